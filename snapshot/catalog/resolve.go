@@ -1,0 +1,113 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+)
+
+// Resolve returns the types that names stand for, each once. A name is a
+// plural, singular, short name or kind, in any letter case, with or without a
+// version and group; or a category such as "all".
+func (c Catalog) Resolve(names ...string) (Catalog, error) {
+	var resolved Catalog
+	for _, name := range names {
+		types := c.lookUp(strings.ToLower(strings.TrimSpace(name)))
+		if len(types) == 0 {
+			return nil, &UnknownTypeError{Name: name, Suggestion: c.nearest(strings.ToLower(name))}
+		}
+		resolved = resolved.With(types...)
+	}
+	return resolved, nil
+}
+
+// UnknownTypeError reports a name that fits no type.
+type UnknownTypeError struct {
+	Name       string
+	Suggestion string
+}
+
+func (e *UnknownTypeError) Error() string {
+	if e.Suggestion == "" {
+		return fmt.Sprintf("there is no resource type %q", e.Name)
+	}
+	return fmt.Sprintf("there is no resource type %q; did you mean %q?", e.Name, e.Suggestion)
+}
+
+func (c Catalog) lookUp(name string) []Type {
+	base, qualifier, _ := strings.Cut(name, ".")
+	// Full names come before short ones, and a whole group before its prefix.
+	for _, named := range []func(Type, string) bool{Type.hasName, Type.hasShortName} {
+		for _, within := range []func(Type, string) bool{Type.inGroup, Type.inGroupWithPrefix} {
+			for _, t := range c {
+				if named(t, base) && (qualifier == "" || within(t, qualifier)) {
+					return []Type{t}
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c), func(t Type) bool { return !slices.Contains(t.Categories, name) })
+}
+
+func (t Type) hasName(name string) bool {
+	return name == t.Plural || name == t.Singular || strings.EqualFold(name, t.Kind)
+}
+
+func (t Type) hasShortName(name string) bool { return slices.Contains(t.ShortNames, name) }
+
+// inGroup takes "apps", "v1.apps" and, for the core group, "v1" or "v1.". Any
+// version will do, since a snapshot holds each object in just one.
+func (t Type) inGroup(qualifier string) bool {
+	groups := []string{qualifier}
+	if version, group, _ := strings.Cut(qualifier, "."); isVersion(version) {
+		groups = append(groups, group)
+	}
+	return slices.ContainsFunc(groups, func(group string) bool {
+		return snapshot.Canonical(schema.GroupKind{Group: group, Kind: t.Kind}) == t.GroupKind()
+	})
+}
+
+// inGroupWithPrefix lets "ingresses.networking" stand for the full name.
+func (t Type) inGroupWithPrefix(qualifier string) bool { return strings.HasPrefix(t.Group, qualifier) }
+
+func isVersion(s string) bool { return len(s) > 1 && s[0] == 'v' && '0' <= s[1] && s[1] <= '9' }
+
+// nearest returns the name of the type that the user most likely meant.
+func (c Catalog) nearest(name string) string {
+	base, _, _ := strings.Cut(name, ".")
+	best, bestDistance := "", 1+min(2, len(base)/3)
+	for _, t := range c {
+		for _, candidate := range append([]string{t.Plural, t.Singular}, t.ShortNames...) {
+			if d := editDistance(base, candidate); d < bestDistance {
+				best, bestDistance = t.String(), d
+			}
+		}
+	}
+	return best
+}
+
+// editDistance counts the insertions, deletions, substitutions and swaps of
+// neighbours that turn a into b.
+func editDistance(a, b string) int {
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			switch {
+			case i == 0 || j == 0:
+				d[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				d[i][j] = d[i-1][j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-2][j-2])
+			default:
+				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}

@@ -1,0 +1,50 @@
+package snapshot
+
+import (
+	"path"
+	"strings"
+)
+
+// A File is a log or a document that is kept beside the objects. Its name is a
+// slash-separated path, the same as in a tarball.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// The names that files have.
+const (
+	// DiscoveryFile holds the API server's groups and resources.
+	DiscoveryFile = "discovery.json"
+	// OpenAPIDir holds one schema per group version, as in
+	// "openapi/v3/apis/apps/v1.json".
+	OpenAPIDir = "openapi/v3/"
+	// LogDir holds container logs; see [Log].
+	LogDir = "logs/"
+)
+
+// A Log names the output of one run of a container.
+type Log struct {
+	Namespace, Pod, Container string
+	// Previous is set for the run before the last restart.
+	Previous bool
+}
+
+// FileName gives "logs/NAMESPACE/POD/CONTAINER/current.log" or "previous.log".
+func (l Log) FileName() string {
+	run := "current.log"
+	if l.Previous {
+		run = "previous.log"
+	}
+	return LogDir + path.Join(l.Namespace, l.Pod, l.Container, run)
+}
+
+// ParseLog is the inverse of [Log.FileName].
+func ParseLog(fileName string) (Log, bool) {
+	parts := strings.Split(fileName, "/")
+	if len(parts) != 5 {
+		return Log{}, false
+	}
+	l := Log{Namespace: parts[1], Pod: parts[2], Container: parts[3], Previous: parts[4] == "previous.log"}
+	return l, l.FileName() == fileName
+}

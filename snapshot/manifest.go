@@ -1,0 +1,115 @@
+package snapshot
+
+import (
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
+)
+
+// A Manifest describes a snapshot. Its JSON form is part of the file formats.
+type Manifest struct {
+	// Name is the label that the user gave the snapshot, if any.
+	Name string `json:"name,omitempty"`
+	// Origin is what first collected the data: "cmt-capture", or the name of a
+	// bundle format. It survives import and export.
+	Origin string `json:"origin"`
+	// CapturedAt is the moment from which ages count, or zero if unknown.
+	CapturedAt time.Time `json:"capturedAt,omitzero"`
+	// TimeInferred says that CapturedAt is the newest time found in an object,
+	// because the source recorded none.
+	TimeInferred bool    `json:"timeInferred,omitzero"`
+	Cluster      Cluster `json:"cluster"`
+	// Kinds is sorted by group and kind. The store fills it; a Source need not.
+	Kinds    []KindCount `json:"kinds"`
+	Coverage Coverage    `json:"coverage"`
+	// Problems lists what was lost on the way in, other than whole lists.
+	Problems  []Problem  `json:"problems"`
+	Logs      LogInfo    `json:"logs"`
+	Redaction *Redaction `json:"redaction,omitempty"`
+}
+
+// Objects returns the number of objects in the snapshot.
+func (m *Manifest) Objects() int {
+	total := 0
+	for _, k := range m.Kinds {
+		total += k.Count
+	}
+	return total
+}
+
+// Count returns the number of objects of one kind.
+func (m *Manifest) Count(kind schema.GroupKind) int {
+	for _, k := range m.Kinds {
+		if k.GroupKind() == kind {
+			return k.Count
+		}
+	}
+	return 0
+}
+
+// Cluster says where a snapshot was taken, as far as its source tells.
+type Cluster struct {
+	// ID is the UID of the kube-system namespace, which lasts as long as the
+	// cluster does.
+	ID     string `json:"id,omitempty"`
+	Server string `json:"server,omitempty"`
+	// Name, Context and Namespace come from the kubeconfig that was used.
+	Name      string        `json:"name,omitempty"`
+	Context   string        `json:"context,omitempty"`
+	Namespace string        `json:"namespace,omitempty"`
+	Version   *version.Info `json:"version,omitempty"`
+}
+
+// A KindCount says how many objects of one [Canonical] kind a snapshot holds.
+type KindCount struct {
+	Group      string `json:"group"`
+	Version    string `json:"version"`
+	Kind       string `json:"kind"`
+	Namespaced bool   `json:"namespaced"`
+	Count      int    `json:"count"`
+}
+
+// GroupKind returns the kind that was counted.
+func (k KindCount) GroupKind() schema.GroupKind {
+	return schema.GroupKind{Group: k.Group, Kind: k.Kind}
+}
+
+// A Problem is a loss that was worked around: a damaged file in a bundle, or a
+// log that the cluster would not give.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitzero"`
+	Message string `json:"message"`
+	// Damage marks input that could not be read, as opposed to data that its
+	// collector could not get.
+	Damage bool `json:"damage,omitzero"`
+}
+
+func (p Problem) String() string {
+	if p.Line > 0 {
+		return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+	}
+	return p.File + ": " + p.Message
+}
+
+// LogInfo says how logs were collected.
+type LogInfo struct {
+	// Pods is "none", "failing" or "all", or empty if the source doesn't say.
+	Pods string `json:"pods,omitempty"`
+	// MaxLines and MaxBytes bound the tail that was kept of each log.
+	MaxLines int `json:"maxLines,omitzero"`
+	MaxBytes int `json:"maxBytes,omitzero"`
+	// Timestamps says that the kubelet put the time in front of each line.
+	Timestamps bool `json:"timestamps,omitzero"`
+}
+
+// Redaction records what was removed from a snapshot. A manifest has none if
+// redaction was switched off.
+type Redaction struct {
+	// KeyID identifies the key behind the digests without revealing it.
+	KeyID string `json:"keyId,omitempty"`
+	// Removed counts values by the place where they were found.
+	Removed map[string]int `json:"removed"`
+}

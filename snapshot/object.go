@@ -1,0 +1,102 @@
+package snapshot
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// An Object is one Kubernetes object, as valid JSON on a single line that
+// holds its apiVersion and kind.
+type Object struct {
+	Ref
+	JSON []byte
+}
+
+// Tolerant holds the options for reading JSON from a cluster or a bundle, in
+// which a repeated key or a stray byte must not cost an object.
+var Tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// NewObject makes an Object of data, which must be valid JSON and is not kept.
+// The items of a typed list name no type; they are given itemType.
+func NewObject(data []byte, itemType schema.GroupVersionKind) (Object, error) {
+	body, err := singleLine(data)
+	if err != nil {
+		return Object{}, err
+	}
+	if len(body) == 0 || body[0] != '{' {
+		return Object{}, errors.New("not a JSON object")
+	}
+	o := Object{JSON: body}
+	meta := o.Get("metadata")
+	o.Namespace, o.Name = meta.Get("namespace").String(), meta.Get("name").String()
+	if o.Name == "" {
+		return Object{}, errors.New("object has no metadata.name")
+	}
+	if o.Kind, err = o.typeField("kind", itemType.Kind); err != nil {
+		return Object{}, err
+	}
+	if o.APIVersion, err = o.typeField("apiVersion", itemType.GroupVersion().String()); err != nil {
+		return Object{}, err
+	}
+	return o, nil
+}
+
+// singleLine copies data, and compacts it unless it is on one line already, as
+// the API server's output is.
+func singleLine(data []byte) ([]byte, error) {
+	data = bytes.TrimSpace(data)
+	if !bytes.ContainsRune(data, '\n') {
+		return bytes.Clone(data), nil
+	}
+	return jsontext.AppendFormat(nil, data, Tolerant, jsontext.PreserveRawStrings(true))
+}
+
+// typeField returns a top-level string field, after setting it to fallback if
+// it is absent or empty.
+func (o *Object) typeField(key, fallback string) (string, error) {
+	found := o.Get(key)
+	if found.Str != "" {
+		return found.Str, nil
+	}
+	if fallback == "" {
+		return "", fmt.Errorf("object %q has no %s", o.Name, key)
+	}
+	value, err := jsontext.AppendQuote(nil, fallback)
+	if err != nil {
+		return "", fmt.Errorf("%s of object %q: %w", key, o.Name, err)
+	}
+	if found.Exists() {
+		o.JSON = slices.Replace(o.JSON, found.Index, found.Index+len(found.Raw), value...)
+	} else {
+		o.JSON = slices.Insert(o.JSON, 1, fmt.Appendf(nil, "%q:%s,", key, value)...)
+	}
+	return fallback, nil
+}
+
+// Get returns the value at a gjson path, such as "spec.replicas".
+func (o Object) Get(path string) gjson.Result {
+	return gjson.GetBytes(o.JSON, path)
+}
+
+// Decode reads o into a new T. A field that doesn't fit its type is left at
+// its zero value: other tools mask and rewrite values, and one bad field must
+// not lose the object.
+func Decode[T any](o Object) *T {
+	v := new(T)
+	if json.Unmarshal(o.JSON, v, Tolerant) == nil {
+		return v
+	}
+	// The slower legacy mode carries on past such fields, and then reports the
+	// first of them.
+	v = new(T)
+	_ = json.Unmarshal(o.JSON, v, Tolerant, jsonv1.ReportErrorsWithLegacySemantics(true))
+	return v
+}

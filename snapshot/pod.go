@@ -1,0 +1,69 @@
+package snapshot
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
+)
+
+// A Pod is an entry with the facts that most questions about pods need, so
+// that they can be answered without reading any pod's body.
+type Pod struct {
+	Entry
+	PodFacts
+}
+
+// PodFacts are derived from a pod by package pod.
+type PodFacts struct {
+	Node        string
+	Phase       corev1.PodPhase
+	IP          string
+	LastRestart time.Time
+	// Replicas mostly have the same state and demand, and share them.
+	*PodState
+	*Demand
+}
+
+// PodState is what kubectl shows of a pod's status.
+type PodState struct {
+	// Status is kubectl's STATUS column.
+	Status string `json:"status"`
+	// Ready is the pod's Ready condition.
+	Ready bool `json:"ready,omitzero"`
+	// Failing says that the pod has failed, or should be ready and is not.
+	Failing         bool   `json:"failing,omitzero"`
+	Terminating     bool   `json:"terminating,omitzero"`
+	ReadyContainers int    `json:"readyContainers,omitzero"`
+	Containers      int    `json:"containers,omitzero"`
+	Restarts        int    `json:"restarts,omitzero"`
+	ReadyGates      int    `json:"readyGates,omitzero"`
+	Gates           int    `json:"gates,omitzero"`
+	NominatedNode   string `json:"nominatedNode,omitempty"`
+}
+
+// Demand is what a pod asks of its node, for every resource name.
+type Demand struct {
+	Requests corev1.ResourceList `json:"requests,omitempty"`
+	Limits   corev1.ResourceList `json:"limits,omitempty"`
+	// Unparsed lists the values that are no quantity and so were left out.
+	Unparsed []Unparsed `json:"unparsed,omitempty"`
+}
+
+// Unparsed is a field that should hold a quantity and does not.
+type Unparsed struct {
+	Field string `json:"field"`
+	Value string `json:"value"`
+}
+
+// Finished reports whether the pod has ended and holds nothing on its node.
+// A pod with no phase counts as live.
+func (f PodFacts) Finished() bool {
+	return f.Phase == corev1.PodSucceeded || f.Phase == corev1.PodFailed
+}
+
+// PodFields returns the fields by which [Reader.Pods] can select, with the
+// values that they have in f.
+func PodFields(f PodFacts) fields.Set {
+	return fields.Set{"spec.nodeName": f.Node, "status.phase": string(f.Phase), "status.podIP": f.IP}
+}

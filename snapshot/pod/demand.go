@@ -1,0 +1,94 @@
+package pod
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	resourcehelper "k8s.io/component-helpers/resource"
+
+	"cmt/snapshot"
+)
+
+// demand counts what the spec asks for, as the totals of "kubectl describe
+// node" do; a resize in progress is not taken into account.
+func (p *slimPod) demand() *snapshot.Demand {
+	pod, unparsed := p.resources()
+	return &snapshot.Demand{
+		Requests: resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{}),
+		Limits:   resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{}),
+		Unparsed: unparsed,
+	}
+}
+
+// resources returns a pod that holds only what resource arithmetic reads, and
+// the values that were left out of it.
+func (p *slimPod) resources() (*corev1.Pod, []snapshot.Unparsed) {
+	var q quantityParser
+	pod := &corev1.Pod{Spec: corev1.PodSpec{
+		InitContainers: q.containers("initContainers", p.Spec.InitContainers),
+		Containers:     q.containers("containers", p.Spec.Containers),
+		Overhead:       q.list(p.Spec.Overhead, "spec.overhead"),
+	}}
+	if p.Spec.Resources != nil {
+		level := q.requirements(*p.Spec.Resources, "spec.resources")
+		// What the containers request comes before the pod's limit as a default.
+		for name := range resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{}) {
+			if _, stated := p.Spec.Resources.Requests[name]; !stated {
+				delete(level.Requests, name)
+			}
+		}
+		pod.Spec.Resources = &level
+	}
+	slices.SortFunc(q.unparsed, func(a, b snapshot.Unparsed) int { return cmp.Compare(a.Field, b.Field) })
+	return pod, q.unparsed
+}
+
+// quantityParser collects the values that are no quantity as it goes.
+type quantityParser struct {
+	unparsed []snapshot.Unparsed
+}
+
+func (q *quantityParser) containers(field string, raw []container) []corev1.Container {
+	parsed := make([]corev1.Container, len(raw))
+	for i, c := range raw {
+		parsed[i].Name = c.Name
+		parsed[i].Resources = q.requirements(c.Resources, fmt.Sprintf("spec.%s[%d].resources", field, i))
+		if c.isSidecar() {
+			parsed[i].RestartPolicy = &raw[i].RestartPolicy
+		}
+	}
+	return parsed
+}
+
+// requirements copies limits into missing requests, as the API server does. It
+// matters for manifests, which no server has seen.
+func (q *quantityParser) requirements(raw requirements, field string) corev1.ResourceRequirements {
+	r := corev1.ResourceRequirements{Limits: q.list(raw.Limits, field+".limits"), Requests: corev1.ResourceList{}}
+	for name, limit := range r.Limits {
+		if _, stated := raw.Requests[name]; !stated {
+			r.Requests[name] = limit.DeepCopy()
+		}
+	}
+	maps.Copy(r.Requests, q.list(raw.Requests, field+".requests"))
+	return r
+}
+
+func (q *quantityParser) list(raw rawResources, field string) corev1.ResourceList {
+	if len(raw) == 0 {
+		return nil
+	}
+	list := make(corev1.ResourceList, len(raw))
+	for name, value := range raw {
+		text := strings.Trim(string(value), `"`)
+		if quantity, ok := snapshot.ParseQuantity(text); ok {
+			list[name] = quantity
+		} else {
+			q.unparsed = append(q.unparsed, snapshot.Unparsed{Field: field + "." + string(name), Value: text})
+		}
+	}
+	return list
+}

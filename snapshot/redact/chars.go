@@ -1,0 +1,88 @@
+package redact
+
+import "strings"
+
+// A charSet is a set of bytes.
+type charSet [256]bool
+
+func charsOf(members string) *charSet {
+	var set charSet
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return &set
+}
+
+const (
+	digitChars = "0123456789"
+	lowerChars = "abcdefghijklmnopqrstuvwxyz"
+	upperChars = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	alnumChars = digitChars + lowerChars + upperChars
+)
+
+var (
+	digits      = charsOf(digitChars)
+	hexDigits   = charsOf(digitChars + "abcdef")
+	lowers      = charsOf(lowerChars)
+	uppers      = charsOf(upperChars)
+	letters     = charsOf(lowerChars + upperChars)
+	alnums      = charsOf(alnumChars)
+	blanks      = charsOf(" \t")
+	spaces      = charsOf(" \t\r\n")
+	nameChars   = charsOf(alnumChars + "_-.")
+	base64Chars = charsOf(alnumChars + "+/")
+)
+
+// skip returns the end of the run of members that starts at s[i].
+func (c *charSet) skip(s string, i int) int {
+	for i < len(s) && c[s[i]] {
+		i++
+	}
+	return i
+}
+
+// skipBack returns the start of the run of members that ends before s[i].
+func (c *charSet) skipBack(s string, i int) int {
+	for i > 0 && c[s[i-1]] {
+		i--
+	}
+	return i
+}
+
+// find returns the index of the first member from s[i] on, or len(s).
+func (c *charSet) find(s string, i int) int {
+	for i < len(s) && !c[s[i]] {
+		i++
+	}
+	return i
+}
+
+func (c *charSet) all(s string) bool { return c.skip(s, 0) == len(s) }
+
+func (c *charSet) some(s string) bool { return c.find(s, 0) < len(s) }
+
+// byteAt returns s[i], or zero outside s.
+func byteAt(s string, i int) byte {
+	if i < 0 || i >= len(s) {
+		return 0
+	}
+	return s[i]
+}
+
+// window returns at most n bytes from s[i] on. Searching only a window keeps a
+// scan linear on text that is made of near misses.
+func window(s string, i, n int) string {
+	return s[min(i, len(s)):min(i+n, len(s))]
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}

@@ -1,0 +1,126 @@
+package redact
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+// Config holds a user's additions to the built-in rules. The zero value adds none.
+type Config struct {
+	Remove struct {
+		// Paths are fields to remove, with all that lies below them.
+		Paths []Path `json:"paths"`
+		// Patterns are regular expressions. What a pattern's groups match is
+		// removed, or the whole match if it has none.
+		Patterns []string `json:"patterns"`
+	} `json:"remove"`
+	Keep struct {
+		// Names are fields, variables, flags and Secret keys that hold no
+		// credential, in any letter case.
+		Names []string `json:"names"`
+		// Paths are fields to leave as they are, with all that lies below them.
+		Paths []Path `json:"paths"`
+	} `json:"keep"`
+}
+
+// A Path selects fields of objects.
+type Path struct {
+	// Kind is "Widget" or "Widget.example.com", or empty for every kind.
+	Kind string `json:"kind"`
+	// Path is written as in "spec.users[*].pin" or "data['app.ini']". A "*"
+	// stands for any key.
+	Path string `json:"path"`
+}
+
+// UnmarshalJSON also accepts a bare string, as a path for every kind.
+func (p *Path) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		return json.Unmarshal(data, &p.Path)
+	}
+	type fields Path
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode((*fields)(p))
+}
+
+// LoadConfig reads a Config from a YAML file, and checks it.
+func LoadConfig(path string) (Config, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Config{}, fmt.Errorf("redaction rules: %w", err)
+	}
+	var config Config
+	if err = yaml.UnmarshalStrict(data, &config); err != nil {
+		err = yamlCause(err)
+	} else {
+		_, err = config.compile()
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("redaction rules in %s: %w", path, err)
+	}
+	return config, nil
+}
+
+// yamlCause rewords a decoding error, which speaks of JSON and Go types.
+func yamlCause(err error) error {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return errors.New(`expected a mapping with the keys "remove" and "keep"`)
+		}
+		return fmt.Errorf("%s: unexpected %s", mismatch.Field, mismatch.Value)
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// userRules is a Config made ready for use.
+type userRules struct {
+	paths     []pathRule
+	patterns  []*regexp.Regexp
+	keptNames map[string]bool
+}
+
+func (c Config) compile() (*userRules, error) {
+	rules := &userRules{keptNames: map[string]bool{}}
+	for _, pattern := range c.Remove.Patterns {
+		re, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("remove.patterns: %w", err)
+		}
+		rules.patterns = append(rules.patterns, re)
+	}
+	for _, name := range c.Keep.Names {
+		rules.keptNames[strings.ToLower(strings.TrimLeft(name, "-"))] = true
+	}
+	if err := rules.addPaths(c.Keep.Paths, keepAll); err != nil {
+		return nil, fmt.Errorf("keep.paths: %w", err)
+	}
+	if err := rules.addPaths(c.Remove.Paths, removeAll); err != nil {
+		return nil, fmt.Errorf("remove.paths: %w", err)
+	}
+	return rules, nil
+}
+
+func (u *userRules) addPaths(paths []Path, order order) error {
+	for _, p := range paths {
+		steps, err := parsePath(p.Path)
+		if err != nil {
+			return fmt.Errorf("%q: %w", p.Path, err)
+		}
+		u.paths = append(u.paths, pathRule{kind: p.Kind, steps: steps, order: order})
+	}
+	return nil
+}
+
+func (u *userRules) keeps(name string) bool {
+	return len(u.keptNames) > 0 && u.keptNames[strings.ToLower(strings.TrimLeft(name, "-"))]
+}

@@ -1,0 +1,75 @@
+package redact
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"strings"
+)
+
+// A marker stands in for a removed value: REDACTED-<key id>-<digest>.
+const (
+	markerPrefix = "REDACTED-"
+	keyIDLen     = 8
+	digestLen    = 16
+	markerLen    = len(markerPrefix) + keyIDLen + 1 + digestLen
+)
+
+func (k Key) marker(value string) string {
+	return markerPrefix + k.ID() + "-" + hex.EncodeToString(k.digest("value", value)[:digestLen/2])
+}
+
+// A JSON number must stay a number, so its marker is -20 and eight digits of
+// the digest. That fits the narrowest integer that Kubernetes uses.
+const (
+	numberMarkerPrefix = "-20"
+	numberMarkerLen    = len(numberMarkerPrefix) + 8
+)
+
+func (k Key) numberMarker(number string) string {
+	return fmt.Sprintf("%s%08d", numberMarkerPrefix, binary.BigEndian.Uint64(k.digest("value", number))%1e8)
+}
+
+func isNumberMarker(s string) bool {
+	return len(s) == numberMarkerLen && strings.HasPrefix(s, numberMarkerPrefix) && digits.all(s[1:])
+}
+
+func hasMarkerPrefix(s string) bool {
+	if len(s) < markerLen || !strings.HasPrefix(s, markerPrefix) {
+		return false
+	}
+	id, digest, _ := strings.Cut(s[len(markerPrefix):markerLen], "-")
+	return len(id) == keyIDLen && hexDigits.all(id) && hexDigits.all(digest)
+}
+
+func isMarker(s string) bool { return len(s) == markerLen && hasMarkerPrefix(s) }
+
+// isMask reports whether s is what another tool left in place of a value:
+// "***HIDDEN***", "****", "<redacted>" or must-gather's "12 bytes long".
+func isMask(s string) bool {
+	if size, ok := strings.CutSuffix(s, " bytes long"); ok {
+		return size != "" && digits.all(size)
+	}
+	if strings.HasPrefix(s, "***TOKEN_") && strings.HasSuffix(s, "***") {
+		return !strings.ContainsAny(s, " \n")
+	}
+	switch word := strings.Trim(s, "*<>[]()_-"); {
+	case len(word) > len("data+omitted"):
+		return false
+	case word == "":
+		return strings.Contains(s, "*")
+	default:
+		return maskWords[strings.ToLower(word)] || len(word) >= 3 && strings.Trim(word, "xX") == ""
+	}
+}
+
+var maskWords = setOf("hidden redacted masked filtered removed omitted data+omitted sensitive censored scrubbed")
+
+// isGone reports whether s holds nothing that could still be removed.
+func isGone(s string) bool {
+	s = strings.TrimSpace(s)
+	return s == "" || isMarker(s) || isMask(s)
+}
+
+func encodeBase64(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }

@@ -12,7 +12,7 @@ import (
 
 // Resolve returns the types that names stand for, each once. A name is a
 // plural, singular, short name or kind, in any letter case, with or without a
-// version and group; or a category such as "all".
+// version and group; or a category such as "all"; or "*.GROUP".
 func (c Catalog) Resolve(names ...string) (Catalog, error) {
 	var resolved Catalog
 	for _, name := range names {
@@ -40,6 +40,9 @@ func (e *UnknownTypeError) Error() string {
 
 func (c Catalog) lookUp(name string) []Type {
 	base, qualifier, _ := strings.Cut(name, ".")
+	if base == "*" {
+		return slices.DeleteFunc(slices.Clone(c), func(t Type) bool { return t.Group != qualifier })
+	}
 	// Full names come before short ones, and a whole group before its prefix.
 	for _, named := range []func(Type, string) bool{Type.hasName, Type.hasShortName} {
 		for _, within := range []func(Type, string) bool{Type.inGroup, Type.inGroupWithPrefix} {

@@ -1,0 +1,163 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"cmt/snapshot"
+	"cmt/store/internal/tempfile"
+)
+
+// minCachedBytes is the size below which importing is as good as instant.
+const minCachedBytes = 2 << 20
+
+// The keys in table meta of a cache entry.
+const (
+	cacheSourceKey = "cache_source"
+	cacheFormatKey = "cache_format"
+)
+
+// A cacheSlot is the place of one source in a cache. The nil slot holds
+// nothing and takes nothing. A cache that fails is done without, silently.
+type cacheSlot struct {
+	cache  *Cache
+	source string // absolute
+	opts   Options
+}
+
+func (c *Cache) slotFor(path string, opts Options) *cacheSlot {
+	if c == nil || opts.Redactor == nil || path == "-" {
+		return nil
+	}
+	// A pipe can't be told from the next one of the same name.
+	if info, err := os.Stat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+		return nil
+	}
+	source, err := filepath.Abs(path)
+	if err != nil {
+		return nil
+	}
+	return &cacheSlot{cache: c, source: source, opts: opts}
+}
+
+// prefix begins the names of all entries for this source, current or not.
+func (s *cacheSlot) prefix() string { return fmt.Sprintf("%.8x-", digestOf([]byte(s.source))) }
+
+// name depends on all that could change the result of an import: the source's
+// files, the cmt program, and the settings.
+func (s *cacheSlot) name() (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	h := sha256.New()
+	fmt.Fprintf(h, "%s %+v\n", s.opts.Redactor.Fingerprint(), s.opts.Bundle.Limits)
+	if err := errors.Join(describeTree(h, program), describeTree(h, s.source)); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s%.16x%s", s.prefix(), h.Sum(nil), cacheSuffix), nil
+}
+
+// describeTree writes what would differ after an edit to any file under root.
+func describeTree(w io.Writer, root string) error {
+	root, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return err
+	}
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		stamp, err := fileStamp(path)
+		fmt.Fprintf(w, "%s\x00%s\n", path, stamp)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // a dangling link
+		}
+		return err
+	})
+}
+
+// open returns the source's snapshot, or nil if it is not in the cache.
+func (s *cacheSlot) open(ctx context.Context) *Snapshot {
+	if s == nil {
+		return nil
+	}
+	// Looking first spares most sources the walk and the loading of the key.
+	files, _ := s.cache.files()
+	if !slices.ContainsFunc(files, func(f fs.FileInfo) bool { return strings.HasPrefix(f.Name(), s.prefix()) }) {
+		return nil
+	}
+	name, err := s.name()
+	if err != nil {
+		return nil
+	}
+	return s.openEntry(ctx, name)
+}
+
+func (s *cacheSlot) openEntry(ctx context.Context, name string) *Snapshot {
+	path := filepath.Join(s.cache.Dir, name)
+	opened, err := openDatabase(ctx, path, "")
+	if err != nil {
+		return nil
+	}
+	if opened.Format, err = readMeta(ctx, opened.db, cacheFormatKey); err != nil {
+		_ = opened.Close()
+		return nil
+	}
+	_ = os.Chtimes(path, time.Time{}, time.Now())
+	return opened
+}
+
+// fill imports src into the cache and opens it. It returns neither a snapshot
+// nor an error if only the cache is at fault.
+func (s *cacheSlot) fill(ctx context.Context, format string, src snapshot.Source) (*Snapshot, error) {
+	if s == nil {
+		return nil, nil
+	}
+	name, err := s.write(ctx, format, src)
+	if _, ofSource := errors.AsType[sourceError](err); ofSource || ctx.Err() != nil {
+		return nil, err
+	}
+	if err != nil {
+		return nil, nil //nolint:nilerr // The caller imports into memory instead.
+	}
+	s.cache.evict(name, s.prefix())
+	return s.openEntry(ctx, name), nil
+}
+
+// write names the entry for the source as it was before it was read, so an
+// edit during the import leaves an entry that is never used again.
+func (s *cacheSlot) write(ctx context.Context, format string, src snapshot.Source) (name string, err error) {
+	if name, err = s.name(); err != nil {
+		return "", err
+	}
+	if err := errors.Join(os.MkdirAll(s.cache.Dir, 0o700), os.Chmod(s.cache.Dir, 0o700)); err != nil {
+		return "", err
+	}
+	temp, err := tempfile.Beside(filepath.Join(s.cache.Dir, name))
+	if err != nil {
+		return "", err
+	}
+	defer temp.Discard()
+	if _, err := spoolFile(ctx, temp.Name(), s.cache.Dir, src); err != nil {
+		return "", err
+	}
+	db, err := openFile(temp.Name(), forSpooling)
+	if err != nil {
+		return "", err
+	}
+	_, err = db.ExecContext(ctx, writeMeta+", (?, ?)", cacheSourceKey, s.source, cacheFormatKey, format)
+	if err := errors.Join(err, db.Close()); err != nil {
+		return "", err
+	}
+	return name, temp.Replace()
+}

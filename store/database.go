@@ -1,0 +1,192 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+const (
+	// applicationID spells "cmt\x00" in the file's header.
+	applicationID = 0x636d7400
+	// formatVersion changes only with a migration for older files.
+	formatVersion = 1
+)
+
+var (
+	//go:embed schema.sql
+	schemaSQL string
+	//go:embed indexes.sql
+	indexesSQL string
+)
+
+// The ways in which a database is opened. Any of them may come from a
+// stranger, and may be in use by another cmt.
+const (
+	guarded = "_defensive=1&_pragma=trusted_schema(0)&_pragma=busy_timeout(300000)"
+	// A reader asks for write access too, which SQLite needs to roll back the
+	// journal of a killed writer and does without if the file is protected.
+	forReading = "mode=rw&_pragma=query_only(1)&" + guarded
+	// Locking is given up only on media that nobody can write.
+	forFrozenMedia = "mode=ro&immutable=1&" + guarded
+	// With no spilling of its cache, a writer shuts readers out only as it commits.
+	forWriting = "mode=rw&_txlock=immediate&_pragma=cache_spill(0)&" + guarded
+	// A spool that is not finished is thrown away, so it needs no journal.
+	forSpooling = "mode=rw&_pragma=journal_mode(off)&_pragma=synchronous(off)"
+)
+
+// A database is a pool of connections to one SQLite file.
+type database struct {
+	*sql.DB
+	// name is what errors call the database.
+	name string
+	// pin keeps a database in memory alive while the pool's connections come and go.
+	pin *sql.Conn
+}
+
+func openFile(path, params string) (*database, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// The leading slash is for Windows, whose absolute paths have none.
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: params}
+	db, err := sql.Open("sqlite", uri.String())
+	return &database{DB: db, name: path}, err
+}
+
+func openMemory(ctx context.Context) (*database, error) {
+	db, err := sql.Open("sqlite", "file:/"+rand.Text()+"?vfs=memdb&_pragma=temp_store(memory)")
+	if err != nil {
+		return nil, err
+	}
+	pin, err := db.Conn(ctx)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return &database{DB: db, name: "memory", pin: pin}, nil
+}
+
+// openForReading opens a file that must be a cmt database.
+func openForReading(ctx context.Context, path string) (*database, error) {
+	db, err := openChecked(ctx, path, forReading)
+	switch primaryCode(err) {
+	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR:
+		if _, statErr := os.Stat(path + "-journal"); statErr == nil {
+			return nil, fmt.Errorf("%s: a write was interrupted and can't be undone here; "+
+				"copy the file and its -journal to a folder that you can write, and open it there", path)
+		}
+		if _, statErr := os.Stat(path + "-wal"); statErr != nil && !writable(path) {
+			return openChecked(ctx, path, forFrozenMedia)
+		}
+	}
+	return db, err
+}
+
+func openChecked(ctx context.Context, path, params string) (*database, error) {
+	db, err := openFile(path, params)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkFormat(ctx, db); err != nil {
+		return nil, errors.Join(db.explain(err), db.Close())
+	}
+	return db, nil
+}
+
+func writable(path string) bool {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	return err == nil && f.Close() == nil
+}
+
+// Close ends the connections, and with them a database in memory.
+func (db *database) Close() error {
+	if db.pin != nil {
+		_ = db.pin.Close()
+	}
+	return db.DB.Close()
+}
+
+// isSQLite reports whether path is a regular file with SQLite's header.
+func isSQLite(path string) bool {
+	const magic = "SQLite format 3\x00"
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	header := make([]byte, len(magic))
+	_, err = io.ReadFull(f, header)
+	return err == nil && bytes.Equal(header, []byte(magic))
+}
+
+func checkFormat(ctx context.Context, q querier) error {
+	var id, version int64
+	err := q.QueryRowContext(ctx, "SELECT * FROM pragma_application_id, pragma_user_version").Scan(&id, &version)
+	switch {
+	case err != nil:
+		return err
+	case id != applicationID:
+		return errors.New("this SQLite file is not a cmt database")
+	case version > formatVersion:
+		return fmt.Errorf("written by a newer cmt in format %d, and this one reads up to format %d; upgrade cmt",
+			version, formatVersion)
+	}
+	return nil
+}
+
+// createTables makes an empty file a cmt database, but for its indexes.
+func createTables(ctx context.Context, tx *sql.Tx) error {
+	header := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, formatVersion)
+	if _, err := tx.ExecContext(ctx, header+schemaSQL); err != nil {
+		return err
+	}
+	return resetDerived(ctx, tx)
+}
+
+// errDamaged marks content that contradicts the format.
+var errDamaged = errors.New("the database is damaged")
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
+}
+
+// explain names the database in err, and puts SQLite's commonest failures in
+// the user's terms.
+func (db *database) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	switch primaryCode(err) {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		err = damaged("it is cut short, or parts of it were overwritten")
+	case sqlite3.SQLITE_BUSY:
+		err = errors.New("another program has kept it locked for five minutes")
+	case sqlite3.SQLITE_FULL:
+		err = errors.New("the disk is full")
+	}
+	return fmt.Errorf("%s: %w", db.name, err)
+}
+
+// primaryCode returns SQLite's result code for err, or 0 if it has none.
+func primaryCode(err error) int {
+	if sqliteErr, ok := errors.AsType[*sqlite.Error](err); ok {
+		return sqliteErr.Code() & 0xff
+	}
+	return 0
+}

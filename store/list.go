@@ -1,0 +1,191 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"cmt/snapshot"
+)
+
+// List implements [snapshot.Reader].
+func (s *Snapshot) List(ctx context.Context, q snapshot.Query) ([]snapshot.Entry, error) {
+	entries, err := s.list(ctx, q)
+	slices.SortFunc(entries, func(a, b snapshot.Entry) int { return snapshot.CompareRefs(a.Ref, b.Ref) })
+	return entries, s.db.explain(err)
+}
+
+func (s *Snapshot) list(ctx context.Context, q snapshot.Query) ([]snapshot.Entry, error) {
+	query, err := s.selecting(ctx, entryColumns+" FROM version v", q)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.scan(ctx, query, nil)
+	if err != nil {
+		return nil, err
+	}
+	return s.entries(ctx, rows)
+}
+
+// selecting returns a SELECT of the versions that q means. Label and owner
+// sets are matched here, once each, and SQL then finds the objects with them.
+func (s *Snapshot) selecting(ctx context.Context, columnsAndTables string, q snapshot.Query) (statement, error) {
+	var kindIDs []int64
+	for id, t := range s.types {
+		if t.ref().GroupKind() == snapshot.Canonical(q.Kind) {
+			kindIDs = append(kindIDs, id)
+		}
+	}
+	kinds := idList(kindIDs)
+	query := stmt("SELECT "+columnsAndTables+" WHERE "+inSnapshot, s.Number)
+	if q.Name != "" {
+		query.and("v.name = ?", q.Name)
+	}
+
+	matchers := map[string]func(string) bool{}
+	if q.Labels != nil && !q.Labels.Empty() {
+		matchers["labelset"] = func(set string) bool { return q.Labels.Matches(rawLabels(set)) }
+	}
+	if len(q.Owners) > 0 {
+		matchers["ownerset"] = ownedByAny(sets.New(q.Owners...))
+	}
+	for table, matches := range matchers {
+		ids, err := s.matching(ctx, stmt("SELECT id, value FROM "+table+" WHERE kind"+inList, kinds), matches)
+		if err != nil {
+			return statement{}, err
+		}
+		query.and("v."+table+inList, ids)
+	}
+
+	if len(q.Namespaces) > 0 {
+		ids, err := s.matching(ctx, stmt("SELECT id, value FROM namespace"), sets.New(q.Namespaces...).Has)
+		if err != nil {
+			return statement{}, err
+		}
+		query.and("v.namespace"+inList, ids)
+	}
+	// A set implies its kind, and makes the better index.
+	if len(matchers) == 0 {
+		query.and("v.kind"+inList, kinds)
+	}
+	return query, nil
+}
+
+// matching returns the [idList] of a dictionary's values that match.
+func (s *Snapshot) matching(ctx context.Context, values statement, matches func(string) bool) (string, error) {
+	var ids []int64
+	var id int64
+	var value string
+	err := values.each(ctx, s.db, func() error {
+		if matches(value) {
+			ids = append(ids, id)
+		}
+		return nil
+	}, &id, &value)
+	return idList(ids), err
+}
+
+// rawLabels lets a selector read labels from their JSON, without making a map.
+type rawLabels string
+
+func (r rawLabels) Lookup(label string) (value string, exists bool) {
+	for k, v := range gjson.Parse(string(r)).ForEach {
+		if k.Str == label {
+			value, exists = v.String(), true
+		}
+	}
+	return value, exists
+}
+
+func (r rawLabels) Has(label string) bool {
+	_, exists := r.Lookup(label)
+	return exists
+}
+
+func (r rawLabels) Get(label string) string {
+	value, _ := r.Lookup(label)
+	return value
+}
+
+func ownedByAny(owners sets.Set[types.UID]) func(string) bool {
+	return func(set string) bool {
+		for _, owner := range gjson.Parse(set).ForEach {
+			if owners.Has(types.UID(owner.Get("uid").Str)) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+const entryColumns = "v.id, v.kind, v.namespace, v.name, v.uid, v.created, v.labelset, v.ownerset"
+
+// A versionRow holds entryColumns.
+type versionRow struct {
+	id, kind, namespace, labelset, ownerset int64
+	name                                    string
+	uid                                     []byte
+	created                                 sql.NullInt64
+}
+
+// scan runs a statement that selects entryColumns. Any further columns go to
+// more, and visit is then called for each row.
+func (s *Snapshot) scan(ctx context.Context, query statement, visit func(), more ...any) ([]versionRow, error) {
+	var rows []versionRow
+	var r versionRow
+	dest := append([]any{&r.id, &r.kind, &r.namespace, &r.name, &r.uid, &r.created, &r.labelset, &r.ownerset}, more...)
+	err := query.each(ctx, s.db, func() error {
+		rows = append(rows, r)
+		if visit != nil {
+			visit()
+		}
+		return nil
+	}, dest...)
+	return rows, err
+}
+
+// entries resolves the ids in rows, keeping their order.
+func (s *Snapshot) entries(ctx context.Context, rows []versionRow) ([]snapshot.Entry, error) {
+	namespaces, err := lookUp(ctx, s.db, "namespace", rows, func(r *versionRow) int64 { return r.namespace },
+		func(name string) (string, error) { return name, nil })
+	if err != nil {
+		return nil, err
+	}
+	labelsets, err := lookUp(ctx, s.db, "labelset", rows, func(r *versionRow) int64 { return r.labelset }, parseLabels)
+	if err != nil {
+		return nil, err
+	}
+	ownersets, err := lookUp(ctx, s.db, "ownerset", rows, func(r *versionRow) int64 { return r.ownerset }, parseOwners)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]snapshot.Entry, len(rows))
+	for i, r := range rows {
+		ref := s.types[r.kind].ref()
+		ref.Namespace, ref.Name = namespaces[r.namespace], r.name
+		entries[i] = snapshot.Entry{
+			Ref: ref, ID: r.id, UID: unpackUID(r.uid), Created: fromUnix(r.created),
+			Labels: labelsets[r.labelset], Owners: ownersets[r.ownerset],
+		}
+	}
+	return entries, nil
+}
+
+func parseLabels(text string) (labels.Set, error) {
+	set := make(labels.Set, strings.Count(text, ":"))
+	for key, value := range gjson.Parse(text).ForEach {
+		set[key.Str] = value.String()
+	}
+	return set, nil
+}
+
+func parseOwners(text string) ([]metav1.OwnerReference, error) {
+	return *snapshot.Decode[[]metav1.OwnerReference](snapshot.Object{JSON: []byte(text)}), nil
+}

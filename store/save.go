@@ -1,0 +1,129 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cmt/snapshot"
+	"cmt/snapshot/bundle"
+	"cmt/store/internal/tempfile"
+)
+
+// Saved describes a snapshot that has been stored.
+type Saved struct {
+	// Number is the snapshot's number in a database, and 1 in a tarball.
+	Number   int64
+	Manifest *snapshot.Manifest
+}
+
+// Save stores src at dest, as it is: redaction is up to src. A dest that is
+// named like a tarball is written as one, replacing an earlier tarball of
+// cmt's. Any other is a database, which is created or gains a snapshot. If
+// Save fails, dest is as it was.
+func Save(ctx context.Context, dest string, src snapshot.Source) (Saved, error) {
+	if err := checkDestination(ctx, dest); err != nil {
+		return Saved{}, err
+	}
+	temp, err := tempfile.Beside(dest)
+	if err != nil {
+		return Saved{}, err
+	}
+	defer temp.Discard()
+	manifest, err := spoolFile(ctx, temp.Name(), dest, src)
+	if err != nil {
+		return Saved{}, err
+	}
+	saved := Saved{Number: 1, Manifest: manifest}
+	if !IsTarball(dest) {
+		if err := temp.Create(); !errors.Is(err, fs.ErrExist) {
+			return saved, err
+		}
+	}
+
+	spooled, err := openDatabase(ctx, temp.Name(), "")
+	if err != nil {
+		return Saved{}, err
+	}
+	defer spooled.Close()
+	if IsTarball(dest) {
+		return saved, saveTarball(ctx, dest, spooled)
+	}
+	if info, err := os.Stat(dest); err == nil && info.Size() == 0 {
+		_ = os.Chmod(dest, 0o600) // it becomes a database only now
+	}
+	saved.Number, err = merge(ctx, dest, spooled)
+	return saved, err
+}
+
+// spoolFile spools src into the empty file at path, which errors call name.
+func spoolFile(ctx context.Context, path, name string, src snapshot.Source) (*snapshot.Manifest, error) {
+	db, err := openFile(path, forSpooling)
+	if err != nil {
+		return nil, err
+	}
+	db.name = name
+	manifest, err := spoolInto(ctx, db, src)
+	return manifest, errors.Join(err, db.Close())
+}
+
+// InMemory stores src in memory, as it is, and opens it.
+func InMemory(ctx context.Context, src snapshot.Source) (*Snapshot, error) {
+	db, err := openMemory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := spoolInto(ctx, db, src); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return openSnapshot(ctx, db, "")
+}
+
+// misleading lists endings under which nobody expects a database.
+var misleading = []string{".bz2", ".gz", ".json", ".xz", ".yaml", ".yml", ".zip", ".zst"}
+
+// checkDestination refuses, before any work is done, a dest that could not be
+// written or whose content would be lost.
+func checkDestination(ctx context.Context, dest string) error {
+	const want = "name a database (.db) or a tarball (.tar.gz, .tar.zst)"
+	if dest == "-" || !IsTarball(dest) && slices.Contains(misleading, strings.ToLower(filepath.Ext(dest))) {
+		return fmt.Errorf("%s: cmt does not write that kind of file; %s", dest, want)
+	}
+	info, err := os.Stat(dest)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s: not a regular file; %s", dest, want)
+	case !writable(dest):
+		return fmt.Errorf("%s: the file is read-only", dest)
+	case info.Size() == 0:
+		return nil
+	case IsTarball(dest):
+		return checkOwnTarball(ctx, dest)
+	case !isSQLite(dest):
+		return fmt.Errorf("%s: the file exists and is not a cmt database; choose another name", dest)
+	}
+	db, err := openForReading(ctx, dest)
+	if err != nil {
+		return err
+	}
+	return db.Close()
+}
+
+func checkOwnTarball(ctx context.Context, dest string) error {
+	if b, err := bundle.Open(ctx, dest, bundle.Options{}); err == nil {
+		defer b.Close()
+		if b.Format() == snapshot.TarballFormat {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s: the file exists and is not a tarball of cmt's; choose another name", dest)
+}

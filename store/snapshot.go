@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/go-json-experiment/json"
+
+	"cmt/snapshot"
+	"cmt/store/internal/block"
+)
+
+// DatabaseFormat is the [Snapshot.Format] of a cmt database.
+const DatabaseFormat = "cmt-database"
+
+// A Snapshot is an open snapshot, whatever its source. It holds no lock
+// between calls, so it never keeps a writer waiting.
+type Snapshot struct {
+	// Format says what kind of source was opened.
+	Format string
+	// Number is the snapshot's number among the Total that its source holds.
+	Number int64
+	Total  int
+
+	db       *database
+	manifest *snapshot.Manifest
+	types    map[int64]objectType
+}
+
+var _ snapshot.Reader = (*Snapshot)(nil)
+
+// openSnapshot picks a snapshot of db, and takes over closing db.
+func openSnapshot(ctx context.Context, db *database, selector string) (*Snapshot, error) {
+	s := &Snapshot{Format: DatabaseFormat, db: db}
+	if err := s.read(ctx, selector); err != nil {
+		return nil, errors.Join(db.explain(err), db.Close())
+	}
+	return s, nil
+}
+
+func (s *Snapshot) read(ctx context.Context, selector string) error {
+	all, err := readHistory(ctx, s.db)
+	if err != nil {
+		return err
+	}
+	if s.Number, err = all.pick(selector); err != nil {
+		return err
+	}
+	s.Total = len(all)
+	data, err := s.unseal(ctx, "the manifest", stmt("SELECT checksum, manifest FROM snapshot WHERE id = ?", s.Number))
+	if err != nil {
+		return err
+	}
+	s.manifest = new(snapshot.Manifest)
+	if err := json.Unmarshal(data, s.manifest, snapshot.Tolerant); err != nil {
+		return damaged("the manifest: %v", err)
+	}
+	s.types, err = readTypes(ctx, s.db)
+	return err
+}
+
+// unseal returns the data behind a statement that selects a checksum and a blob.
+func (s *Snapshot) unseal(ctx context.Context, what string, query statement) ([]byte, error) {
+	var sealed block.Sealed
+	if err := s.db.QueryRowContext(ctx, query.sql, query.args...).Scan(&sealed.Checksum, &sealed.Data); err != nil {
+		return nil, err
+	}
+	data, err := sealed.Open()
+	if err != nil {
+		return nil, damaged("%s: %v", what, err)
+	}
+	return data, nil
+}
+
+// Close releases the database.
+func (s *Snapshot) Close() error { return s.db.Close() }
+
+// Manifest implements [snapshot.Reader].
+func (s *Snapshot) Manifest() *snapshot.Manifest { return s.manifest }
+
+// Files implements [snapshot.Reader].
+func (s *Snapshot) Files(ctx context.Context, prefix string) ([]string, error) {
+	// No byte of UTF-8 is 0xff, so that bounds the names with this prefix.
+	names, err := column[string](ctx, s.db, stmt(
+		"SELECT name FROM file WHERE "+inSnapshot+" AND name >= ?2 AND name < ?3 ORDER BY name", s.Number, prefix, prefix+"\xff"))
+	return names, s.db.explain(err)
+}
+
+// ReadFile implements [snapshot.Reader].
+func (s *Snapshot) ReadFile(ctx context.Context, name string) ([]byte, error) {
+	data, err := s.unseal(ctx, name, stmt(
+		"SELECT checksum, data FROM file JOIN content ON content.id = file.content WHERE "+inSnapshot+" AND name = ?2", s.Number, name))
+	if errors.Is(err, sql.ErrNoRows) {
+		err = fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+	}
+	return data, s.db.explain(err)
+}

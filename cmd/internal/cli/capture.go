@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+
+	"cmt/report/summary"
+	"cmt/report/term"
+	"cmt/snapshot"
+	"cmt/snapshot/capture"
+	"cmt/store"
+)
+
+const defaultDatabase = "snapshot.db"
+
+type captureOptions struct {
+	*app
+	kubeconfig capture.Kubeconfig
+	capture    capture.Options
+	name       string
+}
+
+func (a *app) captureCommand() *cobra.Command {
+	o := captureOptions{app: a, capture: capture.DefaultOptions()}
+	cmd := &cobra.Command{
+		Use:   "capture [DEST]",
+		Short: "Save a live cluster to a database or a tarball",
+		Long: `Capture reads every resource that the cluster can list, and the logs of failing
+pods, redacts them, and saves them to DEST. It only ever reads from the cluster.
+
+DEST is a database (default ` + defaultDatabase + `), which gains a snapshot if it
+exists, or a .tar.gz or .tar.zst.
+
+If some lists can't be read, the rest is saved and the exit status is 3.`,
+		Example: `  cmt capture
+  cmt capture --context prod --name before-upgrade prod.db
+  cmt capture shop.tar.gz -n shop --logs all --exclude secrets`,
+		Args: arguments(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return o.run(cmd.Context(), append(args, defaultDatabase)[0])
+		},
+	}
+	flags, c := cmd.Flags(), &o.capture
+	flags.SortFlags = false
+	flags.StringVar(&o.name, "name", "", "name the snapshot, for DEST@NAME")
+	bindNamespaces(cmd, &c.Namespaces)
+	bindTypeFilter(flags, &c.Include, &c.Exclude)
+	bindSelector(flags, &c.Selector)
+	flags.Var(newChoice(&c.Logs, capture.LogsFailing, capture.LogsAll, capture.LogsNone), "logs", "the pods whose logs to keep")
+	flags.IntVar(&c.LogLines, "log-lines", c.LogLines, "most lines kept of each log, from its end")
+	flags.Var((*byteSize)(&c.LogBytes), "log-bytes", "most bytes kept of each log")
+	flags.Float32Var(&c.QPS, "qps", c.QPS, "most requests per second")
+	flags.IntVar(&c.Concurrency, "concurrency", c.Concurrency, "most requests at a time")
+	bindTimeout(flags, &c.Timeout)
+	bindKubeconfig(flags, &o.kubeconfig)
+	return cmd
+}
+
+// bindKubeconfig adds kubectl's flags for choosing a cluster and a user.
+func bindKubeconfig(flags *pflag.FlagSet, k *capture.Kubeconfig) {
+	flags.StringVar(&k.Path, "kubeconfig", "", "kubeconfig `file` to use")
+	names := clientcmd.RecommendedConfigOverrideFlags("")
+	names.ClusterOverrideFlags.APIServer.ShortName = "s"
+	// These two mean more to cmt, and are bound elsewhere.
+	names.ContextOverrideFlags.Namespace, names.Timeout = clientcmd.FlagInfo{}, clientcmd.FlagInfo{}
+	clientcmd.BindOverrideFlags(&k.Overrides, flags, names)
+}
+
+// timeoutFlag takes what kubectl's --request-timeout does: a duration or
+// seconds. There 0 is the default, and so it is here.
+type timeoutFlag time.Duration
+
+func (t *timeoutFlag) String() string { return time.Duration(*t).String() }
+func (t *timeoutFlag) Type() string   { return "duration" }
+
+func (t *timeoutFlag) Set(text string) error {
+	timeout, err := clientcmd.ParseTimeout(text)
+	*t = cmp.Or(timeoutFlag(timeout), *t)
+	return err
+}
+
+func bindTimeout(flags *pflag.FlagSet, timeout *time.Duration) {
+	flags.Var((*timeoutFlag)(timeout), "request-timeout", "how long the server may be silent before a request has hung")
+}
+
+// silenceClientLogs keeps client-go from repeating, in its own format, the
+// errors that it also returns.
+func silenceClientLogs() { klog.SetLogger(logr.Discard()) }
+
+func (o *captureOptions) run(ctx context.Context, dest string) error {
+	if err := store.CheckName(o.name); err != nil {
+		return err
+	}
+	silenceClientLogs()
+	o.capture.Progress = func(p capture.Progress) {
+		o.status.progress(int64(p.Done), int64(p.Total),
+			fmt.Sprintf("%d/%d %s, %s", p.Done, p.Total, p.Step, term.Count(p.Objects, "object")))
+	}
+	src, err := o.redacted(named(o.name, capture.Source(o.kubeconfig, o.capture)))
+	if err != nil {
+		return err
+	}
+	started := time.Now()
+	saved, err := store.Save(ctx, dest, src)
+	if err != nil {
+		return err
+	}
+	m := saved.Manifest
+	o.note("Captured %s from %s into %s in %.1fs; %s.", contents(m), summary.ClusterName(m),
+		location(dest, saved), time.Since(started).Seconds(), summary.Redaction(m))
+	return o.reportLosses(m, location(dest, saved))
+}
+
+func (o *captureOptions) reportLosses(m *snapshot.Manifest, source string) error {
+	const mostShown = 3
+	for _, problem := range m.Problems[:min(mostShown, len(m.Problems))] {
+		o.warn("%s", problem)
+	}
+	if more := len(m.Problems) - mostShown; more > 0 {
+		o.warn("and %s more; 'cmt info %s' lists them", term.Number(more), source)
+	}
+	missed := m.Coverage.Missed()
+	if len(missed) == 0 {
+		return nil
+	}
+	o.tell(term.Yellow, fmt.Sprintf("The snapshot is incomplete: %s could not be read.", term.Count(len(missed), "list")))
+	for _, gap := range summary.Gaps(m.Coverage, snapshot.Listing.Missed) {
+		o.note("  %s", gap)
+	}
+	return errIncomplete
+}

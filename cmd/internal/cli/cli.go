@@ -1,0 +1,140 @@
+// Package cli holds cmt's commands: flags, streams and exit statuses, and no
+// logic. Each command is an options struct, a constructor that binds its
+// flags, and a run method.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cmt/report/term"
+)
+
+// An app is what all commands share.
+type app struct {
+	stdin io.Reader
+	// out takes results. It is buffered, and a failed write is reported once,
+	// when the command has ended.
+	out    term.Screen
+	buffer *bufio.Writer
+	// status takes everything else.
+	status *statusLine
+	source sourceFlags
+}
+
+// Main runs the command in os.Args and returns its exit status.
+func Main() int {
+	a := &app{stdin: os.Stdin, out: screenOf(os.Stdout), status: newStatusLine(screenOf(os.Stderr))}
+	a.buffer = bufio.NewWriterSize(os.Stdout, 1<<16)
+	a.out.Writer = a.buffer
+
+	ctx, stop := interruptible()
+	defer stop()
+	cmd, err := a.rootCommand().ExecuteContextC(ctx)
+	if flushErr := a.buffer.Flush(); flushErr != nil {
+		err = fmt.Errorf("writing the result: %w", flushErr)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = errInterrupted
+	}
+	return a.exit(cmd, err)
+}
+
+// interruptible returns a context that Ctrl-C cancels. A command then has a
+// moment to remove its temporary files; one stuck in a read is ended anyway.
+func interruptible() (context.Context, context.CancelFunc) {
+	const grace = 3 * time.Second
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	cancelExit := context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(grace)
+		os.Exit(exitInterrupted)
+	})
+	return ctx, func() {
+		cancelExit()
+		stop()
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "cmt",
+		Short: "Capture a Kubernetes cluster into one file, and analyze it with no cluster",
+		Long: `cmt captures a Kubernetes cluster into one file, and answers questions about it
+with no cluster at hand.
+
+SOURCE is a cmt database or tarball, another tool's support bundle, a file or
+folder of kubectl output, or - for standard input. SOURCE@3, @-1, @NAME and
+@2026-12-25T10:00Z pick one snapshot of a database; without that, the latest.
+
+Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
+		Example: `  cmt capture
+  cmt analyze snapshot.db
+  cmt get snapshot.db pods -n shop`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.out)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	a.source.bind(root.PersistentFlags())
+
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Take and move snapshots",
+		a.captureCommand(),
+		a.importCommand(),
+		a.exportCommand(),
+	)
+	group("Ask a snapshot",
+		a.infoCommand(),
+	)
+	root.AddCommand(a.cacheCommand(), a.versionCommand())
+	return root
+}
+
+// note tells the user something on standard error, after the results so far.
+func (a *app) note(format string, args ...any) { a.tell(term.Plain, fmt.Sprintf(format, args...)) }
+
+// warn is note for something that may make the result wrong.
+func (a *app) warn(format string, args ...any) {
+	a.tell(term.Yellow, "warning: "+fmt.Sprintf(format, args...))
+}
+
+func (a *app) tell(c term.Color, message string) {
+	_ = a.buffer.Flush() // Main sees the error again.
+	a.status.println(c, term.Safe(message))
+}
+
+// exit reports err, and is the one place where errors become exit statuses.
+func (a *app) exit(cmd *cobra.Command, err error) int {
+	if err == nil {
+		return exitDone
+	}
+	status := exitError
+	if outcome, ok := errors.AsType[outcomeError](err); ok {
+		status = outcome.status
+	}
+	if err.Error() != "" {
+		a.status.println(term.Red, "cmt: "+term.SafeLines(err.Error()))
+	}
+	if _, ok := errors.AsType[usageError](err); ok {
+		a.status.println(term.Plain, fmt.Sprintf("Usage: %s\nSee '%s --help'.", cmd.UseLine(), cmd.CommandPath()))
+	}
+	return status
+}

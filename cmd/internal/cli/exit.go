@@ -1,0 +1,37 @@
+package cli
+
+import "fmt"
+
+// The exit statuses. Scripts depend on them.
+const (
+	exitDone        = 0
+	exitNo          = 1
+	exitError       = 2
+	exitIncomplete  = 3
+	exitInterrupted = 130
+)
+
+// An outcomeError ends a command with a status other than exitError. Its
+// message may be empty, if the output has said it all.
+type outcomeError struct {
+	status  int
+	message string
+}
+
+func (e outcomeError) Error() string { return e.message }
+
+var (
+	errAnswerIsNo  = outcomeError{status: exitNo}
+	errIncomplete  = outcomeError{status: exitIncomplete}
+	errInterrupted = outcomeError{status: exitInterrupted, message: "interrupted"}
+)
+
+// incomplete says that the snapshot lacks what an answer would need.
+func incomplete(format string, args ...any) error {
+	return outcomeError{status: exitIncomplete, message: fmt.Sprintf(format, args...)}
+}
+
+// A usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+	"cmt/store"
+)
+
+type exportOptions struct {
+	*app
+	namespaces       []string
+	include, exclude []string
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	o := exportOptions{app: a}
+	cmd := &cobra.Command{
+		Use:   "export SOURCE DEST",
+		Short: "Write one snapshot, or a slice of it, to a tarball or a new database",
+		Long: `DEST is a tarball (.tar.gz, .tar.zst) or a database (.db), and must not exist.
+What is written is redacted, even if SOURCE was captured with --no-redact.
+
+With -n, other namespaces go, with their objects and logs. Nodes and other
+cluster-scoped objects stay, unless --include or --exclude leaves them out.`,
+		Example: `  cmt export snapshot.db snapshot.tar.gz
+  cmt export snapshot.db@-1 shop.db -n shop --exclude secrets,configmaps`,
+		Args: arguments(0, "SOURCE", "DEST"),
+		RunE: a.reading(o.run),
+	}
+	bindNamespaces(cmd, &o.namespaces)
+	bindTypeFilter(cmd.Flags(), &o.include, &o.exclude)
+	return cmd
+}
+
+func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
+	dest := args[0]
+	if info, err := os.Stat(dest); err == nil && info.Size() > 0 {
+		return fmt.Errorf("%s exists already; remove it, choose another name, or add to a database with 'cmt import'", dest)
+	}
+	types, err := catalog.Load(ctx, s)
+	if err != nil {
+		return err
+	}
+	slice, err := types.Slice(o.namespaces, o.include, o.exclude)
+	if err != nil {
+		return err
+	}
+	src, err := o.redacted(snapshot.Copy(s, slice))
+	if err != nil {
+		return err
+	}
+	saved, err := store.Save(ctx, dest, src)
+	if err != nil {
+		return err
+	}
+	o.note("Exported %s to %s.", contents(saved.Manifest), dest)
+	return nil
+}

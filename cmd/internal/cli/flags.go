@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"cmt/snapshot"
+)
+
+// unlimited, given to arguments, allows any number of further ones.
+const unlimited = -1
+
+// arguments wants the named arguments, and allows so many optional ones after them.
+func arguments(optional int, required ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch most := len(required) + optional; {
+		case len(args) < len(required):
+			return usage("missing %s", strings.Join(required[len(args):], " and "))
+		case optional != unlimited && len(args) > most:
+			return usage("unexpected argument %q", args[most])
+		}
+		return nil
+	}
+}
+
+// A choice is a flag that takes one of a few words; the first is its default.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func newChoice(value *string, allowed ...string) choice {
+	*value = allowed[0]
+	return choice{value, allowed}
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c choice) Set(text string) error {
+	if !slices.Contains(c.allowed, text) {
+		return fmt.Errorf("choose from %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = text
+	return nil
+}
+
+// The formats that most commands have.
+const (
+	formatText = "text"
+	formatJSON = "json"
+)
+
+// bindOutput adds -o with the formats text, json and any more.
+func bindOutput(flags *pflag.FlagSet, format *string, more ...string) {
+	flags.VarP(newChoice(format, append([]string{formatText, formatJSON}, more...)...), "output", "o", "output format")
+}
+
+// namespaceList is a flag that takes names one by one or with commas, and
+// holds each once.
+type namespaceList []string
+
+func (n *namespaceList) String() string { return strings.Join(*n, ",") }
+func (n *namespaceList) Type() string   { return "names" }
+
+func (n *namespaceList) Set(text string) error {
+	for name := range strings.SplitSeq(text, ",") {
+		if name = strings.TrimSpace(name); name != "" && !slices.Contains(*n, name) {
+			*n = append(*n, name)
+		}
+	}
+	return nil
+}
+
+// bindNamespaces adds -n, and -A, which as with kubectl overrides it.
+func bindNamespaces(cmd *cobra.Command, namespaces *[]string) {
+	cmd.Flags().VarP((*namespaceList)(namespaces), "namespace", "n", "only this namespace (repeatable; default all)")
+	all := cmd.Flags().BoolP("all-namespaces", "A", false, "all namespaces, which is the default")
+	cmd.PreRun = func(*cobra.Command, []string) {
+		if *all {
+			*namespaces = nil
+		}
+	}
+}
+
+// selectorFlag is a flag that takes a label selector, and leaves it nil if unset.
+type selectorFlag struct{ selector *labels.Selector }
+
+func (f selectorFlag) Type() string { return "selector" }
+
+func (f selectorFlag) String() string {
+	if *f.selector == nil {
+		return ""
+	}
+	return (*f.selector).String()
+}
+
+func (f selectorFlag) Set(text string) (err error) {
+	*f.selector, err = labels.Parse(text)
+	return err
+}
+
+// bindSelector adds -l.
+func bindSelector(flags *pflag.FlagSet, selector *labels.Selector) {
+	flags.VarP(selectorFlag{selector}, "selector", "l", "only objects whose labels match, as in 'app=web,tier in (a,b)'")
+}
+
+// byteSize is a flag that takes a quantity such as 512Mi.
+type byteSize int64
+
+func (b *byteSize) Type() string { return "size" }
+
+func (b *byteSize) String() string {
+	return resource.NewQuantity(int64(*b), resource.BinarySI).String()
+}
+
+func (b *byteSize) Set(text string) error {
+	quantity, ok := snapshot.ParseQuantity(strings.TrimSuffix(text, "B"))
+	if !ok || quantity.Sign() <= 0 {
+		return fmt.Errorf("want a size such as 500k, 64Mi or 2Gi")
+	}
+	*b = byteSize(quantity.Value())
+	return nil
+}
+
+// bindTypeFilter adds --include and --exclude.
+func bindTypeFilter(flags *pflag.FlagSet, include, exclude *[]string) {
+	flags.StringSliceVar(include, "include", nil, "only these `types`, named as for kubectl or as '*.GROUP'")
+	flags.StringSliceVar(exclude, "exclude", nil, "leave out these `types`")
+}

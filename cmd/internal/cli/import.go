@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"cmt/report/term"
+	"cmt/snapshot"
+	"cmt/store"
+)
+
+type importOptions struct {
+	*app
+	name string
+}
+
+func (a *app) importCommand() *cobra.Command {
+	o := importOptions{app: a}
+	cmd := &cobra.Command{
+		Use:   "import SOURCE... DEST.db",
+		Short: "Add sources to a database, each as one more snapshot",
+		Long: `Each SOURCE is redacted and becomes one more snapshot of DEST.db, in the order
+given. The database is created if need be, and stores only what has changed.`,
+		Example: `  cmt import must-gather.tar.gz ticket.db
+  cmt import monday/ tuesday/ history.db
+  kubectl get all -A -o json | cmt import - history.db --name before-upgrade`,
+		Args: arguments(unlimited, "SOURCE", "DEST.db"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return o.run(cmd.Context(), args[:len(args)-1], args[len(args)-1])
+		},
+	}
+	cmd.Flags().StringVar(&o.name, "name", "", "name the snapshot, for DEST.db@NAME")
+	return cmd
+}
+
+func (o *importOptions) run(ctx context.Context, sources []string, dest string) error {
+	if store.IsTarball(dest) {
+		return usage("%s: the last argument must be a database; 'cmt export' writes tarballs", dest)
+	}
+	if o.name != "" && len(sources) > 1 {
+		return usage("--name names one snapshot, and there are %d sources", len(sources))
+	}
+	if err := store.CheckName(o.name); err != nil {
+		return err
+	}
+	for _, source := range sources {
+		opts, err := o.storeOptions(source)
+		if err != nil {
+			return err
+		}
+		saved, err := store.Save(ctx, dest, named(o.name, store.Read(source, opts)))
+		if err != nil {
+			return err
+		}
+		o.warnOfDamage(saved.Manifest)
+		o.note("Imported %s from %s into %s.", contents(saved.Manifest), source, location(dest, saved))
+	}
+	return nil
+}
+
+// named gives src's snapshot a name, unless that is empty.
+func named(name string, src snapshot.Source) snapshot.Source {
+	return func(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+		m, err := src(ctx, w)
+		if err == nil && name != "" {
+			m.Name = name
+		}
+		return m, err
+	}
+}
+
+func contents(m *snapshot.Manifest) string {
+	return term.Count(m.Objects(), "object") + " of " + term.Count(len(m.Kinds), "kind")
+}
+
+// location gives the SOURCE that will open a saved snapshot.
+func location(dest string, saved store.Saved) string {
+	if saved.Number == 1 {
+		return dest
+	}
+	return fmt.Sprintf("%s@%d", dest, saved.Number)
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"cmt/report/term"
+	"cmt/snapshot"
+	"cmt/snapshot/bundle"
+	"cmt/snapshot/redact"
+	"cmt/store"
+)
+
+// sourceFlags say how data enters cmt, and are the same for every command.
+type sourceFlags struct {
+	noRedact     bool
+	redactConfig string
+	noCache      bool
+	limits       bundle.Limits
+}
+
+func (f *sourceFlags) bind(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.noRedact, "no-redact", false, "keep secrets and credentials as they are")
+	flags.StringVar(&f.redactConfig, "redact-config", "", "`file` of further paths and patterns to redact")
+	flags.BoolVar(&f.noCache, "no-cache", false, "neither use nor fill the cache of imported bundles")
+	flags.Var((*byteSize)(&f.limits.UnpackedBytes), "max-unpacked-size", "raise the limit on a bundle's unpacked size")
+	flags.Var((*byteSize)(&f.limits.ObjectBytes), "max-object-size", "raise the limit on one object's size")
+	flags.IntVar(&f.limits.Entries, "max-entries", 0, "raise the limit on a bundle's number of files")
+	flags.IntVar(&f.limits.Nesting, "max-nesting", 0, "raise the limit on nesting")
+}
+
+// redactor returns nil with --no-redact.
+func (a *app) redactor() (*redact.Redactor, error) {
+	if a.source.noRedact {
+		return nil, nil
+	}
+	var config redact.Config
+	if path := a.source.redactConfigPath(); path != "" {
+		var err error
+		if config, err = redact.LoadConfig(path); err != nil {
+			return nil, err
+		}
+	}
+	key := func() redact.Key { return redact.LoadKey(func(message string) { a.warn("%s", message) }) }
+	return redact.New(key, config)
+}
+
+// redactConfigPath falls back on the user's own file, if there is one.
+func (f *sourceFlags) redactConfigPath() string {
+	dir, err := os.UserConfigDir()
+	if f.redactConfig != "" || err != nil {
+		return f.redactConfig
+	}
+	path := filepath.Join(dir, "cmt", "redact.yaml")
+	if _, err := os.Stat(path); err != nil {
+		return ""
+	}
+	return path
+}
+
+func (a *app) storeOptions(source string) (store.Options, error) {
+	opts := store.Options{Bundle: bundle.Options{
+		Limits: a.source.limits,
+		Stdin:  a.stdin,
+		Progress: func(done, total int64) {
+			a.status.progress(done, total, fmt.Sprintf("reading %s: %s", filepath.Base(source), term.Bytes(float64(done))))
+		},
+	}}
+	if !a.source.noCache {
+		opts.Cache, _ = store.UserCache() // With no home folder there is no cache.
+	}
+	var err error
+	opts.Redactor, err = a.redactor()
+	return opts, err
+}
+
+// reading makes the RunE of a command whose first argument is SOURCE. It opens
+// the source, and passes the other arguments to run.
+func (a *app) reading(run func(ctx context.Context, s *store.Snapshot, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		opts, err := a.storeOptions(args[0])
+		if err != nil {
+			return err
+		}
+		s, err := store.Open(cmd.Context(), args[0], opts)
+		a.status.clear()
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		a.warnOfDamage(s.Manifest())
+		return run(cmd.Context(), s, args[1:])
+	}
+}
+
+// warnOfDamage names the input that had to be worked around.
+func (a *app) warnOfDamage(m *snapshot.Manifest) {
+	const mostShown = 5
+	damaged := 0
+	for _, problem := range m.Problems {
+		if !problem.Damage {
+			continue
+		}
+		if damaged++; damaged <= mostShown {
+			a.warn("%s", problem)
+		}
+	}
+	if damaged > mostShown {
+		a.warn("and %s more; 'cmt info --all' lists them", term.Number(damaged-mostShown))
+	}
+}
+
+// redacted returns src behind redaction, unless that is switched off.
+func (a *app) redacted(src snapshot.Source) (snapshot.Source, error) {
+	redactor, err := a.redactor()
+	if redactor == nil {
+		return src, err
+	}
+	return redactor.Source(src), nil
+}

@@ -1,0 +1,167 @@
+package summary
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/report/term"
+	"cmt/snapshot"
+)
+
+// Info is all that "cmt info" tells, and its JSON.
+type Info struct {
+	Format string `json:"format"`
+	// Snapshot is this one's number, among so many Snapshots in the source.
+	Snapshot  int64 `json:"snapshot"`
+	Snapshots int   `json:"snapshots"`
+	// CapturedAt hides the manifest's, so that an unknown time is null.
+	CapturedAt *time.Time `json:"capturedAt"`
+	Objects    int        `json:"objects"`
+	Files      Files      `json:"files"`
+	*snapshot.Manifest
+}
+
+// Files counts what a snapshot holds beside its objects.
+type Files struct {
+	Logs      int  `json:"logs"`
+	Schemas   int  `json:"schemas"`
+	Discovery bool `json:"discovery"`
+}
+
+// NewInfo describes r, but for what only its source can say: the format and
+// the numbers.
+func NewInfo(ctx context.Context, r snapshot.Reader) (Info, error) {
+	m := r.Manifest()
+	info := Info{Manifest: m, Objects: m.Objects()}
+	if !m.CapturedAt.IsZero() {
+		info.CapturedAt = &m.CapturedAt
+	}
+	names, err := r.Files(ctx, "")
+	for _, name := range names {
+		switch {
+		case strings.HasPrefix(name, snapshot.LogDir):
+			info.Files.Logs++
+		case strings.HasPrefix(name, snapshot.OpenAPIDir):
+			info.Files.Schemas++
+		case name == snapshot.DiscoveryFile:
+			info.Files.Discovery = true
+		}
+	}
+	return info, err
+}
+
+// Print writes the description. Unless all is set it leaves out the kinds of
+// which there are no objects, and the end of a long list of problems.
+func (i Info) Print(s term.Screen, all bool) {
+	i.facts().Print(s)
+	fmt.Fprintln(s)
+	i.kinds(all).Print(s)
+
+	if gaps := Gaps(i.Coverage, func(l snapshot.Listing) bool { return l.State != snapshot.Complete }); len(gaps) > 0 {
+		section(s, "Lists that are not complete", gaps, all)
+	}
+	if len(i.Problems) > 0 {
+		section(s, "Problems", i.Problems, all)
+	}
+}
+
+func section[T fmt.Stringer](s term.Screen, title string, items []T, all bool) {
+	const mostShown = 20
+	fmt.Fprintln(s)
+	s.Paragraph(term.Bold, title)
+	for n, item := range items {
+		if n == mostShown && !all {
+			fmt.Fprintf(s, "  and %s more; --all shows them\n", term.Number(len(items)-n))
+			break
+		}
+		fmt.Fprintln(s, "  "+term.Safe(item.String()))
+	}
+}
+
+func (i Info) facts() *term.Table {
+	table := &term.Table{Wrap: true}
+	add := func(label string, values ...string) {
+		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
+			table.AddCells(term.Cell{Text: label, Color: term.Dim}, term.Cell{Text: strings.Join(values, ", ")})
+		}
+	}
+	add("Format", i.Format, when(i.Origin != i.Format, "from "+i.Origin))
+	add("Snapshot", when(i.Snapshots > 1, fmt.Sprintf("@%d, one of %d", i.Snapshot, i.Snapshots)),
+		when(i.Name != "", fmt.Sprintf("named %q", i.Name)))
+	add("Cluster", i.Cluster.Name, i.Cluster.Server, when(i.Cluster.ID != "", "id "+i.Cluster.ID))
+	add("Context", i.Cluster.Context, when(i.Cluster.Namespace != "", "namespace "+i.Cluster.Namespace))
+	version := "unknown"
+	if i.Cluster.Version != nil {
+		version = cmp.Or(i.Cluster.Version.GitVersion, version)
+	}
+	add("Version", version)
+	add("Captured", term.Time(i.Manifest.CapturedAt), when(i.TimeInferred, "going by the newest time in its objects"))
+	add("Objects", term.Number(i.Objects)+" of "+term.Count(len(i.Kinds), "kind"))
+	add("Coverage", i.coverageCounts()...)
+	add("Logs", term.Number(i.Files.Logs), when(i.Logs.MaxLines > 0, fmt.Sprintf("of %s pods, each up to %s and %s",
+		i.Logs.Pods, term.Count(i.Logs.MaxLines, "line"), term.Bytes(float64(i.Logs.MaxBytes)))))
+	add("Also", when(i.Files.Discovery, "discovery"), when(i.Files.Schemas > 0, term.Count(i.Files.Schemas, "OpenAPI schema")))
+	add("Redaction", redactionInDetail(i.Manifest))
+	return table
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+func (i Info) coverageCounts() []string {
+	if len(i.Coverage) == 0 {
+		return []string{"no lists: these objects exist, and others may"}
+	}
+	counts := map[snapshot.State]int{}
+	for _, l := range i.Coverage {
+		counts[l.State]++
+	}
+	parts := []string{term.Count(counts[snapshot.Complete], "list") + " complete"}
+	for _, state := range []snapshot.State{snapshot.Filtered, snapshot.Forbidden, snapshot.Failed, snapshot.NotTaken} {
+		parts = append(parts, when(counts[state] > 0, term.Number(counts[state])+" "+strings.ReplaceAll(string(state), "-", " ")))
+	}
+	return parts
+}
+
+func (i Info) kinds(all bool) *term.Table {
+	counts := slices.Clone(i.Kinds)
+	for _, l := range i.Coverage {
+		listed := func(k snapshot.KindCount) bool { return k.GroupKind() == kindOf(l) }
+		if all && l.Kind != "" && !slices.ContainsFunc(counts, listed) {
+			counts = append(counts, snapshot.KindCount{Group: l.Group, Kind: l.Kind})
+		}
+	}
+	slices.SortFunc(counts, func(a, b snapshot.KindCount) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
+	})
+	table := &term.Table{Header: []string{"KIND", "GROUP", "COUNT", "COVERAGE"}, Right: []int{2}, Wrap: true}
+	for _, k := range counts {
+		table.AddCells(term.Cell{Text: k.Kind}, term.Cell{Text: cmp.Or(k.Group, "core")},
+			term.Cell{Text: term.Number(k.Count)}, i.coverageOf(k.GroupKind()))
+	}
+	return table
+}
+
+func (i Info) coverageOf(kind schema.GroupKind) term.Cell {
+	switch l := i.Coverage.Of(kind); l.State {
+	case snapshot.Complete:
+		return term.Cell{Text: string(l.State)}
+	case snapshot.NotTaken:
+		return term.Cell{Text: cmp.Or(l.Reason, "no list"), Color: term.Yellow}
+	case snapshot.Partial:
+		brief, _, _ := strings.Cut(l.Reason, " (")
+		return term.Cell{Text: brief, Color: term.Yellow}
+	default:
+		return term.Cell{Text: string(l.State), Color: term.Yellow}
+	}
+}

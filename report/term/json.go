@@ -1,0 +1,40 @@
+package term
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// JSON writes v indented, with sorted map keys and [] for a nil slice.
+func JSON[T any](w io.Writer, v T) error {
+	data, err := json.Marshal(v, json.Deterministic(true), jsontext.WithIndent("  "),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(append(SafeJSON(data), '\n'))
+	return err
+}
+
+// SafeJSON escapes the control characters that JSON lets through. The value
+// stays the same.
+func SafeJSON(data []byte) []byte {
+	unescaped := func(r rune) bool { return r >= '\x7f' && isControl(r) }
+	var safe []byte
+	for {
+		at := bytes.IndexFunc(data, unescaped)
+		if at < 0 && safe == nil {
+			return data
+		} else if at < 0 {
+			return append(safe, data...)
+		}
+		r, size := utf8.DecodeRune(data[at:])
+		safe = fmt.Appendf(append(safe, data[:at]...), `\u%04x`, r)
+		data = data[at+size:]
+	}
+}

@@ -1,0 +1,53 @@
+package term
+
+import (
+	"io"
+	"math"
+	"strings"
+)
+
+// A Screen is where output goes. With only its Writer set it is a pipe.
+type Screen struct {
+	io.Writer
+	// Width is a terminal's number of columns, and 0 for anything else.
+	Width int
+	Color bool
+}
+
+// A Color is a way to set text apart. It never carries meaning alone.
+type Color string
+
+// The colours, as SGR parameters.
+const (
+	Plain  Color = ""
+	Bold   Color = "1"
+	Dim    Color = "2"
+	Red    Color = "31"
+	Green  Color = "32"
+	Yellow Color = "33"
+)
+
+// Paint returns text, which must be [Safe], in colour if s shows any.
+func (s Screen) Paint(c Color, text string) string {
+	if !s.Color || c == Plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}
+
+// Paragraph writes a line of any text, wrapped to a terminal's width.
+func (s Screen) Paragraph(c Color, text string) {
+	lines := []string{Safe(text)}
+	if s.Width > 0 {
+		lines = wrap(lines[0], s.Width)
+	}
+	for _, line := range lines {
+		_, _ = io.WriteString(s, s.Paint(c, line)+"\n")
+	}
+}
+
+// Bar draws a fraction between 0 and 1 in so many columns.
+func Bar(fraction float64, columns int) string {
+	filled := int(math.Round(min(max(fraction, 0), 1) * float64(columns)))
+	return strings.Repeat("█", filled) + strings.Repeat("░", columns-filled)
+}

@@ -1,0 +1,108 @@
+// Package term holds what all of cmt's textual output shares: making text from
+// a cluster harmless, colour, tables, units and JSON.
+package term
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Safe returns s as one line that can't drive a terminal: control characters,
+// those that reorder text, and stray bytes are spelt out, as in "\x1b".
+func Safe(s string) string { return escape(s, "") }
+
+// SafeLines is [Safe] for text whose line breaks and tabs matter, such as a log.
+func SafeLines(s string) string { return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t") }
+
+func escape(s, allowed string) string {
+	unsafe := func(r rune) bool { return isControl(r) && !strings.ContainsRune(allowed, r) }
+	if !strings.ContainsFunc(s, unsafe) && utf8.ValidString(s) {
+		return s
+	}
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if unsafe(r) || r == utf8.RuneError && size == 1 {
+			b.WriteString(strings.Trim(strconv.QuoteToASCII(s[:size]), `"`))
+		} else {
+			b.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+}
+
+// CSVCell keeps a spreadsheet from running s as a formula. Numbers are left alone.
+func CSVCell(s string) string {
+	s = SafeLines(s)
+	start := strings.TrimLeft(s, " \n")
+	if start == "" || !strings.ContainsAny(start[:1], "=+-@\t") {
+		return s
+	}
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		return s
+	}
+	return "'" + s
+}
+
+// Count gives "1 pod" or "1,200 pods", for a noun whose plural adds an s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Number groups the digits of a count in threes.
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// Some joins the first few items with commas, and counts the rest.
+func Some(items []string, few int) string {
+	if len(items) <= few+1 {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %s more", strings.Join(items[:few], ", "), Number(len(items)-few))
+}
+
+// widths ignores the locale, so that one snapshot always gives the same bytes.
+var widths = &runewidth.Condition{}
+
+func width(s string) int {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return widths.StringWidth(s)
+		}
+	}
+	return len(s)
+}
+
+// wrap breaks s at spaces into lines of at most limit columns, where it can.
+func wrap(s string, limit int) []string {
+	var lines []string
+	line := ""
+	for word := range strings.SplitSeq(s, " ") {
+		switch {
+		case line == "":
+			line = word
+		case width(line)+1+width(word) > limit:
+			lines, line = append(lines, line), word
+		default:
+			line += " " + word
+		}
+	}
+	return append(lines, line)
+}

@@ -1,0 +1,88 @@
+package capture
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+func (c *capture) listAll(ctx context.Context, types catalog.Catalog) error {
+	namespaces := sync.OnceValue(func() []string { return c.visibleNamespaces(ctx) })
+	return each(ctx, c, "lists", types, func(ctx context.Context, t catalog.Type) error {
+		if t.Namespaced && len(c.opts.Namespaces) > 0 {
+			return c.listIn(ctx, t, c.opts.Namespaces, func(snapshot.Listing) bool { return true })
+		}
+		listing, err := c.list(ctx, t, "")
+		if err != nil {
+			return err
+		}
+		c.record(listing)
+		if !t.Namespaced || listing.State != snapshot.Forbidden {
+			return nil
+		}
+		// The user may still have a role in some namespaces. Refusals there
+		// would add nothing to the one just recorded.
+		return c.listIn(ctx, t, namespaces(), func(l snapshot.Listing) bool { return l.State != snapshot.Forbidden })
+	})
+}
+
+func (c *capture) listIn(ctx context.Context, t catalog.Type, namespaces []string, worthRecording func(snapshot.Listing) bool) error {
+	for _, namespace := range namespaces {
+		listing, err := c.list(ctx, t, namespace)
+		if err != nil {
+			return err
+		}
+		if worthRecording(listing) {
+			c.record(listing)
+		}
+	}
+	return nil
+}
+
+// visibleNamespaces returns the namespaces that are worth trying one by one:
+// all, if the user may list them, and in any case the context's own.
+func (c *capture) visibleNamespaces(ctx context.Context) []string {
+	names := []string{c.manifest.Cluster.Namespace}
+	namespaces, _ := catalog.Builtin().ByKind(snapshot.NamespaceKind)
+	p := pager{client: c.client, typ: namespaces, visit: func(o snapshot.Object) error {
+		names = append(names, o.Name)
+		return nil
+	}}
+	_ = p.run(ctx) // The list of namespaces has its own record in the coverage.
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// list stores one list and says how that went. An error ends the capture.
+func (c *capture) list(ctx context.Context, t catalog.Type, namespace string) (snapshot.Listing, error) {
+	p := pager{client: c.client, typ: t, namespace: namespace, visit: c.keep}
+	if c.opts.Selector != nil {
+		p.selector = c.opts.Selector.String()
+	}
+	err := p.run(ctx)
+	listing := t.Listing(namespace, snapshot.Complete, "")
+	listing.ResourceVersion = p.resourceVersion
+	switch {
+	case statusCode(err) == http.StatusForbidden:
+		listing.State, listing.Reason = snapshot.Forbidden, err.Error()
+	case err != nil:
+		listing.State, listing.Reason = snapshot.Failed, err.Error()
+	case p.selector != "":
+		listing.State, listing.Reason = snapshot.Filtered, "only objects that match "+p.selector
+	case p.expiries > 0:
+		listing.Reason = "the list expired midway, and was finished at a later resourceVersion"
+	}
+	return listing, fatal(ctx, err)
+}
+
+func (c *capture) keep(o snapshot.Object) error {
+	if o.GroupKind() == snapshot.PodKind {
+		c.wantLogs(o)
+	}
+	c.advance(func(p *Progress) { p.Objects++ })
+	return c.w.WriteObject(o)
+}

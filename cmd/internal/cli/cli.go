@@ -103,6 +103,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	)
 	group("Ask a snapshot",
 		a.infoCommand(),
+		a.getCommand(),
 	)
 	root.AddCommand(a.cacheCommand(), a.versionCommand())
 	return root

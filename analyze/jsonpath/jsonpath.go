@@ -1,0 +1,93 @@
+// Package jsonpath evaluates JSONPath over raw JSON. It takes kubectl's dialect
+// and the common one, parses both itself, and has ojg do the evaluation.
+//
+// Results come in a stable order: that of the array, or of the sorted keys.
+// A step that doesn't fit the data, such as an index past the end, finds nothing.
+package jsonpath
+
+import (
+	"github.com/ohler55/ojg/jp"
+)
+
+// A Path selects values in a document. It is safe for concurrent use.
+type Path struct {
+	text string
+	// branches holds one expression for each member of a union. Their results
+	// follow one another, as in kubectl.
+	branches []jp.Expr
+}
+
+// Parse reads a path, which may be written "a.b", ".a.b", "$.a.b" or "{.a.b}".
+func Parse(text string) (*Path, error) {
+	p := &parser{text: text}
+	path := p.wholePath()
+	if !p.done() {
+		p.unexpected()
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return path, nil
+}
+
+// ParseAt reads the path that begins at an offset in a longer text, such as
+// "PATH=VALUE", and returns the offset at which it ends.
+func ParseAt(text string, offset int) (path *Path, end int, err error) {
+	p := &parser{text: text, pos: offset}
+	if path = p.wholePath(); p.err != nil {
+		return nil, 0, p.err
+	}
+	return path, p.pos, nil
+}
+
+// String returns the path as it was written, without braces.
+func (p *Path) String() string { return p.text }
+
+// Find returns the values that p selects in doc, in the types of [Decode].
+func (p *Path) Find(doc []byte) []any {
+	found := p.find(view(doc))
+	for i, v := range found {
+		found[i] = plain(v)
+	}
+	return found
+}
+
+func (p *Path) find(root any) []any {
+	var found []any
+	for _, branch := range p.branches {
+		found = append(found, follow(branch, root)...)
+	}
+	return found
+}
+
+func follow(steps jp.Expr, root any) []any {
+	if len(steps) == 0 {
+		return []any{root}
+	}
+	return steps.Get(root)
+}
+
+// Element stands, in the result of [Path.Keys], for an index, a slice, a
+// wildcard or a filter.
+const Element = "*"
+
+// Keys returns the keys that p follows, by which it can be looked up in a
+// schema. A path with a union or a recursive descent has no such list.
+func (p *Path) Keys() (keys []string, ok bool) {
+	if len(p.branches) != 1 {
+		return nil, false
+	}
+	for _, step := range p.branches[0] {
+		key := Element
+		switch step := procedureOf(step).(type) {
+		case jp.Child:
+			key = string(step)
+		case dottedKey:
+			key = string(step)
+		case descent:
+			return nil, false
+		}
+		keys = append(keys, key)
+	}
+	return keys, true
+}

@@ -1,0 +1,123 @@
+package jsonpath
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ohler55/ojg/jp"
+	"github.com/tidwall/gjson"
+)
+
+// Decode returns valid JSON as nil, bool, int64, float64, string, []any or
+// map[string]any, as Kubernetes' unstructured objects hold it.
+func Decode(doc []byte) any { return plain(view(doc)) }
+
+// Text gives a value as kubectl prints it: a string as it is, and an object or
+// an array as compact JSON.
+func Text(value any) string {
+	switch v := plain(value).(type) {
+	case string:
+		return v
+	case int64, float64, bool:
+		return fmt.Sprint(v)
+	default:
+		// Decoded JSON always encodes.
+		text, _ := json.Marshal(v)
+		return string(text)
+	}
+}
+
+// object is a JSON object that is still text. ojg asks it for the members that
+// a path names, so the rest of a document is skipped and never decoded.
+type object struct{ raw string }
+
+var _ jp.Keyed = object{}
+
+func (o object) ValueForKey(key string) (value any, has bool) {
+	o.each(func(k string, member gjson.Result) bool {
+		if has = k == key; has {
+			value = viewOf(member)
+		}
+		return !has
+	})
+	return value, has
+}
+
+func (o object) Keys() []string {
+	var keys []string
+	o.each(func(key string, _ gjson.Result) bool {
+		keys = append(keys, key)
+		return true
+	})
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Paths only read, so ojg never calls these.
+func (object) SetValueForKey(string, any) {}
+func (object) RemoveValueForKey(string)   {}
+
+// members decodes one level of o.
+func (o object) members() map[string]any {
+	members := map[string]any{}
+	o.each(func(key string, member gjson.Result) bool {
+		if _, repeated := members[key]; !repeated {
+			members[key] = viewOf(member)
+		}
+		return true
+	})
+	return members
+}
+
+func (o object) each(yield func(key string, member gjson.Result) bool) {
+	gjson.Result{Type: gjson.JSON, Raw: o.raw}.ForEach(func(key, member gjson.Result) bool {
+		return yield(key.Str, member)
+	})
+}
+
+// view decodes doc down to, but not into, its outermost objects.
+func view(doc []byte) any { return viewOf(gjson.ParseBytes(doc)) }
+
+func viewOf(r gjson.Result) any {
+	switch {
+	case r.IsObject():
+		return object{r.Raw}
+	case r.IsArray():
+		elements := []any{}
+		r.ForEach(func(_, element gjson.Result) bool {
+			elements = append(elements, viewOf(element))
+			return true
+		})
+		return elements
+	case r.Type == gjson.Number:
+		if whole, err := strconv.ParseInt(r.Raw, 10, 64); err == nil {
+			return whole
+		}
+	}
+	return r.Value()
+}
+
+// plain decodes whatever is left as text in value.
+func plain(value any) any {
+	switch v := value.(type) {
+	case object:
+		members := v.members()
+		for key, member := range members {
+			members[key] = plain(member)
+		}
+		return members
+	case []any:
+		elements := make([]any, len(v))
+		for i, element := range v {
+			elements[i] = plain(element)
+		}
+		return elements
+	case string:
+		// A slice of the document would keep all of it in memory.
+		return strings.Clone(v)
+	}
+	return value
+}

@@ -1,0 +1,133 @@
+package listing
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// A Result is what [Find] found, and what it could not.
+type Result struct {
+	*List
+	// Single says that one object was asked for, by name.
+	Single bool
+	// Misses lists the named objects that were not found.
+	Misses []Miss
+	// Gaps lists the types whose objects may not all be in the snapshot.
+	Gaps []Gap
+}
+
+// A Miss is a named object that the snapshot doesn't hold.
+type Miss struct {
+	Type     catalog.Type
+	Name     string
+	Coverage snapshot.Listing
+	// Elsewhere lists the namespaces, not asked for, that have the name.
+	Elsewhere []string
+}
+
+// Absent reports whether the object is known not to have existed.
+func (m Miss) Absent() bool { return m.Coverage.State == snapshot.Complete }
+
+// A Gap is a type whose list is not complete.
+type Gap struct {
+	Type     catalog.Type
+	Coverage snapshot.Listing
+	// NotCaptured says that the snapshot tells nothing at all of these objects.
+	NotCaptured bool
+	// InCategory says that the type was asked for only as part of one like "all".
+	InCategory bool
+}
+
+// Find returns the objects that kubectl's arguments name: "TYPE[,TYPE] [NAME...]"
+// or "TYPE/NAME...". A name that is in several namespaces is an error.
+func Find(ctx context.Context, r snapshot.Reader, args []string, q Query) (*Result, error) {
+	types, err := catalog.Load(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	targets, err := parseTargets(types, args)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Single: len(targets) == 1 && targets[0].named()}
+	lists := make([]*List, len(targets))
+	for i, t := range targets {
+		find := result.findAll
+		if q.Name = t.name; t.named() {
+			find = result.findNamed
+		}
+		if lists[i], err = find(ctx, r, t, q); err != nil {
+			return nil, err
+		}
+	}
+	result.List = join(r, lists)
+	return result, nil
+}
+
+func (result *Result) findAll(ctx context.Context, r snapshot.Reader, t target, q Query) (*List, error) {
+	gap := Gap{Type: t.Type, Coverage: t.coverage(r, q), InCategory: t.inCategory}
+	if gap.Coverage.State == snapshot.Complete {
+		return Select(ctx, r, t.Type, q)
+	}
+	if gap.Coverage.Missed() || gap.Coverage.State == snapshot.NotTaken {
+		// Loose documents, or a list that broke off, may still hold some.
+		held, err := r.List(ctx, snapshot.Query{Kind: t.GroupKind(), Namespaces: q.namespacesFor(t.Type)})
+		if err != nil {
+			return nil, err
+		}
+		gap.NotCaptured = len(held) == 0
+	}
+	if result.Gaps = append(result.Gaps, gap); gap.NotCaptured {
+		return &List{Types: catalog.Catalog{t.Type}, reader: r}, nil
+	}
+	return Select(ctx, r, t.Type, q)
+}
+
+func (result *Result) findNamed(ctx context.Context, r snapshot.Reader, t target, q Query) (*List, error) {
+	if q.Labels != nil && !q.Labels.Empty() || len(q.Fields.terms) > 0 {
+		return nil, errors.New("give either names or a selector, not both")
+	}
+	l, err := Select(ctx, r, t.Type, Query{Name: t.name})
+	if err != nil {
+		return nil, err
+	}
+	anywhere := l.namespaces()
+	if wanted := q.namespacesFor(t.Type); len(wanted) > 0 {
+		l.Items = slices.DeleteFunc(l.Items, func(item Item) bool { return !slices.Contains(wanted, item.Namespace) })
+	}
+	switch len(l.Items) {
+	case 0:
+		result.Misses = append(result.Misses, Miss{Type: t.Type, Name: t.name, Coverage: t.coverage(r, q), Elsewhere: anywhere})
+	case 1:
+	default:
+		return nil, fmt.Errorf("%s %q is in several namespaces; pick one with -n: %s",
+			t.Singular, t.name, strings.Join(l.namespaces(), ", "))
+	}
+	l.ordered = true
+	return l, nil
+}
+
+func (l *List) namespaces() []string {
+	var namespaces []string
+	for _, item := range l.Items {
+		namespaces = append(namespaces, item.Namespace)
+	}
+	return namespaces
+}
+
+// join returns the objects of lists, one list after another.
+func join(r snapshot.Reader, lists []*List) *List {
+	joined := &List{reader: r}
+	for _, l := range lists {
+		joined.Types = joined.Types.With(l.Types...)
+		joined.Items = append(joined.Items, l.Items...)
+		joined.ordered = joined.ordered || l.ordered
+	}
+	return joined
+}

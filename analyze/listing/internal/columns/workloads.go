@@ -1,0 +1,169 @@
+package columns
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+const template = "spec.template"
+
+func deployment() []Column {
+	return []Column{
+		name(),
+		computed("Ready", readyReplicas),
+		integer("Up-to-date", "status.updatedReplicas"),
+		integer("Available", "status.availableReplicas"),
+		age(),
+		containers(template).wide(), images(template).wide(), selector("Selector", "spec.selector").wide(),
+	}
+}
+
+func statefulSet() []Column {
+	return []Column{name(), computed("Ready", readyReplicas), age(), containers(template).wide(), images(template).wide()}
+}
+
+func replicaSet() []Column { return append(replicated(), selector("Selector", "spec.selector").wide()) }
+
+func replicationController() []Column {
+	return append(replicated(), labelMap("Selector", "spec.selector").wide())
+}
+
+func replicated() []Column {
+	return []Column{
+		name(),
+		computed("Desired", desiredReplicas).typed("integer"),
+		integer("Current", "status.replicas"),
+		integer("Ready", "status.readyReplicas"),
+		age(),
+		containers(template).wide(), images(template).wide(),
+	}
+}
+
+// desiredReplicas has the server's default, which a manifest has not been given.
+func desiredReplicas(r Row) int64 {
+	if replicas := r.get("spec.replicas"); isSet(replicas) {
+		return replicas.Int()
+	}
+	return 1
+}
+
+func readyReplicas(r Row) string {
+	return ratio(r.get("status.readyReplicas").Int(), desiredReplicas(r))
+}
+
+func daemonSet() []Column {
+	return []Column{
+		name(),
+		integer("Desired", "status.desiredNumberScheduled"),
+		integer("Current", "status.currentNumberScheduled"),
+		integer("Ready", "status.numberReady"),
+		integer("Up-to-date", "status.updatedNumberScheduled"),
+		integer("Available", "status.numberAvailable"),
+		labelMap("Node Selector", template+".spec.nodeSelector"),
+		age(),
+		containers(template).wide(), images(template).wide(), selector("Selector", "spec.selector").wide(),
+	}
+}
+
+func controllerRevision() []Column {
+	return []Column{name(), computed("Controller", controller).indexed(), integer("Revision", "revision"), age()}
+}
+
+func controller(r Row) string {
+	for _, owner := range r.Owners {
+		if owner.Controller != nil && *owner.Controller {
+			kind := schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind()
+			return strings.ToLower(kind.String()) + "/" + owner.Name
+		}
+	}
+	return none
+}
+
+func job() []Column {
+	return []Column{
+		name(),
+		computed("Status", jobStatus),
+		computed("Completions", jobCompletions),
+		computed("Duration", jobDuration),
+		age(),
+		containers(template).wide(), images(template).wide(), selector("Selector", "spec.selector").wide(),
+	}
+}
+
+func jobStatus(r Row) string {
+	for _, outcome := range []string{"Complete", "Failed"} {
+		if r.holds(outcome) {
+			return outcome
+		}
+	}
+	if r.deleted() {
+		return "Terminating"
+	}
+	for _, stage := range []string{"Suspended", "FailureTarget", "SuccessCriteriaMet"} {
+		if r.holds(stage) {
+			return stage
+		}
+	}
+	return "Running"
+}
+
+func jobCompletions(r Row) string {
+	succeeded := r.get("status.succeeded").Int()
+	if wanted := r.get("spec.completions"); isSet(wanted) {
+		return ratio(succeeded, wanted.Int())
+	}
+	if workers := r.get("spec.parallelism").Int(); workers > 1 {
+		return fmt.Sprintf("%d/1 of %d", succeeded, workers)
+	}
+	return ratio(succeeded, 1)
+}
+
+func jobDuration(r Row) measure {
+	start, end := r.time("status.startTime"), r.time("status.completionTime")
+	switch {
+	case start.IsZero():
+		return measure{}
+	case !end.IsZero():
+		return lasting(end.Sub(start))
+	case r.Now.IsZero():
+		return measure{text: unknown}
+	}
+	return r.since(start)
+}
+
+func cronJob() []Column {
+	const jobSpec = "spec.jobTemplate.spec"
+	return []Column{
+		name(),
+		text("Schedule", "spec.schedule"),
+		textOr("Timezone", "spec.timeZone", none),
+		computed("Suspend", func(r Row) string {
+			if r.get("spec.suspend").Bool() {
+				return "True"
+			}
+			return "False"
+		}).typed("boolean"),
+		count("Active", "status.active"),
+		computed("Last Schedule", func(r Row) measure {
+			if last := r.time("status.lastScheduleTime"); !last.IsZero() {
+				return r.since(last)
+			}
+			return measure{text: none}
+		}),
+		age(),
+		containers(jobSpec + ".template").wide(), images(jobSpec + ".template").wide(),
+		selector("Selector", jobSpec+".selector").wide(),
+	}
+}
+
+func disruptionBudget() []Column {
+	return []Column{
+		name(),
+		textOr("Min Available", "spec.minAvailable", "N/A"),
+		textOr("Max Unavailable", "spec.maxUnavailable", "N/A"),
+		integer("Allowed Disruptions", "status.disruptionsAllowed"),
+		age(),
+	}
+}

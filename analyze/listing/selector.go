@@ -1,0 +1,159 @@
+package listing
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/fields"
+
+	"cmt/analyze/jsonpath"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// A FieldSelector is Kubernetes' field selector, with any JSONPath as a field.
+// Its zero value selects everything.
+type FieldSelector struct{ terms []term }
+
+type term struct {
+	path    *jsonpath.Path
+	negated bool
+	value   string
+}
+
+// ParseFieldSelector reads "PATH=VALUE,PATH!=VALUE". In a value, a backslash
+// protects a comma, an equals sign or itself.
+func ParseFieldSelector(text string) (FieldSelector, error) {
+	var s FieldSelector
+	for rest := text; ; {
+		if rest = strings.TrimLeft(rest, ", "); rest == "" {
+			return s, nil
+		}
+		path, end, err := jsonpath.ParseAt(text, len(text)-len(rest))
+		if err != nil {
+			return FieldSelector{}, err
+		}
+		rest = text[end:]
+		operators := []string{"!=", "==", "="}
+		i := slices.IndexFunc(operators, func(operator string) bool { return strings.HasPrefix(rest, operator) })
+		if i < 0 {
+			return FieldSelector{}, fmt.Errorf("expected =, == or != after %q", path)
+		}
+		var escaped string
+		escaped, rest = cutValue(strings.TrimLeft(rest[len(operators[i]):], " "))
+		value, err := fields.UnescapeValue(escaped)
+		if err != nil {
+			return FieldSelector{}, fmt.Errorf("value of %q: %w", path, err)
+		}
+		s.terms = append(s.terms, term{path: path, negated: operators[i] == "!=", value: value})
+	}
+}
+
+// cutValue splits text at its first comma that no backslash protects.
+func cutValue(text string) (value, rest string) {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case ',':
+			return text[:i], text[i:]
+		}
+	}
+	return text, ""
+}
+
+// A test is a term as it applies to one type.
+type test struct {
+	term
+	field field
+	// seen records that some object had the field.
+	seen bool
+}
+
+func (s FieldSelector) testsFor(t catalog.Type) []*test {
+	tests := make([]*test, len(s.terms))
+	for i, term := range s.terms {
+		tests[i] = &test{term: term, field: fieldOf(t, term.path)}
+	}
+	return tests
+}
+
+// narrow hands to the index the tests that it can make, and returns the others.
+func narrow(q *snapshot.Query, tests []*test) (left []*test, where fields.Selector) {
+	var onPods []fields.Selector
+	for _, t := range tests {
+		name, wantsOne := t.field.name, !t.negated && t.value != ""
+		switch {
+		case name == "metadata.name" && wantsOne && q.Name == "":
+			q.Name = t.value
+		case name == "metadata.namespace" && wantsOne && len(q.Namespaces) == 0:
+			q.Namespaces = []string{t.value}
+		case q.Kind != snapshot.PodKind || !isPodField(name):
+			left = append(left, t)
+		case t.negated:
+			onPods = append(onPods, fields.OneTermNotEqualSelector(name, t.value))
+		default:
+			onPods = append(onPods, fields.OneTermEqualSelector(name, t.value))
+		}
+	}
+	return left, fields.AndSelectors(onPods...)
+}
+
+// passes holds for = if any value of the field is equal, and for != if none is.
+// An absent field equals the empty string.
+func (t *test) passes(of catalog.Type, item Item, body []byte) (bool, error) {
+	values, present := t.field.values(item, body)
+	t.seen = t.seen || present
+	equal := len(values) == 0 && t.value == ""
+	for _, v := range values {
+		if _, compound := v.(map[string]any); compound {
+			return false, fmt.Errorf("field %q of %s holds an object: name one of its fields", t.path, of)
+		}
+		equal = equal || jsonpath.Text(v) == t.value
+	}
+	return equal != t.negated, nil
+}
+
+// keepPassing drops the items that fail a test. A misspelt field must not pass
+// for an absent one, so each has to be found somewhere.
+func (l *List) keepPassing(ctx context.Context, of catalog.Type, tests []*test) error {
+	if len(tests) == 0 {
+		return nil
+	}
+	needed := indexOnly
+	for _, t := range tests {
+		needed = max(needed, t.field.need())
+	}
+	var kept []Item
+	err := l.each(ctx, needed, func(item Item, body []byte) error {
+		keep := true
+		for _, t := range tests {
+			passes, err := t.passes(of, item, body)
+			if err != nil {
+				return err
+			}
+			keep = keep && passes
+		}
+		if keep {
+			kept = append(kept, item)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	l.Items = kept
+	for _, t := range tests {
+		if t.seen {
+			continue
+		}
+		if exists, err := t.field.exists(ctx, l.reader, of); err != nil {
+			return err
+		} else if !exists {
+			return errNoField(of, t.path)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"cmt/analyze/listing"
+	"cmt/report/printer"
+)
+
+// printFlags say how to order and print objects, for get and the commands like it.
+type printFlags struct {
+	printer.Options
+	output  string
+	sortBy  string
+	reverse bool
+	limit   uint
+}
+
+func (f *printFlags) bind(flags *pflag.FlagSet) {
+	flags.StringVarP(&f.output, "output", "o", "", "output `format`: "+printer.Formats)
+	flags.BoolVar(&f.NoHeaders, "no-headers", false, "print no headings")
+	flags.BoolVar(&f.ShowKind, "show-kind", false, "put the kind in front of each name")
+	flags.BoolVar(&f.ShowLabels, "show-labels", false, "add a column with all labels")
+	flags.StringSliceVarP(&f.LabelColumns, "label-columns", "L", nil, "add a column for each of these label `keys`")
+	flags.BoolVar(&f.ShowManagedFields, "show-managed-fields", false, "keep metadata.managedFields")
+	flags.StringVar(&f.sortBy, "sort-by", "", "sort by a `column or path`, as in restarts or .spec.nodeName")
+	flags.BoolVar(&f.reverse, "reverse", false, "reverse the order")
+	flags.UintVar(&f.limit, "limit", 0, "print only the first `N` objects, after sorting")
+}
+
+// parse reads the format. A command calls it before it opens its source.
+func (f *printFlags) parse() (err error) {
+	if f.Format, err = printer.ParseFormat(f.output); err != nil {
+		return fmt.Errorf("--output: %w", err)
+	}
+	return nil
+}
+
+// printList sorts, limits and prints l, which was selected from the given namespaces.
+func (a *app) printList(ctx context.Context, l *listing.List, namespaces []string, f printFlags) error {
+	if f.sortBy != "" {
+		if err := l.Sort(ctx, f.sortBy); err != nil {
+			return fmt.Errorf("--sort-by: %w", err)
+		}
+	}
+	if f.reverse {
+		l.Reverse()
+	}
+	if f.limit > 0 && f.limit < uint(len(l.Items)) {
+		l.Items = l.Items[:f.limit]
+	}
+	f.OneNamespace = len(namespaces) == 1
+	return printer.Print(ctx, a.out, l, f.Options)
+}

@@ -1,0 +1,81 @@
+package printer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+)
+
+// A Format is a value of kubectl's -o flag. Its zero value is the table.
+type Format struct {
+	name, template string
+	print          printFunc
+}
+
+type printFunc func(context.Context, printer) error
+
+// Formats lists what [ParseFormat] takes.
+const Formats = "wide, name, json, yaml, csv, jsonpath=..., custom-columns=... or go-template=..."
+
+// ParseFormat reads a format and its template. The formats that have one also
+// take it from a file, as in "jsonpath-file=FILE".
+func ParseFormat(text string) (Format, error) {
+	name, template, hasTemplate := strings.Cut(text, "=")
+	f := Format{name: strings.ToLower(name), template: template}
+	var plain bool
+	if f.print, plain = plainFormat(f.name); plain && !hasTemplate {
+		return f, nil
+	}
+	base, fromFile := strings.CutSuffix(f.name, "-file")
+	var parse func(string) (printFunc, error)
+	switch base {
+	case "jsonpath":
+		parse = parseJSONPath
+	case "go-template", "template":
+		parse = parseGoTemplate
+	case "custom-columns":
+		if parse = parseCustomColumns; fromFile {
+			parse = parseCustomColumnsFile
+		}
+	default:
+		return Format{}, errors.New("choose from " + Formats)
+	}
+	if template == "" {
+		return Format{}, fmt.Errorf("nothing follows %s=", f.name)
+	}
+	if fromFile {
+		data, err := os.ReadFile(template)
+		if err != nil {
+			return Format{}, err
+		}
+		f.template = strings.TrimPrefix(string(data), "\ufeff")
+	}
+	var err error
+	f.print, err = parse(f.template)
+	return f, err
+}
+
+func plainFormat(name string) (printFunc, bool) {
+	switch name {
+	case "", "text", "wide":
+		return printTables, true
+	case "name":
+		return printNames, true
+	case "json":
+		return printJSON, true
+	case "yaml":
+		return printYAML, true
+	case "csv":
+		return printCSV, true
+	}
+	return nil, false
+}
+
+// String returns the format's name.
+func (f Format) String() string { return f.name }
+
+// ShowsEmptiness reports whether f prints a document, which itself shows that a
+// list is empty.
+func (f Format) ShowsEmptiness() bool { return f.name == "json" || f.name == "yaml" }

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // A charSet is a set of bytes.
 type charSet [256]bool
@@ -75,6 +79,29 @@ func window(s string, i, n int) string {
 	return s[min(i, len(s)):min(i+n, len(s))]
 }
 
+// before returns at most n bytes that end before s[i].
+func before(s string, i, n int) string { return s[max(0, i-n):i] }
+
+// occurrences yields the index of each sub in s.
+func occurrences(s, sub string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; len(s)-from >= len(sub); from += len(sub) {
+			i := strings.Index(s[from:], sub)
+			if from += i; i < 0 || !yield(from) {
+				return
+			}
+		}
+	}
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func hasAnySuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
 func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
@@ -85,4 +112,8 @@ func setOf(words string) map[string]bool {
 		set[word] = true
 	}
 	return set
+}
+
+func hasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
 }

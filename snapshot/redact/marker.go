@@ -1,10 +1,10 @@
 package redact
 
 import (
-	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"strings"
 )
 
@@ -43,6 +43,17 @@ func hasMarkerPrefix(s string) bool {
 	return len(id) == keyIDLen && hexDigits.all(id) && hexDigits.all(digest)
 }
 
+// markersIn yields the index of each marker in a text.
+func markersIn(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range occurrences(text, markerPrefix) {
+			if hasMarkerPrefix(text[i:]) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
 func isMarker(s string) bool { return len(s) == markerLen && hasMarkerPrefix(s) }
 
 // isMask reports whether s is what another tool left in place of a value:
@@ -72,4 +83,12 @@ func isGone(s string) bool {
 	return s == "" || isMarker(s) || isMask(s)
 }
 
-func encodeBase64(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
+// isGoneEncoded is isGone for a value that may be in base64.
+func isGoneEncoded(s string) bool {
+	if len(s) <= 2*markerLen {
+		if decoded, ok := decodeBase64(s); ok && isGone(decoded) && len(decoded) > len("*") {
+			return true
+		}
+	}
+	return isGone(s)
+}

@@ -1,56 +1,144 @@
 package redact
 
 import (
-	"encoding/base64"
-	"regexp"
 	"slices"
-	"strconv"
-
-	"github.com/tidwall/gjson"
-
-	"cmt/snapshot"
+	"strings"
+	"sync"
 )
 
-func (r *Redactor) object(o snapshot.Object) result {
-	res := result{data: o.JSON, resourceVersion: o.Get("metadata.resourceVersion").Str}
-	if o.Kind != "Secret" {
-		return res
-	}
-	for _, field := range []string{"data", "stringData", "metadata.annotations"} {
-		values := gjson.GetBytes(res.data, field+".@keys").Array()
-		for _, key := range values {
-			v := gjson.GetBytes(res.data, field+"."+gjson.Escape(key.Str))
-			plain, wrap := v.Str, func(s string) string { return s }
-			if decoded, err := base64.StdEncoding.DecodeString(v.Str); err == nil && field == "data" {
-				plain, wrap = string(decoded), encodeBase64
-			}
-			if field == "metadata.annotations" && key.Str != "kubectl.kubernetes.io/last-applied-configuration" {
-				continue
-			}
-			if !isGone(plain) {
-				plain, res.changed = r.key().marker(plain), true
-				res.data = slices.Concat(res.data[:v.Index], []byte(strconv.Quote(wrap(plain))), res.data[v.Index+len(v.Raw):])
-			}
-			if isMarker(plain) {
-				res.markers[inSecrets]++
-			}
-		}
-	}
-	return res
+// A walker visits the values of one JSON text and collects the edits to it.
+type walker struct {
+	*scrubber
+	tree
+	edits []edit
 }
 
-var assignment = regexp.MustCompile(`(?i)(password=|bearer )(\S+)`)
+var walkers = sync.Pool{New: func() any { return new(walker) }}
 
-func (r *Redactor) text(data []byte, place place) result {
-	var res result
-	res.data = assignment.ReplaceAllFunc(data, func(match []byte) []byte {
-		parts := assignment.FindSubmatch(match)
-		res.markers[place]++
-		if isGone(string(parts[2])) {
-			return match
+// json redacts a valid JSON text.
+func (s *scrubber) json(text string, in scope) string {
+	w := walkers.Get().(*walker)
+	defer walkers.Put(w)
+	w.scrubber, w.edits = s, w.edits[:0]
+	if !w.parse(text) {
+		return s.text(text)
+	}
+	w.visit(0, in)
+	return s.apply(text, w.edits)
+}
+
+func (w *walker) visit(i int, in scope) {
+	switch raw := w.raw(i); raw[0] {
+	case '{':
+		w.visitObject(i, in)
+	case '[':
+		w.visitList(i, in)
+	case '"':
+		value := unquote(raw)
+		if clean := w.stringValue(value, in); clean != value {
+			w.replace(i, quote(clean))
 		}
-		res.changed = true
-		return slices.Concat(parts[1], []byte(r.key().marker(string(parts[2]))))
-	})
-	return res
+	case 't', 'f', 'n':
+	default:
+		w.visitNumber(i, in)
+	}
+}
+
+func (w *walker) replace(i int, raw string) {
+	w.edits = append(w.edits, edit{w.nodes[i].start, w.nodes[i].end, raw})
+}
+
+func (w *walker) visitObject(i int, in scope) {
+	if w.nodes[i].next == i+1 {
+		return
+	}
+	facts := w.factsOf(i, in)
+	if facts.kind != "" || in.position == atRoot {
+		in.paths = appendPathsFor(slices.Clip(in.paths), builtinPaths, facts.apiVersion, facts.kind)
+		in.paths = appendPathsFor(in.paths, w.user.paths, facts.apiVersion, facts.kind)
+	}
+	outerPlace, outerCopies := w.place, w.copies
+	if facts.isSecret {
+		w.copies = w.secretValues(i)
+	}
+	for child := range w.children(i) {
+		key := w.nodes[child].key
+		if in.position == inMetadata && key == "resourceVersion" {
+			w.resourceVersion = w.str(child)
+		}
+		if outerPlace == inFields {
+			w.place = placeOf(key, &facts)
+		}
+		w.visit(child, w.fieldScope(key, in, &facts))
+	}
+	w.place, w.copies = outerPlace, outerCopies
+}
+
+// visitList treats every list of strings as a possible command line, in which
+// a flag names the item after it.
+func (w *walker) visitList(i int, in scope) {
+	in.position = elsewhere
+	line := commandLine{program: in.program}
+	for child := range w.children(i) {
+		item, arg := in, w.str(child)
+		if in.order == noOrder && !in.identifiers {
+			level, offset := line.next(arg, w.user)
+			if offset > 0 && level.removes(arg[offset:]) {
+				w.replace(child, quote(arg[:offset]+w.remove(arg[offset:])))
+				continue
+			}
+			if offset == 0 {
+				item.level = max(item.level, level)
+			}
+		}
+		w.visit(child, item)
+	}
+}
+
+func (w *walker) visitNumber(i int, in scope) {
+	switch number := w.raw(i); {
+	case in.order != removeAll && (in.order == keepAll || in.level < password || !in.level.removes(number)):
+	case isNumberMarker(number):
+		w.markers[w.place]++
+	default:
+		w.replace(i, w.key().numberMarker(number))
+	}
+}
+
+// stringValue redacts the string in one field.
+func (s *scrubber) stringValue(value string, in scope) string {
+	switch {
+	case in.order == keepAll:
+		s.count(value)
+		return value
+	case in.encoded:
+		return s.bytesValue(value, in)
+	case in.order == removeAll:
+		return s.removeValue(value, in)
+	case in.identifiers && isIdentifier(value):
+		s.count(value)
+		return s.apply(value, s.findPatterns(value, nil))
+	case in.level == innocent:
+	case in.level.removes(value[schemeLen(value):]):
+		n := schemeLen(value)
+		return value[:n] + s.remove(value[n:])
+	}
+	return s.document(value, in)
+}
+
+// document redacts a string that may hold a whole file: by structure if that
+// is JSON, and otherwise as text.
+func (s *scrubber) document(text string, in scope) string {
+	if s.layers < maxLayers && isJSONDocument(text) {
+		s.layers++
+		defer func() { s.layers-- }()
+		return s.json(text, scope{position: atEmbeddedRoot, ofSecret: in.appliedSecret})
+	}
+	if in.appliedSecret && strings.HasPrefix(text, "{") {
+		return s.remove(text) // a damaged copy of the Secret
+	}
+	if in.annotation {
+		text = s.removeCopies(text)
+	}
+	return s.text(text)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// An order is what a user's path asks for.
+// An order is what a path asks for. Where two name one field, the greater wins.
 type order uint8
 
 const (
@@ -14,7 +14,7 @@ const (
 	removeAll
 )
 
-// A pathRule is a user's path, or the part of it that is still to be followed.
+// A pathRule is a path, or the part of it that is still to be followed.
 type pathRule struct {
 	kind  string
 	steps []string
@@ -64,10 +64,18 @@ func cutKey(path string) (key, rest string) {
 	return strings.ReplaceAll(path[:end], `\.`, "."), path[end:]
 }
 
-// pathsFor returns the paths that start at an object of the given type.
-func (u *userRules) pathsFor(apiVersion, kind string) []pathRule {
-	var paths []pathRule
-	for _, p := range u.paths {
+// builtinPaths are credentials that neither their name nor their shape gives away.
+var builtinPaths = []pathRule{
+	{"Route", []string{"spec", "tls", "key"}, removeAll},
+	{"OAuthClient", []string{"secret"}, removeAll},
+	{"OAuthClient", []string{"additionalSecrets"}, removeAll},
+	{"BuildConfig", []string{"spec", "triggers", "*", "secret"}, removeAll},
+	{"Build", []string{"spec", "triggeredBy", "*", "secret"}, removeAll},
+}
+
+// appendPathsFor appends those of all that start at an object of the given type.
+func appendPathsFor(paths, all []pathRule, apiVersion, kind string) []pathRule {
+	for _, p := range all {
 		name, group, qualified := strings.Cut(p.kind, ".")
 		if p.kind == "" || strings.EqualFold(name, kind) && (!qualified || strings.HasPrefix(apiVersion, group+"/")) {
 			paths = append(paths, p)

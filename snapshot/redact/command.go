@@ -1,0 +1,147 @@
+package redact
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A program takes a password in a flag whose name doesn't say so.
+type program struct {
+	// separate flags are followed by the password, and joined ones run into it.
+	separate, joined []string
+	// logins are followed by "user:password".
+	logins []string
+	// after is the subcommand that these flags need, if any.
+	after string
+}
+
+var (
+	mysqlClient = &program{joined: []string{"-p"}}
+	shortP      = &program{separate: []string{"-p"}, joined: []string{"-p"}}
+	loginP      = &program{separate: []string{"-p"}, after: "login"}
+	redisClient = &program{separate: []string{"-a"}}
+	ldapClient  = &program{separate: []string{"-w"}}
+)
+
+var programs = map[string]*program{
+	"mysql": mysqlClient, "mysqladmin": mysqlClient, "mysqldump": mysqlClient,
+	"mariadb": mysqlClient, "mariadb-admin": mysqlClient, "mariadb-dump": mysqlClient,
+	"mongo": shortP, "mongosh": shortP, "mongodump": shortP, "mongorestore": shortP, "cqlsh": shortP,
+	"redis-cli": redisClient, "valkey-cli": redisClient,
+	"ldapsearch": ldapClient, "ldapadd": ldapClient, "ldapmodify": ldapClient,
+	"docker": loginP, "podman": loginP, "skopeo": loginP, "helm": loginP, "oc": loginP,
+	"sshpass":  {separate: []string{"-p"}, joined: []string{"-p"}},
+	"sqlcmd":   {separate: []string{"-P"}},
+	"ipmitool": {separate: []string{"-P"}},
+	"curl":     {logins: []string{"-u", "--user", "-U", "--proxy-user"}},
+	"etcdctl":  {logins: []string{"--user"}},
+}
+
+// A commandLine follows a program's arguments, one at a time.
+type commandLine struct {
+	program *program
+	// ready is set once the program's subcommand has been seen.
+	ready    bool
+	previous string
+}
+
+// next judges an argument by those before it. It returns the level of the
+// argument's tail from offset on.
+func (c *commandLine) next(arg string, user *userRules) (_ level, offset int) {
+	flag := c.previous
+	c.previous = arg
+	if level, offset := c.programLevel(flag, arg); level != innocent {
+		return level, offset
+	}
+	if strings.HasPrefix(arg, "-") {
+		// A whole argument is one value, even with spaces in it.
+		if name, _, ok := strings.Cut(arg, "="); ok && nameChars.all(name) && !strings.Contains(arg, " -") {
+			return user.levelOf(name), len(name) + len("=") + schemeLen(arg[len(name)+len("="):])
+		}
+		return innocent, 0
+	}
+	if strings.HasPrefix(flag, "-") && nameChars.all(flag) && !isSwitch(flag) {
+		return user.levelOf(flag), 0
+	}
+	return innocent, 0
+}
+
+func (c *commandLine) programLevel(flag, arg string) (_ level, offset int) {
+	p := c.program
+	if p != nil && (p.after == "" || c.ready) {
+		if slices.Contains(p.separate, flag) && !strings.HasPrefix(arg, "-") {
+			c.program = nil // what follows may be another program's, as after sshpass
+			return password, 0
+		}
+		name, _, _ := strings.Cut(arg, "=")
+		if colon := strings.IndexByte(arg, ':'); colon >= 0 && (slices.Contains(p.logins, flag) || slices.Contains(p.logins, name)) {
+			return password, colon + 1
+		}
+		for _, joined := range p.joined {
+			if len(arg) > len(joined) && strings.HasPrefix(arg, joined) {
+				return password, len(joined)
+			}
+		}
+	}
+	if next := programs[path.Base(window(arg, 0, maxNameLen))]; next != nil && !strings.HasPrefix(flag, "-") {
+		c.program, c.ready = next, false
+	}
+	c.ready = c.ready || p != nil && arg == p.after
+	return innocent, 0
+}
+
+// isSwitch reports whether a flag takes no value: --no-password, --use-token.
+func isSwitch(flag string) bool {
+	verb, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "-")
+	return switchVerbs[verb] || strings.HasSuffix(flag, "-auth")
+}
+
+var switchVerbs = setOf("no use enable disable skip allow ask prompt show print generate create reset rotate with without")
+
+// findCommand reads the rest of the shell command that begins at text[at].
+func (f *finder) findCommand(at int) int {
+	if nameChars[byteAt(f.text, at-1)] && byteAt(f.text, at-2) != '\\' {
+		return 0
+	}
+	text := f.text[:min(len(f.text), at+maxHarmlessLen)]
+	var line commandLine
+	for i := at; i < len(text) && !strings.ContainsRune("\r\n;|&", rune(text[i])); {
+		start, end := readArgument(f.text, i)
+		if i > at && programs[f.text[start:end]] != nil && !strings.HasPrefix(line.previous, "-") {
+			break // that one has its own turn
+		}
+		level, offset := line.programLevel(line.previous, f.text[start:end])
+		line.previous = f.text[start:end]
+		if level != innocent {
+			if quoteAt(f.text, start+offset) != "" {
+				start, end = readWord(f.text, start+offset)
+				offset = 0
+			}
+			f.addIf(level, start+offset, end)
+		}
+		i = blanks.skip(f.text, end+len(quoteAt(f.text, end)))
+		if strings.HasPrefix(f.text[i:], "\\\n") {
+			i = blanks.skip(f.text, i+len("\\\n"))
+		}
+		if start == end {
+			break
+		}
+	}
+	return 0
+}
+
+// readArgument returns the bounds of a shell argument, less the quotes around it.
+func readArgument(text string, i int) (start, end int) {
+	text = text[:min(len(text), i+maxHarmlessLen)]
+	if start, end, ok := readQuoted(text, i); ok {
+		return start, end
+	}
+	end = argumentEnds.find(text, i)
+	if _, closing, ok := readQuoted(text, end); ok && end-i == len("-p") {
+		return i, closing + len(quoteAt(text, closing))
+	}
+	return i, end
+}
+
+var argumentEnds = charsOf(" \t\r\n;\"'\\")

@@ -1,0 +1,155 @@
+package redact
+
+import "strings"
+
+// findSecretManifests removes the values of the Secrets that a text spells out,
+// as a bootstrap script, a rendered chart or a logged request does.
+func (f *finder) findSecretManifests() {
+	var inYAML, inJSON bool
+	for i := range occurrences(f.text, "Secret") {
+		lead := strings.TrimRight(before(f.text, i, len(`kind\\\": \\\"`)), ` "'\`)
+		if !alnums[byteAt(f.text, i+len("Secret"))] && strings.HasSuffix(lead, ":") {
+			inYAML = inYAML || strings.HasSuffix(lead, "kind:")
+			inJSON = inJSON || strings.HasSuffix(strings.TrimRight(lead, `:"\`), "kind")
+		}
+	}
+	if inYAML {
+		f.findYAMLSecrets()
+	}
+	if inJSON {
+		f.findFlowSecrets()
+	}
+}
+
+// A mapping is an open YAML mapping. Its kind may come after its data.
+type mapping struct {
+	indent   int
+	isSecret bool
+	// key is the last of its keys that was seen.
+	key    string
+	values []secretValue
+}
+
+type secretValue struct {
+	start, end int
+	encoded    bool
+}
+
+// findYAMLSecrets goes by indentation alone, since the YAML may be a template,
+// or part of a script or a log.
+func (f *finder) findYAMLSecrets() {
+	var open []mapping
+	closeTo := func(indent int) {
+		for ; len(open) > 0 && open[len(open)-1].indent > indent; open = open[:len(open)-1] {
+			if m := open[len(open)-1]; m.isSecret {
+				f.addSecretValues(m.values)
+			}
+		}
+	}
+	offset, blockEnd := 0, 0
+	for line := range strings.Lines(f.text) {
+		at := offset
+		offset += len(line)
+		indent := contentStart(line)
+		if strings.HasPrefix(line[indent:], "---") && at >= blockEnd {
+			closeTo(indent - 1)
+		}
+		if strings.HasPrefix(line[indent:], "- ") && at >= blockEnd {
+			indent = blanks.skip(line, indent+1)
+			closeTo(indent - 1)
+		}
+		key, value, ok := strings.Cut(line[indent:], ":")
+		if !ok || at < blockEnd || strings.HasPrefix(key, "#") {
+			continue
+		}
+		if closeTo(indent); len(open) == 0 || open[len(open)-1].indent < indent {
+			open = append(open, mapping{indent: indent})
+		}
+		m := &open[len(open)-1]
+		m.key = key
+		m.isSecret = m.isSecret || key == "kind" && strings.Trim(value, " \"'\r\n") == "Secret"
+		if len(open) > 1 && isDataKey(open[len(open)-2].key) && !strings.Contains(value, "kind:") {
+			parent := &open[len(open)-2]
+			v := f.yamlValue(at+indent, blanks.skip(f.text, at+len(line)-len(value)))
+			v.encoded = parent.key == "data"
+			parent.values = append(parent.values, v)
+			if parent.isSecret || !strings.Contains(f.text[v.start:v.end], "kind:") {
+				blockEnd = v.end
+			}
+		}
+	}
+	closeTo(-1)
+}
+
+func isDataKey(key string) bool { return key == "data" || key == "stringData" }
+
+func (f *finder) yamlValue(key, value int) secretValue {
+	if isBlockHeader(f.text, value) {
+		start, end := readBlock(f.text, key, value)
+		return secretValue{start: start, end: end}
+	}
+	if start, end, ok := readQuoted(f.text, value); ok {
+		return secretValue{start: start, end: end}
+	}
+	line, _, _ := strings.Cut(f.text[value:], "\n")
+	return secretValue{start: value, end: value + len(strings.TrimRight(line, " \t\r"))}
+}
+
+// findFlowSecrets handles JSON and YAML's flow style. Braces are not matched:
+// in a text that has a Secret, every flat "data" map on a line with one is its.
+func (f *finder) findFlowSecrets() {
+	offset := 0
+	multiline := strings.Contains(f.text, "\"Secret\",\n")
+	for line := range strings.Lines(f.text) {
+		if multiline || strings.Contains(line, "Secret") && strings.Contains(line, "kind") {
+			done := 0
+			for i := range occurrences(line, "ata") {
+				name := trailingRun(before(line, i+len("ata"), len("stringData")+1), letters)
+				if isDataKey(name) && offset+i >= done {
+					done = f.readFlowMap(offset+i+len("ata"), name == "data")
+				}
+			}
+		}
+		offset += len(line)
+	}
+}
+
+// readFlowMap removes the values of the map whose key ends at text[i], and
+// returns how far it read.
+func (f *finder) readFlowMap(i int, encoded bool) int {
+	expect := func(signs string) bool {
+		i = spaces.skip(f.text, i+len(quoteAt(f.text, i)))
+		if i == len(f.text) || !strings.ContainsRune(signs, rune(f.text[i])) {
+			return false
+		}
+		i = spaces.skip(f.text, i+1)
+		return true
+	}
+	for more := expect(":") && expect("{"); more; more = expect(",") {
+		if i = nameChars.skip(f.text, i+len(quoteAt(f.text, i))); !expect(":") {
+			break
+		}
+		start, end := readWord(f.text, i)
+		if start == i && f.text[start:end] == "null" {
+			start = end
+		}
+		f.addSecretValues([]secretValue{{start, end, encoded}})
+		i = end
+	}
+	return i
+}
+
+func (f *finder) addSecretValues(values []secretValue) {
+	counted := f.markers // with the text as a whole
+	for _, v := range values {
+		value := f.text[v.start:v.end]
+		if isGone(value) || isReference(value) || value == "{}" {
+			continue
+		}
+		clean := f.stringValue(value, scope{order: removeAll, secretData: true, encoded: v.encoded})
+		if clean != value {
+			f.edits = append(f.edits, edit{v.start, v.end, clean})
+		}
+	}
+	f.markers = counted
+}

@@ -1,0 +1,178 @@
+package redact
+
+import "strings"
+
+// What follows finds lines, words and quoted strings in text of unknown syntax,
+// which may itself be a quoted string with its newlines and quotes escaped.
+
+// maxQuotedLen bounds the search for a closing quote or tag.
+const maxQuotedLen = 8 << 10
+
+// quoteAt returns the quote at text[i] with the backslashes before it, or "".
+func quoteAt(text string, i int) string {
+	const mostBackslashes = 7 // three levels of escaping
+	rest := window(text, i, mostBackslashes+1)
+	n := len(rest) - len(strings.TrimLeft(rest, `\`))
+	if c := byteAt(rest, n); c == '"' || c == '\'' {
+		return rest[:n+1]
+	}
+	return ""
+}
+
+// readQuoted returns the bounds of the content of the quoted string at text[i].
+// The start is right even if the string is not closed on its line.
+func readQuoted(text string, i int) (start, end int, ok bool) {
+	quote := quoteAt(text, i)
+	start = i + len(quote)
+	if quote == "" {
+		return start, start, false
+	}
+	mark, depth := quote[len(quote)-1], len(quote)-1
+	rest, backslashes := window(text, start, maxQuotedLen), 0
+	for j := 0; j < len(rest) && rest[j] != '\n'; j++ {
+		// Each level of escaping doubles the backslashes, and adds one to a quote's.
+		if rest[j] == mark && backslashes%(2*depth+2) == depth {
+			if mark != '\'' || byteAt(rest, j+1) != mark || j == 0 {
+				return start, start + j - depth, true
+			}
+			j++ // SQL and YAML double a quote to escape it
+		}
+		if backslashes++; rest[j] != '\\' {
+			backslashes = 0
+		}
+	}
+	return start, start, false
+}
+
+// readWord returns the bounds of the word or quoted string at text[i].
+func readWord(text string, i int) (start, end int) {
+	if start, end, ok := readQuoted(text, i); ok {
+		return start, end
+	}
+	if opensExpression(window(text, i, maxNameLen)) {
+		return i, i
+	}
+	return i, wordEnd(text, i, false)
+}
+
+var wordBreaks = charsOf(" \t\r\n\"'\\,;&<")
+
+// wordEnd finds the end of an unquoted value. Since passwords hold punctuation,
+// that ends a value only where something else plainly begins. A value that has
+// its line to itself may hold quotes and brackets too.
+func wordEnd(text string, start int, ownLine bool) int {
+	end := wordBreaks.find(text, start)
+	for end < len(text) && !breaksWord(text, end, ownLine) {
+		end = wordBreaks.find(text, end+1)
+	}
+	if ownLine {
+		return end
+	}
+	for end > start && strings.ContainsRune(")]}.", rune(text[end-1])) {
+		end--
+	}
+	return end
+}
+
+func breaksWord(text string, i int, ownLine bool) bool {
+	next := byteAt(text, i+1)
+	switch text[i] {
+	case '"', '\'':
+		return !alnums[next] && (!ownLine || next == 0 || spaces[next] || next == ',' || next == '}')
+	case '\\':
+		return next == 0 || strings.ContainsRune("nr\"'\\\n", rune(next)) && !(ownLine && startsRealLine(text, i)) ||
+			strings.HasPrefix(text[i:], `\u0026`)
+	case '<':
+		return next == '/'
+	case ',', ';', '&':
+		rest := window(text, i+1, maxNameLen)
+		name := settingNameChars.skip(rest, 0)
+		return next == 0 || spaces[next] || strings.ContainsRune(`"'\}&`, rune(next)) ||
+			name > 0 && strings.ContainsRune("=:", rune(byteAt(rest, name))) || strings.HasPrefix(rest, "amp;")
+	}
+	return true
+}
+
+var settingNameChars = charsOf(alnumChars + "_-. ")
+
+// startsRealLine reports whether text[i] is on a short line with no quote
+// before it, where "\n" is two characters of a value rather than an escape.
+func startsRealLine(text string, i int) bool {
+	line := before(text, i, maxNameLen)
+	newline := strings.LastIndexByte(line, '\n')
+	return newline >= 0 && !strings.ContainsAny(line[newline:], `"'`)
+}
+
+// lineEnd returns the index of the first line break, real or escaped, from text[i] on.
+func lineEnd(text string, i int) int {
+	for i = lineBreaks.find(text, i); i < len(text); i = lineBreaks.find(text, i+1) {
+		if text[i] != '\\' || strings.ContainsRune(`nr"`, rune(byteAt(text, i+1))) {
+			break
+		}
+	}
+	return i
+}
+
+var lineBreaks = charsOf("\r\n\\")
+
+func endsLine(text string, i int) bool {
+	rest := strings.TrimLeft(window(text, i, maxNameLen), " \t;")
+	return rest == "" || hasAnyPrefix(rest, "\n", "\r", `\n`, "#")
+}
+
+// leadsLine reports whether text[i] comes first on its line, not counting
+// indentation, a list's dash, a comment sign, "export" or the kubelet's timestamp.
+func leadsLine(text string, i int) bool {
+	lead := before(text, i, maxNameLen)
+	whole := len(lead) == i
+	lead = strings.TrimRight(lead, " \t-#")
+	lead = strings.TrimRight(strings.TrimSuffix(lead, "export"), " \t")
+	if stamp := trailingRun(lead, timestampChars); len(stamp) >= len("2006-01-02T15:04:05Z") {
+		lead = lead[:len(lead)-len(stamp)]
+	}
+	return lead == "" && whole || hasAnySuffix(lead, "\n", `\n`)
+}
+
+var timestampChars = charsOf(digitChars + "-:.+TZ")
+
+// isBlockHeader reports whether the "|" or ">" of a YAML block is at text[i].
+func isBlockHeader(text string, i int) bool {
+	c := byteAt(text, i)
+	return (c == '|' || c == '>') && endsLine(text, blockModifiers.skip(text, i+1))
+}
+
+var blockModifiers = charsOf("+-" + digitChars)
+
+// readBlock returns the bounds of the YAML block whose key and header are at
+// the given indexes.
+func readBlock(text string, key, header int) (start, end int) {
+	lead := before(text, key, maxNameLen)
+	indent := len(lead) - strings.LastIndexByte(lead, '\n') - 1
+	_, rest, _ := strings.Cut(text[header:min(len(text), header+maxNameLen)], "\n")
+	i := min(len(text), header+maxNameLen) - len(rest)
+	start, end = i, i
+	for line := range strings.Lines(text[i:]) {
+		if content := strings.TrimSpace(line); content != "" {
+			depth := contentStart(line)
+			if depth <= indent {
+				break
+			}
+			if start == end {
+				start = i + depth
+			}
+			end = max(start, i+spaces.skipBack(line, len(line)))
+		}
+		i += len(line)
+	}
+	return start, end
+}
+
+// contentStart returns the index of a line's first character after the
+// kubelet's timestamp and any indentation.
+func contentStart(line string) int {
+	i := timestampChars.skip(line, 0)
+	if i < len("2006-01-02T15:04:05Z") {
+		i = 0
+	}
+	return blanks.skip(line, i)
+}

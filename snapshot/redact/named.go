@@ -1,0 +1,244 @@
+package redact
+
+import (
+	"strings"
+)
+
+// A mention is a credential-like name in a text.
+type mention struct {
+	name       string
+	start, end int // of the name
+	level      level
+	// quote is what closes the name, with any backslashes.
+	quote string
+	// leads is set if the name is the first thing on its line, as in a config file.
+	leads bool
+}
+
+var (
+	mentionChars = charsOf(alnumChars + "_-./")
+	// pairGlue is what lies between a name and the word "value" in YAML, JSON,
+	// XML and Go's own printing.
+	pairGlue = charsOf(" \t\r\n\"',:{\\")
+	// argumentGlue is what lies between two items of a list.
+	argumentGlue = charsOf(" \t\r\n\"',\\")
+)
+
+// findNamed looks for the value of the name around text[at].
+func (f *finder) findNamed(at int) int {
+	m := mention{start: at - len(trailingRun(before(f.text, at, maxNameLen), mentionChars))}
+	m.end = at + mentionChars.skip(window(f.text, at, maxNameLen), 0)
+	m.start = skipEscape(f.text, m.start, at)
+	m.name = f.text[m.start:m.end]
+	if next := byteAt(f.text, m.end); !nameEnders[next] {
+		return m.end
+	}
+	if m.level = f.user.levelOf(m.name); m.level == innocent {
+		return f.resumeAfter(m, at)
+	}
+	m.quote = quoteAt(f.text, m.end)
+	m.leads = leadsLine(f.text, m.start)
+	return max(f.findValue(m), f.resumeAfter(m, at))
+}
+
+var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(")
+
+// resumeAfter says where to look for further triggers: still within the name,
+// which may be a token's shape, only if that can't be costly.
+func (f *finder) resumeAfter(m mention, at int) int {
+	if strings.ContainsAny(f.text[at:m.end], "/.") {
+		return at + 1
+	}
+	return m.end
+}
+
+func trailingRun(s string, chars *charSet) string { return s[chars.skipBack(s, len(s)):] }
+
+// skipEscape moves the start of a word past the tail of a "\n" or "\u0026".
+func skipEscape(text string, start, limit int) int {
+	switch {
+	case byteAt(text, start-1) != '\\':
+	case strings.HasPrefix(text[start:limit], "u00"):
+		return min(start+len("u0026"), limit)
+	case strings.ContainsRune("nrt", rune(text[start])):
+		return min(start+1, limit)
+	}
+	return start
+}
+
+func (f *finder) findValue(m mention) int {
+	if end, ok := f.pairedValue(m); ok {
+		return end
+	}
+	i := m.end + len(m.quote)
+	if byteAt(f.text, i) == ']' { // config["password"] = x
+		i++
+	}
+	if byteAt(f.text, i) == '>' && (m.quote != "" || strings.ContainsRune("<:", rune(byteAt(f.text, m.start-1)))) {
+		return f.elementValue(m.level, i+1)
+	}
+	if end, ok := f.assignedValue(m, i); ok {
+		return end
+	}
+	switch {
+	case m.level == suspect:
+		return 0
+	case m.name[0] == '-':
+		return f.flagValue(m)
+	case m.quote != "":
+		return f.secondArgument(m, i)
+	}
+	return f.spokenValue(m)
+}
+
+// pairedValue reads `name: DB_PASSWORD, value: x` and its like.
+func (f *finder) pairedValue(m mention) (end int, ok bool) {
+	const farthest = 200
+	rest := window(f.text, m.end, farthest)
+	if hasAnyPrefix(rest, "</name>", "</key>") {
+		_, rest, _ = strings.Cut(rest, ">")
+	}
+	i := m.end + len(window(f.text, m.end, farthest)) - len(rest) + skipGlue(rest, pairGlue)
+	if strings.HasPrefix(f.text[i:], "<value>") {
+		return f.elementValue(m.level, i+len("<value>")), true
+	}
+	if !hasPrefixFold(f.text[i:], "value") {
+		return 0, false
+	}
+	m.start, m.end = i, i+len("value")
+	m.quote, m.leads = quoteAt(f.text, m.end), leadsLine(f.text, i)
+	return f.assignedValue(m, m.end+len(m.quote))
+}
+
+// skipGlue returns the length of the glue, escaped newlines included, that s begins with.
+func skipGlue(s string, glue *charSet) int {
+	i := glue.skip(s, 0)
+	for byteAt(s, i-1) == '\\' && byteAt(s, i) == 'n' {
+		i = glue.skip(s, i+1)
+	}
+	return i
+}
+
+// elementValue reads the text of an XML element.
+func (f *finder) elementValue(level level, i int) int {
+	i = spaces.skip(f.text, i)
+	closer := "</"
+	if strings.HasPrefix(f.text[i:], "<![CDATA[") {
+		i, closer = i+len("<![CDATA["), "]]>"
+	}
+	value, _, closed := strings.Cut(window(f.text, i, maxQuotedLen), closer[:1])
+	if !closed || !strings.HasPrefix(f.text[i+len(value):], closer) {
+		return 0
+	}
+	return f.addIf(level, i, spaces.skipBack(value, len(value))+i)
+}
+
+// assignedValue reads what follows the "=" or ":" at or after text[i], if there is one.
+func (f *finder) assignedValue(m mention, i int) (end int, ok bool) {
+	sign := blanks.skip(f.text, i)
+	var after int
+	switch rest := f.text[sign:]; {
+	case hasAnyPrefix(rest, "==", "::", "://", ":?", ":+"):
+		return 0, true
+	case hasAnyPrefix(rest, "=>", ":=", ":-") && (rest[1] != '-' || byteAt(f.text, m.start-1) == '{'):
+		after = sign + 2
+	case hasAnyPrefix(rest, "=", ":"):
+		after = sign + 1
+	default:
+		return 0, false
+	}
+	a := assignment{mention: m, colon: f.text[sign:after] == ":", value: blanks.skip(f.text, after)}
+	a.spaced = a.value > after
+	if !a.colon && a.spaced && sign == i && !m.leads {
+		return 0, true // "password= user=app"
+	}
+	return f.readAssignment(a), true
+}
+
+// flagValue reads "--password x", on one line or as two items of a list.
+func (f *finder) flagValue(m mention) int {
+	if isSwitch(m.name) {
+		return 0
+	}
+	i := blanks.skip(f.text, m.end)
+	if m.quote != "" || strings.ContainsRune("\r\n\\", rune(byteAt(f.text, i))) {
+		glue := window(f.text, m.end, maxNameLen)
+		glue = glue[:skipGlue(glue, argumentGlue)]
+		i = m.end + len(glue)
+		if strings.HasPrefix(f.text[i:], "- ") {
+			i += len("- ")
+		} else if !strings.Contains(glue, ",") && !strings.Contains(glue, "\\\n") {
+			return 0
+		} else if quoted := strings.TrimRight(glue, `"'\`); len(quoted) > len(m.quote) {
+			i = m.end + len(quoted)
+		}
+	}
+	start, end := readWord(f.text, i)
+	if start == end || f.text[start] == '-' || proseWords[strings.ToLower(f.text[start:end])] {
+		return 0
+	}
+	return f.addIf(m.level, start, end)
+}
+
+// secondArgument reads PHP's define('DB_PASSWORD', 'x') and its like.
+func (f *finder) secondArgument(m mention, i int) int {
+	call := strings.TrimRight(before(f.text, m.start, maxNameLen), ` "'\`)
+	if byteAt(f.text, i) != ',' || !strings.HasSuffix(call, "(") || m.level < token {
+		return 0
+	}
+	if start, end, ok := readQuoted(f.text, blanks.skip(f.text, i+1)); ok {
+		return f.addIf(m.level, start, end)
+	}
+	return 0
+}
+
+// spokenValue reads a value that only a space parts from its name: a directive
+// ("requirepass x"), SQL ("PASSWORD 'x'") or a sentence ("the password is x1").
+func (f *finder) spokenValue(m mention) int {
+	i := blanks.skip(f.text, m.end)
+	if strings.HasPrefix(f.text[m.end:], "('") {
+		i++
+	}
+	if i == m.end || m.level < token || strings.Contains(m.name, "/") {
+		return 0
+	}
+	if rest := f.text[i:]; hasAnyPrefix(rest, "is ", "is: ") {
+		i += strings.IndexByte(rest, ' ') + 1
+	}
+	start, end := readWord(f.text, i)
+	value, quoted := f.text[start:end], start > i
+	bare := strings.EqualFold(m.name, "password")
+	directive := m.leads && endsLine(f.text, end+start-i) && !strings.Contains(m.name, "-")
+	switch {
+	case m.level == token:
+		if !alnums[byteAt(value, 0)] || !isGenerated(value) || isUUID(value) {
+			return 0
+		}
+	case quoted && (bare && f.text[start-1] == '\'' || directive):
+	case directive && !bare && !proseWords[strings.ToLower(value)] && !uppers[m.name[0]]:
+	case (bare || directive) && !isWord(value) && alnums[byteAt(value, 0)] && !isAmount(value) && !strings.Contains(value, "="):
+	default:
+		return 0
+	}
+	return f.addIf(m.level, start, end)
+}
+
+// isUUID tells the id of a token, as logs give it, from a token.
+func isUUID(s string) bool { return len(s) == 36 && strings.Count(s, "-") == 4 }
+
+// findIdentifiedBy reads SQL's IDENTIFIED [WITH plugin] BY 'x'.
+func (f *finder) findIdentifiedBy(at int) int {
+	clause := window(f.text, at, len("identified with caching_sha2_password by '")+8)
+	by := strings.Index(strings.ToLower(strings.ToValidUTF8(clause, "?")), " by ")
+	if by < 0 || by+len(" by ") > len(clause) {
+		return 0
+	}
+	i := at + by + len(" by ")
+	start, end := readWord(f.text, i)
+	// Without quotes or capitals, it is the English phrase.
+	if start == i && f.text[at+1] != 'D' || strings.EqualFold(f.text[start:end], "password") ||
+		byteAt(f.text, start-1) == '"' && f.text[at+1] != 'D' {
+		return 0
+	}
+	return f.addIf(password, start, end)
+}

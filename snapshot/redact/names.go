@@ -1,0 +1,187 @@
+package redact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A level says how strongly a name suggests that its value is a credential.
+// The stronger it is, the fewer values are believed to be harmless.
+type level uint8
+
+const (
+	innocent    level = iota
+	suspect           // "key", "TOKEN_GITHUB": only what looks generated goes
+	nameOrValue       // "secret", "auth": all but what reads as a name
+	token             // "token", "apiKey": all but settings and references
+	password          // numbers and sentences too
+)
+
+const maxNameLen = 128
+
+var (
+	passwordWords = setOf("pass passcode pw pwd psk masterauth requirepass bindpw rootpw storepass keypass " +
+		"keystorepass truststorepass dbpass sshpass htpasswd")
+	// descriptiveWords, after a credential's name, make it the name of a fact
+	// about the credential: TOKEN_TTL, passwordFile, secretNamespace.
+	descriptiveWords = setOf("name names namespace ns ref refs reference references id ids uid arn kind type " +
+		"file files filename path paths dir directory location mount volume url uri endpoint host server port address " +
+		"ttl timeout expiry expires expiration duration lifetime age interval period seconds time timestamp at date " +
+		"length size count limit policy mode method format algorithm provider store source backend class strategy " +
+		"enabled disabled required stdin prompt env var variable field label selector annotation prefix suffix " +
+		"issuer audience audiences scope scopes version revision generation checksum sha sha256 md5 fingerprint " +
+		"user username description title message reason error status state template pattern regex " +
+		"yaml yml conf cfg ini toml xml properties sh py js lua sql tpl html crt pub")
+	// neutralWords, after a credential's name, leave it one: PASSWORD_PLAIN.
+	neutralWords = setOf("value val data string str text txt plain plaintext raw content contents base base64 b64 " +
+		"hex json pem encoded hash hashed old new current previous confirm confirmation prod production dev test staging")
+	// credentialKeys make "key" a credential, and plainKeys make it none.
+	credentialKeys = setOf("api access secret private priv encryption encrypt decryption signing master license " +
+		"licence account shared preshared client app application auth session hmac jwt admin root unseal recovery " +
+		"subscription integration ssh tls ssl gossip cookie security storage write deploy crypto aes")
+	plainKeys = setOf("public pub label topology annotation taint toleration selector partition sort cache " +
+		"foreign idempotency map configmap object lock leader election kms host")
+	// valueSecrets make "secret" a credential, and namedSecrets the name of a Secret.
+	valueSecrets = setOf("client jwt app api shared session cookie signing hmac consumer key access http " +
+		"encryption csrf master application hash")
+	namedSecrets = setOf("existing pull tls ssl cert certs certificate ca credential credentials creds kubeconfig config env")
+	// plainTokens are tokens that give access to nothing.
+	plainTokens = setOf("page continue continuation next sync resume idempotency max min num total input output " +
+		"prompt completion cancellation unexpected")
+)
+
+func (u *userRules) levelOf(name string) level {
+	level := levelOf(name)
+	if level != innocent && u.keeps(name) {
+		return innocent
+	}
+	return level
+}
+
+// levelOf judges the name of a field, variable, flag or header by the last of
+// its words that speaks of a credential, and by the words around that one.
+func levelOf(name string) level {
+	if len(name) > maxNameLen || !mentionsCredential(name) || strings.HasPrefix(name, "checksum") {
+		return innocent
+	}
+	name = name[strings.LastIndexByte(name, '/')+1:]
+	words := splitWords(make([]string, 0, 8), name)
+	for i, word := range slices.Backward(words) {
+		level := wordLevel(words[:i], word, !lowers.some(name))
+		if level == innocent {
+			continue
+		}
+		return qualify(level, words[:i+1], words[i+1:])
+	}
+	return innocent
+}
+
+// wordLevel judges one word. Names in capitals are those of variables, which
+// hold values where the fields of an API hold references.
+func wordLevel(earlier []string, word string, capitals bool) level {
+	var previous string
+	if len(earlier) > 0 {
+		previous = earlier[len(earlier)-1]
+	}
+	ambiguous := nameOrValue
+	if capitals {
+		ambiguous = token
+	}
+	singular := strings.TrimSuffix(word, "s")
+	switch {
+	case word == "nopasswd": // in sudoers
+	case hasAnySuffix(singular, "password", "passwd", "passphrase"):
+		return password
+	case passwordWords[word]:
+		if word == "pass" && hasAnySuffix(previous, "proxy", "cgi", "wsgi", "grpc", "memcached") && !capitals {
+			return innocent // nginx's proxy_pass
+		}
+		return password
+	case strings.HasSuffix(singular, "token"):
+		if plainTokens[previous] || previous == "cluster" && slices.Contains(earlier, "initial") { // etcd's
+			return innocent
+		}
+		return token
+	case strings.HasSuffix(singular, "secret"):
+		return secretLevel(cmp.Or(strings.TrimSuffix(singular, "secret"), previous), ambiguous)
+	case strings.HasSuffix(singular, "key"):
+		return keyLevel(cmp.Or(strings.TrimSuffix(singular, "key"), previous), capitals)
+	case singular == "credential", word == "creds", word == "auth", word == "cookie", word == "salt":
+		return ambiguous
+	case word == "authorization", word == "bearer":
+		return token
+	}
+	return innocent
+}
+
+func secretLevel(qualifier string, ambiguous level) level {
+	switch {
+	case valueSecrets[qualifier]:
+		return token
+	case namedSecrets[qualifier]:
+		return suspect
+	}
+	return ambiguous
+}
+
+func keyLevel(qualifier string, capitals bool) level {
+	switch {
+	case credentialKeys[qualifier]:
+		return token
+	case capitals && qualifier != "" && !plainKeys[qualifier]:
+		return nameOrValue
+	}
+	return suspect
+}
+
+// qualify weighs the words up to and after the one that gave a level.
+func qualify(level level, head, tail []string) level {
+	word := head[len(head)-1]
+	if level < password && slices.Contains(head, "existing") ||
+		level == suspect && len(head) > 1 && (plainKeys[head[len(head)-2]] || head[len(head)-2] == "pull") {
+		return innocent
+	}
+	for _, next := range tail {
+		switch {
+		case word == "secret" && next == "id": // Vault's is a credential
+			level = suspect
+		case descriptiveWords[next], next == "hash" && level < password:
+			return innocent
+		case neutralWords[next], digits.all(next):
+		case level >= token && word != "pass" && word != "authorization" || word == "secret":
+			level = suspect
+		default:
+			return innocent
+		}
+	}
+	return level
+}
+
+// isDescriptive reports whether a field below a credential's name tells about
+// the credential rather than holds it.
+func isDescriptive(key string) bool {
+	words := splitWords(make([]string, 0, 8), window(key, 0, maxNameLen))
+	return len(words) == 0 || descriptiveWords[words[len(words)-1]]
+}
+
+// splitWords appends the words of a name in lower case: "db", "api" and "key"
+// for dbAPIKey and for DB_API_KEY2.
+func splitWords(words []string, name string) []string {
+	for i := letters.find(name, 0); i < len(name); i = letters.find(name, i) {
+		start := i
+		i = uppers.skip(name, i)
+		switch {
+		case i-start <= 1:
+			i = lowers.skip(name, i)
+		case lowers[byteAt(name, i)]:
+			i-- // the last capital begins the next word
+		}
+		if word := strings.ToLower(name[start:i]); word == "b" || word == "sha" || word == "md" {
+			words = append(words, word+name[i:digits.skip(name, i)])
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
+}

@@ -1,0 +1,115 @@
+package redact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"cmt/snapshot"
+)
+
+const (
+	// maxPasses bounds the search for a result that a further pass leaves alone.
+	maxPasses = 16
+	// maxLayers bounds encodings within encodings: JSON in base64 in JSON.
+	maxLayers = 8
+)
+
+// A scrubber makes one pass over one object or text.
+type scrubber struct {
+	*Redactor
+	// place is where the value at hand lies, and markers what was seen so far.
+	place   place
+	markers counts
+	layers  int
+	// inflating is set within compressed data.
+	inflating bool
+	// copies are the values of the Secret at hand, to be sought in its annotations.
+	copies          []string
+	resourceVersion string
+}
+
+func (r *Redactor) object(o snapshot.Object) result {
+	return r.settle(o.JSON, inFields, func(s *scrubber, text string) string {
+		return s.json(text, scope{position: atRoot})
+	})
+}
+
+func (r *Redactor) text(data []byte, place place) result {
+	return r.settle(data, place, (*scrubber).text)
+}
+
+// settle repeats a pass until it changes nothing, which as a rule is the first
+// or second time. Redacting the result again is that same last pass, and so
+// gives the same bytes and the same counts.
+func (r *Redactor) settle(data []byte, place place, pass func(*scrubber, string) string) result {
+	res := result{data: data}
+	// Nothing writes to data meanwhile, and most objects need no copy.
+	text := unsafe.String(unsafe.SliceData(data), len(data))
+	for range maxPasses {
+		s := scrubber{Redactor: r, place: place}
+		clean := pass(&s, text)
+		res.markers, res.resourceVersion = s.markers, s.resourceVersion
+		if clean == text {
+			break
+		}
+		text, res.changed = clean, true
+	}
+	if res.changed {
+		res.data = []byte(text)
+	}
+	return res
+}
+
+// remove returns the marker for a value, unless nothing is left to remove.
+func (s *scrubber) remove(value string) string {
+	if isGone(value) {
+		s.count(value)
+		return value
+	}
+	return s.key().marker(value)
+}
+
+// count notes the markers in a text.
+func (s *scrubber) count(text string) {
+	for range markersIn(text) {
+		s.markers[s.place]++
+	}
+}
+
+// An edit replaces part of a text, with its marker unless it says otherwise.
+type edit struct {
+	start, end int
+	with       string
+}
+
+// apply makes edits. Of two that overlap, the wider is made, and if neither
+// holds the other, one marker replaces both.
+func (s *scrubber) apply(text string, edits []edit) string {
+	if len(edits) == 0 {
+		return text
+	}
+	slices.SortStableFunc(edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
+	})
+	var out strings.Builder
+	out.Grow(len(text) + markerLen)
+	done := 0
+	for len(edits) > 0 {
+		e := edits[0]
+		for edits = edits[1:]; len(edits) > 0 && edits[0].start < e.end; edits = edits[1:] {
+			if edits[0].end > e.end {
+				e.end, e.with = edits[0].end, ""
+			}
+		}
+		if e.with == "" {
+			e.with = s.key().marker(text[e.start:e.end])
+		}
+		out.WriteString(text[done:e.start])
+		out.WriteString(e.with)
+		done = e.end
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}

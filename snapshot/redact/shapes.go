@@ -1,0 +1,141 @@
+package redact
+
+import "strings"
+
+// A shape is a kind of token that its issuer made easy to recognise.
+type shape struct {
+	prefix string
+	// chars follow the prefix, at least shortest of them.
+	chars    *charSet
+	shortest int
+	// weak marks a prefix that ordinary names have too; the rest must look generated.
+	weak bool
+}
+
+var (
+	tokenChars  = charsOf(alnumChars + "_-")
+	dottedChars = nameChars
+	capsChars   = charsOf(upperChars + digitChars)
+	cryptChars  = charsOf(alnumChars + "./$=,+")
+	bearerChars = charsOf(alnumChars + "_-.~+/=:")
+)
+
+var shapes = []shape{
+	{"AKIA", capsChars, 16, false}, // AWS
+	{"ASIA", capsChars, 16, true},
+	{"AIza", tokenChars, 30, false}, // Google
+	{"ya29.", dottedChars, 20, false},
+	{"GOCSPX-", tokenChars, 20, false},
+	{"ghp_", alnums, 20, false}, // GitHub
+	{"gho_", alnums, 20, false},
+	{"ghu_", alnums, 20, false},
+	{"ghs_", alnums, 20, false},
+	{"ghr_", alnums, 20, false},
+	{"github_pat_", tokenChars, 20, false},
+	{"glpat-", dottedChars, 20, false}, // GitLab
+	{"glrt-", dottedChars, 20, true},
+	{"gldt-", dottedChars, 20, true},
+	{"xoxb-", tokenChars, 10, false}, // Slack
+	{"xoxp-", tokenChars, 10, false},
+	{"xoxa-", tokenChars, 10, false},
+	{"xoxs-", tokenChars, 10, false},
+	{"xapp-", tokenChars, 20, true},
+	{"sk_live_", alnums, 16, false}, // Stripe
+	{"sk_test_", alnums, 16, false},
+	{"rk_live_", alnums, 16, false},
+	{"whsec_", base64Chars, 20, false},
+	{"sk-", tokenChars, 32, true},   // OpenAI, Anthropic
+	{"hf_", alnums, 30, true},       // Hugging Face
+	{"hvs.", tokenChars, 20, false}, // Vault
+	{"hvb.", tokenChars, 20, false},
+	{"sha256~", tokenChars, 43, false},            // OpenShift
+	{"k8s-aws-v1.", tokenChars, 20, false},        // EKS
+	{"K10", charsOf(alnumChars + ":."), 70, true}, // k3s, RKE2
+	{"dop_v1_", alnums, 40, false},                // DigitalOcean
+	{"dckr_pat_", tokenChars, 20, false},          // Docker Hub
+	{"npm_", alnums, 36, false},
+	{"pypi-AgE", tokenChars, 40, false},
+	{"glsa_", tokenChars, 32, false}, // Grafana
+	{"glc_", base64Chars, 32, true},
+	{"SG.", dottedChars, 60, true},   // SendGrid
+	{"shpat_", alnums, 32, false},    // Shopify
+	{"tskey-", tokenChars, 20, true}, // Tailscale
+	{"AGE-SECRET-KEY-", capsChars, 40, false},
+	{"$2a$", cryptChars, 50, false}, // password hashes, against which guesses can be tested
+	{"$2b$", cryptChars, 50, false},
+	{"$2y$", cryptChars, 50, false},
+	{"$5$", cryptChars, 40, false},
+	{"$6$", cryptChars, 40, false},
+	{"$apr1$", cryptChars, 20, false},
+	{"$argon2", cryptChars, 40, false},
+}
+
+func (s shape) find(f *finder, at int) int {
+	if !strings.HasPrefix(f.text[at:], s.prefix) || !startsWord(f.text, at) {
+		return 0
+	}
+	start := at + len(s.prefix)
+	head := window(f.text, start, maxNameLen)
+	head = head[:s.chars.skip(head, 0)]
+	if len(head) < s.shortest || s.weak && !isGenerated(head) {
+		return 0
+	}
+	end := s.chars.skip(f.text, start)
+	// Long base64, as in a certificate, holds every short prefix by chance.
+	if alnums.all(s.prefix) && strings.ContainsAny(before(f.text, at, 1)+window(f.text, end, 1), "+") ||
+		s.chars == capsChars && alnums[byteAt(f.text, end)] ||
+		alnums.all(s.prefix) && isInBase64(f.text, at) {
+		return 0
+	}
+	return f.add(at, at+len(strings.TrimRight(f.text[at:end], ".,")))
+}
+
+// isInBase64 reports whether text[i] lies in a line of wrapped base64 or in a
+// long run of it.
+func isInBase64(text string, i int) bool {
+	const pemLine = 64
+	run := trailingRun(before(text, i, pemLine), base64Chars)
+	return len(run)+base64Chars.skip(window(text, i, pemLine+1), 0) >= pemLine && !strings.HasPrefix(text[i:], "K10") ||
+		len(run) >= pemLine/2
+}
+
+func startsWord(text string, i int) bool {
+	return !alnums[byteAt(text, i-1)] || byteAt(text, i-2) == '\\' || byteAt(text, i-3) == '%'
+}
+
+// findJWT removes a JSON Web Token: JSON in base64, then two or more further parts.
+func (f *finder) findJWT(at int) int {
+	const shortestHeader = 10
+	if !strings.HasPrefix(f.text[at:], "eyJ") || !startsWord(f.text, at) {
+		return 0
+	}
+	header := tokenChars.skip(f.text, at)
+	end := dottedChars.skip(f.text, header)
+	if header-at < shortestHeader || byteAt(f.text, header) != '.' || end-header < shortestHeader ||
+		strings.HasPrefix(f.text[header:], "..") && strings.Count(f.text[header:end], ".") == 2 {
+		return header // too short, or the bare signature that kubeadm publishes
+	}
+	return f.add(at, at+len(strings.TrimRight(f.text[at:end], ".")))
+}
+
+// findBearer tells "Bearer 4f2a..." from "bearer token has expired".
+func (f *finder) findBearer(at int) int {
+	const shortest = 6
+	start := blanks.skip(f.text, at+len("bearer"))
+	end := bearerChars.skip(f.text, start)
+	value := strings.TrimRight(f.text[start:end], ".:")
+	if len(value) < shortest || isWord(value) && len(value) < 4*shortest || hasAnyPrefix(value, "realm=", "error=", "scope=", "token=") {
+		return 0
+	}
+	return f.addIf(token, start, start+len(value))
+}
+
+// findBasic removes the base64 of "user:password" after "Basic".
+func (f *finder) findBasic(at int) int {
+	start := at + len("basic ")
+	end := paddedEnd(f.text, base64Chars.skip(f.text, start))
+	if decoded, ok := decodeBase64(f.text[start:end]); ok && isUserAndPassword(decoded) {
+		return f.add(start, end)
+	}
+	return 0
+}

@@ -1,0 +1,178 @@
+package redact
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// shortestFind is the length of the shortest text that holds a credential: "pw=x".
+const shortestFind = 4
+
+// text redacts free text: a log, a config file, a message or an argument.
+func (s *scrubber) text(text string) string {
+	f := finder{scrubber: s, text: text}
+	if len(text) >= shortestFind {
+		f.findTriggers()
+	}
+	if len(text) >= shortestEncoded {
+		s.count(text)
+		f.findPrivateKeys()
+		f.findSecretManifests()
+		f.findBase64()
+	}
+	return s.apply(text, s.findPatterns(text, f.edits))
+}
+
+// A finder collects the edits to one text.
+type finder struct {
+	*scrubber
+	text  string
+	edits []edit
+}
+
+// add removes a part of the text, unless nothing is left of it, and returns its end.
+func (f *finder) add(start, end int) int {
+	if !isGone(f.text[start:end]) {
+		f.edits = append(f.edits, edit{start: start, end: end})
+	}
+	return end
+}
+
+// addIf is add for a value whose name has a level. It returns zero if the value stays.
+func (f *finder) addIf(level level, start, end int) int {
+	if !level.removes(f.text[start:end]) {
+		return 0
+	}
+	return f.add(start, end)
+}
+
+// A trigger is a piece of text, in any case, near which a credential may lie.
+type trigger struct {
+	text string
+	// find looks there. It returns where to go on if that is further ahead.
+	find func(f *finder, at int) int
+	// inNames marks the stems of the words that levelOf knows.
+	inNames bool
+}
+
+// The triggers are found in one pass that looks up a hash of every three bytes.
+// Go's regexps are some fifty times slower at this.
+const triggerHashBits = 14
+
+var (
+	triggerBucket [1 << triggerHashBits]uint8 // an index into triggers, or zero
+	triggers      = [][]trigger{nil}
+)
+
+func hashTrigram(trigram uint32) uint32 {
+	const foldCase, spread = 0x202020, 0x9e3779b1
+	return ((trigram&0xffffff | foldCase) * spread) >> (32 - triggerHashBits)
+}
+
+func init() {
+	add := func(t trigger) {
+		hash := hashTrigram(uint32(t.text[0])<<16 | uint32(t.text[1])<<8 | uint32(t.text[2]))
+		if triggerBucket[hash] == 0 {
+			triggerBucket[hash] = uint8(len(triggers))
+			triggers = append(triggers, nil)
+		}
+		triggers[triggerBucket[hash]] = append(triggers[triggerBucket[hash]], t)
+	}
+	add(trigger{text: "bearer ", find: (*finder).findBearer})
+	for stem := range strings.FieldsSeq("pass pwd _pw -pw .pw dpw tpw psk token secret key cred auth cookie salt bearer") {
+		add(trigger{text: stem, find: (*finder).findNamed, inNames: true})
+	}
+	add(trigger{text: "basic ", find: (*finder).findBasic})
+	add(trigger{text: "identified ", find: (*finder).findIdentifiedBy})
+	add(trigger{text: "://", find: (*finder).findURL})
+	add(trigger{text: "sig=", find: (*finder).findSignature})
+	add(trigger{text: "signature=", find: (*finder).findSignature})
+	add(trigger{text: "@tcp(", find: (*finder).findGoDSN})
+	add(trigger{text: "@unix(", find: (*finder).findGoDSN})
+	add(trigger{text: "jdbc:oracle:", find: (*finder).findOracleDSN})
+	add(trigger{text: "data:", find: (*finder).findDataURL})
+	add(trigger{text: "eyJ", find: (*finder).findJWT})
+	for _, shape := range shapes {
+		add(trigger{text: shape.prefix, find: shape.find})
+	}
+	for _, name := range slices.Sorted(maps.Keys(programs)) {
+		add(trigger{text: name + " ", find: (*finder).findCommand})
+	}
+}
+
+// nextCandidate returns the first index from i on at which a trigger may
+// begin, with the triggers to try there.
+func nextCandidate(text string, i int) (int, []trigger) {
+	if i+2 >= len(text) {
+		return len(text), nil
+	}
+	trigram := uint32(text[i])<<8 | uint32(text[i+1])
+	for i += 2; i < len(text); i++ {
+		trigram = trigram<<8 | uint32(text[i])
+		if bucket := triggerBucket[hashTrigram(trigram)]; bucket != 0 {
+			return i - 2, triggers[bucket]
+		}
+	}
+	return len(text), nil
+}
+
+func (f *finder) findTriggers() {
+	for i, candidates := nextCandidate(f.text, 0); candidates != nil; i, candidates = nextCandidate(f.text, i) {
+		next := i + 1
+		for _, t := range candidates {
+			if hasPrefixFold(f.text[i:], t.text) {
+				next = max(next, t.find(f, i))
+			}
+		}
+		i = next
+	}
+}
+
+// mentionsCredential is the cheap test that spares most names a closer look.
+func mentionsCredential(name string) bool {
+	for i, candidates := nextCandidate(name, 0); candidates != nil; i, candidates = nextCandidate(name, i+1) {
+		for _, t := range candidates {
+			if t.inNames && hasPrefixFold(name[i:], t.text) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findPatterns appends what the user's patterns match outside markers.
+func (s *scrubber) findPatterns(text string, edits []edit) []edit {
+	if len(s.user.patterns) == 0 {
+		return edits
+	}
+	markers := slices.Collect(markersIn(text))
+	for _, pattern := range s.user.patterns {
+		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			if len(match) > 2 {
+				match = match[2:]
+			}
+			for group := range slices.Chunk(match, 2) {
+				edits = appendAroundMarkers(edits, text, group[0], group[1], markers)
+			}
+		}
+	}
+	return edits
+}
+
+func appendAroundMarkers(edits []edit, text string, start, end int, markers []int) []edit {
+	first, _ := slices.BinarySearch(markers, start-markerLen+1)
+	for _, marker := range markers[first:] {
+		if marker >= end {
+			break
+		}
+		if start < marker && alnums.some(text[start:marker]) {
+			edits = append(edits, edit{start: start, end: marker})
+		}
+		start = marker + markerLen
+	}
+	if start < end && !isGoneEncoded(text[start:end]) {
+		edits = append(edits, edit{start: start, end: end})
+	}
+	return edits
+}

@@ -8,11 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 )
 
+// CaptureOrigin is the Origin of a snapshot that cmt took from a live cluster.
+const CaptureOrigin = "cmt-capture"
+
 // A Manifest describes a snapshot. Its JSON form is part of the file formats.
 type Manifest struct {
 	// Name is the label that the user gave the snapshot, if any.
 	Name string `json:"name,omitempty"`
-	// Origin is what first collected the data: "cmt-capture", or the name of a
+	// Origin is what first collected the data: [CaptureOrigin], or the name of a
 	// bundle format. It survives import and export.
 	Origin string `json:"origin"`
 	// CapturedAt is the moment from which ages count, or zero if unknown.
@@ -112,4 +115,13 @@ type Redaction struct {
 	KeyID string `json:"keyId,omitempty"`
 	// Removed counts values by the place where they were found.
 	Removed map[string]int `json:"removed"`
+}
+
+// A Moment is one snapshot among those of a database.
+type Moment struct {
+	Number     int64
+	Name       string
+	CapturedAt time.Time
+	// Selected marks the one that is open.
+	Selected bool
 }

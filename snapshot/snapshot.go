@@ -8,6 +8,8 @@ package snapshot
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
 	"iter"
 	"time"
 
@@ -91,4 +93,12 @@ func Objects(ctx context.Context, r Reader, q Query, detail Detail) iter.Seq2[Ob
 		}
 		r.Load(ctx, entries, detail)(yield)
 	}
+}
+
+// LoadOne returns the object behind one entry.
+func LoadOne(ctx context.Context, r Reader, entry Entry, detail Detail) (Object, error) {
+	for o, err := range r.Load(ctx, []Entry{entry}, detail) {
+		return o, err
+	}
+	return Object{}, fmt.Errorf("%s: %w", entry.Ref, fs.ErrNotExist)
 }

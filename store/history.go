@@ -10,26 +10,31 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"cmt/snapshot"
 )
 
 // history lists a database's snapshots in the order in which they were added.
-type history []historyEntry
+type history []snapshot.Moment
 
-type historyEntry struct {
-	number     int64
-	name       string
-	capturedAt time.Time
+// History lists the snapshots of s's source, in the order in which they were added.
+func (s *Snapshot) History(ctx context.Context) ([]snapshot.Moment, error) {
+	all, err := readHistory(ctx, s.db)
+	for i := range all {
+		all[i].Selected = all[i].Number == s.Number
+	}
+	return all, s.db.explain(err)
 }
 
 func readHistory(ctx context.Context, q querier) (history, error) {
 	var all history
-	var entry historyEntry
+	var entry snapshot.Moment
 	var capturedAt sql.NullString
 	err := stmt("SELECT id, name, captured_at FROM snapshot ORDER BY id").each(ctx, q, func() error {
-		entry.capturedAt, _ = parseTime(capturedAt.String)
+		entry.CapturedAt, _ = parseTime(capturedAt.String)
 		all = append(all, entry)
 		return nil
-	}, &entry.number, &entry.name, &capturedAt)
+	}, &entry.Number, &entry.Name, &capturedAt)
 	return all, err
 }
 
@@ -58,14 +63,14 @@ func (h history) pick(selector string) (int64, error) {
 		return 0, errors.New("the database holds no snapshot")
 	}
 	if selector == "" {
-		return h[len(h)-1].number, nil
+		return h[len(h)-1].Number, nil
 	}
 	if n, err := strconv.ParseInt(selector, 10, 64); err == nil {
 		return h.byNumber(n, strings.HasPrefix(selector, "-"))
 	}
 	for _, entry := range slices.Backward(h) {
-		if entry.name == selector {
-			return entry.number, nil
+		if entry.Name == selector {
+			return entry.Number, nil
 		}
 	}
 	if t, ok := parseTime(selector); ok {
@@ -79,25 +84,25 @@ func (h history) pick(selector string) (int64, error) {
 
 func (h history) byNumber(n int64, fromLatest bool) (int64, error) {
 	if fromLatest && n > -int64(len(h)) {
-		return h[int64(len(h))-1+n].number, nil
+		return h[int64(len(h))-1+n].Number, nil
 	}
-	if slices.ContainsFunc(h, func(e historyEntry) bool { return e.number == n }) {
+	if slices.ContainsFunc(h, func(e snapshot.Moment) bool { return e.Number == n }) {
 		return n, nil
 	}
 	return 0, fmt.Errorf("there is no snapshot @%d; %s", n, h.choices())
 }
 
 func (h history) byTime(t time.Time) (int64, error) {
-	var best historyEntry
+	var best snapshot.Moment
 	for _, entry := range h {
-		if at := entry.capturedAt; !at.IsZero() && !at.After(t) && !at.Before(best.capturedAt) {
+		if at := entry.CapturedAt; !at.IsZero() && !at.After(t) && !at.Before(best.CapturedAt) {
 			best = entry
 		}
 	}
-	if best.number == 0 {
+	if best.Number == 0 {
 		return 0, fmt.Errorf("no snapshot was taken by %s; %s", t.UTC().Format(time.RFC3339), h.choices())
 	}
-	return best.number, nil
+	return best.Number, nil
 }
 
 // choices describes the first and the last few snapshots, for an error message.
@@ -111,12 +116,12 @@ func (h history) choices() string {
 			}
 			continue
 		}
-		text := fmt.Sprintf("@%d", entry.number)
-		if entry.name != "" {
-			text += fmt.Sprintf(" %q", entry.name)
+		text := fmt.Sprintf("@%d", entry.Number)
+		if entry.Name != "" {
+			text += fmt.Sprintf(" %q", entry.Name)
 		}
-		if !entry.capturedAt.IsZero() {
-			text += " of " + entry.capturedAt.UTC().Format(time.RFC3339)
+		if !entry.CapturedAt.IsZero() {
+			text += " of " + entry.CapturedAt.UTC().Format(time.RFC3339)
 		}
 		described = append(described, text)
 	}

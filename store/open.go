@@ -82,7 +82,7 @@ func openBundle(ctx context.Context, path string, opts Options) (*Snapshot, erro
 
 // checkSelector applies a selector to a source that holds just one snapshot.
 func checkSelector(m *snapshot.Manifest, selector string) error {
-	_, err := history{{number: 1, name: m.Name, capturedAt: m.CapturedAt}}.pick(selector)
+	_, err := history{{Number: 1, Name: m.Name, CapturedAt: m.CapturedAt}}.pick(selector)
 	return err
 }
 

@@ -20,9 +20,6 @@ import (
 	"cmt/snapshot"
 )
 
-// Origin is the [snapshot.Manifest] Origin of a capture.
-const Origin = "cmt-capture"
-
 // The values of [Options.Logs].
 const (
 	LogsFailing = "failing"
@@ -99,7 +96,7 @@ func Source(kubeconfig Kubeconfig, opts Options) snapshot.Source {
 		defer client.http.CloseIdleConnections()
 
 		c := &capture{client: client, opts: opts, w: w, logs: map[snapshot.Log]string{}}
-		c.manifest = snapshot.Manifest{Origin: Origin, Cluster: cluster, Logs: snapshot.LogInfo{Pods: opts.Logs}}
+		c.manifest = snapshot.Manifest{Origin: snapshot.CaptureOrigin, Cluster: cluster, Logs: snapshot.LogInfo{Pods: opts.Logs}}
 		if err := c.run(ctx); err != nil {
 			return nil, err
 		}

@@ -4,13 +4,9 @@ package catalog
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -80,16 +76,9 @@ func (c Catalog) ByKind(kind schema.GroupKind) (Type, bool) {
 // Load returns the types of a snapshot: those of its discovery, then built-in
 // ones, those that its CRDs define, and any other kind that it holds or lists.
 func Load(ctx context.Context, r snapshot.Reader) (Catalog, error) {
-	var discovery Discovery
-	data, err := r.ReadFile(ctx, snapshot.DiscoveryFile)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
+	discovery, err := ReadDiscovery(ctx, r)
+	if err != nil {
 		return nil, err
-	default:
-		if err := json.Unmarshal(data, &discovery, snapshot.Tolerant); err != nil {
-			return nil, fmt.Errorf("%s: %w", snapshot.DiscoveryFile, err)
-		}
 	}
 	c := discovery.Types().With(Builtin()...)
 

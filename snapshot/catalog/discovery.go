@@ -2,6 +2,10 @@ package catalog
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -17,6 +21,29 @@ type Discovery struct {
 	// Groups is in the server's order of priority, the core group first.
 	Groups    []*metav1.APIGroup        `json:"groups"`
 	Resources []*metav1.APIResourceList `json:"resources"`
+}
+
+// ReadDiscovery returns a snapshot's discovery, which is empty if it has none.
+func ReadDiscovery(ctx context.Context, r snapshot.Reader) (Discovery, error) {
+	var d Discovery
+	data, err := r.ReadFile(ctx, snapshot.DiscoveryFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return d, nil
+	} else if err != nil {
+		return d, err
+	}
+	if err := json.Unmarshal(data, &d, snapshot.Tolerant); err != nil {
+		return Discovery{}, fmt.Errorf("%s: %w", snapshot.DiscoveryFile, err)
+	}
+	return d, nil
+}
+
+// Serves reports whether d lists a resource, such as "deployments/scale".
+func (d Discovery) Serves(groupVersion, resource string) bool {
+	return slices.ContainsFunc(d.Resources, func(list *metav1.APIResourceList) bool {
+		return list != nil && list.GroupVersion == groupVersion &&
+			slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == resource })
+	})
 }
 
 // File encodes d. Equal discovery gives equal bytes, which are stored once.

@@ -1,12 +1,9 @@
 package pod
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
+	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 
@@ -37,13 +34,12 @@ func (p *slimPod) resources() (*corev1.Pod, []snapshot.Unparsed) {
 		level := q.requirements(*p.Spec.Resources, "spec.resources")
 		// What the containers request comes before the pod's limit as a default.
 		for name := range resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{}) {
-			if _, stated := p.Spec.Resources.Requests[name]; !stated {
+			if !states(p.Spec.Resources.Requests, name) {
 				delete(level.Requests, name)
 			}
 		}
 		pod.Spec.Resources = &level
 	}
-	slices.SortFunc(q.unparsed, func(a, b snapshot.Unparsed) int { return cmp.Compare(a.Field, b.Field) })
 	return pod, q.unparsed
 }
 
@@ -67,28 +63,21 @@ func (q *quantityParser) containers(field string, raw []container) []corev1.Cont
 // requirements copies limits into missing requests, as the API server does. It
 // matters for manifests, which no server has seen.
 func (q *quantityParser) requirements(raw requirements, field string) corev1.ResourceRequirements {
-	r := corev1.ResourceRequirements{Limits: q.list(raw.Limits, field+".limits"), Requests: corev1.ResourceList{}}
+	r := corev1.ResourceRequirements{Requests: q.list(raw.Requests, field+".requests"), Limits: q.list(raw.Limits, field+".limits")}
 	for name, limit := range r.Limits {
-		if _, stated := raw.Requests[name]; !stated {
+		if _, parsed := r.Requests[name]; !parsed && !states(raw.Requests, name) {
 			r.Requests[name] = limit.DeepCopy()
 		}
 	}
-	maps.Copy(r.Requests, q.list(raw.Requests, field+".requests"))
 	return r
 }
 
 func (q *quantityParser) list(raw rawResources, field string) corev1.ResourceList {
-	if len(raw) == 0 {
-		return nil
-	}
-	list := make(corev1.ResourceList, len(raw))
-	for name, value := range raw {
-		text := strings.Trim(string(value), `"`)
-		if quantity, ok := snapshot.ParseQuantity(text); ok {
-			list[name] = quantity
-		} else {
-			q.unparsed = append(q.unparsed, snapshot.Unparsed{Field: field + "." + string(name), Value: text})
-		}
-	}
+	list, unparsed := snapshot.Quantities(gjson.ParseBytes(raw), field)
+	q.unparsed = append(q.unparsed, unparsed...)
 	return list
+}
+
+func states(raw rawResources, name corev1.ResourceName) bool {
+	return gjson.GetBytes(raw, gjson.Escape(string(name))).Exists()
 }

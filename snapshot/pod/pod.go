@@ -69,7 +69,8 @@ type requirements struct {
 	Limits   rawResources `json:"limits"`
 }
 
-type rawResources map[corev1.ResourceName]jsontext.Value
+// rawResources is a ResourceList that is not parsed yet.
+type rawResources = jsontext.Value
 
 type condition struct {
 	Type   corev1.PodConditionType `json:"type"`

@@ -100,10 +100,19 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		a.captureCommand(),
 		a.importCommand(),
 		a.exportCommand(),
+		a.contextsCommand(),
 	)
 	group("Ask a snapshot",
+		a.analyzeCommand(),
 		a.infoCommand(),
 		a.getCommand(),
+		a.podsCommand(),
+		a.inspectCommand(),
+		a.resourcesCommand(),
+		a.logsCommand(),
+		a.eventsCommand(),
+		a.findCommand(),
+		a.sqlCommand(),
 	)
 	root.AddCommand(a.cacheCommand(), a.versionCommand())
 	return root

@@ -16,6 +16,7 @@ type exportOptions struct {
 	*app
 	namespaces       []string
 	include, exclude []string
+	plain            bool
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -29,12 +30,14 @@ What is written is redacted, even if SOURCE was captured with --no-redact.
 With -n, other namespaces go, with their objects and logs. Nodes and other
 cluster-scoped objects stay, unless --include or --exclude leaves them out.`,
 		Example: `  cmt export snapshot.db snapshot.tar.gz
-  cmt export snapshot.db@-1 shop.db -n shop --exclude secrets,configmaps`,
+  cmt export snapshot.db@-1 shop.db -n shop --exclude secrets,configmaps
+  cmt export snapshot.db plain.db --plain && sqlite3 plain.db`,
 		Args: arguments(0, "SOURCE", "DEST"),
 		RunE: a.reading(o.run),
 	}
 	bindNamespaces(cmd, &o.namespaces)
 	bindTypeFilter(cmd.Flags(), &o.include, &o.exclude)
+	cmd.Flags().BoolVar(&o.plain, "plain", false, "write the tables of 'cmt sql' uncompressed, for the sqlite3 shell and not for cmt")
 	return cmd
 }
 
@@ -55,7 +58,11 @@ func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 	if err != nil {
 		return err
 	}
-	saved, err := store.Save(ctx, dest, src)
+	save := store.Save
+	if o.plain {
+		save = store.SavePlain
+	}
+	saved, err := save(ctx, dest, src)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,37 @@
+GO ?= go
+GOLANGCI_LINT ?= golangci-lint
+
+# cmt needs no C compiler, and the result runs anywhere.
+BUILD = CGO_ENABLED=0 $(GO)
+
+.PHONY: build demo install test e2e lint record-demo clean
+
+build:
+	$(BUILD) build -o bin/ ./cmd/cmt
+
+demo: build
+	bin/cmt analyze fixtures/demo/snapshot.db
+
+# Into GOBIN, or else GOPATH/bin.
+install:
+	$(BUILD) install ./cmd/cmt
+
+# Needs nothing but Go. TESTFLAGS=-race adds the race detector.
+test:
+	$(GO) test $(TESTFLAGS) ./...
+
+# Starts real control planes on loopback, from KUBEBUILDER_ASSETS or from
+# programs that it installs with micromamba.
+e2e:
+	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./cmd/internal/e2e
+
+lint:
+	$(GOLANGCI_LINT) run ./...
+	$(GO) vet -tags e2e ./...
+
+# Stages the demo cluster on a real control plane and captures it anew.
+record-demo: build
+	$(GO) run ./fixtures/demo/record
+
+clean:
+	rm -rf bin

@@ -1,0 +1,120 @@
+// Package events selects Events and puts them in the order in which they were
+// last seen, which no single field of theirs gives.
+package events
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/analyze/listing"
+	"cmt/analyze/pods"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+	"cmt/snapshot/event"
+)
+
+// An Event is an entry with what it says.
+type Event struct {
+	snapshot.Entry
+	event.Facts
+}
+
+// A Query selects Events. Fields left at their zero value select everything.
+type Query struct {
+	Namespaces []string
+	// Types holds "Normal" or "Warning", in any letter case.
+	Types []string
+}
+
+// List returns the Events that q selects, oldest first.
+func List(ctx context.Context, r snapshot.Reader, q Query) ([]Event, error) {
+	entries, err := r.List(ctx, snapshot.Query{Kind: snapshot.EventKind, Namespaces: q.Namespaces})
+	if err != nil {
+		return nil, err
+	}
+	var events []Event
+	next := 0
+	for o, err := range r.Load(ctx, entries, snapshot.Lean) {
+		if err != nil {
+			return nil, err
+		}
+		if facts := event.Read(o); q.wantsType(facts.Type) {
+			events = append(events, Event{entries[next], facts})
+		}
+		next++
+	}
+	slices.SortStableFunc(events, func(a, b Event) int {
+		return cmp.Or(a.LastSeen.Compare(b.LastSeen), a.FirstSeen.Compare(b.FirstSeen), cmp.Compare(serial(a), serial(b)))
+	})
+	return events, nil
+}
+
+// serial orders the Events of one second. Recorders end an Event's name with
+// the time in hexadecimal nanoseconds, while its fields keep only seconds.
+func serial(e Event) string { return e.Name[strings.LastIndex(e.Name, ".")+1:] }
+
+func (q Query) wantsType(eventType string) bool {
+	return len(q.Types) == 0 || slices.ContainsFunc(q.Types, func(t string) bool { return strings.EqualFold(t, eventType) })
+}
+
+// For is [List] for the objects that were found, all that they own, and the
+// named objects that were not found, whose Events may have outlived them.
+func For(ctx context.Context, r snapshot.Reader, found *listing.Result, q Query) ([]Event, error) {
+	subjects := subjects{}
+	for _, miss := range found.Misses {
+		subjects.add(miss.Type.GroupKind(), anyNamespace, miss.Name)
+	}
+	for _, owner := range found.Entries() {
+		owned, err := pods.Descendants(ctx, r, owner)
+		if err != nil {
+			return nil, err
+		}
+		ownPods, err := pods.Owned(ctx, r, owner)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range slices.Concat(owned, pods.Entries(ownPods), []snapshot.Entry{owner}) {
+			subjects.add(e.GroupKind(), e.Namespace, e.Name)
+		}
+	}
+	// The Events of a cluster-scoped object can be in any namespace.
+	if len(found.Items) == 1 {
+		q.Namespaces = nil
+		if namespace := found.Items[0].Namespace; namespace != "" {
+			q.Namespaces = []string{namespace}
+		}
+	}
+	all, err := List(ctx, r, q)
+	return slices.DeleteFunc(all, func(e Event) bool { return !subjects.has(e.About) }), err
+}
+
+// subjects holds the groups of the objects with a kind, namespace and name.
+type subjects map[snapshot.Ref][]string
+
+const anyNamespace = "*"
+
+func (s subjects) add(kind schema.GroupKind, namespace, name string) {
+	key := snapshot.Ref{Kind: kind.Kind, Namespace: namespace, Name: name}
+	s[key] = append(s[key], kind.Group)
+}
+
+// has compares groups only where an Event states one: the kubelet's don't.
+func (s subjects) has(about snapshot.Ref) bool {
+	groups := slices.Concat(s[snapshot.Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}],
+		s[snapshot.Ref{Kind: about.Kind, Namespace: anyNamespace, Name: about.Name}])
+	return len(groups) > 0 && (about.APIVersion == "" || slices.Contains(groups, about.GroupKind().Group))
+}
+
+// Listing returns events as a list that can be printed in any of get's formats.
+func Listing(r snapshot.Reader, events []Event) *listing.List {
+	entries := make([]snapshot.Entry, len(events))
+	for i, e := range events {
+		entries[i] = e.Entry
+	}
+	eventType, _ := catalog.Builtin().ByKind(snapshot.EventKind)
+	return listing.OfEntries(r, eventType, entries)
+}

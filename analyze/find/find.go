@@ -1,0 +1,143 @@
+// Package find answers "whose is this?" for an address, a UID, an image or any
+// other text, by searching every object and log.
+package find
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/analyze/logs"
+	"cmt/snapshot"
+)
+
+// The places of a [Hit], in the order in which they are given.
+const (
+	// AsOwner is a field that makes the text the object's own: its address,
+	// UID, name, host name or image.
+	AsOwner  = "owner"
+	InObject = "object"
+	InEvent  = "event"
+	InLog    = "log"
+)
+
+// A Hit is one occurrence of the text.
+type Hit struct {
+	Where string `json:"where"`
+	// Object is the pod, for a log.
+	Object snapshot.Ref `json:"object"`
+	// Field is a path that "cmt get -o jsonpath" takes.
+	Field     string `json:"field,omitempty"`
+	Container string `json:"container,omitempty"`
+	Previous  bool   `json:"previous,omitzero"`
+	Line      int    `json:"line,omitzero"`
+	// Value is the field's value or the line, shortened to the text's surroundings.
+	Value string `json:"value"`
+}
+
+// Text searches the given namespaces, or everything, ignoring letter case.
+func Text(ctx context.Context, r snapshot.Reader, text string, namespaces []string) ([]Hit, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return nil, errors.New("there is no text to find")
+	}
+	s := search{needle: newNeedle(text)}
+	for _, kind := range r.Manifest().Kinds {
+		for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: kind.GroupKind(), Namespaces: namespaces}, snapshot.Lean) {
+			if err != nil {
+				return nil, err
+			}
+			if s.mayOccurIn(o.JSON) {
+				s.walk(o.Ref, "", gjson.ParseBytes(o.JSON))
+			}
+		}
+	}
+	err := s.searchLogs(ctx, r, namespaces)
+	order := []string{AsOwner, InObject, InEvent, InLog}
+	slices.SortStableFunc(s.hits, func(a, b Hit) int { return slices.Index(order, a.Where) - slices.Index(order, b.Where) })
+	return s.hits, err
+}
+
+type search struct {
+	*needle
+	hits []Hit
+}
+
+func (s *search) walk(object snapshot.Ref, path string, value gjson.Result) {
+	if value.Type != gjson.JSON {
+		s.check(object, path, value.String())
+		return
+	}
+	for key, member := range value.ForEach {
+		if value.IsArray() {
+			s.walk(object, path+"["+strconv.Itoa(int(key.Num))+"]", member)
+			continue
+		}
+		before := len(s.hits)
+		s.walk(object, child(path, key.Str), member)
+		// Keys are data in maps of text, such as labels and a ConfigMap's.
+		if member.Type == gjson.String && len(s.hits) == before && dataMap.MatchString(path) {
+			s.check(object, child(path, key.Str), key.Str)
+		}
+	}
+}
+
+var (
+	plainKey = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	dataMap  = regexp.MustCompile(`(?i)(labels|annotations|data|selector)$`)
+	// ownField matches the fields that say what an object is called or is.
+	ownField = regexp.MustCompile(`^(metadata\.(uid|name)|status\.podIPs?(\[\d+\]\.ip)?|spec\.(clusterIPs?|externalIPs|podCIDRs?)(\[\d+\])?` +
+		`|status\.(addresses|loadBalancer\.ingress)\[\d+\]\.(address|value|ip|hostname)|spec\.(providerID|host|hostnames\[\d+\]|rules\[\d+\]\.host)` +
+		`|(spec|status)\.\w*[cC]ontainer(s|Statuses)\[\d+\]\.(image|imageID|containerID))$`)
+)
+
+func child(path, key string) string {
+	switch {
+	case !plainKey.MatchString(key):
+		return path + "['" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(key) + "']"
+	case path == "":
+		return key
+	}
+	return path + "." + key
+}
+
+func (s *search) check(object snapshot.Ref, path, value string) {
+	excerpt, found := s.excerpt(value)
+	if !found {
+		return
+	}
+	hit := Hit{Where: InObject, Object: object, Field: path, Value: excerpt}
+	switch {
+	case object.GroupKind() == snapshot.EventKind:
+		hit.Where = InEvent
+	case ownField.MatchString(path) && (path != "metadata.name" || strings.EqualFold(value, s.text)):
+		hit.Where = AsOwner
+	}
+	s.hits = append(s.hits, hit)
+}
+
+func (s *search) searchLogs(ctx context.Context, r snapshot.Reader, namespaces []string) error {
+	all, err := logs.List(ctx, r, namespaces)
+	if err != nil {
+		return err
+	}
+	for _, log := range all {
+		lines, err := logs.Read(ctx, r, log, logs.Filter{})
+		if err != nil {
+			return err
+		}
+		pod := snapshot.Ref{APIVersion: "v1", Kind: "Pod", Namespace: log.Namespace, Name: log.Pod}
+		for _, line := range lines {
+			if excerpt, found := s.excerpt(line.Text); found {
+				s.hits = append(s.hits, Hit{
+					Where: InLog, Object: pod, Container: log.Container, Previous: log.Previous, Line: line.Number, Value: excerpt,
+				})
+			}
+		}
+	}
+	return nil
+}

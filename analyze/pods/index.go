@@ -1,0 +1,61 @@
+package pods
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	"cmt/snapshot"
+)
+
+// An Index finds pods by namespace and label, so that matching every selector
+// of a namespace does not take the square of its size.
+type Index struct {
+	pods []snapshot.Pod
+	// positions lists pods under each of their labels, and under the empty one.
+	positions map[indexKey][]int32
+}
+
+type indexKey struct{ namespace, label, value string }
+
+// NewIndex indexes pods, which it keeps.
+func NewIndex(pods []snapshot.Pod) *Index {
+	x := &Index{pods: pods, positions: map[indexKey][]int32{}}
+	add := func(key indexKey, i int) { x.positions[key] = append(x.positions[key], int32(i)) }
+	for i, p := range pods {
+		add(indexKey{namespace: p.Namespace}, i)
+		for label, value := range p.Labels {
+			if label != "" {
+				add(indexKey{p.Namespace, label, value}, i)
+			}
+		}
+	}
+	return x
+}
+
+// Matching returns the pods of a namespace that selector matches, in order.
+func (x *Index) Matching(namespace string, selector labels.Selector) []snapshot.Pod {
+	requirements, selectable := selector.Requirements()
+	if !selectable {
+		return nil
+	}
+	narrowest := x.positions[indexKey{namespace: namespace}]
+	for _, r := range requirements {
+		values := r.ValuesUnsorted()
+		exact := slices.Contains([]selection.Operator{selection.Equals, selection.DoubleEquals, selection.In}, r.Operator())
+		if !exact || len(values) != 1 {
+			continue
+		}
+		if positions := x.positions[indexKey{namespace, r.Key(), values[0]}]; len(positions) < len(narrowest) {
+			narrowest = positions
+		}
+	}
+	var matching []snapshot.Pod
+	for _, i := range narrowest {
+		if selector.Matches(x.pods[i].Labels) {
+			matching = append(matching, x.pods[i])
+		}
+	}
+	return matching
+}

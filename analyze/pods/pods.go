@@ -1,0 +1,129 @@
+// Package pods answers "which pods are this object's?", and the reverse.
+package pods
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+var (
+	disruptionBudgetKind = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
+	networkPolicyKind    = schema.GroupKind{Group: "networking.k8s.io", Kind: "NetworkPolicy"}
+)
+
+// Of returns the pods of all targets, in any phase, each once and in the API
+// server's order.
+func Of(ctx context.Context, r snapshot.Reader, targets ...snapshot.Entry) ([]snapshot.Pod, error) {
+	byKind := map[schema.GroupKind][]snapshot.Entry{}
+	for _, t := range targets {
+		byKind[t.GroupKind()] = append(byKind[t.GroupKind()], t)
+	}
+	var all []snapshot.Pod
+	for kind, targets := range byKind {
+		find := finderFor(kind)
+		if find == nil {
+			return nil, fmt.Errorf("a %s has no pods; try a workload, Service, Namespace, Node, "+
+				"PodDisruptionBudget, NetworkPolicy or custom resource", kind.Kind)
+		}
+		found, err := find(ctx, r, targets)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return inOrder(all), nil
+}
+
+// inOrder sorts pods as the API server does, and drops repetitions.
+func inOrder(pods []snapshot.Pod) []snapshot.Pod {
+	slices.SortFunc(pods, func(a, b snapshot.Pod) int { return snapshot.CompareRefs(a.Ref, b.Ref) })
+	return slices.CompactFunc(pods, func(a, b snapshot.Pod) bool { return a.ID == b.ID })
+}
+
+// CanHave reports whether [Of] takes objects of this kind.
+func CanHave(kind schema.GroupKind) bool { return finderFor(kind) != nil }
+
+// A finder returns the pods of targets that are all of one kind.
+type finder func(context.Context, snapshot.Reader, []snapshot.Entry) ([]snapshot.Pod, error)
+
+func finderFor(kind schema.GroupKind) finder {
+	switch kind {
+	case snapshot.PodKind:
+		return themselves
+	case snapshot.NamespaceKind:
+		return inNamespaces
+	case snapshot.NodeKind:
+		return onNodes
+	case snapshot.ServiceKind:
+		return behindServices
+	case disruptionBudgetKind, networkPolicyKind:
+		return bySelectors
+	}
+	if _, isWorkload := managedThrough[kind]; isWorkload {
+		return ofWorkloads
+	}
+	if _, builtin := catalog.Builtin().ByKind(kind); builtin {
+		return nil
+	}
+	return ownedAtAnyDepth
+}
+
+func themselves(ctx context.Context, r snapshot.Reader, targets []snapshot.Entry) ([]snapshot.Pod, error) {
+	q := snapshot.Query{Namespaces: Namespaces(targets)}
+	if len(targets) == 1 {
+		q.Name = targets[0].Name
+	}
+	wanted := map[int64]bool{}
+	for _, t := range targets {
+		wanted[t.ID] = true
+	}
+	found, err := r.Pods(ctx, q, nil)
+	return slices.DeleteFunc(found, func(p snapshot.Pod) bool { return !wanted[p.ID] }), err
+}
+
+func inNamespaces(ctx context.Context, r snapshot.Reader, targets []snapshot.Entry) ([]snapshot.Pod, error) {
+	return r.Pods(ctx, snapshot.Query{Namespaces: Namespaces(targets)}, nil)
+}
+
+func onNodes(ctx context.Context, r snapshot.Reader, targets []snapshot.Entry) ([]snapshot.Pod, error) {
+	if len(targets) == 1 {
+		return r.Pods(ctx, snapshot.Query{}, fields.OneTermEqualSelector("spec.nodeName", targets[0].Name))
+	}
+	wanted := map[string]bool{}
+	for _, t := range targets {
+		wanted[t.Name] = true
+	}
+	found, err := r.Pods(ctx, snapshot.Query{}, nil)
+	return slices.DeleteFunc(found, func(p snapshot.Pod) bool { return !wanted[p.Node] }), err
+}
+
+// Namespaces returns where the targets' pods can be, or none, meaning anywhere.
+func Namespaces(targets []snapshot.Entry) []string {
+	var namespaces []string
+	for _, t := range targets {
+		switch {
+		case t.GroupKind() == snapshot.NamespaceKind:
+			namespaces = append(namespaces, t.Name)
+		case t.Namespace == "":
+			return nil
+		default:
+			namespaces = append(namespaces, t.Namespace)
+		}
+	}
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces)
+}
+
+// Active reports whether a pod is pending or running, and not terminating.
+// One with no phase counts as live.
+func Active(p snapshot.Pod) bool {
+	return !p.Terminating && (p.Phase == corev1.PodPending || p.Phase == corev1.PodRunning || p.Phase == "")
+}

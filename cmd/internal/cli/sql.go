@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cmt/report/view"
+	"cmt/store"
+	"cmt/store/sqlview"
+)
+
+const (
+	formatCSV   = "csv"
+	formatTable = "table"
+)
+
+type sqlOptions struct {
+	*app
+	format string
+}
+
+func (a *app) sqlCommand() *cobra.Command {
+	o := sqlOptions{app: a}
+	cmd := &cobra.Command{
+		Use:   "sql SOURCE QUERY",
+		Short: "Run a read-only SQL query",
+		Long: `Run a SELECT in SQLite's dialect. It cannot write to any file.
+
+Views:     ` + strings.Join(sqlview.Names(), ", ") + `
+Columns:   cmt sql SOURCE 'PRAGMA table_info(pods)'
+Functions: quantity(text), millicores(text), bytes(text), text REGEXP pattern
+
+CPU columns are in millicores, and memory columns in bytes.`,
+		Example: `  cmt sql snapshot.db 'SELECT node, count(*), sum(cpu_request) FROM pods GROUP BY node'
+  cmt sql snapshot.db 'SELECT DISTINCT image FROM containers' -o csv
+  cmt sql snapshot.db "SELECT name, json ->> '$.spec.replicas' FROM objects WHERE kind = 'Deployment'"`,
+		Args: arguments(0, "SOURCE", "QUERY"),
+		RunE: a.reading(o.run),
+	}
+	bindOutput(cmd.Flags(), &o.format, formatCSV, formatTable)
+	return cmd
+}
+
+func (o *sqlOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
+	rows := view.TableRows(o.out)
+	switch o.format {
+	case formatJSON:
+		rows = view.JSONRows(o.out)
+	case formatCSV:
+		rows = view.CSVRows(o.out)
+	}
+	if err := sqlview.Query(ctx, s, args[0], rows); err != nil {
+		return err
+	}
+	return rows.Close()
+}

@@ -1,0 +1,181 @@
+package sqlview
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"cmt/snapshot"
+)
+
+// A Result receives the answer to a query.
+type Result interface {
+	Columns(names []string)
+	// Row takes nil, int64, float64, string and []byte values, and may keep them.
+	Row(values []any) error
+}
+
+// Query runs one read-only statement on the views of src. It works in memory,
+// where the statement can neither attach nor write any file.
+func Query(ctx context.Context, src Source, query string, result Result) error {
+	// The driver can't interrupt the search for any row but the first. So the
+	// query runs apart, and if ctx ends it is left to stop at its next row.
+	steps, done := make(chan func() error), make(chan error, 1)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		done <- run(ctx, src, query, func(step func() error) {
+			select {
+			case steps <- step:
+			case <-ctx.Done():
+			}
+		}, result)
+	}()
+	for {
+		select {
+		case step := <-steps:
+			if err := step(); err != nil {
+				return err
+			}
+		case err := <-done:
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// run leaves all calls of result to hand.
+func run(ctx context.Context, src Source, query string, hand func(func() error), result Result) error {
+	bodies := &bodyReader{ctx: ctx, r: src}
+	private, err := newDriver(bodies)
+	if err != nil {
+		return err
+	}
+	db := sql.OpenDB(connector{private})
+	defer db.Close()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if err := cmp.Or(createViews(ctx, conn, src, query, bodies), forbidWrites(conn)); err != nil {
+		return err
+	}
+
+	rows, err := conn.QueryContext(ctx, query)
+	if err != nil {
+		return explain(err)
+	}
+	defer rows.Close()
+	names, err := rows.Columns()
+	if err != nil || len(names) == 0 {
+		return cmp.Or(err, errors.New("the query is empty"))
+	}
+	hand(func() error { result.Columns(names); return nil })
+	for rows.Next() {
+		values, pointers := make([]any, len(names)), make([]any, len(names))
+		for i := range values {
+			pointers[i] = &values[i]
+		}
+		if err := rows.Scan(pointers...); err != nil {
+			return err
+		}
+		hand(func() error { return result.Row(values) })
+	}
+	return explain(rows.Err())
+}
+
+// createViews fills only the tables whose names occur in the query. The json
+// column of objects is read on demand, since it can run to gigabytes.
+func createViews(ctx context.Context, conn *sql.Conn, src Source, query string, bodies *bodyReader) error {
+	tx, err := conn.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	named := func(table string) bool { return strings.Contains(strings.ToLower(query), table) }
+	index := view{name: "object_index", columns: objectColumns, indexes: objectIndexes, fill: func(ctx context.Context, src Source, add addRow) error {
+		return eachEntry(ctx, src, func(e snapshot.Entry) {
+			bodies.entries = append(bodies.entries, snapshot.Entry{ID: e.ID})
+			add(objectValues(e)...)
+		})
+	}}
+	if err := index.create(ctx, tx, src, named("objects") || named(index.name)); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, "CREATE TEMP VIEW objects AS SELECT *, object_json(id) AS json FROM object_index"); err != nil {
+		return err
+	}
+	for _, v := range views {
+		if err := v.create(ctx, tx, src, named(v.name)); err != nil {
+			return err
+		}
+	}
+	return tx.Commit()
+}
+
+// forbidWrites allows what a SELECT needs and nothing else. Being read-only
+// would not do: ATTACH and VACUUM INTO write other files.
+func forbidWrites(conn *sql.Conn) error {
+	if _, err := sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_ATTACHED, 0); err != nil {
+		return err
+	}
+	return conn.Raw(func(raw any) error {
+		registerer, ok := raw.(sqlite.AuthorizerRegisterer)
+		if !ok {
+			return errors.New("the SQLite driver cannot restrict a query")
+		}
+		return registerer.RegisterAuthorizer(func(action sqlite.AuthorizerActionCode, name, _, _, _ string) sqlite.AuthorizerReturnCode {
+			reads := []sqlite.AuthorizerActionCode{sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive}
+			describes := []string{"table_info", "table_xinfo", "table_list", "function_list"}
+			if slices.Contains(reads, action) || action == sqlite.AuthPragma && slices.Contains(describes, strings.ToLower(name)) {
+				return sqlite.AuthorizerOK
+			}
+			return sqlite.AuthorizerDeny
+		})
+	})
+}
+
+// explain strips the driver's decoration from SQLite's message.
+func explain(err error) error {
+	sqliteErr, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	message := strings.TrimPrefix(strings.TrimSuffix(err.Error(), fmt.Sprintf(" (%d)", sqliteErr.Code())), "SQL logic error: ")
+	switch {
+	case sqliteErr.Code() == sqlite3.SQLITE_AUTH, strings.HasPrefix(message, "cannot modify"), strings.Contains(message, "too many attached"):
+		return errors.New("the query is not allowed: a snapshot is read-only, so only SELECT works")
+	case strings.HasPrefix(message, "no such table"):
+		return fmt.Errorf("%s; there are %s", message, strings.Join(Names(), ", "))
+	}
+	return errors.New(message)
+}
+
+// Names returns the names of the views.
+func Names() []string {
+	names := []string{"objects"}
+	for _, v := range views {
+		names = append(names, v.name)
+	}
+	return names
+}
+
+// A connector opens a database in memory with a driver of its own, whose
+// functions therefore know one snapshot.
+type connector struct{ driver *sqlite.Driver }
+
+func (c connector) Driver() driver.Driver { return c.driver }
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	return c.driver.Open("file::memory:?_defensive=1&_pragma=temp_store(memory)")
+}

@@ -25,8 +25,11 @@ func (f *finder) readAssignment(a assignment) int {
 	if a.level == suspect && !a.leads && a.quote == "" && !f.inQuery(a.start) && hasSuffixFold(a.name, "key") {
 		return 0 // logs are full of keys to caches and queues
 	}
-	if a.colon && a.quote == "" && !f.isKey(a) {
+	if a.colon && !f.isKey(a) || f.isLabelled(a) {
 		return 0
+	}
+	if a.leads && a.colon && a.level >= token && endsLine(f.text, a.value) {
+		return f.listValues(a)
 	}
 	if byteAt(f.text, a.value) == '[' { // a list, or one of Go's header maps
 		if a.value++; isMask(window(f.text, a.value-1, len("[REDACTED]"))) {
@@ -50,10 +53,17 @@ func (f *finder) inQuery(i int) bool {
 // isKey tells "password: x" from other uses of a colon: "open /run/token: no
 // such file", "system:token:reader", "image token:v2".
 func (f *finder) isKey(a assignment) bool {
+	quotedValue := quoteAt(f.text, a.value) != ""
+	if a.quote != "" && (quotedValue || !a.spaced) {
+		return true
+	}
 	if strings.Contains(a.name, "/") && (!a.leads || !a.spaced || !letters[a.name[0]]) {
 		return false
 	}
-	if a.spaced || quoteAt(f.text, a.value) != "" {
+	if strings.EqualFold(a.name, "pass") && a.spaced && !quotedValue { // or a test's verdict
+		return a.leads && endsLine(f.text, wordEnd(f.text, a.value, true))
+	}
+	if a.spaced || quotedValue {
 		return true
 	}
 	if a.level < token || strings.ContainsRune(":@", rune(byteAt(f.text, a.start-1))) {
@@ -65,15 +75,41 @@ func (f *finder) isKey(a assignment) bool {
 	return !isVersion && value != "latest"
 }
 
+// isLabelled reports whether the word before a name says that it is a label, a
+// taint or an image, as in "untolerated taint {token: gpu}".
+func (f *finder) isLabelled(a assignment) bool {
+	lead := strings.TrimRight(before(f.text, a.start, len(`selector: \"`)+1), ` :={"\`)
+	word := strings.ToLower(trailingRun(lead, letters))
+	return !a.leads && a.quote == "" && hasAnySuffix(word, "image", "taint", "label", "selector")
+}
+
+// listValues reads the plain items of a YAML list that follows "passwords:".
+func (f *finder) listValues(a assignment) int {
+	end := 0
+	for i := spaces.skip(f.text, a.value); strings.HasPrefix(f.text[i:], "- "); {
+		start, stop := readWord(f.text, blanks.skip(f.text, i+len("-")))
+		i = stop + len(quoteAt(f.text, stop))
+		if !endsLine(f.text, i) || strings.HasSuffix(f.text[start:stop], ":") || !strings.HasSuffix(a.name, "s") {
+			break
+		}
+		end = max(end, f.addIf(a.level, start, stop))
+		i = spaces.skip(f.text, i)
+	}
+	return end
+}
+
 func (f *finder) quotedValue(a assignment) int {
 	start, end, closed := readQuoted(f.text, a.value)
+	if hasAnyPrefix(f.text[start:], "$(", "${", "{{") {
+		return 0
+	}
 	if a.quote == "" && strings.ContainsRune(" ,;)+\n\x00", rune(byteAt(f.text, start))) {
 		return 0 // the quote ends a string around the name: print("password: ", x)
 	}
 	if !closed {
 		end = lineEnd(f.text, start)
 	}
-	start += schemeLen(f.text[start:end])
+	start += a.level.schemeLen(f.text[start:end])
 	if a.colon && !a.leads && a.quote == "" && isSentence(f.text[start:end]) {
 		return 0
 	}
@@ -90,7 +126,7 @@ func (f *finder) levelFor(a assignment, value string) level {
 }
 
 func (f *finder) bareValue(a assignment) int {
-	start := a.value + schemeLen(window(f.text, a.value, maxNameLen))
+	start := a.value + a.level.schemeLen(window(f.text, a.value, maxNameLen))
 	hasScheme := start > a.value
 	if opensExpression(window(f.text, start, maxNameLen)) {
 		return 0
@@ -106,8 +142,8 @@ func (f *finder) bareValue(a assignment) int {
 		if proseWords[strings.ToLower(f.text[start:end])] || !a.leads && isWord(f.text[start:end]) && a.level < token {
 			return 0
 		}
-	case a.quote != "":
-		return f.unquotedJSON(a, start, end)
+	case a.quote != "" && a.colon && digits.all(strings.TrimRight(strings.TrimPrefix(f.text[start:end], "-"), ",}")):
+		return f.jsonNumber(a, start)
 	case a.leads:
 		if end = f.settingEnd(a, end); end == 0 {
 			return 0
@@ -120,18 +156,14 @@ func (f *finder) bareValue(a assignment) int {
 
 var cookieEnds = charsOf("\r\n\"'\\]")
 
-// unquotedJSON puts quotes around the marker for a number, which keeps a line
-// of JSON valid.
-func (f *finder) unquotedJSON(a assignment, start, end int) int {
-	if f.text[start] == '-' || digits[f.text[start]] {
-		if number := f.text[start:digits.skip(f.text, start+1)]; !alnums[byteAt(f.text, start+len(number))] {
-			if a.level == password && a.level.removes(number) && !isNumberMarker(number) {
-				f.edits = append(f.edits, edit{start, start + len(number), a.quote + f.key().marker(number) + a.quote})
-			}
-			return 0
-		}
+// jsonNumber puts quotes around the marker for a number, which keeps a line of
+// JSON valid.
+func (f *finder) jsonNumber(a assignment, start int) int {
+	number := f.text[start:digits.skip(f.text, start+1)]
+	if a.level == password && a.level.removes(number) && !isNumberMarker(number) {
+		f.edits = append(f.edits, edit{start, start + len(number), a.quote + f.key().marker(number) + a.quote})
 	}
-	return f.addIf(a.level, start, end)
+	return start + len(number)
 }
 
 // settingEnd finds the end of a value that may be several words, as in YAML and

@@ -56,8 +56,9 @@ func (c *commandLine) next(arg string, user *userRules) (_ level, offset int) {
 	}
 	if strings.HasPrefix(arg, "-") {
 		// A whole argument is one value, even with spaces in it.
-		if name, _, ok := strings.Cut(arg, "="); ok && nameChars.all(name) && !strings.Contains(arg, " -") {
-			return user.levelOf(name), len(name) + len("=") + schemeLen(arg[len(name)+len("="):])
+		if name, value, ok := strings.Cut(arg, "="); ok && nameChars.all(name) && !strings.Contains(arg, " -") {
+			level := user.levelOf(name)
+			return level, len(name) + len("=") + level.schemeLen(value)
 		}
 		return innocent, 0
 	}

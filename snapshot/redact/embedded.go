@@ -28,6 +28,8 @@ type mapping struct {
 	// key is the last of its keys that was seen.
 	key    string
 	values []secretValue
+	// flowMaps are the ends of its data keys, whose values may be in braces.
+	flowMaps []int
 }
 
 type secretValue struct {
@@ -43,6 +45,9 @@ func (f *finder) findYAMLSecrets() {
 		for ; len(open) > 0 && open[len(open)-1].indent > indent; open = open[:len(open)-1] {
 			if m := open[len(open)-1]; m.isSecret {
 				f.addSecretValues(m.values)
+				for _, i := range m.flowMaps {
+					f.readFlowMap(i, strings.HasSuffix(f.text[:i], "data"))
+				}
 			}
 		}
 	}
@@ -68,6 +73,9 @@ func (f *finder) findYAMLSecrets() {
 		m := &open[len(open)-1]
 		m.key = key
 		m.isSecret = m.isSecret || key == "kind" && strings.Trim(value, " \"'\r\n") == "Secret"
+		if isDataKey(key) {
+			m.flowMaps = append(m.flowMaps, at+indent+len(key))
+		}
 		if len(open) > 1 && isDataKey(open[len(open)-2].key) && !strings.Contains(value, "kind:") {
 			parent := &open[len(open)-2]
 			v := f.yamlValue(at+indent, blanks.skip(f.text, at+len(line)-len(value)))

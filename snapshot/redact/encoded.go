@@ -19,7 +19,10 @@ const (
 	// maxExpanded bytes, is removed unread.
 	maxExpansion = 100
 	maxExpanded  = 16 << 20
+
 	gzipMagic    = "\x1f\x8b\x08"
+	gzipInBase64 = "H4sI"
+	jsonInBase64 = "eyJ"
 )
 
 func encodeBase64(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
@@ -81,7 +84,7 @@ func (f *finder) readBase64(start, end int) int {
 	if !ok { // cut short
 		content, _ = decodeBase64(strings.Join(strings.Fields(f.text[start:end-1]), ""))
 	}
-	if clean := f.decoded(content, scope{appliedSecret: len(f.copies) > 0}); clean != content {
+	if clean := f.decoded(content, scope{}); clean != content {
 		f.edits = append(f.edits, edit{start, end, encodeBase64(clean)})
 	}
 	return end

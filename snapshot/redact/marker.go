@@ -46,6 +46,9 @@ func hasMarkerPrefix(s string) bool {
 // markersIn yields the index of each marker in a text.
 func markersIn(text string) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		if len(text) < markerLen {
+			return
+		}
 		for i := range occurrences(text, markerPrefix) {
 			if hasMarkerPrefix(text[i:]) && !yield(i) {
 				return
@@ -59,19 +62,19 @@ func isMarker(s string) bool { return len(s) == markerLen && hasMarkerPrefix(s) 
 // isMask reports whether s is what another tool left in place of a value:
 // "***HIDDEN***", "****", "<redacted>" or must-gather's "12 bytes long".
 func isMask(s string) bool {
-	if size, ok := strings.CutSuffix(s, " bytes long"); ok {
+	if size, ok := strings.CutSuffix(strings.TrimSuffix(s, " long"), " bytes"); ok {
 		return size != "" && digits.all(size)
 	}
 	if strings.HasPrefix(s, "***TOKEN_") && strings.HasSuffix(s, "***") {
-		return !strings.ContainsAny(s, " \n")
+		return variableChars.all(strings.Trim(s, "*"))
 	}
-	switch word := strings.Trim(s, "*<>[]()_-"); {
+	switch word := strings.Trim(s, "*<>[]()"); {
 	case len(word) > len("data+omitted"):
 		return false
 	case word == "":
-		return strings.Contains(s, "*")
-	default:
-		return maskWords[strings.ToLower(word)] || len(word) >= 3 && strings.Trim(word, "xX") == ""
+		return strings.Trim(s, "*") == ""
+	default: // a bare "hidden" is someone's password
+		return s == "xxxxx" || maskWords[strings.ToLower(word)] && (word != s || !lowers.some(s))
 	}
 }
 

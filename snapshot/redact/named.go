@@ -30,26 +30,26 @@ func (f *finder) findNamed(at int) int {
 	m.end = at + mentionChars.skip(window(f.text, at, maxNameLen), 0)
 	m.start = skipEscape(f.text, m.start, at)
 	m.name = f.text[m.start:m.end]
-	if next := byteAt(f.text, m.end); !nameEnders[next] {
-		return m.end
+	if !nameEnders[byteAt(f.text, m.end)] {
+		return 0
 	}
 	if m.level = f.user.levelOf(m.name); m.level == innocent {
-		return f.resumeAfter(m, at)
+		return 0
 	}
-	m.quote = quoteAt(f.text, m.end)
-	m.leads = leadsLine(f.text, m.start)
-	return max(f.findValue(m), f.resumeAfter(m, at))
+	return f.findValue(f.locate(m))
 }
 
 var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(")
 
-// resumeAfter says where to look for further triggers: still within the name,
-// which may be a token's shape, only if that can't be costly.
-func (f *finder) resumeAfter(m mention, at int) int {
-	if strings.ContainsAny(f.text[at:m.end], "/.") {
-		return at + 1
+// locate fills in what the text around a name says of it.
+func (f *finder) locate(m mention) mention {
+	m.quote = quoteAt(f.text, m.end)
+	opening := m.start
+	if strings.HasSuffix(f.text[:m.start], m.quote) {
+		opening -= len(m.quote)
 	}
-	return m.end
+	m.leads = leadsLine(f.text, opening)
+	return m
 }
 
 func trailingRun(s string, chars *charSet) string { return s[chars.skipBack(s, len(s)):] }
@@ -106,7 +106,7 @@ func (f *finder) pairedValue(m mention) (end int, ok bool) {
 		return 0, false
 	}
 	m.start, m.end = i, i+len("value")
-	m.quote, m.leads = quoteAt(f.text, m.end), leadsLine(f.text, i)
+	m = f.locate(m)
 	return f.assignedValue(m, m.end+len(m.quote))
 }
 

@@ -28,7 +28,7 @@ var (
 	descriptiveWords = setOf("name names namespace ns ref refs reference references id ids uid arn kind type " +
 		"file files filename path paths dir directory location mount volume url uri endpoint host server port address " +
 		"ttl timeout expiry expires expiration duration lifetime age interval period seconds time timestamp at date " +
-		"length size count limit policy mode method format algorithm provider store source backend class strategy " +
+		"length size count limit policy mode method format algorithm encryption scheme cipher complexity min max provider store source backend class strategy " +
 		"enabled disabled required stdin prompt env var variable field label selector annotation prefix suffix " +
 		"issuer audience audiences scope scopes version revision generation checksum sha sha256 md5 fingerprint " +
 		"user username description title message reason error status state template pattern regex " +
@@ -67,27 +67,27 @@ func levelOf(name string) level {
 	}
 	name = name[strings.LastIndexByte(name, '/')+1:]
 	words := splitWords(make([]string, 0, 8), name)
+	// Names in capitals are those of variables, which hold values where the
+	// fields of an API hold references.
+	ambiguous := token
+	if lowers.some(name) {
+		ambiguous = nameOrValue
+	}
 	for i, word := range slices.Backward(words) {
-		level := wordLevel(words[:i], word, !lowers.some(name))
-		if level == innocent {
-			continue
+		if level := wordLevel(words[:i], word, ambiguous); level != innocent {
+			return qualify(level, ambiguous, words[:i+1], words[i+1:])
 		}
-		return qualify(level, words[:i+1], words[i+1:])
 	}
 	return innocent
 }
 
-// wordLevel judges one word. Names in capitals are those of variables, which
-// hold values where the fields of an API hold references.
-func wordLevel(earlier []string, word string, capitals bool) level {
+// wordLevel judges one word, given the level for one that could mean either.
+func wordLevel(earlier []string, word string, ambiguous level) level {
 	var previous string
 	if len(earlier) > 0 {
 		previous = earlier[len(earlier)-1]
 	}
-	ambiguous := nameOrValue
-	if capitals {
-		ambiguous = token
-	}
+	capitals := ambiguous == token
 	singular := strings.TrimSuffix(word, "s")
 	switch {
 	case word == "nopasswd": // in sudoers
@@ -106,7 +106,7 @@ func wordLevel(earlier []string, word string, capitals bool) level {
 	case strings.HasSuffix(singular, "secret"):
 		return secretLevel(cmp.Or(strings.TrimSuffix(singular, "secret"), previous), ambiguous)
 	case strings.HasSuffix(singular, "key"):
-		return keyLevel(cmp.Or(strings.TrimSuffix(singular, "key"), previous), capitals)
+		return keyLevel(cmp.Or(strings.TrimSuffix(singular, "key"), previous), capitals && singular == "key")
 	case singular == "credential", word == "creds", word == "auth", word == "cookie", word == "salt":
 		return ambiguous
 	case word == "authorization", word == "bearer":
@@ -119,7 +119,7 @@ func secretLevel(qualifier string, ambiguous level) level {
 	switch {
 	case valueSecrets[qualifier]:
 		return token
-	case namedSecrets[qualifier]:
+	case namedSecrets[qualifier], qualifier == "auth" && ambiguous < token:
 		return suspect
 	}
 	return ambiguous
@@ -136,7 +136,7 @@ func keyLevel(qualifier string, capitals bool) level {
 }
 
 // qualify weighs the words up to and after the one that gave a level.
-func qualify(level level, head, tail []string) level {
+func qualify(level, ambiguous level, head, tail []string) level {
 	word := head[len(head)-1]
 	if level < password && slices.Contains(head, "existing") ||
 		level == suspect && len(head) > 1 && (plainKeys[head[len(head)-2]] || head[len(head)-2] == "pull") {
@@ -149,6 +149,8 @@ func qualify(level level, head, tail []string) level {
 		case descriptiveWords[next], next == "hash" && level < password:
 			return innocent
 		case neutralWords[next], digits.all(next):
+		case level == password && !passwordWords[word]:
+			level = ambiguous
 		case level >= token && word != "pass" && word != "authorization" || word == "secret":
 			level = suspect
 		default:

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -49,11 +48,8 @@ func (w *walker) replace(i int, raw string) {
 }
 
 func (w *walker) visitObject(i int, in scope) {
-	if w.nodes[i].next == i+1 {
-		return
-	}
 	facts := w.factsOf(i, in)
-	if facts.kind != "" || in.position == atRoot {
+	if in.position == atRoot || facts.kind != "" && (facts.objectName != "" || in.position == atEmbeddedRoot) {
 		in.paths = appendPathsFor(slices.Clip(in.paths), builtinPaths, facts.apiVersion, facts.kind)
 		in.paths = appendPathsFor(in.paths, w.user.paths, facts.apiVersion, facts.kind)
 	}
@@ -62,6 +58,9 @@ func (w *walker) visitObject(i int, in scope) {
 		w.copies = w.secretValues(i)
 	}
 	for child := range w.children(i) {
+		if w.isBlank(child) {
+			continue
+		}
 		key := w.nodes[child].key
 		if in.position == inMetadata && key == "resourceVersion" {
 			w.resourceVersion = w.str(child)
@@ -115,13 +114,13 @@ func (s *scrubber) stringValue(value string, in scope) string {
 		return s.bytesValue(value, in)
 	case in.order == removeAll:
 		return s.removeValue(value, in)
-	case in.identifiers && isIdentifier(value):
+	case (in.identifier || in.identifiers) && isIdentifier(value):
 		s.count(value)
 		return s.apply(value, s.findPatterns(value, nil))
-	case in.level == innocent:
-	case in.level.removes(value[schemeLen(value):]):
-		n := schemeLen(value)
-		return value[:n] + s.remove(value[n:])
+	case in.level != innocent:
+		if n := in.level.schemeLen(value); in.level.removes(value[n:]) {
+			return value[:n] + s.remove(value[n:])
+		}
 	}
 	return s.document(value, in)
 }
@@ -132,10 +131,10 @@ func (s *scrubber) document(text string, in scope) string {
 	if s.layers < maxLayers && isJSONDocument(text) {
 		s.layers++
 		defer func() { s.layers-- }()
-		return s.json(text, scope{position: atEmbeddedRoot, ofSecret: in.appliedSecret})
+		return s.json(text, scope{position: atEmbeddedRoot, ofSecret: in.appliedSecret, paths: in.paths})
 	}
-	if in.appliedSecret && strings.HasPrefix(text, "{") {
-		return s.remove(text) // a damaged copy of the Secret
+	if in.appliedSecret && hasAnyPrefix(text, "{", gzipInBase64, jsonInBase64) {
+		return s.remove(text) // a damaged or encoded copy of the Secret
 	}
 	if in.annotation {
 		text = s.removeCopies(text)

@@ -60,7 +60,7 @@ func keyEnd(text string, i int) int {
 	rest := window(text, i, maxKeyLen)
 	if next := strings.Index(rest, armor); next >= 0 {
 		if strings.HasPrefix(rest[next:], endArmor) {
-			if body := rest[:next]; !alnums.some(body) || isWord(strings.Trim(body, ` "'`)) && len(body) < len(" ... and then ") {
+			if body := rest[:next]; !alnums.some(body) || isSentence(strings.TrimLeft(body, ` "'`)) {
 				return i
 			}
 			_, end, _ := armorAround(text, i+next+len(endArmor))

@@ -1,8 +1,6 @@
 package redact
 
 import (
-	"cmp"
-	"path"
 	"strings"
 )
 
@@ -14,8 +12,9 @@ type scope struct {
 	// paths are the rules that name fields further down.
 	paths    []pathRule
 	position position
-	// identifiers is set among names, labels and selectors, which tie objects together.
-	identifiers bool
+	// identifier is set for a name or an image, and identifiers throughout labels
+	// and selectors. They tie objects together, and so must stay as they are.
+	identifier, identifiers bool
 	// encoded is set for a []byte field, which must remain base64.
 	encoded bool
 	// secretData is set for the values of a Secret.
@@ -41,122 +40,37 @@ const (
 	inMetadata              // of that object
 	atEmbeddedRoot          // of a document in a string
 	inAnnotationMap
-	inDataMap // of a ConfigMap or Secret, where keys are the user's own
+	inReference    // to a Secret, going by its name
+	inFileContents // of a file that Ignition writes
+	inDataMap      // of a ConfigMap or Secret, where keys are the user's own
 )
-
-// facts are what an object's fields say about each other.
-type facts struct {
-	apiVersion, kind string
-	isSecret         bool
-	isHelmRelease    bool
-	// valueName is what the object's "value" is called: {"name": "DB_PASSWORD", "value": ...}.
-	valueName string
-	// namesKeys says that "key" and "secretKey" name a key rather than hold one.
-	namesKeys bool
-	program   *program
-}
-
-func (w *walker) factsOf(i int, in scope) facts {
-	f := facts{isSecret: in.ofSecret}
-	if in.position == inDataMap || in.position == inAnnotationMap {
-		return facts{}
-	}
-	var name, otherName, objectName string
-	for child := range w.children(i) {
-		switch w.nodes[child].key {
-		case "apiVersion":
-			f.apiVersion = w.str(child)
-		case "kind":
-			f.kind = w.str(child)
-		case "type":
-			f.addType(w.str(child))
-		case "name", "Name":
-			name = w.str(child)
-		case "key", "Key", "header", "parameter":
-			otherName = w.str(child)
-		case "path":
-			otherName, f.namesKeys = w.str(child), true
-		case "metadata":
-			objectName = w.field(child, "name")
-		case "operator", "effect", "remoteRef", "secretRef", "secretName", "existingSecret":
-			f.namesKeys = f.namesKeys || w.raw(child) != `""`
-		case "command":
-			for arg := range w.children(child) {
-				f.program = programs[path.Base(w.str(arg))]
-				break
-			}
-		}
-	}
-	f.isSecret = f.isSecret || f.kind == "Secret"
-	f.valueName = cmp.Or(name, otherName, objectName)
-	return f
-}
-
-// addType recognises a Secret by its type, for where it is embedded without a kind.
-func (f *facts) addType(t string) {
-	switch t {
-	case "helm.sh/release.v1":
-		f.isSecret, f.isHelmRelease = true, true
-	case "Opaque", "kubernetes.io/tls", "kubernetes.io/basic-auth", "kubernetes.io/ssh-auth",
-		"kubernetes.io/dockerconfigjson", "kubernetes.io/dockercfg", "kubernetes.io/service-account-token":
-		f.isSecret = true
-	}
-}
-
-// placeOf says where a field's markers are counted. The outermost place holds.
-func placeOf(key string, parent *facts) place {
-	switch key {
-	case "annotations":
-		return inAnnotations
-	case "env":
-		return inEnv
-	case "command", "args":
-		return inArguments
-	case "data", "stringData", "binaryData":
-		switch {
-		case parent.isHelmRelease:
-			return inHelmReleases
-		case parent.isSecret:
-			return inSecrets
-		case parent.kind == "ConfigMap":
-			return inConfigMaps
-		}
-	case "message", "note":
-		if parent.kind == "Event" {
-			return inEvents
-		}
-	}
-	return inFields
-}
 
 // fieldScope gives the scope of one field of an object.
 func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 	out := scope{order: in.order, identifiers: in.identifiers, secretData: in.secretData}
 	switch in.position {
 	case inDataMap:
-		out.encoded = in.encoded
-		out.level = w.user.levelOf(key)
+		out.encoded, out.level = in.encoded, w.user.levelOf(key)
 	case inAnnotationMap:
 		w.annotationScope(key, in, &out)
 	default:
 		out.addRole(key, in, parent)
 		if !out.identifiers {
 			out.level = w.fieldLevel(key, in, parent)
-			out.plural = out.level >= token && hasAnySuffix(key, "swords", "okens", "Keys", "_keys")
+			out.plural = out.level != innocent && hasAnySuffix(key, "swords", "okens", "ecrets", "Keys", "_keys")
 		}
 	}
-	if w.user.keeps(key) || isValueKey(key) && w.user.keeps(parent.valueName) {
-		if out.level = innocent; in.secretData {
-			out.order = keepAll
-		}
+	if in.secretData && w.user.keeps(key) {
+		out.order = keepAll
 	}
 	if len(in.paths) > 0 {
 		var order order
 		if out.paths, order = follow(in.paths, key); order != noOrder {
 			out.order, out.secretData = order, false
-		} else if in.order == keepAll {
-			out.order = keepAll
 		}
+	}
+	if out.order == removeAll && (key == "request" || key == "certificate") && !out.secretData {
+		out.encoded = true // as in a CertificateSigningRequest
 	}
 	if isIdentity(key, in.position) {
 		out.order = keepAll
@@ -188,7 +102,7 @@ func (s *scope) addRole(key string, in scope, parent *facts) {
 	case "items":
 		s.ofSecret = parent.kind == "SecretList"
 	case "data":
-		if parent.isSecret {
+		if parent.isSecret || parent.isHelmRelease {
 			s.holdSecretData()
 			s.encoded = true
 		} else if parent.kind == "ConfigMap" {
@@ -198,14 +112,21 @@ func (s *scope) addRole(key string, in scope, parent *facts) {
 		s.holdSecretData()
 	case "binaryData":
 		s.position, s.encoded = inDataMap, true
-	case "caBundle", "request", "certificate":
-		s.encoded = key == "caBundle" || parent.kind == "" && in.order == removeAll
+	case "caBundle":
+		s.encoded = true
+	case "contents":
+		s.position = inFileContents
 	case "args":
 		s.program = parent.program
-	case "name", "generateName", "namespace", "uid", "image", "imageID", "containerID", "names", "resourceNames",
-		"labels", "matchLabels", "matchExpressions", "selector", "nodeSelector", "tolerations", "taints",
+	case "name", "generateName", "namespace", "uid", "image", "imageID", "containerID", "names", "resourceNames":
+		s.identifier = true
+	case "labels", "matchLabels", "matchExpressions", "selector", "nodeSelector", "tolerations", "taints",
 		"ownerReferences", "finalizers", "secretKeyRef", "configMapKeyRef", "remoteRef":
 		s.identifiers = true
+	default:
+		if hasAnySuffix(key, "Secret", "Ref") {
+			s.position = inReference
+		}
 	}
 }
 
@@ -241,24 +162,25 @@ func isValueKey(key string) bool {
 }
 
 func (w *walker) fieldLevel(key string, in scope, parent *facts) level {
-	if isValueKey(key) {
-		return max(in.level, w.user.levelOf(parent.valueName))
-	}
-	if parent.namesKeys && hasAnySuffix(key, "key", "Key") {
-		return innocent
+	if isValueKey(key) || key == "source" && in.position == inFileContents {
+		return max(in.level, w.user.levelOf(parent.name), w.user.levelOf(parent.key), w.user.levelOf(parent.objectName))
 	}
 	level := w.user.levelOf(key)
-	if parent.namesKeys && in.level != innocent {
-		return min(level, nameOrValue) // passwordSecret: {secretName: db, password: its-key}
-	}
-	if in.level > suspect && level == innocent && !isDescriptive(key) {
+	switch {
+	case level == innocent:
+		if in.level <= suspect && !in.plural || isDescriptive(key) || w.user.keeps(key) {
+			return innocent
+		}
 		if in.plural {
 			return in.level
 		}
 		return suspect
-	}
-	if strings.HasSuffix(key, "ecrets") { // a list of references, as a rule
-		return min(level, nameOrValue)
+	case key == "key" && parent.selectsKey:
+		return innocent
+	case parent.namesSecret && (key == "secretKey" || in.position == inReference):
+		return suspect // passwordSecret: {secretName: db, password: the-key}
+	case level == nameOrValue && strings.HasSuffix(key, "ecrets"):
+		return suspect
 	}
 	return level
 }

@@ -106,7 +106,7 @@ func startsWord(text string, i int) bool {
 // findJWT removes a JSON Web Token: JSON in base64, then two or more further parts.
 func (f *finder) findJWT(at int) int {
 	const shortestHeader = 10
-	if !strings.HasPrefix(f.text[at:], "eyJ") || !startsWord(f.text, at) {
+	if !strings.HasPrefix(f.text[at:], jsonInBase64) || !startsWord(f.text, at) {
 		return 0
 	}
 	header := tokenChars.skip(f.text, at)

@@ -6,15 +6,9 @@ import (
 	"strings"
 )
 
-// shortestFind is the length of the shortest text that holds a credential: "pw=x".
-const shortestFind = 4
-
 // text redacts free text: a log, a config file, a message or an argument.
 func (s *scrubber) text(text string) string {
-	f := finder{scrubber: s, text: text}
-	if len(text) >= shortestFind {
-		f.findTriggers()
-	}
+	f := finder{scrubber: s, text: text, edits: s.findTriggers(text)}
 	if len(text) >= shortestEncoded {
 		s.count(text)
 		f.findPrivateKeys()
@@ -80,7 +74,7 @@ func init() {
 		triggers[triggerBucket[hash]] = append(triggers[triggerBucket[hash]], t)
 	}
 	add(trigger{text: "bearer ", find: (*finder).findBearer})
-	for stem := range strings.FieldsSeq("pass pwd _pw -pw .pw dpw tpw psk token secret key cred auth cookie salt bearer") {
+	for stem := range strings.FieldsSeq("pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer") {
 		add(trigger{text: stem, find: (*finder).findNamed, inNames: true})
 	}
 	add(trigger{text: "basic ", find: (*finder).findBasic})
@@ -92,7 +86,7 @@ func init() {
 	add(trigger{text: "@unix(", find: (*finder).findGoDSN})
 	add(trigger{text: "jdbc:oracle:", find: (*finder).findOracleDSN})
 	add(trigger{text: "data:", find: (*finder).findDataURL})
-	add(trigger{text: "eyJ", find: (*finder).findJWT})
+	add(trigger{text: jsonInBase64, find: (*finder).findJWT})
 	for _, shape := range shapes {
 		add(trigger{text: shape.prefix, find: shape.find})
 	}
@@ -117,20 +111,29 @@ func nextCandidate(text string, i int) (int, []trigger) {
 	return len(text), nil
 }
 
-func (f *finder) findTriggers() {
-	for i, candidates := nextCandidate(f.text, 0); candidates != nil; i, candidates = nextCandidate(f.text, i) {
+func (s *scrubber) findTriggers(text string) []edit {
+	i, candidates := nextCandidate(text, 0)
+	if candidates == nil {
+		return nil // the usual case, before anything is allocated
+	}
+	f := &finder{scrubber: s, text: text}
+	for candidates != nil {
 		next := i + 1
 		for _, t := range candidates {
-			if hasPrefixFold(f.text[i:], t.text) {
+			if hasPrefixFold(text[i:], t.text) {
 				next = max(next, t.find(f, i))
 			}
 		}
-		i = next
+		i, candidates = nextCandidate(text, next)
 	}
+	return f.edits
 }
 
 // mentionsCredential is the cheap test that spares most names a closer look.
 func mentionsCredential(name string) bool {
+	if len(name) == len("pw") {
+		return strings.EqualFold(name, "pw")
+	}
 	for i, candidates := nextCandidate(name, 0); candidates != nil; i, candidates = nextCandidate(name, i+1) {
 		for _, t := range candidates {
 			if t.inNames && hasPrefixFold(name[i:], t.text) {

@@ -1,13 +1,10 @@
 package redact
 
 import (
-	"bytes"
 	"iter"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"cmt/snapshot"
 )
 
 // A tree indexes a JSON text, so that a rule can look at a field's siblings,
@@ -27,43 +24,100 @@ type node struct {
 // isOpaque names the bulky fields that hold only other fields' names and schemas.
 func isOpaque(key string) bool { return key == "managedFields" || key == "openAPIV3Schema" }
 
+// maxDepth is the nesting at which JSON decoders give up, too.
+const maxDepth = 10_000
+
+var (
+	separators = charsOf(" \t\r\n,:")
+	scalarEnds = charsOf(" \t\r\n,]}")
+	structural = charsOf(`"{}[]`)
+)
+
+// parse indexes text. It trusts the text to be valid JSON, and reports only
+// that it ended too soon or is nested too deeply. That makes it twice as
+// fast as jsontext, which takes as long to read an object as all the rules take.
 func (t *tree) parse(text string) bool {
 	t.text, t.nodes = text, t.nodes[:0]
-	return t.add(jsontext.NewDecoder(bytes.NewBufferString(text), snapshot.Tolerant), "")
+	return t.add("", spaces.skip(text, 0), 0) <= len(text)
 }
 
-func (t *tree) add(d *jsontext.Decoder, key string) bool {
+// add indexes the value at text[start]. It returns the value's end, which on
+// failure lies beyond the text's.
+func (t *tree) add(key string, start, depth int) int {
+	if start >= len(t.text) || depth > maxDepth {
+		return len(t.text) + 1
+	}
 	i := len(t.nodes)
-	t.nodes = append(t.nodes, node{key: key})
-	kind := d.PeekKind()
-	if kind != '{' && kind != '[' || isOpaque(key) {
-		v, err := d.ReadValue()
-		t.nodes[i].start = int(d.InputOffset()) - len(v)
-		t.nodes[i].end, t.nodes[i].next = int(d.InputOffset()), i+1
-		return err == nil
+	t.nodes = append(t.nodes, node{key: key, start: start})
+	var end int
+	switch c := t.text[start]; {
+	case c == '"':
+		end = t.stringEnd(start)
+	case c != '{' && c != '[':
+		end = scalarEnds.find(t.text, start+1)
+	case isOpaque(key):
+		end = t.containerEnd(start)
+	default:
+		end = t.addChildren(start, depth+1)
 	}
-	d.ReadToken()
-	t.nodes[i].start = int(d.InputOffset()) - 1
-	for d.PeekKind() != kind+2 {
-		key = ""
-		if kind == '{' {
-			v, err := d.ReadValue()
-			if err != nil {
-				return false
+	t.nodes[i].end, t.nodes[i].next = end, len(t.nodes)
+	return end
+}
+
+func (t *tree) addChildren(open, depth int) int {
+	i := separators.skip(t.text, open+1)
+	for i < len(t.text) && t.text[i] != '}' && t.text[i] != ']' {
+		var key string
+		if t.text[open] == '{' {
+			end := t.stringEnd(i)
+			if end > len(t.text) {
+				return end
 			}
-			end := int(d.InputOffset())
-			key = unquote(t.text[end-len(v) : end])
+			key, i = unquote(t.text[i:end]), separators.skip(t.text, end)
 		}
-		if !t.add(d, key) {
-			return false
-		}
+		i = separators.skip(t.text, t.add(key, i, depth))
 	}
-	d.ReadToken()
-	t.nodes[i].end, t.nodes[i].next = int(d.InputOffset()), len(t.nodes)
-	return true
+	return i + 1
+}
+
+var stringBreaks = charsOf(`"\`)
+
+func (t *tree) stringEnd(open int) int {
+	i := stringBreaks.find(t.text, open+1)
+	for i < len(t.text) && t.text[i] == '\\' {
+		i = stringBreaks.find(t.text, i+2)
+	}
+	return i + 1
+}
+
+func (t *tree) containerEnd(open int) int {
+	i := open + 1
+	for depth := 1; depth > 0 && i <= len(t.text); {
+		switch i = structural.find(t.text, i); byteAt(t.text, i) {
+		case '"':
+			i = t.stringEnd(i) - 1
+		case '{', '[':
+			depth++
+		default:
+			depth--
+		}
+		i++
+	}
+	return i
 }
 
 func (t *tree) raw(i int) string { return t.text[t.nodes[i].start:t.nodes[i].end] }
+
+// isBlank reports whether a node has neither a string nor a number, in it or below it.
+func (t *tree) isBlank(i int) bool {
+	switch n := &t.nodes[i]; t.text[n.start] {
+	case 't', 'f', 'n':
+		return true
+	case '{', '[':
+		return n.next == i+1
+	}
+	return false
+}
 
 // children yields the fields of an object or the items of a list.
 func (t *tree) children(i int) iter.Seq[int] {
@@ -74,22 +128,27 @@ func (t *tree) children(i int) iter.Seq[int] {
 	}
 }
 
+// none is the index of a node that isn't there.
+const none = -1
+
 // str returns the string at a node, or "" if it holds something else.
 func (t *tree) str(i int) string {
-	if raw := t.raw(i); raw[0] == '"' {
-		return unquote(raw)
+	if i == none || t.text[t.nodes[i].start] != '"' {
+		return ""
 	}
-	return ""
+	return unquote(t.raw(i))
 }
 
-// field returns the string in one field of an object, or "".
-func (t *tree) field(i int, key string) string {
-	for child := range t.children(i) {
-		if t.nodes[child].key == key {
-			return t.str(child)
+// field returns one field of an object, or none.
+func (t *tree) field(i int, key string) int {
+	if i != none {
+		for child := range t.children(i) {
+			if t.nodes[child].key == key {
+				return child
+			}
 		}
 	}
-	return ""
+	return none
 }
 
 // The errors of AppendUnquote and AppendQuote report invalid UTF-8, which they

@@ -6,8 +6,10 @@ import (
 )
 
 var (
-	urlEnds  = charsOf(" \t\r\n\"'<>`\\")
-	hostEnds = charsOf(" \t\r\n\"'<>`\\/?#,;)")
+	urlEnds       = charsOf(" \t\r\n\"'<>`\\")
+	pathStarts    = charsOf("/")
+	authorityEnds = charsOf("/?,")
+	hostEnds      = charsOf(" \t\r\n\"'<>`\\/?#,;)")
 )
 
 // webhookPaths are the hosts, and the paths on them, after which the rest of a
@@ -32,6 +34,9 @@ func (f *finder) findURL(at int) int {
 			return f.addIf(token, secret, min(wordEnd(f.text, secret, false), start+len(rest)))
 		}
 	}
+	if strings.Contains(rest, "@sha256:") {
+		return 0 // an image, as in "docker-pullable://app:v1@sha256:..."
+	}
 	user, secret, hasPassword := strings.Cut(rest[:userInfoLen(rest)], ":")
 	if hasPassword && secret != "" && secret != "x-oauth-basic" {
 		start += len(user) + len(":")
@@ -40,9 +45,8 @@ func (f *finder) findURL(at int) int {
 		}
 		return start + len(secret)
 	}
-	// A token in place of the user, as for Git hosts and Sentry. An image's
-	// "docker-pullable://name@sha256:..." has no user at all.
-	if !strings.HasPrefix(rest[len(user):], "@sha256:") && suspect.removes(user) {
+	// A token in place of the user, as for Git hosts and Sentry.
+	if suspect.removes(user) {
 		return f.add(start, start+len(user))
 	}
 	return 0
@@ -53,7 +57,7 @@ func (f *finder) findURL(at int) int {
 // at the last "@" before the host, and may hold a slash if what precedes that
 // is no port.
 func userInfoLen(rest string) int {
-	authority := rest[:strings.IndexByte(rest+"/", '/')]
+	authority := rest[:pathStarts.find(rest, 0)]
 	host, port, hasPort := strings.Cut(authority, ":")
 	first := strings.IndexByte(rest, '@')
 	if first < 0 || strings.ContainsAny(host, "?[,") {
@@ -64,7 +68,7 @@ func userInfoLen(rest string) int {
 	if first > len(authority) && (!hasPort || isPort) || isPort && strings.Contains(rest[:first], "?") {
 		return 0
 	}
-	end := first + strings.IndexAny(rest[first:]+"/", "/?,")
+	end := authorityEnds.find(rest, first)
 	return strings.LastIndexByte(rest[:end], '@')
 }
 

@@ -39,7 +39,7 @@ func (l level) removes(value string) bool {
 	if l == password {
 		return true
 	}
-	if isAmount(value) || methodWords[strings.ToLower(value)] {
+	if isAmount(value) || namesStore(value) || methodWords[strings.ToLower(value)] {
 		return false
 	}
 	switch l {
@@ -94,6 +94,12 @@ func isPublic(v string) bool {
 		hasAnyPrefix(v, "ssh-rsa AAAA", "ssh-ed25519 AAAA", "ecdsa-sha2-", beginArmor+"PUBLIC KEY", beginArmor+"PGP PUBLIC KEY")
 }
 
+// namesStore reports whether a value is the name of a file or Secret that holds credentials.
+func namesStore(v string) bool {
+	return hasAnySuffix(v, ".key", ".pem", ".crt", ".json", ".yaml", ".jks", ".p12",
+		"-tls", "-cert", "-certs", "-creds", "-credentials") && isName(v)
+}
+
 // isAmount reports whether a value is a small number or a duration.
 func isAmount(v string) bool {
 	if !digits[v[0]] {
@@ -113,7 +119,7 @@ func isName(v string) bool {
 		decoded, _ := decodeBase64(v)
 		return lowers.all(v) || uppers[v[0]] && !isGenerated(v) && !isUserAndPassword(decoded)
 	}
-	return (dnsChars.all(v) || variableChars.all(v)) && !alnums.all(v) && !isGenerated(v)
+	return (dnsChars.all(v) || variableChars.all(v)) && (!alnums.all(v) || len(v) <= len("tls1")) && !isGenerated(v)
 }
 
 // isIdentifier reports whether a value could be a name, a label or an image.
@@ -161,9 +167,9 @@ func isUserAndPassword(s string) bool {
 
 // schemeLen returns the length of the "Bearer " or the like that a value
 // begins with. The scheme is worth keeping.
-func schemeLen(v string) int {
+func (l level) schemeLen(v string) int {
 	scheme, _, ok := strings.Cut(window(v, 0, len("Negotiate ")), " ")
-	if ok && authSchemes[strings.ToLower(scheme)] {
+	if ok && l < password && authSchemes[strings.ToLower(scheme)] {
 		return blanks.skip(v, len(scheme))
 	}
 	return 0

@@ -1,0 +1,46 @@
+package redact
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"cmt/snapshot"
+)
+
+// FuzzRedact treats its input as a log and as an object.
+func FuzzRedact(f *testing.F) {
+	for _, seed := range []string{
+		`{"kind":"Secret","data":{"a":"eA=="},"metadata":{"managedFields":[{}],"annotations":{"a":"{\"stringData\":{\"a\":\"x\"}}"}}}`,
+		`{"env":[{"name":"PASSWORD","value":"x"}],"args":["--token","x","--pw=y"],"command":["mysql","-px"],"password":12}`,
+		"kind: Secret\ndata:\n  a: eA==\nstringData: {b: c}\ntokens:\n- a\npassword: |\n  x\n",
+		`postgres://a:b@c/d?sig=e a:b@tcp(c) jdbc:oracle:thin:a/b@c data:,password%3Dx Bearer abc123 Basic YTpi`,
+		`<password><![CDATA[x]]></password> <name>token</name><value>x</value> identified by 'x' f('password', 'x')`,
+		`curl -u a:b; run --password "x" {\"kind\":\"Secret\",\"data\":{\"a\":\"b\"}} Cookie: a=b`,
+		privateKey(), jwt(), encodeBase64("password=hunter2"), testKey.marker("x"),
+	} {
+		f.Add([]byte(seed))
+	}
+	first, second := newRedactor(f, testKey, Config{}), newRedactor(f, otherKey, Config{})
+	f.Fuzz(func(t *testing.T, data []byte) {
+		original := bytes.Clone(data)
+		text := first.text(data, inLogs)
+		if again := second.text(text.data, inLogs); again.changed || again.markers != text.markers {
+			t.Errorf("text %q became %q", text.data, again.data)
+		}
+		object := first.object(snapshot.Object{JSON: data})
+		if !bytes.Equal(data, original) {
+			t.Error("the input was written to")
+		}
+		if !jsontext.Value(data).IsValid(snapshot.Tolerant) {
+			return
+		}
+		if !jsontext.Value(object.data).IsValid(snapshot.Tolerant) {
+			t.Errorf("not JSON: %s", object.data)
+		}
+		if again := second.object(snapshot.Object{JSON: object.data}); again.changed || again.markers != object.markers {
+			t.Errorf("object %s became %s", object.data, again.data)
+		}
+	})
+}

@@ -1,185 +1,113 @@
-// Package bundle reads what other tools have saved of a cluster.
+// Package bundle reads what people and other tools have saved of a cluster:
+// support bundles, backups, and kubectl's output, in a folder, an archive, a
+// file or a pipe. The format is recognised by content.
+//
+// Each format is one file here that implements [format]. It says which files
+// hold what, and what they prove about coverage; the rest is shared. Nothing is
+// written to disk, since nothing has been redacted yet.
 package bundle
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/klauspost/compress/zstd"
-	"github.com/tidwall/gjson"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	k8syaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"cmt/snapshot"
-	"cmt/snapshot/catalog"
+	"cmt/snapshot/bundle/internal/archive"
+	"cmt/snapshot/bundle/internal/limit"
 )
 
-// Limits bound the work that a source can cause. Zero fields mean the defaults.
+// Limits bound what a source may cost to read. Zero fields mean the defaults.
 type Limits struct {
+	// UnpackedBytes bounds the size of all files together; 16 GiB by default.
 	UnpackedBytes int64
-	Entries       int
-	ObjectBytes   int64
-	Nesting       int
+	// Entries bounds the number of files and folders; a million by default.
+	Entries int
+	// ObjectBytes bounds the text of one object, and how much of the end of a
+	// log is kept; 64 MiB by default.
+	ObjectBytes int64
+	// Nesting bounds the depth of maps and lists in an object; 1000 by default.
+	Nesting int
 }
 
 // Options adjust [Open].
 type Options struct {
-	Limits   Limits
-	Stdin    io.Reader
+	Limits Limits
+	// Stdin is what the path "-" stands for.
+	Stdin io.Reader
+	// Progress, if set, is called during [Bundle.Read], on its goroutine, with
+	// the bytes read so far and [Bundle.Size].
 	Progress func(done, total int64)
 }
 
-// A Bundle is an open source of a known format.
+// A Bundle is an open source whose format is known.
 type Bundle struct {
-	path  string
-	files []snapshot.File
+	// name is how messages refer to the source.
+	name     string
+	limits   limit.Set
+	progress func(done, total int64)
+	tree     *archive.Tree
+	plan     *plan
 }
 
-// Open recognises the source at name, or with "-", standard input.
-func Open(_ context.Context, name string, opts Options) (*Bundle, error) {
-	b := &Bundle{path: name}
-	if name == "-" {
-		data, err := io.ReadAll(opts.Stdin)
-		if err != nil {
-			return nil, err
-		}
-		return b, b.add(name, data)
-	}
-	return b, filepath.WalkDir(name, func(p string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() {
-			return err
-		}
-		data, err := os.ReadFile(p)
-		if err != nil {
-			return err
-		}
-		return b.add(p, data)
-	})
-}
+const stdinName = "standard input"
 
-func (b *Bundle) add(name string, data []byte) error {
-	var r io.Reader
+// Open recognises the folder, archive, file or pipe at path. Like those of
+// [Bundle.Read], its errors begin with the path.
+func Open(ctx context.Context, path string, opts Options) (*Bundle, error) {
+	b := &Bundle{name: path, limits: limit.Set(opts.Limits).OrDefaults(), progress: opts.Progress}
 	var err error
 	switch {
-	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
-		r, err = gzip.NewReader(bytes.NewReader(data))
-	case bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd")):
-		r, err = zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1))
+	case path != "-":
+		b.tree, err = archive.Open(ctx, path, b.limits)
+	case opts.Stdin == nil:
+		b.name, err = stdinName, errors.New("not available here")
 	default:
-		b.files = append(b.files, snapshot.File{Name: name, Data: data})
-		return nil
+		b.name = stdinName
+		b.tree, err = archive.OpenStream(ctx, stdinName, opts.Stdin, b.limits)
 	}
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("%s: %w", b.name, err)
 	}
-	for archive := tar.NewReader(r); ; {
-		h, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if data, err = io.ReadAll(archive); err != nil {
-			return err
-		}
-		if h.Typeflag == tar.TypeReg {
-			b.files = append(b.files, snapshot.File{Name: h.Name, Data: data})
-		}
+	b.plan, err = makePlan(ctx, b.tree, b.baseName(), b.limits)
+	if err == nil && b.Size() > b.limits.UnpackedBytes {
+		err = b.limits.TooLarge()
 	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", b.name, err), b.Close())
+	}
+	return b, nil
 }
 
-// Format names the layout.
-func (b *Bundle) Format() string {
-	for _, f := range b.files {
-		if path.Base(f.Name) == snapshot.TarballManifestFile {
-			return snapshot.TarballFormat
-		}
+func (b *Bundle) baseName() string {
+	if abs, err := filepath.Abs(b.name); err == nil {
+		return filepath.Base(abs)
 	}
-	return "kubectl"
+	return filepath.Base(b.name)
 }
 
-// Size returns about how many bytes Read will parse.
-func (b *Bundle) Size() (size int64) {
-	for _, f := range b.files {
-		size += int64(len(f.Data))
+// Format names the layout: "cmt-tarball", "kubectl", "troubleshoot",
+// "must-gather", "cluster-info", "velero", "velero-debug",
+// "support-bundle-kit", "sonobuoy" or "crust-gather".
+func (b *Bundle) Format() string { return b.plan.format }
+
+// Size returns about how many bytes Read will parse, or 0 for a long pipe.
+func (b *Bundle) Size() int64 { return b.plan.size }
+
+// Read is a [snapshot.Source], to be called once. Damage to the input becomes
+// the manifest's Problems; it is an error only if nothing at all can be read.
+func (b *Bundle) Read(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+	m, err := newReading(ctx, b, w).run()
+	if failed, ok := errors.AsType[*writeError](err); ok {
+		return nil, failed.err
 	}
-	return size
-}
-
-// Close releases the source.
-func (b *Bundle) Close() error { return nil }
-
-// Read is a [snapshot.Source].
-func (b *Bundle) Read(_ context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
-	m := &snapshot.Manifest{Origin: b.Format()}
-	own := m.Origin == snapshot.TarballFormat
-	for _, f := range b.files {
-		var err error
-		_, name, _ := strings.Cut(f.Name, "snapshot/")
-		switch {
-		case own && name == snapshot.TarballManifestFile:
-			var t snapshot.TarballManifest
-			err = json.Unmarshal(f.Data, &t)
-			m = &t.Manifest
-		case own && !strings.HasPrefix(name, snapshot.TarballResourceDir):
-			err = w.WriteFile(snapshot.File{Name: name, Data: f.Data})
-		case own:
-			err = readObjects(f, w, &snapshot.Manifest{})
-		default:
-			err = readObjects(f, w, m)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", f.Name, err)
-		}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", b.name, err)
 	}
 	return m, nil
 }
 
-func readObjects(f snapshot.File, w snapshot.Writer, m *snapshot.Manifest) error {
-	for decoder := k8syaml.NewYAMLOrJSONDecoder(bytes.NewReader(f.Data), 4096); ; {
-		var raw rawJSON
-		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		doc := gjson.ParseBytes(raw)
-		items := []gjson.Result{doc}
-		list := doc.Get("items").Exists()
-		if list {
-			items = doc.Get("items").Array()
-		}
-		itemType := schema.FromAPIVersionAndKind(doc.Get("apiVersion").Str, strings.TrimSuffix(doc.Get("kind").Str, "List"))
-		for _, item := range items {
-			o, err := snapshot.NewObject([]byte(item.Raw), itemType)
-			if err != nil {
-				continue
-			}
-			if err := w.WriteObject(o); err != nil {
-				return err
-			}
-			if list && m.Coverage.Of(o.GroupKind()).State != snapshot.Complete {
-				t := catalog.Guess(o.GroupKind().WithVersion(""), false)
-				m.Coverage = append(m.Coverage, t.Listing("", snapshot.Complete, ""))
-			}
-		}
-	}
-}
-
-type rawJSON []byte
-
-func (r *rawJSON) UnmarshalJSON(data []byte) error {
-	*r = bytes.Clone(data)
-	return nil
-}
+// Close releases the source.
+func (b *Bundle) Close() error { return b.tree.Close() }

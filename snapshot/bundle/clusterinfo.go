@@ -1,0 +1,182 @@
+package bundle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"cmt/snapshot"
+	"cmt/snapshot/bundle/internal/archive"
+	"cmt/snapshot/bundle/internal/decode"
+	"cmt/snapshot/bundle/internal/limit"
+	"cmt/snapshot/catalog"
+)
+
+// clusterInfo is what `kubectl cluster-info dump` writes, to a folder or as one
+// stream: the nodes, then for each namespace the lists of dumpOrder and the logs.
+type clusterInfo struct{}
+
+var dumpOrder = []string{"events", "replication-controllers", "services", "daemonsets", "deployments", "replicasets", "pods"}
+
+func dumpedType(name string) catalog.Type { return builtin().named(strings.ReplaceAll(name, "-", "")) }
+
+// dumpPosition returns the place of a kind in dumpOrder, or -1.
+func dumpPosition(kind string) int {
+	return slices.IndexFunc(dumpOrder, func(name string) bool { return dumpedType(name).Kind == kind })
+}
+
+func (clusterInfo) name() string { return "cluster-info" }
+
+func (clusterInfo) marks(dir *folder, p parts) bool {
+	return len(p) == 2 && p.stem() == "replication-controllers" && dir.file("nodes"+p.base()[len(p.stem()):]) != nil
+}
+
+func (clusterInfo) plan(p *plan, root *folder) error {
+	// People often add what the dump lacks, such as StatefulSets, to its folder.
+	var added []*archive.File
+	reached := map[string]int{}
+	var namespaces []string
+	for at, f := range root.all() {
+		switch position := slices.Index(dumpOrder, at.stem()); {
+		case len(at) == 1 && at.stem() == "nodes":
+			p.objects(f, listOf(dumpedType("nodes"), ""))
+		case len(at) == 2 && position >= 0:
+			if reached[at[0]] == 0 {
+				namespaces = append(namespaces, at[0])
+			}
+			reached[at[0]] = max(reached[at[0]], position+1)
+			p.objects(f, listOf(dumpedType(at.stem()), at[0]))
+		case at.is("*", "*", "logs.txt"):
+			p.objects(f, objectFile{})
+		default:
+			added = append(added, f)
+		}
+	}
+	planPlain(p, added, false)
+	p.then(func(r *reading) {
+		for _, namespace := range namespaces {
+			dumpEnded(r, namespace, reached[namespace])
+		}
+		versionFromNodes(r)
+	})
+	return nil
+}
+
+// dumpEnded marks the lists of a namespace from the given position on. A dump
+// stops at its first error, and does not say so.
+func dumpEnded(r *reading, namespace string, position int) {
+	for _, name := range dumpOrder[position:] {
+		r.imply(dumpedType(name), namespace, verdict{state: snapshot.Failed, reason: "the dump ends before this list"})
+	}
+}
+
+func planClusterInfoStream(p *plan, f *archive.File) {
+	p.objects(f, objectFile{
+		typ: dumpedType("nodes"), cover: coverClusterInfoStream,
+		// YAML gives the kind last, so a list that is cut off has only its place.
+		following: func(listKind string) catalog.Type {
+			return dumpedType(dumpOrder[(dumpPosition(strings.TrimSuffix(listKind, "List"))+1)%len(dumpOrder)])
+		},
+	})
+	p.then(versionFromNodes)
+}
+
+// A dumpedNamespace is a run of lists in the order of dumpOrder. Only the items
+// name the namespace, so an empty list has it from its neighbours.
+type dumpedNamespace struct {
+	name     string
+	verdicts map[int]verdict
+	next     int
+}
+
+func coverClusterInfoStream(r *reading, c *contents) {
+	runs := []*dumpedNamespace{{next: len(dumpOrder)}}
+	for _, list := range c.lists {
+		run := runs[len(runs)-1]
+		kind, typed := itemType(list.Header)
+		position := run.next % len(dumpOrder)
+		if typed {
+			position = dumpPosition(kind.Kind)
+		}
+		if position < 0 {
+			if t := r.types.kind(kind); !t.Namespaced || list.namespace != "" {
+				r.cover(t, list.namespace, list.verdict(c))
+			}
+			continue
+		}
+		if position < run.next || run.name != "" && list.namespace != "" && run.name != list.namespace {
+			run = &dumpedNamespace{verdicts: map[int]verdict{}}
+			runs = append(runs, run)
+		}
+		run.name, run.verdicts[position], run.next = cmp.Or(run.name, list.namespace), list.verdict(c), position+1
+	}
+	for _, run := range runs {
+		for position, v := range run.verdicts {
+			if run.name != "" {
+				r.cover(dumpedType(dumpOrder[position]), run.name, v)
+			}
+		}
+	}
+	if last := runs[len(runs)-1]; last.next < len(dumpOrder) {
+		if !c.damaged() {
+			r.damage(c.file.Name, c.lists[len(c.lists)-1].Line, "the dump ends after this list, before the pods of its namespace")
+		}
+		if last.name != "" {
+			dumpEnded(r, last.name, last.next)
+		}
+	}
+}
+
+// isClusterInfoStream reports whether f begins with a NodeList that is followed
+// by a typed list or a log.
+func isClusterInfoStream(ctx context.Context, f *archive.File, limits limit.Set) bool {
+	content, err := f.Open(ctx)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	var start io.Reader = content
+	if f.Size == 0 {
+		start = io.LimitReader(content, archive.PipeHead)
+	}
+	var s streamSniffer
+	_ = decode.Read(start, decode.Options{Limits: limits}, &s) // it ends in errSniffed, or is no such stream
+	return s.isStream
+}
+
+var errSniffed = errors.New("seen enough")
+
+// A streamSniffer is a [decode.Handler].
+type streamSniffer struct{ afterNodes, isStream bool }
+
+func (s *streamSniffer) Item(_ decode.Item, in *decode.Header) error {
+	if in == nil {
+		return errSniffed
+	}
+	return s.see(in.Kind)
+}
+
+func (s *streamSniffer) List(list decode.List) error {
+	err := s.see(list.Kind)
+	s.afterNodes = true
+	return err
+}
+
+func (s *streamSniffer) see(listKind string) error {
+	if !s.afterNodes && listKind == "NodeList" {
+		return nil
+	}
+	s.isStream = s.afterNodes && (listKind == "" || dumpPosition(strings.TrimSuffix(listKind, "List")) >= 0)
+	return errSniffed
+}
+
+func (s *streamSniffer) Log(decode.Log) error {
+	s.isStream = s.afterNodes
+	return errSniffed
+}
+
+func (*streamSniffer) Stray(int, []byte) error  { return nil }
+func (*streamSniffer) Fault(decode.Fault) error { return nil }

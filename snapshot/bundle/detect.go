@@ -1,0 +1,177 @@
+package bundle
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"cmt/snapshot"
+	"cmt/snapshot/bundle/internal/archive"
+	"cmt/snapshot/bundle/internal/limit"
+)
+
+// A root is a folder that holds a bundle.
+type root struct {
+	*folder
+	// rank is the format's place in formats.
+	rank int
+}
+
+func (r root) format() format { return formats[r.rank] }
+
+func makePlan(ctx context.Context, tree *archive.Tree, top string, limits limit.Set) (*plan, error) {
+	roots, rest, err := survey(ctx, tree, top)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{format: plainName, mentioned: map[*archive.File]bool{}}
+	if roots, rest, err = p.chooseRoots(ctx, roots, rest); err != nil {
+		return nil, err
+	}
+	for _, r := range roots {
+		if err := r.format().plan(p, r.folder); err != nil {
+			return nil, err
+		}
+	}
+	rest = slices.DeleteFunc(rest, func(f *archive.File) bool { return p.mentioned[f] })
+	switch {
+	case len(roots) > 0:
+		p.format = roots[0].format().name()
+		planPlain(p, rest, false)
+	case len(rest) == 1 && isClusterInfoStream(ctx, rest[0], limits):
+		p.format = clusterInfo{}.name()
+		planClusterInfoStream(p, rest[0])
+	default:
+		planPlain(p, rest, len(rest) == 1)
+	}
+	p.sort(tree.Files)
+	return p, ctx.Err()
+}
+
+// survey finds the roots, and the files that are under none. Archives within
+// the source are opened only until a root is found: those in a bundle hold
+// other things than objects, and one beside it is mostly the same bundle.
+func survey(ctx context.Context, tree *archive.Tree, top string) (roots []root, rest []*archive.File, err error) {
+	const mostLayers = 3
+	for layer := 0; ; layer++ {
+		roots, rest = findRoots(newIndex(ctx, top, tree.Files), tree.Files)
+		if len(roots) > 0 || layer == mostLayers {
+			return roots, rest, nil
+		}
+		packed := slices.DeleteFunc(slices.Clone(rest), func(f *archive.File) bool {
+			const blockSize = 512
+			return !tree.Single && isTextName(f.Name) || !archive.IsPacked(f.Head(ctx, blockSize))
+		})
+		if len(packed) == 0 {
+			return roots, rest, nil
+		}
+		if err := tree.Expand(ctx, packed); err != nil {
+			return nil, nil, err
+		}
+	}
+}
+
+func isTextName(name string) bool {
+	return isDataName(name) || slices.Contains([]string{".txt", ".log"}, path.Ext(name))
+}
+
+func isDataName(name string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
+}
+
+// findRoots gives each file to the outermost root above it.
+func findRoots(x *index, files []*archive.File) (roots []root, rest []*archive.File) {
+	marked := map[string]*root{}
+	for _, f := range files {
+		markRoot(x, x.pathOf(f), marked)
+	}
+	for _, f := range files {
+		if r := outermost(x.pathOf(f), marked); r != nil {
+			r.members = append(r.members, f)
+		} else {
+			rest = append(rest, f)
+		}
+	}
+	for _, r := range marked {
+		if len(r.members) > 0 {
+			roots = append(roots, *r)
+		}
+	}
+	slices.SortFunc(roots, func(a, b root) int {
+		if a.rank != b.rank {
+			return a.rank - b.rank
+		}
+		return strings.Compare(a.prefix, b.prefix)
+	})
+	return roots, rest
+}
+
+// markRoot records the outermost folder that the file at full marks as a root.
+func markRoot(x *index, full string, marked map[string]*root) {
+	dir := &folder{index: x}
+	for p := parts(strings.Split(full, "/")); len(p) > 0; p = p[1:] {
+		candidates := formats
+		known := marked[dir.prefix]
+		if known != nil {
+			candidates = formats[:known.rank]
+		}
+		if rank := slices.IndexFunc(candidates, func(f format) bool { return f.marks(dir, p) }); rank >= 0 {
+			marked[dir.prefix] = &root{dir, rank}
+			return
+		}
+		if known != nil || len(p) == 1 {
+			return
+		}
+		dir.prefix = full[:len(dir.prefix)+len(p[0])+1]
+	}
+}
+
+func outermost(full string, marked map[string]*root) *root {
+	for end := 0; ; {
+		if r := marked[full[:end]]; r != nil {
+			return r
+		}
+		next := strings.IndexByte(full[end:], '/')
+		if next < 0 {
+			return nil
+		}
+		end += next + 1
+	}
+}
+
+// chooseRoots decides what to do about several bundles in one source. They are
+// read as one, except for cmt's own, whose manifest speaks for it alone.
+func (p *plan) chooseRoots(ctx context.Context, roots []root, rest []*archive.File) ([]root, []*archive.File, error) {
+	own := 0
+	for own < len(roots) && roots[own].format() == (tarball{}) {
+		own++
+	}
+	if own > 0 && own == len(roots) && !slices.ContainsFunc(rest, func(f *archive.File) bool { return mentionsAPIVersion(ctx, f) }) {
+		if own > 1 {
+			return nil, nil, fmt.Errorf("holds %d cmt snapshots, such as %s and %s; name one of them", own, roots[0], roots[1])
+		}
+		return roots, nil, nil
+	}
+	for _, r := range roots[:own] {
+		p.warn(r.String(), "a cmt snapshot among other data was left out; name it to read it")
+	}
+	roots = roots[own:]
+	for i, r := range roots {
+		// One run of must-gather makes a root for each image.
+		if i > 0 && (r.format() != mustGather{} || roots[0].format() != mustGather{}) {
+			p.warn(r.String(), fmt.Sprintf("a second bundle, read as one with %s; name just one folder to keep them apart", roots[0]))
+		}
+	}
+	return roots, rest, nil
+}
+
+func mentionsAPIVersion(ctx context.Context, f *archive.File) bool {
+	const enough = 4096
+	return isDataName(f.Name) && strings.Contains(string(f.Head(ctx, enough)), "apiVersion")
+}
+
+func (p *plan) warn(file, message string) {
+	p.then(func(r *reading) { r.report(snapshot.Problem{File: file, Message: message, Damage: true}) })
+}

@@ -95,7 +95,7 @@ func Source(kubeconfig Kubeconfig, opts Options) snapshot.Source {
 		}
 		defer client.http.CloseIdleConnections()
 
-		c := &capture{client: client, opts: opts, w: w, logs: map[snapshot.Log]string{}}
+		c := &capture{client: client, opts: opts, w: w, logs: map[snapshot.Log]string{}, silentNodes: map[string]bool{}}
 		c.manifest = snapshot.Manifest{Origin: snapshot.CaptureOrigin, Cluster: cluster, Logs: snapshot.LogInfo{Pods: opts.Logs}}
 		if err := c.run(ctx); err != nil {
 			return nil, err
@@ -110,10 +110,11 @@ type capture struct {
 	opts Options
 	w    snapshot.Writer
 
-	mu       sync.Mutex
-	manifest snapshot.Manifest
-	progress Progress
-	logs     map[snapshot.Log]string // wanted, with their nodes
+	mu          sync.Mutex
+	manifest    snapshot.Manifest
+	progress    Progress
+	logs        map[snapshot.Log]string // wanted, with their nodes
+	silentNodes map[string]bool
 }
 
 func (c *capture) run(ctx context.Context) error {

@@ -80,8 +80,11 @@ func (c *capture) list(ctx context.Context, t catalog.Type, namespace string) (s
 }
 
 func (c *capture) keep(o snapshot.Object) error {
-	if o.GroupKind() == snapshot.PodKind {
+	switch o.GroupKind() {
+	case snapshot.PodKind:
 		c.wantLogs(o)
+	case snapshot.NodeKind:
+		c.noteIfSilent(o)
 	}
 	c.advance(func(p *Progress) { p.Objects++ })
 	return c.w.WriteObject(o)

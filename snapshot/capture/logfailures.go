@@ -28,6 +28,13 @@ func newLogFailures() *logFailures {
 	return &logFailures{forbiddenIn: map[string]bool{}, nodeFailures: map[string]int{}, missed: map[logCause][]string{}}
 }
 
+// An unansweredError names a node whose kubelet gives no logs.
+type unansweredError string
+
+func (node unansweredError) Error() string {
+	return fmt.Sprintf("the kubelet of node %s does not answer", string(node))
+}
+
 const logsForbidden = "reading logs in this namespace is forbidden"
 
 func (f *logFailures) skip(log snapshot.Log, node string) bool {
@@ -37,7 +44,7 @@ func (f *logFailures) skip(log snapshot.Log, node string) bool {
 	case f.forbiddenIn[log.Namespace]:
 		f.miss(log, logsForbidden)
 	case f.nodeFailures[node] >= maxNodeFailures:
-		f.miss(log, fmt.Sprintf("the kubelet of node %s does not answer", node))
+		f.miss(log, unansweredError(node).Error())
 	default:
 		return false
 	}

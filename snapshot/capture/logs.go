@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"maps"
+	"net/http"
 	"net/url"
 	"path"
 	"slices"
@@ -24,6 +25,8 @@ const (
 	// The kubelet's byte limit cuts off a log's end, which matters most, so it
 	// is set this many times higher than ours and the start is cut here.
 	logOverfetch = 16
+	// A node that has stopped reporting is waited for only this long.
+	silentNodeTimeout = 5 * time.Second
 )
 
 // wantLogs notes the logs of a pod that are to be fetched and can exist.
@@ -53,6 +56,14 @@ func (c *capture) wantLogs(o snapshot.Object) {
 	}
 }
 
+func (c *capture) noteIfSilent(node snapshot.Object) {
+	if node.Get(`status.conditions.#(type=="Ready").status`).Str == string(corev1.ConditionUnknown) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.silentNodes[node.Name] = true
+	}
+}
+
 func (c *capture) fetchLogs(ctx context.Context) error {
 	if c.opts.Logs == LogsNone {
 		return nil
@@ -65,7 +76,11 @@ func (c *capture) fetchLogs(ctx context.Context) error {
 		if failures.skip(log, node) {
 			return nil
 		}
-		data, err := c.fetchLog(ctx, log)
+		fetch := c.fetchLog
+		if c.silentNodes[node] {
+			fetch = c.fetchLogBriefly
+		}
+		data, err := fetch(ctx, log)
 		if failures.note(log, node, err); err != nil {
 			return fatal(ctx, err)
 		}
@@ -73,6 +88,16 @@ func (c *capture) fetchLogs(ctx context.Context) error {
 	})
 	c.manifest.Problems = append(c.manifest.Problems, failures.problems()...)
 	return err
+}
+
+func (c *capture) fetchLogBriefly(ctx context.Context, log snapshot.Log) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, silentNodeTimeout)
+	defer cancel()
+	data, err := c.fetchLog(ctx, log)
+	if code := statusCode(err); err != nil && (code == 0 || code >= http.StatusInternalServerError) {
+		return nil, unansweredError(c.logs[log])
+	}
+	return data, err
 }
 
 func (c *capture) fetchLog(ctx context.Context, log snapshot.Log) (data []byte, err error) {

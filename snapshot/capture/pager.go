@@ -141,6 +141,8 @@ func (p *pager) readItems(d *jsontext.Decoder) error {
 	start, err := d.ReadToken()
 	if err != nil || start.Kind() == 'n' {
 		return err
+	} else if start.Kind() != '[' {
+		return errNotAList
 	}
 	for d.PeekKind() != ']' {
 		item, err := d.ReadValue()
@@ -158,14 +160,16 @@ func (p *pager) readItems(d *jsontext.Decoder) error {
 	return err
 }
 
+var errNotAList = errors.New("the response is not a list in JSON")
+
 // brokenResponse describes a body that is not a whole list, without the
 // decoder's position in it.
 func brokenResponse(err error) error {
-	if _, ok := errors.AsType[writeError](err); ok {
+	if _, ok := errors.AsType[writeError](err); ok || errors.Is(err, errNotAList) {
 		return err
 	}
 	if _, invalid := errors.AsType[*jsontext.SyntacticError](err); err == nil || invalid && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the response is not a list in JSON")
+		return errNotAList
 	}
 	return fmt.Errorf("the response broke off: %w", cmp.Or(errors.Unwrap(err), err))
 }

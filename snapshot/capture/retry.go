@@ -95,7 +95,7 @@ func (c *client) attemptsFor(err error, usual int) int {
 		return usual
 	case code == http.StatusUnauthorized && c.config.ExecProvider != nil:
 		return 2 // The refusal has made the plugin fetch new credentials.
-	case code != 0:
+	case code != 0, errors.Is(err, errNotAList):
 		return 1
 	case c.serverTime.Load() != 0, hung(err), utilnet.IsProbableEOF(err), utilnet.IsConnectionReset(err):
 		return usual

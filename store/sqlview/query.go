@@ -7,6 +7,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,9 @@ type Result interface {
 // Query runs one read-only statement on the views of src. It works in memory,
 // where the statement can neither attach nor write any file.
 func Query(ctx context.Context, src Source, query string, result Result) error {
+	if holdsSeveralStatements(query) {
+		return errors.New("give one statement at a time")
+	}
 	// The driver can't interrupt the search for any row but the first. So the
 	// query runs apart, and if ctx ends it is left to stop at its next row.
 	steps, done := make(chan func() error), make(chan error, 1)
@@ -51,6 +55,13 @@ func Query(ctx context.Context, src Source, query string, result Result) error {
 			return ctx.Err()
 		}
 	}
+}
+
+// holdsSeveralStatements is asked because the driver would run them all, and
+// show only the last one's result.
+func holdsSeveralStatements(query string) bool {
+	quoted := regexp.MustCompile("(?s)'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^\\]]*\\]|--[^\n]*|/\\*.*?\\*/")
+	return strings.Contains(strings.Trim(quoted.ReplaceAllString(query, " "), "; \t\r\n"), ";")
 }
 
 // run leaves all calls of result to hand.

@@ -1,0 +1,79 @@
+package pod
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"cmt/snapshot"
+)
+
+// The statuses are compared with a real server's in the end-to-end tests.
+
+func object(t *testing.T, text string) snapshot.Object {
+	t.Helper()
+	data, err := yaml.YAMLToJSON([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot.Object{JSON: data}
+}
+
+func TestFailing(t *testing.T) {
+	for status, want := range map[string]bool{
+		`{}`:                 false,
+		`{phase: Succeeded}`: false,
+		`{phase: Pending}`:   true,
+		`{phase: Failed}`:    true,
+		`{phase: Running}`:   false,
+		`{phase: Running, conditions: [{type: Ready, status: "False"}]}`: true,
+		`{phase: Running, conditions: [{type: Ready, status: "True"}]}`:  false,
+		`{phase: Running, containerStatuses: [{ready: false}]}`:          true,
+	} {
+		if got := Facts(object(t, "status: "+status)).Failing; got != want {
+			t.Errorf("status %s: failing is %t", status, got)
+		}
+	}
+}
+
+func TestExplainCPURequest(t *testing.T) {
+	cpu := func(name, amount string) string {
+		return fmt.Sprintf("name: %s, resources: {requests: {cpu: %s}}", name, amount)
+	}
+	app, sidecar := "containers: [{"+cpu("app", "100m")+"}]", "{restartPolicy: Always, "+cpu("proxy", "50m")+"}"
+	for spec, want := range map[string]string{
+		app + ", initContainers: [{" + cpu("prep", "100m") + "}]":                  "100m = container app 100m",
+		app + ", initContainers: [" + sidecar + "]":                                "150m = container app 100m + sidecar proxy 50m",
+		app + ", initContainers: [{" + cpu("prep", "800m") + "}, " + sidecar + "]": "800m = init container prep 800m",
+		app + ", initContainers: [" + sidecar + ", {" + cpu("prep", "800m") + "}]": "850m = init container prep 800m + sidecar proxy 50m",
+		app + ", overhead: {cpu: 25m}":                                             "125m = container app 100m + overhead 25m",
+		app + ", resources: {requests: {cpu: 2}}, overhead: {cpu: 25m}":            "2025m = pod-level resources 2 + overhead 25m",
+		app + ", resources: {limits: {cpu: 2}}":                                    "100m = container app 100m",
+		"containers: [{name: app}], resources: {limits: {cpu: 2}}":                 "2 = pod-level resources 2",
+		"containers: [{name: app, resources: {limits: {cpu: 1}}}]":                 "1 = container app 1",
+	} {
+		pod := object(t, "spec: {"+spec+"}")
+		requests, _ := Explain(pod)
+		var terms []string
+		for _, term := range requests[0].Terms {
+			terms = append(terms, term.Source+" "+term.Amount.String())
+		}
+		if got := Facts(pod).Requests.Cpu().String() + " = " + strings.Join(terms, " + "); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", spec, got, want)
+		}
+	}
+}
+
+func TestUnparsedValueSpoilsNothingElse(t *testing.T) {
+	demand := Facts(object(t, `
+spec:
+  containers:
+  - resources: {requests: {cpu: lots, memory: 1Mi}, limits: {cpu: 4}}
+  - resources: {requests: {cpu: 100m}}`)).Demand
+	got := fmt.Sprint(demand.Requests.Cpu(), demand.Requests.Memory(), demand.Unparsed)
+	if want := "100m 1Mi [{spec.containers[0].resources.requests.cpu lots}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -1,0 +1,168 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"cmt/snapshot"
+)
+
+func sampleDatabase(t *testing.T) string {
+	t.Helper()
+	path := tempPath(t, "s.db")
+	save(t, path, sample())
+	return path
+}
+
+func TestQueries(t *testing.T) {
+	s := open(t, sampleDatabase(t))
+	shard, err := labels.Parse("shard notin (0),app")
+	check(t, err)
+	for name, test := range map[string]struct {
+		q     snapshot.Query
+		where string
+		want  int
+	}{
+		"all":             {want: 300},
+		"name":            {q: snapshot.Query{Name: "web-7"}, want: 1},
+		"other namespace": {q: snapshot.Query{Namespaces: []string{"mail"}}, want: 0},
+		"labels":          {q: snapshot.Query{Labels: shard, Namespaces: []string{"mail", "shop"}}, want: 200},
+		"no labels match": {q: snapshot.Query{Labels: labels.Nothing()}, want: 0},
+		"first owner":     {q: snapshot.Query{Owners: []types.UID{"rs"}}, want: 300},
+		"second owner":    {q: snapshot.Query{Owners: []types.UID{"t1", "t2"}}, want: 6},
+		"fields":          {where: "spec.nodeName=n3,status.phase!=Failed", want: 30},
+		"all together":    {q: snapshot.Query{Labels: shard, Owners: []types.UID{"t3"}}, where: "spec.nodeName=n3", want: 2},
+	} {
+		pods, err := s.Pods(t.Context(), test.q, fields.ParseSelectorOrDie(test.where))
+		if err != nil || len(pods) != test.want {
+			t.Errorf("%s: %d pods, want %d (%v)", name, len(pods), test.want, err)
+		}
+	}
+	if _, err := s.ReadFile(t.Context(), "logs/none"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a file that is not there gave %v", err)
+	}
+}
+
+func TestEntriesKeepEveryFormOfUID(t *testing.T) {
+	s := open(t, sampleDatabase(t))
+	for want, q := range map[types.UID]snapshot.Query{
+		"sixteen-letters!":                     {Kind: snapshot.NodeKind},
+		"00000000-0000-4000-8000-000000000007": {Kind: snapshot.PodKind, Name: "web-7"},
+	} {
+		if entries, err := s.List(t.Context(), q); err != nil || entries[0].UID != want {
+			t.Errorf("got %v, %v; want the UID %s", entries, err, want)
+		}
+	}
+}
+
+func TestDerivedTablesOfAnotherVersion(t *testing.T) {
+	path := sampleDatabase(t)
+	onNode := func(source string) []snapshot.Pod {
+		pods, err := open(t, source).Pods(t.Context(), snapshot.Query{}, fields.OneTermEqualSelector("spec.nodeName", "n3"))
+		check(t, err)
+		return pods
+	}
+	want := onNode(path)
+	if fpga := want[0].Requests["example.com/fpga"]; fpga.Value() != 1 {
+		t.Fatalf("requests are %v", want[0].Requests)
+	}
+	tamper(t, path, "DROP TABLE pod; CREATE TABLE pod (other); UPDATE meta SET value = '0' WHERE key = 'derived_version'")
+	before := readBytes(t, path)
+	if diff := cmp.Diff(want, onNode(path), cmpopts.EquateEmpty()); diff != "" || readBytes(t, path) != before {
+		t.Errorf("reading changed the file, or gave other facts:\n%s", diff)
+	}
+
+	save(t, path, content{})
+	if current, err := derivedIsCurrent(t.Context(), open(t, path).db); !current {
+		t.Errorf("a write did not rebuild the tables (%v)", err)
+	}
+	if diff := cmp.Diff(want, onNode(path+"@1")); diff != "" {
+		t.Errorf("the rebuilt facts differ:\n%s", diff)
+	}
+}
+
+func TestBadDatabases(t *testing.T) {
+	for want, statements := range map[string]string{
+		"newer cmt in format 2":             "PRAGMA user_version = 2",
+		"not a cmt database":                "PRAGMA application_id = 7",
+		"damaged: block 1: checksum":        "UPDATE block SET bodies = (SELECT bodies FROM block WHERE id = 2) WHERE id = 1",
+		"damaged: block 2 is missing":       "DELETE FROM block WHERE id = 2",
+		"damaged: the manifest":             "UPDATE snapshot SET manifest = x'00'",
+		"damaged: logs/shop/web-0":          "UPDATE content SET checksum = 1",
+		"rows are missing from table label": "DELETE FROM labelset",
+	} {
+		path := sampleDatabase(t)
+		tamper(t, path, statements)
+		s, err := Open(t.Context(), path, Options{})
+		if err == nil {
+			_, err = readAll(t.Context(), s)
+			check(t, s.Close())
+		}
+		wantError(t, err, path, want)
+	}
+
+	path := sampleDatabase(t)
+	check(t, os.Truncate(path, 10000))
+	_, err := Open(t.Context(), path, Options{})
+	wantError(t, err, path, "cut short")
+}
+
+// A writer is killed by copying its files at the worst moment: with half of its
+// changes in the database, and the old pages in the journal.
+func TestReaderRecoversFromAKilledWriter(t *testing.T) {
+	path := sampleDatabase(t)
+	db, err := openFile(path, "mode=rw&_pragma=cache_size(1)")
+	check(t, err)
+	defer db.Close()
+	before := readBytes(t, path)
+	tx, err := db.Begin()
+	check(t, err)
+	defer tx.Rollback()
+	_, err = tx.Exec("DELETE FROM version; UPDATE block SET bodies = zeroblob(500000)")
+	check(t, err)
+
+	killed := tempPath(t, "killed.db")
+	for _, suffix := range []string{"", "-journal"} {
+		check(t, os.WriteFile(killed+suffix, []byte(readBytes(t, path+suffix)), 0o600))
+	}
+	if readBytes(t, killed) == before {
+		t.Fatal("the writer has not touched the file yet")
+	}
+	wantContent(t, open(t, killed), sample())
+	wantOnlyFile(t, killed)
+}
+
+func TestReaderWaitsOutALock(t *testing.T) {
+	path := sampleDatabase(t)
+	db, err := openFile(path, "mode=rw&_txlock=exclusive")
+	check(t, err)
+	defer db.Close()
+	tx, err := db.Begin()
+	check(t, err)
+	time.AfterFunc(200*time.Millisecond, func() { _ = tx.Rollback() })
+	wantContent(t, open(t, path), sample())
+}
+
+func TestPick(t *testing.T) {
+	at := func(hour int) time.Time { return time.Date(2026, 12, 25, hour, 0, 0, 0, time.UTC) }
+	// Number 2 was pruned, and the one added last is not the newest.
+	h := history{{Number: 1, Name: "a", CapturedAt: at(8)}, {Number: 3, Name: "a", CapturedAt: at(12)}, {Number: 4}, {Number: 5, CapturedAt: at(10)}}
+	for selector, want := range map[string]int64{
+		"": 5, "latest": 5, "3": 3, "-1": 4, "-3": 1, "a": 3,
+		"2026-12-25T10:00Z": 5, "2026-12-25T09:59:59Z": 1, "2026-12-25T13:00+02:00": 5, "2026-12-26": 3,
+		"2": 0, "0": 0, "-4": 0, "b": 0, "2026-12-25T07:00Z": 0,
+	} {
+		if got, err := h.pick(selector); got != want || (err != nil) != (want == 0) {
+			t.Errorf("@%s picks %d, want %d (%v)", selector, got, want, err)
+		}
+	}
+}

@@ -1,0 +1,209 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/sync/errgroup"
+
+	"cmt/snapshot"
+)
+
+func TestNothingIsLostInAnyFormat(t *testing.T) {
+	manifest := snapshot.Manifest{
+		Name: "monday", Origin: snapshot.CaptureOrigin, CapturedAt: time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC),
+		Cluster:   snapshot.Cluster{ID: "id", Context: "lab", Namespace: "shop"},
+		Coverage:  snapshot.Coverage{{Kind: "Pod", Resource: "pods", State: snapshot.Complete, ResourceVersion: "7"}},
+		Problems:  []snapshot.Problem{{File: "logs/shop/web-2/app/current.log", Message: "gone"}},
+		Redaction: &snapshot.Redaction{KeyID: "k", Removed: map[string]int{"logs": 1}},
+	}
+	src := sample().source(manifest)
+	manifest.Kinds = []snapshot.KindCount{{Version: "v1", Kind: "Node", Count: 1}, {Version: "v1", Kind: "Pod", Namespaced: true, Count: 300}}
+
+	// Each is made from the one before.
+	for _, name := range []string{"odd ?#% name@2.db", "s.tar.gz", "s.tar.zst", "s.tar", "again.db"} {
+		path := tempPath(t, name)
+		_, err := Save(t.Context(), path, src)
+		check(t, err)
+		wantOnlyFile(t, path)
+		info, err := os.Stat(path)
+		check(t, err)
+		if info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
+			t.Errorf("%s has mode %v", name, info.Mode())
+		}
+		s := open(t, path)
+		wantContent(t, s, sample())
+		if diff := cmp.Diff(&manifest, s.Manifest(), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("manifest of %s (-want +got):\n%s", name, diff)
+		}
+		src = Read(path, Options{})
+	}
+}
+
+func TestTarballIsReproducible(t *testing.T) {
+	a, b := tempPath(t, "a.tar.gz"), tempPath(t, "b.tar.gz")
+	save(t, a, sample())
+	save(t, b, sample())
+	if readBytes(t, a) != readBytes(t, b) {
+		t.Error("the same snapshot gave different tarballs")
+	}
+}
+
+func TestEverySnapshotOfAHistoryReadsBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	path := tempPath(t, "history.db")
+	var history []content
+	for number := range int64(12) {
+		// Few names and values, so that objects and files vanish and come back as they were.
+		c := content{}
+		for range random.IntN(250) {
+			kind, name := []string{"Pod", "Secret"}[random.IntN(2)], fmt.Sprint("o", random.IntN(100))
+			c.with(kind, fmt.Sprint("ns", random.IntN(2)), name, fmt.Sprintf(`,"labels":{"v":"%d"}}`, random.IntN(2)))
+		}
+		for range random.IntN(5) {
+			c[fmt.Sprintf("logs/a/p%d/c/current.log", random.IntN(4))] = fmt.Sprint(random.IntN(2))
+		}
+		if saved := save(t, path, c); saved.Number != number+1 {
+			t.Fatalf("snapshot %d got the number %d", number+1, saved.Number)
+		}
+		history = append(history, c)
+	}
+	for i, want := range history {
+		s := open(t, fmt.Sprintf("%s@%d", path, i+1))
+		wantContent(t, s, want)
+		pods, err := s.Pods(t.Context(), snapshot.Query{}, nil)
+		if len(pods) != s.Manifest().Count(snapshot.PodKind) {
+			t.Errorf("snapshot %d has facts of %d pods, want %d (%v)", i+1, len(pods), s.Manifest().Count(snapshot.PodKind), err)
+		}
+	}
+	wantOnlyFile(t, path)
+}
+
+func TestOnlyChangesAreStored(t *testing.T) {
+	path := tempPath(t, "s.db")
+	changed := sample().with("Pod", "shop", "web-7", "}")
+	changed["logs/shop/web-0/app/previous.log"] = changed["logs/shop/web-0/app/current.log"]
+	for _, c := range []content{sample(), sample(), changed} {
+		save(t, path, c)
+	}
+	var versions, contents int
+	check(t, open(t, path).db.QueryRow("SELECT (SELECT count(*) FROM version), (SELECT count(*) FROM content)").Scan(&versions, &contents))
+	if versions != 301+1 || contents != 3 {
+		t.Errorf("stored %d versions and %d contents, want 302 and 3", versions, contents)
+	}
+}
+
+func TestTheNewerDuplicateWins(t *testing.T) {
+	s, err := InMemory(t.Context(), func(_ context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+		var errs []error
+		for _, o := range [][2]string{
+			{"a", `,"resourceVersion":"10"},"won":true`}, {"a", `,"resourceVersion":"9"}`},
+			{"b", `}`}, {"b", `},"won":true`},
+		} {
+			for key, value := range (content{}).with("Pod", "x", o[0], o[1]) {
+				errs = append(errs, write(w, key, value))
+			}
+		}
+		return &snapshot.Manifest{}, errors.Join(errs...)
+	})
+	check(t, err)
+	defer s.Close()
+	wantContent(t, s, content{}.with("Pod", "x", "a", `,"resourceVersion":"10"},"won":true`).with("Pod", "x", "b", `},"won":true`))
+	if got := s.Manifest().Objects(); got != 2 {
+		t.Errorf("counted %d objects, want 2", got)
+	}
+}
+
+func TestAFailedSourceChangesNothing(t *testing.T) {
+	for _, name := range []string{"s.db", "s.tar.gz"} {
+		path := tempPath(t, name)
+		save(t, path, sample())
+		before := readBytes(t, path)
+		for _, dest := range []string{path, path + ".new.db"} {
+			_, err := Save(t.Context(), dest, func(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+				_, err := sample().source(snapshot.Manifest{})(ctx, w)
+				return nil, errors.Join(err, errors.New("the cluster went away"))
+			})
+			wantError(t, err, "went away")
+		}
+		wantOnlyFile(t, path)
+		if readBytes(t, path) != before {
+			t.Errorf("%s changed", name)
+		}
+	}
+}
+
+func TestSaveRefusesToDestroy(t *testing.T) {
+	foreign := tempPath(t, "other.db")
+	tamper(t, foreign, "CREATE TABLE precious (x)")
+	notes, bundle := tempPath(t, "notes.db"), tempPath(t, "bundle.tar.gz")
+	check(t, errors.Join(os.WriteFile(notes, []byte("notes"), 0o600), os.WriteFile(bundle, []byte("bundle"), 0o600)))
+	for _, path := range []string{foreign, notes, bundle} {
+		before := readBytes(t, path)
+		_, err := Save(t.Context(), path, sample().source(snapshot.Manifest{}))
+		if wantError(t, err, path, "is not a"); readBytes(t, path) != before {
+			t.Errorf("%s changed", path)
+		}
+	}
+}
+
+func TestAnEmptyFileBecomesADatabase(t *testing.T) {
+	path := tempPath(t, "mktemp")
+	check(t, os.WriteFile(path, nil, 0o644))
+	save(t, path, sample())
+	wantContent(t, open(t, path), sample())
+}
+
+func TestWritersAndReadersAtOnce(t *testing.T) {
+	path := tempPath(t, "s.db")
+	var writers errgroup.Group
+	contents, numbers := make([]content, 4), make([]int64, 4)
+	for i := range contents {
+		contents[i] = sample().with("ConfigMap", "shop", fmt.Sprint("writer-", i), "}")
+		writers.Go(func() error {
+			saved, err := Save(t.Context(), path, contents[i].source(snapshot.Manifest{}))
+			if numbers[i] = saved.Number; err != nil {
+				return err
+			}
+			s, err := Open(t.Context(), fmt.Sprintf("%s@%d", path, saved.Number), Options{})
+			if err != nil {
+				return err
+			}
+			defer s.Close()
+			got, err := readAll(t.Context(), s)
+			if err == nil && !maps.Equal(got, contents[i]) {
+				err = fmt.Errorf("snapshot %d is not what writer %d saved", saved.Number, i)
+			}
+			return err
+		})
+	}
+	check(t, writers.Wait())
+	if slices.Sort(numbers); !slices.Equal(numbers, []int64{1, 2, 3, 4}) {
+		t.Errorf("the snapshots are numbered %v", numbers)
+	}
+	wantOnlyFile(t, path)
+}
+
+func TestASlowSourceHoldsNoLock(t *testing.T) {
+	path := tempPath(t, "s.db")
+	save(t, path, sample())
+	slow, err := Save(t.Context(), path, func(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+		m, err := sample().source(snapshot.Manifest{})(ctx, w)
+		wantContent(t, open(t, path), sample())
+		save(t, path, content{})
+		return m, err
+	})
+	if err != nil || slow.Number != 3 {
+		t.Errorf("the slow snapshot is number %d, want 3 (%v)", slow.Number, err)
+	}
+}

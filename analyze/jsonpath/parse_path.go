@@ -30,7 +30,8 @@ func (p *parser) path() *Path {
 	}
 	for p.at(".[") {
 		const maxBranches = 256
-		stepStart, choices := p.pos, p.step()
+		stepStart := p.pos
+		choices := p.step()
 		if len(path.branches)*len(choices) > maxBranches {
 			p.failAt(stepStart, "unions give more than %d combinations", maxBranches)
 			break

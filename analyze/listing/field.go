@@ -15,6 +15,7 @@ import (
 
 // A field is a path as it applies to the objects of one type.
 type field struct {
+	of   catalog.Type
 	path *jsonpath.Path
 	// name is the path as plain dotted keys, if it has that form.
 	name string
@@ -24,12 +25,12 @@ type field struct {
 	sources []*jsonpath.Path
 	// absent is the value of a field that the server leaves out when it is zero.
 	absent any
-	// known says that Kubernetes defines the field for the type.
-	known bool
+	// exists says that Kubernetes defines the field, or that an object had it.
+	exists bool
 }
 
-func fieldOf(t catalog.Type, path *jsonpath.Path) field {
-	f := field{path: path, sources: []*jsonpath.Path{path}}
+func fieldOf(t catalog.Type, path *jsonpath.Path) *field {
+	f := &field{of: t, path: path, sources: []*jsonpath.Path{path}}
 	keys, ok := path.Keys()
 	if !ok {
 		return f
@@ -39,7 +40,7 @@ func fieldOf(t catalog.Type, path *jsonpath.Path) field {
 	if len(sources) == 1 {
 		f.name, keys = sources[0], strings.Split(sources[0], ".")
 	}
-	f.absent, f.known = builtinField(t, keys)
+	f.absent, f.exists = builtinField(t, keys)
 	if renamed {
 		f.readFrom(sources...)
 	}
@@ -49,7 +50,7 @@ func fieldOf(t catalog.Type, path *jsonpath.Path) field {
 
 // readFrom makes f stand for other fields, given as plain dotted keys.
 func (f *field) readFrom(sources ...string) {
-	f.known, f.sources = true, nil
+	f.exists, f.sources = true, nil
 	for _, source := range sources {
 		if path, err := jsonpath.Parse(source); err == nil {
 			f.sources = append(f.sources, path)
@@ -110,7 +111,7 @@ func indexedField(t catalog.Type, name string) func(Item) string {
 
 func isPodField(name string) bool { return snapshot.PodFields(snapshot.PodFacts{}).Has(name) }
 
-func (f field) need() need {
+func (f *field) need() need {
 	switch {
 	case f.fromIndex != nil:
 		return indexOnly
@@ -120,61 +121,70 @@ func (f field) need() need {
 	return leanBody
 }
 
-// values returns what an object has in f. A list of values counts as several.
-// present tells a field that is null or empty from one that is not there.
-func (f field) values(item Item, body []byte) (values []any, present bool) {
+// read returns what an object has in f, and notes whether it has f at all. A
+// list of values counts as several.
+func (f *field) read(item Item, body []byte) ([]any, error) {
 	if f.fromIndex != nil {
-		return []any{f.fromIndex(item)}, true
+		return []any{f.fromIndex(item)}, nil
 	}
+	var values []any
 	for _, source := range f.sources {
 		found := source.Find(body)
-		present = present || len(found) > 0
-		values = nil
-		for _, v := range found {
-			if list, isList := v.([]any); isList {
-				values = append(values, list...)
-			} else if v != nil {
-				values = append(values, v)
-			}
-		}
-		if len(values) > 0 && values[0] != "" {
+		f.exists = f.exists || len(found) > 0
+		if values = flatten(found); len(values) > 0 && values[0] != "" {
 			break
 		}
 	}
-	if len(values) == 0 && f.absent != nil {
-		values = []any{f.absent}
+	if slices.ContainsFunc(values, isObject) {
+		return nil, fmt.Errorf("field %q of %s holds an object: name one of its fields", f.path, f.of)
 	}
-	return values, present
+	if len(values) == 0 && f.absent != nil {
+		return []any{f.absent}, nil
+	}
+	return values, nil
+}
+
+func flatten(found []any) []any {
+	var values []any
+	for _, v := range found {
+		if list, isList := v.([]any); isList {
+			values = append(values, list...)
+		} else if v != nil {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+func isObject(value any) bool {
+	_, is := value.(map[string]any)
+	return is
 }
 
 // errFound ends the search for a field.
 var errFound = errors.New("found")
 
-// exists reports whether f, which the objects at hand lack, is a field of type
-// t all the same: by a schema, or because some other object has it.
-func (f field) exists(ctx context.Context, r snapshot.Reader, t catalog.Type) (bool, error) {
-	if f.known {
+// confirm reports whether the type has the field. If the objects read so far
+// lack it, it looks in the type's CRD, and then in all the other objects.
+func (f *field) confirm(ctx context.Context, r snapshot.Reader) (bool, error) {
+	if f.exists {
 		return true, nil
 	}
-	if defined, err := customField(ctx, r, t, f.path); defined || err != nil {
+	if defined, err := customField(ctx, r, f.of, f.path); defined || err != nil {
 		return defined, err
 	}
-	all, err := fromIndex(ctx, r, t, snapshot.Query{Kind: t.GroupKind()}, nil)
+	all, err := fromIndex(ctx, r, f.of, snapshot.Query{Kind: f.of.GroupKind()}, nil)
 	if err != nil {
 		return false, err
 	}
 	err = all.each(ctx, f.need(), func(item Item, body []byte) error {
-		if _, present := f.values(item, body); present {
-			return errFound
+		if _, err := f.read(item, body); err != nil || !f.exists {
+			return err
 		}
-		return nil
+		return errFound
 	})
 	if errors.Is(err, errFound) {
 		return true, nil
 	}
 	return false, err
-}
-
-func errNoField(t catalog.Type, path *jsonpath.Path) error {
-	return fmt.Errorf("%s have no field %q: it is not known for the kind, and no object in the snapshot has it", t, path)
 }

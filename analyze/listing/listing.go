@@ -56,7 +56,7 @@ func Select(ctx context.Context, r snapshot.Reader, t catalog.Type, q Query) (*L
 	if err != nil {
 		return nil, err
 	}
-	return l, l.keepPassing(ctx, t, tests)
+	return l, l.keepPassing(ctx, tests)
 }
 
 func fromIndex(ctx context.Context, r snapshot.Reader, t catalog.Type, q snapshot.Query, where fields.Selector) (*List, error) {

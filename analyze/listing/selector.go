@@ -67,21 +67,19 @@ func cutValue(text string) (value, rest string) {
 // A test is a term as it applies to one type.
 type test struct {
 	term
-	field field
-	// seen records that some object had the field.
-	seen bool
+	field *field
 }
 
-func (s FieldSelector) testsFor(t catalog.Type) []*test {
-	tests := make([]*test, len(s.terms))
+func (s FieldSelector) testsFor(t catalog.Type) []test {
+	tests := make([]test, len(s.terms))
 	for i, term := range s.terms {
-		tests[i] = &test{term: term, field: fieldOf(t, term.path)}
+		tests[i] = test{term: term, field: fieldOf(t, term.path)}
 	}
 	return tests
 }
 
 // narrow hands to the index the tests that it can make, and returns the others.
-func narrow(q *snapshot.Query, tests []*test) (left []*test, where fields.Selector) {
+func narrow(q *snapshot.Query, tests []test) (left []test, where fields.Selector) {
 	var onPods []fields.Selector
 	for _, t := range tests {
 		name, wantsOne := t.field.name, !t.negated && t.value != ""
@@ -103,22 +101,16 @@ func narrow(q *snapshot.Query, tests []*test) (left []*test, where fields.Select
 
 // passes holds for = if any value of the field is equal, and for != if none is.
 // An absent field equals the empty string.
-func (t *test) passes(of catalog.Type, item Item, body []byte) (bool, error) {
-	values, present := t.field.values(item, body)
-	t.seen = t.seen || present
-	equal := len(values) == 0 && t.value == ""
-	for _, v := range values {
-		if _, compound := v.(map[string]any); compound {
-			return false, fmt.Errorf("field %q of %s holds an object: name one of its fields", t.path, of)
-		}
-		equal = equal || jsonpath.Text(v) == t.value
-	}
-	return equal != t.negated, nil
+func (t test) passes(item Item, body []byte) (bool, error) {
+	values, err := t.field.read(item, body)
+	equal := len(values) == 0 && t.value == "" ||
+		slices.ContainsFunc(values, func(v any) bool { return jsonpath.Text(v) == t.value })
+	return equal != t.negated, err
 }
 
 // keepPassing drops the items that fail a test. A misspelt field must not pass
 // for an absent one, so each has to be found somewhere.
-func (l *List) keepPassing(ctx context.Context, of catalog.Type, tests []*test) error {
+func (l *List) keepPassing(ctx context.Context, tests []test) error {
 	if len(tests) == 0 {
 		return nil
 	}
@@ -130,7 +122,7 @@ func (l *List) keepPassing(ctx context.Context, of catalog.Type, tests []*test) 
 	err := l.each(ctx, needed, func(item Item, body []byte) error {
 		keep := true
 		for _, t := range tests {
-			passes, err := t.passes(of, item, body)
+			passes, err := t.passes(item, body)
 			if err != nil {
 				return err
 			}
@@ -146,13 +138,10 @@ func (l *List) keepPassing(ctx context.Context, of catalog.Type, tests []*test) 
 	}
 	l.Items = kept
 	for _, t := range tests {
-		if t.seen {
-			continue
-		}
-		if exists, err := t.field.exists(ctx, l.reader, of); err != nil {
+		if exists, err := t.field.confirm(ctx, l.reader); err != nil {
 			return err
 		} else if !exists {
-			return errNoField(of, t.path)
+			return fmt.Errorf("%s have no field %q: it is not known for the kind, and no object in the snapshot has it", t.field.of, t.path)
 		}
 	}
 	return nil

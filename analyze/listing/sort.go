@@ -83,10 +83,9 @@ func (l *List) readKeys(ctx context.Context, by string, all []columns.Column, ke
 	if err != nil {
 		return false, nil //nolint:nilerr // It may be a column of another type.
 	}
-	f, seen := sortField(t, path), false
+	f := sortField(t, path)
 	err = l.each(ctx, f.need(), func(item Item, body []byte) error {
-		values, present := f.values(item, body)
-		seen = seen || present
+		values, err := f.read(item, body)
 		switch {
 		case len(values) == 0:
 		case f.name == "metadata.name" || f.name == "metadata.namespace":
@@ -94,17 +93,17 @@ func (l *List) readKeys(ctx context.Context, by string, all []columns.Column, ke
 		default:
 			keys[item.Entry] = keyOf(values[0])
 		}
-		return nil
+		return err
 	})
-	if seen || err != nil {
-		return seen, err
+	if err != nil {
+		return false, err
 	}
-	return f.exists(ctx, l.reader, t)
+	return f.confirm(ctx, l.reader)
 }
 
 // sortField mends the usual way to sort events: newer ones have no
 // lastTimestamp, and keep the time in other fields.
-func sortField(t catalog.Type, path *jsonpath.Path) field {
+func sortField(t catalog.Type, path *jsonpath.Path) *field {
 	f := fieldOf(t, path)
 	if t.GroupKind() == snapshot.EventKind && f.name == "lastTimestamp" {
 		f.readFrom(columns.LastSeenFields()...)

@@ -40,10 +40,12 @@ func customValue(pathText, openAPIType string) func(Row) any {
 	}
 	return func(r Row) any {
 		found := path.Find([]byte(r.Body.Raw))
-		if len(found) == 0 || found[0] == nil {
+		switch {
+		case len(found) == 0:
 			return nil
-		}
-		if openAPIType == "string" {
+		case openAPIType == "string" && found[0] == nil:
+			return "<no value>"
+		case openAPIType == "string":
 			return jsonpath.Text(found[0])
 		}
 		return r.typedCell(found[0], openAPIType)
@@ -59,7 +61,8 @@ func (r Row) typedCell(value any, openAPIType string) any {
 	case float64:
 		if openAPIType == "integer" {
 			return int64(v)
-		} else if openAPIType == "number" {
+		}
+		if openAPIType == "number" {
 			return v
 		}
 	case bool:

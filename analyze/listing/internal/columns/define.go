@@ -84,8 +84,8 @@ func (c Column) indexed() Column {
 	return c
 }
 
-// since gives the age of t. A capture takes a while, so what happened a little
-// after its time is new rather than impossible.
+// since gives the age of t. Some collectors record when they began, so what
+// happened a little after that is new rather than impossible.
 func (r Row) since(t time.Time) measure {
 	const longestCapture = 10 * time.Minute
 	switch {

@@ -1,0 +1,206 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// A rule judges the objects of one kind.
+type rule func(*subject) Verdict
+
+// rules is keyed as kubectl names kinds: "Pod", "Job.batch".
+var rules = map[string]rule{
+	"Pod":                                 judgePod,
+	"Deployment.apps":                     onceSeen(judgeDeployment),
+	"ReplicaSet.apps":                     onceSeen(judgeReplicaSet),
+	"ReplicationController":               onceSeen(judgeReplicaSet),
+	"StatefulSet.apps":                    onceSeen(judgeStatefulSet),
+	"DaemonSet.apps":                      onceSeen(judgeDaemonSet),
+	"Job.batch":                           judgeJob,
+	"CronJob.batch":                       judgeCronJob,
+	"HorizontalPodAutoscaler.autoscaling": judgeAutoscaler,
+	"PodDisruptionBudget.policy":          onceSeen(judgeBudget),
+	"Node":                                judgeNode,
+	"Namespace":                           judgeNamespace,
+	"ResourceQuota":                       judgeQuota,
+	"Service":                             judgeService,
+	"Ingress.networking.k8s.io":           judgeIngress,
+	"Endpoints":                           judgeEndpoints,
+	"EndpointSlice.discovery.k8s.io":      judgeEndpointSlice,
+	"PersistentVolumeClaim":               onceSeen(judgeClaim),
+	"PersistentVolume":                    onceSeen(judgeVolume),
+	"VolumeAttachment.storage.k8s.io":     onceSeen(judgeAttachment),
+	"APIService.apiregistration.k8s.io":   onceSeen(judgeAPIService),
+
+	"CustomResourceDefinition.apiextensions.k8s.io": judgeDefinition,
+	"CertificateSigningRequest.certificates.k8s.io": judgeSigningRequest,
+}
+
+func ruleFor(kind schema.GroupKind) rule {
+	if r, found := rules[kind.String()]; found {
+		return r
+	}
+	if _, builtin := catalog.Builtin().ByKind(kind); builtin || kind.Group == "" || kind.Group == "metrics.k8s.io" {
+		return judgeInert
+	}
+	return judgeCustom
+}
+
+// onceSeen keeps a rule from a manifest that no controller has seen.
+func onceSeen(r rule) rule {
+	return func(s *subject) Verdict {
+		if !s.hasStatus() {
+			return noStatus
+		}
+		return r(s)
+	}
+}
+
+var exists = Verdict{Healthy, "exists"}
+
+// judgeInert is for the built-in kinds that only have to exist, such as
+// ConfigMaps and roles. The few that have conditions are taken at their word.
+func judgeInert(s *subject) Verdict {
+	if len(s.conditions) > 0 {
+		if v := judgeCustom(s); v.Health != Unknown {
+			return v
+		}
+	}
+	return exists
+}
+
+// judgeNode leaves alone a condition of unknown meaning: add-ons set many, of
+// either polarity.
+func judgeNode(s *subject) Verdict {
+	ready := s.conditions.Get("Ready")
+	var faults []string
+	for _, c := range s.conditions {
+		if m := s.meaningOf(c); m == fault && c.IsTrue() || m == required && c.IsFalse() {
+			faults = append(faults, c.String())
+		}
+	}
+	switch {
+	case ready.Status != "" && !ready.IsTrue():
+		if ready.IsFalse() && !s.now.IsZero() && !s.created().IsZero() && !s.overdue(s.created(), blip) {
+			return Verdict{Progressing, joined("joining", ready.String())}
+		}
+		return Verdict{Degraded, ready.String()}
+	case len(faults) > 0:
+		return Verdict{Degraded, strings.Join(faults, "; ")}
+	case ready.Status == "":
+		return Verdict{Unknown, "has no Ready condition"}
+	case s.spec.Get("unschedulable").Bool():
+		return Verdict{Suspended, "ready, and cordoned"}
+	}
+	return Verdict{Healthy, "ready"}
+}
+
+func judgeNamespace(s *subject) Verdict {
+	if s.status.Get("phase").Str == "Terminating" {
+		return Verdict{Progressing, "being deleted"}
+	}
+	return Verdict{Healthy, "active"}
+}
+
+// judgeQuota finds no fault in a quota that is used up: it is doing its job.
+func judgeQuota(s *subject) Verdict {
+	hard, _ := snapshot.Quantities(s.status.Get("hard"), "")
+	used, _ := snapshot.Quantities(s.status.Get("used"), "")
+	var full []string
+	for name, limit := range hard {
+		if !limit.IsZero() && limit.Cmp(used[name]) <= 0 {
+			full = append(full, string(name))
+		}
+	}
+	if slices.Sort(full); len(full) > 0 {
+		return Healthy.because("used up: %s", strings.Join(full, ", "))
+	}
+	return exists
+}
+
+func judgeAutoscaler(s *subject) Verdict {
+	conditions := s.conditions
+	if len(conditions) == 0 { // autoscaling/v1 has no field for them.
+		conditions = readConditions(gjson.Parse(s.meta.Get(`annotations.autoscaling\.alpha\.kubernetes\.io/conditions`).Str))
+	}
+	able, active := conditions.Get("AbleToScale"), conditions.Get("ScalingActive")
+	current, desired := s.status.Get("currentReplicas").Int(), s.status.Get("desiredReplicas").Int()
+	switch {
+	case able.IsFalse() && !strings.HasPrefix(able.Reason, "Backoff"):
+		return Verdict{Degraded, able.String()}
+	case active.IsFalse() && active.Reason == "ScalingDisabled":
+		return Verdict{Healthy, "idle, since its target is scaled to zero"}
+	case active.IsFalse():
+		return Verdict{Degraded, active.String()}
+	case len(conditions) == 0 && current == 0 && desired == 0:
+		return noStatus
+	case conditions.Get("ScalingLimited").IsTrue() && conditions.Get("ScalingLimited").Reason == "TooManyReplicas":
+		return Healthy.because("at its maximum of %d replicas", desired)
+	}
+	return Healthy.because("replicas: %d, desired: %d", current, desired)
+}
+
+// judgeBudget finds no fault in a budget that is met and allows no disruption.
+func judgeBudget(s *subject) Verdict {
+	if c := s.conditions.Get("DisruptionAllowed"); c.Reason == "SyncFailed" {
+		return Verdict{Degraded, c.Explanation()}
+	}
+	if v, outdated := s.outdated(); outdated {
+		return v
+	}
+	healthy, desired := s.status.Get("currentHealthy").Int(), s.status.Get("desiredHealthy").Int()
+	message := fmt.Sprintf("%d healthy, %d required, disruptions allowed: %d", healthy, desired, s.status.Get("disruptionsAllowed").Int())
+	switch {
+	case s.status.Get("expectedPods").Int() == 0 && healthy == 0:
+		return Verdict{Healthy, "covers no pods"}
+	case healthy < desired:
+		return Verdict{Degraded, message}
+	}
+	return Verdict{Healthy, message}
+}
+
+func judgeAPIService(s *subject) Verdict {
+	switch c := s.conditions.Get("Available"); {
+	case c.IsTrue():
+		return Verdict{Healthy, "available"}
+	case c.IsFalse():
+		return Verdict{Degraded, c.String()}
+	}
+	return Verdict{Unknown, "has no Available condition"}
+}
+
+func judgeDefinition(s *subject) Verdict {
+	switch names, established := s.conditions.Get("NamesAccepted"), s.conditions.Get("Established"); {
+	case names.IsFalse():
+		return Verdict{Degraded, names.String()}
+	case established.IsTrue():
+		return Verdict{Healthy, "established"}
+	case established.IsFalse():
+		return s.waiting(established.Since, patience, established.String())
+	}
+	return noStatus
+}
+
+func judgeSigningRequest(s *subject) Verdict {
+	for _, name := range []string{"Denied", "Failed"} {
+		if c := s.conditions.Get(name); c.Type != "" && !c.IsFalse() {
+			return Verdict{Degraded, joined(name, c.Explanation())}
+		}
+	}
+	approved := s.conditions.Get("Approved")
+	switch {
+	case s.status.Get("certificate").Str != "":
+		return Verdict{Healthy, "issued"}
+	case approved.Type != "":
+		return s.waiting(cmp.Or(approved.updated, s.created()), patience, "approved, and not issued")
+	}
+	return s.waiting(s.created(), longPatience, "waiting for approval")
+}

@@ -1,0 +1,161 @@
+// Package health gives any object one verdict and the reason for it. Built-in
+// kinds have exact rules. Custom resources are read by the conventions that
+// operators share, with a [Table] of exceptions.
+//
+// A verdict rests on the object alone: a Service is not blamed for its pods.
+package health
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"cmt/snapshot"
+)
+
+// Status is how an object is doing.
+type Status string
+
+// The statuses. Their spelling is part of the JSON output.
+const (
+	// Healthy is doing what was asked of it, or has nothing to do.
+	Healthy Status = "Healthy"
+	// Progressing is on its way, and nothing says that it won't arrive.
+	Progressing Status = "Progressing"
+	// Suspended was stopped on purpose.
+	Suspended Status = "Suspended"
+	// Degraded has failed, in whole or in part, or is long overdue.
+	Degraded Status = "Degraded"
+	// Unknown says nothing of itself that can be judged.
+	Unknown Status = "Unknown"
+)
+
+// Statuses lists the statuses, the one that most needs attention first.
+func Statuses() []Status { return []Status{Degraded, Progressing, Suspended, Unknown, Healthy} }
+
+// ParseStatus reads the name of a status, in any letter case.
+func ParseStatus(text string) (Status, error) {
+	for _, s := range Statuses() {
+		if strings.EqualFold(strings.TrimSpace(text), string(s)) {
+			return s, nil
+		}
+	}
+	return "", fmt.Errorf("%q is not Healthy, Progressing, Suspended, Degraded or Unknown", text)
+}
+
+// A Verdict is a status with its reason.
+type Verdict struct {
+	Health  Status `json:"health"`
+	Message string `json:"message"`
+}
+
+func (s Status) because(format string, args ...any) Verdict {
+	return Verdict{Health: s, Message: fmt.Sprintf(format, args...)}
+}
+
+// How long a state may last before it counts as a fault.
+const (
+	// blip is for something that worked and has stopped.
+	blip = 30 * time.Second
+	// patience is for something that is starting, or being deleted.
+	patience = 5 * time.Minute
+	// longPatience is for what an operator builds, which may be a whole cluster.
+	longPatience = 2 * time.Hour
+)
+
+// A Judge gives verdicts on the objects of one snapshot. It is safe for
+// concurrent use.
+type Judge struct {
+	now   time.Time
+	table Table
+}
+
+// NewJudge returns a judge for a snapshot captured at now. If now is zero,
+// nothing is found overdue. With the zero Table only the general rules apply.
+func NewJudge(now time.Time, table Table) *Judge { return &Judge{now: now, table: table} }
+
+// Of judges one object, whatever its shape.
+func (j *Judge) Of(o snapshot.Object) Verdict {
+	s := newSubject(o, j.now)
+	if v, deleted := s.deletion(); deleted {
+		return v
+	}
+	exceptions := j.table.entriesFor(o.GroupKind())
+	if v, found := exceptions.verdict(s); found {
+		return v
+	}
+	s.meanings = exceptions.meanings()
+	return ruleFor(o.GroupKind())(s)
+}
+
+// A subject is an object that is being judged.
+type subject struct {
+	snapshot.Object
+	meta, spec, status gjson.Result
+	conditions         Conditions
+	// meanings overrides what the names of condition types suggest.
+	meanings map[string]meaning
+	now      time.Time
+}
+
+func newSubject(o snapshot.Object, now time.Time) *subject {
+	s := &subject{Object: o, now: now}
+	for key, value := range gjson.ParseBytes(o.JSON).ForEach {
+		switch key.Str {
+		case "metadata":
+			s.meta = value
+		case "spec":
+			s.spec = value
+		case "status":
+			s.status = value
+		}
+	}
+	s.conditions = conditionsIn(s.status)
+	return s
+}
+
+// hasStatus tells an object that a controller has seen from a manifest.
+func (s *subject) hasStatus() bool { return !isEmpty(s.status) }
+
+var noStatus = Verdict{Health: Unknown, Message: "reports no status"}
+
+func (s *subject) created() time.Time { return timeOf(s.meta.Get("creationTimestamp")) }
+
+// overdue reports whether more than limit is known to have passed since then.
+func (s *subject) overdue(since time.Time, limit time.Duration) bool {
+	return !s.now.IsZero() && !since.IsZero() && s.now.Sub(since) > limit
+}
+
+// waiting is the verdict on a state that should pass: Progressing at first,
+// and Degraded once it has lasted for longer than limit.
+func (s *subject) waiting(since time.Time, limit time.Duration, message string) Verdict {
+	if s.overdue(since, limit) {
+		return Degraded.because("for %s: %s", duration.HumanDuration(s.now.Sub(since)), message)
+	}
+	return Verdict{Progressing, message}
+}
+
+// deletion judges an object that is being deleted. A pod's deletionTimestamp
+// is the end of its grace period, so a slow shutdown is not overdue.
+func (s *subject) deletion() (Verdict, bool) {
+	due := timeOf(s.meta.Get("deletionTimestamp"))
+	if due.IsZero() {
+		return Verdict{}, false
+	}
+	message := "being deleted"
+	finalizers := texts(s.meta.Get("finalizers"))
+	if s.GroupKind() == snapshot.NamespaceKind {
+		for _, c := range s.conditions {
+			if c.IsTrue() {
+				message += "; " + c.Explanation()
+			}
+		}
+	}
+	if len(finalizers) > 0 {
+		message += ", held by " + strings.Join(finalizers, ", ")
+	}
+	return s.waiting(due, patience, message), true
+}

@@ -1,0 +1,69 @@
+package health
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// isEmpty reports whether v holds nothing but nulls and empty text, lists and objects.
+func isEmpty(v gjson.Result) bool {
+	if v.Type != gjson.JSON {
+		return v.String() == ""
+	}
+	return !strings.ContainsAny(v.Raw, `"0123456789t`) || v.IsObject() && allEmpty(v)
+}
+
+// allEmpty looks two levels down, which covers "loadBalancer: {}" and keeps
+// the cost linear however deeply v is nested.
+func allEmpty(object gjson.Result) bool {
+	for _, member := range object.ForEach {
+		if strings.Trim(member.Raw, `{}[]" `) != "" && member.Type != gjson.Null {
+			return false
+		}
+	}
+	return true
+}
+
+// timeOf returns the zero time for anything but an RFC 3339 timestamp.
+func timeOf(v gjson.Result) time.Time {
+	t, _ := time.Parse(time.RFC3339, v.Str)
+	return t
+}
+
+// texts returns the strings of a list.
+func texts(list gjson.Result) []string {
+	var all []string
+	for _, element := range list.Array() {
+		if element.Str != "" {
+			all = append(all, element.Str)
+		}
+	}
+	return all
+}
+
+// firstText returns the first of an object's named members that holds text.
+func firstText(object gjson.Result, keys ...string) string {
+	for _, key := range keys {
+		if text := strings.TrimSpace(object.Get(key).Str); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// joined puts ": " between the parts that are not empty.
+func joined(parts ...string) string {
+	var text string
+	for _, part := range parts {
+		switch part = strings.TrimSpace(part); {
+		case part == "" || part == text:
+		case text == "":
+			text = part
+		default:
+			text += ": " + part
+		}
+	}
+	return text
+}

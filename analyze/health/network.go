@@ -1,0 +1,71 @@
+package health
+
+import "cmp"
+
+func judgeService(s *subject) Verdict {
+	if s.spec.Get("type").Str != "LoadBalancer" {
+		return exists
+	}
+	if v := judgeInert(s); v.Health == Degraded {
+		return v
+	}
+	if address := cmp.Or(s.balancerAddress(), s.spec.Get("externalIPs.0").Str); address != "" {
+		return Healthy.because("at %s", address)
+	}
+	if !s.status.Exists() {
+		return noStatus
+	}
+	return s.waiting(s.created(), patience, "the load balancer has no address")
+}
+
+// judgeIngress finds no fault in a lasting lack of an address, since many
+// controllers serve an Ingress and never publish one.
+func judgeIngress(s *subject) Verdict {
+	switch {
+	case s.status.Get("loadBalancer.ingress.#").Int() > 0:
+		return Healthy.because("at %s", cmp.Or(s.balancerAddress(), "an unnamed address"))
+	case !s.status.Exists():
+		return noStatus
+	case s.overdue(s.created(), patience):
+		return Verdict{Unknown, "no controller has published an address"}
+	}
+	return Verdict{Progressing, "has no address yet"}
+}
+
+func (s *subject) balancerAddress() string {
+	return firstText(s.status.Get("loadBalancer.ingress.0"), "ip", "hostname")
+}
+
+func judgeEndpoints(s *subject) Verdict {
+	var ready, unready int64
+	for _, subset := range s.Get("subsets").Array() {
+		ready += subset.Get("addresses.#").Int()
+		unready += subset.Get("notReadyAddresses.#").Int()
+	}
+	return s.addresses(ready, ready+unready)
+}
+
+func judgeEndpointSlice(s *subject) Verdict {
+	var ready, total int64
+	for _, endpoint := range s.Get("endpoints").Array() {
+		if isReady := endpoint.Get("conditions.ready"); isReady.Bool() || !isReady.Exists() {
+			ready++
+		}
+		if !endpoint.Get("conditions.terminating").Bool() {
+			total++
+		}
+	}
+	return s.addresses(ready, total)
+}
+
+// addresses finds no fault in having none, as a workload scaled to zero has.
+func (s *subject) addresses(ready, total int64) Verdict {
+	if total == 0 {
+		return Verdict{Healthy, "has no addresses"}
+	}
+	r := replicas{desired: total, fit: ready, fitness: "addresses ready"}
+	if ready > 0 {
+		return Verdict{Healthy, r.String()}
+	}
+	return s.settled(r)
+}

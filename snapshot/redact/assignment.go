@@ -31,10 +31,8 @@ func (f *finder) readAssignment(a assignment) int {
 	if a.leads && a.colon && a.level >= token && endsLine(f.text, a.value) {
 		return f.listValues(a)
 	}
-	if byteAt(f.text, a.value) == '[' { // a list, or one of Go's header maps
-		if a.value++; isMask(window(f.text, a.value-1, len("[REDACTED]"))) {
-			return 0
-		}
+	if byteAt(f.text, a.value) == '[' {
+		return f.flowListValues(a)
 	}
 	if quoteAt(f.text, a.value) != "" {
 		return f.quotedValue(a)
@@ -69,8 +67,8 @@ func (f *finder) isKey(a assignment) bool {
 	if a.level < token || strings.ContainsRune(":@", rune(byteAt(f.text, a.start-1))) {
 		return false
 	}
-	start, end := readWord(f.text, a.value)
-	value := strings.TrimPrefix(f.text[start:end], "v")
+	value := window(f.text, a.value, maxNameLen)
+	value = strings.TrimPrefix(value[:wordEnd(value, 0, false)], "v")
 	isVersion := digits[byteAt(value, 0)] && (strings.Contains(value, ".") || len(value) <= len("65535"))
 	return !isVersion && value != "latest"
 }
@@ -97,6 +95,29 @@ func (f *finder) listValues(a assignment) int {
 	}
 	return end
 }
+
+// flowListValues reads a list in brackets, which is also how Go prints a header.
+func (f *finder) flowListValues(a assignment) int {
+	end := 0
+	for i := a.value; i == a.value || byteAt(f.text, i) == ','; {
+		i = blanks.skip(f.text, i+1)
+		start, stop, quoted := readQuoted(f.text, i)
+		start += a.level.schemeLen(window(f.text, start, maxNameLen))
+		if !quoted {
+			stop = listItemEnds.find(f.text, start)
+		}
+		if start >= stop || !quoted && opensExpression(window(f.text, start, maxNameLen)) {
+			break
+		}
+		if end = stop; !maskWords[strings.ToLower(window(f.text[:stop], start, maxNameLen))] {
+			f.addIf(a.level, start, stop)
+		}
+		i = stop + len(quoteAt(f.text, stop))
+	}
+	return end
+}
+
+var listItemEnds = charsOf(" \t\r\n,[]{}\"'\\")
 
 func (f *finder) quotedValue(a assignment) int {
 	start, end, closed := readQuoted(f.text, a.value)
@@ -233,7 +254,7 @@ func opensExpression(s string) bool {
 	case name[0] == '{':
 		return !strings.HasPrefix(next, "}") || !alnums[byteAt(next, 1)] && !digits.some(name) // not {SSHA}x
 	case name[0] == '<':
-		return !digits.some(name) && hasAnyPrefix(next, ">", " ")
+		return !isGenerated(name) && hasAnyPrefix(next, ">", " ", "(")
 	case digits.some(strings.ReplaceAll(name, "v1.", "")) && !strings.Contains(name, "64"):
 		return false
 	default:

@@ -50,8 +50,7 @@ type commandLine struct {
 // argument's tail from offset on.
 func (c *commandLine) next(arg string, user *userRules) (_ level, offset int) {
 	flag := c.previous
-	c.previous = arg
-	if level, offset := c.programLevel(flag, arg); level != innocent {
+	if level, offset := c.programLevel(arg); level != innocent {
 		return level, offset
 	}
 	if strings.HasPrefix(arg, "-") {
@@ -68,8 +67,10 @@ func (c *commandLine) next(arg string, user *userRules) (_ level, offset int) {
 	return innocent, 0
 }
 
-func (c *commandLine) programLevel(flag, arg string) (_ level, offset int) {
-	p := c.program
+// programLevel is next for the flags of known programs alone.
+func (c *commandLine) programLevel(arg string) (_ level, offset int) {
+	p, flag := c.program, c.previous
+	c.previous = arg
 	if p != nil && (p.after == "" || c.ready) {
 		if slices.Contains(p.separate, flag) && !strings.HasPrefix(arg, "-") {
 			c.program = nil // what follows may be another program's, as after sshpass
@@ -85,7 +86,7 @@ func (c *commandLine) programLevel(flag, arg string) (_ level, offset int) {
 			}
 		}
 	}
-	if next := programs[path.Base(window(arg, 0, maxNameLen))]; next != nil && !strings.HasPrefix(flag, "-") {
+	if next := programs[path.Base(window(arg, 0, maxNameLen))]; next != nil && (p == nil || !strings.HasPrefix(flag, "-") || flag == "--") {
 		c.program, c.ready = next, false
 	}
 	c.ready = c.ready || p != nil && arg == p.after
@@ -102,34 +103,39 @@ var switchVerbs = setOf("no use enable disable skip allow ask prompt show print 
 
 // findCommand reads the rest of the shell command that begins at text[at].
 func (f *finder) findCommand(at int) int {
-	if nameChars[byteAt(f.text, at-1)] && byteAt(f.text, at-2) != '\\' {
+	if at < f.commandEnd || nameChars[byteAt(f.text, at-1)] && byteAt(f.text, at-2) != '\\' {
 		return 0
 	}
-	text := f.text[:min(len(f.text), at+maxHarmlessLen)]
 	var line commandLine
-	for i := at; i < len(text) && !strings.ContainsRune("\r\n;|&", rune(text[i])); {
+	i := at
+	for i < len(f.text) && !strings.ContainsRune("\r\n;|&", rune(f.text[i])) {
 		start, end := readArgument(f.text, i)
-		if i > at && programs[f.text[start:end]] != nil && !strings.HasPrefix(line.previous, "-") {
-			break // that one has its own turn
+		if end == i {
+			break
 		}
-		level, offset := line.programLevel(line.previous, f.text[start:end])
-		line.previous = f.text[start:end]
-		if level != innocent {
-			if quoteAt(f.text, start+offset) != "" {
-				start, end = readWord(f.text, start+offset)
-				offset = 0
+		if level, offset := line.programLevel(f.text[start:end]); level != innocent {
+			if inner, innerEnd, ok := readQuoted(f.text, start+offset); ok {
+				f.addIf(level, inner, innerEnd) // -p'x'
+			} else if !opensExpression(f.text[start+offset : end]) {
+				f.addIf(level, start+offset, end)
 			}
-			f.addIf(level, start+offset, end)
+		} else if start > i && strings.Contains(f.text[start:end], " ") {
+			f.quotedCommand(start, end)
 		}
 		i = blanks.skip(f.text, end+len(quoteAt(f.text, end)))
 		if strings.HasPrefix(f.text[i:], "\\\n") {
 			i = blanks.skip(f.text, i+len("\\\n"))
 		}
-		if start == end {
-			break
-		}
 	}
+	f.commandEnd = i
 	return 0
+}
+
+// quotedCommand reads an argument that may be a command: docker exec db sh -c "mysql -px".
+func (f *finder) quotedCommand(start, end int) {
+	inner := finder{scrubber: f.scrubber, text: f.text[:end], edits: f.edits}
+	inner.findCommand(start)
+	f.edits = inner.edits
 }
 
 // readArgument returns the bounds of a shell argument, less the quotes around it.

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"strings"
 
+	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 )
 
@@ -56,16 +58,30 @@ func LoadConfig(path string) (Config, error) {
 	if err != nil {
 		return Config{}, fmt.Errorf("redaction rules: %w", err)
 	}
-	var config Config
-	if err = yaml.UnmarshalStrict(data, &config); err != nil {
-		err = yamlCause(err)
-	} else {
-		_, err = config.compile()
-	}
+	config, err := parseConfig(data)
 	if err != nil {
 		return Config{}, fmt.Errorf("redaction rules in %s: %w", path, err)
 	}
 	return config, nil
+}
+
+func parseConfig(data []byte) (Config, error) {
+	var config Config
+	if err := yaml.UnmarshalStrict(data, &config); err != nil {
+		return config, yamlCause(err)
+	}
+	// Unmarshal reads only the first document, and rules must not go unheeded.
+	documents := yamlv3.NewDecoder(bytes.NewReader(data))
+	for n := 0; ; n++ {
+		var document any
+		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if n > 0 && (err != nil || document != nil) {
+			return config, errors.New("the file has more than one document")
+		}
+	}
+	_, err := config.compile()
+	return config, err
 }
 
 // yamlCause rewords a decoding error, which speaks of JSON and Go types.

@@ -37,56 +37,73 @@ type secretValue struct {
 	encoded    bool
 }
 
-// findYAMLSecrets goes by indentation alone, since the YAML may be a template,
-// or part of a script or a log.
+// An outline follows YAML by its indentation alone, since the YAML may be a
+// template, or part of a script or a log.
+type outline struct {
+	*finder
+	open []mapping
+}
+
 func (f *finder) findYAMLSecrets() {
-	var open []mapping
-	closeTo := func(indent int) {
-		for ; len(open) > 0 && open[len(open)-1].indent > indent; open = open[:len(open)-1] {
-			if m := open[len(open)-1]; m.isSecret {
-				f.addSecretValues(m.values)
-				for _, i := range m.flowMaps {
-					f.readFlowMap(i, strings.HasSuffix(f.text[:i], "data"))
-				}
-			}
-		}
-	}
-	offset, blockEnd := 0, 0
+	o := outline{finder: f}
+	offset, valueEnd := 0, 0
 	for line := range strings.Lines(f.text) {
-		at := offset
+		if offset >= valueEnd {
+			valueEnd = o.readLine(line, offset)
+		}
 		offset += len(line)
-		indent := contentStart(line)
-		if strings.HasPrefix(line[indent:], "---") && at >= blockEnd {
-			closeTo(indent - 1)
-		}
-		if strings.HasPrefix(line[indent:], "- ") && at >= blockEnd {
-			indent = blanks.skip(line, indent+1)
-			closeTo(indent - 1)
-		}
-		key, value, ok := strings.Cut(line[indent:], ":")
-		if !ok || at < blockEnd || strings.HasPrefix(key, "#") {
-			continue
-		}
-		if closeTo(indent); len(open) == 0 || open[len(open)-1].indent < indent {
-			open = append(open, mapping{indent: indent})
-		}
-		m := &open[len(open)-1]
-		m.key = key
-		m.isSecret = m.isSecret || key == "kind" && strings.Trim(value, " \"'\r\n") == "Secret"
-		if isDataKey(key) {
-			m.flowMaps = append(m.flowMaps, at+indent+len(key))
-		}
-		if len(open) > 1 && isDataKey(open[len(open)-2].key) && !strings.Contains(value, "kind:") {
-			parent := &open[len(open)-2]
-			v := f.yamlValue(at+indent, blanks.skip(f.text, at+len(line)-len(value)))
-			v.encoded = parent.key == "data"
-			parent.values = append(parent.values, v)
-			if parent.isSecret || !strings.Contains(f.text[v.start:v.end], "kind:") {
-				blockEnd = v.end
+	}
+	o.closeBeyond(-1)
+}
+
+// readLine returns the end of a data value that begins on the line, if any.
+func (o *outline) readLine(line string, offset int) int {
+	indent := contentStart(line)
+	if strings.HasPrefix(line[indent:], "- ") {
+		indent = blanks.skip(line, indent+1)
+		o.closeBeyond(indent - 1)
+	} else if strings.HasPrefix(line[indent:], "---") {
+		o.closeBeyond(indent - 1)
+	}
+	key, value, ok := strings.Cut(line[indent:], ":")
+	if !ok || strings.HasPrefix(key, "#") {
+		return 0
+	}
+	o.closeBeyond(indent)
+	if len(o.open) == 0 || o.open[len(o.open)-1].indent < indent {
+		o.open = append(o.open, mapping{indent: indent})
+	}
+	m := &o.open[len(o.open)-1]
+	m.key = key
+	m.isSecret = m.isSecret || key == "kind" && strings.Trim(value, " \"'\r\n") == "Secret"
+	if isDataKey(key) {
+		m.flowMaps = append(m.flowMaps, offset+indent+len(key))
+	}
+	if len(o.open) < 2 || !isDataKey(o.open[len(o.open)-2].key) {
+		return 0
+	}
+	parent := &o.open[len(o.open)-2]
+	v := o.yamlValue(offset+indent, blanks.skip(o.text, offset+len(line)-len(value)))
+	v.encoded = parent.key == "data"
+	parent.values = append(parent.values, v)
+	if !parent.isSecret && strings.Contains(o.text[v.start:v.end], "kind:") {
+		return 0 // a ConfigMap's file may hold a Secret in turn
+	}
+	return v.end
+}
+
+// closeBeyond ends the mappings that are indented further than indent.
+func (o *outline) closeBeyond(indent int) {
+	for len(o.open) > 0 && o.open[len(o.open)-1].indent > indent {
+		m := o.open[len(o.open)-1]
+		o.open = o.open[:len(o.open)-1]
+		if m.isSecret {
+			o.addSecretValues(m.values)
+			for _, i := range m.flowMaps {
+				o.readFlowMap(i, strings.HasSuffix(o.text[:i], "data"))
 			}
 		}
 	}
-	closeTo(-1)
 }
 
 func isDataKey(key string) bool { return key == "data" || key == "stringData" }
@@ -151,7 +168,7 @@ func (f *finder) addSecretValues(values []secretValue) {
 	counted := f.markers // with the text as a whole
 	for _, v := range values {
 		value := f.text[v.start:v.end]
-		if isGone(value) || isReference(value) || value == "{}" {
+		if isGone(value) || isReference(value) || strings.HasPrefix(value, "{{") {
 			continue
 		}
 		clean := f.stringValue(value, scope{order: removeAll, secretData: true, encoded: v.encoded})

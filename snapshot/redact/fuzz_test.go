@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -43,4 +44,29 @@ func FuzzRedact(f *testing.F) {
 			t.Errorf("object %s became %s", object.data, again.data)
 		}
 	})
+}
+
+// fragments are what the finders look for, and what ends their search.
+var fragments = []string{
+	"password", "pass", "PASSWORD", "--password", "token", "tokens", "secret", "key", "api_key", "cookie", "value", "name", "data", "stringData",
+	"kind: Secret", `"kind":"Secret"`, "Bearer ", "Basic ", "identified by ", "mysql ", "curl -u ", "docker login -p", "-p", "http://", "@", "@tcp(",
+	"jdbc:oracle:", "data:,", "?sig=", "hooks.slack.com/services/", "eyJhbGciOiJ", "cGFzc3dvcmQ9aHVudGVy", "<![CDATA[", "</name>", "<value>",
+	beginArmor + "PRIVATE KEY" + armor, endArmor + "PRIVATE KEY" + armor, random(alnumChars, 64), testKey.marker("x"), stamp,
+	"x", "1", "\xff", "İ", " ", " ", "  ", "\n", "\n", "\r", "- ", "---", "=", ":", ": ", `"`, "'", `\`, `\n`, `\"`, `\u0026`,
+	",", ";", "&", "|", "/", ".", "#", "$", "%", "(", ")", "[", "]", "{", "}", "<", ">", "</",
+}
+
+func TestJumbledTextSettles(t *testing.T) {
+	first, second := newRedactor(t, testKey, Config{}), newRedactor(t, otherKey, Config{})
+	source := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		var text []byte
+		for range source.IntN(12) {
+			text = append(text, fragments[source.IntN(len(fragments))]...)
+		}
+		once := first.text(text, inLogs)
+		if twice := second.text(once.data, inLogs); twice.changed || twice.markers != once.markers {
+			t.Fatalf("%q became %q, and then %q", text, once.data, twice.data)
+		}
+	}
 }

@@ -80,7 +80,7 @@ func breaksWord(text string, i int, ownLine bool) bool {
 	case '"', '\'':
 		return !alnums[next] && (!ownLine || next == 0 || spaces[next] || next == ',' || next == '}')
 	case '\\':
-		return next == 0 || strings.ContainsRune("nr\"'\\\n", rune(next)) && !(ownLine && startsRealLine(text, i)) ||
+		return next == 0 || strings.ContainsRune("nr\"'\\\n", rune(next)) && (!ownLine || !startsRealLine(text, i)) ||
 			strings.HasPrefix(text[i:], `\u0026`)
 	case '<':
 		return next == '/'

@@ -1,8 +1,6 @@
 package redact
 
-import (
-	"strings"
-)
+import "strings"
 
 // A mention is a credential-like name in a text.
 type mention struct {
@@ -214,6 +212,8 @@ func (f *finder) spokenValue(m mention) int {
 		if !alnums[byteAt(value, 0)] || !isGenerated(value) || isUUID(value) {
 			return 0
 		}
+	case strings.HasPrefix(value, "-"):
+		return 0
 	case quoted && (bare && f.text[start-1] == '\'' || directive):
 	case directive && !bare && !proseWords[strings.ToLower(value)] && !uppers[m.name[0]]:
 	case (bare || directive) && !isWord(value) && alnums[byteAt(value, 0)] && !isAmount(value) && !strings.Contains(value, "="):

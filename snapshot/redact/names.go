@@ -104,6 +104,9 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 		}
 		return token
 	case strings.HasSuffix(singular, "secret"):
+		if word == "secrets" && !valueSecrets[previous] {
+			return suspect // a list of names, as a rule
+		}
 		return secretLevel(cmp.Or(strings.TrimSuffix(singular, "secret"), previous), ambiguous)
 	case strings.HasSuffix(singular, "key"):
 		return keyLevel(cmp.Or(strings.TrimSuffix(singular, "key"), previous), capitals && singular == "key")

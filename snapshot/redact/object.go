@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -63,7 +64,7 @@ func (w *walker) visitObject(i int, in scope) {
 		}
 		key := w.nodes[child].key
 		if in.position == inMetadata && key == "resourceVersion" {
-			w.resourceVersion = w.str(child)
+			w.resourceVersion = strings.Trim(w.raw(child), `"`)
 		}
 		if outerPlace == inFields {
 			w.place = placeOf(key, &facts)

@@ -1,9 +1,5 @@
 package redact
 
-import (
-	"strings"
-)
-
 // A scope is what the way down to a value says about it.
 type scope struct {
 	// level is how much the value's name suggests a credential.
@@ -179,8 +175,6 @@ func (w *walker) fieldLevel(key string, in scope, parent *facts) level {
 		return innocent
 	case parent.namesSecret && (key == "secretKey" || in.position == inReference):
 		return suspect // passwordSecret: {secretName: db, password: the-key}
-	case level == nameOrValue && strings.HasSuffix(key, "ecrets"):
-		return suspect
 	}
 	return level
 }

@@ -1,8 +1,6 @@
 package redact
 
-import (
-	"strings"
-)
+import "strings"
 
 // bytesValue redacts a []byte field, and leaves it in base64.
 func (s *scrubber) bytesValue(value string, in scope) string {

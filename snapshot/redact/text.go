@@ -23,6 +23,8 @@ type finder struct {
 	*scrubber
 	text  string
 	edits []edit
+	// commandEnd is the end of the last shell command that was read.
+	commandEnd int
 }
 
 // add removes a part of the text, unless nothing is left of it, and returns its end.

@@ -41,6 +41,7 @@ func TestNamedValuesInText(t *testing.T) {
 			"password:\n  value: «hunter»\n",
 			"args:\n- --password\n- «hunter»\n- --verbose\n",
 			"passwords:\n  - «hunter»\n  - \"«two words»\"\nusers:\n  - app\n",
+			"tokens: [«abc», \"«d e»\"]",
 			"client-key-data: «" + random(alnumChars, 80) + "»",
 			"key: «" + random(alnumChars, 40) + "»",
 		},
@@ -68,6 +69,7 @@ func TestNamedValuesInText(t *testing.T) {
 			"helm install --set auth.password=«hunter»,auth.user=app",
 			"mysql -h db -u root -p«hunter» shop", "mysqldump -p'«a b»' shop", "redis-cli -h cache -a «hunter» ping",
 			"curl -s -u app:«hunter» https://example.com", "sshpass -p «hunter» ssh -p 22 host",
+			`docker exec db sh -c "mysql -p«hunter»"`, "docker run app mysql -p«hunter»; redis-cli -a «abc»",
 			"docker login -u app -p «hunter» registry.example", `curl -H "X-Api-Key: «abc123»" x`, `curl -H 'X-Api-Key:«abc»' x`,
 			`: "${DB_PASSWORD:-«hunter»}"`, "kubectl create secret generic db --from-literal=password=«hunter»",
 		},
@@ -219,6 +221,7 @@ func TestHarmlessTextSurvives(t *testing.T) {
 			"proxy_pass http://backend;", "fastcgi_pass backend;", "auth: basic", "max_tokens=100000", "PWD=/srv",
 			"psql --no-password shop", "docker run -p 80:80 app", "mysql -P3306 -p shop", "sudo: ALL=(ALL) NOPASSWD:ALL",
 			"-initial-cluster-token etcd-1", "checksum/secret: " + random("0123456789abcdef", 64), `echo "password: " && read "x"`,
+			"secrets: []", "tokens: []", "secrets: [db1, registry2]", "      pwd -P", `--client-key="$key_file"`, "tls.key: <base64 key>",
 			"authorization: Webhook", "credentials: include", "topologyKey: kubernetes.io/hostname",
 		},
 		"addresses": {

@@ -30,8 +30,7 @@ func (f *finder) findURL(at int) int {
 	}
 	for _, path := range webhookPaths {
 		if i := strings.Index(window(rest, 0, maxNameLen), path); i >= 0 {
-			secret := start + i + len(path)
-			return f.addIf(token, secret, min(wordEnd(f.text, secret, false), start+len(rest)))
+			return f.addIf(token, start+i+len(path), start+wordEnd(rest, i+len(path), false))
 		}
 	}
 	if strings.Contains(rest, "@sha256:") {

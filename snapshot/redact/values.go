@@ -11,7 +11,7 @@ const maxHarmlessLen = 512
 
 var (
 	// switchWords are settings under any name: PASSWORD=none.
-	switchWords = setOf("true false yes no on off 0 1 -1 null nil none ~ {} [] undefined unset empty " +
+	switchWords = setOf("true false yes no on off 0 1 -1 null nil none ~ ... {} [] undefined unset empty " +
 		"enabled disabled auto required optional string")
 	// methodWords are settings under names such as "auth" and "token".
 	methodWords = setOf("basic bearer digest negotiate oauth oauth2 oidc ldap saml jwt tls mtls x509 iam rbac " +
@@ -30,7 +30,7 @@ func (l level) removes(value string) bool {
 	}
 	value = strings.TrimSpace(value)
 	if len(value) > maxHarmlessLen {
-		return !isPublic(value) && (l >= token || !spaces.some(value) && isGenerated(value) && !isJSONDocument(value))
+		return !isPublic(value) && (l >= token || !spaces.some(value) && !isJSONDocument(value))
 	}
 	if isGoneEncoded(value) || switchWords[strings.ToLower(value)] || isReference(value) || isLocation(value) ||
 		isPublic(value) {
@@ -60,7 +60,7 @@ func isReference(v string) bool {
 			return true
 		}
 		return hasAnyPrefix(v, "$(", "${", "$__") && hasAnySuffix(v, ")", "}") ||
-			identifierChars.all(v[1:]) && levelOf(v[1:]) != innocent && !digits.some(v) && isName(strings.ToLower(v[1:]))
+			isVariable(v[1:])
 	case '{', '#':
 		return hasAnyPrefix(v, "{{", "#{") && strings.HasSuffix(v, "}")
 	case '<':
@@ -71,6 +71,13 @@ func isReference(v string) bool {
 		return len(v) == len("%s") || hasAnySuffix(v, "%", ")s", "}") && !digits.some(v)
 	}
 	return hasAnyPrefix(v, "vault:", "arn:", "env:", "file:", "ref+", "os.environ", "process.env.", "projects/")
+}
+
+// isVariable tells the name after the "$" of "$key_file" or "$oidc.clientSecret"
+// from the rest of the password "$uper".
+func isVariable(name string) bool {
+	return nameChars.all(name) && !digits.some(name) && !isGenerated(name) &&
+		(strings.ContainsAny(name, "_.") || !uppers.some(name) && levelOf(name) != innocent)
 }
 
 // isLocation reports whether a value is a file's path, or a URL with nothing

@@ -1,0 +1,227 @@
+package graph
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"cmt/snapshot"
+)
+
+// Options say how much of a snapshot a graph has to hold.
+type Options struct {
+	// Namespaces are those of interest; none means all. The graph holds their
+	// objects, all cluster-scoped ones, and the namespaces that these rely on or
+	// that rely on them. It has no edge into a namespace that it leaves out.
+	Namespaces []string
+	// Events adds Events, which are otherwise left out.
+	Events bool
+}
+
+// Build reads the graph of a snapshot.
+func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error) {
+	ks, err := loadKinds(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	b := &builder{
+		Graph:  &Graph{byName: map[kind]map[name]*Node{}},
+		reader: r, kinds: ks, scanner: newScanner(ks),
+		linkIndex: map[Link]int32{}, absences: map[listKey]Presence{}, replaced: map[types.UID]*Node{},
+	}
+	for _, count := range r.Manifest().Kinds {
+		// Metrics are samples of other objects, and nothing refers to them.
+		if k := count.GroupKind(); (k != snapshot.EventKind || opts.Events) && k.Group != "metrics.k8s.io" {
+			b.lists = append(b.lists, list{kind: k, namespaced: count.Namespaced})
+		}
+	}
+	if b.namespaces, err = b.widen(ctx, opts.Namespaces); err != nil {
+		return nil, err
+	}
+	for _, pass := range []func(context.Context) error{b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads} {
+		if err := pass(ctx); err != nil {
+			return nil, err
+		}
+	}
+	b.out = newAdjacency(len(b.nodes), b.arcs, func(a arc) (int32, int32) { return a.from, a.to })
+	b.in = newAdjacency(len(b.nodes), b.arcs, func(a arc) (int32, int32) { return a.to, a.from })
+	return b.Graph, nil
+}
+
+type builder struct {
+	*Graph
+	reader  snapshot.Reader
+	kinds   *kinds
+	scanner *scanner
+	// namespaces is sorted, and empty for the whole cluster.
+	namespaces []string
+	lists      []list
+	selection
+
+	arcs      []arc
+	linkIndex map[Link]int32
+	absences  map[listKey]Presence
+	replaced  map[types.UID]*Node
+	// byUID is made only once a name has failed to find an owner.
+	byUID map[types.UID]*Node
+}
+
+// A list holds the objects of one kind.
+type list struct {
+	kind       kind
+	namespaced bool
+	nodes      []*Node
+}
+
+type listKey struct {
+	kind      kind
+	namespace string
+}
+
+func (b *builder) holds(namespace string) bool {
+	_, found := slices.BinarySearch(b.namespaces, namespace)
+	return found || namespace == "" || len(b.namespaces) == 0
+}
+
+func (b *builder) addObjects(ctx context.Context) error {
+	for i, l := range b.lists {
+		q := snapshot.Query{Kind: l.kind}
+		if l.namespaced && len(b.namespaces) > 0 {
+			// A manifest that was never applied may name no namespace.
+			q.Namespaces = append([]string{""}, b.namespaces...)
+		}
+		nodes, err := b.listNodes(ctx, q)
+		if err != nil {
+			return err
+		}
+		first := len(b.nodes)
+		b.nodes = slices.Grow(b.nodes, len(nodes))
+		b.byName[l.kind] = make(map[name]*Node, len(nodes))
+		for j := range nodes {
+			b.addNode(l.kind, &nodes[j])
+		}
+		b.lists[i].nodes = slices.Clone(b.nodes[first:])
+	}
+	return nil
+}
+
+func (b *builder) listNodes(ctx context.Context, q snapshot.Query) ([]Node, error) {
+	if q.Kind == snapshot.PodKind {
+		var err error
+		b.pods, err = b.reader.Pods(ctx, q, nil)
+		nodes := make([]Node, len(b.pods))
+		for i := range b.pods {
+			nodes[i] = Node{Entry: &b.pods[i].Entry, Pod: &b.pods[i].PodFacts, Presence: Present}
+		}
+		return nodes, err
+	}
+	entries, err := b.reader.List(ctx, q)
+	nodes := make([]Node, len(entries))
+	for i := range entries {
+		nodes[i] = Node{Entry: &entries[i], Presence: Present}
+	}
+	return nodes, err
+}
+
+func (b *builder) addNode(k kind, n *Node) {
+	n.index = int32(len(b.nodes))
+	b.nodes = append(b.nodes, n)
+	if n.replaced {
+		b.replaced[n.UID] = n
+		return
+	}
+	if b.byName[k] == nil {
+		b.byName[k] = map[name]*Node{}
+	}
+	b.byName[k][name{n.Namespace, n.Name}] = n
+}
+
+// refer adds the edge for one of n's references, and returns its other node.
+func (b *builder) refer(n *Node, ref reference) *Node {
+	other := b.resolve(ref)
+	if other != nil {
+		b.join(n, other, ref.Link)
+	}
+	return other
+}
+
+// join adds an edge between the node that holds link's field and another.
+func (b *builder) join(holder, other *Node, link Link) {
+	if holder == other {
+		return
+	}
+	index, known := b.linkIndex[link]
+	if !known {
+		// A part of an object's JSON would keep the whole of it in memory.
+		kept := link
+		kept.Key, kept.Port = strings.Clone(link.Key), strings.Clone(link.Port)
+		index = int32(len(b.links))
+		b.links, b.linkIndex[kept] = append(b.links, &kept), index
+	}
+	if link.Reversed {
+		holder, other = other, holder
+	}
+	b.arcs = append(b.arcs, arc{holder.index, other.index, index})
+}
+
+// resolve returns the node that ref means, and adds one if the object is
+// absent. It returns nil for what has no place in the graph.
+func (b *builder) resolve(ref reference) *Node {
+	named := b.byName[ref.kind][name{ref.namespace, ref.name}]
+	if named != nil && (ref.uid == "" || named.UID == "" || named.UID == ref.uid) {
+		if ref.ifPresent && named.Presence != Present {
+			return nil
+		}
+		return named
+	}
+	if ref.uid != "" {
+		if n := b.withUID(ref.uid); n != nil {
+			return n
+		}
+	}
+	if ref.ifPresent || !b.holds(ref.namespace) && !isExternal(ref.kind) {
+		return nil
+	}
+	n := b.absent(ref)
+	if n.replaced = named != nil; n.replaced && named.Presence == Present {
+		n.Presence = Missing
+	}
+	b.addNode(n.GroupKind(), n)
+	return n
+}
+
+func (b *builder) withUID(uid types.UID) *Node {
+	if b.byUID == nil {
+		b.byUID = map[types.UID]*Node{}
+		for _, n := range b.nodes {
+			if n.Presence == Present && n.Pod == nil {
+				b.byUID[n.UID] = n
+			}
+		}
+	}
+	if n := b.byUID[uid]; n != nil {
+		return n
+	}
+	return b.replaced[uid]
+}
+
+// absent makes the node for an object that the snapshot lacks.
+func (b *builder) absent(ref reference) *Node {
+	entry := &snapshot.Entry{UID: types.UID(strings.Clone(string(ref.uid))), Ref: snapshot.Ref{
+		APIVersion: strings.Clone(ref.apiVersion), Kind: strings.Clone(ref.kind.Kind),
+		Namespace: strings.Clone(ref.namespace), Name: strings.Clone(ref.name),
+	}}
+	if entry.APIVersion == "" || entry.GroupKind() != ref.kind {
+		entry.APIVersion = b.kinds.apiVersion(ref.kind)
+	}
+	if isExternal(ref.kind) {
+		return &Node{Entry: entry, Presence: External}
+	}
+	key := listKey{entry.GroupKind(), entry.Namespace}
+	if b.absences[key] == "" {
+		b.absences[key] = b.kinds.absence(key.kind, key.namespace)
+	}
+	return &Node{Entry: entry, Presence: b.absences[key]}
+}

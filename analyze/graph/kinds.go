@@ -1,0 +1,165 @@
+package graph
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+type kind = schema.GroupKind
+
+const (
+	admissionGroup   = "admissionregistration.k8s.io"
+	certManagerGroup = "cert-manager.io"
+	crossplaneGroup  = "apiextensions.crossplane.io"
+	fluxSourceGroup  = "source.toolkit.fluxcd.io"
+	gatewayGroup     = "gateway.networking.k8s.io"
+	networkingGroup  = "networking.k8s.io"
+	rbacGroup        = "rbac.authorization.k8s.io"
+	storageGroup     = "storage.k8s.io"
+)
+
+// The kinds of the [External] nodes that no API group defines.
+var (
+	ImageKind   = kind{Group: "cmt", Kind: "Image"}
+	ReleaseKind = kind{Group: "cmt", Kind: "Release"}
+)
+
+var (
+	claimKind          = kind{Kind: "PersistentVolumeClaim"}
+	compositionKind    = kind{Group: crossplaneGroup, Kind: "Composition"}
+	configMapKind      = kind{Kind: "ConfigMap"}
+	csiDriverKind      = kind{Group: storageGroup, Kind: "CSIDriver"}
+	budgetKind         = kind{Group: "policy", Kind: "PodDisruptionBudget"}
+	endpointSliceKind  = kind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
+	endpointsKind      = kind{Kind: "Endpoints"}
+	gatewayClassKind   = kind{Group: gatewayGroup, Kind: "GatewayClass"}
+	gatewayKind        = kind{Group: gatewayGroup, Kind: "Gateway"}
+	helmReleaseKind    = kind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
+	ingressClassKind   = kind{Group: networkingGroup, Kind: "IngressClass"}
+	kustomizationKind  = kind{Group: "kustomize.toolkit.fluxcd.io", Kind: "Kustomization"}
+	networkPolicyKind  = kind{Group: networkingGroup, Kind: "NetworkPolicy"}
+	priorityClassKind  = kind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
+	revisionKind       = kind{Group: crossplaneGroup, Kind: "CompositionRevision"}
+	roleBindingKind    = kind{Group: rbacGroup, Kind: "RoleBinding"}
+	secretKind         = kind{Kind: "Secret"}
+	serviceAccountKind = kind{Kind: "ServiceAccount"}
+	storageClassKind   = kind{Group: storageGroup, Kind: "StorageClass"}
+	userKind           = kind{Group: rbacGroup, Kind: "User"}
+	userGroupKind      = kind{Group: rbacGroup, Kind: "Group"}
+	volumeKind         = kind{Kind: "PersistentVolume"}
+)
+
+func isExternal(k kind) bool {
+	return k == ImageKind || k == ReleaseKind || k == userKind || k == userGroupKind
+}
+
+// kinds answers questions about the types of one snapshot.
+type kinds struct {
+	manifest *snapshot.Manifest
+	known    map[kind]catalog.Type
+	builtin  map[kind]bool
+	// named lists the known kinds by their name in lower case, built-in ones first.
+	named map[string][]kind
+	// served is empty for a snapshot without discovery.
+	served map[kind]bool
+}
+
+func loadKinds(ctx context.Context, r snapshot.Reader) (*kinds, error) {
+	types, err := catalog.Load(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	discovery, err := catalog.ReadDiscovery(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	ks := &kinds{
+		manifest: r.Manifest(), known: map[kind]catalog.Type{},
+		builtin: map[kind]bool{}, named: map[string][]kind{}, served: map[kind]bool{},
+	}
+	for _, t := range catalog.Builtin() {
+		ks.builtin[t.GroupKind()] = true
+	}
+	for _, t := range catalog.Builtin().With(types...) {
+		lower := strings.ToLower(t.Kind)
+		ks.named[lower] = append(ks.named[lower], t.GroupKind())
+	}
+	for _, t := range types {
+		ks.known[t.GroupKind()] = t
+	}
+	for _, t := range discovery.Types() {
+		ks.served[t.GroupKind()] = true
+	}
+	return ks, nil
+}
+
+// namespaced goes by the kind's name if the snapshot knows nothing of it.
+func (ks *kinds) namespaced(k kind) bool {
+	if t, known := ks.known[k]; known && t.Version != "" {
+		return t.Namespaced
+	}
+	switch k {
+	case ImageKind, userKind, userGroupKind, compositionKind, revisionKind:
+		return false
+	}
+	return !strings.HasPrefix(k.Kind, "Cluster") && !strings.HasSuffix(k.Kind, "Class")
+}
+
+// apiVersion assumes v1 of a kind that the snapshot knows nothing of.
+func (ks *kinds) apiVersion(k kind) string {
+	version := ks.known[k].Version
+	if version == "" {
+		version = "v1"
+	}
+	return schema.GroupVersion{Group: k.Group, Version: version}.String()
+}
+
+// related returns the kind of that name in group, or else in the group that
+// shares the most of its domain, as a provider's ProviderConfig does. A domain
+// such as "crossplane.io" is too little to share.
+func (ks *kinds) related(name, group string) (kind, bool) {
+	candidates := ks.named[strings.ToLower(name)]
+	for domain := group; domain == group || strings.Count(domain, ".") > 1; {
+		for _, k := range candidates {
+			if k.Group == domain {
+				return k, true
+			}
+		}
+		var more bool
+		if _, domain, more = strings.Cut(domain, "."); !more {
+			break
+		}
+	}
+	return kind{}, false
+}
+
+// byName returns the kind that an object of group most likely means by name.
+func (ks *kinds) byName(name, group string) (kind, bool) {
+	if k, found := ks.related(name, group); found {
+		return k, true
+	}
+	if candidates := ks.named[strings.ToLower(name)]; len(candidates) > 0 {
+		return candidates[0], true
+	}
+	return kind{}, false
+}
+
+// absence says what it means that the snapshot lacks an object.
+func (ks *kinds) absence(k kind, namespace string) Presence {
+	var within []string
+	if namespace != "" {
+		within = []string{namespace}
+	}
+	switch state := ks.manifest.Coverage.Of(k, within...).State; {
+	case state == snapshot.Complete:
+		return Missing
+	case state == snapshot.NotTaken && len(ks.served) > 0 && !ks.served[k] && ks.manifest.Count(k) == 0:
+		return Missing
+	}
+	return NotCaptured
+}

@@ -1,0 +1,61 @@
+package graph
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/snapshot"
+)
+
+// ephemeralClaim names the claim that is made for a pod's ephemeral volume.
+func ephemeralClaim(ref *reference, volume gjson.Result, pod snapshot.Object) {
+	if ref.name = pod.Name + "-" + ref.name; !volume.Get("ephemeral").IsObject() {
+		ref.name = ""
+	}
+}
+
+// optionalOnceBound is for what a claim needs only until it has its volume.
+func optionalOnceBound(ref *reference, _ gjson.Result, claim snapshot.Object) {
+	ref.Optional = claim.Get("spec.volumeName").Str != ""
+}
+
+func azureSecretNamespace(ref *reference, source gjson.Result, volume snapshot.Object) {
+	ref.namespace = cmp.Or(source.Get("secretNamespace").Str, ref.namespace, volume.Get("spec.claimRef.namespace").Str)
+}
+
+// clusterDNSName reads "NAME.NAMESPACE.svc.cluster.local". Any other name is outside.
+func clusterDNSName(ref *reference, _ gjson.Result, _ snapshot.Object) {
+	parts := strings.Split(ref.name, ".")
+	if ref.name = ""; len(parts) > 2 && parts[2] == "svc" && strings.HasPrefix("cluster.local.", strings.Join(parts[3:], ".")) {
+		ref.name, ref.namespace = parts[0], parts[1]
+	}
+}
+
+// withNamespace reads "NAMESPACE/NAME".
+func withNamespace(ref *reference, _ gjson.Result, _ snapshot.Object) {
+	ref.namespace, ref.name, _ = strings.Cut(ref.name, "/")
+}
+
+// inventoryID reads "NAMESPACE_NAME_GROUP_KIND", in which "__" is a name's colon.
+func inventoryID(ref *reference, _ gjson.Result, _ snapshot.Object) {
+	parts := strings.Split(ref.name, "_")
+	if ref.name = ""; len(parts) >= 4 {
+		last := len(parts) - 1
+		ref.namespace, ref.name = parts[0], strings.ReplaceAll(strings.Join(parts[1:last-1], "_"), "__", ":")
+		ref.kind = snapshot.Canonical(kind{Group: parts[last-1], Kind: parts[last]})
+	}
+}
+
+// fluxRelease names the Helm release that a HelmRelease installs.
+func fluxRelease(ref *reference, _ gjson.Result, o snapshot.Object) {
+	if target := o.Get("spec.targetNamespace").Str; target != "" {
+		ref.namespace, ref.name = target, target+"-"+ref.name
+	}
+	ref.name = cmp.Or(o.Get("spec.releaseName").Str, ref.name)
+}
+
+func externalSecretTarget(ref *reference, _ gjson.Result, o snapshot.Object) {
+	ref.name = cmp.Or(o.Get("spec.target.name").Str, ref.name)
+}

@@ -2,9 +2,9 @@ package capture
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 
 	// Clusters that sign users in through an auth provider need its plugin.
 	_ "k8s.io/client-go/plugin/pkg/client/auth"
@@ -33,7 +33,8 @@ func (k Kubeconfig) resolve() (*rest.Config, snapshot.Cluster, error) {
 	loaded := k.load()
 	config, err := loaded.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		err = errors.New("no cluster is configured: set KUBECONFIG, or pass --kubeconfig or --context")
+		err = fmt.Errorf("no cluster is configured in %s; set KUBECONFIG, or pass --kubeconfig or --context",
+			strings.Join(loaded.ConfigAccess().GetLoadingPrecedence(), ", "))
 	}
 	if err != nil {
 		return nil, snapshot.Cluster{}, err

@@ -101,6 +101,10 @@ var errBadPatch = errors.New("a recorded change could not be applied; the object
 
 // replay brings a recorded object from its first state to its last.
 func replay(data, patches []byte) ([]byte, error) {
+	// The recorder notes its times in annotations, which the object may lack.
+	if len(patches) > 0 && !gjson.GetBytes(data, "metadata.annotations").IsObject() {
+		patches = slices.Concat([]byte(`[{"op":"add","path":"/metadata/annotations","value":{}}]`+"\n"), patches)
+	}
 	for line := range bytes.Lines(patches) {
 		if line = bytes.Trim(line, " \r\n\x00"); len(line) == 0 {
 			continue

@@ -39,7 +39,7 @@ func (c *conversion) convert() error {
 		return c.file.reading.in(c.file.contents.file, err)
 	}
 	if mended != nil {
-		c.fault(mended.Line, mended.Error()+"; the object was kept, but not this line as it was meant")
+		c.fault(mended.Line, mended.Error()+"; the object was kept, but this field may be wrong or missing")
 	}
 	var header decode.Header
 	if c.list != nil {
@@ -111,7 +111,7 @@ func (c *conversion) reject(doc gjson.Result) {
 		c.fault(c.item.Line, "an object was lost, as nothing tells its kind and apiVersion")
 	case isBuiltin && !strings.HasPrefix(doc.Get("apiVersion").Str, "audit.") && doc.Get("metadata").Exists():
 		c.fault(c.item.Line, "a "+kind+" was lost, as it has no name")
-	case c.list != nil && (c.list.Kind != "" || !c.file.incidental):
+	case c.list != nil && (*c.list != decode.Header{} || c.typ.Plural != ""):
 		c.fault(c.item.Line, "an item was lost, as it is no object with a name")
 	case c.list == nil:
 		c.other = doc

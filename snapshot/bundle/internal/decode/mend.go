@@ -24,6 +24,9 @@ func convertMending(text []byte, flow bool, opts Options) (data []byte, badLine 
 	if !plausible(text) || len(text) > largestObject {
 		return nil, badLine, err
 	}
+	if line := m.expandTabs(); line > 0 {
+		return m.data, line, nil
+	}
 	for round := range mostMended {
 		line := m.mendOne()
 		if line == 0 {
@@ -69,6 +72,28 @@ func errorLine(err error, lines [][]byte) int {
 		}
 		return bytes.ContainsFunc(line, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' })
 	}))
+}
+
+// expandTabs tries the usual widths for tabs in the indentation, which YAML
+// forbids. If one fits, it returns the first line that has a tab.
+func (m *mender) expandTabs() int {
+	first := slices.IndexFunc(m.lines, func(line []byte) bool { return bytes.Contains(line[:indentOf(line)], []byte("\t")) })
+	if first < 0 || m.flow {
+		return 0
+	}
+	for _, width := range []int{4, 8, 2} {
+		var text []byte
+		for _, line := range m.lines {
+			indent := indentOf(line)
+			text = append(text, bytes.ReplaceAll(line[:indent], []byte("\t"), bytes.Repeat([]byte(" "), width))...)
+			text = append(text, line[indent:]...)
+		}
+		if data, err := convertYAML(text, m.opts); err == nil {
+			m.data = data
+			return first + 1
+		}
+	}
+	return 0
 }
 
 // mendOne changes a line near the suspect, since the parser notices a fault

@@ -19,7 +19,7 @@ type assignment struct {
 var proseWords = setOf("a an the this that it is was are be been has have not no and or to for from in of on with if " +
 	"must should can cannot can't could couldn't unable failed failure error invalid missing required wrong incorrect " +
 	"unknown unexpected unsupported unauthorized forbidden denied expired too bad connection permission context " +
-	"timeout dial open read get post secret secrets flag option argument instead changed updated mismatch eof")
+	"timeout dial open read get post flag option argument instead changed updated mismatch eof")
 
 func (f *finder) readAssignment(a assignment) int {
 	if a.level == suspect && !a.leads && a.quote == "" && !f.inQuery(a.start) && hasSuffixFold(a.name, "key") {
@@ -29,7 +29,10 @@ func (f *finder) readAssignment(a assignment) int {
 		return 0
 	}
 	if a.leads && a.colon && a.level >= token && endsLine(f.text, a.value) {
-		return f.listValues(a)
+		return f.nextLineValues(a)
+	}
+	if strings.HasPrefix(f.text[a.value:], "!!") { // a YAML tag
+		a.value = blanks.skip(f.text, letters.skip(f.text, a.value+len("!!")))
 	}
 	if byteAt(f.text, a.value) == '[' {
 		return f.flowListValues(a)
@@ -80,44 +83,6 @@ func (f *finder) isLabelled(a assignment) bool {
 	word := strings.ToLower(trailingRun(lead, letters))
 	return !a.leads && a.quote == "" && hasAnySuffix(word, "image", "taint", "label", "selector")
 }
-
-// listValues reads the plain items of a YAML list that follows "passwords:".
-func (f *finder) listValues(a assignment) int {
-	end := 0
-	for i := spaces.skip(f.text, a.value); strings.HasPrefix(f.text[i:], "- "); {
-		start, stop := readWord(f.text, blanks.skip(f.text, i+len("-")))
-		i = stop + len(quoteAt(f.text, stop))
-		if !endsLine(f.text, i) || strings.HasSuffix(f.text[start:stop], ":") || !strings.HasSuffix(a.name, "s") {
-			break
-		}
-		end = max(end, f.addIf(a.level, start, stop))
-		i = spaces.skip(f.text, i)
-	}
-	return end
-}
-
-// flowListValues reads a list in brackets, which is also how Go prints a header.
-func (f *finder) flowListValues(a assignment) int {
-	end := 0
-	for i := a.value; i == a.value || byteAt(f.text, i) == ','; {
-		i = blanks.skip(f.text, i+1)
-		start, stop, quoted := readQuoted(f.text, i)
-		start += a.level.schemeLen(window(f.text, start, maxNameLen))
-		if !quoted {
-			stop = listItemEnds.find(f.text, start)
-		}
-		if start >= stop || !quoted && opensExpression(window(f.text, start, maxNameLen)) {
-			break
-		}
-		if end = stop; !maskWords[strings.ToLower(window(f.text[:stop], start, maxNameLen))] {
-			f.addIf(a.level, start, stop)
-		}
-		i = stop + len(quoteAt(f.text, stop))
-	}
-	return end
-}
-
-var listItemEnds = charsOf(" \t\r\n,[]{}\"'\\")
 
 func (f *finder) quotedValue(a assignment) int {
 	start, end, closed := readQuoted(f.text, a.value)
@@ -190,17 +155,21 @@ func (f *finder) jsonNumber(a assignment, start int) int {
 // settingEnd finds the end of a value that may be several words, as in YAML and
 // INI files. It returns zero if the line is a message instead.
 func (f *finder) settingEnd(a assignment, firstWordEnd int) int {
+	first := f.text[a.value:firstWordEnd]
+	if a.colon && a.level < password && (proseWords[strings.ToLower(first)] || isAddress(first)) {
+		return 0
+	}
 	if !blanks[byteAt(f.text, firstWordEnd)] {
 		return firstWordEnd
 	}
 	rest := window(f.text, firstWordEnd, maxHarmlessLen)
 	rest, _, _ = strings.Cut(rest[:lineEnd(rest, 0)], " #")
 	rest = strings.TrimRight(rest, " \t")
-	first := f.text[a.value:firstWordEnd]
 	switch {
 	case rest == "" || isGone(first):
 		return firstWordEnd
-	case a.colon && (proseWords[strings.ToLower(strings.TrimRight(first, ":,"))] || a.level < password && isWord(first)):
+	case a.colon && (proseWords[strings.ToLower(first)] || strings.HasSuffix(first, ":")),
+		a.colon && isWord(first) && (a.level < password || strings.HasPrefix(rest, ` "`)):
 		return 0
 	case a.level < password, !a.spaced && !lowers.some(a.name), !a.colon && strings.ContainsAny(rest, `=$|&/\-`):
 		return firstWordEnd // a command or further settings follow
@@ -214,7 +183,7 @@ func (f *finder) isStated(a assignment, end int) bool {
 	value := f.text[a.value:end]
 	if !isWord(value) {
 		// Another "name:" begins a chain of errors: "get token: oauth2: cannot fetch".
-		return !strings.HasSuffix(value, ":") && (a.level == password || !isAddress(value))
+		return !strings.HasSuffix(value, ":") && (a.level == password || !isAddress(value) && !strings.HasPrefix(value, "HTTP/"))
 	}
 	if lead := strings.TrimRight(before(f.text, a.start, maxNameLen), " "); hasAnySuffix(lead, "{", ",") &&
 		strings.ContainsRune(",}", rune(byteAt(f.text, blanks.skip(f.text, end)))) {
@@ -242,7 +211,7 @@ func isSentence(s string) bool {
 // opensExpression reports whether a value begins with code or structure rather
 // than a literal: a variable, a template, a call, a nested map or a comment.
 func opensExpression(s string) bool {
-	if hasAnyPrefix(s, "$(", "${", "{{", "{%", "<%", "`", "# ", "&{", "map[", "!!", "!secret ", "!Ref ", "!vault ") {
+	if hasAnyPrefix(s, "$(", "${", "{{", "{%", "<%", "`", "# ", "&{", "map[", "!secret ", "!Ref ", "!vault ") {
 		return true
 	}
 	name := s[:nameChars.skip(s, min(1, len(s)))]

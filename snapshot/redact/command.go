@@ -96,7 +96,7 @@ func (c *commandLine) programLevel(arg string) (_ level, offset int) {
 // isSwitch reports whether a flag takes no value: --no-password, --use-token.
 func isSwitch(flag string) bool {
 	verb, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "-")
-	return switchVerbs[verb] || strings.HasSuffix(flag, "-auth")
+	return switchVerbs[verb]
 }
 
 var switchVerbs = setOf("no use enable disable skip allow ask prompt show print generate create reset rotate with without")

@@ -40,12 +40,12 @@ type secretValue struct {
 // An outline follows YAML by its indentation alone, since the YAML may be a
 // template, or part of a script or a log.
 type outline struct {
-	*finder
-	open []mapping
+	finder // a copy, which keeps the finder of every other string off the heap
+	open   []mapping
 }
 
 func (f *finder) findYAMLSecrets() {
-	o := outline{finder: f}
+	o := outline{finder: *f}
 	offset, valueEnd := 0, 0
 	for line := range strings.Lines(f.text) {
 		if offset >= valueEnd {
@@ -54,6 +54,7 @@ func (f *finder) findYAMLSecrets() {
 		offset += len(line)
 	}
 	o.closeBeyond(-1)
+	f.edits = o.edits
 }
 
 // readLine returns the end of a data value that begins on the line, if any.

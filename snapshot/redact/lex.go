@@ -23,6 +23,12 @@ func quoteAt(text string, i int) string {
 // The start is right even if the string is not closed on its line.
 func readQuoted(text string, i int) (start, end int, ok bool) {
 	quote := quoteAt(text, i)
+	if triple := window(text, i, 3); triple == `"""` || triple == "'''" {
+		content, _, closed := strings.Cut(window(text, i+len(triple), maxQuotedLen), triple)
+		if closed {
+			return i + len(triple), i + len(triple) + len(content), true
+		}
+	}
 	start = i + len(quote)
 	if quote == "" {
 		return start, start, false

@@ -31,13 +31,38 @@ func (f *finder) findNamed(at int) int {
 	if !nameEnders[byteAt(f.text, m.end)] {
 		return 0
 	}
+	if strings.EqualFold(m.name, "key") {
+		m.start = phraseStart(f.text, m.start)
+		m.name = f.text[m.start:m.end]
+	}
+	m.end += colorLen(f.text[m.end:])
 	if m.level = f.user.levelOf(m.name); m.level == innocent {
 		return 0
 	}
 	return f.findValue(f.locate(m))
 }
 
-var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(")
+var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(\x1b")
+
+// phraseStart extends the "key" at text[i] to "API key" or the like. The
+// kubelet's "non-existent secret key" is the name of one.
+func phraseStart(text string, i int) int {
+	lead := before(text, i, len("non-existent secret "))
+	for _, word := range []string{"api ", "access ", "secret ", "license "} {
+		if hasSuffixFold(lead, word) && lead != "non-existent secret " {
+			return i - len(word)
+		}
+	}
+	return i
+}
+
+// colorLen returns the length of the terminal color code that s begins with.
+func colorLen(s string) int {
+	if code, _, ok := strings.Cut(window(s, 0, len("\x1b[0;00m")), "m"); ok && strings.HasPrefix(code, "\x1b[") {
+		return len(code) + len("m")
+	}
+	return 0
+}
 
 // locate fills in what the text around a name says of it.
 func (f *finder) locate(m mention) mention {
@@ -52,9 +77,11 @@ func (f *finder) locate(m mention) mention {
 
 func trailingRun(s string, chars *charSet) string { return s[chars.skipBack(s, len(s)):] }
 
-// skipEscape moves the start of a word past the tail of a "\n" or "\u0026".
+// skipEscape moves the start of a word past the tail of a "\n", a "\u0026" or a color code.
 func skipEscape(text string, start, limit int) int {
 	switch {
+	case byteAt(text, start-2) == '\x1b':
+		return min(start-2+max(2, colorLen(text[start-2:])), limit)
 	case byteAt(text, start-1) != '\\':
 	case strings.HasPrefix(text[start:limit], "u00"):
 		return min(start+len("u0026"), limit)
@@ -205,9 +232,10 @@ func (f *finder) spokenValue(m mention) int {
 	}
 	start, end := readWord(f.text, i)
 	value, quoted := f.text[start:end], start > i
-	bare := strings.EqualFold(m.name, "password")
+	bare := strings.EqualFold(m.name, "password") || m.name == "insecure-password" // HAProxy's
 	directive := m.leads && endsLine(f.text, end+start-i) && !strings.Contains(m.name, "-")
 	switch {
+	case strings.HasSuffix(f.text[:m.start], "ENV "): // in a Dockerfile
 	case m.level == token:
 		if !alnums[byteAt(value, 0)] || !isGenerated(value) || isUUID(value) {
 			return 0

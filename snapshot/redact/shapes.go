@@ -110,9 +110,11 @@ func (f *finder) findJWT(at int) int {
 		return 0
 	}
 	header := tokenChars.skip(f.text, at)
+	if header-at < shortestHeader || byteAt(f.text, header) != '.' {
+		return header
+	}
 	end := dottedChars.skip(f.text, header)
-	if header-at < shortestHeader || byteAt(f.text, header) != '.' || end-header < shortestHeader ||
-		strings.HasPrefix(f.text[header:], "..") && strings.Count(f.text[header:end], ".") == 2 {
+	if rest := f.text[header:end]; len(rest) < shortestHeader || strings.HasPrefix(rest, "..") && strings.Count(rest, ".") == 2 {
 		return header // too short, or the bare signature that kubeadm publishes
 	}
 	return f.add(at, at+len(strings.TrimRight(f.text[at:end], ".")))
@@ -124,7 +126,10 @@ func (f *finder) findBearer(at int) int {
 	start := blanks.skip(f.text, at+len("bearer"))
 	end := bearerChars.skip(f.text, start)
 	value := strings.TrimRight(f.text[start:end], ".:")
-	if len(value) < shortest || isWord(value) && len(value) < 4*shortest || hasAnyPrefix(value, "realm=", "error=", "scope=", "token=") {
+	// A compound word that ends its line or string is no part of a sentence.
+	last := strings.ContainsAny(value, "-_") && (endsLine(f.text, end) || quoteAt(f.text, end) != "")
+	if len(value) < shortest || isWord(value) && len(value) < 4*shortest && !last ||
+		hasAnyPrefix(value, "realm=", "error=", "scope=", "token=") {
 		return 0
 	}
 	return f.addIf(token, start, start+len(value))

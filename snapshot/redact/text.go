@@ -11,6 +11,7 @@ func (s *scrubber) text(text string) string {
 	f := finder{scrubber: s, text: text, edits: s.findTriggers(text)}
 	if len(text) >= shortestEncoded {
 		s.count(text)
+		f.findLogins()
 		f.findPrivateKeys()
 		f.findSecretManifests()
 		f.findBase64()
@@ -84,8 +85,6 @@ func init() {
 	add(trigger{text: "://", find: (*finder).findURL})
 	add(trigger{text: "sig=", find: (*finder).findSignature})
 	add(trigger{text: "signature=", find: (*finder).findSignature})
-	add(trigger{text: "@tcp(", find: (*finder).findGoDSN})
-	add(trigger{text: "@unix(", find: (*finder).findGoDSN})
 	add(trigger{text: "jdbc:oracle:", find: (*finder).findOracleDSN})
 	add(trigger{text: "data:", find: (*finder).findDataURL})
 	add(trigger{text: jsonInBase64, find: (*finder).findJWT})

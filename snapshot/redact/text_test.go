@@ -42,6 +42,7 @@ func TestNamedValuesInText(t *testing.T) {
 			"args:\n- --password\n- «hunter»\n- --verbose\n",
 			"passwords:\n  - «hunter»\n  - \"«two words»\"\nusers:\n  - app\n",
 			"tokens: [«abc», \"«d e»\"]",
+			"password:\n  «hunter»\nuser: app", "password: !!str «123»", `password = """«hunter»"""`,
 			"client-key-data: «" + random(alnumChars, 80) + "»",
 			"key: «" + random(alnumChars, 40) + "»",
 		},
@@ -70,6 +71,7 @@ func TestNamedValuesInText(t *testing.T) {
 			"mysql -h db -u root -p«hunter» shop", "mysqldump -p'«a b»' shop", "redis-cli -h cache -a «hunter» ping",
 			"curl -s -u app:«hunter» https://example.com", "sshpass -p «hunter» ssh -p 22 host",
 			`docker exec db sh -c "mysql -p«hunter»"`, "docker run app mysql -p«hunter»; redis-cli -a «abc»",
+			"run --password «secret» --basic-auth «app:hunter»", "ENV DB_PASSWORD «hunter»",
 			"docker login -u app -p «hunter» registry.example", `curl -H "X-Api-Key: «abc123»" x`, `curl -H 'X-Api-Key:«abc»' x`,
 			`: "${DB_PASSWORD:-«hunter»}"`, "kubectl create secret generic db --from-literal=password=«hunter»",
 		},
@@ -87,6 +89,7 @@ func TestNamedValuesInText(t *testing.T) {
 			"config {Host:db Password:«hunter» Port:1}", "EnvVar{Name:DB_PASSWORD,Value:«hunter»,ValueFrom:nil,}",
 			"Authorization: Bearer «abc»", "map[Authorization:[Basic «YQ==»] Accept:[a]]", "sent Bearer «abc123def» today",
 			"header Basic «" + encodeBase64("app:hunter") + "» refused", "> Cookie: «a=1; session=abc»\n",
+			"API key: «abc123»", "Secret Key: «abc123»", "\x1b[36mpassword\x1b[0m=«hunter»", `set_header "Bearer «my-token»";`,
 			"\xff\xfe password=«a\xffb» \x80",
 		},
 	})
@@ -105,6 +108,7 @@ func TestConnectionStrings(t *testing.T) {
 		"jdbc:postgresql://db/shop?user=app&password=«hunter»&ssl=true", "jdbc:oracle:thin:app/«hunter»@db:1521/x",
 		"Server=db;User Id=app;Password=«hunter»;Trusted Connection=no", "Password=«hunter»;User Id=app",
 		"AccountName=a;AccountKey=«ab+c/d==»;EndpointSuffix=b", "host=db password=«hunter» dbname=shop",
+		"app:«hunter»@db:5432/shop", "mysql://app:«hunter»@tcp(db:3306)/shop", "https://«abc»:x-oauth-basic@example.com",
 		"password=«hunter» dbname=shop", "app:«p@ss:1»@tcp(db:3306)/shop",
 	}})
 }
@@ -195,6 +199,8 @@ func TestHarmlessTextSurvives(t *testing.T) {
 			"references non-existent secret key: db-password2",
 			"invalid password: too short", "error reading password: interrupted", "spec.password: Required value",
 			"invalid bearer token, token has expired", `WWW-Authenticate: Bearer realm="https://a",scope="b"`,
+			"token: x509: certificate signed by unknown authority", "token: Forbidden", "auth: 10.0.0.1:443 refused",
+			"Unexpected token: '<'", "get token: HTTP/1.1 500", `password: secret "db" not found`, "Password:\nsorry",
 			"Password changed", "Enter password: ", "the --password flag is deprecated", "identified by name",
 			"expected " + beginArmor + "PRIVATE KEY" + armor + " at the start\nnext line",
 			`Back-off pulling image "example.com/token:v2"`, `Pulling image "vault-secret:1.2"`, "dial auth:8080",
@@ -228,7 +234,7 @@ func TestHarmlessTextSurvives(t *testing.T) {
 			"https://example.com:8443/users/me@example.com", "https://example.com?to=me@example.com", "ssh://git@example.com/a.git",
 			"docker-pullable://example.com:5000/app@sha256:" + random("0123456789abcdef", 64),
 			"docker-pullable://app:v1@sha256:" + random("0123456789abcdef", 64),
-			"Runtime:containerd://1.5.2,Kubelet:v1.21.1,Images:[a@b]", "http://[::1]:80/a@b",
+			"Runtime:containerd://1.5.2,Kubelet:v1.21.1,Images:[a@b]", "http://[::1]:80/a@b", "ssh://git@example.com:22/a", "git@example.com:22",
 			"arn:aws:secretsmanager:eu-west-1:1:secret:db-a1b2c3",
 		},
 		"public": {

@@ -45,7 +45,7 @@ func (f *finder) findURL(at int) int {
 		return start + len(secret)
 	}
 	// A token in place of the user, as for Git hosts and Sentry.
-	if suspect.removes(user) {
+	if suspect.removes(user) || secret == "x-oauth-basic" && token.removes(user) {
 		return f.add(start, start+len(user))
 	}
 	return 0
@@ -81,17 +81,23 @@ func (f *finder) findSignature(at int) int {
 	return f.addIf(token, start, wordEnd(f.text, start, false))
 }
 
-// findGoDSN reads "user:password@tcp(host)/db", whose "@" is at text[at].
-func (f *finder) findGoDSN(at int) int {
-	lead := before(f.text, at, maxNameLen)
-	lead = lead[strings.LastIndexAny(lead, " \t\r\n\"'`")+1:]
-	if _, rest, isURL := strings.Cut(lead, "://"); isURL {
-		lead = rest
+// findLogins reads the addresses that have no scheme: "user:password@host:5432"
+// and Go's "user:password@tcp(host)/db".
+func (f *finder) findLogins() {
+	for at := range occurrences(f.text, "@") {
+		address := window(f.text, at+1, maxNameLen)
+		host := address[:nameChars.skip(address, 0)]
+		port := address[min(len(host)+1, len(address)):]
+		hasPort := byteAt(address, len(host)) == ':' && digits[byteAt(port, 0)] && !alnums[byteAt(port, digits.skip(port, 0))]
+		if (!hasPort || host == "sha256") && !hasAnyPrefix(address, "tcp(", "unix(") {
+			continue
+		}
+		login := before(f.text, at, maxNameLen)
+		login = login[strings.LastIndexAny(login, " \t\r\n\"'`")+1:]
+		if user, secret, _ := strings.Cut(login, ":"); !strings.Contains(login, "://") && user != "jdbc" && secret != "" {
+			f.addIf(password, at-len(secret), at)
+		}
 	}
-	if _, secret, _ := strings.Cut(lead, ":"); secret != "" {
-		f.addIf(password, at-len(secret), at)
-	}
-	return 0
 }
 
 // findOracleDSN reads "jdbc:oracle:thin:user/password@host".

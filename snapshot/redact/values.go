@@ -39,7 +39,7 @@ func (l level) removes(value string) bool {
 	if l == password {
 		return true
 	}
-	if isAmount(value) || namesStore(value) || methodWords[strings.ToLower(value)] {
+	if isAmount(value) || !alnums.some(value) || namesStore(value) || methodWords[strings.ToLower(value)] {
 		return false
 	}
 	switch l {

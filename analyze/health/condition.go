@@ -28,6 +28,15 @@ type Condition struct {
 	updated    time.Time
 }
 
+// ParseCondition reads "TYPE=STATUS", or "TYPE", which stands for "TYPE=True".
+func ParseCondition(text string) Condition {
+	conditionType, status, found := strings.Cut(text, "=")
+	if !found {
+		status = "True"
+	}
+	return Condition{Type: strings.TrimSpace(conditionType), Status: truth(strings.TrimSpace(status))}
+}
+
 // IsTrue reports whether the condition holds.
 func (c Condition) IsTrue() bool { return c.Status == "True" }
 

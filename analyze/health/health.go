@@ -8,9 +8,11 @@ package health
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"cmt/snapshot"
@@ -71,6 +73,8 @@ const (
 type Judge struct {
 	now   time.Time
 	table Table
+	// methods caches a *method for each kind.
+	methods sync.Map
 }
 
 // NewJudge returns a judge for a snapshot captured at now. If now is zero,
@@ -80,15 +84,31 @@ func NewJudge(now time.Time, table Table) *Judge { return &Judge{now: now, table
 // Of judges one object, whatever its shape.
 func (j *Judge) Of(o snapshot.Object) Verdict {
 	s := newSubject(o, j.now)
+	how := j.methodFor(o.GroupKind())
 	if v, deleted := s.deletion(); deleted {
 		return v
 	}
-	exceptions := j.table.entriesFor(o.GroupKind())
-	if v, found := exceptions.verdict(s); found {
+	if v, found := how.entries.verdict(s); found {
 		return v
 	}
-	s.meanings = exceptions.meanings()
-	return ruleFor(o.GroupKind())(s)
+	s.meanings = how.meanings
+	return how.rule(s)
+}
+
+// A method is how the objects of one kind are judged.
+type method struct {
+	entries  entries
+	meanings map[string]meaning
+	rule     rule
+}
+
+func (j *Judge) methodFor(kind schema.GroupKind) *method {
+	known, found := j.methods.Load(kind)
+	if !found {
+		entries := j.table.entriesFor(kind)
+		known, _ = j.methods.LoadOrStore(kind, &method{entries: entries, meanings: entries.meanings(), rule: ruleFor(kind)})
+	}
+	return known.(*method)
 }
 
 // A subject is an object that is being judged.
@@ -139,7 +159,8 @@ func (s *subject) waiting(since time.Time, limit time.Duration, message string) 
 }
 
 // deletion judges an object that is being deleted. A pod's deletionTimestamp
-// is the end of its grace period, so a slow shutdown is not overdue.
+// is the end of its grace period, so a slow shutdown is not overdue; nor is a
+// teardown whose conditions are still changing.
 func (s *subject) deletion() (Verdict, bool) {
 	due := timeOf(s.meta.Get("deletionTimestamp"))
 	if due.IsZero() {
@@ -156,6 +177,9 @@ func (s *subject) deletion() (Verdict, bool) {
 	}
 	if len(finalizers) > 0 {
 		message += ", held by " + strings.Join(finalizers, ", ")
+	}
+	for _, c := range s.conditions {
+		due = latest(due, c.Since)
 	}
 	return s.waiting(due, patience, message), true
 }

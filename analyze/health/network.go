@@ -21,9 +21,9 @@ func judgeService(s *subject) Verdict {
 // judgeIngress finds no fault in a lasting lack of an address, since many
 // controllers serve an Ingress and never publish one.
 func judgeIngress(s *subject) Verdict {
-	switch {
-	case s.status.Get("loadBalancer.ingress.#").Int() > 0:
-		return Healthy.because("at %s", cmp.Or(s.balancerAddress(), "an unnamed address"))
+	switch address := s.balancerAddress(); {
+	case address != "":
+		return Healthy.because("at %s", address)
 	case !s.status.Exists():
 		return noStatus
 	case s.overdue(s.created(), patience):
@@ -33,7 +33,10 @@ func judgeIngress(s *subject) Verdict {
 }
 
 func (s *subject) balancerAddress() string {
-	return firstText(s.status.Get("loadBalancer.ingress.0"), "ip", "hostname")
+	if entry := s.status.Get("loadBalancer.ingress.0"); entry.Exists() {
+		return cmp.Or(firstText(entry, "ip", "hostname"), "an unnamed address")
+	}
+	return ""
 }
 
 func judgeEndpoints(s *subject) Verdict {

@@ -17,7 +17,7 @@ import (
 // OfPodFacts judges a pod without its body, if its facts leave no doubt that
 // [Judge.Of] would say the same. That is so for most pods of most clusters.
 func (j *Judge) OfPodFacts(f snapshot.PodFacts) (v Verdict, certain bool) {
-	if len(j.table.entriesFor(snapshot.PodKind)) > 0 {
+	if len(j.methodFor(snapshot.PodKind).entries) > 0 {
 		return Verdict{}, false
 	}
 	return plainlyHealthy(f)

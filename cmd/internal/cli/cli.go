@@ -29,6 +29,8 @@ type app struct {
 	// status takes everything else.
 	status *statusLine
 	source sourceFlags
+	// healthConfig is the file of the user's health table.
+	healthConfig string
 }
 
 // Main runs the command in os.Args and returns its exit status.
@@ -87,6 +89,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	root.SetOut(a.out)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	a.source.bind(root.PersistentFlags())
+	root.PersistentFlags().StringVar(&a.healthConfig, "health-config", "", "`file` of further rules for judging health")
 
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {
@@ -104,6 +107,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	)
 	group("Ask a snapshot",
 		a.analyzeCommand(),
+		a.healthCommand(),
 		a.infoCommand(),
 		a.getCommand(),
 		a.podsCommand(),

@@ -40,7 +40,7 @@ func (a *app) redactor() (*redact.Redactor, error) {
 		return nil, nil
 	}
 	var config redact.Config
-	if path := a.source.redactConfigPath(); path != "" {
+	if path := configPath(a.source.redactConfig, "redact.yaml"); path != "" {
 		var err error
 		if config, err = redact.LoadConfig(path); err != nil {
 			return nil, err
@@ -50,13 +50,14 @@ func (a *app) redactor() (*redact.Redactor, error) {
 	return redact.New(key, config)
 }
 
-// redactConfigPath falls back on the user's own file, if there is one.
-func (f *sourceFlags) redactConfigPath() string {
+// configPath returns the file that a flag gave, or else the user's own of that
+// name, if there is one.
+func configPath(given, name string) string {
 	dir, err := os.UserConfigDir()
-	if f.redactConfig != "" || err != nil {
-		return f.redactConfig
+	if given != "" || err != nil {
+		return given
 	}
-	path := filepath.Join(dir, "cmt", "redact.yaml")
+	path := filepath.Join(dir, "cmt", name)
 	if _, err := os.Stat(path); err != nil {
 		return ""
 	}

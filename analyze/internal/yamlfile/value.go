@@ -1,0 +1,93 @@
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Text returns a scalar as it was written, so that a name such as 007 stays one.
+func (n Node) Text() (string, error) {
+	if n.node.Kind != yaml.ScalarNode {
+		return "", errors.New("want a single value, not a list or a mapping")
+	}
+	return n.node.Value, nil
+}
+
+// Value returns n as nil, bool, string, []any or map[string]any. A number is
+// the string that was written.
+func (n Node) Value() any {
+	switch {
+	case n.IsNull():
+		return nil
+	case n.IsList():
+		list := []any{}
+		for _, element := range n.Elements() {
+			list = append(list, element.Value())
+		}
+		return list
+	case n.IsMapping():
+		mapping := map[string]any{}
+		members, _ := n.Members() // Read has decoded it once.
+		for _, m := range members {
+			mapping[m.Key] = m.Value.Value()
+		}
+		return mapping
+	case n.node.ShortTag() == "!!bool":
+		return strings.EqualFold(n.node.Value, "true")
+	}
+	return n.node.Value
+}
+
+// Parsed makes a field that is read by parse.
+func Parsed[T any](into *T, parse func(string) (T, error)) func(Node) error {
+	return func(n Node) error {
+		text, err := n.Text()
+		if err == nil {
+			*into, err = parse(strings.TrimSpace(text))
+		}
+		return err
+	}
+}
+
+// Text makes a field that holds one word or line.
+func Text(into *string) func(Node) error {
+	return Parsed(into, func(text string) (string, error) { return text, nil })
+}
+
+// Texts makes a field that holds one text or a list of them.
+func Texts(into *[]string) func(Node) error {
+	return Each(func(n Node) error {
+		text, err := n.Text()
+		*into = append(*into, strings.TrimSpace(text))
+		return err
+	})
+}
+
+// Bool makes a field that is true or false, in YAML's old spellings too.
+func Bool(into *bool) func(Node) error { return Parsed(into, ParseBool) }
+
+// ParseBool reads true, yes and on, and their opposites, in any letter case.
+func ParseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("want true or false, not %q", text)
+}
+
+// Each makes a field whose elements are read one by one.
+func Each(read func(Node) error) func(Node) error {
+	return func(list Node) error {
+		for _, element := range list.Elements() {
+			if err := read(element); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,163 @@
+// Package yamlfile reads the YAML or JSON that users write for cmt, strictly,
+// and gives every mistake its line.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// maxSize is far beyond any file written by hand, and catches a snapshot that
+// was given in its place.
+const maxSize = 4 << 20
+
+// A Node is a value in a file.
+type Node struct{ node *yaml.Node }
+
+// Read returns the documents of a file, other than the empty ones.
+func Read(r io.Reader) ([]Node, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxSize {
+		return nil, fmt.Errorf("the file is larger than %d MiB", maxSize>>20)
+	}
+	if data, err = normalize(data); err != nil {
+		return nil, err
+	}
+	var documents []Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return documents, nil
+		}
+		if err == nil {
+			// Decoding finds repeated keys, and aliases that loop or explode.
+			err = document.Decode(new(any))
+		}
+		if err != nil {
+			return nil, reworded(err)
+		}
+		if root := nodeOf(document.Content[0]); !root.IsNull() {
+			documents = append(documents, root)
+		}
+	}
+}
+
+func reworded(err error) error {
+	if several, ok := errors.AsType[*yaml.TypeError](err); ok {
+		return errors.New(several.Errors[0])
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+}
+
+func nodeOf(n *yaml.Node) Node {
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	return Node{n}
+}
+
+// Line returns the line on which n begins.
+func (n Node) Line() int { return n.node.Line }
+
+// Errorf returns an error that begins with n's line.
+func (n Node) Errorf(format string, args ...any) error {
+	return lineError{line: n.Line(), error: fmt.Errorf(format, args...)}
+}
+
+type lineError struct {
+	error
+	line int
+}
+
+func (e lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.error) }
+
+// IsNull reports whether the value was left out.
+func (n Node) IsNull() bool { return n.node.ShortTag() == "!!null" }
+
+// IsList reports whether n is a list.
+func (n Node) IsList() bool { return n.node.Kind == yaml.SequenceNode }
+
+// IsMapping reports whether n is a mapping.
+func (n Node) IsMapping() bool { return n.node.Kind == yaml.MappingNode }
+
+// Elements returns the elements of a list. Any other value is a list of one.
+func (n Node) Elements() []Node {
+	if !n.IsList() {
+		return []Node{n}
+	}
+	elements := make([]Node, len(n.node.Content))
+	for i, element := range n.node.Content {
+		elements[i] = nodeOf(element)
+	}
+	return elements
+}
+
+// A Member is a key of a mapping, with its value.
+type Member struct {
+	Key   string
+	Value Node
+	at    Node
+}
+
+// Members returns what a mapping holds, merged ("<<") keys included, by line.
+func (n Node) Members() ([]Member, error) {
+	var values map[string]yaml.Node
+	if !n.IsMapping() || n.node.Decode(&values) != nil {
+		return nil, errors.New("want a mapping of keys to values")
+	}
+	keys := map[string]*yaml.Node{}
+	for pair := range slices.Chunk(n.node.Content, 2) {
+		keys[pair[0].Value] = pair[0]
+	}
+	var members []Member
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		m := Member{Key: key, Value: nodeOf(new(values[key])), at: Node{keys[key]}}
+		if keys[key] == nil {
+			m.at = m.Value
+		}
+		members = append(members, m)
+	}
+	slices.SortStableFunc(members, func(a, b Member) int { return a.at.Line() - b.at.Line() })
+	return members, nil
+}
+
+// Fields says how to read the value of each key that a mapping may have.
+type Fields map[string]func(Node) error
+
+// Read reads a mapping. A key that is not among fields is an error, and one
+// with no value counts as absent.
+func (n Node) Read(fields Fields) error {
+	members, err := n.Members()
+	if err != nil {
+		return n.Errorf("want a mapping with the keys %s", fields.keys())
+	}
+	for _, m := range members {
+		read, known := fields[m.Key]
+		if !known {
+			return m.at.Errorf("unknown key %q; the keys here are %s", m.Key, fields.keys())
+		}
+		if m.Value.IsNull() {
+			continue
+		}
+		err := read(m.Value)
+		if _, placed := errors.AsType[lineError](err); placed {
+			return err
+		} else if err != nil {
+			return m.at.Errorf("%s: %w", m.Key, err)
+		}
+	}
+	return nil
+}
+
+func (f Fields) keys() string { return strings.Join(slices.Sorted(maps.Keys(f)), ", ") }

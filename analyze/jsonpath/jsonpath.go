@@ -55,16 +55,32 @@ func (p *Path) Find(doc []byte) []any {
 func (p *Path) find(root any) []any {
 	var found []any
 	for _, branch := range p.branches {
-		found = append(found, follow(branch, root)...)
+		found = follow(found, branch, root)
 	}
 	return found
 }
 
-func follow(steps jp.Expr, root any) []any {
+// follow takes the leading keys and procedures itself, since every call of ojg
+// costs a kilobyte of stack, and gives ojg the rest.
+func follow(found []any, steps jp.Expr, value any) []any {
 	if len(steps) == 0 {
-		return []any{root}
+		return append(found, value)
 	}
-	return steps.Get(root)
+	switch step := procedureOf(steps[0]).(type) {
+	case jp.Child:
+		if o, isObject := value.(object); isObject {
+			if member, has := o.ValueForKey(string(step)); has {
+				return follow(found, steps[1:], member)
+			}
+		}
+		return found
+	case procedure:
+		for _, next := range step.Get(value) {
+			found = follow(found, steps[1:], next)
+		}
+		return found
+	}
+	return append(found, steps.Get(value)...)
 }
 
 // Element stands, in the result of [Path.Keys], for an index, a slice, a

@@ -114,7 +114,7 @@ func (l List) each(steps jp.Expr, found func(any) error, keep func(index int, it
 			return err
 		}
 		if item := view(doc); keep(index, item) {
-			if err := visitAll(follow(steps, item), found); err != nil {
+			if err := visitAll(follow(nil, steps, item), found); err != nil {
 				return err
 			}
 		}
@@ -132,5 +132,5 @@ func (l List) visitWhole(steps jp.Expr, found func(any) error) error {
 		items = append(items, bytes.Clone(doc))
 	}
 	whole := bytes.Replace(l.Envelope, []byte("[]"), slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]")), 1)
-	return visitAll(follow(steps, view(whole)), found)
+	return visitAll(follow(nil, steps, view(whole)), found)
 }

@@ -48,41 +48,63 @@ func (p *parser) comparison() filter {
 	start := p.pos
 	left := p.operand()
 	p.skipSpace()
-	if p.take("=~") {
-		return compare(jp.Regex, left, p.pattern())
+	if left.path != nil && p.take("=~") {
+		return compare(left, matching(p.pattern()), operand{})
 	}
-	operator := p.operator()
-	if operator == nil {
-		if left.path == nil {
-			p.failAt(start, "expected a path that begins with @")
-		}
-		return func(v any) bool { return len(left.path.find(v)) > 0 }
+	holds := p.operator()
+	var right operand
+	if holds != nil {
+		right = p.operand()
 	}
-	right := p.operand()
 	if left.path == nil && right.path == nil {
 		p.failAt(start, "expected a path that begins with @")
 	}
-	return compare(operator, left, right)
+	if holds == nil {
+		return func(v any) bool { return len(left.values(v)) > 0 }
+	}
+	return compare(left, holds, right)
 }
 
-type operator func(left, right *jp.Equation) *jp.Equation
+// A relation compares two decoded values.
+type relation func(left, right any) bool
 
-func (p *parser) operator() operator {
+func (p *parser) operator() relation {
 	switch {
 	case p.take("==", "="):
-		return jp.Eq
+		return equality()
 	case p.take("!="):
-		return jp.Neq
+		return relationOf(jp.Neq)
 	case p.take("<="):
-		return jp.Lte
+		return relationOf(jp.Lte)
 	case p.take(">="):
-		return jp.Gte
+		return relationOf(jp.Gte)
 	case p.take("<"):
-		return jp.Lt
+		return relationOf(jp.Lt)
 	case p.take(">"):
-		return jp.Gt
+		return relationOf(jp.Gt)
 	}
 	return nil
+}
+
+func relationOf(equation func(left, right *jp.Equation) *jp.Equation) relation {
+	script := equation(jp.Get(jp.A().N(0)), jp.Get(jp.A().N(1))).Script()
+	return func(left, right any) bool { return script.Match([]any{left, right}) }
+}
+
+// equality spares ojg the strings, which are most of what filters compare and
+// would take a third of their time.
+func equality() relation {
+	equal := relationOf(jp.Eq)
+	return func(left, right any) bool {
+		if text, isText := left.(string); isText {
+			return text == right
+		}
+		return equal(left, right)
+	}
+}
+
+func matching(pattern *regexp.Regexp) relation {
+	return relationOf(func(left, _ *jp.Equation) *jp.Equation { return jp.Regex(left, jp.ConstRegex(pattern)) })
 }
 
 // An operand is a path or a constant.
@@ -99,15 +121,11 @@ func (o operand) values(element any) []any {
 }
 
 // compare holds if any value on the left stands in the relation to any on the right.
-func compare(relation operator, left, right operand) filter {
-	script := relation(jp.Get(jp.A().N(0)), jp.Get(jp.A().N(1))).Script()
-	if pattern, ok := right.constant.(*regexp.Regexp); ok {
-		script = relation(jp.Get(jp.A().N(0)), jp.ConstRegex(pattern)).Script()
-	}
+func compare(left operand, holds relation, right operand) filter {
 	return func(element any) bool {
 		rights := right.values(element)
 		for _, l := range left.values(element) {
-			if slices.ContainsFunc(rights, func(r any) bool { return script.Match([]any{plain(l), plain(r)}) }) {
+			if slices.ContainsFunc(rights, func(r any) bool { return holds(plain(l), plain(r)) }) {
 				return true
 			}
 		}
@@ -153,12 +171,12 @@ func (p *parser) number() any {
 }
 
 // pattern reads a regular expression: 'RE', "RE", /RE/ or /RE/i.
-func (p *parser) pattern() operand {
+func (p *parser) pattern() *regexp.Regexp {
 	p.skipSpace()
 	start := p.pos
 	if !p.at(quotes + "/") {
 		p.expected("a regular expression in quotes or slashes")
-		return operand{}
+		return nil
 	}
 	source := p.delimited()
 	if p.take("i") {
@@ -167,7 +185,6 @@ func (p *parser) pattern() operand {
 	pattern, err := regexp.Compile(source)
 	if err != nil {
 		p.failAt(start, "%v", err)
-		return operand{}
 	}
-	return operand{constant: pattern}
+	return pattern
 }

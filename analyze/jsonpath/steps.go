@@ -36,14 +36,14 @@ func procedureOf(step jp.Frag) any {
 type dottedKey string
 
 func (k dottedKey) Get(value any) []any {
-	if found := jp.C(string(k)).Get(value); len(found) > 0 {
+	if found := follow(nil, jp.C(string(k)), value); len(found) > 0 {
 		return found
 	}
 	var steps jp.Expr
 	for key := range strings.SplitSeq(string(k), ".") {
 		steps = steps.C(key)
 	}
-	return steps.Get(value)
+	return follow(nil, steps, value)
 }
 
 // descent is "..": a value and all the objects and arrays in it, parents first.

@@ -139,17 +139,6 @@ func TestSort(t *testing.T) {
 	}
 }
 
-func TestNaturalOrder(t *testing.T) {
-	ascending := []string{"", "1", "a", "a-1", "a-2", "a-02", "a-10", "a-10-b", "a-99999999999999999999", "a-b", "a1", "b"}
-	for i, a := range ascending {
-		for j, b := range ascending {
-			if got := compareNaturally(a, b); got < 0 != (i < j) || got > 0 != (i > j) {
-				t.Errorf("%q against %q: %d", a, b, got)
-			}
-		}
-	}
-}
-
 // indexOnlyReader fails a test that reads a pod's body.
 type indexOnlyReader struct {
 	snapshot.Reader

@@ -36,10 +36,10 @@ func (l *List) Sort(ctx context.Context, by string) error {
 			}
 		}
 	}
+	if _, err := jsonpath.Parse(by); !usable && err != nil && !isPlainWords(by) {
+		return err
+	}
 	if !usable && len(l.Items) > 0 {
-		if _, err := jsonpath.Parse(by); err != nil && !isPlainWords(by) {
-			return err
-		}
 		return fmt.Errorf("%q is neither a field nor a column (%s)", by, strings.Join(headings, ", "))
 	}
 	l.sortByKeys(keys)

@@ -17,7 +17,7 @@ type Format struct {
 type printFunc func(context.Context, printer) error
 
 // Formats lists what [ParseFormat] takes.
-const Formats = "wide, name, json, yaml, csv, jsonpath=..., custom-columns=... or go-template=..."
+const Formats = "wide, name, json, yaml, csv, jsonpath=TEMPLATE, custom-columns=SPEC or go-template=TEMPLATE"
 
 // ParseFormat reads a format and its template. The formats that have one also
 // take it from a file, as in "jsonpath-file=FILE".

@@ -51,9 +51,9 @@ var selectableFields = map[string]map[string][]string{
 // A listRequest is put to both the server and cmt.
 type listRequest struct{ resource, namespace, labels, fields string }
 
-// testGetSelectors tries each selectable field with each value, and then random
+// listRequests tries each selectable field with each value, and then random
 // selectors on pods.
-func testGetSelectors(t *testing.T, s *stage, w *workstation) {
+func listRequests() []listRequest {
 	d := newDice(2)
 	var requests []listRequest
 	for _, resource := range slices.Sorted(maps.Keys(selectableFields)) {
@@ -69,6 +69,12 @@ func testGetSelectors(t *testing.T, s *stage, w *workstation) {
 			labels: randomTerms(d, 1+d.IntN(3), randomLabelTerm), fields: randomTerms(d, d.IntN(3), randomFieldTerm),
 		})
 	}
+	return requests
+}
+
+func testGetSelectors(t *testing.T, s *stage, w *workstation) {
+	t.Helper()
+	requests := listRequests()
 	var refused, empty, answered int
 	for i, request := range requests {
 		args := []string{request.resource, "-l", request.labels, "--field-selector", request.fields, "-o", "name"}

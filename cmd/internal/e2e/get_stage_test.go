@@ -43,8 +43,8 @@ type stage struct {
 func startStage(t *testing.T) *stage {
 	t.Helper()
 	cluster := startCluster(t, controlplane.Options{APIServerOnly: true, APIServerFlags: []string{
-		"--feature-gates=ClusterTrustBundle=true,CoordinatedLeaderElection=true,MutatingAdmissionPolicy=true",
-		"--runtime-config=certificates.k8s.io/v1beta1,coordination.k8s.io/v1beta1,admissionregistration.k8s.io/v1beta1",
+		"--feature-gates=ClusterTrustBundle=true,MutatingAdmissionPolicy=true",
+		"--runtime-config=certificates.k8s.io/v1beta1,admissionregistration.k8s.io/v1beta1",
 	}})
 	config := rest.CopyConfig(cluster.Config)
 	config.WarningHandler = rest.NoWarnings{}

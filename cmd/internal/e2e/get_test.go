@@ -48,7 +48,8 @@ func TestGet(t *testing.T) {
 		all := strings.Join(types, ",")
 		tables := compareTables(t, s.Cluster, w, 0, []string{all}, []string{all, "-o", "wide"})
 		if len(tables[0]) != len(types) {
-			t.Errorf("kubectl printed %d tables for %d types: one has no objects in testdata", len(tables[0]), len(types))
+			empty := slices.DeleteFunc(types, func(name string) bool { return kubectlGet(t, s.Cluster, name) != "" })
+			t.Errorf("%d tables: testdata/get has no objects of %q", len(tables[0]), empty)
 		}
 		if *recordTables {
 			recordForPrinter(t, s, all)
@@ -214,6 +215,7 @@ func cutAge(cell string) (rest string, age time.Duration) {
 
 // testGetFormats wants the very bytes that kubectl prints.
 func testGetFormats(t *testing.T, s *stage, w *workstation) {
+	t.Helper()
 	// The server renews its own Lease all the time.
 	steady := strings.Join(slices.DeleteFunc(s.listableTypes(t), func(name string) bool { return strings.HasPrefix(name, "leases.") }), ",")
 	const names = `{range .items[*]}{.metadata.namespace}/{.metadata.name}{"\t"}{.status.podIP}{"\n"}{end}`
@@ -252,6 +254,7 @@ func testGetFormats(t *testing.T, s *stage, w *workstation) {
 
 // testGetOtherVersions reads dumps of kinds in their other API versions.
 func testGetOtherVersions(t *testing.T, s *stage, w *workstation) {
+	t.Helper()
 	withoutAges := func(text string) table {
 		rows := parseTables(text)[0]
 		for i, heading := range rows[0] {

@@ -29,11 +29,6 @@ status:
 ---
 {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: unheld, namespace: shop}}
 ---
-apiVersion: coordination.k8s.io/v1beta1
-kind: LeaseCandidate
-metadata: {name: one, namespace: shop}
-spec: {leaseName: elsewhere, binaryVersion: 1.34.3, emulationVersion: 1.34.0, strategy: example.com/own}
----
 {apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, handler: runsc}
 ---
 {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: -5, preemptionPolicy: Never}

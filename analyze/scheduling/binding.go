@@ -1,0 +1,106 @@
+package scheduling
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	volumehelper "k8s.io/component-helpers/storage/volume"
+
+	"cmt/analyze/internal/words"
+)
+
+// addBinding asks, for each claim that waits for the pod, whether a node has a
+// spare volume for it or can have one made.
+func (t *trial) addBinding() {
+	// The smallest claims choose first, as in the scheduler.
+	slices.SortStableFunc(t.unbound, func(a, b *claim) int {
+		return a.Spec.Resources.Requests.Storage().Cmp(*b.Spec.Resources.Requests.Storage())
+	})
+	for i, c := range t.unbound {
+		provisions, otherwise := t.provisioner(c)
+		if provisions == nil && !t.covered(volumeKind, "volumes", "") {
+			continue
+		}
+		chosen := c.Annotations[volumehelper.AnnSelectedNode]
+		lacks := fmt.Sprintf("claim %s finds no spare volume of %s", c.Name, words.Quantity(corev1.ResourceStorage, *c.Spec.Resources.Requests.Storage()))
+		if chosen != "" {
+			lacks, otherwise = "claim "+c.Name+" can't be provisioned", "its volume is being made for node "+chosen
+		}
+		t.add(filter{
+			constraint: Volume, stage: suitability, name: "claim " + c.Name, claim: c.Name,
+			rejects: func(n *node) bool {
+				made := provisions != nil && provisions(n)
+				if chosen != "" {
+					return !made || n.Name != chosen
+				}
+				return !made && t.spareVolumes(n)[i] == nil
+			},
+			reason:  func([]*node) string { return lacks },
+			summary: func(s shortlist) string { return fmt.Sprintf("%s on %s; %s", lacks, s, otherwise) },
+		})
+	}
+}
+
+// spareVolumes returns the volume that each unbound claim would get on n, or nil.
+func (t *trial) spareVolumes(n *node) []*corev1.PersistentVolume {
+	spare := t.storage.spare[""]
+	if host := n.Labels[corev1.LabelHostname]; host != "" {
+		spare = slices.Concat(t.storage.spare[host], spare)
+	}
+	found := make([]*corev1.PersistentVolume, len(t.unbound))
+	taken := map[string]*corev1.PersistentVolume{}
+	for i, c := range t.unbound {
+		// The one error is a selector that is not valid, which finds nothing.
+		if pv, _ := volumehelper.FindMatchingVolume(c.PersistentVolumeClaim, spare, n.Node, taken, true, true); pv != nil {
+			found[i], taken[pv.Name] = pv, pv
+		}
+	}
+	return found
+}
+
+// provisioner returns a test of whether a volume can be made for c on a node,
+// which is nil if none ever can, and what limits it.
+func (t *trial) provisioner(c *claim) (provisions func(*node) bool, limit string) {
+	class := t.storage.classes[c.className()]
+	switch {
+	case c.className() == "":
+		return nil, "it has no StorageClass"
+	case class == nil:
+		return nil, t.storage.missingClass(c.className())
+	case class.Provisioner == "" || class.Provisioner == volumehelper.NotSupportedProvisioner:
+		return nil, "StorageClass " + class.Name + " makes none"
+	}
+	allowed := func(*node) bool { return true }
+	limit = "StorageClass " + class.Name + " makes one only"
+	if terms := allowedTerms(class); len(terms) > 0 {
+		allowed = matcher(&corev1.NodeSelector{NodeSelectorTerms: terms})
+		limit += " with " + termsText(terms)
+	}
+	if !t.storage.reporting.Has(class.Provisioner) || !t.covered(capacityKind, "storage capacities", "") {
+		return allowed, limit
+	}
+	var roomy []labels.Selector
+	for _, capacity := range t.storage.capacities[class.Name] {
+		if size := cmp.Or(capacity.MaximumVolumeSize, capacity.Capacity); size != nil && size.Cmp(*c.Spec.Resources.Requests.Storage()) >= 0 {
+			roomy = append(roomy, compile(capacity.NodeTopology))
+		}
+	}
+	return func(n *node) bool {
+		return allowed(n) && slices.ContainsFunc(roomy, func(s labels.Selector) bool { return s.Matches(labels.Set(n.Labels)) })
+	}, limit + " where its driver reports the capacity"
+}
+
+func allowedTerms(class *storagev1.StorageClass) []corev1.NodeSelectorTerm {
+	terms := make([]corev1.NodeSelectorTerm, len(class.AllowedTopologies))
+	for i, topology := range class.AllowedTopologies {
+		for _, q := range topology.MatchLabelExpressions {
+			terms[i].MatchExpressions = append(terms[i].MatchExpressions,
+				corev1.NodeSelectorRequirement{Key: q.Key, Operator: corev1.NodeSelectorOpIn, Values: q.Values})
+		}
+	}
+	return terms
+}

@@ -1,0 +1,152 @@
+package scheduling
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"cmt/snapshot"
+)
+
+var (
+	claimKind      = schema.GroupKind{Kind: "PersistentVolumeClaim"}
+	volumeKind     = schema.GroupKind{Kind: "PersistentVolume"}
+	classKind      = schema.GroupKind{Group: storagev1.GroupName, Kind: "StorageClass"}
+	csiNodeKind    = schema.GroupKind{Group: storagev1.GroupName, Kind: "CSINode"}
+	driverKind     = schema.GroupKind{Group: storagev1.GroupName, Kind: "CSIDriver"}
+	capacityKind   = schema.GroupKind{Group: storagev1.GroupName, Kind: "CSIStorageCapacity"}
+	attachmentKind = schema.GroupKind{Group: storagev1.GroupName, Kind: "VolumeAttachment"}
+)
+
+// storage is the cluster's claims and volumes, and what limits them.
+type storage struct {
+	claims  map[types.NamespacedName]*claim
+	volumes map[string]*corev1.PersistentVolume
+	// spare holds the volumes that are not bound, by the hostname that they are
+	// kept to, or else under "".
+	spare        map[string][]*corev1.PersistentVolume
+	classes      map[string]*storagev1.StorageClass
+	defaultClass *storagev1.StorageClass
+	// limits holds how many volumes a driver can attach, by driver and node.
+	limits map[string]map[string]int
+	// attached holds the names of the volumes that are attached to each node.
+	attached map[string][]string
+	// reporting holds the drivers that publish capacities, which are by class.
+	reporting  sets.Set[string]
+	capacities map[string][]*storagev1.CSIStorageCapacity
+}
+
+type claim struct {
+	*corev1.PersistentVolumeClaim
+	// planned says that the claim is still to be created.
+	planned bool
+}
+
+func (c *Cluster) readStorage(ctx context.Context) error {
+	if c.storage != nil {
+		return nil
+	}
+	s := &storage{
+		claims: map[types.NamespacedName]*claim{}, volumes: map[string]*corev1.PersistentVolume{},
+		spare: map[string][]*corev1.PersistentVolume{}, classes: map[string]*storagev1.StorageClass{},
+		limits: map[string]map[string]int{}, attached: map[string][]string{},
+		reporting: sets.New[string](), capacities: map[string][]*storagev1.CSIStorageCapacity{},
+	}
+	err := errors.Join(
+		each(ctx, c.r, claimKind, func(pvc *corev1.PersistentVolumeClaim) {
+			s.claims[types.NamespacedName{Namespace: pvc.Namespace, Name: pvc.Name}] = &claim{PersistentVolumeClaim: pvc}
+		}),
+		each(ctx, c.r, volumeKind, s.addVolume),
+		each(ctx, c.r, classKind, s.addClass),
+		each(ctx, c.r, csiNodeKind, s.addLimits),
+		each(ctx, c.r, attachmentKind, func(a *storagev1.VolumeAttachment) {
+			if name := a.Spec.Source.PersistentVolumeName; name != nil {
+				s.attached[a.Spec.NodeName] = append(s.attached[a.Spec.NodeName], *name)
+			}
+		}),
+		each(ctx, c.r, driverKind, func(d *storagev1.CSIDriver) {
+			if d.Spec.StorageCapacity != nil && *d.Spec.StorageCapacity {
+				s.reporting.Insert(d.Name)
+			}
+		}),
+		each(ctx, c.r, capacityKind, func(capacity *storagev1.CSIStorageCapacity) {
+			s.capacities[capacity.StorageClassName] = append(s.capacities[capacity.StorageClassName], capacity)
+		}),
+	)
+	if err == nil {
+		c.storage = s
+	}
+	return err
+}
+
+func each[T any](ctx context.Context, r snapshot.Reader, kind schema.GroupKind, visit func(*T)) error {
+	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: kind}, snapshot.Lean) {
+		if err != nil {
+			return err
+		}
+		visit(snapshot.Decode[T](o))
+	}
+	return nil
+}
+
+func (s *storage) addVolume(pv *corev1.PersistentVolume) {
+	s.volumes[pv.Name] = pv
+	if pv.Status.Phase == "" && pv.Spec.ClaimRef == nil {
+		pv.Status.Phase = corev1.VolumeAvailable
+	}
+	if pv.Status.Phase != corev1.VolumeAvailable && pv.Status.Phase != "" {
+		return
+	}
+	host := ""
+	if terms := volumeTerms(pv); len(terms) == 1 {
+		for _, q := range terms[0].MatchExpressions {
+			if q.Key == corev1.LabelHostname && q.Operator == corev1.NodeSelectorOpIn && len(q.Values) == 1 {
+				host = q.Values[0]
+			}
+		}
+	}
+	s.spare[host] = append(s.spare[host], pv)
+}
+
+func volumeTerms(pv *corev1.PersistentVolume) []corev1.NodeSelectorTerm {
+	if pv.Spec.NodeAffinity == nil || pv.Spec.NodeAffinity.Required == nil {
+		return nil
+	}
+	return pv.Spec.NodeAffinity.Required.NodeSelectorTerms
+}
+
+// addClass takes the newest of the classes that claim to be the default.
+func (s *storage) addClass(class *storagev1.StorageClass) {
+	s.classes[class.Name] = class
+	isDefault := class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" ||
+		class.Annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
+	if isDefault && (s.defaultClass == nil || s.defaultClass.CreationTimestamp.Before(&class.CreationTimestamp)) {
+		s.defaultClass = class
+	}
+}
+
+func (s *storage) addLimits(n *storagev1.CSINode) {
+	for _, d := range n.Spec.Drivers {
+		if d.Allocatable == nil || d.Allocatable.Count == nil {
+			continue
+		}
+		if s.limits[d.Name] == nil {
+			s.limits[d.Name] = map[string]int{}
+		}
+		s.limits[d.Name][n.Name] = int(*d.Allocatable.Count)
+	}
+}
+
+// plan returns a claim as it would be once created.
+func (s *storage) plan(pvc *corev1.PersistentVolumeClaim) *claim {
+	pvc = pvc.DeepCopy()
+	if _, annotated := pvc.Annotations[corev1.BetaStorageClassAnnotation]; pvc.Spec.StorageClassName == nil && !annotated && s.defaultClass != nil {
+		pvc.Spec.StorageClassName = &s.defaultClass.Name
+	}
+	return &claim{pvc, true}
+}

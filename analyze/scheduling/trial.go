@@ -1,0 +1,137 @@
+package scheduling
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+)
+
+// A filter is one demand of a pod, which each node meets or not.
+type filter struct {
+	constraint Constraint
+	stage      stage
+	// name is a noun for the demand: "host port 8080", "disk=ssd".
+	name    string
+	claim   string
+	rejects func(*node) bool
+	// reason says what is wrong with some nodes that the filter rejects.
+	reason func([]*node) string
+	// summary says why the pod fits nowhere, given the last nodes in question.
+	summary func(shortlist) string
+}
+
+// A stage is a step in the narrowing of all nodes to those that take a pod.
+type stage int
+
+const (
+	// eligibility is whether the pod can be scheduled at all.
+	eligibility stage = iota
+	// selecting and tolerating leave the nodes that the pod is meant for.
+	selecting
+	tolerating
+	// availability is whether a node takes pods at present.
+	availability
+	// suitability is whether it could hold the pod, were it empty.
+	suitability
+	// crowding is whether the pods that are there already leave room.
+	crowding
+)
+
+// A trial is the judging of one pod against the cluster as it is now.
+type trial struct {
+	*Cluster
+	pod      *ask
+	requests amounts
+	// candidates are all nodes, unless the pod names its own.
+	candidates []*node
+	filters    []*filter
+	unknown    []string
+	// unbound holds the claims that would be bound once the pod has a node.
+	unbound []*claim
+}
+
+func (c *Cluster) newTrial(ctx context.Context, a *ask) (*trial, error) {
+	t := &trial{Cluster: c, pod: a, requests: a.requests(), candidates: c.nodes, unknown: a.unmodelled()}
+	t.covered(snapshot.NodeKind, "nodes", "")
+	t.addGates()
+	t.addSelectors()
+	t.addDevices()
+	t.addTaints()
+	// What follows reads every pod, which is spared if no node is left.
+	anyLeft := c.residents != nil || slices.ContainsFunc(t.candidates, t.meantFor)
+	if anyLeft {
+		if err := c.readResidents(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.addVolumes(ctx); err != nil {
+		return nil, err
+	}
+	if anyLeft {
+		if err := t.addPodAffinity(ctx); err != nil {
+			return nil, err
+		}
+		t.addHostPorts()
+		t.addSpread()
+		t.addResources()
+	}
+	slices.SortStableFunc(t.filters, func(a, b *filter) int { return cmp.Compare(a.stage, b.stage) })
+	return t, nil
+}
+
+func (t *trial) add(f filter) { t.filters = append(t.filters, &f) }
+
+// bar adds a filter that no node passes.
+func (t *trial) bar(constraint Constraint, claim, why string) {
+	t.add(filter{
+		constraint: constraint, stage: eligibility, claim: claim,
+		rejects: func(*node) bool { return true },
+		reason:  func([]*node) string { return why },
+		summary: func(shortlist) string { return why },
+	})
+}
+
+func (t *trial) doubt(why string) {
+	if !slices.Contains(t.unknown, why) {
+		t.unknown = append(t.unknown, why)
+	}
+}
+
+// covered reports whether a list is complete, and notes it if not.
+func (t *trial) covered(kind schema.GroupKind, plural, namespace string) bool {
+	l := t.listing(kind, namespace)
+	if l.State != snapshot.Complete {
+		t.doubt(fmt.Sprintf("%s may be missing from the snapshot (%s)", plural, l.Why()))
+	}
+	return l.State == snapshot.Complete
+}
+
+func (t *trial) addGates() {
+	var names []string
+	for _, gate := range t.pod.Spec.SchedulingGates {
+		names = append(names, gate.Name)
+	}
+	if len(names) > 0 {
+		t.bar(Gate, "", "held back by the scheduling gate "+strings.Join(names, " and "))
+	}
+}
+
+func (t *trial) meantFor(n *node) bool {
+	return !slices.ContainsFunc(t.filters, func(f *filter) bool { return f.stage <= tolerating && f.rejects(n) })
+}
+
+func (t *trial) fits(n *node) bool {
+	return !slices.ContainsFunc(t.filters, func(f *filter) bool { return f.rejects(n) })
+}
+
+// affinity returns the pod's affinity, never nil.
+func (t *trial) affinity() *corev1.Affinity {
+	return cmp.Or(t.pod.Spec.Affinity, &corev1.Affinity{})
+}

@@ -1,0 +1,226 @@
+package scheduling
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	volumehelper "k8s.io/component-helpers/storage/volume"
+	"k8s.io/utils/ptr"
+
+	"cmt/analyze/internal/words"
+)
+
+func (t *trial) addVolumes(ctx context.Context) error {
+	var claims []*claim
+	for _, v := range t.pod.Spec.Volumes {
+		if v.PersistentVolumeClaim == nil {
+			continue
+		}
+		if err := t.readStorage(ctx); err != nil {
+			return err
+		}
+		if c := t.claimOf(v); c != nil && !slices.Contains(claims, c) {
+			claims = append(claims, c)
+			t.addClaim(c)
+		}
+	}
+	t.addBinding()
+	if t.residents != nil {
+		for _, c := range claims {
+			t.addSoleUse(c)
+		}
+		t.addAttachLimits(claims)
+	}
+	return nil
+}
+
+func (t *trial) claimOf(v corev1.Volume) *claim {
+	name := v.PersistentVolumeClaim.ClaimName
+	if v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil && t.pod.UID != created {
+		template := v.Ephemeral.VolumeClaimTemplate
+		c := t.storage.plan(&corev1.PersistentVolumeClaim{ObjectMeta: template.ObjectMeta, Spec: template.Spec})
+		c.Namespace, c.Name = t.pod.Namespace, name
+		return c
+	}
+	c := t.storage.claims[types.NamespacedName{Namespace: t.pod.Namespace, Name: name}]
+	if c == nil && t.covered(claimKind, "claims", t.pod.Namespace) {
+		t.bar(Volume, name, "PersistentVolumeClaim "+name+" is missing")
+	}
+	return c
+}
+
+func (c *claim) bound() bool {
+	_, completed := c.Annotations[volumehelper.AnnBindCompleted]
+	return c.Spec.VolumeName != "" && (completed || c.Status.Phase == corev1.ClaimBound)
+}
+
+func (c *claim) className() string {
+	return volumehelper.GetPersistentVolumeClaimClass(c.PersistentVolumeClaim)
+}
+
+func (t *trial) addClaim(c *claim) {
+	bar := func(format string, args ...any) {
+		t.bar(Volume, c.Name, "claim "+c.Name+" "+fmt.Sprintf(format, args...))
+	}
+	pv, class := t.storage.volumes[c.Spec.VolumeName], t.storage.classes[c.className()]
+	waits := class != nil && ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer
+	switch {
+	case c.Status.Phase == corev1.ClaimLost:
+		bar("has lost its volume %s", c.Spec.VolumeName)
+	case c.DeletionTimestamp != nil:
+		bar("is being deleted")
+	case pv != nil && (c.bound() || c.planned):
+		t.addVolumeAffinity(c, pv)
+		t.addVolumeZones(c, pv)
+	case c.bound():
+		if t.covered(volumeKind, "volumes", "") {
+			bar("is bound to the volume %s, which is missing", c.Spec.VolumeName)
+		}
+	case c.Spec.VolumeName != "":
+		bar("is not bound to its volume %s", c.Spec.VolumeName)
+	case class == nil && (c.className() != "" || c.planned) && !t.covered(classKind, "storage classes", ""):
+	case waits || c.planned:
+		t.unbound = append(t.unbound, c)
+	case class == nil && c.className() != "":
+		bar("is not bound: %s", t.storage.missingClass(c.className()))
+	default:
+		bar("is not bound")
+	}
+}
+
+func (s *storage) missingClass(name string) string {
+	text := "StorageClass " + name + " is missing"
+	if len(s.classes) > 0 {
+		text += " (there is: " + words.Some(slices.Sorted(maps.Keys(s.classes)), mostNamed) + ")"
+	}
+	return text
+}
+
+func (t *trial) addVolumeAffinity(c *claim, pv *corev1.PersistentVolume) {
+	if terms := volumeTerms(pv); len(terms) > 0 {
+		matches := matcher(pv.Spec.NodeAffinity.Required)
+		t.addVolumePlace(c, pv, termsText(terms), func(n *node) bool { return !matches(n) })
+	}
+}
+
+// zoneLabels maps the labels that tie a volume to a place to their present names.
+var zoneLabels = [][2]string{
+	{corev1.LabelFailureDomainBetaZone, corev1.LabelTopologyZone}, {corev1.LabelFailureDomainBetaRegion, corev1.LabelTopologyRegion},
+	{corev1.LabelTopologyZone, corev1.LabelTopologyZone}, {corev1.LabelTopologyRegion, corev1.LabelTopologyRegion},
+}
+
+func (t *trial) addVolumeZones(c *claim, pv *corev1.PersistentVolume) {
+	for _, keys := range zoneLabels {
+		if pv.Labels[keys[0]] == "" {
+			continue
+		}
+		zones := strings.Split(pv.Labels[keys[0]], "__")
+		t.addVolumePlace(c, pv, keys[0]+"="+strings.Join(zones, " or "), func(n *node) bool {
+			zone, has := n.Labels[keys[0]]
+			if !has {
+				zone = n.Labels[keys[1]]
+			}
+			// A node with no such label at all is taken to be in every zone.
+			return !slices.Contains(zones, zone) &&
+				slices.ContainsFunc(zoneLabels, func(k [2]string) bool { return labels.Set(n.Labels).Has(k[0]) })
+		})
+	}
+}
+
+func (t *trial) addVolumePlace(c *claim, pv *corev1.PersistentVolume, place string, rejects func(*node) bool) {
+	needs := fmt.Sprintf("volume %s of claim %s needs %s", pv.Name, c.Name, place)
+	t.add(filter{
+		constraint: Volume, stage: suitability, name: "the volume of claim " + c.Name, claim: c.Name, rejects: rejects,
+		reason: func([]*node) string { return needs },
+		summary: func(s shortlist) string {
+			if slices.ContainsFunc(t.nodes, func(n *node) bool { return !rejects(n) }) {
+				return fmt.Sprintf("%s, which rules out %s", needs, s)
+			}
+			return needs + ", which no node has"
+		},
+	})
+}
+
+func (t *trial) addSoleUse(c *claim) {
+	if !slices.Contains(c.Spec.AccessModes, corev1.ReadWriteOncePod) {
+		return
+	}
+	for _, r := range t.residents.byClaim[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}] {
+		if r.node != nil {
+			t.bar(Volume, c.Name, fmt.Sprintf("claim %s is ReadWriteOncePod, and pod %s has it", c.Name, r.Name))
+			return
+		}
+	}
+}
+
+// csiVolume returns the driver behind a claim, and a name for its volume there.
+func (s *storage) csiVolume(c *claim) (driver, handle string) {
+	if pv := s.volumes[c.Spec.VolumeName]; pv != nil {
+		if pv.Spec.CSI == nil {
+			return "", ""
+		}
+		return pv.Spec.CSI.Driver, pv.Spec.CSI.VolumeHandle
+	}
+	if class := s.classes[c.className()]; class != nil {
+		return class.Provisioner, c.Namespace + "/" + c.Name
+	}
+	return "", ""
+}
+
+// inUse returns the volumes of a driver that are on a node or on their way there.
+func (s *storage) inUse(n *node, driver string) sets.Set[string] {
+	handles := sets.New[string]()
+	for _, r := range n.residents {
+		for _, name := range r.claims {
+			if c := s.claims[types.NamespacedName{Namespace: r.Namespace, Name: name}]; c != nil {
+				if d, handle := s.csiVolume(c); d == driver {
+					handles.Insert(handle)
+				}
+			}
+		}
+	}
+	for _, name := range s.attached[n.Name] {
+		if pv := s.volumes[name]; pv != nil && pv.Spec.CSI != nil && pv.Spec.CSI.Driver == driver {
+			handles.Insert(pv.Spec.CSI.VolumeHandle)
+		}
+	}
+	return handles
+}
+
+func (t *trial) addAttachLimits(claims []*claim) {
+	wanted := map[string][]string{}
+	for _, c := range claims {
+		if driver, handle := t.storage.csiVolume(c); len(t.storage.limits[driver]) > 0 {
+			wanted[driver] = append(wanted[driver], handle)
+		}
+	}
+	for _, driver := range slices.Sorted(maps.Keys(wanted)) {
+		limits := t.storage.limits[driver]
+		reason := func(nodes []*node) string {
+			least, most := extremes(nodes, func(n *node) int64 { return int64(limits[n.Name]) })
+			return fmt.Sprintf("%s can attach no more volumes (limit %s)", driver, span(fmt.Sprint(limits[least.Name]), fmt.Sprint(limits[most.Name])))
+		}
+		t.add(filter{
+			constraint: Volume, stage: crowding, name: "the limit on volumes", reason: reason,
+			rejects: func(n *node) bool {
+				limit, limited := limits[n.Name]
+				if !limited {
+					return false
+				}
+				handles := t.storage.inUse(n, driver)
+				before := len(handles)
+				after := len(handles.Insert(wanted[driver]...))
+				return after > before && after > limit
+			},
+			summary: func(s shortlist) string { return fmt.Sprintf("%s on %s", reason(s.nodes), s) },
+		})
+	}
+}

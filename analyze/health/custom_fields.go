@@ -59,7 +59,7 @@ func roleOf(key string) role {
 	switch words[len(words)-1] {
 	case "conditions":
 		return conditionsRole
-	case "phase", "state", "status", "health", "result", "stage":
+	case "phase", "state", "status", "health", "result", "stage", "compliant", "compliance", "robustness":
 		return stateRole
 	case "error", "errors", "err", "failure", "failures", "failed":
 		return errorRole
@@ -143,7 +143,7 @@ func (s *subject) isAlarm(key, state string, at place) bool {
 	if isQualified(key) || s.runsToCompletion() || slices.Contains(wordsOf(at.path), "last") {
 		return false
 	}
-	return toneOf(state) == broken || key == "health" && at.depth == 1 && toneOf(state) != good
+	return toneOf(state) == broken || key == "health" && at.depth <= 1 && toneOf(state) != good
 }
 
 func explanationIn(holder gjson.Result) string {

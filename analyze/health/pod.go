@@ -96,7 +96,7 @@ func (s *subject) runningPod(facts snapshot.PodFacts, containers []container) Ve
 	case len(unready) > 0:
 		return s.unreadyContainers(unready, ready)
 	case slices.ContainsFunc(containers, func(c container) bool { return !c.init && c.done() }):
-		return Verdict{Progressing, "some containers have completed"}
+		return Healthy.because("%d/%d containers ready, and the others have completed", facts.ReadyContainers, facts.Containers)
 	case facts.ReadyGates < facts.Gates:
 		return s.waiting(ready.Since, patience, cmp.Or(ready.Explanation(), "a readiness gate is closed"))
 	case ready.Status != "":

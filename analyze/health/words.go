@@ -35,7 +35,7 @@ var vocabulary = sync.OnceValue(func() map[string]tone {
 			published reachable ready reconciled registered released resolved running satisfied scheduled serving
 			stable started succeed succeeded success successful successfully synced synchronized updated upgraded
 			uptodate valid validated verified watching working listening streaming replicating`,
-		lacking: `unavailable unready unsynced unbound unresolved incomplete outofsync outdated warn warning`,
+		lacking: `canceled cancelled unavailable unready unsynced unbound unresolved incomplete outofsync outdated warn warning`,
 		busy: `activating adding applying awaiting being binding booting bootstrapping building cloning configuring connecting
 			creating deleting deploying deprovisioning draining finalizing growing importing init initialising initializing
 			inprogress inqueue installing issuing launching loading migrating modifying new ongoing pending preparing
@@ -45,14 +45,14 @@ var vocabulary = sync.OnceValue(func() map[string]tone {
 			updating upgrading uploading validating verifying wait waiting yellow yet`,
 		unneeded: `disabled idle inactive skipped unmanaged unused`,
 		paused:   `halted hibernated hibernating hibernation pause paused stopped suspend suspended`,
-		bad: `backoff bad cannot cant conflict conflicted conflicting conflicts couldnt dead declined denied
+		bad: `backoff bad blocked cannot cant conflict conflicted conflicting conflicts couldnt dead declined denied
 			disconnected down exceeded exhausted expired forbidden illegal impaired inaccessible incompatible inconsistent
 			incorrect insufficient invalid lost malformed mismatch missing noncompliant notfound offline pressure
 			problem problems readonly red refused rejected revoked timedout timeout unable unauthenticated unauthorized
 			unreachable unschedulable unsupported violated violation violations wrong`,
 		broken: `abnormal abort aborted broken corrupt corrupted crash crashed crashing crashloop critical deadlock
 			degraded err error errored errors exception fail failed failing fails failure failures fatal fault faulted
-			faulty irrecoverable misconfiguration misconfigured oomkilled panic stalled stuck unhealthy unrecoverable
+			faulty irrecoverable misconfiguration misconfigured oomkilled panic stalled stuck terminal unhealthy unrecoverable
 			unsuccessful`,
 	} {
 		for word := range strings.FieldsSeq(words) {
@@ -71,7 +71,7 @@ var phrases = map[[2]string]tone{
 	{"scale", "down"}: busy, {"scaling", "down"}: busy, {"shutting", "down"}: busy, {"setting", "up"}: busy, {"not", "started"}: busy,
 	{"scaled", "down"}: unneeded, {"to", "zero"}: unneeded, {"not", "applicable"}: unneeded, {"not", "configured"}: unneeded,
 	{"not", "enabled"}: unneeded, {"not", "needed"}: unneeded, {"not", "required"}: unneeded, {"not", "requested"}: unneeded,
-	{"shut", "down"}: paused,
+	{"shut", "down"}:   paused,
 	{"as", "expected"}: good, {"to", "date"}: good, {"in", "sync"}: good, {"error", "free"}: good,
 	{"of", "sync"}: lacking, {"of", "date"}: lacking,
 	{"failure", "domain"}: neutral, {"failure", "domains"}: neutral, {"failure", "policy"}: neutral, {"fail", "over"}: neutral,

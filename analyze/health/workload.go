@@ -80,7 +80,7 @@ func judgeDeployment(s *subject) Verdict {
 		return s.waiting(available.Since, patience, r.String())
 	case progress.Reason == "NewReplicaSetAvailable" && updated == total:
 		// The rollout ended, so what is lacking now was lost since, or is being added.
-		if r.short() && (total < r.desired || available.IsFalse() && !s.overdue(available.Since, blip)) {
+		if r.short() && total < r.desired {
 			return Verdict{Progressing, r.String()}
 		}
 		if r.short() {

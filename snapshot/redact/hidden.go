@@ -16,3 +16,17 @@ func Hidden(value string) bool {
 	decoded, ok := decodeBase64(value)
 	return ok && len(decoded) < len(value) && Hidden(decoded)
 }
+
+// Visible returns the parts of a value that lie around cmt's markers. Of a
+// value that is hidden in any other way it returns none.
+func Visible(value string) []string {
+	var parts []string
+	next := 0
+	for at := range markersIn(value) {
+		parts, next = append(parts, value[next:max(next, at)]), at+markerLen
+	}
+	if rest := value[next:]; !Hidden(rest) {
+		parts = append(parts, rest)
+	}
+	return parts
+}

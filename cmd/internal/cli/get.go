@@ -15,6 +15,7 @@ type getOptions struct {
 	*app
 	query          listing.Query
 	fieldSelector  string
+	health         statusList
 	ignoreNotFound bool
 	print          printFlags
 }
@@ -31,6 +32,7 @@ Exit status: 2 if a named object did not exist, 3 if what was asked for was not
 captured.`,
 		Example: `  cmt get snapshot.db pods -n shop -o wide
   cmt get snapshot.db pods --sort-by restarts --reverse --limit 10
+  cmt get snapshot.db pods --health Degraded,Progressing
   cmt get snapshot.db deploy,svc -l 'tier in (web,api)'
   cmt get snapshot.db pods --field-selector 'spec.containers[*].name=istio-proxy'
   cmt get snapshot.db node/worker-1 -o jsonpath="status.conditions[?(@.type=='Ready')].status"`,
@@ -41,6 +43,7 @@ captured.`,
 	bindSelector(cmd.Flags(), &o.query.Labels)
 	cmd.Flags().StringVar(&o.fieldSelector, "field-selector", "", "only objects whose `fields` match, as in 'status.phase!=Running'; any path will do")
 	cmd.Flags().BoolVar(&o.ignoreNotFound, "ignore-not-found", false, "say nothing of named objects that did not exist")
+	o.health.bind(cmd)
 	o.print.bind(cmd.Flags())
 	return cmd
 }
@@ -65,7 +68,10 @@ func (o *getOptions) run(ctx context.Context, s *store.Snapshot, args []string) 
 	if len(found.Items) == 0 && o.ignoreNotFound || unanswered(found) {
 		return o.reportUnfound(found)
 	}
-	o.print.Single = found.Single
+	if err := o.keepByHealth(ctx, s, found.List, o.health); err != nil {
+		return err
+	}
+	o.print.Single = found.Single && len(found.Items) == 1
 	if err := o.printList(ctx, found.List, o.query.Namespaces, o.print); err != nil {
 		return err
 	}

@@ -127,6 +127,18 @@ func (a *app) judge(m *snapshot.Manifest) (*health.Judge, error) {
 	return health.NewJudge(m.CapturedAt, table), nil
 }
 
+// keepByHealth narrows a list as --health asks, if it was given.
+func (a *app) keepByHealth(ctx context.Context, r snapshot.Reader, list *listing.List, wanted statusList) error {
+	if len(wanted) == 0 {
+		return nil
+	}
+	judge, err := a.judge(r.Manifest())
+	if err != nil {
+		return err
+	}
+	return judge.Keep(ctx, r, list, wanted)
+}
+
 // statusList is the flag --health.
 type statusList []health.Status
 

@@ -1,0 +1,198 @@
+// Package checks tests conditions on a snapshot, as kubectl wait does on a
+// cluster: one from the command line, or a checklist from a file.
+//
+// A check passes or fails only on evidence. Where the snapshot has none, because
+// the object was not captured, the value was redacted or the status is out of
+// date, the result is unknown.
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"cmt/snapshot"
+)
+
+// A List holds entries, which are run in order.
+type List struct {
+	entries []entry
+	// aliases maps lower-case item names to types.
+	aliases map[string]string
+}
+
+// An entry names objects, and what must hold of them.
+type entry struct {
+	// line is where a checklist has the entry, and 0 for the command line.
+	line int
+	// args name the objects as kubectl's arguments do.
+	args       []string
+	namespaces []string
+	selector   labels.Selector
+
+	tests    []test
+	deleted  bool
+	match    match
+	disabled bool
+	// timeout is nil if the entry sets none.
+	timeout *time.Duration
+	stage   string
+}
+
+// match says which of several values, and of several objects, must pass.
+type match string
+
+const (
+	matchFirst match = "first" // the first value of every object
+	matchAll   match = "all"   // every value of every object
+	matchAny   match = "any"   // some value of some object
+)
+
+func parseMatch(text string) (match, error) {
+	m := match(strings.ToLower(text))
+	if !slices.Contains([]match{matchFirst, matchAll, matchAny}, m) {
+		return "", fmt.Errorf("want first, all or any, not %q", text)
+	}
+	return m, nil
+}
+
+// Alias lets entries say item where they mean a type. It overrides an alias
+// from the checklist.
+func (l *List) Alias(item, typeName string) {
+	if l.aliases == nil {
+		l.aliases = map[string]string{}
+	}
+	l.aliases[strings.ToLower(item)] = typeName
+}
+
+// resolved returns e's arguments with aliases replaced.
+func (l *List) resolved(e entry) []string {
+	args := slices.Clone(e.args)
+	for i, arg := range args {
+		item, _, named := strings.Cut(arg, "/")
+		if typeName, found := l.aliases[strings.ToLower(item)]; found && (i == 0 || named) {
+			args[i] = typeName + arg[len(item):]
+		}
+	}
+	return args
+}
+
+// String gives "deployment web in shop: Ready=True".
+func (e entry) String() string {
+	text := strings.Join(e.args, " ")
+	if e.selector != nil && !e.selector.Empty() {
+		text += " with " + e.selector.String()
+	}
+	if len(e.namespaces) > 0 {
+		text += " in " + strings.Join(e.namespaces, ", ")
+	}
+	return e.describe(text)
+}
+
+// describe adds what is asked of some objects to their name.
+func (e entry) describe(objects string) string {
+	var asked []string
+	for _, t := range e.tests {
+		asked = append(asked, t.String())
+	}
+	switch {
+	case e.deleted:
+		return objects + ": deleted"
+	case len(asked) == 0:
+		return objects
+	}
+	return objects + ": " + strings.Join(asked, ", ")
+}
+
+// An Outcome is how a check came out.
+type Outcome string
+
+// The outcomes. Their spelling is part of the JSON output.
+const (
+	Pass    Outcome = "pass"
+	Fail    Outcome = "fail"
+	Unknown Outcome = "unknown"
+	Skipped Outcome = "skipped"
+)
+
+// A Result is the outcome of one entry, or of one of its objects.
+type Result struct {
+	Name string `json:"name"`
+	// Object is the one that decided the outcome. It has no name if none did.
+	Object  snapshot.Ref `json:"object"`
+	Outcome Outcome      `json:"result"`
+	// Found is the value that was compared, or nil.
+	Found   any    `json:"found"`
+	Message string `json:"message"`
+	// Warning qualifies the outcome. Message ends with it too.
+	Warning string `json:"warning,omitempty"`
+	// Stage is the entry's resourceState.
+	Stage string `json:"resourceState,omitempty"`
+	// Objects has a result for each object, if the entry covers several.
+	Objects []Result `json:"objects,omitempty"`
+	History []Change `json:"history,omitempty"`
+}
+
+func (r *Result) warn(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	r.Warning = strings.TrimPrefix(r.Warning+"; "+warning, "; ")
+	r.Message += " (warning: " + warning + ")"
+}
+
+// A Report holds the results of a list.
+type Report struct {
+	Results []Result `json:"results"`
+	// Outcome is Fail if any result is, else Unknown if any is, else Pass.
+	Outcome Outcome `json:"result"`
+	// Stage is the last resourceState up to which every entry has passed.
+	Stage string `json:"resourceState,omitempty"`
+}
+
+func newReport(results []Result) *Report {
+	report := &Report{Results: results, Outcome: Pass}
+	for _, r := range results {
+		switch {
+		case r.Outcome == Fail, r.Outcome == Unknown && report.Outcome == Pass:
+			report.Outcome = r.Outcome
+		case r.Outcome == Pass && report.Outcome == Pass && r.Stage != "":
+			report.Stage = r.Stage
+		}
+	}
+	return report
+}
+
+// Count returns the number of results with an outcome.
+func (r *Report) Count(outcome Outcome) int {
+	n := 0
+	for _, result := range r.Results {
+		if result.Outcome == outcome {
+			n++
+		}
+	}
+	return n
+}
+
+// every returns the index of the result that decides whether all of them pass.
+func every(results []Result) int { return firstWith(results, Fail, Unknown) }
+
+// some returns the index of the result that decides whether any of them passes.
+func some(results []Result) int { return firstWith(results, Pass, Unknown) }
+
+func firstWith(results []Result, outcomes ...Outcome) int {
+	for _, outcome := range outcomes {
+		if i := slices.IndexFunc(results, func(r Result) bool { return r.Outcome == outcome }); i >= 0 {
+			return i
+		}
+	}
+	return max(0, slices.IndexFunc(results, func(r Result) bool { return r.Warning != "" }))
+}
+
+func (m match) decider(results []Result) int {
+	if m == matchAny {
+		return some(results)
+	}
+	return every(results)
+}

@@ -1,0 +1,156 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cmt/analyze/health"
+	"cmt/analyze/internal/yamlfile"
+	"cmt/analyze/jsonpath"
+	"cmt/snapshot"
+	"cmt/snapshot/redact"
+)
+
+// A pathTest compares the values at a JSONPath.
+type pathTest struct {
+	path     *jsonpath.Path
+	function string
+	value    any
+	// holds is nil for the function "exists", whose value is a bool.
+	holds predicate
+}
+
+func newPathTest(path *jsonpath.Path, function string, value any) (*pathTest, error) {
+	t := &pathTest{path: path, function: cmp.Or(function, "eq"), value: value}
+	var err error
+	switch {
+	case t.function == "exists" && value == nil:
+		t.value = true
+	case t.function == "exists":
+		t.value, err = yamlfile.ParseBool(jsonpath.Text(value))
+	case value == nil:
+		err = fmt.Errorf("there is no value for %s; to ask only that the path exists, use the function exists", t.function)
+	default:
+		t.holds, err = newPredicate(t.function, value)
+	}
+	return t, err
+}
+
+func (t *pathTest) String() string {
+	switch {
+	case t.holds != nil:
+		return fmt.Sprintf("%s %s %s", t.path, t.function, jsonpath.Text(t.value))
+	case t.value == true:
+		return t.path.String() + " exists"
+	}
+	return t.path.String() + " does not exist"
+}
+
+func (t *pathTest) run(o snapshot.Object, _ *health.Judge, m match) Result {
+	values := slices.DeleteFunc(t.path.Find(o.JSON), func(v any) bool { return v == nil })
+	var r Result
+	switch {
+	case len(values) == 0:
+		r = Result{Outcome: passIf(t.holds == nil && t.value == false), Message: "found nothing"}
+	case t.holds == nil:
+		r = Result{Outcome: passIf(t.value == true), Found: values[0], Message: "found " + show(values[0])}
+	default:
+		r = t.compareAll(values, m)
+	}
+	c := t.condition(o)
+	r.Message = explained(r.Message, c)
+	if behind := health.Outdated(o, c); behind != "" && t.readsStatus() {
+		r.warn("the status %s", behind)
+	}
+	return r
+}
+
+func (t *pathTest) compareAll(values []any, m match) Result {
+	results := make([]Result, len(values))
+	for i, value := range values {
+		results[i] = t.compare(value)
+	}
+	if len(values) == 1 {
+		return results[0]
+	}
+	if m != matchFirst {
+		r := results[m.decider(results)]
+		r.Message += " among " + show(values)
+		return r
+	}
+	r := results[0]
+	if results[every(results)].Outcome != results[some(results)].Outcome {
+		r.warn("only the first of %s was compared; see match", show(values))
+	}
+	return r
+}
+
+func (t *pathTest) compare(value any) Result {
+	holds, err := t.holds(value)
+	r := Result{Outcome: passIf(holds), Found: value, Message: "found " + show(value)}
+	switch {
+	case isHidden(value) && !(t.function == "contains" && holds && t.holdsOfTheRest(value)):
+		r.Outcome, r.Message = Unknown, "the value was redacted"
+	case err != nil:
+		r.Outcome, r.Message = Fail, fmt.Sprintf("%s, %v", r.Message, err)
+	}
+	return r
+}
+
+// holdsOfTheRest reports whether what redaction has left of a text is enough.
+func (t *pathTest) holdsOfTheRest(value any) bool {
+	text, isText := value.(string)
+	return !isText || slices.ContainsFunc(redact.Visible(text), func(part string) bool {
+		holds, _ := t.holds(part)
+		return holds
+	})
+}
+
+func isHidden(value any) bool {
+	switch v := value.(type) {
+	case []any:
+		return slices.ContainsFunc(v, isHidden)
+	case map[string]any:
+		for _, member := range v {
+			if isHidden(member) {
+				return true
+			}
+		}
+		return false
+	}
+	return redact.Hidden(jsonpath.Text(value))
+}
+
+// show gives a value for a message: text in quotes, and not at any length.
+func show(value any) string {
+	const longest = 200
+	text := jsonpath.Text(value)
+	if letters := []rune(text); len(letters) > longest {
+		text = string(letters[:longest]) + "..."
+	}
+	if _, isText := value.(string); isText {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func (t *pathTest) readsStatus() bool {
+	keys, _ := t.path.Keys()
+	return len(keys) > 0 && keys[0] == "status"
+}
+
+// condition returns the one that the path picks by its type, if it does.
+func (t *pathTest) condition(o snapshot.Object) health.Condition {
+	if keys, _ := t.path.Keys(); len(keys) > 2 && keys[0] == "status" && keys[1] == "conditions" {
+		words := strings.FieldsFunc(t.path.String(), func(r rune) bool { return strings.ContainsRune(`'"=() `, r) })
+		for _, c := range health.ConditionsOf(o) {
+			if slices.Contains(words, c.Type) {
+				return c
+			}
+		}
+	}
+	return health.Condition{}
+}

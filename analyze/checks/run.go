@@ -1,0 +1,174 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/analyze/health"
+	"cmt/analyze/listing"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// A Subject is a snapshot to run checks on, with the judge of its health.
+type Subject struct {
+	snapshot.Reader
+	Judge *health.Judge
+}
+
+// Run runs every entry, whatever becomes of those before it. An error is a
+// mistake in the list, such as a type that the cluster doesn't have, or a
+// snapshot that can't be read.
+func (l *List) Run(ctx context.Context, s Subject) (*Report, error) {
+	results := make([]Result, len(l.entries))
+	for i, e := range l.entries {
+		var err error
+		if results[i], err = l.run(ctx, s, e); err != nil {
+			return nil, err
+		}
+	}
+	return l.report(results), nil
+}
+
+// report gives a one-liner a result for each object, as kubectl wait gives a
+// line, unless any one object will do.
+func (l *List) report(results []Result) *Report {
+	if e := l.entries[0]; e.line == 0 && e.match != matchAny && len(results[0].Objects) > 0 {
+		whole := results[0]
+		if results = whole.Objects; whole.Warning != "" && results[every(results)].Warning == "" {
+			results[0].warn("%s", whole.Warning)
+		}
+	}
+	return newReport(results)
+}
+
+// An EntryError is an error in running one entry of a checklist.
+type EntryError struct {
+	Line int
+	Err  error
+}
+
+func (e EntryError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+func (e EntryError) Unwrap() error { return e.Err }
+
+// run runs one entry. With an error that is a [noTypeError] there is a result too.
+func (l *List) run(ctx context.Context, s Subject, e entry) (Result, error) {
+	r, err := e.run(ctx, s, l.resolved(e))
+	r.Name, r.Stage = e.String(), e.stage
+	if err != nil && e.line > 0 {
+		err = EntryError{Line: e.line, Err: err}
+	}
+	return r, err
+}
+
+func (e entry) run(ctx context.Context, s Subject, args []string) (Result, error) {
+	switch {
+	case e.disabled:
+		return Result{Object: e.ref(ctx, s, args), Outcome: Skipped, Message: "not enabled"}, nil
+	case len(e.tests) == 0 && !e.deleted:
+		return Result{Object: e.ref(ctx, s, args), Outcome: Pass, Message: "nothing to check"}, nil
+	}
+	found, err := listing.Find(ctx, s, args, listing.Query{Namespaces: e.namespaces, Labels: e.selector})
+	if unknown, ok := errors.AsType[*catalog.UnknownTypeError](err); ok {
+		return e.withoutType(ctx, s, args, unknown)
+	} else if err != nil {
+		return Result{}, err
+	}
+	results, err := e.testAll(ctx, s, found)
+	if err != nil {
+		return Result{}, err
+	}
+	return e.sumUp(s.Manifest(), found, append(results, e.missing(found)...)), nil
+}
+
+// testAll gives a result for each object that was found.
+func (e entry) testAll(ctx context.Context, s Subject, found *listing.Result) ([]Result, error) {
+	results := make([]Result, len(found.Items))
+	var unread []snapshot.Entry
+	var places []int
+	onlyHealth := !e.deleted && slices.Equal(e.tests, []test{healthTest{}})
+	for i, item := range found.Items {
+		if onlyHealth && item.Pod != nil {
+			if v, certain := s.Judge.OfPodFacts(*item.Pod); certain {
+				results[i] = e.about(item.Ref, resultOf(v))
+				continue
+			}
+		}
+		unread, places = append(unread, *item.Entry), append(places, i)
+	}
+	for o, err := range s.Load(ctx, unread, snapshot.Whole) {
+		if err != nil {
+			return nil, err
+		}
+		results[places[0]], places = e.about(o.Ref, e.test(o, s.Judge)), places[1:]
+	}
+	return results, nil
+}
+
+func (e entry) test(o snapshot.Object, judge *health.Judge) Result {
+	if e.deleted {
+		r := Result{Outcome: Fail, Message: "still exists"}
+		if o.Get("metadata.deletionTimestamp").Str != "" {
+			r.Message += ", " + judge.Of(o).Message
+		}
+		return r
+	}
+	results := make([]Result, len(e.tests))
+	for i, t := range e.tests {
+		results[i] = t.run(o, judge, e.match)
+	}
+	decider := every(results)
+	if len(results) > 1 {
+		results[decider].Message = e.tests[decider].String() + ": " + results[decider].Message
+	}
+	return results[decider]
+}
+
+// about makes r the result for one object.
+func (e entry) about(object snapshot.Ref, r Result) Result {
+	name := strings.TrimSpace(strings.ToLower(object.Kind) + " " + object.Name)
+	if object.Namespace != "" {
+		name += " in " + object.Namespace
+	}
+	r.Name, r.Object = e.describe(name), object
+	return r
+}
+
+// sumUp makes the entry's result of those of its objects.
+func (e entry) sumUp(m *snapshot.Manifest, found *listing.Result, results []Result) Result {
+	var caveats []string
+	for _, gap := range found.Gaps {
+		ref := e.refTo(gap.Type, "")
+		if why := describeGap(gap); len(found.Items) == 0 || e.deleted || e.couldOverturn(m, gap, results) {
+			results = append(results, e.about(ref, Result{Outcome: Unknown, Message: why}))
+		} else {
+			caveats = append(caveats, why)
+		}
+	}
+	if len(results) == 0 {
+		return Result{Object: e.refTo(found.Types[0], ""), Outcome: passIf(e.deleted), Message: "no matching objects"}
+	}
+	decider := e.match.decider(results)
+	if e.deleted {
+		decider = every(results)
+	}
+	r := results[decider]
+	if len(results) > 1 || len(found.Items) == 1 && !found.Single {
+		r.Objects = results
+		r.Message = fmt.Sprintf("%d of %d pass; %s: %s", newReport(results).Count(Pass), len(results), nameOf(r.Object), r.Message)
+	}
+	if r.Outcome == Pass && e.match != matchAny && len(caveats) > 0 {
+		r.warn("%s", caveats[0])
+	}
+	return r
+}
+
+func nameOf(object snapshot.Ref) string {
+	if object.Name == "" {
+		return "the rest"
+	}
+	return object.Name
+}

@@ -1,0 +1,96 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/analyze/health"
+	"cmt/snapshot"
+)
+
+// A test is one thing that must hold of an object.
+type test interface {
+	// String says what is asked.
+	String() string
+	// run fills in the outcome, the value found and the message.
+	run(o snapshot.Object, judge *health.Judge, m match) Result
+}
+
+func passIf(holds bool) Outcome {
+	if holds {
+		return Pass
+	}
+	return Fail
+}
+
+// explained adds a condition's own words to a message.
+func explained(message string, c health.Condition) string {
+	if words := c.Explanation(); words != "" {
+		return message + ": " + words
+	}
+	return message
+}
+
+type existenceTest struct{}
+
+func (existenceTest) String() string { return "exists" }
+
+func (existenceTest) run(snapshot.Object, *health.Judge, match) Result {
+	return Result{Outcome: Pass, Message: "exists"}
+}
+
+type conditionTest struct{ wanted health.Condition }
+
+func parseConditionTest(text string) (*conditionTest, error) {
+	wanted := health.ParseCondition(text)
+	if wanted.Type == "" || wanted.Status == "" {
+		return nil, fmt.Errorf("want a condition such as Ready or Ready=False, not %q", text)
+	}
+	return &conditionTest{wanted}, nil
+}
+
+func (t *conditionTest) String() string { return t.wanted.String() }
+
+func (t *conditionTest) run(o snapshot.Object, _ *health.Judge, _ match) Result {
+	conditions := health.ConditionsOf(o)
+	c := conditions.Get(t.wanted.Type)
+	if c.Type == "" {
+		var types []string
+		for _, other := range conditions {
+			types = append(types, other.Type)
+		}
+		return Result{Outcome: Fail, Message: fmt.Sprintf("there is no condition %s; it has %s", t.wanted.Type, cmp.Or(strings.Join(types, ", "), "none"))}
+	}
+	if behind := health.Outdated(o, c); behind != "" {
+		return Result{Outcome: Unknown, Found: c.Status, Message: explained(fmt.Sprintf("%s=%s %s", c.Type, c.Status, behind), c)}
+	}
+	return Result{
+		Outcome: passIf(strings.EqualFold(c.Status, t.wanted.Status)),
+		Found:   c.Status,
+		Message: explained(fmt.Sprintf("found %q", c.Status), c),
+	}
+}
+
+type healthTest struct{}
+
+func (healthTest) String() string { return "healthy" }
+
+func (healthTest) run(o snapshot.Object, judge *health.Judge, _ match) Result {
+	v := judge.Of(o)
+	r := resultOf(v)
+	outdated := func(c health.Condition) bool { return health.Outdated(o, c) != "" }
+	if v.Health == health.Progressing && slices.ContainsFunc([]health.Condition{{}, health.ConditionsOf(o).Get("Ready")}, outdated) {
+		r.Outcome = Unknown
+	}
+	return r
+}
+
+func resultOf(v health.Verdict) Result {
+	r := Result{Outcome: passIf(v.Health == health.Healthy), Found: string(v.Health), Message: string(v.Health) + ": " + v.Message}
+	if v.Health == health.Unknown {
+		r.Outcome = Unknown
+	}
+	return r
+}

@@ -1,0 +1,208 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cmt/analyze/checks"
+	"cmt/report/junit"
+	"cmt/report/term"
+	"cmt/report/view"
+	"cmt/store"
+)
+
+const formatJUnit = "junit"
+
+type checkOptions struct {
+	*app
+	oneLiner      checks.OneLiner
+	file          string
+	aliases       map[string]string
+	wait, history bool
+	timeoutText   string
+	format        string
+
+	list    *checks.List
+	timeout time.Duration
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	o := checkOptions{app: a}
+	cmd := &cobra.Command{
+		Use:   "check SOURCE (-f FILE | TYPE[/NAME] --for CONDITION)",
+		Short: "Test conditions, as kubectl wait does, or run a checklist",
+		Long: `Test a condition on an object, a type or a selector, or run a checklist. No
+matching object is a failure. A result is unknown if the object was not captured,
+the value was redacted, or the condition describes an older generation.
+
+--for takes condition=TYPE[=STATUS], jsonpath=PATH[=VALUE] (or !=, <, <=, >, >=
+and =~), healthy, create or delete.
+
+Exit status: 0 all passed, 1 some failed, 2 error, 3 none failed and some are
+unknown.`,
+		Example: `  cmt check snapshot.db deploy/web -n shop --for condition=Available
+  cmt check snapshot.db pods -l app=web --for jsonpath='{.status.phase}'=Running
+  cmt check snapshot.db -f release.yaml -o junit
+  cmt check snapshot.db -f release.yaml --wait`,
+		Args: cobra.MatchAll(arguments(unlimited, "SOURCE"), o.validate),
+		RunE: o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.oneLiner.For, "for", nil, "the `condition` that must hold (repeatable)")
+	bindNamespaces(cmd, &o.oneLiner.Namespaces)
+	bindSelector(flags, &o.oneLiner.Selector)
+	flags.Bool("all", false, "all objects of the type, which is the default")
+	flags.Var(newChoice(&o.oneLiner.Match, "first", "all", "any"), "match", "which of a path's values must pass; with any, one object will do too")
+	flags.StringVarP(&o.file, "filename", "f", "", "the checklist: a YAML or JSON `file`, or - for standard input")
+	flags.StringToStringVar(&o.aliases, "alias", nil, "let an item stand for a type, as `ITEM=TYPE` (repeatable)")
+	flags.BoolVar(&o.wait, "wait", false, "follow a database that captures are adding to, until each check holds or times out")
+	flags.StringVar(&o.timeoutText, "timeout", "5m", "with --wait, the `time` for each check that has no timeout of its own")
+	flags.BoolVar(&o.history, "history", false, "show the snapshots at which each check changed")
+	bindOutput(flags, &o.format, formatJUnit)
+	return cmd
+}
+
+func (o *checkOptions) validate(cmd *cobra.Command, args []string) (err error) {
+	changed := cmd.Flags().Changed
+	switch {
+	case o.file != "" && (len(args) > 1 || changed("for") || changed("selector") || changed("namespace") || changed("match")):
+		return usage("a checklist names its own objects and conditions: -f goes with no TYPE, --for, -l, -n or --match")
+	case o.file == "" && (len(args) == 1 || !changed("for")):
+		return usage("give -f FILE, or TYPE[/NAME] and --for")
+	case o.file == "-" && args[0] == "-":
+		return usage("SOURCE and the checklist can't both be standard input")
+	case o.wait && o.history:
+		return usage("give either --wait or --history, not both")
+	}
+	if o.timeout, err = checks.ParseTimeout(o.timeoutText); err != nil {
+		return usage("--timeout: %w", err)
+	}
+	return nil
+}
+
+func (o *checkOptions) run(cmd *cobra.Command, args []string) (err error) {
+	if o.list, err = o.readList(args[1:]); err != nil {
+		return err
+	}
+	for item, typeName := range o.aliases {
+		o.list.Alias(item, typeName)
+	}
+	if o.wait {
+		return o.finish(o.follow(cmd.Context(), args[0]))
+	}
+	if cmd.Flags().Changed("timeout") {
+		o.note("note: --timeout has no effect without --wait")
+	}
+	return o.reading(func(ctx context.Context, s *store.Snapshot, _ []string) error {
+		if o.history {
+			return o.finish(o.runOverHistory(ctx, s, args[0]))
+		}
+		subject, err := o.subject(s)
+		if err != nil {
+			return err
+		}
+		return o.finish(o.list.Run(ctx, subject))
+	})(cmd, args)
+}
+
+func (o *checkOptions) readList(args []string) (list *checks.List, err error) {
+	if o.oneLiner.Args = args; o.file == "" {
+		if list, err = o.oneLiner.List(); err != nil {
+			return nil, usage("--for: %w", err)
+		}
+		return list, nil
+	}
+	in := o.stdin
+	if o.file != "-" {
+		file, err := os.Open(o.file)
+		if err != nil {
+			return nil, fmt.Errorf("checklist: %w", err)
+		}
+		defer file.Close()
+		in = file
+	}
+	if list, err = checks.Read(in); err != nil {
+		return nil, fmt.Errorf("%s: %w", o.file, err)
+	}
+	return list, nil
+}
+
+func (o *checkOptions) subject(s *store.Snapshot) (checks.Subject, error) {
+	judge, err := o.judge(s.Manifest())
+	return checks.Subject{Reader: s, Judge: judge}, err
+}
+
+// runOverHistory runs the list on each snapshot up to the one that is open.
+func (o *checkOptions) runOverHistory(ctx context.Context, last *store.Snapshot, source string) (*checks.Report, error) {
+	moments, err := last.History(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !namesFile(source) {
+		source = source[:max(0, strings.LastIndex(source, "@"))]
+	}
+	history := o.list.NewHistory()
+	for i, moment := range moments {
+		o.status.progress(int64(i), int64(len(moments)), fmt.Sprintf("checking snapshot @%d", moment.Number))
+		s := last
+		if !moment.Selected {
+			if s, err = store.Open(ctx, fmt.Sprintf("%s@%d", source, moment.Number), store.Options{}); err != nil {
+				return nil, err
+			}
+		}
+		subject, err := o.subject(s)
+		if err == nil {
+			err = history.Add(ctx, moment, subject)
+		}
+		if s != last {
+			_ = s.Close() // It was only read.
+		}
+		if err != nil {
+			return nil, err
+		}
+		if moment.Selected {
+			break
+		}
+	}
+	o.status.clear()
+	return history.Report()
+}
+
+// namesFile tells a SOURCE that is a path from one that ends in "@SNAPSHOT".
+func namesFile(source string) bool {
+	_, err := os.Stat(source)
+	return err == nil
+}
+
+// finish prints the report, and turns its outcome into the exit status.
+func (o *checkOptions) finish(report *checks.Report, err error) error {
+	if _, inEntry := errors.AsType[checks.EntryError](err); inEntry {
+		return fmt.Errorf("%s: %w", o.file, err)
+	} else if err != nil {
+		return err
+	}
+	switch o.format {
+	case formatJSON:
+		err = term.JSON(o.out, report)
+	case formatJUnit:
+		err = junit.Write(o.out, cmp.Or(o.file, "cmt check"), report)
+	default:
+		view.Checks(o.out, report)
+	}
+	switch {
+	case err != nil:
+		return err
+	case report.Outcome == checks.Fail:
+		return errAnswerIsNo
+	case report.Outcome == checks.Unknown:
+		return errIncomplete
+	}
+	return nil
+}

@@ -86,6 +86,9 @@ func (b *builder) holds(namespace string) bool {
 }
 
 func (b *builder) addObjects(ctx context.Context) error {
+	if len(b.namespaces) == 0 {
+		b.nodes = make([]*Node, 0, b.reader.Manifest().Objects())
+	}
 	for i, l := range b.lists {
 		q := snapshot.Query{Kind: l.kind}
 		if l.namespaced && len(b.namespaces) > 0 {
@@ -97,13 +100,15 @@ func (b *builder) addObjects(ctx context.Context) error {
 			return err
 		}
 		first := len(b.nodes)
-		b.nodes = slices.Grow(b.nodes, len(nodes))
 		b.byName[l.kind] = make(map[name]*Node, len(nodes))
 		for j := range nodes {
 			b.addNode(l.kind, &nodes[j])
 		}
-		b.lists[i].nodes = slices.Clone(b.nodes[first:])
+		b.lists[i].nodes = b.nodes[first:]
 	}
+	// A pod has about this many edges, and growing their list would double its peak.
+	const edgesPerPod = 10
+	b.arcs = make([]arc, 0, edgesPerPod*len(b.pods))
 	return nil
 }
 

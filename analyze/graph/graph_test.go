@@ -1,7 +1,6 @@
 package graph_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +32,7 @@ func short(n *graph.Node) string {
 }
 
 func describe(e graph.Edge) string {
-	text := fmt.Sprintf("%s %s %s", short(e.From), e.Type, short(e.To))
+	words := []string{short(e.From), string(e.Type), short(e.To)}
 	for _, mark := range []struct {
 		set  bool
 		text string
@@ -42,10 +41,10 @@ func describe(e graph.Edge) string {
 		{e.Optional, "optional"}, {e.Loose, "loose"}, {e.Guessed, "guessed"},
 	} {
 		if mark.set {
-			text += " " + mark.text
+			words = append(words, mark.text)
 		}
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func edges(g *graph.Graph) []string {

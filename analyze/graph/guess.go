@@ -56,18 +56,19 @@ func (s *scanner) guess(key string, value gjson.Result) *step {
 }
 
 func (s *scanner) guessRule(key string, value gjson.Result) (rule, bool) {
-	stem := strings.TrimSuffix(strings.ToLower(key), "s")
+	stem := strings.ToLower(key)
+	if !strings.HasSuffix(stem, "ss") {
+		stem = strings.TrimSuffix(stem, "s")
+	}
 	stem, isRef := cutAnySuffix(stem, "ref", "reference")
 	stem, isName := cutAnySuffix(stem, "name")
-	if !isRef && !isName && strings.HasSuffix(stem, "clas") {
-		stem += "s"
-	}
 	group := s.object.GroupKind().Group
 
 	if written := value.Get("kind").Str; value.IsObject() && written != "" {
 		_, known := s.kinds.byName(written, group)
 		grouped := value.Get("apiVersion").Str+value.Get("apiGroup").Str+value.Get("group").Str != ""
-		return rule{as: Uses}, known || grouped && isRef
+		// A bare kind and name may as well say what to make.
+		return rule{as: Uses, ifPresent: !grouped && !isRef}, known || grouped && isRef
 	}
 	for _, c := range suffixes {
 		// A string under "secret" may well be the secret itself.

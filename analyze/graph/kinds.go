@@ -107,7 +107,7 @@ func (ks *kinds) namespaced(k kind) bool {
 	case ImageKind, userKind, userGroupKind, compositionKind, revisionKind:
 		return false
 	}
-	return !strings.HasPrefix(k.Kind, "Cluster") && !strings.HasSuffix(k.Kind, "Class")
+	return k.Kind == "Cluster" || !strings.HasPrefix(k.Kind, "Cluster") && !strings.HasSuffix(k.Kind, "Class")
 }
 
 // apiVersion assumes v1 of a kind that the snapshot knows nothing of.

@@ -27,8 +27,8 @@ func azureSecretNamespace(ref *reference, source gjson.Result, volume snapshot.O
 
 // clusterDNSName reads "NAME.NAMESPACE.svc.cluster.local". Any other name is outside.
 func clusterDNSName(ref *reference, _ gjson.Result, _ snapshot.Object) {
-	parts := strings.Split(ref.name, ".")
-	if ref.name = ""; len(parts) > 2 && parts[2] == "svc" && strings.HasPrefix("cluster.local.", strings.Join(parts[3:], ".")) {
+	parts := strings.Split(strings.TrimSuffix(strings.TrimSuffix(ref.name, "."), ".cluster.local"), ".")
+	if ref.name = ""; len(parts) == 3 && parts[2] == "svc" {
 		ref.name, ref.namespace = parts[0], parts[1]
 	}
 }

@@ -53,6 +53,7 @@ type reference struct {
 // object is read in one pass.
 type step struct {
 	next  map[string]*step
+	keys  []string // those of next, in the table's order
 	rules []rule
 }
 
@@ -65,13 +66,19 @@ func (s *step) add(rules []rule) *step {
 				at.next = map[string]*step{}
 			}
 			if at.next[key] == nil {
-				at.next[key] = &step{}
+				at.next[key], at.keys = &step{}, append(at.keys, key)
 			}
 			at = at.next[key]
 		}
 		at.rules = append(at.rules, r)
 	}
 	return s
+}
+
+// mayMatch spares most of a long list, such as env, from being parsed: a step
+// with one way on needs that key.
+func (s *step) mayMatch(value gjson.Result) bool {
+	return len(s.rules) > 0 || len(s.keys) != 1 || !value.IsArray() || strings.Contains(value.Raw, s.keys[0])
 }
 
 // A scanner finds the references in objects.
@@ -108,9 +115,9 @@ func (s *scanner) scan(o snapshot.Object) []reference {
 	s.object, s.path, s.found = o, s.path[:0], s.found[:0]
 	k := o.GroupKind()
 	root := s.stepsFor(k)
-	for key, value := range gjson.ParseBytes(o.JSON).ForEach {
-		if next := root.next[key.Str]; next != nil {
-			s.enter(key.Str, value, next, key.Str == "spec" && !s.kinds.builtin[k])
+	for _, key := range root.keys {
+		if value := o.Get(key); value.Exists() {
+			s.enter(key, value, root.next[key], key == "spec" && !s.kinds.builtin[k])
 		}
 	}
 	if i := slices.IndexFunc(s.found, func(ref reference) bool { return ref.deprecated }); i >= 0 {
@@ -162,7 +169,7 @@ func (s *scanner) read(key string, value gjson.Result, at *step, guess bool) {
 		return
 	}
 	for key, member := range value.ForEach {
-		if next := at.next[key.Str]; next != nil || guess {
+		if next := at.next[key.Str]; guess || next != nil && next.mayMatch(member) {
 			s.enter(key.Str, member, next, guess)
 		}
 	}
@@ -176,7 +183,7 @@ func (s *scanner) apply(r rule, field gjson.Result, guessed bool) {
 	}
 	if !s.kinds.namespaced(ref.kind) {
 		ref.namespace = ""
-	} else if ref.namespace == "" && s.object.Namespace == "" && s.kinds.known[ref.kind].Namespaced {
+	} else if ref.namespace == "" && s.kinds.known[ref.kind].Namespaced && !s.kinds.namespaced(s.object.GroupKind()) {
 		return // Only its controller knows where to look.
 	}
 	if ref.name == "" || ref.kind.Kind == "" {

@@ -64,4 +64,5 @@ spec:
   secretName: '{{ .Values.secret }}'
   shape: {kind: Circle, name: round}
   gitRef: main
+  controller: {kind: DaemonSet, name: to-be-made}
 status: {secretName: not-the-spec}

@@ -68,3 +68,7 @@ spec:
 # want CronJob/nightly reads Secret/backup
 {apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: nightly, namespace: demo},
  spec: {jobTemplate: {spec: {template: {spec: {serviceAccount: old-style, containers: [{envFrom: [{secretRef: {name: backup}}]}]}}}}}}
+---
+# A manifest that was never applied has no namespace.
+# want Deployment/plain mounts ConfigMap/plain
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: plain}, spec: {template: {spec: {volumes: [{configMap: {name: plain}}]}}}}

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/graph/excerpt"
+	"cmt/analyze/graph/insight"
+	"cmt/report/diagram"
+	"cmt/report/term"
+	"cmt/snapshot"
+	"cmt/store"
+)
+
+const (
+	formatDOT              = "dot"
+	formatSVG              = "svg"
+	formatMermaid          = "mermaid"
+	formatContextGraph     = "context-graph"
+	formatContextResources = "context-resources"
+	formatContextDOT       = "context-dot"
+)
+
+type graphOptions struct {
+	*app
+	shown   excerpt.MapOptions
+	drawing diagram.Options
+	all     bool
+	format  string
+}
+
+func (a *app) graphCommand() *cobra.Command {
+	o := graphOptions{app: a}
+	cmd := &cobra.Command{
+		Use:   "graph SOURCE [TYPE/NAME]",
+		Short: "Draw how objects relate",
+		Long: `Draw the cluster, some namespaces or one object's surroundings. An arrow leads
+from an object to one that it relies on. Boxes are filled by kind and framed by
+health. Pictures leave out what would only crowd them, unless --all is given;
+JSON holds everything.
+
+SVG needs no Graphviz, and draws up to ` + term.Number(diagram.MaxSVGNodes) + ` boxes. The context formats give
+the model of Google's cluster-insight.`,
+		Example: `  cmt graph snapshot.db -n shop -o svg > shop.svg
+  cmt graph snapshot.db deploy/web -n shop -o mermaid
+  cmt graph snapshot.db --fold | dot -Tpdf > cluster.pdf`,
+		Args: arguments(2, "SOURCE"),
+		RunE: a.reading(o.run),
+	}
+	bindNamespaces(cmd, &o.shown.Namespaces)
+	bindDepth(cmd, &o.shown.Depth)
+	flags := cmd.Flags()
+	flags.BoolVar(&o.shown.Fold, "fold", false, "fold pods and ReplicaSets into their workload")
+	flags.BoolVar(&o.all, "all", false, "draw every object and edge")
+	flags.BoolVar(&o.drawing.NoLabels, "no-labels", false, "draw no names, only colours")
+	flags.VarP(newChoice(&o.format, formatDOT, formatSVG, formatMermaid, formatJSON,
+		formatContextGraph, formatContextResources, formatContextDOT), "output", "o", "output format")
+	return cmd
+}
+
+func bindDepth(cmd *cobra.Command, depth *int) {
+	cmd.Flags().Func("depth", "go at most so many `steps` from the object (default all)", func(text string) (err error) {
+		if *depth, err = strconv.Atoi(text); err != nil || *depth < 1 {
+			return errors.New("want a number from 1")
+		}
+		return nil
+	})
+}
+
+func (o *graphOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
+	if len(args) == 0 && o.shown.Depth > 0 {
+		return usage("--depth needs a TYPE/NAME to count from")
+	}
+	if strings.HasPrefix(o.format, "context-") {
+		if len(args) > 0 || o.shown.Fold {
+			return usage("-o %s takes neither TYPE/NAME nor --fold; narrow it with -n", o.format)
+		}
+		return o.printContext(ctx, s)
+	}
+	if err := o.refuseEarly(s.Manifest(), args); err != nil {
+		return o.advise(err)
+	}
+	m, err := o.readMap(ctx, s, args)
+	if err != nil {
+		return err
+	}
+	defer o.noteGraphGaps(s.Manifest(), o.shown.Namespaces)
+	if len(m.Nodes) == 0 {
+		o.note("note: there is nothing to draw")
+	}
+	switch o.format {
+	case formatJSON:
+		return term.JSON(o.out, m)
+	case formatSVG:
+		return o.advise(diagram.SVG(o.out, m, o.drawing))
+	case formatMermaid:
+		diagram.Mermaid(o.out, m, o.drawing)
+	default:
+		diagram.DOT(o.out, m, o.drawing)
+	}
+	return nil
+}
+
+func (o *graphOptions) readMap(ctx context.Context, s *store.Snapshot, args []string) (*excerpt.Map, error) {
+	o.shown.Tidy = !o.all && o.format != formatJSON
+	source, subject, err := o.graphAround(ctx, s, args, graph.Options{Namespaces: o.shown.Namespaces, Events: !o.shown.Tidy})
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case subject == nil:
+	case subject.GroupKind() == snapshot.NamespaceKind:
+		o.shown.Namespaces = []string{subject.Name}
+	default:
+		o.shown.Subject, o.shown.Namespaces = subject, namespaceOf(subject.Ref)
+	}
+	return source.Map(ctx, o.shown)
+}
+
+// refuseEarly spares a large cluster the work for a picture that can't be drawn.
+func (o *graphOptions) refuseEarly(m *snapshot.Manifest, args []string) error {
+	if o.format != formatSVG || len(args) > 0 || len(o.shown.Namespaces) > 0 {
+		return nil
+	}
+	count, noun := m.Count(snapshot.PodKind), "pod"
+	if o.shown.Fold {
+		count, noun = m.Count(snapshot.DeploymentKind), "Deployment"
+	}
+	if count > diagram.MaxSVGNodes {
+		return &diagram.TooLargeError{Count: count, Limit: diagram.MaxSVGNodes, Noun: noun}
+	}
+	return nil
+}
+
+func (o *graphOptions) advise(err error) error {
+	if _, tooLarge := errors.AsType[*diagram.TooLargeError](err); !tooLarge {
+		return err
+	}
+	narrow := "-n, TYPE/NAME and --depth, or --fold"
+	if o.shown.Fold {
+		narrow = "-n, or TYPE/NAME and --depth"
+	}
+	return fmt.Errorf("%w; narrow it with %s, or take -o dot or -o json, which have no limit", err, narrow)
+}
+
+func (o *graphOptions) printContext(ctx context.Context, s *store.Snapshot) error {
+	earlier := s.Earlier(ctx)
+	switch o.format {
+	case formatContextResources:
+		earlier = nil
+	case formatContextDOT:
+		earlier = func(func(snapshot.Reader, error) bool) {} // It shows no times.
+	}
+	c, err := insight.Build(ctx, s, o.shown.Namespaces, earlier)
+	if err != nil {
+		return err
+	}
+	defer o.noteGraphGaps(s.Manifest(), o.shown.Namespaces)
+	if o.format == formatContextDOT {
+		diagram.ContextDOT(o.out, c, o.drawing)
+		return nil
+	}
+	return term.JSON(o.out, c)
+}

@@ -61,14 +61,13 @@ func (l *List) readAliases(n yamlfile.Node) error {
 
 func readEntry(n yamlfile.Node) (entry, error) {
 	e := entry{line: n.Line(), match: matchFirst}
-	var item, namespace string
-	var name *string
+	var item, name, namespace string
 	var flag *conditionTest
 	var comparison *pathTest
 	enabled := true
 	err := n.Read(yamlfile.Fields{
 		"item":          yamlfile.Text(&item),
-		"name":          yamlfile.Parsed(&name, func(text string) (*string, error) { return &text, nil }),
+		"name":          yamlfile.Text(&name),
 		"selector":      e.readSelector,
 		"namespace":     yamlfile.Text(&namespace),
 		"flag":          yamlfile.Parsed(&flag, parseFlag),
@@ -83,8 +82,8 @@ func readEntry(n yamlfile.Node) (entry, error) {
 		return e, err
 	}
 	e.args, e.disabled = []string{item}, !enabled
-	if name != nil && *name != "" {
-		e.args = append(e.args, *name)
+	if name != "" {
+		e.args = append(e.args, name)
 	}
 	if namespace != "" {
 		e.namespaces = []string{namespace}
@@ -100,8 +99,9 @@ func readEntry(n yamlfile.Node) (entry, error) {
 		return e, n.Errorf("the entry has no item, which is the type of its objects")
 	case len(e.args) > 1 && e.selector != nil:
 		return e, n.Errorf("give either name or selector, not both")
-	case name != nil && *name == "" && e.selector == nil && enabled && (e.deleted || len(e.tests) > 0):
-		return e, n.Errorf("the name is empty; leave it out to check every %s", item)
+	case name == "" && e.selector == nil && (n.Has("name") || n.Has("selector")) && enabled && (e.deleted || len(e.tests) > 0):
+		// More likely a template's unset variable than a wish to check them all.
+		return e, n.Errorf("the name or selector is empty; leave it out to check every %s", item)
 	}
 	return e, nil
 }
@@ -121,7 +121,7 @@ func (e *entry) readCondition(n yamlfile.Node) (*pathTest, error) {
 	err := n.Read(yamlfile.Fields{
 		"jsonpath_filter": yamlfile.Parsed(&path, jsonpath.Parse),
 		"function":        yamlfile.Parsed(&function, parseFunction),
-		"value":           func(n yamlfile.Node) error { value = n.Value(); return nil },
+		"value":           yamlfile.Any(&value),
 		"match":           yamlfile.Parsed(&e.match, parseMatch),
 	})
 	switch {
@@ -158,7 +158,7 @@ func (e *entry) readSelector(n yamlfile.Node) error {
 		return err
 	}
 	var err error
-	if keys, _ := n.Value().(map[string]any); keys["matchLabels"] != nil || keys["matchExpressions"] != nil {
+	if n.Has("matchLabels") || n.Has("matchExpressions") {
 		err = n.Read(yamlfile.Fields{"matchLabels": readLabels, "matchExpressions": yamlfile.Each(readExpression)})
 	} else {
 		err = readLabels(n)

@@ -219,7 +219,7 @@ func TestOutcomeAndStage(t *testing.T) {
 func TestWaysToWriteAChecklist(t *testing.T) {
 	r := build.FromYAML(t, cluster)
 	for _, text := range []string{
-		"[\n\t{\"item\": \"widget\", \"name\": \"good\", \"flag\": \"Ready\", \"timeout\": 1.5}\n]",
+		"[\n\t{\"item\": \"widget\", \"name\": \"good\", \"flag\": \"Ready\", \"timeout\": 1.5, \"resourceState\": \"a\\/b \\ud83d\\ude80\"}\n]",
 		"\ufeffaliases:\r\n  my_item: widgets.example.com\r\nchecks:\r\n- item: MY_ITEM\r\n  name: good\r\n  flag: Ready\r\n",
 		"# caf\xe9\n- {item: widget/good, flag: Ready, timeout: 5m}",
 		"- &first {item: widget, name: bad, flag: Ready, enable: false}\n- {<<: *first, name: good, enable: true}",
@@ -236,12 +236,13 @@ func TestBadChecklists(t *testing.T) {
 		"":                                   "no checks",
 		"hello":                              "line 1: want a list of checks",
 		"check:\n- item: a":                  `line 1: unknown key "check"`,
-		"- item: a\n  nmae: b":               `line 2: unknown key "nmae"`,
+		"- item: a\n  names: b":              `line 2: unknown key "names"`,
 		"- item: a\n  item: b":               "line 2",
 		"- item: a\n- b":                     "line 2: want a mapping",
 		"- item: [a":                         "line 1",
 		"- name: a":                          "line 1: the entry has no item",
-		"- {item: a, name: '', flag: Ready}": "the name is empty",
+		"- {item: a, name: '', flag: Ready}": "is empty",
+		"- {item: a, name: , flag: Ready}":   "is empty",
 		"- {item: a, name: b, selector: c}":  "either name or selector",
 		"- item: a\n  selector: 'a in'":      "line 2: selector:",
 		"- item: a\n  timeout: soon":         "line 2: timeout: want seconds",

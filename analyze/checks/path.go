@@ -92,7 +92,7 @@ func (t *pathTest) compare(value any) Result {
 	holds, err := t.holds(value)
 	r := Result{Outcome: passIf(holds), Found: value, Message: "found " + show(value)}
 	switch {
-	case isHidden(value) && !(t.function == "contains" && holds && t.holdsOfTheRest(value)):
+	case isHidden(value) && (!holds || !t.holdsOfTheRest(value)):
 		r.Outcome, r.Message = Unknown, "the value was redacted"
 	case err != nil:
 		r.Outcome, r.Message = Fail, fmt.Sprintf("%s, %v", r.Message, err)
@@ -103,10 +103,10 @@ func (t *pathTest) compare(value any) Result {
 // holdsOfTheRest reports whether what redaction has left of a text is enough.
 func (t *pathTest) holdsOfTheRest(value any) bool {
 	text, isText := value.(string)
-	return !isText || slices.ContainsFunc(redact.Visible(text), func(part string) bool {
+	return t.function == "contains" && (!isText || slices.ContainsFunc(redact.Visible(text), func(part string) bool {
 		holds, _ := t.holds(part)
 		return holds
-	})
+	}))
 }
 
 func isHidden(value any) bool {

@@ -89,7 +89,7 @@ func judgeNode(s *subject) Verdict {
 	}
 	switch {
 	case ready.Status != "" && !ready.IsTrue():
-		if ready.IsFalse() && !s.now.IsZero() && !s.created().IsZero() && !s.overdue(s.created(), blip) {
+		if ready.IsFalse() && s.recent(s.created(), blip) {
 			return Verdict{Progressing, joined("joining", ready.String())}
 		}
 		return Verdict{Degraded, ready.String()}

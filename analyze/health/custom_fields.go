@@ -83,7 +83,7 @@ func (s *subject) signsIn(object gjson.Result, at place) []sign {
 	for key, value := range object.ForEach {
 		r := roleOf(key.Str)
 		switch {
-		case r == pastRole || isEmpty(value) && value.Type != gjson.False:
+		case r == pastRole || isEmpty(value):
 		case r == conditionsRole:
 			signs = slices.Concat(placed(s.conditionSigns(readConditions(value)), at), signs)
 		case r == errorRole:

@@ -149,6 +149,11 @@ func (s *subject) overdue(since time.Time, limit time.Duration) bool {
 	return !s.now.IsZero() && !since.IsZero() && s.now.Sub(since) > limit
 }
 
+// recent reports whether no more than limit is known to have passed since then.
+func (s *subject) recent(since time.Time, limit time.Duration) bool {
+	return !s.now.IsZero() && !since.IsZero() && s.now.Sub(since) <= limit
+}
+
 // waiting is the verdict on a state that should pass: Progressing at first,
 // and Degraded once it has lasted for longer than limit.
 func (s *subject) waiting(since time.Time, limit time.Duration, message string) Verdict {
@@ -166,20 +171,14 @@ func (s *subject) deletion() (Verdict, bool) {
 	if due.IsZero() {
 		return Verdict{}, false
 	}
-	message := "being deleted"
-	finalizers := texts(s.meta.Get("finalizers"))
-	if s.GroupKind() == snapshot.NamespaceKind {
-		for _, c := range s.conditions {
-			if c.IsTrue() {
-				message += "; " + c.Explanation()
-			}
-		}
-	}
-	if len(finalizers) > 0 {
-		message += ", held by " + strings.Join(finalizers, ", ")
+	parts := []string{"being deleted"}
+	if finalizers := texts(s.meta.Get("finalizers")); len(finalizers) > 0 {
+		parts[0] += ", held by " + strings.Join(finalizers, ", ")
 	}
 	for _, c := range s.conditions {
-		due = latest(due, c.Since)
+		if due = latest(due, c.Since); c.IsTrue() && s.GroupKind() == snapshot.NamespaceKind {
+			parts = append(parts, c.Explanation())
+		}
 	}
-	return s.waiting(due, patience, message), true
+	return s.waiting(due, patience, strings.Join(parts, "; ")), true
 }

@@ -20,7 +20,7 @@ import (
 // noon is the capture time of the objects in testdata.
 var noon = time.Date(2026, 1, 10, 12, 0, 0, 0, time.UTC)
 
-func must(t testing.TB, err error) {
+func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -28,7 +28,7 @@ func must(t testing.TB, err error) {
 }
 
 // parse reads an object that need not have a name.
-func parse(t testing.TB, text string) snapshot.Object {
+func parse(t *testing.T, text string) snapshot.Object {
 	t.Helper()
 	var fields map[string]any
 	must(t, yaml.Unmarshal([]byte(text), &fields))
@@ -53,7 +53,7 @@ type example struct {
 	object snapshot.Object
 }
 
-func readExamples(t testing.TB, file string) []example {
+func readExamples(t *testing.T, file string) []example {
 	t.Helper()
 	data, err := os.ReadFile("testdata/" + file)
 	must(t, err)

@@ -7,18 +7,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// isEmpty reports whether v holds nothing but nulls and empty text, lists and objects.
+// isEmpty reports whether v is null or empty, or has only such members, as
+// {"loadBalancer": {}} has.
 func isEmpty(v gjson.Result) bool {
 	if v.Type != gjson.JSON {
 		return v.String() == ""
 	}
-	return !strings.ContainsAny(v.Raw, `"0123456789t`) || v.IsObject() && allEmpty(v)
-}
-
-// allEmpty looks two levels down, which covers "loadBalancer: {}" and keeps
-// the cost linear however deeply v is nested.
-func allEmpty(object gjson.Result) bool {
-	for _, member := range object.ForEach {
+	for _, member := range v.ForEach {
 		if strings.Trim(member.Raw, `{}[]" `) != "" && member.Type != gjson.Null {
 			return false
 		}

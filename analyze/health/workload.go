@@ -35,15 +35,15 @@ func intOr(v gjson.Result, absent int64) int64 {
 	return v.Int()
 }
 
-// settled judges a workload that is not rolling out.
+// settled judges a workload that is not rolling out. Only youth excuses a lack.
 func (s *subject) settled(r replicas) Verdict {
 	switch {
 	case !r.short():
 		return Verdict{Healthy, r.String()}
-	case s.overdue(s.created(), patience):
-		return Verdict{Degraded, r.String()}
+	case s.recent(s.created(), patience):
+		return Verdict{Progressing, r.String()}
 	}
-	return Verdict{Progressing, r.String()}
+	return Verdict{Degraded, r.String()}
 }
 
 // rolling judges a workload in a rollout that has no deadline of its own. A
@@ -66,7 +66,7 @@ func judgeDeployment(s *subject) Verdict {
 	updated := s.status.Get("updatedReplicas").Int()
 	down := r.fit == 0 && r.short() && available.IsFalse()
 	switch v, outdated := s.outdated(); {
-	case s.spec.Get("paused").Bool() && !(down && s.overdue(available.Since, patience)):
+	case s.spec.Get("paused").Bool() && (!down || !s.overdue(available.Since, patience)):
 		return Suspended.because("the rollout is paused, %s", r)
 	case outdated:
 		return v
@@ -77,7 +77,10 @@ func judgeDeployment(s *subject) Verdict {
 	case progress.IsFalse():
 		return Verdict{Degraded, joined(r.String(), progress.Explanation())}
 	case down && progress.Reason != "NewReplicaSetAvailable":
-		return s.waiting(available.Since, patience, r.String())
+		if s.recent(cmp.Or(available.Since, s.created()), patience) {
+			return Verdict{Progressing, r.String()}
+		}
+		return Verdict{Degraded, r.String()}
 	case progress.Reason == "NewReplicaSetAvailable" && updated == total:
 		// The rollout ended, so what is lacking now was lost since, or is being added.
 		if r.short() && total < r.desired {

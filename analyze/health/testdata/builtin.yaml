@@ -363,3 +363,16 @@ status: {conditions: [{type: Denied, status: "True"}]}
 # quota used up: want Healthy used up: pods
 kind: ResourceQuota
 status: {hard: {pods: "2", cpu: "1"}, used: {pods: "2", cpu: 500m}}
+---
+# none available, and of unknown age: want Degraded 0/2
+apiVersion: apps/v1
+kind: Deployment
+spec: {replicas: 2}
+status: {replicas: 2, updatedReplicas: 2, conditions: [{type: Available, status: "False"}]}
+---
+# none available, and just created: want Progressing 0/2
+apiVersion: apps/v1
+kind: Deployment
+metadata: {creationTimestamp: "2026-01-10T11:59:50Z"}
+spec: {replicas: 2}
+status: {replicas: 2, updatedReplicas: 2, conditions: [{type: Available, status: "False"}]}

@@ -2,6 +2,9 @@ package yamlfile
 
 import (
 	"bytes"
+	"encoding/json"
+	"regexp"
+	"strconv"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -16,5 +19,19 @@ func normalize(data []byte) ([]byte, error) {
 		fallback = charmap.Windows1252.NewDecoder()
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(fallback), data)
-	return bytes.TrimRight(data, "\x1a"), err
+	data = bytes.TrimRight(data, "\x1a")
+	if json.Valid(data) {
+		data = withoutJSONEscapes(data)
+	}
+	return data, err
+}
+
+// withoutJSONEscapes respells the strings of valid JSON, since YAML lacks the
+// surrogate pairs in which JSON writes an emoji. Lines stay where they are.
+func withoutJSONEscapes(data []byte) []byte {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`).ReplaceAllFunc(data, func(quoted []byte) []byte {
+		var text string
+		_ = json.Unmarshal(quoted, &text) // It is valid.
+		return strconv.AppendQuote(nil, text)
+	})
 }

@@ -16,23 +16,30 @@ func (n Node) Text() (string, error) {
 	return n.node.Value, nil
 }
 
-// Value returns n as nil, bool, string, []any or map[string]any. A number is
-// the string that was written.
-func (n Node) Value() any {
+// Any makes a field that holds a bool, string, []any or map[string]any. A
+// number is the string that was written.
+func Any(into *any) func(Node) error {
+	return func(n Node) error {
+		*into = n.value()
+		return nil
+	}
+}
+
+func (n Node) value() any {
 	switch {
 	case n.IsNull():
 		return nil
 	case n.IsList():
 		list := []any{}
 		for _, element := range n.Elements() {
-			list = append(list, element.Value())
+			list = append(list, element.value())
 		}
 		return list
 	case n.IsMapping():
 		mapping := map[string]any{}
 		members, _ := n.Members() // Read has decoded it once.
 		for _, m := range members {
-			mapping[m.Key] = m.Value.Value()
+			mapping[m.Key] = m.Value.value()
 		}
 		return mapping
 	case n.node.ShortTag() == "!!bool":

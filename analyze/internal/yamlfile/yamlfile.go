@@ -132,6 +132,12 @@ func (n Node) Members() ([]Member, error) {
 	return members, nil
 }
 
+// Has reports whether n is a mapping with a key, even one that has no value.
+func (n Node) Has(key string) bool {
+	members, _ := n.Members()
+	return slices.ContainsFunc(members, func(m Member) bool { return m.Key == key })
+}
+
 // Fields says how to read the value of each key that a mapping may have.
 type Fields map[string]func(Node) error
 

@@ -46,7 +46,7 @@ func TestNoObjects(t *testing.T) {
 		"table of events":     {"LAST SEEN   TYPE\n1m   Normal\n", "-o yaml"},
 		"description":         {"Name:         web\nNamespace:    demo\nLabels:\n  a: b\n", "-o yaml"},
 		"cluster-info's note": {"Cluster info dumped to out\n", "name that folder"},
-		"refusal":             {`{"kind": "Status", "status": "Failure", "message": "pods is forbidden"}`, "no permission"},
+		"refusal":             {`{"kind": "Status", "status": "Failure", "message": "pods is forbidden"}`, "permission was denied"},
 		"picture":             {"\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR\x00\x00", "not a text file"},
 		"7z":                  {"7z\xbc\xaf\x27\x1c\x00\x04\x01\x02", "unpack it first"},
 		"compressed database": {string(compress(t, "gz", []byte(database))), "unpack it and name the file"},
@@ -71,14 +71,14 @@ func TestEmptyTypedListIsAnAnswer(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	pod := podJSON("demo", "a")
+	pod := podJSON("a")
 	withSpec := func(spec string) string { return strings.TrimSuffix(pod, "}") + `,"spec":` + spec + "}" }
 	large := withSpec(`"` + strings.Repeat("x", 200_000) + `"`)
 	deep := func(levels int) string { return withSpec(strings.Repeat("[", levels) + strings.Repeat("]", levels)) }
 	const podYAML = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n"
-	laughs := podYAML + "a0: &a0 [lol, lol]\n"
+	laughs := []byte(podYAML + "a0: &a0 [lol, lol]\n")
 	for i := range 40 {
-		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+		laughs = fmt.Appendf(laughs, "a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for name, tc := range map[string]struct {
 		content []byte
@@ -87,21 +87,22 @@ func TestLimits(t *testing.T) {
 		// passes says that the default limits let it through.
 		passes bool
 	}{
-		"file":          {[]byte(large), Limits{UnpackedBytes: 1024}, "more than 1 KiB; raise the limit with --max-unpacked-size", true},
-		"gzip":          {compress(t, "gz", []byte(large)), Limits{UnpackedBytes: 100_000}, "--max-unpacked-size", true},
-		"tar":           {compress(t, "zst", tarOf(t, filesOf("a", pod, "unread.md", large))), Limits{UnpackedBytes: 100_000}, "--max-unpacked-size", true},
-		"zip":           {zipOf(t, filesOf("a", large)), Limits{UnpackedBytes: 100_000}, "--max-unpacked-size", true},
-		"tar entries":   {tarOf(t, filesOf("a", pod, "b", pod, "c", pod)), Limits{Entries: 2}, "more than 2 entries; raise the limit with --max-entries", true},
-		"zip entries":   {zipOf(t, filesOf("a", pod, "b", pod, "c", pod)), Limits{Entries: 2}, "--max-entries", true},
-		"object":        {[]byte(large), Limits{ObjectBytes: 1000}, "line 1: an object is larger than 1000 bytes; raise the limit with --max-object-size", true},
-		"item":          {tarOf(t, filesOf("x/pods.json", listJSON(pod, large))), Limits{ObjectBytes: 1000}, "x/pods.json: line 3: an object is larger", true},
-		"YAML object":   {[]byte(podYAML + "spec:\n" + strings.Repeat("- x\n", 1000)), Limits{ObjectBytes: 1000}, "--max-object-size", true},
-		"YAML line":     {[]byte("items:\n- " + large + "\n"), Limits{ObjectBytes: 1000}, "--max-object-size", true},
-		"aliases":       {[]byte(laughs), Limits{}, "--max-object-size", false},
-		"nesting":       {[]byte(deep(20)), Limits{Nesting: 20}, "more than 20 levels deep; raise the limit with --max-nesting", true},
-		"deep JSON":     {[]byte(deep(20_000)), Limits{}, "--max-nesting", false},
-		"deep YAML":     {[]byte(podYAML + "spec: " + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000)), Limits{}, "--max-nesting", false},
-		"deep and open": {[]byte(podYAML + "spec: " + strings.Repeat("{a: ", 20_000)), Limits{}, "--max-nesting", false},
+		"file":           {[]byte(large), Limits{UnpackedBytes: 1024}, "more than 1 KiB; raise the limit with --max-unpacked-size", true},
+		"gzip":           {compress(t, "gz", []byte(large)), Limits{UnpackedBytes: 100_000}, "--max-unpacked-size", true},
+		"tar":            {compress(t, "zst", tarOf(t, filesOf("a", pod, "unread.md", large))), Limits{UnpackedBytes: 100_000}, "--max-unpacked-size", true},
+		"zip":            {zipOf(t, filesOf("a", large)), Limits{UnpackedBytes: 100_000}, "--max-unpacked-size", true},
+		"tar entries":    {tarOf(t, filesOf("a", pod, "b", pod, "c", pod)), Limits{Entries: 2}, "more files and folders than 2; raise the limit with --max-entries", true},
+		"zip entries":    {zipOf(t, filesOf("a", pod, "b", pod, "c", pod)), Limits{Entries: 2}, "--max-entries", true},
+		"object":         {[]byte(large), Limits{ObjectBytes: 1000}, "line 1: an object is larger than 1000 bytes; raise the limit with --max-object-size", true},
+		"unnamed so far": {[]byte(`{"spec":"` + strings.Repeat("x", 200_000) + `",` + pod[1:]), Limits{ObjectBytes: 1000}, "--max-object-size", true},
+		"item":           {tarOf(t, filesOf("x/pods.json", listJSON(pod, large))), Limits{ObjectBytes: 1000}, "x/pods.json: line 3: an object is larger", true},
+		"YAML object":    {[]byte(podYAML + "spec:\n" + strings.Repeat("- x\n", 1000)), Limits{ObjectBytes: 1000}, "--max-object-size", true},
+		"YAML line":      {[]byte("items:\n- " + large + "\n"), Limits{ObjectBytes: 1000}, "--max-object-size", true},
+		"aliases":        {laughs, Limits{}, "--max-object-size", false},
+		"nesting":        {[]byte(deep(20)), Limits{Nesting: 20}, "more than 20 levels deep; raise the limit with --max-nesting", true},
+		"deep JSON":      {[]byte(deep(20_000)), Limits{}, "--max-nesting", false},
+		"deep YAML":      {[]byte(podYAML + "spec: " + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000)), Limits{}, "--max-nesting", false},
+		"deep and open":  {[]byte(podYAML + "spec: " + strings.Repeat("{a: ", 20_000)), Limits{}, "--max-nesting", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := save(t, "source", tc.content)
@@ -118,6 +119,14 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestFileOfJunkIsAbandoned(t *testing.T) {
+	got := readBytes(t, []byte(podJSON("a")+strings.Repeat("[]\n", 100_010)+podJSON("b")))
+	want := []string{"damage source: holds too much that is no object; the rest was not read"}
+	if diff := cmp.Diff(want, got.problems()) + cmp.Diff([]string{"Pod demo/a"}, got.names()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestLongLogKeepsItsEnd(t *testing.T) {
 	dir := saveFolder(t, filesOf("cluster-resources/nodes.json", `[{"metadata":{"name":"n"}}]`,
 		"cluster-resources/pods/logs/a/b/c.log", strings.Repeat("an early line\n", 100)+"the end\n"))
@@ -130,7 +139,7 @@ func TestLongLogKeepsItsEnd(t *testing.T) {
 
 func TestLogNamesMakeNoOddPaths(t *testing.T) {
 	var text strings.Builder
-	text.WriteString(podJSON("demo", "a") + "\n")
+	text.WriteString(podJSON("a") + "\n")
 	for _, names := range []string{".. of pod ../..", "c of pod a/b/c", " of pod a/b", `c of pod a/b\c`, "c\x1b of pod a/b"} {
 		fmt.Fprintf(&text, "==== START logs for container %s ====\nx\n==== END logs for container %[1]s ====\n", names)
 	}
@@ -223,8 +232,8 @@ func TestLongPipe(t *testing.T) {
 	defer r.Close()
 	go func() {
 		defer w.Close()
-		filler := io.MultiReader(strings.NewReader(podJSON("demo", "a")+"\n"),
-			bytes.NewReader(bytes.Repeat([]byte("# "+strings.Repeat("x", 1<<16)+"\n"), 300)), strings.NewReader(podJSON("demo", "b")))
+		filler := io.MultiReader(strings.NewReader(podJSON("a")+"\n"),
+			bytes.NewReader(bytes.Repeat([]byte("# "+strings.Repeat("x", 1<<16)+"\n"), 300)), strings.NewReader(podJSON("b")))
 		_, _ = io.Copy(w, filler) // a failure shows as a missing pod
 	}()
 	path := fmt.Sprintf("/dev/fd/%d", r.Fd())
@@ -258,7 +267,7 @@ func TestFolderBelowTheRoot(t *testing.T) {
 }
 
 func TestCutArchiveProvesNoAbsence(t *testing.T) {
-	whole := tarOf(t, filesOf("collected.timestamp", "", "namespaces/demo/v1/pod/a.yaml", podJSON("demo", "a"), "namespaces/demo/v1/pod/b.yaml", podJSON("demo", "b")))
+	whole := tarOf(t, filesOf("collected.timestamp", "", "namespaces/demo/v1/pod/a.yaml", podJSON("a"), "namespaces/demo/v1/pod/b.yaml", podJSON("b")))
 	got := readBytes(t, whole[:3*512])
 	want := []string{"damage source: the archive is cut off; files may be missing"}
 	if diff := cmp.Diff(want, got.problems()); diff != "" || len(got.objects) != 1 {

@@ -130,6 +130,18 @@ func coverClusterInfoStream(r *reading, c *contents) {
 	}
 }
 
+// findClusterInfoStream returns the index of a stream that is alone or among a
+// few attachments, or -1. In a larger dump, it is read like any other file.
+func findClusterInfoStream(ctx context.Context, files []*archive.File, limits limit.Set) int {
+	const few = 10
+	if len(files) > few {
+		return -1
+	}
+	return slices.IndexFunc(files, func(f *archive.File) bool {
+		return (len(files) == 1 || resourceIn(builtin(), f.Name).Kind == "") && isClusterInfoStream(ctx, f, limits)
+	})
+}
+
 // isClusterInfoStream reports whether f begins with a NodeList that is followed
 // by a typed list or a log.
 func isClusterInfoStream(ctx context.Context, f *archive.File, limits limit.Set) bool {

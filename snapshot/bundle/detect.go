@@ -36,16 +36,15 @@ func makePlan(ctx context.Context, tree *archive.Tree, top string, limits limit.
 		}
 	}
 	rest = slices.DeleteFunc(rest, func(f *archive.File) bool { return p.mentioned[f] })
-	switch {
-	case len(roots) > 0:
+	alone := len(roots) == 0 && len(rest) == 1
+	if len(roots) > 0 {
 		p.format = roots[0].format().name()
-		planPlain(p, rest, false)
-	case len(rest) == 1 && isClusterInfoStream(ctx, rest[0], limits):
+	} else if i := findClusterInfoStream(ctx, rest, limits); i >= 0 {
 		p.format = clusterInfo{}.name()
-		planClusterInfoStream(p, rest[0])
-	default:
-		planPlain(p, rest, len(rest) == 1)
+		planClusterInfoStream(p, rest[i])
+		rest = slices.Delete(rest, i, i+1)
 	}
+	planPlain(p, rest, alone)
 	p.sort(tree.Files)
 	return p, ctx.Err()
 }

@@ -28,6 +28,11 @@ func asCoreEvent(o snapshot.Object) snapshot.Object {
 			delete(fields, from)
 		}
 	}
+	for _, always := range []string{"reportingComponent", "reportingInstance"} {
+		if fields[always] == nil {
+			fields[always] = jsontext.Value(`""`)
+		}
+	}
 	fields["apiVersion"] = jsontext.Value(`"v1"`)
 	if data, err := json.Marshal(fields, snapshot.Tolerant, json.Deterministic(true)); err == nil {
 		o.APIVersion, o.JSON = "v1", data

@@ -1,7 +1,7 @@
 package bundle
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 
 	"cmt/snapshot"
@@ -15,8 +15,8 @@ var causes = []struct {
 	state  snapshot.State
 	reason string
 }{
-	{[]string{"forbidden"}, snapshot.Forbidden, "the collector had no permission"},
-	{[]string{"unauthorized", "provide credentials", "must be logged in"}, snapshot.Forbidden, "the collector was not logged in"},
+	{[]string{"forbidden"}, snapshot.Forbidden, "permission was denied"},
+	{[]string{"unauthorized", "provide credentials", "must be logged in"}, snapshot.Forbidden, "the credentials were refused"},
 	{[]string{"could not find the requested resource", "doesn't have a resource type", "no matches for"}, snapshot.NotTaken, "the server did not serve it"},
 	{[]string{"timeout", "timed out", "deadline exceeded"}, snapshot.Failed, "the request timed out"},
 	{[]string{"connection", "no such host", "no route to host", "unable to connect"}, snapshot.Failed, "the connection failed"},
@@ -28,6 +28,7 @@ var causes = []struct {
 }
 
 // judgeFailure returns the verdict on a list whose query failed with message.
+// Its reason is empty if the cause is none that we know.
 func judgeFailure(message string) verdict {
 	message = strings.ToLower(message)
 	for _, cause := range causes {
@@ -37,27 +38,36 @@ func judgeFailure(message string) verdict {
 			}
 		}
 	}
-	return verdict{state: snapshot.Failed, reason: "the collector met an error"}
+	return verdict{state: snapshot.Failed}
+}
+
+// failed reports that what went wrong, and why if the collector's message tells.
+func (r *reading) failed(file string, line int, what, message string) {
+	if reason := judgeFailure(message).reason; reason != "" {
+		what += ": " + reason
+	}
+	r.remark(file, line, what)
 }
 
 // listFailed records that the collector could not list t, as told in a file.
 func (r *reading) listFailed(file string, line int, t catalog.Type, namespace, message string) {
-	v := judgeFailure(message)
 	t = r.types.complete(t)
 	what := "a resource"
 	if isName(t.Plural) && isName(t.String()) {
 		what = t.String()
+		v := judgeFailure(message)
+		v.reason = cmp.Or(v.reason, "see "+file)
 		r.cover(t, namespace, v)
 	}
 	if isName(namespace) {
 		what += " in namespace " + namespace
 	}
-	r.remark(file, line, fmt.Sprintf("could not list %s: %s", what, v.reason))
+	r.failed(file, line, "could not list "+what, message)
 }
 
 // collectorFailed records an error that is about no list in particular.
 func (r *reading) collectorFailed(file string, line int, message string) {
-	r.remark(file, line, "a collector failed: "+judgeFailure(message).reason)
+	r.failed(file, line, "the collector reports an error", message)
 }
 
 // forbiddenList picks the list out of the API server's words for a refusal:

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"io/fs"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -52,20 +54,27 @@ func FuzzText(f *testing.F) {
 	f.Fuzz(checkAnyInput)
 }
 
-// FuzzLayout covers the formats' reading of paths and of their own files.
+// FuzzLayout covers the formats' reading of paths and of their own files. Its
+// input is names and contents in turn.
 func FuzzLayout(f *testing.F) {
+	const separator = "\x1c"
+	add := func(files []txtar.File) {
+		var pairs []string
+		for _, file := range files {
+			pairs = append(pairs, file.Name, string(file.Data))
+		}
+		f.Add(strings.Join(pairs, separator))
+	}
 	for _, path := range fixtures(f) {
-		f.Add(txtar.Format(&txtar.Archive{Files: loadFixture(f, path).Files}))
+		add(loadFixture(f, path).Files)
 	}
 	_, files := ownTarball(f)
-	f.Add(txtar.Format(&txtar.Archive{Files: files}))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		files := txtar.Parse(text).Files
-		for _, file := range files {
-			if !fs.ValidPath(file.Name) || bytes.ContainsRune([]byte(file.Name), 0) {
-				return // tar has no way to write it
-			}
-		}
+	add(files)
+	f.Fuzz(func(t *testing.T, text string) {
+		pairs := strings.Split(text, separator)
+		files := slices.DeleteFunc(filesOf(pairs[:len(pairs)&^1]...), func(file txtar.File) bool {
+			return !fs.ValidPath(file.Name) || strings.ContainsRune(file.Name, 0) // tar can't write it
+		})
 		checkAnyInput(t, tarOf(t, files))
 	})
 }

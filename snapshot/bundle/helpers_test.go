@@ -198,8 +198,8 @@ func compress(tb testing.TB, codec string, data []byte) []byte {
 	return out.Bytes()
 }
 
-func podJSON(namespace, name string) string {
-	return fmt.Sprintf(`{"apiVersion":"v1","kind":"Pod","metadata":{"name":%q,"namespace":%q}}`, name, namespace)
+func podJSON(name string) string {
+	return fmt.Sprintf(`{"apiVersion":"v1","kind":"Pod","metadata":{"name":%q,"namespace":"demo"}}`, name)
 }
 
 func listJSON(items ...string) string {

@@ -62,7 +62,7 @@ func (r *reading) logFailed(file string, line int, log snapshot.Log, message str
 	if isName(log.Namespace) && isName(log.Pod) && isName(log.Container) {
 		which += fmt.Sprintf(" of container %s in pod %s/%s", log.Container, log.Namespace, log.Pod)
 	}
-	r.remark(file, line, fmt.Sprintf("could not get the %s: %s", which, judgeFailure(message).reason))
+	r.failed(file, line, "could not get the "+which, message)
 }
 
 func isLogFailure(data []byte) bool {

@@ -4,11 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"cmt/snapshot"
 	"cmt/snapshot/bundle/internal/archive"
-	"cmt/snapshot/catalog"
 )
 
 // mustGather is what `oc adm must-gather` and `oc adm inspect` write.
@@ -38,32 +35,6 @@ func (mustGather) marks(dir *folder, p parts) bool {
 		return p[3] == p.stem()
 	}
 	return p.under("namespaces", "*", "*") && dir.file("timestamp") != nil
-}
-
-// A resourceFolder holds one file for each object.
-type resourceFolder struct {
-	resource  schema.GroupResource
-	namespace string
-}
-
-// resourceFolders gathers them in the order in which they are met.
-type resourceFolders struct {
-	all  []resourceFolder
-	seen map[resourceFolder]bool
-}
-
-func (fs *resourceFolders) add(t catalog.Type, namespace string) {
-	f := resourceFolder{schema.GroupResource{Group: t.Group, Resource: t.Plural}, namespace}
-	if fs.seen == nil {
-		fs.seen = map[resourceFolder]bool{}
-	}
-	if !fs.seen[f] {
-		fs.seen[f], fs.all = true, append(fs.all, f)
-	}
-}
-
-func (f resourceFolder) typ(r *reading) catalog.Type {
-	return r.types.resource(f.resource.Group, f.resource.Resource)
 }
 
 func (mustGather) plan(p *plan, root *folder) error {

@@ -99,7 +99,6 @@ func (c *conversion) guessType(doc gjson.Result, list decode.Header) schema.Grou
 // reject deals with JSON that is no object.
 func (c *conversion) reject(doc gjson.Result) {
 	kind, named := doc.Get("kind").Str, doc.Get("metadata.name").String() != ""
-	_, isBuiltin := builtin().byKindName[kind]
 	switch {
 	case !named && doc.Get("items").Exists() && c.list != nil: // as `jq --slurp` makes
 		header := decode.Header{APIVersion: doc.Get("apiVersion").Str, Kind: kind}
@@ -109,8 +108,8 @@ func (c *conversion) reject(doc gjson.Result) {
 	case doc.Type == gjson.Null, doc.Get("versions").Exists() && !named:
 	case named:
 		c.fault(c.item.Line, "an object was lost, as nothing tells its kind and apiVersion")
-	case isBuiltin && !strings.HasPrefix(doc.Get("apiVersion").Str, "audit.") && doc.Get("metadata").Exists():
-		c.fault(c.item.Line, "a "+kind+" was lost, as it has no name")
+	case isNamelessObject(doc):
+		c.fault(c.item.Line, "an object was lost, as it has no name")
 	case c.list != nil && (*c.list != decode.Header{} || c.typ.Plural != ""):
 		c.fault(c.item.Line, "an item was lost, as it is no object with a name")
 	case c.list == nil:
@@ -118,10 +117,28 @@ func (c *conversion) reject(doc gjson.Result) {
 	}
 }
 
+// isNamelessObject tells an object that was cut short, or is yet to be given a
+// name, from the other things that have an apiVersion: kubeconfigs, Helm
+// charts, Kustomizations, audit events.
+func isNamelessObject(doc gjson.Result) bool {
+	apiVersion, kind := doc.Get("apiVersion").Str, doc.Get("kind").Str
+	if apiVersion == "" || doc.Get("name").Exists() {
+		return false
+	}
+	_, isBuiltin := builtin().byKind[snapshot.Ref{APIVersion: apiVersion, Kind: kind}.GroupKind()]
+	return isBuiltin || kind == "" || doc.Get("metadata.generateName").Exists() || doc.Get("metadata.creationTimestamp").Str != ""
+}
+
 func (c *conversion) record(out *batch) error {
 	r, contents := c.file.reading, c.file.contents
+	if c.file.abandoned.Load() {
+		return nil
+	}
+	if len(c.objects) == 0 {
+		c.file.noteBarren()
+	}
 	for _, fault := range c.faults {
-		contents.relevant = contents.relevant || fault.Plausible
+		contents.plausible = contents.plausible || fault.Plausible
 		contents.open.lost = contents.open.lost || c.list != nil
 		contents.addDamage(fault.Line, fault.Message)
 	}

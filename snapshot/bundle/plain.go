@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle/internal/archive"
@@ -51,18 +52,26 @@ func planPlain(p *plan, files []*archive.File, alone bool) {
 // resourceIn returns the resource that a file is named for, as in
 // "jobs.batch.json". Its Kind is empty if there is none that is known.
 func resourceIn(types *typeIndex, fileName string) catalog.Type {
-	name := strings.ToLower(parts{path.Base(fileName)}.stem())
-	return types.named(name)
+	return types.named(lowerStem(fileName))
 }
 
-// hintedType also goes by singular and short names, for items with no type.
+func lowerStem(fileName string) string { return strings.ToLower(parts{path.Base(fileName)}.stem()) }
+
+// hintedType is for items with no type. It also goes by singular and short
+// names, and by a plural among other words.
 func hintedType(fileName string) catalog.Type {
 	if t := resourceIn(builtin(), fileName); t.Kind != "" {
 		return t
 	}
-	name := strings.ReplaceAll(strings.ToLower(parts{path.Base(fileName)}.stem()), "-", "")
+	words := strings.FieldsFunc(lowerStem(fileName), func(r rune) bool { return !unicode.IsLetter(r) })
+	name := strings.Join(words, "")
 	for _, t := range builtin().all {
 		if name == t.Plural || name == t.Singular || slices.Contains(t.ShortNames, name) {
+			return t
+		}
+	}
+	for _, word := range words {
+		if t, found := builtin().byPlural[word]; found {
 			return t
 		}
 	}
@@ -76,12 +85,18 @@ func (d *plainDump) add(r *reading, c *contents) {
 		named = catalog.Type{}
 	}
 	for _, list := range c.lists {
+		// kubectl prints an empty List even when it was refused.
+		if len(list.kinds) == 0 && len(c.remarks.errors) > 0 {
+			continue
+		}
 		d.folders[path.Dir(c.file.Name)] = true
 		for _, t := range listedTypes(r, list, named) {
 			d.lists = append(d.lists, plainList{t, list.verdict(c), list.namespace})
 		}
 	}
-	d.addErrors(r, c, named)
+	if c.relevant || named.Kind != "" {
+		addKubectlErrors(r, c, named)
+	}
 	switch {
 	case named.Kind == "" || !isDataName(c.file.Name):
 	case c.damaged():
@@ -119,9 +134,8 @@ func listedTypes(r *reading, list listed, named catalog.Type) []catalog.Type {
 	return types
 }
 
-// addErrors deals with what kubectl said on standard error. It prints an empty
-// List even when it was refused.
-func (d *plainDump) addErrors(r *reading, c *contents, named catalog.Type) {
+// addKubectlErrors deals with what kubectl said on standard error.
+func addKubectlErrors(r *reading, c *contents, named catalog.Type) {
 	for _, e := range c.remarks.errors {
 		t, namespace, found := forbiddenList(e.message)
 		switch {
@@ -129,8 +143,8 @@ func (d *plainDump) addErrors(r *reading, c *contents, named catalog.Type) {
 			r.listFailed(c.file.Name, e.line, t, namespace, e.message)
 		case named.Kind != "" && c.objects == 0:
 			r.listFailed(c.file.Name, e.line, named, "", e.message)
-		case c.relevant:
-			r.remark(c.file.Name, e.line, "kubectl failed: "+judgeFailure(e.message).reason)
+		default:
+			r.failed(c.file.Name, e.line, "kubectl reports an error", e.message)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func ownTarball(tb testing.TB) (snapshot.Manifest, []txtar.File) {
 	return manifest, under("snapshot", filesOf(
 		"manifest.json", string(data),
 		"resources/events.json", listJSON(ownEvent),
-		"resources/pods.json", listJSON(podJSON("demo", "a"), podJSON("demo", "b")),
+		"resources/pods.json", listJSON(podJSON("a"), podJSON("b")),
 		"logs/demo/a/app/current.log", ownLog,
 		"discovery.json", "{}",
 		"openapi/v3/api/v1.json", "{ }",
@@ -62,7 +62,7 @@ func TestOwnTarballDamaged(t *testing.T) {
 	_, files := ownTarball(t)
 	packed := tarOf(t, files)
 	edited := slices.Clone(files)
-	edited[2].Data = []byte(listJSON(podJSON("demo", "a")))
+	edited[2].Data = []byte(listJSON(podJSON("a")))
 	for name, tc := range map[string]struct {
 		data []byte
 		want []string
@@ -90,7 +90,7 @@ func TestOwnTarballRefused(t *testing.T) {
 
 func TestExportInsideItsSourceIsLeftOut(t *testing.T) {
 	_, files := ownTarball(t)
-	got := read(t, saveFolder(t, filesOf("pod.json", podJSON("demo", "c"), "out.tar", string(tarOf(t, files)))))
+	got := read(t, saveFolder(t, filesOf("pod.json", podJSON("c"), "out.tar", string(tarOf(t, files)))))
 	if diff := cmp.Diff([]string{"Pod demo/c"}, got.names()); diff != "" || got.format != "kubectl" || len(got.Problems) != 1 {
 		t.Error(diff, got.format, got.Problems)
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 	"sigs.k8s.io/yaml"
+	"sigs.k8s.io/yaml/kyaml"
 
 	"cmt/snapshot"
 )
@@ -181,50 +182,9 @@ var jsonSavings = map[string]func(string) string{
 	"single quotes":      replacing(`"phase": "Running"`, `'phase': 'Running'`),
 	"a bracket too many": between("", "}\n]\n"),
 	"KYAML": func(string) string {
-		return `---
-{
-  apiVersion: "v1",
-  items: [{
-    apiVersion: "v1",
-    kind: "Pod",
-    metadata: {
-      annotations: {
-        note: "café",
-        script: "\
-           - not an item\n\
-           ---\n\
-           items: &x *y\n\
-          ",
-      },
-      creationTimestamp: "2024-05-01T10:00:00Z",
-      labels: {
-        "on": "yes",
-        version: "1.10",
-      },
-      name: "a",
-      namespace: "demo",
-    },
-    spec: {
-      activeDeadlineSeconds: 9007199254740993,
-      hostNetwork: true,
-    },
-  }, {
-    apiVersion: "v1",
-    kind: "Pod",
-    metadata: {
-      name: "b",
-      namespace: "demo",
-    },
-    status: {
-      phase: "Running",
-    },
-  }],
-  kind: "List",
-  metadata: {
-    resourceVersion: "",
-  },
-}
-`
+		var out strings.Builder
+		_ = new(kyaml.Encoder).FromYAML(strings.NewReader(cleanYAML), &out) // a failure shows as no objects
+		return out.String()
 	},
 }
 
@@ -250,7 +210,7 @@ func TestSavedFilesReadAsCleanOnes(t *testing.T) {
 }
 
 func TestShapes(t *testing.T) {
-	a, b := podJSON("demo", "a"), podJSON("demo", "b")
+	a, b := podJSON("a"), podJSON("b")
 	const podA, podB = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n  namespace: demo\n", "apiVersion: v1\nkind: Pod\nmetadata:\n  name: b\n  namespace: demo\n"
 	for name, text := range map[string]string{
 		"back to back":       a + b,
@@ -261,6 +221,7 @@ func TestShapes(t *testing.T) {
 		"list in a list":     listJSON(a, listJSON(b)),
 		"documents":          podA + "---\n" + podB,
 		"joined":             podA + podB,
+		"after a note":       "note: see below\nand more\n" + podA + "---\nbox: ~$ kubectl get pod b\n" + podB,
 		"joined at a prompt": podA + "$ kubectl get pod b -o yaml\n" + podB,
 		"flow items":         "apiVersion: v1\nitems: [" + a + ",\n  " + b + "]\nkind: List\n",
 		"flow items below":   "apiVersion: v1\nitems:\n  [" + a + ",\n  " + b + "]\nkind: List\n",
@@ -270,6 +231,11 @@ func TestShapes(t *testing.T) {
 			got := readBytes(t, []byte(text))
 			if diff := cmp.Diff([]string{"Pod demo/a", "Pod demo/b"}, got.names()); diff != "" || len(got.Problems) > 0 {
 				t.Error(diff, got.Problems)
+			}
+			for _, o := range got.objects {
+				if len(o.Get("@keys").Array()) != 3 {
+					t.Errorf("got %s", o.JSON)
+				}
 			}
 		})
 	}
@@ -310,6 +276,7 @@ func TestOneBadField(t *testing.T) {
 		{"control character", cleanYAML, "note: café", "note: \x1b[1mcafé", 7},
 		{"tab", cleanYAML, "    name: a", "\tname: a", 16},
 		{"wrapped line", cleanYAML, "note: café", "note: ca\nfé", 8},
+		{"junk between keys", cleanYAML, "    phase: Running\n", "    phase: Running\njunk\n", 28},
 		{"bad escape", cleanJSON, `"café"`, `"caf\é"`, 9},
 		{"quote in a string", cleanJSON, `"café"`, `"ca"fé"`, 9},
 		{"missing comma", cleanJSON, `"café",`, `"café"`, 9},
@@ -336,9 +303,9 @@ func TestOneBadItem(t *testing.T) {
 	for name, text := range map[string]string{
 		"missing bracket": strings.Replace(cleanJSON, "                },\n", "", 1),
 		"extra bracket":   strings.Replace(cleanJSON, "                },\n", "                }}},\n", 1),
-		"one line each":   listJSON(`{"apiVersion":"v1","kind":"Pod","metadata":{"na`, podJSON("demo", "b")),
-		"start of JSON":   cleanJSON[strings.Index(cleanJSON, `"labels"`):],
-		"start of YAML":   cleanYAML[strings.Index(cleanYAML, "    labels"):],
+		"one line each":   listJSON(`{"apiVersion":"v1","kind":"Pod","metadata":{"na`, podJSON("b")),
+		"start of JSON":   strings.Join(strings.Split(cleanJSON, "\n")[12:], "\n"),
+		"start of YAML":   strings.Join(strings.Split(cleanYAML, "\n")[12:], "\n"),
 		"YAML":            strings.Replace(cleanYAML, "  spec:\n", " [[\n ]: }\n\t- {\n ' \n", 1),
 	} {
 		t.Run(name, func(t *testing.T) {

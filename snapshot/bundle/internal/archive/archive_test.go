@@ -104,7 +104,7 @@ func contents(t *testing.T, files []*File) map[string]string {
 		r, err := f.Open(t.Context())
 		if err == nil {
 			data, err = io.ReadAll(r)
-			must(t, r.Close())
+			_ = r.Close() // it repeats the error of Read
 		}
 		if all[f.Name] = string(data); err != nil {
 			all[f.Name] += fmt.Sprintf("[%v]", err)
@@ -247,6 +247,13 @@ func TestGapsBetweenFiles(t *testing.T) {
 		if tree := open(t, data); len(tree.Gaps) != 1 || contents(t, tree.Files)["a"] != "one" {
 			t.Errorf("%s: gaps %v, files %v", name, tree.Gaps, contents(t, tree.Files))
 		}
+	}
+}
+
+func TestLongTarFromAPipe(t *testing.T) {
+	long := strings.Repeat("x", PipeHead)
+	if got := contents(t, open(t, tarOf(t, member{"a", long, 0}, member{"b", "two", 0})).Files); got["a"] != long || got["b"] != "two" {
+		t.Errorf("%d bytes and %q", len(got["a"]), got["b"])
 	}
 }
 

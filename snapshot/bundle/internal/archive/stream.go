@@ -69,9 +69,19 @@ type scanner struct {
 	gap       error
 }
 
+// A cachedFile is kept in chunks, since its size may not be known in advance.
 type cachedFile struct {
-	data []byte
-	end  error
+	chunks [][]byte
+	size   int64
+	end    error
+}
+
+func (c *cachedFile) reader() io.Reader {
+	var readers []io.Reader
+	for _, chunk := range c.chunks {
+		readers = append(readers, bytes.NewReader(chunk))
+	}
+	return io.MultiReader(append(readers, failingReader{c.end})...)
 }
 
 func (sc *scanner) add(ctx context.Context, index int, e entry) error {
@@ -90,11 +100,10 @@ func (sc *scanner) add(ctx context.Context, index int, e entry) error {
 		if cached.end == nil {
 			return cursor.seek(ctx, index)
 		}
-		return io.NopCloser(io.MultiReader(bytes.NewReader(cached.data), failingReader{cached.end})), nil
+		return io.NopCloser(cached.reader()), nil
 	}}
 	sc.files = append(sc.files, f)
 	if sc.fits(e.size) {
-		cached.data = make([]byte, 0, e.size)
 		sc.cache = append(sc.cache, cached)
 	}
 	return sc.measure(ctx, f, e.size, cached)
@@ -108,8 +117,9 @@ func (sc *scanner) measure(ctx context.Context, f *File, declared int64, cached 
 		if err := errors.Join(ctx.Err(), sc.tree.grow(max(0, min(int64(n), f.Size-declared)))); err != nil {
 			return err
 		}
-		if sc.fits(int64(n)) {
-			cached.data = append(cached.data, sc.buffer[:n]...)
+		if n > 0 && sc.fits(int64(n)) {
+			cached.chunks = append(cached.chunks, bytes.Clone(sc.buffer[:n]))
+			cached.size += int64(n)
 			sc.tree.cached += int64(n)
 		}
 		if end == nil {
@@ -129,7 +139,7 @@ func (sc *scanner) measure(ctx context.Context, f *File, declared int64, cached 
 func (sc *scanner) fits(size int64) bool {
 	if !sc.tooLarge && size > mostCached-sc.tree.cached {
 		for _, cached := range sc.cache {
-			sc.tree.cached -= int64(len(cached.data))
+			sc.tree.cached -= cached.size
 			*cached = cachedFile{}
 		}
 		sc.tooLarge, sc.cache = true, nil

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/zstd"
+
 	"cmt/snapshot/bundle/internal/limit"
 )
 
@@ -136,6 +138,20 @@ func (t *Tree) hold(r io.Reader) (*io.SectionReader, error) {
 	return inMemory(data), nil
 }
 
+// holdCompressed is hold for a plain tar, which then takes a twentieth of the room.
+func (t *Tree) holdCompressed(r io.Reader) (*io.SectionReader, error) {
+	var packed bytes.Buffer
+	packer, err := zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest))
+	if err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(packer, io.LimitReader(r, t.limits.UnpackedBytes))
+	if err = errors.Join(err, packer.Close()); err == nil && size == t.limits.UnpackedBytes {
+		err = t.limits.TooLarge()
+	}
+	return inMemory(packed.Bytes()), err
+}
+
 func inMemory(data []byte) *io.SectionReader {
 	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }
@@ -150,7 +166,11 @@ func (t *Tree) addPipe(ctx context.Context, name string, pipe io.Reader) error {
 	case len(head) < PipeHead:
 		return t.addWhole(ctx, name, inMemory(head))
 	case IsPacked(head):
-		content, err := t.hold(io.MultiReader(bytes.NewReader(head), pipe))
+		hold := t.hold
+		if isTarHeader(head) {
+			hold = t.holdCompressed
+		}
+		content, err := hold(io.MultiReader(bytes.NewReader(head), pipe))
 		if err != nil {
 			return err
 		}

@@ -18,6 +18,9 @@ import (
 // Options adjust [Read] and [Item.JSON].
 type Options struct {
 	Limits limit.Set
+	// Incidental says that the text may have nothing to do with Kubernetes. If
+	// it doesn't look as though it has, it is passed over and not refused.
+	Incidental bool
 	// Preamble, unless zero, is how many lines of other text may come before
 	// the first document.
 	Preamble int
@@ -93,13 +96,16 @@ func Read(r io.Reader, opts Options, h Handler) error {
 // next reads one document, or one line between documents.
 func (d *decoder) next() error {
 	d.in.skipPrefix(byteOrderMark)
+	window := d.in.peek(1)
+	if n := len(window) - len(bytes.TrimLeft(window, "\r\n")); n > 0 {
+		return d.skipStray(n)
+	}
 	if d.atJSON(" \t\r,\x1e") {
 		d.strayBytes = 0
 		return d.jsonDocument()
 	}
 	if isMarker(d.in.peek(4), "---") {
-		d.in.advance(3)
-		return nil
+		return d.skipStray(len("---"))
 	}
 	line, err := d.peekLine()
 	if err != nil {
@@ -113,11 +119,21 @@ func (d *decoder) next() error {
 		d.strayBytes = 0
 		return d.yamlDocument(indentOf(line))
 	}
-	defer d.in.advance(len(line))
-	if d.strayBytes += int64(len(line)); d.strayBytes > d.Limits.ObjectBytes {
-		return d.tooLarge(nil)
+	if err := d.stray(text); err != nil {
+		return err
 	}
-	return d.stray(text)
+	return d.skipStray(len(line))
+}
+
+func (d *decoder) skipStray(n int) error {
+	d.in.advance(n)
+	switch d.strayBytes += int64(n); {
+	case d.strayBytes <= d.Limits.ObjectBytes:
+		return nil
+	case !d.recognised:
+		return errGiveUp
+	}
+	return d.tooLarge(nil)
 }
 
 func (d *decoder) stray(text []byte) error {
@@ -144,10 +160,9 @@ func (d *decoder) peekLine() ([]byte, error) {
 	return line, nil
 }
 
-// tooLarge refuses the input, unless neither text nor anything before it had
-// to do with Kubernetes: a folder of dumps may hold other large files.
+// tooLarge refuses the input at an object that begins with text.
 func (d *decoder) tooLarge(text []byte) error {
-	if !d.recognised && !plausible(text) {
+	if d.Incidental && !d.recognised && !plausible(text) {
 		return errGiveUp
 	}
 	return fmt.Errorf("line %d: %w", d.in.line, d.Limits.ObjectTooLarge())

@@ -25,7 +25,7 @@ func asText(r io.Reader) (io.Reader, error) {
 	if wide := wideEncoding(head); wide != nil {
 		head, r = sample(transform.NewReader(r, wide.NewDecoder()))
 	}
-	if isBinary(head) {
+	if isBinary(head) && !hasPrefix(head, logStart) {
 		return nil, ErrBinary
 	}
 	if bytes.Count(head, []byte("\r")) > 2 && !bytes.Contains(head, []byte("\n")) {

@@ -11,7 +11,7 @@ import (
 const longestName = 1024
 
 func isNameByte(b byte) bool {
-	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || strings.IndexByte("_-./<", b) >= 0
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || strings.IndexByte("_-./<$", b) >= 0
 }
 
 // memberName returns the name with which text begins, quoted or not, and its

@@ -31,7 +31,8 @@ func yamlKey(line []byte) string {
 }
 
 // beginsYAML reports whether text can be the first line of a document. A
-// capitalised word and a colon in front of more words begin a remark.
+// capitalised word and a colon in front of more words begin a remark, and a
+// prompt can end in a colon too.
 func beginsYAML(text []byte) bool {
 	if isEntry(text) {
 		return true
@@ -44,7 +45,7 @@ func beginsYAML(text []byte) bool {
 	if text[0] == '"' && (bytes.HasSuffix(value, []byte(",")) || len(value) == 1) {
 		return false // from the middle of a JSON document
 	}
-	return len(value) == 0 || key[0] < 'A' || key[0] > 'Z'
+	return len(value) == 0 || (key[0] < 'A' || key[0] > 'Z') && !bytes.Contains(value, []byte(" get "))
 }
 
 // isKubectlMessage recognises what kubectl writes to standard error, some of

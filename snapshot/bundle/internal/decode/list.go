@@ -68,7 +68,8 @@ func (l *listReader) add(item Item) error {
 		return l.untyped.Add(item)
 	}
 	l.held = append(l.held, item)
-	if l.heldBytes += len(item.Text); l.heldBytes <= largestObject {
+	const overhead = 32
+	if l.heldBytes += overhead + len(item.Text); l.heldBytes <= largestObject {
 		return nil
 	}
 	l.long = true

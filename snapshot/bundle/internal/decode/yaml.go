@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -22,7 +23,7 @@ type yamlDocument struct {
 	text               []byte
 	itemsFrom, itemsTo int
 	// aside holds lines at the margin that are no YAML. They are terminal
-	// output, unless the lines after them show that they are within a value.
+	// output, unless the document goes on after them.
 	aside []byte
 
 	inItems     bool
@@ -91,13 +92,21 @@ func (doc *yamlDocument) take(line []byte) (bool, error) {
 	return doc.takeKey(bytes.Clone(line))
 }
 
-func (doc *yamlDocument) takeNested(line []byte, indent int) error {
-	for aside := range bytes.Lines(doc.aside) {
-		if err := doc.add(bytes.TrimSuffix(aside, []byte("\n"))); err != nil {
+// takeAside adds the lines that were set aside, for the parser to judge.
+func (doc *yamlDocument) takeAside() error {
+	for line := range bytes.Lines(doc.aside) {
+		if err := doc.add(bytes.TrimSuffix(line, []byte("\n"))); err != nil {
 			return err
 		}
 	}
 	doc.aside = nil
+	return nil
+}
+
+func (doc *yamlDocument) takeNested(line []byte, indent int) error {
+	if err := doc.takeAside(); err != nil {
+		return err
+	}
 	if isEntry(line[indent:]) {
 		if len(doc.text) == 0 {
 			doc.list.Bare, doc.inItems = true, true
@@ -122,18 +131,18 @@ func (doc *yamlDocument) takeKey(line []byte) (bool, error) {
 			return false, err
 		}
 	}
-	if doc.list.Bare || doc.restartsAt(key) {
+	if doc.list.Bare || doc.aside != nil && !plausible(doc.text) || doc.restartsAt(key) {
 		return false, nil
 	}
-	if err := doc.endEntry(); err != nil {
+	if err := cmp.Or(doc.takeAside(), doc.endEntry()); err != nil {
 		return false, err
 	}
-	doc.aside, doc.inItems = nil, false
+	doc.inItems = false
 	if len(doc.keys) < mostKeys {
 		doc.keys = append(doc.keys, key)
 	}
 	if key == "items" && doc.itemsTo == 0 {
-		doc.readHeader(doc.text)
+		_, _ = doc.readHeader(doc.text) // it is read again when it is whole
 		doc.anchors.resolve(asEntry(doc.text))
 		doc.inItems = true
 		if _, value := splitField(line); isContent(value) && value[0] != '&' {
@@ -201,7 +210,7 @@ func (doc *yamlDocument) endEntry() error {
 	}
 	item := Item{Line: doc.entryLine, Text: doc.entry, Syntax: yamlEntry}
 	if borrowed := doc.anchors.resolve(doc.entry); borrowed != nil {
-		item.Text, item.Borrowed = append(borrowed, doc.entry...), bytes.Count(borrowed, []byte("\n"))
+		item.Text, item.Borrowed = slices.Concat(borrowed, doc.entry), bytes.Count(borrowed, []byte("\n"))
 	}
 	doc.entry = nil
 	if int64(len(item.Text)) > doc.Limits.ObjectBytes {

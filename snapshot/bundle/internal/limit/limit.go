@@ -16,13 +16,13 @@ type Set struct {
 	Nesting       int
 }
 
-// OrDefaults fills in the fields of s that are zero.
+// OrDefaults fills in the fields of s that are not positive.
 func (s Set) OrDefaults() Set {
 	return Set{
-		UnpackedBytes: cmp.Or(s.UnpackedBytes, 16<<30),
-		Entries:       cmp.Or(s.Entries, 1_000_000),
-		ObjectBytes:   cmp.Or(s.ObjectBytes, 64<<20),
-		Nesting:       cmp.Or(s.Nesting, 1000),
+		UnpackedBytes: cmp.Or(max(s.UnpackedBytes, 0), 16<<30),
+		Entries:       cmp.Or(max(s.Entries, 0), 1_000_000),
+		ObjectBytes:   cmp.Or(max(s.ObjectBytes, 0), 64<<20),
+		Nesting:       cmp.Or(max(s.Nesting, 0), 1000),
 	}
 }
 
@@ -46,7 +46,7 @@ func (s Set) TooLarge() error {
 
 // TooMany is the refusal for Entries.
 func (s Set) TooMany() error {
-	return &exceededError{fmt.Sprintf("has more than %d entries", s.Entries), "--max-entries"}
+	return &exceededError{fmt.Sprintf("has more files and folders than %d", s.Entries), "--max-entries"}
 }
 
 // ObjectTooLarge is the refusal for ObjectBytes.

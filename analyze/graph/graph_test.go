@@ -208,7 +208,7 @@ func TestNamespacesKeepWhatCrosses(t *testing.T) {
 		namespaces = append(namespaces, n.Namespace)
 	}
 	slices.Sort(namespaces)
-	want := []string{"", "alias", "audit", "certs", "composed", "csi", "demo", "edge", "hooks"}
+	want := []string{"", "alias", "audit", "certs", "composed", "csi", "dashboards", "demo", "edge", "hooks"}
 	if diff := cmp.Diff(want, slices.Compact(namespaces)); diff != "" {
 		t.Errorf("namespaces (-want +got):\n%s", diff)
 	}

@@ -6,21 +6,28 @@ import (
 	"cmt/snapshot"
 )
 
+const managedByLabel, helm = "app.kubernetes.io/managed-by", "Helm"
+
 // installedByHelm passes over pods and ReplicaSets, which inherit Helm's label.
-func installedByHelm(n *Node) bool {
-	return len(n.Owners) == 0 && n.Labels["app.kubernetes.io/managed-by"] == "Helm"
+func installedByHelm(e *snapshot.Entry) bool {
+	return len(e.Owners) == 0 && e.Labels[managedByLabel] == helm
 }
 
-func (b *builder) addRelease(n *Node, o snapshot.Object) {
+// releaseOf returns the reference to the release that installed an object, if any.
+func releaseOf(e *snapshot.Entry, o snapshot.Object) []reference {
+	if !installedByHelm(e) {
+		return nil
+	}
 	annotations := o.Get("metadata.annotations")
 	release := reference{
 		Link: Link{Type: Manages, Field: "metadata.annotations.meta.helm.sh/release-name", Reversed: true, Loose: true},
 		kind: ReleaseKind, name: annotations.Get(`meta\.helm\.sh/release-name`).Str,
-		namespace: cmp.Or(annotations.Get(`meta\.helm\.sh/release-namespace`).Str, n.Namespace),
+		namespace: cmp.Or(annotations.Get(`meta\.helm\.sh/release-namespace`).Str, e.Namespace),
 	}
-	if release.name != "" {
-		b.refer(n, release)
+	if release.name == "" {
+		return nil
 	}
+	return []reference{release}
 }
 
 // addReleaseRecord joins a release to a Secret or ConfigMap that holds one of its revisions.

@@ -13,10 +13,10 @@ func (b *builder) addReferences(ctx context.Context) error {
 	for _, l := range b.lists {
 		b.addImplied(l)
 		scanned, selects := b.scanner.reads(l.kind), b.selects(l.kind)
-		err := b.eachBody(ctx, l.nodes, func(n *Node) bool { return scanned || selects || installedByHelm(n) },
+		err := b.eachBody(ctx, l.nodes, func(n *Node) bool { return scanned || selects || installedByHelm(n.Entry) },
 			func(n *Node, o snapshot.Object) {
-				if installedByHelm(n) {
-					b.addRelease(n, o)
+				for _, release := range releaseOf(n.Entry, o) {
+					b.refer(n, release)
 				}
 				if n.Pod != nil {
 					b.addPodReferences(n, o, &last)

@@ -66,8 +66,8 @@ func reach(edges map[place]sets.Set[place], starts []place) sets.Set[place] {
 }
 
 // widen returns the wanted namespaces with all that bear on them, or none for
-// the whole cluster. Pods and workloads, the bulk of a cluster, can't refer
-// beyond their namespace to anything that leads further, and are not read.
+// the whole cluster. Pods, the bulk of a cluster, can't refer beyond their
+// namespace to anything that leads further, and are not read.
 func (b *builder) widen(ctx context.Context, wanted []string) ([]string, error) {
 	if len(wanted) == 0 {
 		return nil, nil
@@ -140,8 +140,14 @@ func (b *builder) crossingQuery(l list) (snapshot.Query, bool) {
 		return q, true
 	case claimKind, endpointsKind, networkPolicyKind, roleBindingKind, snapshot.ServiceKind:
 		return q, true
+	case snapshot.PodKind, snapshot.ReplicaSetKind, snapshot.EventKind:
+		return q, false
 	}
-	return q, !b.kinds.builtin[l.kind] || !l.namespaced && b.scanner.reads(l.kind)
+	if b.kinds.builtin[l.kind] && (l.namespaced || !b.scanner.reads(l.kind)) {
+		// All that can cross is a chart that installs beyond its own namespace.
+		q.Labels = labels.SelectorFromValidatedSet(labels.Set{managedByLabel: helm})
+	}
+	return q, true
 }
 
 func (b *builder) addCrossings(c *crossings, e snapshot.Entry, o snapshot.Object) {
@@ -149,7 +155,7 @@ func (b *builder) addCrossings(c *crossings, e snapshot.Entry, o snapshot.Object
 	if e.Namespace == "" && !b.kinds.builtin[own.kind] {
 		c.owners[own] = e
 	}
-	for _, ref := range append(b.scanner.scan(o), b.ownersOf(e)...) {
+	for _, ref := range slices.Concat(b.scanner.scan(o), b.ownersOf(e), releaseOf(&e, o)) {
 		other := placeOf(ref.kind, ref.namespace, ref.name)
 		if ref.Reversed {
 			c.add(other, own)

@@ -17,6 +17,7 @@ func (d *draft) tidy() {
 	d.dropInheritedEdges()
 	d.dropOwnersOfUsedData()
 	d.aimAtWorkloads()
+	d.dropManagedTwice()
 
 	joined := map[*Node]bool{}
 	for _, e := range d.edges {
@@ -161,6 +162,23 @@ func (d *draft) aimAtWorkloads() {
 		}
 	}
 	d.keepStrongestEdges()
+}
+
+// dropManagedTwice joins a release only to the first objects of each of its chains.
+func (d *draft) dropManagedTwice() {
+	managers := map[*Node][]*Node{}
+	for _, e := range d.edges {
+		if e.Type == graph.Manages {
+			managers[e.to] = append(managers[e.to], e.from)
+		}
+	}
+	implied := map[pair]bool{}
+	for _, e := range d.edges {
+		for _, manager := range managers[e.from] {
+			implied[pair{manager, e.to}] = true
+		}
+	}
+	d.edges = slices.DeleteFunc(d.edges, func(e draftEdge) bool { return e.Type == graph.Manages && implied[pair{e.from, e.to}] })
 }
 
 // fewestMerged is the number of objects from which a list is easier to read than boxes.

@@ -26,3 +26,6 @@
 {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: b}, subjects: [{kind: ServiceAccount, name: other, namespace: apart}]}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: p, namespace: apart}, spec: {serviceAccountName: other}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: dashboards, labels: {app.kubernetes.io/managed-by: Helm},
+ annotations: {meta.helm.sh/release-name: web, meta.helm.sh/release-namespace: demo}}}

@@ -3,103 +3,232 @@ package triage
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
 	"cmt/analyze/pods"
 	"cmt/snapshot"
+	"cmt/snapshot/catalog"
 )
 
-// A cluster is what rules know beside the object that they check.
+// A cluster is all that a rule may know beside its object. It reads what is
+// asked for on first use. If that fails, rules see nothing, and err says why.
 type cluster struct {
-	pods       []snapshot.Pod
-	troubles   []*trouble
-	byWorkload map[workloadKey][]*trouble
-	byNode     map[string][]*trouble
-	readyNodes int
+	ctx      context.Context
+	reader   snapshot.Reader
+	manifest *snapshot.Manifest
+	opts     Options
+	err      error
+
+	// now is the time of the capture, or zero if that is unknown.
+	now       time.Time
+	graph     *graph.Graph
+	builtin   catalog.Catalog
+	workloads *pods.Workloads
+	byKind    map[schema.GroupKind][]*graph.Node
+	byScope   map[scope][]*graph.Node
+
+	coverage map[scope]bool
+	bodies   map[*graph.Node]snapshot.Object
+	memos    map[string]any
 }
 
-// workloadKey is a Ref without its version.
-type workloadKey struct{ kind, namespace, name string }
-
-func keyOf(r snapshot.Ref) workloadKey { return workloadKey{r.Kind, r.Namespace, r.Name} }
-
-// A trouble is a failing pod.
-type trouble struct {
-	pod, workload snapshot.Ref
-	symptom
-	claimed bool
+// A scope is one kind in one namespace.
+type scope struct {
+	kind      schema.GroupKind
+	namespace string
 }
 
-func readCluster(ctx context.Context, r snapshot.Reader, namespaces []string) (*cluster, error) {
-	all, err := r.Pods(ctx, snapshot.Query{Namespaces: namespaces}, nil)
-	if err != nil {
+func newCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster, error) {
+	m := r.Manifest()
+	if opts.Judge == nil {
+		opts.Judge = health.NewJudge(m.CapturedAt, health.DefaultTable())
+	}
+	c := &cluster{
+		ctx: ctx, reader: &sharedPods{Reader: r}, manifest: m, opts: opts, now: m.CapturedAt, builtin: catalog.Builtin(),
+		byKind: map[schema.GroupKind][]*graph.Node{}, byScope: map[scope][]*graph.Node{},
+		coverage: map[scope]bool{}, bodies: map[*graph.Node]snapshot.Object{}, memos: map[string]any{},
+	}
+	var err error
+	if c.graph, err = graph.Build(ctx, c.reader, graph.Options{Namespaces: opts.Namespaces}); err != nil {
 		return nil, err
 	}
-	workloads, err := pods.NewWorkloads(ctx, r, namespaces)
-	if err != nil {
-		return nil, err
+	for _, n := range c.graph.Nodes() {
+		if n.Presence == graph.Present {
+			in := scope{n.GroupKind(), n.Namespace}
+			c.byKind[in.kind], c.byScope[in] = append(c.byKind[in.kind], n), append(c.byScope[in], n)
+		}
 	}
-	c := &cluster{pods: all, byWorkload: map[workloadKey][]*trouble{}, byNode: map[string][]*trouble{}}
-	failing := slices.DeleteFunc(slices.Clone(all), func(p snapshot.Pod) bool { return !p.Failing })
-	for o, err := range r.Load(ctx, pods.Entries(failing), snapshot.Lean) {
-		if err != nil {
-			return nil, err
-		}
-		p := failing[len(c.troubles)]
-		t := &trouble{pod: p.Ref, workload: workloads.Of(p.Entry), symptom: symptomOf(snapshot.Decode[corev1.Pod](o))}
-		keys := []workloadKey{keyOf(t.workload)}
-		for _, owner := range p.Owners {
-			if key := (workloadKey{owner.Kind, p.Namespace, owner.Name}); !slices.Contains(keys, key) {
-				keys = append(keys, key)
-			}
-		}
-		for _, key := range keys {
-			c.byWorkload[key] = append(c.byWorkload[key], t)
-		}
-		// An ended pod whose controller has moved on is history.
-		t.claimed = p.Terminating || p.Finished() && len(p.Owners) > 0
-		c.troubles, c.byNode[p.Node] = append(c.troubles, t), append(c.byNode[p.Node], t)
-	}
-	return c, nil
+	c.workloads, err = pods.NewWorkloads(ctx, r, nil)
+	return c, err
 }
 
-// blame completes a finding with the pods behind it: the most telling symptom
-// goes in the message, and each of the first few is evidence.
-func blame(f *Finding, troubles []*trouble) *Finding {
-	const mostEvidence = 5
-	if len(troubles) == 0 {
-		return f
-	}
-	worst := slices.MaxFunc(troubles, func(a, b *trouble) int { return cmp.Compare(a.weight, b.weight) })
-	if f.Message != "" {
-		f.Message += ": "
-	}
-	f.Message += worst.text
-	f.Fix = worst.fix
-	for i, t := range troubles {
-		t.claimed = true
-		if t.pod != f.Subject {
-			f.Affected = append(f.Affected, t.pod)
-		}
-		if i < mostEvidence {
-			f.Evidence = append(f.Evidence, fmt.Sprintf("pod %s: %s", t.pod.Name, t.text))
-		}
-	}
-	return f
+// sharedPods reads the list of all pods once, for the several analyzers that want it.
+type sharedPods struct {
+	snapshot.Reader
+	all []snapshot.Pod
 }
 
-// unclaimed reports the pods that no other finding accounts for, once per workload.
-func (c *cluster) unclaimed() []*Finding {
-	var findings []*Finding
-	for _, t := range c.troubles {
-		if t.claimed || t.weight == starting {
-			continue
-		}
-		left := slices.DeleteFunc(slices.Clone(c.byWorkload[keyOf(t.workload)]), func(t *trouble) bool { return t.claimed })
-		findings = append(findings, blame(&Finding{Severity: Warning, Subject: t.workload}, left))
+func (r *sharedPods) Pods(ctx context.Context, q snapshot.Query, where fields.Selector) (_ []snapshot.Pod, err error) {
+	if len(q.Namespaces)+len(q.Owners)+len(q.Name) > 0 || q.Labels != nil || where != nil {
+		return r.Reader.Pods(ctx, q, where)
 	}
-	return findings
+	if r.all == nil {
+		r.all, err = r.Reader.Pods(ctx, q, nil)
+	}
+	return slices.Clone(r.all), err
+}
+
+// memo returns what compute gives, working it out only once per key.
+func memo[T any](c *cluster, key string, compute func() T) T {
+	value, known := c.memos[key].(T)
+	if !known {
+		value = compute()
+		c.memos[key] = value
+	}
+	return value
+}
+
+// failed keeps the first error, and reports whether err is one.
+func (c *cluster) failed(err error) bool {
+	c.err = cmp.Or(c.err, err)
+	return err != nil
+}
+
+// eachObject reads nodes of one presence, and keeps none of them.
+func (c *cluster) eachObject(nodes []*graph.Node, visit func(object)) {
+	if len(nodes) > 0 && nodes[0].Presence != graph.Present {
+		for _, n := range nodes {
+			visit(object{Node: n, Object: snapshot.Object{Ref: n.Ref}})
+		}
+		return
+	}
+	entries := make([]snapshot.Entry, len(nodes))
+	for i, n := range nodes {
+		entries[i] = *n.Entry
+	}
+	for body, err := range c.reader.Load(c.ctx, entries, snapshot.Lean) {
+		if c.failed(err) {
+			return
+		}
+		visit(newObject(nodes[0], body))
+		nodes = nodes[1:]
+	}
+}
+
+func newObject(n *graph.Node, body snapshot.Object) object {
+	o := object{Node: n, Object: body}
+	if n.Pod != nil {
+		o.pod = snapshot.Decode[corev1.Pod](body)
+	}
+	return o
+}
+
+// read returns a neighbour's object. One that is not present has no fields.
+func (c *cluster) read(n *graph.Node) object {
+	body, known := c.bodies[n]
+	if !known {
+		body = snapshot.Object{Ref: n.Ref}
+		if n.Presence == graph.Present {
+			loaded, err := snapshot.LoadOne(c.ctx, c.reader, *n.Entry, snapshot.Lean)
+			body.JSON = loaded.JSON
+			c.failed(err)
+		}
+		c.bodies[n] = body
+	}
+	return newObject(n, body)
+}
+
+// in returns the objects of a kind in a namespace, which is "" for cluster scope.
+func (c *cluster) in(kind schema.GroupKind, namespace string) []*graph.Node {
+	return c.byScope[scope{kind, namespace}]
+}
+
+// find returns the node of an object, present or only referred to, or nil.
+func (c *cluster) find(kind schema.GroupKind, namespace, name string) *graph.Node {
+	return c.graph.Find(snapshot.Ref{APIVersion: kind.WithVersion("v1").GroupVersion().String(), Kind: kind.Kind, Namespace: namespace, Name: name})
+}
+
+// targets returns what n has edges of a type to, each once.
+func (c *cluster) targets(n *graph.Node, t graph.Type) []*graph.Node {
+	var nodes []*graph.Node
+	for edge := range c.graph.Out(n) {
+		if edge.Type == t && (len(nodes) == 0 || nodes[len(nodes)-1] != edge.To) {
+			nodes = append(nodes, edge.To)
+		}
+	}
+	return nodes
+}
+
+// sources returns what has edges of a type to n.
+func (c *cluster) sources(n *graph.Node, t graph.Type) []*graph.Node {
+	var nodes []*graph.Node
+	for edge := range c.graph.In(n) {
+		if edge.Type == t && (len(nodes) == 0 || nodes[len(nodes)-1] != edge.From) {
+			nodes = append(nodes, edge.From)
+		}
+	}
+	return nodes
+}
+
+// podsOf returns the pods that a workload owns at any depth, and have not finished.
+func (c *cluster) podsOf(workload *graph.Node) []*graph.Node {
+	var live []*graph.Node
+	for edge := range c.graph.Dependencies(workload, func(e graph.Edge) bool { return e.Type == graph.Owns }) {
+		if edge.To.Pod != nil && !edge.To.Pod.Finished() {
+			live = append(live, edge.To)
+		}
+	}
+	return live
+}
+
+// listing gives a kind's coverage, in the namespaces if it has any.
+func (c *cluster) listing(kind schema.GroupKind, namespaces ...string) snapshot.Listing {
+	if t, builtin := c.builtin.ByKind(kind); builtin && !t.Namespaced || slices.Contains(namespaces, "") {
+		namespaces = nil
+	}
+	return c.manifest.Coverage.Of(kind, namespaces...)
+}
+
+// covered reports whether an absence of a kind from a namespace proves anything.
+func (c *cluster) covered(kind schema.GroupKind, namespace string) bool {
+	complete, known := c.coverage[scope{kind, namespace}]
+	if !known {
+		complete = c.listing(kind, namespace).State == snapshot.Complete
+		c.coverage[scope{kind, namespace}] = complete
+	}
+	return complete
+}
+
+// The times that rules allow.
+const (
+	// grace is for what often mends itself within seconds: a probe, a finalizer.
+	grace = 20 * time.Second
+	// recent is as long as the kubelet remembers a container's crashes.
+	recent = 10 * time.Minute
+)
+
+// within reports whether t is known to be no longer ago than limit.
+func (c *cluster) within(t time.Time, limit time.Duration) bool {
+	return !c.now.IsZero() && !t.IsZero() && c.now.Sub(t) <= limit
+}
+
+// beyond reports whether t is known to be longer ago than limit.
+func (c *cluster) beyond(t time.Time, limit time.Duration) bool {
+	return !c.now.IsZero() && !t.IsZero() && c.now.Sub(t) > limit
+}
+
+// skew is how much older than the capture time an object's state may be.
+// Other tools' collectors can take many minutes.
+func (c *cluster) skew() time.Duration {
+	if origin := c.manifest.Origin; origin == snapshot.CaptureOrigin || origin == "kubectl" {
+		return 30 * time.Second
+	}
+	return 30 * time.Minute
 }

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +30,16 @@ type NodeCounts struct {
 	Ready int `json:"ready"`
 }
 
+func (c *cluster) countNodes() NodeCounts {
+	counts := NodeCounts{Total: len(c.readiness())}
+	for _, ready := range c.readiness() {
+		if ready.IsTrue() {
+			counts.Ready++
+		}
+	}
+	return counts
+}
+
 // PodCounts sums up the pods' health. Pods with no status are in Total alone.
 type PodCounts struct {
 	Total     int `json:"total"`
@@ -39,10 +50,14 @@ type PodCounts struct {
 	FailingAs map[string]int `json:"failingAs"`
 }
 
-func countPods(pods []snapshot.Pod) PodCounts {
-	counts := PodCounts{Total: len(pods), FailingAs: map[string]int{}}
-	for _, p := range pods {
-		switch {
+func (c *cluster) countPods() PodCounts {
+	counts := PodCounts{FailingAs: map[string]int{}}
+	for _, n := range c.byKind[snapshot.PodKind] {
+		if len(c.opts.Namespaces) > 0 && !slices.Contains(c.opts.Namespaces, n.Namespace) {
+			continue
+		}
+		counts.Total++
+		switch p := n.Pod; {
 		case p.Failing && p.Status == string(corev1.PodRunning):
 			counts.Failing++
 			counts.FailingAs["NotReady"]++

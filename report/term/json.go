@@ -25,6 +25,10 @@ func JSON[T any](w io.Writer, v T) error {
 // stays the same.
 func SafeJSON(data []byte) []byte {
 	unescaped := func(r rune) bool { return r >= '\x7f' && isControl(r) }
+	// Those characters all begin with one of these bytes, which are quick to find.
+	if bytes.IndexByte(data, 0x7f) < 0 && bytes.IndexByte(data, 0xc2) < 0 && bytes.IndexByte(data, 0xe2) < 0 {
+		return data
+	}
 	var safe []byte
 	for {
 		at := bytes.IndexFunc(data, unescaped)

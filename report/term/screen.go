@@ -36,13 +36,16 @@ func (s Screen) Paint(c Color, text string) string {
 }
 
 // Paragraph writes a line of any text, wrapped to a terminal's width.
-func (s Screen) Paragraph(c Color, text string) {
+func (s Screen) Paragraph(c Color, text string) { s.Indented("", c, text) }
+
+// Indented is [Screen.Paragraph] with indent in front of each line.
+func (s Screen) Indented(indent string, c Color, text string) {
 	lines := []string{Safe(text)}
-	if s.Width > 0 {
-		lines = wrap(lines[0], s.Width)
+	if s.Width > len(indent) {
+		lines = wrap(lines[0], s.Width-len(indent))
 	}
 	for _, line := range lines {
-		_, _ = io.WriteString(s, s.Paint(c, line)+"\n")
+		_, _ = io.WriteString(s, indent+s.Paint(c, line)+"\n")
 	}
 }
 

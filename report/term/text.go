@@ -54,6 +54,20 @@ func CSVCell(s string) string {
 	return "'" + s
 }
 
+// Command joins words into a line that a shell reads as just those words.
+func Command(words ...string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("@%+=:,./_-", r)
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; word == "" || strings.ContainsFunc(word, special) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
 // Count gives "1 pod" or "1,200 pods", for a noun whose plural adds an s.
 func Count(n int, noun string) string {
 	if n != 1 {

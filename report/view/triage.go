@@ -18,55 +18,181 @@ import (
 
 var severityColors = map[triage.Severity]term.Color{triage.Critical: term.Red, triage.Warning: term.Yellow, triage.Info: term.Dim}
 
-// Triage prints what a snapshot is, how its nodes and pods are doing, and what is wrong.
-func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report) {
-	s.Paragraph(term.Bold, summary.Headline(m))
-	s.Paragraph(term.Plain, fmt.Sprintf("Nodes: %s of %s ready.", term.Number(r.Nodes.Ready), term.Number(r.Nodes.Total)))
-	s.Paragraph(term.Plain, "Pods:  "+podHealth(r.Pods)+".")
-	fmt.Fprintln(s)
-	sums := &resources.Report{Total: r.Resources, LowerBound: r.LowerBound}
-	names := slices.DeleteFunc(r.Resources.Names(), func(name corev1.ResourceName) bool {
-		return name != corev1.ResourceCPU && name != corev1.ResourceMemory && new(requests(r.Resources, name)).IsZero()
-	})
-	figures{screen: s, report: sums}.totals(names).Print(s)
-	fmt.Fprintln(s)
+// TriageStyle says how much of a report to show.
+type TriageStyle struct {
+	// Source is the argument that opened the snapshot, for suggesting a command.
+	Source string
+	// Details adds each finding's evidence and fix, which a few get anyway.
+	Details bool
+	// All shows info findings, and every one of a long run of the same rule.
+	All bool
+}
 
+const (
+	fewFindings = 3
+	// mostAlike findings of one rule are shown, so that a hundred dead nodes
+	// don't push all else off the screen.
+	mostAlike = 10
+)
+
+// Triage prints what a snapshot is, and one line per cause.
+func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageStyle) {
+	s.Paragraph(term.Bold, summary.Headline(m))
+	for _, line := range vitals(r) {
+		s.Paragraph(term.Plain, line)
+	}
+	fmt.Fprintln(s)
 	s.Paragraph(term.Bold, verdictOf(r))
-	table := term.Table{Wrap: true}
-	for _, f := range r.Findings {
-		table.AddCells(term.Cell{Text: string(f.Severity), Color: severityColors[f.Severity]},
-			term.Cell{Text: f.Subject.Namespace}, term.Cell{Text: typeAndName(f.Subject)}, term.Cell{Text: f.Message})
+
+	shown, leftOut := visible(r.Findings, style.All)
+	details := style.Details || len(shown) <= fewFindings
+	for _, group := range bySeverity(shown) {
+		fmt.Fprintln(s)
+		s.Paragraph(severityColors[group[0].Severity], strings.ToUpper(string(group[0].Severity)))
+		if details {
+			printDetailed(s, group)
+		} else {
+			printBrief(s, group)
+		}
 	}
-	table.Print(s)
-	for _, gap := range summary.Gaps(m.Coverage, snapshot.Listing.Missed) {
-		s.Paragraph(term.Yellow, "Not captured, "+gap.String())
+
+	footer := slices.Concat(leftOut, caveats(m, r))
+	if !details {
+		footer = append(footer, "Evidence and next steps: -v, or "+whyCommand(style.Source, shown[0]))
 	}
-	for _, skipped := range r.Skipped {
-		s.Paragraph(term.Dim, fmt.Sprintf("Skipped %s: %s", skipped.Rule, skipped.Reason))
+	if len(footer) > 0 {
+		fmt.Fprintln(s)
+	}
+	for _, line := range footer {
+		s.Paragraph(term.Dim, line)
 	}
 }
 
+// vitals sums up nodes, pods and requests, as far as the snapshot has any.
+func vitals(r *triage.Report) (lines []string) {
+	if r.Nodes.Total > 0 {
+		lines = append(lines, fmt.Sprintf("Nodes: %s of %s ready", term.Number(r.Nodes.Ready), term.Number(r.Nodes.Total)))
+	}
+	if r.Pods.Total > 0 {
+		lines = append(lines, "Pods: "+podHealth(r.Pods))
+	}
+	var requested []string
+	for _, name := range r.Resources.Names() {
+		part, whole := r.Resources.Requests[name], r.Resources.Allocatable[name]
+		switch {
+		case part.IsZero() && (whole.IsZero() || name != corev1.ResourceCPU && name != corev1.ResourceMemory):
+		case whole.IsZero():
+			requested = append(requested, fmt.Sprintf("%s %s", name, term.Quantity(name, part)))
+		default:
+			requested = append(requested, fmt.Sprintf("%s %s of %s (%d%%)", name, term.Quantity(name, part), term.Quantity(name, whole), resources.Percent(part, whole)))
+		}
+	}
+	if label := "Requested: "; len(requested) > 0 {
+		if r.LowerBound {
+			label = "Requested, at least: "
+		}
+		lines = append(lines, label+strings.Join(requested, ", "))
+	}
+	return lines
+}
+
 func podHealth(p triage.PodCounts) string {
-	text := fmt.Sprintf("%s in all, %s ready, %s completed, %s failing",
-		term.Number(p.Total), term.Number(p.Ready), term.Number(p.Completed), term.Number(p.Failing))
+	text := fmt.Sprintf("%s of %s ready", term.Number(p.Ready), term.Number(p.Total))
+	if p.Completed > 0 {
+		text += ", " + term.Number(p.Completed) + " completed"
+	}
 	statuses := slices.SortedFunc(maps.Keys(p.FailingAs), func(a, b string) int {
 		return cmp.Or(p.FailingAs[b]-p.FailingAs[a], cmp.Compare(a, b))
 	})
 	for i, status := range statuses {
 		statuses[i] = term.Number(p.FailingAs[status]) + " " + status
 	}
-	if len(statuses) > 0 {
-		text += " (" + strings.Join(statuses, ", ") + ")"
+	if p.Failing > 0 {
+		text += fmt.Sprintf(", %s failing (%s)", term.Number(p.Failing), term.Some(statuses, 3))
 	}
 	return text
 }
 
 func verdictOf(r *triage.Report) string {
+	counts := map[triage.Severity]int{}
+	for _, f := range r.Findings {
+		counts[f.Severity]++
+	}
+	critical, warnings := counts[triage.Critical], counts[triage.Warning]
 	switch {
-	case len(r.Findings) > 0:
-		return term.Count(len(r.Findings), "problem") + ":"
-	case len(r.Skipped) > 0 || r.LowerBound || len(r.Snapshot.Missed) > 0:
-		return "No problems in what was captured; the rest is unknown."
+	case critical+warnings > 0:
+		return fmt.Sprintf("%s: %s critical, %s.", term.Count(critical+warnings, "problem"), term.Number(critical), term.Count(warnings, "warning"))
+	case len(r.Skipped) > 0 || len(r.Snapshot.Missed) > 0:
+		return "No problem shows in what was captured; the rest is unknown."
 	}
 	return "No problems found."
+}
+
+// visible returns the findings to show, and lines that account for the rest.
+func visible(findings []triage.Finding, all bool) (shown []triage.Finding, leftOut []string) {
+	seen, hidden, hygiene := map[string]int{}, map[string]int{}, 0
+	for _, f := range findings {
+		switch seen[f.Rule]++; {
+		case !all && f.Severity == triage.Info:
+			hygiene++
+		case !all && seen[f.Rule] > mostAlike:
+			hidden[f.Rule]++
+		default:
+			shown = append(shown, f)
+		}
+	}
+	var parts []string
+	for _, rule := range slices.Sorted(maps.Keys(hidden)) {
+		parts = append(parts, fmt.Sprintf("%s more of %s", term.Number(hidden[rule]), rule))
+	}
+	if hygiene > 0 {
+		parts = append(parts, term.Count(hygiene, "note")+" on hygiene")
+	}
+	if len(parts) > 0 {
+		leftOut = []string{"Not shown: " + strings.Join(parts, ", ") + " (--all)."}
+	}
+	return shown, leftOut
+}
+
+func bySeverity(findings []triage.Finding) (groups [][]triage.Finding) {
+	for i, f := range findings {
+		if i == 0 || f.Severity != findings[i-1].Severity {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], f)
+	}
+	return groups
+}
+
+// caveats say what the report has not looked at.
+func caveats(m *snapshot.Manifest, r *triage.Report) (lines []string) {
+	if len(r.Ignored) > 0 {
+		lines = append(lines, "Ignored: "+term.Count(len(r.Ignored), "finding")+".")
+	}
+	for _, gap := range summary.Gaps(m.Coverage, snapshot.Listing.Missed) {
+		lines = append(lines, "Not captured, "+gap.String()+".")
+	}
+	return append(lines, skippedRules(r.Skipped)...)
+}
+
+func skippedRules(skipped []triage.Skipped) []string {
+	var lacking []string
+	for _, rule := range skipped {
+		if !slices.Contains(lacking, rule.Lacks) {
+			lacking = append(lacking, rule.Lacks)
+		}
+	}
+	if len(skipped) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Skipped %s, for lack of complete lists of %s.", term.Count(len(skipped), "rule"), term.Some(lacking, 8))}
+}
+
+func whyCommand(source string, f triage.Finding) string {
+	face := faceOf(f).Object
+	command := []string{"cmt", "why", source, shortName(face)}
+	if face.Namespace != "" {
+		command = append(command, "-n", face.Namespace)
+	}
+	return term.Command(command...)
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
+	"cmt/snapshot/spelling"
 )
 
 // Resolve returns the types that names stand for, each once. A name is a
@@ -82,35 +83,14 @@ func isVersion(s string) bool { return len(s) > 1 && s[0] == 'v' && '0' <= s[1] 
 // nearest returns the name of the type that the user most likely meant.
 func (c Catalog) nearest(name string) string {
 	base, _, _ := strings.Cut(name, ".")
-	best, bestDistance := "", 1+min(2, len(base)/3)
+	var names []string
 	for _, t := range c {
-		for _, candidate := range append([]string{t.Plural, t.Singular}, t.ShortNames...) {
-			if d := editDistance(base, candidate); d < bestDistance {
-				best, bestDistance = t.String(), d
-			}
+		names = append(append(names, t.Plural, t.Singular), t.ShortNames...)
+	}
+	if nearest := spelling.Nearest(base, names); nearest != "" {
+		for _, t := range c.lookUp(nearest) {
+			return t.String()
 		}
 	}
-	return best
-}
-
-// editDistance counts the insertions, deletions, substitutions and swaps of
-// neighbours that turn a into b.
-func editDistance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			switch {
-			case i == 0 || j == 0:
-				d[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-2][j-2])
-			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
-			}
-		}
-	}
-	return d[len(a)][len(b)]
+	return ""
 }

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
+	utilversion "k8s.io/apimachinery/pkg/util/version"
 
 	"cmt/analyze/triage"
 	"cmt/report/term"
@@ -12,11 +15,16 @@ import (
 	"cmt/store"
 )
 
-const failNever = "none"
+const (
+	failNever      = "none"
+	formatMarkdown = "markdown"
+)
 
 type analyzeOptions struct {
 	*app
-	namespaces []string
+	triage     triage.Options
+	style      view.TriageStyle
+	ignoreFile string
 	failOn     string
 	format     string
 }
@@ -25,31 +33,68 @@ func (a *app) analyzeCommand() *cobra.Command {
 	o := analyzeOptions{app: a}
 	cmd := &cobra.Command{
 		Use:   "analyze SOURCE",
-		Short: "Say what is broken",
-		Long: `Say what the snapshot is, how its nodes and pods are doing, how much of its
-capacity is requested, and which workloads are failing.`,
+		Short: "Say what is broken, and why",
+		Long: `Name each cause of trouble once, the most harmful first, with all that it breaks.
+
+  critical   something that should work is down
+  warning    degraded, stuck, or about to break
+  info       hygiene, shown with --all
+
+Evidence and a fix come with -v or -n, and unasked when there are few findings.
+'cmt rules' lists what is looked for.`,
 		Example: `  cmt analyze snapshot.db
   cmt analyze must-gather.tar.gz -n openshift-etcd
-  cmt analyze snapshot.db --fail-on critical -o json`,
-		Args: arguments(0, "SOURCE"),
+  cmt analyze snapshot.db -o markdown > ticket.md
+  cmt analyze snapshot.db --fail-on critical --ignore-file known.yaml
+  cmt analyze snapshot.db --target-version 1.35`,
+		Args: cobra.MatchAll(arguments(0, "SOURCE"), o.parse),
 		RunE: a.reading(o.run),
 	}
-	bindNamespaces(cmd, &o.namespaces)
-	cmd.Flags().Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
+	flags := cmd.Flags()
+	bindNamespaces(cmd, &o.triage.Namespaces)
+	flags.BoolVarP(&o.style.Details, "verbose", "v", false, "show each finding's evidence and fix")
+	flags.BoolVar(&o.style.All, "all", false, "show info findings too, and all of a long run of one rule")
+	flags.Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
 		"fail-on", "exit with status 1 if a finding is this severe")
-	bindOutput(cmd.Flags(), &o.format)
+	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
+	flags.Func("target-version", "warn of APIs in use that this Kubernetes `version` no longer serves", func(text string) (err error) {
+		o.triage.TargetVersion, err = utilversion.ParseGeneric(text)
+		return err
+	})
+	bindOutput(flags, &o.format, formatMarkdown)
 	return cmd
 }
 
-func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string) error {
-	report, err := triage.Analyze(ctx, s, o.namespaces)
+func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
+	if o.style.Source = args[0]; o.ignoreFile == "" {
+		return nil
+	}
+	file, err := os.Open(o.ignoreFile)
 	if err != nil {
 		return err
 	}
-	if o.format == formatJSON {
+	defer file.Close()
+	if o.triage.Ignore, err = triage.ReadIgnores(file); err != nil {
+		return fmt.Errorf("%s: %w", o.ignoreFile, err)
+	}
+	return nil
+}
+
+func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string) (err error) {
+	if o.triage.Judge, err = o.judge(s.Manifest()); err != nil {
+		return err
+	}
+	report, err := triage.Analyze(ctx, s, o.triage)
+	if err != nil {
+		return err
+	}
+	switch o.style.Details = o.style.Details || len(o.triage.Namespaces) > 0; o.format {
+	case formatJSON:
 		err = term.JSON(o.out, report)
-	} else {
-		view.Triage(o.out, s.Manifest(), report)
+	case formatMarkdown:
+		view.TriageMarkdown(o.out, s.Manifest(), report, o.style)
+	default:
+		view.Triage(o.out, s.Manifest(), report, o.style)
 	}
 	severe := func(f triage.Finding) bool { return f.Severity.AtLeast(triage.Severity(o.failOn)) }
 	if err == nil && o.failOn != failNever && slices.ContainsFunc(report.Findings, severe) {

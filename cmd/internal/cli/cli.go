@@ -107,6 +107,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	)
 	group("Ask a snapshot",
 		a.analyzeCommand(),
+		a.whyCommand(),
 		a.healthCommand(),
 		a.checkCommand(),
 		a.infoCommand(),
@@ -118,10 +119,11 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		a.eventsCommand(),
 		a.treeCommand(),
 		a.graphCommand(),
+		a.whatifCommand(),
 		a.findCommand(),
 		a.sqlCommand(),
 	)
-	root.AddCommand(a.cacheCommand(), a.versionCommand())
+	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.versionCommand())
 	return root
 }
 

@@ -1,0 +1,193 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/internal/admission"
+	"cmt/snapshot"
+)
+
+// These rules are for pods that are never created. Only a ReplicaSet records
+// why; for the others it is worked out from the namespace's policies.
+func admissionRules() []Rule {
+	rule := func(name string, check func(*cluster, refused) *observation, description string) Rule {
+		return Rule{
+			Name: name, Description: description, Kinds: append(kinds(snapshot.DeploymentKind), podOwners...),
+			check: func(c *cluster, w object) []*observation {
+				if !c.lacksPods(w) {
+					return nil
+				}
+				return only(check(c, c.refusedPod(w)))
+			},
+		}
+	}
+	return []Rule{
+		rule("quota-exceeded", quotaExceeded, "A ResourceQuota has no room for a workload's next pod, or wants requests or limits that it lacks."),
+		rule("limit-range-violated", limitRangeViolated, "A workload's pods ask for more or less than a LimitRange allows."),
+		rule("pod-security-violated", podSecurityViolated, "A workload's pods break the Pod Security level of their namespace."),
+		rule("pods-refused", podsRefused, "The API server refuses a workload's pods for another reason, such as a webhook or a policy."),
+	}
+}
+
+// lacksPods reports whether a workload should have created more pods than it has.
+func (c *cluster) lacksPods(w object) bool {
+	if w.GroupKind() == snapshot.DeploymentKind {
+		// It speaks for its ReplicaSets only where those are absent.
+		return health.ConditionsOf(w.Object).Get("ReplicaFailure").IsTrue() && len(c.presentOwned(w.Node)) == 0
+	}
+	r := replicasOf(w)
+	if r.created >= r.desired || !deletionTime(w).IsZero() || w.UID == "" && !hasRun(w) {
+		return false
+	}
+	switch w.GroupKind() {
+	case snapshot.StatefulSetKind:
+		// In order, it doesn't try the next pod until the last is ready.
+		return r.ready == r.created || w.Get("spec.podManagementPolicy").Str == "Parallel"
+	case snapshot.JobKind:
+		// Between two attempts it has no pod either.
+		return len(c.podsOf(w.Node)) == 0 && w.Get("status.failed").Int() == 0
+	}
+	return true
+}
+
+func (c *cluster) presentOwned(deployment *graph.Node) []*graph.Node {
+	return slices.DeleteFunc(c.targets(deployment, graph.Owns), func(n *graph.Node) bool { return n.Presence != graph.Present })
+}
+
+func (c *cluster) allLackingPods() []object {
+	return memo(c, "lacking", func() (all []object) {
+		for _, kind := range append(kinds(snapshot.DeploymentKind), podOwners...) {
+			c.eachObject(c.byKind[kind], func(w object) {
+				if c.lacksPods(w) {
+					all = append(all, w)
+				}
+			})
+		}
+		return all
+	})
+}
+
+// refusal returns the API server's answer to a workload's last attempt to
+// create a pod, without the pod's random name, or "" if that is not recorded.
+func (c *cluster) refusal(w object) string {
+	said := c.lastWarning(*w.Entry, "", "FailedCreate")
+	if failure := health.ConditionsOf(w.Object).Get("ReplicaFailure"); failure.IsTrue() {
+		said = failure.Message
+	}
+	for _, preamble := range []string{"Error creating: ", " failed error: ", " is forbidden: ", "Internal error occurred: "} {
+		if _, rest, found := strings.Cut(said, preamble); found {
+			said = rest
+		}
+	}
+	return said
+}
+
+// A refused is a workload that lacks pods, with the pod that it would create.
+type refused struct {
+	workload object
+	said     string
+	pod      *corev1.Pod
+	policies admission.Namespace
+}
+
+func (c *cluster) refusedPod(w object) refused {
+	policies := memo(c, "policies of "+w.Namespace, func() admission.Namespace {
+		loaded, err := admission.Load(c.ctx, c.reader, w.Namespace)
+		c.failed(err)
+		return loaded
+	})
+	pod := snapshot.Decode[corev1.Pod](snapshot.Object{JSON: []byte(w.Get("spec.template").Raw)})
+	policies.SetDefaults(pod)
+	return refused{workload: w, said: c.refusal(w), pod: pod, policies: policies}
+}
+
+// saidOtherwise reports whether the server's answer is known, and has none of the phrases.
+func (r refused) saidOtherwise(phrases ...string) bool {
+	return r.said != "" && !slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(r.said, phrase) })
+}
+
+func (c *cluster) observeRefusal(r refused, role role, format string, args ...any) *observation {
+	o := observe(r.workload.Node, role, Warning, format, args...).withState("pods refused")
+	for _, owner := range c.sources(r.workload.Node, graph.Owns) {
+		if kind := owner.GroupKind(); kind == snapshot.DeploymentKind || kind == snapshot.CronJobKind {
+			o.subject = owner.Ref
+		}
+	}
+	if r.said != "" {
+		o.corroboration = []string{fmt.Sprintf("%s is told: %s", named(r.workload.Ref), brief(r.said))}
+	}
+	return o.withEvidence(o.corroboration...)
+}
+
+func policyRef(kind, namespace, name string) snapshot.Ref {
+	return snapshot.Ref{APIVersion: "v1", Kind: kind, Namespace: namespace, Name: name}
+}
+
+func quotaExceeded(c *cluster, r refused) *observation {
+	if r.saidOtherwise("exceeded quota: ", "failed quota: ") {
+		return nil
+	}
+	refusal := r.policies.CheckQuotas(r.pod)
+	if _, rest, found := strings.Cut(r.said, " quota: "); found && refusal == nil {
+		end := max(0, strings.IndexAny(rest, ",:"))
+		refusal = &admission.Refusal{By: rest[:end], Reason: brief(strings.TrimLeft(rest[end:], ",: "))}
+	}
+	if refusal == nil {
+		return nil
+	}
+	o := c.observeRefusal(r, cause, "ResourceQuota %s refuses more pods: %s", refusal.By, refusal.Reason).
+		withFix("Raise the quota, or have the namespace's pods ask for less.")
+	if strings.Contains(refusal.Reason, "must s") {
+		o.withFix("Give the containers those requests and limits, or add a LimitRange with defaults.")
+	}
+	o.subject = policyRef(quotaKind.Kind, r.workload.Namespace, refusal.By)
+	return o
+}
+
+func limitRangeViolated(c *cluster, r refused) *observation {
+	const fix = "Bring the containers' requests and limits into the range, or widen it."
+	if r.saidOtherwise(" usage per ", "limit to request ratio", "must be less than or equal to") {
+		return nil
+	}
+	if refusal := r.policies.CheckLimits(r.pod); refusal != nil {
+		return c.observeRefusal(r, cause, "LimitRange %s refuses the pods: %s", refusal.By, refusal.Reason).withFix(fix)
+	}
+	if r.said == "" {
+		return nil
+	}
+	return c.observeRefusal(r, cause, "a LimitRange refuses the pods: %s", brief(r.said)).withFix(fix)
+}
+
+func podSecurityViolated(c *cluster, r refused) *observation {
+	const fix = "Make the pod's securityContext meet the level, or lower the namespace's label pod-security.kubernetes.io/enforce."
+	if r.saidOtherwise("violates PodSecurity") {
+		return nil
+	}
+	if level, violations := admission.CheckSecurity(c.namespaceLabels(r.workload.Namespace), r.pod); violations != "" {
+		return c.observeRefusal(r, cause, "the pods violate PodSecurity %q, the Pod Security level of their namespace: %s", level, violations).withFix(fix)
+	}
+	if r.said == "" {
+		return nil
+	}
+	return c.observeRefusal(r, cause, "the pod %s", brief(r.said)).withFix(fix)
+}
+
+func podsRefused(c *cluster, r refused) *observation {
+	if r.said != "" {
+		return c.observeRefusal(r, symptom, "its pods are refused: %s", brief(r.said)).withFix("Mend what the message names.")
+	}
+	if r.workload.GroupKind() != snapshot.JobKind {
+		return nil // Other workloads are reported for being short of pods.
+	}
+	role := symptom
+	if !c.beyond(r.workload.Created, recent) || r.workload.Get("spec.managedBy").Exists() {
+		role = transient
+	}
+	return c.observeRefusal(r, role, "%s has no pod", named(r.workload.Ref)).withFix("Read the Job's events.")
+}

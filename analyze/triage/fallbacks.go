@@ -1,0 +1,191 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/snapshot"
+)
+
+const eventsRule = "warning-events"
+
+var (
+	operatorKind       = schema.GroupKind{Group: "config.openshift.io", Kind: "ClusterOperator"}
+	clusterVersionKind = schema.GroupKind{Group: "config.openshift.io", Kind: "ClusterVersion"}
+)
+
+// fallbackRules take an object's own word, or an Event's, that it is unwell.
+func fallbackRules() []Rule {
+	return []Rule{
+		{
+			Name: "cluster-operator", Kinds: kinds(operatorKind, clusterVersionKind), check: operatorDegraded,
+			Description: "An OpenShift cluster operator is unavailable or degraded.",
+		},
+		{
+			Name: "resource-degraded", wants: isCustom, check: resourceDegraded,
+			Description: "A custom resource is Degraded. Along a chain, as in Flux, Crossplane or cert-manager, the first one is the finding.",
+		},
+		{
+			Name: "pod-not-ready", Kinds: kinds(snapshot.PodKind), check: podNotReady,
+			wants: func(c *cluster, n *graph.Node) bool {
+				return n.Pod.Failing && !n.Pod.Finished() && !n.Pod.Terminating && !c.nodeIsDown(n.Pod.Node)
+			},
+			Description: "A pod has been starting or unready for too long, and no other rule says why.",
+		},
+		{
+			Name: eventsRule, Kinds: kinds(snapshot.EventKind),
+			Description: "Recent warning Events tell of trouble with an object that was not captured.",
+		},
+	}
+}
+
+func isCustom(c *cluster, n *graph.Node) bool {
+	kind := n.GroupKind()
+	return n.Pod == nil && memo(c, "custom "+kind.Kind+"."+kind.Group, func() bool {
+		_, builtin := c.builtin.ByKind(kind)
+		return !builtin && kind != operatorKind && kind != clusterVersionKind
+	})
+}
+
+func resourceDegraded(c *cluster, o object) []*observation {
+	verdict := c.opts.Judge.Of(o.Object)
+	if verdict.Health != health.Degraded && verdict.Health != health.Progressing || !deletionTime(o).IsZero() {
+		return nil
+	}
+	made := observe(o.Node, symptom, Warning, "%s: %s", named(o.Ref), brief(verdict.Message)).withState(brief(verdict.Message)).
+		withEvidence(c.events(*o.Entry)...).withFix("Mend what the message names; the log of its controller has more.")
+	if made.corroboration = []string{made.message}; verdict.Health == health.Progressing {
+		made.role = transient
+	}
+	for edge := range c.graph.Out(o.Node) {
+		if edge.To.Presence == graph.Missing && edge.Needed() && !edge.Reversed && (!edge.Guessed || strings.Contains(verdict.Message, edge.To.Name)) {
+			made.withEvidence(fmt.Sprintf("%s, which it names in %s, is missing", named(edge.To.Ref), edge.Field))
+		}
+	}
+	// The same words from several of a kind have one cause.
+	made.sharedCause = fmt.Sprint(o.GroupKind(), " ", o.Namespace, " ", verdict.Message)
+	if len(c.in(o.GroupKind(), o.Namespace)) <= manyAlike {
+		made.sharedCause = ""
+	}
+	return only(made)
+}
+
+// manyAlike is the number of a kind's objects up to which each has its own
+// finding, whose id then outlasts a change in the controller's words.
+const manyAlike = 5
+
+func operatorDegraded(c *cluster, o object) []*observation {
+	conditions := health.ConditionsOf(o.Object)
+	made := observe(o.Node, symptom, Warning, "").withFix("Mend what the message names; the operator's log has more.")
+	var condition health.Condition
+	switch available := conditions.Get("Available"); {
+	case available.IsFalse():
+		condition, made.severity, made.state = available, Critical, "unavailable"
+	case conditions.Get("Degraded").IsTrue():
+		condition, made.state = conditions.Get("Degraded"), "degraded"
+	case conditions.Get("Failing").IsTrue():
+		condition, made.state = conditions.Get("Failing"), "failing"
+	default:
+		return nil
+	}
+	made.message = fmt.Sprintf("%s is %s: %s", named(o.Ref), made.state, brief(condition.Explanation()))
+	made.withEvidence(fmt.Sprintf("%s=%s since %s", condition.Type, condition.Status, c.ago(condition.Since)))
+	made.corroboration = []string{made.message}
+	if o.GroupKind() == clusterVersionKind {
+		made.after = c.byKind[operatorKind]
+	}
+	// An operator repeats the conditions of its own configuration object.
+	for _, related := range o.Get(`status.relatedObjects.#(group=="operator.openshift.io")#`).Array() {
+		for _, n := range c.graph.Nodes() {
+			if n.Name == related.Get("name").Str && n.GroupKind().Group == "operator.openshift.io" &&
+				strings.HasPrefix(related.Get("resource").Str, strings.TrimSuffix(strings.ToLower(n.Kind), "y")) {
+				made.harms = append(made.harms, n)
+			}
+		}
+	}
+	return only(made)
+}
+
+// routine lists the reasons of warnings that healthy clusters give too.
+var routine = []string{"Unhealthy", "ProbeWarning", "DNSConfigForming", "FailedToUpdateEndpoint", "FailedToUpdateEndpointSlices",
+	"FailedToCreateEndpoint", "ClusterIPNotAllocated", "InvalidDiskCapacity", "NodeNotReady"}
+
+// fromEvents observes the objects that only Events tell of.
+func (c *cluster) fromEvents() []*observation {
+	all := c.allWarnings()
+	var made []*observation
+	for _, key := range slices.SortedFunc(maps.Keys(all), func(a, b about) int {
+		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name))
+	}) {
+		warnings := slices.DeleteFunc(slices.Clone(all[key]), func(w warning) bool {
+			return slices.Contains(routine, w.Reason) || c.beyond(w.LastSeen, recent+c.skew())
+		})
+		if len(warnings) > 0 && c.unseen(warnings[0].About) {
+			made = append(made, c.fromWarnings(warnings))
+		}
+	}
+	return slices.DeleteFunc(made, func(o *observation) bool { return o == nil })
+}
+
+// unseen reports whether an Event's object may exist, and is not in the snapshot.
+func (c *cluster) unseen(ref snapshot.Ref) bool {
+	t, known := c.builtin.ByKind(ref.GroupKind())
+	if !known && ref.APIVersion == "" {
+		return false // Without a group there is no telling which list it would be in.
+	}
+	n := c.graph.Find(ref)
+	namespace := ref.Namespace
+	if known && !t.Namespaced {
+		n, namespace = c.find(ref.GroupKind(), "", ref.Name), ""
+	}
+	inScope := len(c.opts.Namespaces) == 0 || slices.Contains(c.opts.Namespaces, namespace)
+	return inScope && (n == nil || n.Presence == graph.NotCaptured) && !c.covered(ref.GroupKind(), namespace)
+}
+
+// fromWarnings takes one object's warnings, and returns nil if its workload
+// shows that the trouble is over.
+func (c *cluster) fromWarnings(warnings []warning) *observation {
+	// A back-off only says that something else went wrong before.
+	w := warnings[max(0, slices.IndexFunc(warnings, func(w warning) bool {
+		return w.Reason != "BackOff" && !strings.HasPrefix(w.Message, "Error: ErrImagePull") && !strings.HasPrefix(w.Message, "Error: ImagePullBackOff")
+	}))]
+	o := &observation{
+		rule: eventsRule, role: symptom, severity: Warning, subject: w.About, at: c.graph.Find(w.About),
+		message: fmt.Sprintf("%s: %s", named(w.About), joined(w.Reason, brief(w.Message))),
+		fix:     "Mend what the event names. A snapshot with the object itself would say more.",
+	}
+	o.evidence, o.corroboration = []string{c.describeWarning(w)}, []string{c.describeWarning(w)}
+	if owner := c.ownerByName(w.About); owner != nil {
+		if r := replicasOf(c.read(owner)); r.ready >= r.desired && r.created <= r.desired {
+			return nil
+		}
+		o.subject, o.at = owner.Ref, owner
+	}
+	if o.at != nil {
+		o.harms = []*graph.Node{o.at}
+	}
+	return blameLacking(o, w.Message)
+}
+
+// ownerByName finds the workload after which a pod or a ReplicaSet is named.
+func (c *cluster) ownerByName(ref snapshot.Ref) *graph.Node {
+	if kind := ref.GroupKind(); kind != snapshot.PodKind && kind != snapshot.ReplicaSetKind {
+		return nil
+	}
+	for name := ref.Name; strings.Contains(name, "-"); {
+		name = name[:strings.LastIndex(name, "-")]
+		for _, kind := range kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind, snapshot.JobKind) {
+			if n := c.find(kind, ref.Namespace, name); n != nil && n.Presence == graph.Present {
+				return n
+			}
+		}
+	}
+	return nil
+}

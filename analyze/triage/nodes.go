@@ -1,0 +1,122 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/snapshot"
+)
+
+func nodeRules() []Rule {
+	node := kinds(snapshot.NodeKind)
+	return []Rule{
+		{
+			Name: "node-not-ready", Kinds: node, check: nodeNotReady,
+			Description: "A node has stopped reporting, or its kubelet says that it is not ready.",
+		},
+		{
+			Name: "node-pressure", Kinds: node, check: nodePressure,
+			Description: "A node is short of memory, disk or process ids, or reports another problem. Pods that it evicted are folded under it.",
+		},
+		{
+			Name: "version-skew", Kinds: node, check: versionSkew,
+			Description: "A kubelet is newer than the API server, or older than Kubernetes supports.",
+		},
+	}
+}
+
+// readiness holds each node's Ready condition.
+func (c *cluster) readiness() map[string]health.Condition {
+	return memo(c, "readiness", func() map[string]health.Condition {
+		ready := map[string]health.Condition{}
+		c.eachObject(c.byKind[snapshot.NodeKind], func(node object) { ready[node.Name] = health.ConditionsOf(node.Object).Get("Ready") })
+		return ready
+	})
+}
+
+func (c *cluster) nodeIsDown(name string) bool {
+	ready := c.readiness()[name]
+	return ready.Status != "" && !ready.IsTrue()
+}
+
+func nodeNotReady(c *cluster, node object) []*observation {
+	if !c.nodeIsDown(node.Name) {
+		return nil
+	}
+	ready := c.readiness()[node.Name]
+	o := observe(node.Node, cause, Critical, "node %s stopped reporting", node.Name).
+		withFix("Check that the machine is up, and its kubelet running and able to reach the API server. If it is gone for good, delete the node.")
+	if ready.IsFalse() {
+		o.message = joined("node "+node.Name+" is not ready", brief(cmp.Or(ready.Message, ready.Reason)))
+		o.withFix("Read the kubelet's log on the node; the container runtime and the network plugin are the usual causes.")
+		if c.opts.Judge.Of(node.Object).Health == health.Progressing {
+			o.role = transient
+		}
+	}
+	o.withState("not ready").withEvidence(fmt.Sprintf("%s (%s)", ready, c.ago(ready.Since)))
+	return append(strandedPods(c, node), o)
+}
+
+func nodePressure(c *cluster, node object) []*observation {
+	if c.nodeIsDown(node.Name) || c.opts.Judge.Of(node.Object).Health != health.Degraded {
+		return nil
+	}
+	verdict := c.opts.Judge.Of(node.Object).Message
+	o := remark(node.Node, Warning, "node %s reports %s", node.Name, brief(verdict)).withEvidence(c.events(*node.Entry)...).
+		withFix("Free the resource on the node or move pods off it, and give the pods that use most of it requests and limits.")
+	if !strings.Contains(verdict, "Pressure") {
+		o.withFix("Look into the condition on the node, and drain it meanwhile.")
+	}
+	o.harms = slices.DeleteFunc(c.sources(node.Node, graph.RunsOn), func(n *graph.Node) bool { return n.Pod == nil || n.Pod.Status != evicted })
+	return only(o)
+}
+
+// controlPlaneVersion is the API server's, or failing that the newest
+// kubelet's, which the server must at least have.
+func (c *cluster) controlPlaneVersion() *version.Version {
+	return memo(c, "version", func() (newest *version.Version) {
+		if info := c.manifest.Cluster.Version; info != nil {
+			newest, _ = version.ParseGeneric(info.GitVersion)
+			return newest
+		}
+		c.eachObject(c.byKind[snapshot.NodeKind], func(node object) {
+			if v := kubeletVersion(node); v != nil && (newest == nil || v.GreaterThan(newest)) {
+				newest = v
+			}
+		})
+		return newest
+	})
+}
+
+func kubeletVersion(node object) *version.Version {
+	v, _ := version.ParseGeneric(node.Get("status.nodeInfo.kubeletVersion").Str)
+	return v
+}
+
+func versionSkew(c *cluster, node object) []*observation {
+	kubelet, server := kubeletVersion(node), c.controlPlaneVersion()
+	if kubelet == nil || server == nil || kubelet.Major() != server.Major() {
+		return nil
+	}
+	allowed := 3
+	if kubelet.LessThan(version.MajorMinor(1, 25)) {
+		allowed = 2
+	}
+	behind := int(server.Minor()) - int(kubelet.Minor())
+	o := remark(node.Node, Warning, "version skew: kubelet v%s is newer than the control plane's v%s", kubelet, server).
+		withFix("Upgrade the control plane first, or take the kubelet back.")
+	if behind > allowed {
+		o.message = fmt.Sprintf("version skew: kubelet v%s is %d minor versions behind v%s, and %d are supported", kubelet, behind, server, allowed)
+		o.withFix("Upgrade or replace the node.")
+	} else if behind >= 0 {
+		return nil
+	}
+	o.sharedCause, o.endangers = fmt.Sprint(kubelet.Major(), ".", kubelet.Minor()), []*graph.Node{node.Node}
+	return only(o.withEvidence(fmt.Sprintf("node %s runs kubelet v%s", node.Name, kubelet)))
+}

@@ -1,0 +1,144 @@
+package triage
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/analyze/graph"
+	"cmt/snapshot"
+)
+
+// podPorts is what a pod spec declares.
+type podPorts struct {
+	// ports holds every number and name, and described each port once, for reading.
+	ports, described []string
+	// silent says that a container declares no port, and so may listen on any.
+	silent bool
+}
+
+func portsOf(spec gjson.Result) podPorts {
+	var p podPorts
+	for list, containers := range map[string]gjson.Result{"containers": spec.Get("containers"), "init": spec.Get("initContainers")} {
+		for _, container := range containers.ForEach {
+			declared := container.Get("ports").Array()
+			p.silent = p.silent || len(declared) == 0 && list == "containers"
+			for _, port := range declared {
+				number, name := port.Get("containerPort").String(), port.Get("name").Str
+				p.ports, p.described = append(p.ports, number, name), append(p.described, strings.TrimSuffix(number+" "+name, " "))
+			}
+		}
+	}
+	slices.Sort(p.described)
+	return p
+}
+
+// templatePorts holds the ports of every workload's template. They stand for
+// those of its pods until one seems amiss, which spares reading a pod per Service.
+func (c *cluster) templatePorts() map[*graph.Node]podPorts {
+	return memo(c, "ports", func() map[*graph.Node]podPorts {
+		all := map[*graph.Node]podPorts{}
+		for _, kind := range kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
+			c.eachObject(c.byKind[kind], func(w object) { all[w.Node] = portsOf(w.Get("spec.template.spec")) })
+		}
+		return all
+	})
+}
+
+// samplePods returns one live pod of each workload that a Service selects.
+func (c *cluster) samplePods(service *graph.Node) (sample, workloads []*graph.Node) {
+	for _, n := range c.targets(service, graph.Selects) {
+		if n.Pod == nil || n.Pod.Finished() {
+			continue
+		}
+		if w := cmp.Or(c.graph.Find(c.workloads.Of(*n.Entry)), n); !slices.Contains(workloads, w) {
+			sample, workloads = append(sample, n), append(workloads, w)
+		}
+	}
+	return sample, workloads
+}
+
+func targetPortMissing(c *cluster, service object) []*observation {
+	sample, workloads := c.samplePods(service.Node)
+	ports := service.Get("spec.ports").Array()
+	var unserved []string
+	var has podPorts
+	for _, port := range ports {
+		target := cmp.Or(port.Get("targetPort").String(), port.Get("port").String())
+		served := slices.ContainsFunc(workloads, func(w *graph.Node) bool { return slices.Contains(c.templatePorts()[w].ports, target) }) ||
+			slices.ContainsFunc(sample, func(n *graph.Node) bool {
+				spec := c.read(n).Get("spec")
+				has = portsOf(spec)
+				// Declaring a numbered port is optional, so any sign of it will do.
+				return slices.Contains(has.ports, target) || isNumber(target) && (has.silent || holdsNumber(spec.Raw, target))
+			})
+		if !served && len(sample) > 0 {
+			unserved = append(unserved, target)
+		}
+	}
+	onlyNumbers := !slices.ContainsFunc(unserved, func(port string) bool { return !isNumber(port) })
+	if len(unserved) == 0 || onlyNumbers && (len(unserved) < len(ports) || service.Get("spec.clusterIP").Str == "None") {
+		return nil
+	}
+	o := remark(service.Node, Warning, "Service %s sends traffic to target port %s, which its pods do not have (they have: %s)",
+		service.Name, some(unserved), cmp.Or(some(has.described), "none")).
+		withEvidence(fmt.Sprintf("pod %s declares no port %s", sample[0].Name, unserved[0])).
+		withFix("Set targetPort to the port on which the pods listen, or declare that port in their spec.")
+	if len(unserved) == len(ports) {
+		o.harms, o.state = []*graph.Node{service.Node}, "no such port"
+		if !onlyNumbers {
+			o.severity = Critical
+		}
+	}
+	return only(o)
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// holdsNumber reports whether a number occurs in text, not as part of a longer word.
+func holdsNumber(text, number string) bool {
+	for word := range bytes.FieldsFuncSeq([]byte(text), func(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'z') }) {
+		if string(word) == number {
+			return true
+		}
+	}
+	return false
+}
+
+func backendPortMissing(c *cluster, service object) []*observation {
+	if service.Get("spec.type").Str == "ExternalName" {
+		return nil
+	}
+	routes := map[string][]*graph.Node{}
+	var described []string
+	for edge := range c.graph.In(service.Node) {
+		if edge.Type != graph.RoutesTo || edge.Port == "" || edge.Port == "use-annotation" || !edge.Needed() {
+			continue
+		}
+		described = nil
+		served := false
+		for _, port := range service.Get("spec.ports").Array() {
+			number, name := port.Get("port").String(), port.Get("name").Str
+			served, described = served || edge.Port == number || edge.Port == name, append(described, strings.TrimSuffix(number+" "+name, " "))
+		}
+		if !served {
+			routes[edge.Port] = append(routes[edge.Port], edge.From)
+		}
+	}
+	var made []*observation
+	for _, port := range slices.Sorted(maps.Keys(routes)) {
+		for _, route := range routes[port] {
+			o := observe(route, cause, Critical, "%s leads to port %s of Service %s, which has only %s",
+				named(route.Ref), port, service.Name, cmp.Or(some(described), "no port")).withState("no backend").
+				withFix("Use one of the Service's ports; the pods' own port does not count.")
+			o.detail = service.Name + ":" + port
+			made = append(made, o)
+		}
+	}
+	return made
+}

@@ -1,0 +1,84 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"cmt/analyze/health"
+)
+
+// allowance is how long a probe can fail before the kubelet acts on it.
+func allowance(p *corev1.Probe) time.Duration {
+	const defaultPeriod, defaultThreshold = 10, 3
+	return seconds(p.InitialDelaySeconds) + seconds(cmp.Or(p.PeriodSeconds, defaultPeriod))*time.Duration(cmp.Or(p.FailureThreshold, defaultThreshold))
+}
+
+func seconds[N int32 | int64](n N) time.Duration { return time.Duration(n) * time.Second }
+
+// describeProbe gives what a probe does, and the port that it asks, if any.
+func describeProbe(p *corev1.Probe) (action string, port intstr.IntOrString) {
+	switch {
+	case p.HTTPGet != nil:
+		return fmt.Sprintf("GET :%s%s", &p.HTTPGet.Port, p.HTTPGet.Path), p.HTTPGet.Port
+	case p.TCPSocket != nil:
+		return fmt.Sprintf("TCP :%s", &p.TCPSocket.Port), p.TCPSocket.Port
+	case p.GRPC != nil:
+		return fmt.Sprintf("gRPC :%d", p.GRPC.Port), intstr.FromInt32(p.GRPC.Port)
+	case p.Exec != nil:
+		return brief(strings.Join(p.Exec.Command, " ")), port
+	}
+	return "", port
+}
+
+// failingProbe names a probe, with the kubelet's result or else a likely reason.
+func (c *cluster) failingProbe(k container, kind string, probe *corev1.Probe) string {
+	action, port := describeProbe(probe)
+	text := fmt.Sprintf("%s fails its %s probe (%s)", k, kind, action)
+	prefix := strings.ToUpper(kind[:1]) + kind[1:] + " probe failed"
+	if _, result, _ := strings.Cut(c.lastWarning(*k.of.Entry, prefix, "Unhealthy"), prefix+":"); strings.TrimSpace(result) != "" {
+		text = joined(text, brief(result))
+	}
+	var declared []string
+	for _, p := range k.spec.Ports {
+		declared = append(declared, strconv.Itoa(int(p.ContainerPort)))
+	}
+	named := slices.ContainsFunc(k.spec.Ports, func(p corev1.ContainerPort) bool { return p.Name == port.StrVal })
+	if port != (intstr.IntOrString{}) && len(declared) > 0 && !slices.Contains(declared, port.String()) && (port.Type == intstr.Int || !named) {
+		text += "; it declares only port " + some(declared)
+	}
+	return text
+}
+
+func probeFails(c *cluster, k container) *observation {
+	if _, dying := c.death(k); k.Ready || k.State.Running == nil || dying || k.role == "init container" {
+		return nil
+	}
+	kind, probe := "readiness", k.spec.ReadinessProbe
+	if startup := k.spec.StartupProbe; startup != nil && (k.Started == nil || !*k.Started) {
+		kind, probe = "startup", startup
+	}
+	if probe == nil {
+		return nil
+	}
+	since := k.State.Running.StartedAt.Time
+	if !since.IsZero() {
+		since = since.Add(seconds(probe.InitialDelaySeconds))
+	}
+	// A startup probe is there to fail for a while, unless that has proved too short before.
+	if kind == "startup" && k.RestartCount == 0 && c.within(k.State.Running.StartedAt.Time, allowance(probe)) ||
+		c.within(since, grace) || c.within(health.ConditionsOf(k.of.Object).Get("Ready").Since, grace) {
+		return nil
+	}
+	log, _ := c.lastWords(k.of.Ref, k.Name, false)
+	return c.observePod(k.of.Node, symptom, "%s", c.failingProbe(k, kind, probe)).
+		withEvidence(fmt.Sprintf("%s of pod %s started %s and is not ready", k, k.of.Name, c.ago(k.State.Running.StartedAt.Time))).
+		withEvidence(c.events(*k.of.Entry, "Unhealthy")...).withEvidence(log...).
+		withFix("Check the probe's port and path, then whatever the program needs to be ready.")
+}

@@ -1,0 +1,134 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/analyze/graph"
+	"cmt/snapshot"
+)
+
+// A change is what a workload's newest revision does differently.
+type change struct {
+	revision, previous int64
+	// serving is the number of ready pods that the previous revision still has.
+	serving int64
+	fields  []string
+}
+
+type revision struct {
+	number, ready int64
+	name          string
+	template      gjson.Result
+}
+
+// lastChange returns nil unless a workload is between two revisions.
+func (c *cluster) lastChange(w object) *change {
+	var revisions []revision
+	for _, n := range c.targets(w.Node, graph.Owns) {
+		switch n.GroupKind() {
+		case snapshot.ReplicaSetKind:
+			set := c.read(n)
+			number := set.Get(`metadata.annotations.deployment\.kubernetes\.io/revision`).Int()
+			revisions = append(revisions, revision{number, replicasOf(set).ready, n.Name, set.Get("spec.template")})
+		case revisionKind:
+			revisions = append(revisions, revision{number: c.read(n).Get("revision").Int(), name: n.Name, template: c.read(n).Get("data.spec.template")})
+		}
+	}
+	if len(revisions) < 2 || !isRolling(w) {
+		return nil
+	}
+	slices.SortFunc(revisions, func(a, b revision) int { return cmp.Compare(b.number, a.number) })
+	// The one to compare with is the last that worked, if that can be told.
+	current := w.Get("status.currentRevision").Str
+	newest, older := revisions[0], revisions[1:]
+	previous := older[max(0, slices.IndexFunc(older, func(r revision) bool { return r.ready > 0 || r.name == current }))]
+	return &change{newest.number, previous.number, previous.ready, differences(previous.template, newest.template)}
+}
+
+func isRolling(w object) bool {
+	status := w.Get("status")
+	switch w.GroupKind() {
+	case snapshot.DeploymentKind:
+		return status.Get(`conditions.#(type=="Progressing").reason`).Str != "NewReplicaSetAvailable" ||
+			status.Get("updatedReplicas").Int() < status.Get("replicas").Int()
+	case snapshot.StatefulSetKind:
+		return status.Get("currentRevision").Str != status.Get("updateRevision").Str
+	}
+	return status.Get("updatedNumberScheduled").Int() < status.Get("desiredNumberScheduled").Int()
+}
+
+func (ch *change) summary() string {
+	text := fmt.Sprintf("revision %d", ch.revision)
+	if len(ch.fields) > 0 {
+		text += " changed " + ch.fields[0]
+	}
+	if len(ch.fields) > 1 {
+		text += fmt.Sprintf(" and %d more", len(ch.fields)-1)
+	}
+	if ch.serving > 0 {
+		text += fmt.Sprintf(", and revision %d still serves", ch.previous)
+	}
+	return text
+}
+
+func (ch *change) evidence() []string {
+	const most = 5
+	var lines []string
+	for _, field := range ch.fields[:min(most, len(ch.fields))] {
+		lines = append(lines, fmt.Sprintf("revision %d changed %s", ch.revision, field))
+	}
+	return lines
+}
+
+// differences lists what differs between two pod templates, images first.
+func differences(before, after gjson.Result) []string {
+	from, to := map[string]string{}, map[string]string{}
+	flatten(from, "", before)
+	flatten(to, "", after)
+	all := maps.Clone(from)
+	maps.Copy(all, to)
+	var images, others, metadata []string
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		if from[path] == to[path] || strings.HasSuffix(path, "pod-template-hash") || strings.HasSuffix(path, "$patch") {
+			continue
+		}
+		old, now := cmp.Or(from[path], "nothing"), cmp.Or(to[path], "nothing")
+		switch field := strings.TrimPrefix(path, ".spec."); {
+		case strings.HasSuffix(path, "].image"):
+			if repository := now[:strings.LastIndex(now, ":")+1]; repository != "" && strings.HasPrefix(old, repository) {
+				old, now = old[len(repository):], now[len(repository):]
+			}
+			images = append(images, fmt.Sprintf("the image from %s to %s", old, now))
+		case field != path:
+			others = append(others, fmt.Sprintf("%s from %s to %s", field, brief(old), brief(now)))
+		default:
+			metadata = append(metadata, fmt.Sprintf("%s from %s to %s", path[1:], brief(old), brief(now)))
+		}
+	}
+	return slices.Concat(images, others, metadata)
+}
+
+// flatten records every value under its path. Items that have a name go by it,
+// so that adding one doesn't shift the rest.
+func flatten(into map[string]string, path string, value gjson.Result) {
+	switch {
+	case value.IsObject():
+		for key, member := range value.ForEach {
+			if key.Str != "name" || !strings.HasSuffix(path, "]") {
+				flatten(into, path+"."+key.Str, member)
+			}
+		}
+	case value.IsArray() && value.Get("0").IsObject():
+		for index, item := range value.ForEach {
+			flatten(into, fmt.Sprintf("%s[%s]", path, cmp.Or(item.Get("name").Str, index.String())), item)
+		}
+	default:
+		into[path] = value.String()
+	}
+}

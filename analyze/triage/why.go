@@ -1,0 +1,76 @@
+package triage
+
+import (
+	"context"
+	"slices"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/snapshot"
+)
+
+// An Explanation is all that triage knows of one object, and the JSON of "cmt why".
+type Explanation struct {
+	Object snapshot.Ref `json:"object"`
+	// Presence is other than present for an object that is only referred to.
+	Presence graph.Presence `json:"presence"`
+	health.Verdict
+	// Findings lie in the object, or affect it.
+	Findings []Finding `json:"findings"`
+	// Related are those in what it relies on, which have not reached it.
+	Related []Finding `json:"related"`
+	// Events are its own newest warnings.
+	Events  []string  `json:"events"`
+	Skipped []Skipped `json:"skipped"`
+}
+
+// Why explains the object that ref names. That need not exist, as long as
+// something refers to it; ref's namespace may then be empty. If nothing is
+// known of it, the result is nil.
+func Why(ctx context.Context, r snapshot.Reader, ref snapshot.Ref, opts Options) (*Explanation, error) {
+	if ref.Namespace != "" {
+		opts.Namespaces = []string{ref.Namespace}
+	}
+	c, err := newCluster(ctx, r, opts)
+	if err != nil {
+		return nil, err
+	}
+	n := c.locate(ref)
+	if n == nil {
+		return nil, nil
+	}
+	findings, skipped, err := c.diagnose()
+	if err != nil {
+		return nil, err
+	}
+	e := &Explanation{Object: n.Ref, Presence: n.Presence, Events: c.events(*n.Entry), Skipped: skipped}
+	if e.Verdict = (health.Verdict{Health: health.Unknown, Message: string(n.Presence)}); n.Presence == graph.Present {
+		e.Verdict = c.opts.Judge.Of(c.read(n).Object)
+	}
+
+	reliedOn := map[*graph.Node]bool{}
+	for edge := range c.graph.Dependencies(n, graph.Edge.Needed) {
+		reliedOn[edge.To] = true
+	}
+	for _, f := range findings {
+		switch {
+		case f.concerns(func(r snapshot.Ref) bool { return sameObject(r, n.Ref) }),
+			n.GroupKind() == snapshot.NamespaceKind && f.touches([]string{n.Name}):
+			e.Findings = append(e.Findings, f)
+		case f.Severity != Info && f.concerns(func(r snapshot.Ref) bool { return reliedOn[c.graph.Find(r)] }):
+			e.Related = append(e.Related, f)
+		}
+	}
+	return e, c.err
+}
+
+func (c *cluster) locate(ref snapshot.Ref) *graph.Node {
+	if n := c.graph.Find(ref); n != nil || ref.Namespace != "" {
+		return n
+	}
+	at := slices.IndexFunc(c.graph.Nodes(), func(n *graph.Node) bool { return n.Name == ref.Name && n.GroupKind() == ref.GroupKind() })
+	if at < 0 {
+		return nil
+	}
+	return c.graph.Nodes()[at]
+}

@@ -1,0 +1,169 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/analyze/triage"
+	"cmt/report/term"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// shortName gives "deploy/web", as a kubectl user would type it.
+func shortName(r snapshot.Ref) string {
+	t, _ := catalog.Builtin().ByKind(r.GroupKind())
+	if len(t.ShortNames) == 0 || len(t.Singular) <= len("service") && r.GroupKind() != snapshot.ServiceKind {
+		return typeAndName(r)
+	}
+	return t.ShortNames[0] + "/" + r.Name
+}
+
+// isPart reports whether users think of an object as part of its workload.
+func isPart(f triage.Finding, r snapshot.Ref) bool {
+	switch r.GroupKind() {
+	case snapshot.PodKind:
+		return true
+	case snapshot.ReplicaSetKind:
+		return slices.ContainsFunc(f.Chain, func(s triage.Step) bool { return s.Object.GroupKind() == snapshot.DeploymentKind })
+	}
+	return false
+}
+
+func isWorkload(r snapshot.Ref) bool {
+	return slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "ReplicationController", "Job", "CronJob"}, r.Kind)
+}
+
+// faceOf returns the object by which a user knows a finding: the one workload
+// that it has broken, or else its subject.
+func faceOf(f triage.Finding) triage.Step {
+	face := triage.Step{Object: f.Subject}
+	var workloads []triage.Step
+	for _, step := range f.Chain {
+		if step.Object == f.Subject {
+			face = step
+		} else if isWorkload(step.Object) && step.State != "" {
+			workloads = append(workloads, step)
+		}
+	}
+	if len(workloads) == 1 && !isWorkload(f.Subject) && f.Subject.GroupKind() != snapshot.NodeKind {
+		return workloads[0]
+	}
+	return face
+}
+
+// ratio keeps a state that is a count of replicas, which fits in a column.
+func ratio(state string) string {
+	if strings.Trim(state, "0123456789") != "/" {
+		return ""
+	}
+	return state
+}
+
+// impact lists the rest of what a finding breaks, the worst first.
+func impact(f triage.Finding) []string {
+	face := faceOf(f).Object
+	steps := slices.DeleteFunc(slices.Clone(f.Chain), func(s triage.Step) bool {
+		return s.Object == face || s.Object == f.Subject || isPart(f, s.Object)
+	})
+	rank := func(s triage.Step) int {
+		return slices.Index([]bool{isWorkload(s.Object) && s.Severity == triage.Critical, true}, true)
+	}
+	slices.SortStableFunc(steps, func(a, b triage.Step) int { return rank(a) - rank(b) })
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		names[i] = strings.TrimSpace(qualifiedName(step.Object, face.Namespace) + " " + ratio(step.State))
+	}
+	return names
+}
+
+// qualifiedName adds the namespace to an object that is not at home.
+func qualifiedName(r snapshot.Ref, home string) string {
+	if r.Namespace == "" || r.Namespace == home {
+		return shortName(r)
+	}
+	return shortName(r) + " (" + r.Namespace + ")"
+}
+
+func headline(f triage.Finding) string {
+	if names := impact(f); len(names) > 0 {
+		return f.Message + " -> " + term.Some(names, 3)
+	}
+	return f.Message
+}
+
+// printBrief gives each finding a row, or where a terminal has no room for
+// columns, a line for the object and the message below it.
+func printBrief(s term.Screen, findings []triage.Finding) {
+	const leastRoom = 45
+	table, widest := term.Table{Wrap: true}, [2]int{}
+	for _, f := range findings {
+		face := faceOf(f)
+		widest = [2]int{max(widest[0], len(face.Object.Namespace)), max(widest[1], len(shortName(face.Object)))}
+		table.AddCells(term.Cell{Text: cmp.Or(face.Object.Namespace, "-")}, term.Cell{Text: shortName(face.Object), Color: term.Bold},
+			term.Cell{Text: ratio(face.State), Color: severityColors[f.Severity]}, term.Cell{Text: headline(f)})
+	}
+	if s.Width == 0 || s.Width-widest[0]-widest[1]-len("   0/10      ") >= leastRoom {
+		table.Print(s)
+		return
+	}
+	for _, f := range findings {
+		printTitle(s, f)
+		s.Indented("  ", term.Plain, headline(f))
+	}
+}
+
+func printTitle(s term.Screen, f triage.Finding) {
+	face := faceOf(f)
+	title := s.Paint(term.Bold, term.Safe(shortName(face.Object)))
+	if face.Object.Namespace != "" {
+		title = term.Safe(face.Object.Namespace) + "  " + title
+	}
+	fmt.Fprintln(s, strings.TrimSpace(title+"  "+s.Paint(severityColors[f.Severity], ratio(face.State))))
+}
+
+func printDetailed(s term.Screen, findings []triage.Finding) {
+	for i, f := range findings {
+		if i > 0 {
+			fmt.Fprintln(s)
+		}
+		printTitle(s, f)
+		s.Indented("  ", term.Plain, f.Message)
+		printParticulars(s, f, "Affects", affected(f))
+	}
+}
+
+// affected names all that a finding breaks, counting the pods.
+func affected(f triage.Finding) []string {
+	names, pods := impact(f), 0
+	for _, r := range f.Affected {
+		if r.GroupKind() == snapshot.PodKind {
+			pods++
+		}
+	}
+	text := term.Some(names, 8)
+	if pods > 0 {
+		text = strings.TrimSuffix(term.Count(pods, "pod")+", "+text, ", ")
+	}
+	if text == "" {
+		return nil
+	}
+	return []string{text}
+}
+
+func printParticulars(s term.Screen, f triage.Finding, label string, lines []string) {
+	table := term.Table{Wrap: true}
+	add := func(label string, c term.Color, lines ...string) {
+		for _, line := range lines {
+			table.AddCells(term.Cell{Text: "  " + label, Color: term.Dim}, term.Cell{Text: line, Color: c})
+			label = ""
+		}
+	}
+	add(label, term.Plain, lines...)
+	add("Evidence", term.Plain, f.Evidence...)
+	add("Fix", term.Green, f.Fix)
+	add("Rule", term.Dim, f.Rule+", id "+f.ID)
+	table.Print(s)
+}

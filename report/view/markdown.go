@@ -1,0 +1,65 @@
+package view
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"cmt/analyze/triage"
+	"cmt/report/summary"
+	"cmt/report/term"
+	"cmt/snapshot"
+)
+
+// markdownText escapes all that Markdown, or the HTML within it, would act on.
+// A zero-width joiner keeps trackers from making links and mentions of the rest.
+func markdownText(text string) string {
+	var b strings.Builder
+	for _, r := range term.Safe(text) {
+		if strings.ContainsRune("\\`*_[]<>|&~#!$", r) {
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+	}
+	return strings.NewReplacer("://", `\://`, "@", "@\u200d").Replace(b.String())
+}
+
+// codeBlock fences lines with more backticks than they hold in a row.
+func codeBlock(w io.Writer, lines []string) {
+	text := ""
+	for _, line := range lines {
+		text += term.Safe(line) + "\n"
+	}
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	fmt.Fprintf(w, "\n%stext\n%s%s\n", fence, text, fence)
+}
+
+// TriageMarkdown prints a report for pasting into a ticket.
+func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style TriageStyle) {
+	fmt.Fprintf(w, "# %s\n\n**%s**\n\n", markdownText(summary.Headline(m)), verdictOf(r))
+	for _, line := range vitals(r) {
+		fmt.Fprintf(w, "- %s\n", markdownText(line))
+	}
+	shown, leftOut := visible(r.Findings, style.All)
+	for _, group := range bySeverity(shown) {
+		severity := string(group[0].Severity)
+		fmt.Fprintf(w, "\n## %s\n", strings.ToUpper(severity[:1])+severity[1:])
+		for _, f := range group {
+			face := faceOf(f)
+			fmt.Fprintf(w, "\n### %s\n\nCause: %s\n\n", markdownText(strings.TrimSpace(qualifiedName(face.Object, "")+" "+ratio(face.State))), markdownText(f.Message))
+			for _, text := range affected(f) {
+				fmt.Fprintf(w, "- **Affects:** %s\n", markdownText(text))
+			}
+			fmt.Fprintf(w, "- **Fix:** %s\n- **Rule:** %s, id %s\n", markdownText(f.Fix), f.Rule, f.ID)
+			if len(f.Evidence) > 0 {
+				codeBlock(w, f.Evidence)
+			}
+		}
+	}
+	for _, line := range append(leftOut, caveats(m, r)...) {
+		fmt.Fprintf(w, "\n%s\n", markdownText(line))
+	}
+}

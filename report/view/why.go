@@ -1,0 +1,65 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"cmt/analyze/triage"
+	"cmt/report/term"
+	"cmt/snapshot"
+)
+
+// Why prints an object's health, and for each finding that concerns it the
+// chain from the cause to the object.
+func Why(s term.Screen, e *triage.Explanation) {
+	s.Paragraph(term.Bold, fmt.Sprintf("%s is %s: %s", e.Object, e.Health, e.Message))
+	for _, f := range e.Findings {
+		fmt.Fprintln(s)
+		s.Paragraph(severityColors[f.Severity], strings.ToUpper(string(f.Severity)))
+		s.Indented("  ", term.Bold, f.Message)
+		printParticulars(s, f, "Chain", append(chain(f, e.Object), affectedToo(f)...))
+	}
+	if len(e.Findings) == 0 {
+		s.Paragraph(term.Plain, "No finding lies in it or affects it.")
+	}
+	if len(e.Related) > 0 {
+		fmt.Fprintln(s)
+		s.Paragraph(term.Bold, "In what it relies on")
+		printBrief(s, e.Related)
+	}
+	if len(e.Findings) == 0 && len(e.Events) > 0 {
+		fmt.Fprintln(s)
+		for _, event := range e.Events {
+			s.Paragraph(term.Plain, event)
+		}
+	}
+	for _, line := range skippedRules(e.Skipped) {
+		fmt.Fprintln(s)
+		s.Paragraph(term.Dim, line)
+	}
+}
+
+// chain gives a line per object on the way from a cause to one that it affects.
+func chain(f triage.Finding, to snapshot.Ref) []string {
+	steps := f.Path(to)
+	if len(steps) == 0 || steps[0].Object != f.Subject && !strings.EqualFold(steps[len(steps)-1].Object.String(), f.Subject.String()) && !isWorkload(f.Subject) {
+		steps = append([]triage.Step{{Object: f.Subject}}, steps...)
+	}
+	lines := make([]string, len(steps))
+	for i, step := range steps {
+		if lines[i] = qualifiedName(step.Object, to.Namespace); step.State != "" {
+			lines[i] += ": " + step.State
+		}
+		if i > 0 {
+			lines[i] = "-> " + lines[i]
+		}
+	}
+	return lines
+}
+
+func affectedToo(f triage.Finding) []string {
+	for _, text := range affected(f) {
+		return []string{"(in all it affects " + text + ")"}
+	}
+	return nil
+}

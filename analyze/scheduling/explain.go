@@ -25,13 +25,11 @@ func (t *trial) explain() Explanation {
 	var e Explanation
 	groups := t.groups()
 	if slices.ContainsFunc(groups, (*group).meant) {
-		t.covered(snapshot.PodKind, "pods that hold room", "")
+		t.covered(snapshot.PodKind, "pods", "")
 	}
 	if i := slices.IndexFunc(groups, func(g *group) bool { return len(g.failed) == 0 }); i >= 0 {
 		e.Fits = nodeNames(groups[i].nodes)
-		if slices.ContainsFunc(groups[i].nodes, func(n *node) bool { return !n.sized }) {
-			t.doubt("some nodes do not state what they can hold")
-		}
+		t.doubtSize(groups[i].nodes...)
 		groups = slices.Delete(groups, i, i+1)
 	} else {
 		t.blame(&e, groups)
@@ -85,7 +83,8 @@ func (t *trial) blame(e *Explanation, groups []*group) {
 	}
 	if f, blocked := t.blocked(suspects, len(available) == 0); f != nil {
 		e.Constraint, e.Blocked = f.constraint, nodeNames(blocked)
-		e.Summary = f.summary(shortlist{nodes: blocked}) + t.elsewhere(available, len(unavailable) > len(blocked))
+		e.Otherwise = t.elsewhere(available, f.constraint, len(unavailable) > len(blocked))
+		e.Summary = f.summary(shortlist{nodes: blocked}) + "; " + e.Otherwise.Summary
 		return
 	}
 	left := available
@@ -130,16 +129,31 @@ func (t *trial) replacesPodOn(n *node) bool {
 }
 
 // elsewhere says why the nodes other than the blocked ones are no help.
-func (t *trial) elsewhere(available []*node, moreUnavailable bool) string {
+func (t *trial) elsewhere(available []*node, blockedBy Constraint, moreUnavailable bool) Obstacle {
 	if len(available) > 0 {
 		f, last := t.narrow(available)
 		last.others = true
-		return "; elsewhere, " + f.summary(last)
+		return Obstacle{f.constraint, f.summary(last)}
 	}
-	if selected := t.selection(); selected != "" && !moreUnavailable && len(t.candidates) == len(t.nodes) {
-		return "; no other node that it may use has " + selected
+	selected := t.selection()
+	switch {
+	case moreUnavailable:
+		return Obstacle{blockedBy, "no other node that it may use is available"}
+	case len(t.candidates) < len(t.nodes):
+		return Obstacle{Selector, "it is meant for no other node"}
+	case slices.ContainsFunc(t.nodes, func(n *node) bool { return t.selectsNode(n) && !t.meantFor(n) }):
+		return Obstacle{Taint, "it does not tolerate the taints of the other nodes" + prefixed(" with ", selected)}
+	case selected != "":
+		return Obstacle{Selector, "no other node has " + selected}
 	}
-	return "; it may use no other node"
+	return Obstacle{blockedBy, "there is no other node"}
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
 }
 
 // selection names what the pod selects nodes by, or is empty.

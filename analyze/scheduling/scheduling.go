@@ -43,6 +43,8 @@ type Explanation struct {
 	// Blocked names the nodes that would take the pod if they were not down,
 	// cordoned or, with Taint, tainted for a condition such as disk pressure.
 	Blocked []string `json:"blocked,omitempty"`
+	// Otherwise is, with Blocked, what keeps the pod from all other nodes.
+	Otherwise Obstacle `json:"otherwise,omitzero"`
 	// Claim names the PersistentVolumeClaim at fault, with Volume.
 	Claim string `json:"claim,omitempty"`
 	// Nodes says why the other nodes refuse, the nearest misses first. For a pod
@@ -50,6 +52,12 @@ type Explanation struct {
 	Nodes []Misfit `json:"nodes,omitempty"`
 	// Unknown lists what could not be judged, and was taken to be no obstacle.
 	Unknown []string `json:"unknown,omitempty"`
+}
+
+// An Obstacle is a constraint, and a line that names it.
+type Obstacle struct {
+	Constraint Constraint `json:"constraint"`
+	Summary    string     `json:"summary"`
 }
 
 // A Misfit is some nodes that refuse a pod for the same reasons.

@@ -129,14 +129,11 @@ func taintText(key string, taints sets.Set[corev1.Taint], nodes []*node) string 
 func (t *trial) taintedNodes(nodes []*node) string {
 	selected := 0
 	for _, n := range t.candidates {
-		if !slices.ContainsFunc(t.filters, func(f *filter) bool { return f.stage == selecting && f.rejects(n) }) {
+		if t.selectsNode(n) {
 			selected++
 		}
 	}
-	with := ""
-	if selection := t.selection(); selection != "" {
-		with = " with " + selection
-	}
+	with := prefixed(" with ", t.selection())
 	switch {
 	case selected > len(nodes):
 		return fmt.Sprintf("%s, nor the taints of the other nodes%s", words.Some(nodeNames(nodes), mostNamed), with)

@@ -53,8 +53,8 @@ type trial struct {
 	candidates []*node
 	filters    []*filter
 	unknown    []string
-	// unbound holds the claims that would be bound once the pod has a node.
-	unbound []*claim
+	// unbound holds those of the pod's claims that get a volume once it has a node.
+	claims, unbound []*claim
 }
 
 func (c *Cluster) newTrial(ctx context.Context, a *ask) (*trial, error) {
@@ -104,6 +104,12 @@ func (t *trial) doubt(why string) {
 	}
 }
 
+func (t *trial) doubtSize(nodes ...*node) {
+	if slices.ContainsFunc(nodes, func(n *node) bool { return !n.sized }) {
+		t.doubt("some nodes do not state what they can hold")
+	}
+}
+
 // covered reports whether a list is complete, and notes it if not.
 func (t *trial) covered(kind schema.GroupKind, plural, namespace string) bool {
 	l := t.listing(kind, namespace)
@@ -121,6 +127,10 @@ func (t *trial) addGates() {
 	if len(names) > 0 {
 		t.bar(Gate, "", "held back by the scheduling gate "+strings.Join(names, " and "))
 	}
+}
+
+func (t *trial) selectsNode(n *node) bool {
+	return !slices.ContainsFunc(t.filters, func(f *filter) bool { return f.stage == selecting && f.rejects(n) })
 }
 
 func (t *trial) meantFor(n *node) bool {

@@ -19,7 +19,6 @@ import (
 )
 
 func (t *trial) addVolumes(ctx context.Context) error {
-	var claims []*claim
 	for _, v := range t.pod.Spec.Volumes {
 		if v.PersistentVolumeClaim == nil {
 			continue
@@ -27,17 +26,17 @@ func (t *trial) addVolumes(ctx context.Context) error {
 		if err := t.readStorage(ctx); err != nil {
 			return err
 		}
-		if c := t.claimOf(v); c != nil && !slices.Contains(claims, c) {
-			claims = append(claims, c)
+		if c := t.claimOf(v); c != nil && !slices.Contains(t.claims, c) {
+			t.claims = append(t.claims, c)
 			t.addClaim(c)
 		}
 	}
 	t.addBinding()
 	if t.residents != nil {
-		for _, c := range claims {
+		for _, c := range t.claims {
 			t.addSoleUse(c)
 		}
-		t.addAttachLimits(claims)
+		t.addAttachLimits()
 	}
 	return nil
 }
@@ -195,9 +194,9 @@ func (s *storage) inUse(n *node, driver string) sets.Set[string] {
 	return handles
 }
 
-func (t *trial) addAttachLimits(claims []*claim) {
+func (t *trial) addAttachLimits() {
 	wanted := map[string][]string{}
-	for _, c := range claims {
+	for _, c := range t.claims {
 		if driver, handle := t.storage.csiVolume(c); len(t.storage.limits[driver]) > 0 {
 			wanted[driver] = append(wanted[driver], handle)
 		}

@@ -1,0 +1,135 @@
+package scheduling
+
+import (
+	"context"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"cmt/snapshot"
+)
+
+// The methods in this file change the Cluster, and never its snapshot.
+
+// Cordon closes a node to new pods.
+func (c *Cluster) Cordon(name string) {
+	if n := c.byName[name]; n != nil {
+		c.taint(n, cordonTaint)
+		clear(c.explained)
+		clear(c.domains)
+	}
+}
+
+// Down reports whether a node is not ready.
+func (c *Cluster) Down(name string) bool {
+	n := c.byName[name]
+	return n != nil && slices.ContainsFunc(n.taints, func(t corev1.Taint) bool { return classOf(t.Key) == down })
+}
+
+// Remove takes a pod of the snapshot off its node.
+func (c *Cluster) Remove(ctx context.Context, pod snapshot.Pod) error {
+	n := c.byName[pod.Node]
+	if err := c.readResidents(ctx); err != nil || n == nil {
+		return err
+	}
+	if i := slices.IndexFunc(n.residents, func(r *resident) bool { return r.Namespace == pod.Namespace && r.Name == pod.Name }); i >= 0 {
+		c.charge(n.residents[i], -1)
+		n.residents[i].node = nil
+		n.residents = slices.Delete(n.residents, i, i+1)
+		clear(c.explained)
+	}
+	return nil
+}
+
+// AddClaim creates a claim, unless one of that name exists. It returns the new
+// claim with its class filled in, or nil.
+func (c *Cluster) AddClaim(ctx context.Context, pvc *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
+	key := types.NamespacedName{Namespace: pvc.Namespace, Name: pvc.Name}
+	if err := c.readStorage(ctx); err != nil || c.storage.claims[key] != nil {
+		return nil, err
+	}
+	c.storage.claims[key] = c.storage.plan(pvc)
+	clear(c.explained)
+	return c.storage.claims[key].PersistentVolumeClaim, nil
+}
+
+// Place puts a pod on a node that takes it, and returns the node's name with an
+// explanation that holds only Unknown. If none does, the name is empty and the
+// explanation is that of [Cluster.Explain].
+func (c *Cluster) Place(ctx context.Context, pod *corev1.Pod) (string, Explanation, error) {
+	a, err := newAsk(pod)
+	if err != nil {
+		return "", Explanation{}, err
+	}
+	if e, known := c.explained[string(a.json)]; known && len(e.Fits) == 0 {
+		return "", e, nil
+	}
+	t, err := c.newTrial(ctx, a)
+	if err != nil {
+		return "", Explanation{}, err
+	}
+	n := t.choose()
+	if n == nil {
+		return "", c.remember(a, t.explain()), nil
+	}
+	t.covered(snapshot.PodKind, "pods", "")
+	t.doubtSize(n)
+	return n.Name, Explanation{Unknown: t.unknown}, t.bind(pod.Name, n)
+}
+
+// choose returns the least allocated node that fits. Like the scheduler, it
+// looks only until it has found enough, and starts where it last stopped.
+func (t *trial) choose() *node {
+	const enough = 100
+	cpu, memory, slots := t.supply(corev1.ResourceCPU), t.supply(corev1.ResourceMemory), t.supply(corev1.ResourcePods)
+	var best *node
+	bestScore, found := 0.0, 0
+	for range t.candidates {
+		t.next = (t.next + 1) % len(t.candidates)
+		n := t.candidates[t.next]
+		if !t.fits(n) {
+			continue
+		}
+		score := 0.0
+		for _, s := range []*supply{cpu, memory, slots} {
+			score += float64(s.free(n)-t.requests[s.name]) / float64(max(s.size(n), 1))
+		}
+		if best == nil || score > bestScore || score == bestScore && n.index < best.index {
+			best, bestScore = n, score
+		}
+		if found++; found == enough {
+			break
+		}
+	}
+	return best
+}
+
+func (t *trial) bind(name string, n *node) error {
+	r := &resident{
+		NamespacedName: types.NamespacedName{Namespace: t.pod.Namespace, Name: name}, labels: t.pod.Labels,
+		node: n, requests: t.requests, ports: hostPorts(&t.pod.Spec),
+	}
+	for _, c := range t.claims {
+		r.claims = append(r.claims, c.Name)
+		t.storage.claims[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}] = c
+	}
+	if len(t.unbound) > 0 {
+		for i, pv := range t.spareVolumes(n) {
+			if c := t.unbound[i]; pv != nil {
+				c.Spec.VolumeName, c.Status.Phase, pv.Status.Phase = pv.Name, corev1.ClaimBound, corev1.VolumeBound
+			}
+		}
+	}
+	for _, term := range t.pod.admitted(t.antiAffinity()) {
+		text, err := json.Marshal(term, snapshot.Tolerant, json.Deterministic(true))
+		if err != nil {
+			return err
+		}
+		t.residents.repellers.add(r, string(text))
+	}
+	t.settle(r)
+	clear(t.explained)
+	return nil
+}

@@ -1,0 +1,121 @@
+package whatif
+
+import (
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/pods"
+	"cmt/snapshot"
+)
+
+// breakage lists what fails for want of the lost objects, nearest first, and
+// leaves out those that are gone themselves. Pods are named by their workload.
+func breakage(g *graph.Graph, lost []*graph.Node, gone sets.Set[*graph.Node]) []Effect {
+	var effects []Effect
+	failed, listed, judged := sets.New(lost...), sets.New[*graph.Node](), sets.New[*graph.Node]()
+	for queue := append([]*graph.Node(nil), lost...); len(queue) > 0; queue = queue[1:] {
+		for e := range g.In(queue[0]) {
+			if gone.Has(e.From) || e.From.Presence != graph.Present || !needs(e) {
+				continue
+			}
+			n, reason, spreads := e.From, "", true
+			switch {
+			case e.Type == graph.Selects:
+				// Every lost pod leads here, and one look is enough.
+				if judged.Has(n) || !selectsOnly(g, n, failed) {
+					judged.Insert(n)
+					continue
+				}
+				reason = "has no pod left"
+			case n.Pod != nil || makesPods(n):
+				if n.Pod != nil && n.Pod.Finished() || n.Pod == nil && workloadOf(g, n) != n || !gone.Has(e.To) {
+					continue
+				}
+				n, reason, spreads = workloadOf(g, n), podFailure(e), false
+			default:
+				reason, spreads = failure(e, gone.Has(e.To)), e.Type != graph.WrittenBy && !e.Guessed
+			}
+			if listed.Has(n) {
+				continue
+			}
+			if listed.Insert(n); spreads {
+				failed.Insert(n)
+				queue = append(queue, n)
+			}
+			effects = append(effects, Effect{n.Ref, reason})
+		}
+	}
+	return effects
+}
+
+// needs reports whether e.From is harmed when e.To goes.
+func needs(e graph.Edge) bool {
+	switch e.Type {
+	case graph.Owns, graph.Targets, graph.HasEndpoints, graph.BoundTo:
+		return false
+	case graph.Selects:
+		return e.From.GroupKind() == snapshot.ServiceKind && e.To.Pod != nil && !e.To.Pod.Finished()
+	case graph.PullsWith:
+		return true
+	default:
+		return !e.Loose && (!e.Optional || e.Reversed)
+	}
+}
+
+func selectsOnly(g *graph.Graph, service *graph.Node, failed sets.Set[*graph.Node]) bool {
+	for e := range g.Out(service) {
+		if e.Type == graph.Selects && e.To.Pod != nil && !failed.Has(e.To) && pods.Active(snapshot.Pod{PodFacts: *e.To.Pod}) {
+			return false
+		}
+	}
+	return true
+}
+
+func makesPods(n *graph.Node) bool {
+	switch n.GroupKind() {
+	case snapshot.CronJobKind, snapshot.DaemonSetKind, snapshot.DeploymentKind, snapshot.JobKind,
+		snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind, snapshot.StatefulSetKind:
+		return true
+	}
+	return false
+}
+
+// workloadOf climbs from a pod or ReplicaSet to the workload that a user would name.
+func workloadOf(g *graph.Graph, n *graph.Node) *graph.Node {
+	top := n
+	for e := range g.Dependents(n, func(e graph.Edge) bool { return e.Type == graph.Owns && makesPods(e.From) }) {
+		top = e.From
+	}
+	return top
+}
+
+// podFailure words what a pod or template loses. Pods that run already carry on.
+func podFailure(e graph.Edge) string {
+	switch {
+	case e.Type == graph.PullsWith:
+		return "can't pull private images without " + nameOf(e.To)
+	case e.Type == graph.RunsAs:
+		return "loses its API access, and gets no new pod, without " + nameOf(e.To)
+	case e.Type == graph.HasClass, e.Type == graph.RunsOn:
+		return "gets no new pod without " + nameOf(e.To)
+	}
+	return "fails at the next start of a pod, which " + string(e.Type) + " " + nameOf(e.To)
+}
+
+func failure(e graph.Edge, deleted bool) string {
+	verb := "needs "
+	switch {
+	case e.Guessed:
+		verb = "may need "
+	case e.Type == graph.WrittenBy:
+		return "is no longer kept up by " + nameOf(e.To)
+	case e.Type == graph.RoutesTo:
+		verb = "routes to "
+	case e.Type == graph.Calls, e.Type == graph.Grants, e.Type == graph.Scales:
+		verb = string(e.Type) + " "
+	}
+	if deleted {
+		return verb + nameOf(e.To) + ", which is gone"
+	}
+	return verb + nameOf(e.To) + ", which breaks"
+}

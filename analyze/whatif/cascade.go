@@ -1,0 +1,174 @@
+package whatif
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/internal/words"
+	"cmt/snapshot"
+)
+
+// routineFinalizers are those that Kubernetes itself removes in good time, or
+// whose conditions are judged here.
+var routineFinalizers = []string{
+	"foregroundDeletion", "orphan", "batch.kubernetes.io/job-tracking", "customresourcecleanup.apiextensions.k8s.io",
+	"kubernetes.io/pvc-protection", "kubernetes.io/pv-protection", "kubernetes.io/pv-controller",
+}
+
+func (d *deletion) doom(n, cause *graph.Node, reason string) {
+	if n.Presence == graph.Present && d.doomed[n] == nil {
+		d.order, d.doomed[n] = append(d.order, n), &doom{cause: cause, reason: reason}
+	}
+}
+
+// cascade follows the deletion in waves. Claims and volumes come after all else,
+// since whether they are held depends on which pods and claims remain.
+func (d *deletion) cascade(ctx context.Context) error {
+	var storage []*graph.Node
+	for done := 0; done < len(d.order) || len(storage) > 0; {
+		wave := slices.DeleteFunc(slices.Clone(d.order[done:]), func(n *graph.Node) bool {
+			late := n.GroupKind() == claimKind || n.GroupKind() == volumeKind
+			if late {
+				storage = append(storage, n)
+			}
+			return late
+		})
+		if done = len(d.order); len(wave) == 0 {
+			wave, storage = storage, nil
+		}
+		entries := make([]snapshot.Entry, len(wave))
+		for i, n := range wave {
+			entries[i] = *n.Entry
+		}
+		for o, err := range d.r.Load(ctx, entries, snapshot.Lean) {
+			if err != nil {
+				return err
+			}
+			if err := d.follow(ctx, wave[0], o); err != nil {
+				return err
+			}
+			wave = wave[1:]
+		}
+	}
+	return nil
+}
+
+// follow dooms what goes with n, whose body is o.
+func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object) error {
+	doom := d.doomed[n]
+	for _, finalizer := range o.Get("metadata.finalizers").Array() {
+		if !slices.Contains(routineFinalizers, finalizer.Str) {
+			doom.finalizers = append(doom.finalizers, finalizer.String())
+		}
+	}
+	if doom.held = d.holder(n); doom.held != "" {
+		return nil
+	}
+	for e := range d.g.Out(n) {
+		switch kind := n.GroupKind(); {
+		case e.Type == graph.Owns:
+			d.collect(e)
+		case e.Type == graph.HasEndpoints && e.To.GroupKind() == endpointsKind, e.Type == graph.Composes:
+			d.doom(e.To, n, "goes with "+nameOf(n))
+		case e.Type == graph.Manages && !o.Get("spec.suspend").Bool() && (kind.Kind == "HelmRelease" || o.Get("spec.prune").Bool()):
+			d.prune(e.To, n)
+		case e.Type == graph.BoundTo && e.To.Presence == graph.Present && !e.Reversed:
+			if err := d.reclaim(ctx, n, e.To); err != nil {
+				return err
+			}
+		}
+	}
+	d.followContents(n)
+	return nil
+}
+
+// followContents dooms the objects of a Namespace or CRD, and the pods of a Node.
+func (d *deletion) followContents(n *graph.Node) {
+	if n.GroupKind() == snapshot.NamespaceKind {
+		for _, other := range d.g.Nodes() {
+			if other.Namespace == n.Name {
+				d.doom(other, n, "in "+nameOf(n))
+			}
+		}
+	}
+	for e := range d.g.In(n) {
+		if e.Type == graph.InstanceOf {
+			d.doom(e.From, n, "defined by "+nameOf(n))
+		} else if e.Type == graph.RunsOn && e.From.Pod != nil {
+			d.doom(e.From, n, "on "+nameOf(n))
+		}
+	}
+}
+
+// collect does as the garbage collector: an object goes with its last owner.
+func (d *deletion) collect(owns graph.Edge) {
+	for e := range d.g.In(owns.To) {
+		if doom := d.doomed[e.From]; e.Type == graph.Owns && e.From.Presence != graph.Missing && (doom == nil || doom.held != "") {
+			if d.kept[owns.To] = "also owned by " + nameOf(e.From); e.From.Presence == graph.NotCaptured {
+				d.kept[owns.To] += ", which was not captured"
+			}
+			return
+		}
+	}
+	if owns.To.Presence == graph.NotCaptured {
+		// It is known only as the owner of others, which go with it.
+		for e := range d.g.Out(owns.To) {
+			d.doom(e.To, owns.From, "owned by "+nameOf(owns.To))
+		}
+	}
+	d.doom(owns.To, owns.From, "owned by "+nameOf(owns.From))
+}
+
+// prune dooms what a Flux object has applied, by itself or through a Helm release.
+func (d *deletion) prune(applied, by *graph.Node) {
+	if applied.Presence != graph.External {
+		if applied.Labels["kustomize.toolkit.fluxcd.io/prune"] != "disabled" {
+			d.doom(applied, by, "applied by "+nameOf(by))
+		}
+		return
+	}
+	for e := range d.g.Out(applied) {
+		if e.Type == graph.Manages {
+			d.prune(e.To, by)
+		}
+	}
+}
+
+// holder says what keeps a claim or volume from going, or is empty.
+func (d *deletion) holder(n *graph.Node) string {
+	var users []string
+	for e := range d.g.In(n) {
+		switch doom := d.doomed[e.From]; {
+		case doom != nil && doom.held == "" || e.From.Presence != graph.Present:
+		case n.GroupKind() == volumeKind && e.Type == graph.BoundTo:
+			return "stays Terminating while claim " + e.From.Namespace + "/" + e.From.Name + " is bound to it"
+		case n.GroupKind() == claimKind && e.From.Pod != nil && e.From.Pod.Node != "":
+			users = appendNew(users, e.From.Name)
+		}
+	}
+	if len(users) > 0 {
+		return "stays Terminating while in use by pod " + words.Some(users, mostNamed)
+	}
+	return ""
+}
+
+func (d *deletion) reclaim(ctx context.Context, claim, volume *graph.Node) error {
+	o, err := snapshot.LoadOne(ctx, d.r, *volume.Entry, snapshot.Lean)
+	if err != nil {
+		return err
+	}
+	what := o.Get("spec.capacity.storage").String() + " of claim " + claim.Name
+	switch policy := corev1.PersistentVolumeReclaimPolicy(o.Get("spec.persistentVolumeReclaimPolicy").Str); policy {
+	case corev1.PersistentVolumeReclaimDelete:
+		d.doom(volume, claim, "bound to "+nameOf(claim))
+		fallthrough
+	case corev1.PersistentVolumeReclaimRecycle:
+		d.DataLost = append(d.DataLost, Effect{volume.Ref, what + ": its reclaim policy is " + string(policy)})
+	default:
+		d.kept[volume] = what + ": its reclaim policy is Retain, so it is Released with its data"
+	}
+	return nil
+}

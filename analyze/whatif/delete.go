@@ -1,0 +1,180 @@
+package whatif
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/internal/words"
+	"cmt/snapshot"
+)
+
+// A Deletion is what "kubectl delete" would do.
+type Deletion struct {
+	Object snapshot.Ref `json:"object"`
+	// Deleted holds the object and all that goes with it, Events aside.
+	Deleted []Effect `json:"deleted"`
+	// Held objects are marked for deletion, and stay until something else changes.
+	Held []Effect `json:"held"`
+	// Finalizers lists those of Deleted that go only if a controller lets them.
+	Finalizers []Effect `json:"finalizers"`
+	// DataLost lists the volumes whose storage is deleted.
+	DataLost []Effect `json:"dataLost"`
+	// Kept objects outlast an owner or a claim.
+	Kept      []Effect `json:"kept"`
+	Recreated []Effect `json:"recreated"`
+	Breaks    []Effect `json:"breaks"`
+	Verdict
+}
+
+// An Effect is an object, and why it is listed.
+type Effect struct {
+	Object snapshot.Ref `json:"object"`
+	Reason string       `json:"reason,omitempty"`
+}
+
+type deletion struct {
+	*Deletion
+	r snapshot.Reader
+	g *graph.Graph
+	// order holds the doomed objects, each after the one that takes it along.
+	order  []*graph.Node
+	doomed map[*graph.Node]*doom
+	kept   map[*graph.Node]string
+}
+
+// A doom is why an object is deleted, and what delays that.
+type doom struct {
+	cause      *graph.Node
+	reason     string
+	finalizers []string
+	held       string
+}
+
+// Delete says what deleting target would do, with kubectl's default of
+// cascading in the background.
+func Delete(ctx context.Context, r snapshot.Reader, target snapshot.Entry) (*Deletion, error) {
+	opts := graph.Options{Namespaces: strings.Fields(target.Namespace), Events: target.GroupKind() == snapshot.EventKind}
+	if target.GroupKind() == snapshot.NamespaceKind {
+		if slices.Contains([]string{"default", "kube-system", "kube-public"}, target.Name) {
+			return nil, fmt.Errorf("the API server refuses to delete the namespace %s", target.Name)
+		}
+		opts.Namespaces = []string{target.Name}
+	}
+	g, err := graph.Build(ctx, r, opts)
+	if err != nil {
+		return nil, err
+	}
+	start := g.Find(target.Ref)
+	if start == nil {
+		return nil, fmt.Errorf("%s is a measurement, and can't be deleted", target.Ref)
+	}
+	d := &deletion{
+		Deletion: &Deletion{Object: target.Ref}, r: r, g: g,
+		doomed: map[*graph.Node]*doom{}, kept: map[*graph.Node]string{},
+	}
+	d.doom(start, nil, "")
+	if err := d.cascade(ctx); err != nil {
+		return nil, err
+	}
+	d.conclude()
+	d.checkCoverage(opts.Namespaces)
+	return d.Deletion, nil
+}
+
+func (d *deletion) conclude() {
+	var lost []*graph.Node
+	returns, doomed := sets.New[*graph.Node](), sets.New(d.order...)
+	for _, n := range d.order {
+		doom := d.doomed[n]
+		if doom.held != "" {
+			d.Held, lost = append(d.Held, Effect{n.Ref, doom.held}), append(lost, n)
+			continue
+		}
+		d.Deleted = append(d.Deleted, Effect{n.Ref, doom.reason})
+		if len(doom.finalizers) > 0 {
+			d.Finalizers = append(d.Finalizers, Effect{n.Ref, "waits for the finalizer " + strings.Join(doom.finalizers, " and ")})
+		}
+		if by := d.recreator(n); by != "" {
+			d.Recreated = append(d.Recreated, Effect{n.Ref, by})
+			returns.Insert(n)
+		} else if returns.Has(doom.cause) && doom.cause.GroupKind() != snapshot.NamespaceKind {
+			returns.Insert(n)
+		} else {
+			lost = append(lost, n)
+		}
+	}
+	for _, n := range d.g.Nodes() {
+		if why := d.kept[n]; why != "" && !doomed.Has(n) {
+			d.Kept = append(d.Kept, Effect{n.Ref, why})
+		}
+	}
+	d.Breaks = breakage(d.g, lost, doomed)
+	d.Safe = len(d.Breaks)+len(d.Held)+len(d.DataLost) == 0
+}
+
+// recreator says what would make a deleted object anew, or is empty.
+func (d *deletion) recreator(n *graph.Node) string {
+	if namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace}); d.doomed[namespace] != nil {
+		return ""
+	}
+	if kind := n.GroupKind(); kind.Group == "" && (kind.Kind == "ServiceAccount" && n.Name == "default" || kind.Kind == "ConfigMap" && n.Name == "kube-root-ca.crt") {
+		return "by Kubernetes"
+	}
+	for e := range d.g.In(n) {
+		if e.From.Presence != graph.Missing && d.doomed[e.From] == nil && recreates(e) {
+			return "by " + nameOf(e.From)
+		}
+	}
+	for e := range d.g.Out(n) {
+		if e.Type == graph.WrittenBy && e.To.Presence == graph.Present && d.doomed[e.To] == nil {
+			return "by " + nameOf(e.To)
+		}
+	}
+	return ""
+}
+
+// recreates reports whether e.From keeps e.To in being.
+func recreates(e graph.Edge) bool {
+	switch kind := e.To.GroupKind(); {
+	case e.Type == graph.Manages:
+		// Helm restores nothing until the next upgrade.
+		return e.From.Presence == graph.Present
+	case e.Type == graph.HasEndpoints:
+		return e.To.Labels.Has("endpoints.kubernetes.io/managed-by") || len(e.To.Owners) > 0
+	case e.Type != graph.Owns, kind == snapshot.JobKind && e.From.GroupKind() == snapshot.CronJobKind:
+		return false
+	case e.To.Pod != nil && e.To.Pod.Finished():
+		return false
+	}
+	return slices.ContainsFunc(e.To.Owners, func(o metav1.OwnerReference) bool {
+		return o.Name == e.From.Name && o.Kind == e.From.Kind && o.Controller != nil && *o.Controller
+	})
+}
+
+// checkCoverage names the lists in which more that goes or breaks may lie.
+func (d *deletion) checkCoverage(namespaces []string) {
+	m := d.r.Manifest()
+	var gaps []string
+	for _, l := range m.Coverage {
+		relevant := l.Namespace == "" || len(namespaces) == 0 || slices.Contains(namespaces, l.Namespace)
+		if kind := (schema.GroupKind{Group: l.Group, Kind: l.Kind}); relevant && l.State != snapshot.Complete && kind != snapshot.EventKind &&
+			l.Group != "metrics.k8s.io" && l.Kind != "ComponentStatus" && m.Coverage.Of(kind, namespaces...).State != snapshot.Complete {
+			gaps = appendNew(gaps, l.Name())
+		}
+	}
+	if len(gaps) > 0 {
+		d.doubt("more may go or break among the lists that are not complete: " + words.Some(gaps, mostNamed))
+	}
+	if m.Origin != snapshot.CaptureOrigin {
+		d.doubt("more may go or break among the kinds that this source does not hold")
+	}
+}
+
+func nameOf(n *graph.Node) string { return n.Kind + " " + n.Name }

@@ -1,0 +1,115 @@
+package whatif
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	"cmt/analyze/internal/words"
+	"cmt/analyze/pods"
+	"cmt/analyze/resources"
+	"cmt/analyze/scheduling"
+	"cmt/snapshot"
+)
+
+// mostAdded bounds the pods that Scale places one by one.
+const mostAdded = 10_000
+
+// A Scaling is what setting a workload's replicas would do.
+type Scaling struct {
+	Object snapshot.Ref `json:"object"`
+	From   int          `json:"from"`
+	To     int          `json:"to"`
+	// Scheduled is how many replicas would have a node.
+	Scheduled int `json:"scheduled"`
+	// Requests is what each new pod asks for, after admission.
+	Requests resources.Amounts `json:"requests,omitempty"`
+	// Placed says where the new pods may go; the scheduler may prefer other nodes.
+	Placed []Placement `json:"placed"`
+	// Pending pods would be created and find no node, for the reasons in NoRoom.
+	Pending int                     `json:"pending"`
+	NoRoom  *scheduling.Explanation `json:"noRoom,omitempty"`
+	// NotCreated pods would never exist, for the reason in Refusal.
+	NotCreated int        `json:"notCreated"`
+	Refusal    string     `json:"refusal,omitempty"`
+	Quotas     []QuotaUse `json:"quotas"`
+	// Removed names the pods that go, where that is certain.
+	Removed []string `json:"removed"`
+	Claims  []Claim  `json:"claims"`
+	// Breaks lists what fails once the last pod is gone.
+	Breaks []Effect `json:"breaks"`
+	// UndoneBy says what would set the replicas back.
+	UndoneBy string `json:"undoneBy,omitempty"`
+	Verdict
+}
+
+// A Placement is a node and how many new pods it gets.
+type Placement struct {
+	Node string `json:"node"`
+	Pods int    `json:"pods"`
+}
+
+// A Claim is one that a StatefulSet has for a pod that comes or goes.
+type Claim struct {
+	Name string    `json:"name"`
+	Fate ClaimFate `json:"fate"`
+}
+
+// A ClaimFate is what scaling does to a claim.
+type ClaimFate string
+
+// The fates of claims.
+const (
+	ClaimCreated ClaimFate = "created"
+	ClaimReused  ClaimFate = "reused"
+	ClaimKept    ClaimFate = "kept"
+	ClaimDeleted ClaimFate = "deleted"
+)
+
+type scale struct {
+	*Scaling
+	r      snapshot.Reader
+	target snapshot.Entry
+	// spec is read as a StatefulSet's, which has all that other workloads' have.
+	spec     appsv1.StatefulSetSpec
+	stateful bool
+	// own holds the workload's active pods.
+	own []snapshot.Pod
+	// unseen is how many replicas are taken to run, for want of their pods.
+	unseen int
+}
+
+// Scale says what setting the replicas of target would do.
+func Scale(ctx context.Context, r snapshot.Reader, target snapshot.Entry, replicas int) (*Scaling, error) {
+	o, err := snapshot.LoadOne(ctx, r, target, snapshot.Lean)
+	if err != nil {
+		return nil, err
+	}
+	kind := target.GroupKind()
+	if !o.Get("spec.template.spec.containers").Exists() || kind == snapshot.DaemonSetKind || kind == snapshot.JobKind {
+		return nil, fmt.Errorf("%s can't be scaled here: that takes replicas and a pod template", target.Ref)
+	}
+	s := &scale{r: r, target: target, spec: snapshot.Decode[appsv1.StatefulSet](o).Spec, stateful: kind == snapshot.StatefulSetKind}
+	s.Scaling = &Scaling{Object: target.Ref, From: int(ptr.Deref(s.spec.Replicas, 1)), To: replicas}
+	if s.own, err = pods.Of(ctx, r, target); err != nil {
+		return nil, err
+	}
+	s.own = slices.DeleteFunc(s.own, func(p snapshot.Pod) bool { return !pods.Active(p) })
+	if replicas-len(s.own) > mostAdded {
+		return nil, fmt.Errorf("at most %s can be added at once", words.Count(mostAdded, "pod"))
+	}
+	if !s.covered(r, snapshot.PodKind, "pods", target.Namespace) && len(s.own) == 0 {
+		s.unseen = min(s.From, s.To)
+	}
+	for _, step := range []func(context.Context) error{s.grow, s.shrink, s.findUndoer} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.Safe = s.Scheduled == s.To && s.UndoneBy == "" && len(s.Breaks) == 0 &&
+		!slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.Fate == ClaimDeleted })
+	return s.Scaling, nil
+}

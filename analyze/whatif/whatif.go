@@ -1,0 +1,73 @@
+// Package whatif says what draining nodes, scaling a workload or deleting an
+// object would do to the cluster of a snapshot.
+package whatif
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+)
+
+var (
+	autoscalerKind = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
+	budgetKind     = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
+	claimKind      = schema.GroupKind{Kind: "PersistentVolumeClaim"}
+	endpointsKind  = schema.GroupKind{Kind: "Endpoints"}
+	limitRangeKind = schema.GroupKind{Kind: "LimitRange"}
+	quotaKind      = schema.GroupKind{Kind: "ResourceQuota"}
+	runtimeKind    = schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}
+	volumeKind     = schema.GroupKind{Kind: "PersistentVolume"}
+)
+
+// mostNamed is how many names a sentence lists before it counts the rest.
+const mostNamed = 3
+
+// A Verdict is what every answer of this package holds.
+type Verdict struct {
+	// Safe says that the change would go through, and that nothing is known to
+	// break or be lost by it.
+	Safe bool `json:"safe"`
+	// Notes are further things to know before making the change.
+	Notes []string `json:"notes"`
+	// Unknown lists what could not be judged, and was taken to be no obstacle.
+	Unknown []string `json:"unknown"`
+}
+
+func (v *Verdict) note(format string, args ...any) {
+	v.Notes = appendNew(v.Notes, fmt.Sprintf(format, args...))
+}
+
+func (v *Verdict) doubt(whys ...string) { v.Unknown = appendNew(v.Unknown, whys...) }
+
+// covered reports whether a list is complete, and records it if not.
+func (v *Verdict) covered(r snapshot.Reader, kind schema.GroupKind, plural string, namespaces ...string) bool {
+	l := r.Manifest().Coverage.Of(kind, namespaces...)
+	if l.State != snapshot.Complete {
+		v.doubt(fmt.Sprintf("%s may be missing from the snapshot (%s)", plural, l.Why()))
+	}
+	return l.State == snapshot.Complete
+}
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func decodeAll[T any](ctx context.Context, r snapshot.Reader, q snapshot.Query) ([]*T, error) {
+	var all []*T
+	for o, err := range snapshot.Objects(ctx, r, q, snapshot.Lean) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, snapshot.Decode[T](o))
+	}
+	return all, nil
+}

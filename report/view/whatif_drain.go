@@ -1,0 +1,98 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/analyze/whatif"
+	"cmt/report/term"
+	"cmt/snapshot"
+)
+
+var drainSections = []struct {
+	fate             whatif.Fate
+	title            string
+	color            term.Color
+	singular, plural string
+}{
+	{whatif.Blocked, "BLOCKED", term.Red, "is blocked", "are blocked"},
+	{whatif.Stranded, "STRANDED", term.Red, "is stranded", "are stranded"},
+	{whatif.Lost, "LOST", term.Red, "is lost", "are lost"},
+	{whatif.Moves, "MOVES", term.Green, "moves", "move"},
+}
+
+// Drainage prints what a drain would do, a line for each workload.
+func Drainage(s term.Screen, d *whatif.Drainage) {
+	byFate := map[whatif.Fate][]whatif.DrainedPod{}
+	for _, p := range d.Pods {
+		byFate[p.Fate] = append(byFate[p.Fate], p)
+	}
+	var counts []string
+	for _, section := range drainSections {
+		if n := len(byFate[section.fate]); n > 0 {
+			counts = append(counts, countOf(n, "pod", section.singular, section.plural))
+		}
+	}
+	if len(counts) == 0 {
+		counts = []string{"no pod has to move"}
+	}
+	outcome := "would finish"
+	if !d.Completes {
+		outcome = "would not finish"
+	}
+	whatifHeadline(s, d.Verdict, fmt.Sprintf("Draining %s %s: %s.", term.Some(d.Nodes, fewNamed), outcome, strings.Join(counts, ", ")))
+
+	for _, section := range drainSections {
+		whatifSection(s, section.color, section.title, workloadRows(byFate[section.fate], func(p whatif.DrainedPod) string { return p.Reason }))
+	}
+	wiped := slices.DeleteFunc(slices.Clone(d.Pods), func(p whatif.DrainedPod) bool { return len(p.EmptyDirs) == 0 })
+	for i := range wiped {
+		wiped[i].To = ""
+	}
+	whatifSection(s, term.Yellow, "DATA LOST", workloadRows(wiped, func(p whatif.DrainedPod) string {
+		return "emptyDir " + strings.Join(p.EmptyDirs, ", ")
+	}))
+
+	fmt.Fprintln(s)
+	if stay := byFate[whatif.Stays]; len(stay) > 0 {
+		s.Paragraph(term.Dim, countOf(len(stay), "DaemonSet or static pod", "stays.", "stay."))
+	}
+	if end := byFate[whatif.Ends]; len(end) > 0 {
+		s.Paragraph(term.Dim, countOf(len(end), "finished or terminating pod", "goes.", "go."))
+	}
+	if len(d.Flags) > 0 {
+		s.Paragraph(term.Plain, "kubectl drain needs "+strings.Join(d.Flags, " "))
+	} else {
+		s.Paragraph(term.Plain, "kubectl drain needs no flags.")
+	}
+	whatifFooter(s, d.Verdict)
+}
+
+// workloadRows gives a row to the pods of a workload of which the same is said.
+func workloadRows(pods []whatif.DrainedPod, say func(whatif.DrainedPod) string) *term.Table {
+	type row struct {
+		workload snapshot.Ref
+		text     string
+	}
+	var rows []row
+	counts, targets := map[row]int{}, map[row][]string{}
+	for _, p := range pods {
+		r := row{p.Workload, say(p)}
+		if counts[r]++; counts[r] == 1 {
+			rows = append(rows, r)
+		}
+		if p.To != "" {
+			targets[r] = append(targets[r], p.To)
+		}
+	}
+	table := &term.Table{}
+	for _, r := range rows {
+		text := r.text
+		if nodes := slices.Compact(slices.Sorted(slices.Values(targets[r]))); len(nodes) > 0 {
+			text = strings.TrimSuffix("-> "+term.Some(nodes, fewNamed)+"; "+text, "; ")
+		}
+		table.Add(objectRow(r.workload, true, term.Count(counts[r], "pod"), text)...)
+	}
+	return table
+}

@@ -1,0 +1,79 @@
+package view
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cmt/analyze/whatif"
+	"cmt/report/term"
+)
+
+// Scaling prints what a change of replicas would do.
+func Scaling(s term.Screen, sc *whatif.Scaling) {
+	whatifHeadline(s, sc.Verdict, fmt.Sprintf("Scaling %s from %d to %d %s.", sc.Object, sc.From, sc.To, scalingOutcome(sc)))
+
+	table := &term.Table{Wrap: true}
+	add := func(color term.Color, label, text string) {
+		if text != "" {
+			table.AddCells(term.Cell{Text: label, Color: color}, term.Cell{Text: text})
+		}
+	}
+	add(term.Red, "Undone", sc.UndoneBy)
+	if sc.NotCreated > 0 {
+		add(term.Red, "Not created", term.Count(sc.NotCreated, "pod")+": "+sc.Refusal)
+	}
+	if sc.Pending > 0 {
+		add(term.Red, "Pending", term.Count(sc.Pending, "pod")+": "+sc.NoRoom.Summary)
+		const mostMisfits = 6
+		for _, m := range sc.NoRoom.Nodes[:min(len(sc.NoRoom.Nodes), mostMisfits)] {
+			table.AddCells(term.Cell{}, term.Cell{Text: m.String(), Color: term.Dim})
+		}
+	}
+	var placed, requests []string
+	for _, p := range sc.Placed {
+		placed = append(placed, fmt.Sprintf("%d on %s", p.Pods, p.Node))
+	}
+	for _, name := range slices.Sorted(maps.Keys(sc.Requests)) {
+		requests = append(requests, term.Quantity(name, sc.Requests[name])+" "+string(name))
+	}
+	add(term.Dim, "Placed", term.Some(placed, 2*fewNamed))
+	add(term.Dim, "Each requests", strings.Join(requests, ", "))
+	for _, u := range sc.Quotas {
+		add(term.Dim, "Quota "+u.Quota, fmt.Sprintf("%s: %s -> %s of %s", u.Resource,
+			term.Quantity(u.Measures(), u.Used), term.Quantity(u.Measures(), u.After), term.Quantity(u.Measures(), u.Hard)))
+	}
+	add(term.Dim, "Removed", term.Some(sc.Removed, 2*fewNamed))
+	claims := map[whatif.ClaimFate][]string{}
+	for _, c := range sc.Claims {
+		claims[c.Fate] = append(claims[c.Fate], c.Name)
+	}
+	for _, fate := range slices.Sorted(maps.Keys(claims)) {
+		color := term.Dim
+		if fate == whatif.ClaimDeleted {
+			color = term.Red
+		}
+		add(color, "Claims "+string(fate), term.Some(claims[fate], fewNamed))
+	}
+	if table.Len() > 0 {
+		fmt.Fprintln(s)
+		table.Print(s)
+	}
+	whatifSection(s, term.Red, "BREAKS", effectsTable(sc.Breaks, sc.Object.Namespace))
+	whatifFooter(s, sc.Verdict)
+}
+
+func scalingOutcome(sc *whatif.Scaling) string {
+	switch {
+	case sc.Scheduled < sc.To:
+		return fmt.Sprintf("would stop at %d", sc.Scheduled)
+	case sc.UndoneBy != "":
+		return "would not last"
+	case len(sc.Breaks) > 0:
+		return "would break " + term.Count(len(sc.Breaks), "object")
+	case !sc.Safe:
+		return "would delete claims"
+	}
+	return "would work"
+}

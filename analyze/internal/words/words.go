@@ -53,11 +53,13 @@ func Bytes(n float64) string {
 }
 
 // Quantity gives an amount of a resource for reading: bytes rounded as by
-// [Bytes], anything else exactly, as in "250m" or "7.91".
+// [Bytes], anything else up to thousandths, as in "250m" or "7.91".
 func Quantity(name corev1.ResourceName, q resource.Quantity) string {
 	if inBytes(name) {
 		return Bytes(math.Ceil(q.AsApproximateFloat64()))
 	}
+	q = q.DeepCopy()
+	q.RoundUp(resource.Milli)
 	if milli := q.MilliValue(); math.Abs(q.AsApproximateFloat64()) < 1 && milli != 0 {
 		return strconv.FormatInt(milli, 10) + "m"
 	}

@@ -86,17 +86,19 @@ func (o Object) Get(path string) gjson.Result {
 	return gjson.GetBytes(o.JSON, path)
 }
 
+var decoding = json.JoinOptions(Tolerant, json.WithUnmarshalers(json.UnmarshalFunc(decodeQuantity)))
+
 // Decode reads o into a new T. A field that doesn't fit its type is left at
 // its zero value: other tools mask and rewrite values, and one bad field must
 // not lose the object.
 func Decode[T any](o Object) *T {
 	v := new(T)
-	if json.Unmarshal(o.JSON, v, Tolerant) == nil {
+	if json.Unmarshal(o.JSON, v, decoding) == nil {
 		return v
 	}
 	// The slower legacy mode carries on past such fields, and then reports the
 	// first of them.
 	v = new(T)
-	_ = json.Unmarshal(o.JSON, v, Tolerant, jsonv1.ReportErrorsWithLegacySemantics(true))
+	_ = json.Unmarshal(o.JSON, v, decoding, jsonv1.ReportErrorsWithLegacySemantics(true))
 	return v
 }

@@ -51,6 +51,14 @@ func TestDecodeSurvivesBadFields(t *testing.T) {
 	}
 }
 
+func TestDecodeRefusesQuantitiesThatWouldNeverFinish(t *testing.T) {
+	got := *Decode[corev1.ResourceList](Object{JSON: []byte(`{"tiny": "1e-999999999", "vast": 1e999999999, "cpu": 0.5, "memory": "1Ki"}`)})
+	tiny, vast := got["tiny"], got["vast"]
+	if !tiny.IsZero() || !vast.IsZero() || got.Cpu().MilliValue() != 500 || got.Memory().Value() != 1024 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestCompareRefsIsTheServersOrder(t *testing.T) {
 	refs := []Ref{{Namespace: "shop", Name: "b"}, {Namespace: "shop2", Name: "a"}, {Namespace: "shop-eu", Name: "z"}, {Namespace: "shop", Name: "a"}}
 	slices.SortFunc(refs, CompareRefs)

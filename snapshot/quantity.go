@@ -25,6 +25,13 @@ func ParseQuantity(text string) (resource.Quantity, bool) {
 	return quantity, err == nil
 }
 
+// decodeQuantity stands in for Quantity's own decoding, so that what
+// [ParseQuantity] refuses is zero.
+func decodeQuantity(raw []byte, q *resource.Quantity) error {
+	*q, _ = ParseQuantity(strings.Trim(string(raw), `"`))
+	return nil
+}
+
 // Quantities reads a JSON object of quantities, such as a node's capacity, that
 // is found at field. It also returns the values that it had to leave out.
 func Quantities(object gjson.Result, field string) (corev1.ResourceList, []Unparsed) {

@@ -63,6 +63,9 @@ type Cluster struct {
 	Context   string        `json:"context,omitempty"`
 	Namespace string        `json:"namespace,omitempty"`
 	Version   *version.Info `json:"version,omitempty"`
+	// VersionInferred says that Version is the newest kubelet's, because the
+	// source does not record the server's.
+	VersionInferred bool `json:"versionInferred,omitzero"`
 }
 
 // A KindCount says how many objects of one [Canonical] kind a snapshot holds.

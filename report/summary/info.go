@@ -100,7 +100,7 @@ func (i Info) facts() *term.Table {
 	if i.Cluster.Version != nil {
 		version = cmp.Or(i.Cluster.Version.GitVersion, version)
 	}
-	add("Version", version)
+	add("Version", version, when(i.Cluster.VersionInferred, "going by the newest kubelet"))
 	add("Captured", term.Time(i.Manifest.CapturedAt), when(i.TimeInferred, "going by the newest time in its objects"))
 	add("Objects", term.Number(i.Objects)+" of "+term.Count(len(i.Kinds), "kind"))
 	add("Coverage", i.coverageCounts()...)

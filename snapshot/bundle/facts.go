@@ -118,6 +118,7 @@ func (f *facts) seenNamespaces() []string { return slices.Sorted(maps.Keys(f.nam
 func (r *reading) setVersion(info gjson.Result) {
 	if info.Get("gitVersion").Str != "" {
 		r.manifest.Cluster.Version = decodeAs[version.Info](info)
+		r.manifest.Cluster.VersionInferred = false
 	}
 }
 
@@ -133,7 +134,8 @@ func (r *reading) assumeVersion(gitVersion string) {
 // versionFromNodes goes by the newest kubelet, which may not be newer than the
 // API server and is mostly the same.
 func versionFromNodes(r *reading) {
-	if r.facts.kubelet != nil {
+	if r.facts.kubelet != nil && r.manifest.Cluster.Version == nil {
 		r.assumeVersion("v" + r.facts.kubelet.String())
+		r.manifest.Cluster.VersionInferred = true
 	}
 }

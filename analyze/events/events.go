@@ -89,7 +89,7 @@ func For(ctx context.Context, r snapshot.Reader, found *listing.Result, q Query)
 		}
 	}
 	all, err := List(ctx, r, q)
-	return slices.DeleteFunc(all, func(e Event) bool { return !subjects.has(e.About) }), err
+	return slices.DeleteFunc(all, func(e Event) bool { return !subjects.has(e) }), err
 }
 
 // subjects holds the groups of the objects with a kind, namespace and name.
@@ -103,10 +103,13 @@ func (s subjects) add(kind schema.GroupKind, namespace, name string) {
 }
 
 // has compares groups only where an Event states one: the kubelet's don't.
-func (s subjects) has(about snapshot.Ref) bool {
-	groups := slices.Concat(s[snapshot.Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}],
-		s[snapshot.Ref{Kind: about.Kind, Namespace: anyNamespace, Name: about.Name}])
-	return len(groups) > 0 && (about.APIVersion == "" || slices.Contains(groups, about.GroupKind().Group))
+// Recorders also leave the namespace out, or give a cluster-scoped object one.
+func (s subjects) has(e Event) bool {
+	var groups []string
+	for _, namespace := range []string{cmp.Or(e.About.Namespace, e.Namespace), "", anyNamespace} {
+		groups = append(groups, s[snapshot.Ref{Kind: e.About.Kind, Namespace: namespace, Name: e.About.Name}]...)
+	}
+	return len(groups) > 0 && (e.About.APIVersion == "" || slices.Contains(groups, e.About.GroupKind().Group))
 }
 
 // Listing returns events as a list that can be printed in any of get's formats.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/logs"
 	"cmt/snapshot"
@@ -46,15 +47,15 @@ func Text(ctx context.Context, r snapshot.Reader, text string, namespaces []stri
 		return nil, errors.New("there is no text to find")
 	}
 	s := search{needle: newNeedle(text)}
-	for _, kind := range r.Manifest().Kinds {
-		for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: kind.GroupKind(), Namespaces: namespaces}, snapshot.Lean) {
-			if err != nil {
-				return nil, err
-			}
-			if s.mayOccurIn(o.JSON) {
-				s.walk(o.Ref, "", gjson.ParseBytes(o.JSON))
-			}
+	if err := s.searchObjects(ctx, r, namespaces); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(s.hits, isOwner) {
+		owners, err := ownersOfHost(ctx, r, s.text, namespaces)
+		if err != nil {
+			return nil, err
 		}
+		s.hits = append(s.hits, owners...)
 	}
 	err := s.searchLogs(ctx, r, namespaces)
 	order := []string{AsOwner, InObject, InEvent, InLog}
@@ -62,12 +63,28 @@ func Text(ctx context.Context, r snapshot.Reader, text string, namespaces []stri
 	return s.hits, err
 }
 
+func isOwner(hit Hit) bool { return hit.Where == AsOwner }
+
 type search struct {
 	*needle
 	hits []Hit
 }
 
-func (s *search) walk(object snapshot.Ref, path string, value gjson.Result) {
+func (s *search) searchObjects(ctx context.Context, r snapshot.Reader, namespaces []string) error {
+	for _, kind := range r.Manifest().Kinds {
+		for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: kind.GroupKind(), Namespaces: namespaces}, snapshot.Lean) {
+			if err != nil {
+				return err
+			}
+			if s.mayOccurIn(o.JSON) {
+				s.walk(o, "", gjson.ParseBytes(o.JSON))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *search) walk(object snapshot.Object, path string, value gjson.Result) {
 	if value.Type != gjson.JSON {
 		s.check(object, path, value.String())
 		return
@@ -105,19 +122,27 @@ func child(path, key string) string {
 	return path + "." + key
 }
 
-func (s *search) check(object snapshot.Ref, path, value string) {
+func (s *search) check(object snapshot.Object, path, value string) {
 	excerpt, found := s.excerpt(value)
 	if !found {
 		return
 	}
-	hit := Hit{Where: InObject, Object: object, Field: path, Value: excerpt}
+	hit := Hit{Where: InObject, Object: object.Ref, Field: path, Value: excerpt}
 	switch {
 	case object.GroupKind() == snapshot.EventKind:
 		hit.Where = InEvent
+	case strings.HasPrefix(path, "status.podIP") && !holdsAddress(object):
 	case ownField.MatchString(path) && (path != "metadata.name" || strings.EqualFold(value, s.text)):
 		hit.Where = AsOwner
 	}
 	s.hits = append(s.hits, hit)
+}
+
+// holdsAddress is false for a pod that has given its address up, or that uses
+// its node's.
+func holdsAddress(pod snapshot.Object) bool {
+	facts := snapshot.PodFacts{Phase: corev1.PodPhase(pod.Get("status.phase").Str)}
+	return !facts.Finished() && !pod.Get("spec.hostNetwork").Bool()
 }
 
 func (s *search) searchLogs(ctx context.Context, r snapshot.Reader, namespaces []string) error {

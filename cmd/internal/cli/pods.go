@@ -49,7 +49,7 @@ selector, or by their endpoints if they have none.`,
 }
 
 func (o *podsOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	targets, err := o.findTargets(ctx, s, args, o.query)
+	targets, err := o.findPodTargets(ctx, s, args, o.query)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ cpu is in millicores, and memory and storage are in bytes.`,
 
 func (o *resourcesOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
 	if len(args) > 0 {
-		targets, err := o.findTargets(ctx, s, args, listing.Query{Namespaces: o.sum.Namespaces})
+		targets, err := o.findPodTargets(ctx, s, args, listing.Query{Namespaces: o.sum.Namespaces})
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cmt/analyze/listing"
+	"cmt/analyze/pods"
 	"cmt/snapshot"
 )
 
@@ -16,6 +17,33 @@ func (a *app) findTargets(ctx context.Context, r snapshot.Reader, args []string,
 		return nil, err
 	}
 	return found.Entries(), a.reportUnfound(found)
+}
+
+// findPodTargets is findTargets for a question about the objects' pods. Pods
+// name their namespace and node, so those need not have been captured.
+func (a *app) findPodTargets(ctx context.Context, r snapshot.Reader, args []string, q listing.Query) ([]snapshot.Entry, error) {
+	found, err := listing.Find(ctx, r, args, q)
+	if err != nil {
+		return nil, err
+	}
+	targets, misses := found.Entries(), found.Misses
+	found.Misses = nil
+	for _, miss := range misses {
+		var own []snapshot.Pod
+		standIn := snapshot.Entry{Ref: snapshot.Ref{APIVersion: "v1", Kind: miss.Type.Kind, Name: miss.Name}}
+		if kind := miss.Type.GroupKind(); kind == snapshot.NamespaceKind || kind == snapshot.NodeKind {
+			if own, err = pods.Of(ctx, r, standIn); err != nil {
+				return nil, err
+			}
+		}
+		if len(own) == 0 {
+			found.Misses = append(found.Misses, miss)
+			continue
+		}
+		a.note("note: %s is not in the snapshot, but pods name it", standIn.Ref)
+		targets = append(targets, standIn)
+	}
+	return targets, a.reportUnfound(found)
 }
 
 // findTarget is findTargets for "TYPE/NAME" or "TYPE NAME".

@@ -10,7 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -170,6 +172,19 @@ func explain(err error) error {
 		return fmt.Errorf("%s; there are %s", message, strings.Join(Names(), ", "))
 	}
 	return errors.New(message)
+}
+
+// Kinds returns the kinds behind the views of one kind that a query names, so
+// that its answer can be qualified by their coverage.
+func Kinds(query string) []schema.GroupKind {
+	words := strings.FieldsFunc(strings.ToLower(query), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
+	var kinds []schema.GroupKind
+	for _, v := range views {
+		if !v.kind.Empty() && slices.Contains(words, v.name) && !slices.Contains(kinds, v.kind) {
+			kinds = append(kinds, v.kind)
+		}
+	}
+	return kinds
 }
 
 // Names returns the names of the views.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"cmt/snapshot"
 )
 
@@ -23,7 +25,9 @@ type Source interface {
 
 // A view is one documented table. docs/sql.md describes each column.
 type view struct {
-	name    string
+	name string
+	// kind is set if all rows come from objects of one kind.
+	kind    schema.GroupKind
 	columns string
 	indexes []string
 	fill    func(ctx context.Context, src Source, add addRow) error
@@ -38,18 +42,18 @@ const objectColumns = "id INTEGER PRIMARY KEY, api_version TEXT, api_group TEXT,
 
 var views = []view{
 	{
-		name: "pods", fill: fillPods, indexes: []string{"namespace, name", "node"},
+		name: "pods", kind: snapshot.PodKind, fill: fillPods, indexes: []string{"namespace, name", "node"},
 		columns: "id INTEGER PRIMARY KEY, namespace TEXT, name TEXT, node TEXT, phase TEXT, status TEXT, ready INT, " +
 			"ready_containers INT, containers INT, restarts INT, ip TEXT, created TEXT, terminating INT, " +
 			"cpu_request INT, memory_request INT, cpu_limit INT, memory_limit INT, requests TEXT, limits TEXT",
 	},
 	{
-		name: "containers", fill: fillContainers, indexes: []string{"pod_id"},
+		name: "containers", kind: snapshot.PodKind, fill: fillContainers, indexes: []string{"pod_id"},
 		columns: "pod_id INT, namespace TEXT, pod TEXT, name TEXT, type TEXT, image TEXT, ready INT, restarts INT, " +
 			"state TEXT, reason TEXT, exit_code INT, cpu_request INT, memory_request INT, cpu_limit INT, memory_limit INT",
 	},
 	{
-		name: "nodes", fill: fillNodes, indexes: []string{"name"},
+		name: "nodes", kind: snapshot.NodeKind, fill: fillNodes, indexes: []string{"name"},
 		columns: "id INTEGER PRIMARY KEY, name TEXT, ready INT, unschedulable INT, version TEXT, ip TEXT, created TEXT, " +
 			"cpu_capacity INT, memory_capacity INT, cpu_allocatable INT, memory_allocatable INT, pods_allocatable INT",
 	},
@@ -63,7 +67,7 @@ var views = []view{
 			"owner_api_version TEXT, owner_kind TEXT, owner_name TEXT, owner_uid TEXT, controller INT",
 	},
 	{
-		name: "events", fill: fillEvents,
+		name: "events", kind: snapshot.EventKind, fill: fillEvents,
 		columns: "id INTEGER PRIMARY KEY, namespace TEXT, name TEXT, type TEXT, reason TEXT, message TEXT, " +
 			"object_kind TEXT, object_name TEXT, source TEXT, count INT, first_seen TEXT, last_seen TEXT",
 	},

@@ -93,6 +93,10 @@ func (o *healthOptions) runOnAll(ctx context.Context, s *store.Snapshot, judge *
 	for _, gap := range summary.Gaps(s.Manifest().Coverage, missed) {
 		o.note("note: not captured and so not judged, %s", gap)
 	}
+	// Without its pods, a snapshot in which all is well says little.
+	if pods := s.Manifest().Coverage.Of(snapshot.PodKind, o.query.Namespaces...); pods.State != snapshot.Complete && !pods.Missed() {
+		o.note("note: pods may be missing, and so not judged: %s", pods.Why())
+	}
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cmt/report/view"
+	"cmt/snapshot"
 	"cmt/store"
 	"cmt/store/sqlview"
 )
@@ -54,5 +55,13 @@ func (o *sqlOptions) run(ctx context.Context, s *store.Snapshot, args []string) 
 	if err := sqlview.Query(ctx, s, args[0], rows); err != nil {
 		return err
 	}
-	return rows.Close()
+	if err := rows.Close(); err != nil {
+		return err
+	}
+	for _, kind := range sqlview.Kinds(args[0]) {
+		if err := o.checkCoverage(ctx, s, strings.ToLower(kind.Kind)+"s", snapshot.Query{Kind: kind}, false); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -39,7 +39,9 @@ type client struct {
 	// serverTime is the latest Date header, in Unix seconds. It is 0 until the
 	// server has answered once.
 	serverTime atomic.Int64
-	// lost is set when even /version hangs, so that the rest need not wait too.
+	// lastAnswer is when that was by this machine's clock.
+	lastAnswer atomic.Pointer[time.Time]
+	// lost is set when even /version gets no answer, so that the rest need not wait too.
 	lost atomic.Bool
 }
 
@@ -128,6 +130,7 @@ func (r watchedReader) Read(p []byte) (int, error) {
 }
 
 func (c *client) noteTime(resp *http.Response) {
+	c.lastAnswer.Store(new(time.Now()))
 	date, err := http.ParseTime(resp.Header.Get("Date"))
 	if err != nil {
 		date = time.Now()

@@ -71,6 +71,10 @@ func (c *client) retry(ctx context.Context, attempts int, attempt func() error) 
 			return err
 		}
 		if n >= c.attemptsFor(err, attempts) {
+			// A server that is only restarting gets as long as one that hangs.
+			if last := c.lastAnswer.Load(); last != nil && time.Since(*last) > c.timeout {
+				c.checkAlive(ctx)
+			}
 			return err
 		}
 		delay := pause
@@ -104,9 +108,14 @@ func (c *client) attemptsFor(err error, usual int) int {
 	return 1
 }
 
-// checkAlive tells a list that hangs from a server that does.
+// checkAlive tells a list that gets no answer from a server that gives none.
 func (c *client) checkAlive(ctx context.Context) {
-	if c.serverTime.Load() != 0 && hung(c.send(ctx, request{path: "/version", read: func(io.Reader) error { return nil }})) {
+	last := c.lastAnswer.Load()
+	if last == nil {
+		return
+	}
+	err := c.send(ctx, request{path: "/version", read: func(io.Reader) error { return nil }})
+	if hung(err) || c.lastAnswer.Load() == last && time.Since(*last) > c.timeout {
 		c.lost.Store(true)
 	}
 }

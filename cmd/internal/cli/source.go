@@ -95,6 +95,9 @@ func (a *app) reading(run func(ctx context.Context, s *store.Snapshot, args []st
 		}
 		defer s.Close()
 		a.warnOfDamage(s.Manifest())
+		if err := a.warnOfAbsentNamespaces(cmd, s); err != nil {
+			return err
+		}
 		return run(cmd.Context(), s, args[1:])
 	}
 }

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"cmt/snapshot"
+	"cmt/snapshot/spelling"
+)
+
+// warnOfAbsentNamespaces keeps a misspelt -n from passing for a namespace in
+// which there is nothing, and nothing wrong.
+func (a *app) warnOfAbsentNamespaces(cmd *cobra.Command, r snapshot.Reader) error {
+	flag := cmd.Flags().Lookup("namespace")
+	if flag == nil || !flag.Changed || r.Manifest().Coverage.Of(snapshot.NamespaceKind).State != snapshot.Complete {
+		return nil
+	}
+	wanted, ok := flag.Value.(*namespaceList)
+	if !ok {
+		return nil
+	}
+	entries, err := r.List(cmd.Context(), snapshot.Query{Kind: snapshot.NamespaceKind})
+	if err != nil {
+		return err
+	}
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name
+	}
+	for _, name := range *wanted {
+		if slices.Contains(names, name) {
+			continue
+		}
+		var hint string
+		if nearest := spelling.Nearest(name, names); nearest != "" {
+			hint = fmt.Sprintf("; did you mean %q?", nearest)
+		}
+		a.warn("the snapshot has no namespace %q%s", name, hint)
+	}
+	return nil
+}

@@ -20,9 +20,15 @@ const barWidth = 10
 // Resources prints the groups, if there are any, then the total per resource.
 // With wide, the groups have every figure and not only the main ones.
 func Resources(s term.Screen, r *resources.Report, by resources.Grouping, wide bool) {
-	f := figures{screen: s, report: r}
+	f := figures{report: r}
 	if len(r.Groups) > 0 {
-		f.groups(by, wide).Print(s)
+		var each [][]corev1.ResourceName
+		for _, name := range groupNames(r.Total, wide) {
+			each = append(each, []corev1.ResourceName{name})
+		}
+		printFitting(s, slices.Concat(each...), each, func(names []corev1.ResourceName, bars bool) *term.Table {
+			return f.groups(by, f.groupColumns(names, wide, bars))
+		})
 		fmt.Fprintln(s)
 	}
 	qualifier := ""
@@ -30,7 +36,8 @@ func Resources(s term.Screen, r *resources.Report, by resources.Grouping, wide b
 		qualifier = " (lower bounds)"
 	}
 	s.Paragraph(term.Bold, fmt.Sprintf("Total: %s, %s", term.Count(r.Total.Pods, "pod"), term.Count(r.Total.Nodes, "node"))+qualifier)
-	f.totals(r.Total.Names()).Print(s)
+	printFitting(s, []string{"CAPACITY", "ALLOCATABLE", "REQUESTS", "LIMITS", "FREE", "USAGE"},
+		[][]string{{"CAPACITY", "ALLOCATABLE", "FREE"}, {"REQUESTS", "LIMITS", "USAGE"}}, f.totals)
 	if len(r.Explanations) > 0 {
 		fmt.Fprintln(s)
 		explanations(r.Explanations).Print(s)
@@ -47,10 +54,7 @@ func Resources(s term.Screen, r *resources.Report, by resources.Grouping, wide b
 }
 
 // figures turns a report's amounts into cells.
-type figures struct {
-	screen term.Screen
-	report *resources.Report
-}
+type figures struct{ report *resources.Report }
 
 // amount is "-" for a resource that amounts lacks.
 func amount(amounts resources.Amounts, name corev1.ResourceName) term.Cell {
@@ -84,7 +88,7 @@ func (f figures) requested(name corev1.ResourceName, part, whole resource.Quanti
 	case fraction >= 0.8:
 		cell.Color = term.Yellow
 	}
-	if withBar && f.screen.Width > 0 && !math.IsNaN(fraction) {
+	if withBar && !math.IsNaN(fraction) {
 		cell.Text += " " + term.Bar(fraction, barWidth)
 	}
 	return cell
@@ -108,21 +112,24 @@ func (f figures) optional(amounts resources.Amounts, name corev1.ResourceName, w
 	return cell
 }
 
-func (f figures) totals(names []corev1.ResourceName) *term.Table {
+func (f figures) totals(headers []string, bars bool) *term.Table {
 	total := f.report.Total
-	table := &term.Table{Header: []string{"RESOURCE", "CAPACITY", "ALLOCATABLE", "REQUESTS", "LIMITS", "FREE"}, Right: []int{1, 2, 3, 4, 5, 6}}
-	if total.Usage != nil {
-		table.Header = append(table.Header, "USAGE")
-	}
-	roomy := f.screen.Width >= 100 || total.Usage == nil
-	for _, name := range names {
-		whole := total.Allocatable[name]
-		row := []term.Cell{
-			{Text: string(name)}, amount(total.Capacity, name), amount(total.Allocatable, name),
-			f.requested(name, requests(total, name), whole, roomy), f.optional(total.Limits, name, whole), amount(total.Free, name),
+	table := &term.Table{Header: []string{"RESOURCE"}}
+	for _, header := range headers {
+		if header != "USAGE" || total.Usage != nil {
+			table.Right, table.Header = append(table.Right, len(table.Header)), append(table.Header, header)
 		}
-		if total.Usage != nil {
-			row = append(row, f.optional(total.Usage, name, whole))
+	}
+	for _, name := range total.Names() {
+		whole := total.Allocatable[name]
+		cells := map[string]term.Cell{
+			"RESOURCE": {Text: string(name)}, "CAPACITY": amount(total.Capacity, name), "ALLOCATABLE": amount(total.Allocatable, name),
+			"REQUESTS": f.requested(name, requests(total, name), whole, bars), "LIMITS": f.optional(total.Limits, name, whole),
+			"FREE": amount(total.Free, name), "USAGE": f.optional(total.Usage, name, whole),
+		}
+		var row []term.Cell
+		for _, header := range table.Header {
+			row = append(row, cells[header])
 		}
 		table.AddCells(row...)
 	}
@@ -135,10 +142,9 @@ type groupColumn struct {
 	cell   func(resources.Group) term.Cell
 }
 
-func (f figures) groups(by resources.Grouping, wide bool) *term.Table {
+func (f figures) groups(by resources.Grouping, columns []groupColumn) *term.Table {
 	title, key, _ := strings.Cut(string(by), "=")
 	table := &term.Table{Header: []string{strings.ToUpper(cmp.Or(key, title))}}
-	columns := f.groupColumns(wide)
 	for i, c := range columns {
 		table.Header, table.Right = append(table.Header, c.header), append(table.Right, i+1)
 	}
@@ -158,7 +164,19 @@ func (f figures) groups(by resources.Grouping, wide bool) *term.Table {
 	return table
 }
 
-func (f figures) groupColumns(wide bool) []groupColumn {
+func isUsual(name corev1.ResourceName) bool {
+	return name == corev1.ResourceCPU || name == corev1.ResourceMemory
+}
+
+// groupNames returns the resources that get columns.
+func groupNames(total resources.Sums, wide bool) []corev1.ResourceName {
+	return slices.DeleteFunc(total.Names(), func(name corev1.ResourceName) bool {
+		requested := total.Requests[name]
+		return name == corev1.ResourcePods || !wide && !isUsual(name) && requested.IsZero()
+	})
+}
+
+func (f figures) groupColumns(names []corev1.ResourceName, wide, bars bool) []groupColumn {
 	total := f.report.Total
 	ofNodes := slices.ContainsFunc(f.report.Groups, func(g resources.Group) bool { return g.Nodes > 0 })
 	// Groups of pods have no room of their own, and are measured against all.
@@ -169,11 +187,8 @@ func (f figures) groupColumns(wide bool) []groupColumn {
 		return total.Allocatable[name]
 	}
 	columns := []groupColumn{{"PODS", func(g resources.Group) term.Cell { return term.Cell{Text: term.Number(g.Pods)} }}}
-	for _, name := range total.Names() {
-		usual := name == corev1.ResourceCPU || name == corev1.ResourceMemory
-		if requested := total.Requests[name]; name == corev1.ResourcePods || !wide && !usual && requested.IsZero() {
-			continue
-		}
+	for _, name := range names {
+		usual := isUsual(name)
 		add := func(wanted bool, figure string, cell func(resources.Group) term.Cell) {
 			if wanted {
 				columns = append(columns, groupColumn{strings.ToUpper(string(name)) + " " + figure, cell})
@@ -183,21 +198,13 @@ func (f figures) groupColumns(wide bool) []groupColumn {
 		add(wide && ofNodes, "CAPACITY", func(g resources.Group) term.Cell { return amount(g.Capacity, name) })
 		add(wide && ofNodes, "ALLOCATABLE", func(g resources.Group) term.Cell { return amount(g.Allocatable, name) })
 		add(true, "REQUESTS", func(g resources.Group) term.Cell {
-			return f.requested(name, g.Requests[name], whole(g, name), usual && f.screen.Width >= barsFrom(total))
+			return f.requested(name, g.Requests[name], whole(g, name), usual && bars)
 		})
 		add(wide || usual, "LIMITS", func(g resources.Group) term.Cell { return f.optional(g.Limits, name, whole(g, name)) })
 		add(ofNodes, "FREE", func(g resources.Group) term.Cell { return amount(g.Free, name) })
 		add(used, "USAGE", func(g resources.Group) term.Cell { return f.optional(g.Usage, name, whole(g, name)) })
 	}
 	return columns
-}
-
-// barsFrom is the width of a terminal that has room for bars beside the groups' figures.
-func barsFrom(total resources.Sums) int {
-	if total.Usage != nil {
-		return 170
-	}
-	return 140
 }
 
 func explanations(all []resources.Explanation) *term.Table {

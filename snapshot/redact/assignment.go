@@ -89,6 +89,10 @@ func (f *finder) quotedValue(a assignment) int {
 	if hasAnyPrefix(f.text[start:], "$(", "${", "{{") {
 		return 0
 	}
+	if multiline := start-a.value == len(`"""`) && f.text[a.value] != '\\'; multiline && closed {
+		start = min(spaces.skip(f.text, start), end)
+		return f.addIf(a.level, start, max(start, spaces.skipBack(f.text, end)))
+	}
 	if a.quote == "" && strings.ContainsRune(" ,;)+\n\x00", rune(byteAt(f.text, start))) {
 		return 0 // the quote ends a string around the name: print("password: ", x)
 	}

@@ -22,7 +22,7 @@ const maxNameLen = 128
 
 var (
 	passwordWords = setOf("pass passcode pw pwd psk masterauth requirepass bindpw rootpw storepass keypass " +
-		"keystorepass truststorepass dbpass sshpass htpasswd")
+		"keystorepass truststorepass dbpass sshpass htpasswd pgpass")
 	// descriptiveWords, after a credential's name, make it the name of a fact
 	// about the credential: TOKEN_TTL, passwordFile, secretNamespace.
 	descriptiveWords = setOf("name names namespace ns ref refs reference references id ids uid arn kind type " +
@@ -112,8 +112,11 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 		return keyLevel(cmp.Or(strings.TrimSuffix(singular, "key"), previous), capitals && singular == "key")
 	case singular == "credential", word == "creds", word == "auth", word == "cookie", word == "salt":
 		return ambiguous
-	case word == "authorization", word == "bearer":
+	case word == "authorization", word == "bearer", word == "pat" && previous != "" && capitals,
+		word == "community" && previous == "snmp", word == "team" && previous == "honeycomb":
 		return token
+	case word == "encrypt": // Consul's and Nomad's gossip key
+		return suspect
 	}
 	return innocent
 }

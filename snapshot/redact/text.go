@@ -77,10 +77,14 @@ func init() {
 		triggers[triggerBucket[hash]] = append(triggers[triggerBucket[hash]], t)
 	}
 	add(trigger{text: "bearer ", find: (*finder).findBearer})
-	for stem := range strings.FieldsSeq("pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer") {
+	for stem := range strings.FieldsSeq("pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer " +
+		"_pat snmp honeycomb encrypt") {
 		add(trigger{text: stem, find: (*finder).findNamed, inNames: true})
 	}
 	add(trigger{text: "basic ", find: (*finder).findBasic})
+	add(trigger{text: "stats auth ", find: (*finder).findStatsLogin})
+	add(trigger{text: "chpasswd:", find: (*finder).findPasswordList})
+	add(trigger{text: "echo ", find: (*finder).findPipedPassword})
 	add(trigger{text: "identified ", find: (*finder).findIdentifiedBy})
 	add(trigger{text: "://", find: (*finder).findURL})
 	add(trigger{text: "sig=", find: (*finder).findSignature})

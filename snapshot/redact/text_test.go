@@ -95,6 +95,22 @@ func TestNamedValuesInText(t *testing.T) {
 	})
 }
 
+func TestPasswordsThatTheirSurroundingsGiveAway(t *testing.T) {
+	checkTexts(t, map[string][]string{
+		"removed": {
+			"token = \"\"\"\n«abc»\n\"\"\"\n", "GITHUB_PAT=«abc»", "SNMP_COMMUNITY=«lab7»", "x-honeycomb-team=«abc»",
+			`encrypt = "«` + random(alnumChars, 43) + `=»"`, "  stats auth admin:«hunter»\n",
+			"chpasswd:\n  expire: false\n  list: |\n    root:«hunter»\n    app:«a:b»\nssh_pwauth: true\n",
+			"echo «hunter» | docker login -u app --password-stdin", "echo -n 'root:«two words»' | chpasswd",
+		},
+		"kept": {
+			"LOG_PATH=logs", "encrypt = true", "encrypt: AES256", "BGP_COMMUNITY=no-export", "stats auth ",
+			`echo "$TOKEN" | docker login --password-stdin`, "echo ready | tee log; docker login --password-stdin",
+		},
+	})
+	checkObject(t, Config{}, `{"kind":"ConfigMap","data":{".pgpass":"«db:5432:shop:app:hunter»"}}`)
+}
+
 func TestConnectionStrings(t *testing.T) {
 	checkTexts(t, map[string][]string{"": {
 		"postgres://app:«hunter»@db:5432/shop?sslmode=require", "redis://:«hunter»@cache", "amqp://a:«123456»@mq/",

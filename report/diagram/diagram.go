@@ -12,6 +12,7 @@ import (
 	"cmt/analyze/graph/excerpt"
 	"cmt/analyze/health"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 // Options say how to draw.
@@ -120,7 +121,7 @@ func heading(n *excerpt.Node, home string) string {
 		text += " on " + host
 	}
 	if p := n.Pods; p != nil && p.Finished == p.Total {
-		text += ", " + term.Count(p.Total, "finished pod")
+		text += ", " + words.Count(p.Total, "finished pod")
 	} else if p != nil {
 		text += fmt.Sprintf(", %d/%d pods ready", p.Ready, p.Total-p.Finished)
 	}
@@ -136,7 +137,7 @@ func names(n *excerpt.Node) []string {
 	var lines []string
 	for i, name := range all {
 		if i == mostListed-1 && len(all) > mostListed {
-			return append(lines, fmt.Sprintf("and %s more", term.Number(len(all)-i)))
+			return append(lines, fmt.Sprintf("and %s more", words.Number(len(all)-i)))
 		}
 		lines = append(lines, shorten(term.Safe(name)))
 	}

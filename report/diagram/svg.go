@@ -11,7 +11,7 @@ import (
 
 	"cmt/analyze/graph/excerpt"
 	"cmt/report/diagram/internal/layout"
-	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 // The most that SVG draws. Nobody can read more.
@@ -27,7 +27,7 @@ type TooLargeError struct {
 }
 
 func (e *TooLargeError) Error() string {
-	return fmt.Sprintf("a picture of %s is past the limit of %s", term.Count(e.Count, e.Noun), term.Number(e.Limit))
+	return fmt.Sprintf("a picture of %s is past the limit of %s", words.Count(e.Count, e.Noun), words.Number(e.Limit))
 }
 
 // Measures, in pixels. The font is monospaced, so that widths can be known without it.

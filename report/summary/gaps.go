@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A Gap is the lists that are incomplete in the same way.
@@ -21,7 +21,7 @@ type Gap struct {
 
 func (g Gap) String() string {
 	const mostNamed = 6
-	text := strings.TrimSpace(strings.ReplaceAll(string(g.State), "-", " ")+" "+g.Where) + ": " + term.Some(g.Resources, mostNamed)
+	text := strings.TrimSpace(strings.ReplaceAll(string(g.State), "-", " ")+" "+g.Where) + ": " + words.Some(g.Resources, mostNamed)
 	if g.Reason != "" {
 		text += " (" + g.Reason + ")"
 	}
@@ -73,7 +73,7 @@ func losses(coverage snapshot.Coverage, chosen func(snapshot.Listing) bool) []lo
 func (l loss) where(coverage snapshot.Coverage) string {
 	const mostNamed = 3
 	if !slices.Contains(l.namespaces, "") {
-		return "in " + term.Some(l.namespaces, mostNamed)
+		return "in " + words.Some(l.namespaces, mostNamed)
 	}
 	var read []string
 	for _, other := range coverage {
@@ -84,7 +84,7 @@ func (l loss) where(coverage snapshot.Coverage) string {
 	if len(read) == 0 {
 		return ""
 	}
-	return "outside " + term.Some(read, mostNamed)
+	return "outside " + words.Some(read, mostNamed)
 }
 
 func kindOf(l snapshot.Listing) schema.GroupKind {

@@ -12,6 +12,7 @@ import (
 
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // Info is all that "cmt info" tells, and its JSON.
@@ -77,7 +78,7 @@ func section[T fmt.Stringer](s term.Screen, title string, items []T, all bool) {
 	s.Paragraph(term.Bold, title)
 	for n, item := range items {
 		if n == mostShown && !all {
-			fmt.Fprintf(s, "  and %s more; --all shows them\n", term.Number(len(items)-n))
+			fmt.Fprintf(s, "  and %s more; --all shows them\n", words.Number(len(items)-n))
 			break
 		}
 		fmt.Fprintln(s, "  "+term.Safe(item.String()))
@@ -101,12 +102,12 @@ func (i Info) facts() *term.Table {
 		version = cmp.Or(i.Cluster.Version.GitVersion, version)
 	}
 	add("Version", version, when(i.Cluster.VersionInferred, "going by the newest kubelet"))
-	add("Captured", term.Time(i.Manifest.CapturedAt), when(i.TimeInferred, "going by the newest time in its objects"))
-	add("Objects", term.Number(i.Objects)+" of "+term.Count(len(i.Kinds), "kind"))
+	add("Captured", words.Time(i.Manifest.CapturedAt), when(i.TimeInferred, "going by the newest time in its objects"))
+	add("Objects", words.Number(i.Objects)+" of "+words.Count(len(i.Kinds), "kind"))
 	add("Coverage", i.coverageCounts()...)
-	add("Logs", term.Number(i.Files.Logs), when(i.Logs.MaxLines > 0, fmt.Sprintf("of %s pods, each up to %s and %s",
-		i.Logs.Pods, term.Count(i.Logs.MaxLines, "line"), term.Bytes(float64(i.Logs.MaxBytes)))))
-	add("Also", when(i.Files.Discovery, "discovery"), when(i.Files.Schemas > 0, term.Count(i.Files.Schemas, "OpenAPI schema")))
+	add("Logs", words.Number(i.Files.Logs), when(i.Logs.MaxLines > 0, fmt.Sprintf("of %s pods, each up to %s and %s",
+		i.Logs.Pods, words.Count(i.Logs.MaxLines, "line"), words.Bytes(float64(i.Logs.MaxBytes)))))
+	add("Also", when(i.Files.Discovery, "discovery"), when(i.Files.Schemas > 0, words.Count(i.Files.Schemas, "OpenAPI schema")))
 	add("Redaction", redactionInDetail(i.Manifest))
 	return table
 }
@@ -126,9 +127,9 @@ func (i Info) coverageCounts() []string {
 	for _, l := range i.Coverage {
 		counts[l.State]++
 	}
-	parts := []string{term.Count(counts[snapshot.Complete], "list") + " complete"}
+	parts := []string{words.Count(counts[snapshot.Complete], "list") + " complete"}
 	for _, state := range []snapshot.State{snapshot.Filtered, snapshot.Forbidden, snapshot.Failed, snapshot.NotTaken} {
-		parts = append(parts, when(counts[state] > 0, term.Number(counts[state])+" "+strings.ReplaceAll(string(state), "-", " ")))
+		parts = append(parts, when(counts[state] > 0, words.Number(counts[state])+" "+strings.ReplaceAll(string(state), "-", " ")))
 	}
 	return parts
 }
@@ -147,7 +148,7 @@ func (i Info) kinds(all bool) *term.Table {
 	table := &term.Table{Header: []string{"KIND", "GROUP", "COUNT", "COVERAGE"}, Right: []int{2}, Wrap: true}
 	for _, k := range counts {
 		table.AddCells(term.Cell{Text: k.Kind}, term.Cell{Text: cmp.Or(k.Group, "core")},
-			term.Cell{Text: term.Number(k.Count)}, i.coverageOf(k.GroupKind()))
+			term.Cell{Text: words.Number(k.Count)}, i.coverageOf(k.GroupKind()))
 	}
 	return table
 }

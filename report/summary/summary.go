@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // ClusterName returns the name by which the user best knows the cluster.
@@ -28,9 +28,9 @@ func Headline(m *snapshot.Manifest) string {
 	case m.CapturedAt.IsZero():
 		parts = append(parts, "taken at an unknown time")
 	case m.TimeInferred:
-		parts = append(parts, "taken about "+term.Time(m.CapturedAt))
+		parts = append(parts, "taken about "+words.Time(m.CapturedAt))
 	default:
-		parts = append(parts, "taken "+term.Time(m.CapturedAt))
+		parts = append(parts, "taken "+words.Time(m.CapturedAt))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -44,7 +44,7 @@ func Redaction(m *snapshot.Manifest) string {
 	for _, n := range m.Redaction.Removed {
 		total += n
 	}
-	return term.Count(total, "value") + " redacted"
+	return words.Count(total, "value") + " redacted"
 }
 
 // redactionInDetail adds where the values were found, and under which key.
@@ -55,7 +55,7 @@ func redactionInDetail(m *snapshot.Manifest) string {
 	}
 	var places []string
 	for _, place := range slices.Sorted(maps.Keys(m.Redaction.Removed)) {
-		places = append(places, place+" "+term.Number(m.Redaction.Removed[place]))
+		places = append(places, place+" "+words.Number(m.Redaction.Removed[place]))
 	}
 	return fmt.Sprintf("%s under key %s: %s", text, m.Redaction.KeyID, strings.Join(places, ", "))
 }

@@ -1,9 +1,8 @@
 // Package term holds what all of cmt's textual output shares: making text from
-// a cluster harmless, colour, tables, units and JSON.
+// a cluster harmless, colour, tables and JSON.
 package term
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -66,30 +65,6 @@ func Command(words ...string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
-}
-
-// Count gives "1 pod" or "1,200 pods", for a noun whose plural adds an s.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
-
-// Number groups the digits of a count in threes.
-func Number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
-}
-
-// Some joins the first few items with commas, and counts the rest.
-func Some(items []string, few int) string {
-	if len(items) <= few+1 {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %s more", strings.Join(items[:few], ", "), Number(len(items)-few))
 }
 
 // widths ignores the locale, so that one snapshot always gives the same bytes.

@@ -6,6 +6,7 @@ import (
 
 	"cmt/analyze/checks"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 var outcomeColors = map[checks.Outcome]term.Color{
@@ -25,12 +26,12 @@ func Checks(s term.Screen, report *checks.Report) {
 	var counts []string
 	for _, outcome := range []checks.Outcome{checks.Pass, checks.Fail, checks.Unknown, checks.Skipped} {
 		if n := report.Count(outcome); n > 0 {
-			counts = append(counts, term.Number(n)+" "+string(outcome))
+			counts = append(counts, words.Number(n)+" "+string(outcome))
 		}
 	}
 	if len(report.Results) > 1 {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Bold, term.Count(len(report.Results), "check")+": "+strings.Join(counts, ", ")+".")
+		s.Paragraph(term.Bold, words.Count(len(report.Results), "check")+": "+strings.Join(counts, ", ")+".")
 	}
 	if report.Stage != "" {
 		s.Paragraph(term.Plain, "Stage reached: "+report.Stage)
@@ -42,7 +43,7 @@ func checkDetails(r checks.Result) []string {
 	const mostObjects = 5
 	var lines []string
 	for _, c := range r.History {
-		lines = append(lines, fmt.Sprintf("@%d %s %s: %s", c.Snapshot, term.Time(c.CapturedAt), c.Outcome, c.Message))
+		lines = append(lines, fmt.Sprintf("@%d %s %s: %s", c.Snapshot, words.Time(c.CapturedAt), c.Outcome, c.Message))
 	}
 	if r.History != nil || r.Outcome == checks.Skipped || r.Outcome == checks.Pass && r.Warning == "" && r.Found != nil {
 		return lines
@@ -58,7 +59,7 @@ func checkDetails(r checks.Result) []string {
 		}
 	}
 	if others > mostObjects {
-		lines = append(lines, fmt.Sprintf("and %s more", term.Number(others-mostObjects)))
+		lines = append(lines, fmt.Sprintf("and %s more", words.Number(others-mostObjects)))
 	}
 	return lines
 }

@@ -5,6 +5,7 @@ import (
 
 	"cmt/analyze/find"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 // Hits prints where some text was found, in one section per kind of place. Each
@@ -22,7 +23,7 @@ func Hits(s term.Screen, hits []find.Hit, limit int) {
 		s.Paragraph(term.Bold, titles[where])
 		table.Print(s)
 		if n > table.Len() {
-			s.Paragraph(term.Dim, fmt.Sprintf("and %s more", term.Number(n-table.Len())))
+			s.Paragraph(term.Dim, fmt.Sprintf("and %s more", words.Number(n-table.Len())))
 		}
 		if hits = hits[n:]; len(hits) > 0 {
 			fmt.Fprintln(s)

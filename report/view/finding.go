@@ -10,6 +10,7 @@ import (
 	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/words"
 )
 
 // shortName gives "deploy/web", as a kubectl user would type it.
@@ -89,7 +90,7 @@ func qualifiedName(r snapshot.Ref, home string) string {
 
 func headline(f triage.Finding) string {
 	if names := impact(f); len(names) > 0 {
-		return f.Message + " -> " + term.Some(names, 3)
+		return f.Message + " -> " + words.Some(names, 3)
 	}
 	return f.Message
 }
@@ -143,9 +144,9 @@ func affected(f triage.Finding) []string {
 			pods++
 		}
 	}
-	text := term.Some(names, 8)
+	text := words.Some(names, 8)
 	if pods > 0 {
-		text = strings.TrimSuffix(term.Count(pods, "pod")+", "+text, ", ")
+		text = strings.TrimSuffix(words.Count(pods, "pod")+", "+text, ", ")
 	}
 	if text == "" {
 		return nil

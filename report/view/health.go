@@ -7,6 +7,7 @@ import (
 
 	"cmt/analyze/health"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 var verdictColors = map[health.Status]term.Color{
@@ -58,13 +59,13 @@ func HealthOverview(s term.Screen, items []health.Item) {
 	var counts []string
 	for _, status := range health.Statuses() {
 		if n := len(byStatus[status]); n > 0 {
-			counts = append(counts, term.Number(n)+" "+string(status))
+			counts = append(counts, words.Number(n)+" "+string(status))
 		}
 	}
-	s.Paragraph(term.Bold, term.Count(len(items), "object")+": "+strings.Join(counts, ", ")+".")
+	s.Paragraph(term.Bold, words.Count(len(items), "object")+": "+strings.Join(counts, ", ")+".")
 	if unknown := byStatus[health.Unknown]; len(unknown) > 0 {
 		const mostNamed = 6
-		s.Paragraph(term.Dim, "Unknown: "+term.Some(countsByKind(unknown), mostNamed)+". --health Unknown lists them.")
+		s.Paragraph(term.Dim, "Unknown: "+words.Some(countsByKind(unknown), mostNamed)+". --health Unknown lists them.")
 	}
 }
 
@@ -79,7 +80,7 @@ func countsByKind(items []health.Item) []string {
 	}
 	slices.SortStableFunc(kinds, func(a, b string) int { return counts[b] - counts[a] })
 	for i, kind := range kinds {
-		kinds[i] = term.Number(counts[kind]) + " " + kind
+		kinds[i] = words.Number(counts[kind]) + " " + kind
 	}
 	return kinds
 }

@@ -13,6 +13,7 @@ import (
 
 	"cmt/analyze/resources"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 const barWidth = 10
@@ -35,7 +36,7 @@ func Resources(s term.Screen, r *resources.Report, by resources.Grouping, wide b
 	if r.LowerBound || r.NodesLowerBound {
 		qualifier = " (lower bounds)"
 	}
-	s.Paragraph(term.Bold, fmt.Sprintf("Total: %s, %s", term.Count(r.Total.Pods, "pod"), term.Count(r.Total.Nodes, "node"))+qualifier)
+	s.Paragraph(term.Bold, fmt.Sprintf("Total: %s, %s", words.Count(r.Total.Pods, "pod"), words.Count(r.Total.Nodes, "node"))+qualifier)
 	printFitting(s, []string{"CAPACITY", "ALLOCATABLE", "REQUESTS", "LIMITS", "FREE", "USAGE"},
 		[][]string{{"CAPACITY", "ALLOCATABLE", "FREE"}, {"REQUESTS", "LIMITS", "USAGE"}}, f.totals)
 	if len(r.Explanations) > 0 {
@@ -59,7 +60,7 @@ type figures struct{ report *resources.Report }
 // amount is "-" for a resource that amounts lacks.
 func amount(amounts resources.Amounts, name corev1.ResourceName) term.Cell {
 	if q, has := amounts[name]; has {
-		return term.Cell{Text: term.Quantity(name, q)}
+		return term.Cell{Text: words.Quantity(name, q)}
 	}
 	return term.Cell{Text: "-", Color: term.Dim}
 }
@@ -67,7 +68,7 @@ func amount(amounts resources.Amounts, name corev1.ResourceName) term.Cell {
 // share gives an amount with its percentage of whole, cut off as kubectl does.
 // A lower bound is marked ">=".
 func (f figures) share(name corev1.ResourceName, part, whole resource.Quantity) (term.Cell, float64) {
-	cell := term.Cell{Text: term.Quantity(name, part)}
+	cell := term.Cell{Text: words.Quantity(name, part)}
 	if f.report.LowerBound {
 		cell.Text = ">=" + cell.Text
 	}
@@ -186,7 +187,7 @@ func (f figures) groupColumns(names []corev1.ResourceName, wide, bars bool) []gr
 		}
 		return total.Allocatable[name]
 	}
-	columns := []groupColumn{{"PODS", func(g resources.Group) term.Cell { return term.Cell{Text: term.Number(g.Pods)} }}}
+	columns := []groupColumn{{"PODS", func(g resources.Group) term.Cell { return term.Cell{Text: words.Number(g.Pods)} }}}
 	for _, name := range names {
 		usual := isUsual(name)
 		add := func(wanted bool, figure string, cell func(resources.Group) term.Cell) {
@@ -213,14 +214,14 @@ func explanations(all []resources.Explanation) *term.Table {
 		var terms []string
 		for _, t := range e.Terms {
 			if terms = append(terms, t.Source); len(e.Terms) > 1 {
-				terms[len(terms)-1] += " " + term.Quantity(e.Resource, t.Amount)
+				terms[len(terms)-1] += " " + words.Quantity(e.Resource, t.Amount)
 			}
 		}
 		setBy := strings.Join(terms, " + ")
 		if e.Outweighed != nil {
-			setBy += fmt.Sprintf(" (the running containers add up to %s)", term.Quantity(e.Resource, *e.Outweighed))
+			setBy += fmt.Sprintf(" (the running containers add up to %s)", words.Quantity(e.Resource, *e.Outweighed))
 		}
-		table.Add(e.Pod.Namespace+"/"+e.Pod.Name, string(e.Resource)+" "+strings.TrimSuffix(e.Side, "s"), term.Quantity(e.Resource, e.Amount), setBy)
+		table.Add(e.Pod.Namespace+"/"+e.Pod.Name, string(e.Resource)+" "+strings.TrimSuffix(e.Side, "s"), words.Quantity(e.Resource, e.Amount), setBy)
 	}
 	return table
 }

@@ -8,6 +8,7 @@ import (
 	"cmt/analyze/graph/excerpt"
 	"cmt/analyze/health"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 // Tree prints what an object relies on, and what relies on it.
@@ -95,7 +96,7 @@ func relation(b *excerpt.Branch) string {
 	}
 	text := strings.Join(types, ", ")
 	if len(details) > 0 {
-		text += " " + term.Some(details, mostNamed)
+		text += " " + words.Some(details, mostNamed)
 	}
 	if b.Through != "" {
 		text += " its " + strings.ToLower(b.Through) + "s"

@@ -14,6 +14,7 @@ import (
 	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 var severityColors = map[triage.Severity]term.Color{triage.Critical: term.Red, triage.Warning: term.Yellow, triage.Info: term.Dim}
@@ -71,7 +72,7 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 // vitals sums up nodes, pods and requests, as far as the snapshot has any.
 func vitals(r *triage.Report) (lines []string) {
 	if r.Nodes.Total > 0 {
-		lines = append(lines, fmt.Sprintf("Nodes: %s of %s ready", term.Number(r.Nodes.Ready), term.Number(r.Nodes.Total)))
+		lines = append(lines, fmt.Sprintf("Nodes: %s of %s ready", words.Number(r.Nodes.Ready), words.Number(r.Nodes.Total)))
 	}
 	if r.Pods.Total > 0 {
 		lines = append(lines, "Pods: "+podHealth(r.Pods))
@@ -82,9 +83,9 @@ func vitals(r *triage.Report) (lines []string) {
 		switch {
 		case part.IsZero() && (whole.IsZero() || name != corev1.ResourceCPU && name != corev1.ResourceMemory):
 		case whole.IsZero():
-			requested = append(requested, fmt.Sprintf("%s %s", name, term.Quantity(name, part)))
+			requested = append(requested, fmt.Sprintf("%s %s", name, words.Quantity(name, part)))
 		default:
-			requested = append(requested, fmt.Sprintf("%s %s of %s (%d%%)", name, term.Quantity(name, part), term.Quantity(name, whole), resources.Percent(part, whole)))
+			requested = append(requested, fmt.Sprintf("%s %s of %s (%d%%)", name, words.Quantity(name, part), words.Quantity(name, whole), resources.Percent(part, whole)))
 		}
 	}
 	if label := "Requested: "; len(requested) > 0 {
@@ -97,18 +98,22 @@ func vitals(r *triage.Report) (lines []string) {
 }
 
 func podHealth(p triage.PodCounts) string {
-	text := fmt.Sprintf("%s of %s ready", term.Number(p.Ready), term.Number(p.Total))
+	const mostNamed = 3
+	text := fmt.Sprintf("%s of %s ready", words.Number(p.Ready), words.Number(p.Total))
 	if p.Completed > 0 {
-		text += ", " + term.Number(p.Completed) + " completed"
+		text += ", " + words.Number(p.Completed) + " completed"
 	}
 	statuses := slices.SortedFunc(maps.Keys(p.FailingAs), func(a, b string) int {
 		return cmp.Or(p.FailingAs[b]-p.FailingAs[a], cmp.Compare(a, b))
 	})
 	for i, status := range statuses {
-		statuses[i] = term.Number(p.FailingAs[status]) + " " + status
+		statuses[i] = words.Number(p.FailingAs[status]) + " " + status
 	}
 	if p.Failing > 0 {
-		text += fmt.Sprintf(", %s failing (%s)", term.Number(p.Failing), term.Some(statuses, 3))
+		if len(statuses) > mostNamed {
+			statuses = append(statuses[:mostNamed], "...")
+		}
+		text += fmt.Sprintf(", %s failing (%s)", words.Number(p.Failing), strings.Join(statuses, ", "))
 	}
 	return text
 }
@@ -121,7 +126,7 @@ func verdictOf(r *triage.Report) string {
 	critical, warnings := counts[triage.Critical], counts[triage.Warning]
 	switch {
 	case critical+warnings > 0:
-		return fmt.Sprintf("%s: %s critical, %s.", term.Count(critical+warnings, "problem"), term.Number(critical), term.Count(warnings, "warning"))
+		return fmt.Sprintf("%s: %s critical, %s.", words.Count(critical+warnings, "problem"), words.Number(critical), words.Count(warnings, "warning"))
 	case len(r.Skipped) > 0 || len(r.Snapshot.Missed) > 0:
 		return "No problem shows in what was captured; the rest is unknown."
 	}
@@ -143,10 +148,10 @@ func visible(findings []triage.Finding, all bool) (shown []triage.Finding, leftO
 	}
 	var parts []string
 	for _, rule := range slices.Sorted(maps.Keys(hidden)) {
-		parts = append(parts, fmt.Sprintf("%s more of %s", term.Number(hidden[rule]), rule))
+		parts = append(parts, fmt.Sprintf("%s more of %s", words.Number(hidden[rule]), rule))
 	}
 	if hygiene > 0 {
-		parts = append(parts, term.Count(hygiene, "note")+" on hygiene")
+		parts = append(parts, words.Count(hygiene, "note")+" on hygiene")
 	}
 	if len(parts) > 0 {
 		leftOut = []string{"Not shown: " + strings.Join(parts, ", ") + " (--all)."}
@@ -167,7 +172,7 @@ func bySeverity(findings []triage.Finding) (groups [][]triage.Finding) {
 // caveats say what the report has not looked at.
 func caveats(m *snapshot.Manifest, r *triage.Report) (lines []string) {
 	if len(r.Ignored) > 0 {
-		lines = append(lines, "Ignored: "+term.Count(len(r.Ignored), "finding")+".")
+		lines = append(lines, "Ignored: "+words.Count(len(r.Ignored), "finding")+".")
 	}
 	for _, gap := range summary.Gaps(m.Coverage, snapshot.Listing.Missed) {
 		lines = append(lines, "Not captured, "+gap.String()+".")
@@ -185,7 +190,7 @@ func skippedRules(skipped []triage.Skipped) []string {
 	if len(skipped) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Skipped %s, for lack of complete lists of %s.", term.Count(len(skipped), "rule"), term.Some(lacking, 8))}
+	return []string{fmt.Sprintf("Skipped %s, for lack of complete lists of %s.", words.Count(len(skipped), "rule"), words.Some(lacking, 8))}
 }
 
 func whyCommand(source string, f triage.Finding) string {

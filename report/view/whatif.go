@@ -8,6 +8,7 @@ import (
 	"cmt/analyze/whatif"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // fewNamed is how many names a line of a whatif answer lists before it counts the rest.
@@ -68,7 +69,7 @@ func effectsTable(effects []whatif.Effect, home string) *term.Table {
 // countOf gives "1 pod moves" or "2 pods move".
 func countOf(n int, noun, singular, plural string) string {
 	if n == 1 {
-		return term.Count(n, noun) + " " + singular
+		return words.Count(n, noun) + " " + singular
 	}
-	return term.Count(n, noun) + " " + plural
+	return words.Count(n, noun) + " " + plural
 }

@@ -9,6 +9,7 @@ import (
 	"cmt/analyze/whatif"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // Deletion prints what a deletion would take and break.
@@ -17,17 +18,17 @@ func Deletion(s term.Screen, d *whatif.Deletion) {
 	others := slices.DeleteFunc(slices.Clone(d.Deleted), func(e whatif.Effect) bool { return e.Object == d.Object })
 	var outcomes []string
 	if len(others) == len(d.Deleted) {
-		outcomes = append(outcomes, "not finish")
+		outcomes = append(outcomes, "hang")
 	}
 	if len(others) > 0 {
-		outcomes = append(outcomes, "take "+term.Count(len(others), "more object"))
+		outcomes = append(outcomes, "take "+words.Count(len(others), "more object"))
 	}
 	if len(d.DataLost) > 0 {
-		outcomes = append(outcomes, "lose the data of "+term.Count(len(d.DataLost), "volume"))
+		outcomes = append(outcomes, "lose the data of "+words.Count(len(d.DataLost), "volume"))
 	}
 	last := "break nothing"
 	if len(d.Breaks) > 0 {
-		last = "break " + term.Count(len(d.Breaks), "object")
+		last = "break " + words.Count(len(d.Breaks), "object")
 	}
 	if len(outcomes) > 0 {
 		last = strings.Join(outcomes, ", ") + " and " + last
@@ -63,7 +64,7 @@ func kindsTable(effects []whatif.Effect) *term.Table {
 				names[i] = r.Namespace + "/" + r.Name
 			}
 		}
-		table.Add(kind, term.Number(len(names)), term.Some(names, fewNamed))
+		table.Add(kind, words.Number(len(names)), words.Some(names, fewNamed))
 	}
 	return table
 }

@@ -8,6 +8,7 @@ import (
 	"cmt/analyze/whatif"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 var drainSections = []struct {
@@ -41,7 +42,7 @@ func Drainage(s term.Screen, d *whatif.Drainage) {
 	if !d.Completes {
 		outcome = "would not finish"
 	}
-	whatifHeadline(s, d.Verdict, fmt.Sprintf("Draining %s %s: %s.", term.Some(d.Nodes, fewNamed), outcome, strings.Join(counts, ", ")))
+	whatifHeadline(s, d.Verdict, fmt.Sprintf("Draining %s %s: %s.", words.Some(d.Nodes, fewNamed), outcome, strings.Join(counts, ", ")))
 
 	for _, section := range drainSections {
 		whatifSection(s, section.color, section.title, workloadRows(byFate[section.fate], func(p whatif.DrainedPod) string { return p.Reason }))
@@ -90,9 +91,9 @@ func workloadRows(pods []whatif.DrainedPod, say func(whatif.DrainedPod) string) 
 	for _, r := range rows {
 		text := r.text
 		if nodes := slices.Compact(slices.Sorted(slices.Values(targets[r]))); len(nodes) > 0 {
-			text = strings.TrimSuffix("-> "+term.Some(nodes, fewNamed)+"; "+text, "; ")
+			text = strings.TrimSuffix("-> "+words.Some(nodes, fewNamed)+"; "+text, "; ")
 		}
-		table.Add(objectRow(r.workload, true, term.Count(counts[r], "pod"), text)...)
+		table.Add(objectRow(r.workload, true, words.Count(counts[r], "pod"), text)...)
 	}
 	return table
 }

@@ -8,6 +8,7 @@ import (
 
 	"cmt/analyze/whatif"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 // Scaling prints what a change of replicas would do.
@@ -22,10 +23,10 @@ func Scaling(s term.Screen, sc *whatif.Scaling) {
 	}
 	add(term.Red, "Undone", sc.UndoneBy)
 	if sc.NotCreated > 0 {
-		add(term.Red, "Not created", term.Count(sc.NotCreated, "pod")+": "+sc.Refusal)
+		add(term.Red, "Not created", words.Count(sc.NotCreated, "pod")+": "+sc.Refusal)
 	}
 	if sc.Pending > 0 {
-		add(term.Red, "Pending", term.Count(sc.Pending, "pod")+": "+sc.NoRoom.Summary)
+		add(term.Red, "Pending", words.Count(sc.Pending, "pod")+": "+sc.NoRoom.Summary)
 		const mostMisfits = 6
 		for _, m := range sc.NoRoom.Nodes[:min(len(sc.NoRoom.Nodes), mostMisfits)] {
 			table.AddCells(term.Cell{}, term.Cell{Text: m.String(), Color: term.Dim})
@@ -36,15 +37,15 @@ func Scaling(s term.Screen, sc *whatif.Scaling) {
 		placed = append(placed, fmt.Sprintf("%d on %s", p.Pods, p.Node))
 	}
 	for _, name := range slices.Sorted(maps.Keys(sc.Requests)) {
-		requests = append(requests, term.Quantity(name, sc.Requests[name])+" "+string(name))
+		requests = append(requests, words.Quantity(name, sc.Requests[name])+" "+string(name))
 	}
-	add(term.Dim, "Placed", term.Some(placed, 2*fewNamed))
+	add(term.Dim, "Placed", words.Some(placed, 2*fewNamed))
 	add(term.Dim, "Each requests", strings.Join(requests, ", "))
 	for _, u := range sc.Quotas {
 		add(term.Dim, "Quota "+u.Quota, fmt.Sprintf("%s: %s -> %s of %s", u.Resource,
-			term.Quantity(u.Measures(), u.Used), term.Quantity(u.Measures(), u.After), term.Quantity(u.Measures(), u.Hard)))
+			words.Quantity(u.Measures(), u.Used), words.Quantity(u.Measures(), u.After), words.Quantity(u.Measures(), u.Hard)))
 	}
-	add(term.Dim, "Removed", term.Some(sc.Removed, 2*fewNamed))
+	add(term.Dim, "Removed", words.Some(sc.Removed, 2*fewNamed))
 	claims := map[whatif.ClaimFate][]string{}
 	for _, c := range sc.Claims {
 		claims[c.Fate] = append(claims[c.Fate], c.Name)
@@ -54,7 +55,7 @@ func Scaling(s term.Screen, sc *whatif.Scaling) {
 		if fate == whatif.ClaimDeleted {
 			color = term.Red
 		}
-		add(color, "Claims "+string(fate), term.Some(claims[fate], fewNamed))
+		add(color, "Claims "+string(fate), words.Some(claims[fate], fewNamed))
 	}
 	if table.Len() > 0 {
 		fmt.Fprintln(s)
@@ -71,7 +72,7 @@ func scalingOutcome(sc *whatif.Scaling) string {
 	case sc.UndoneBy != "":
 		return "would not last"
 	case len(sc.Breaks) > 0:
-		return "would break " + term.Count(len(sc.Breaks), "object")
+		return "would break " + words.Count(len(sc.Breaks), "object")
 	case !sc.Safe:
 		return "would delete claims"
 	}

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	resourcehelper "k8s.io/component-helpers/resource"
 
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A Namespace holds the policies of one namespace.

@@ -11,7 +11,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/kubectl/pkg/util/qos"
 
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 // CheckQuotas returns the first quota that has no room for one more pod, or nil.

@@ -1,4 +1,4 @@
-// Package words writes numbers, amounts and lists for the sentences of analyzers.
+// Package words writes numbers, amounts, times and lists for people to read.
 package words
 
 import (
@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -73,4 +74,12 @@ func Quantity(name corev1.ResourceName, q resource.Quantity) string {
 func inBytes(name corev1.ResourceName) bool {
 	return name == corev1.ResourceMemory || name == corev1.ResourceStorage || name == corev1.ResourceEphemeralStorage ||
 		strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
+}
+
+// Time gives a moment in UTC, or "unknown".
+func Time(t time.Time) string {
+	if t.IsZero() {
+		return "unknown"
+	}
+	return t.UTC().Format("2006-01-02 15:04:05 UTC")
 }

@@ -8,8 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 func (t *trial) addPodAffinity(ctx context.Context) error {

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 // addBinding asks, for each claim that waits for the pod, whether a node has a
@@ -40,7 +40,7 @@ func (t *trial) addBinding() {
 				return !made && t.spareVolumes(n)[i] == nil
 			},
 			reason:  func([]*node) string { return lacks },
-			summary: func(s shortlist) string { return fmt.Sprintf("%s on %s; %s", lacks, s, otherwise) },
+			summary: func(s shortlist) string { return fmt.Sprintf("%s on %s; %s", lacks, s.anyOf(), otherwise) },
 		})
 	}
 }
@@ -68,7 +68,7 @@ func (t *trial) provisioner(c *claim) (provisions func(*node) bool, limit string
 	class := t.storage.classes[c.className()]
 	switch {
 	case c.className() == "":
-		return nil, "it has no StorageClass"
+		return nil, "it has no StorageClass to make one"
 	case class == nil:
 		return nil, t.storage.missingClass(c.className())
 	case class.Provisioner == "" || class.Provisioner == volumehelper.NotSupportedProvisioner:

@@ -109,7 +109,7 @@ func (t *trial) choose() *node {
 func (t *trial) bind(name string, n *node) error {
 	r := &resident{
 		NamespacedName: types.NamespacedName{Namespace: t.pod.Namespace, Name: name}, labels: t.pod.Labels,
-		node: n, requests: t.requests, ports: hostPorts(&t.pod.Spec),
+		node: n, footprint: &footprint{requests: t.requests, ports: hostPorts(&t.pod.Spec)},
 	}
 	for _, c := range t.claims {
 		r.claims = append(r.claims, c.Name)
@@ -127,7 +127,7 @@ func (t *trial) bind(name string, n *node) error {
 		if err != nil {
 			return err
 		}
-		t.residents.repellers.add(r, string(text))
+		r.repels = append(r.repels, t.residents.repellers.intern(r.Namespace, string(text)))
 	}
 	t.settle(r)
 	clear(t.explained)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"iter"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,10 +22,17 @@ type resident struct {
 	owners      []metav1.OwnerReference
 	terminating bool
 	// node is nil once the pod has been removed.
-	node     *node
+	node *node
+	*footprint
+}
+
+// A footprint is what a pod takes from others.
+type footprint struct {
 	requests amounts
 	ports    []hostPort
-	claims   []string
+	// claims holds the names of claims, and ephemeral those of volumes.
+	claims, ephemeral []string
+	repels            []*repeller
 }
 
 // residents holds the pods of all nodes, with indexes that grow as pods are placed.
@@ -38,8 +44,8 @@ type residents struct {
 	repellers repellers
 }
 
-// readResidents takes all it can from the index of pods. The few pods whose
-// bodies matter are found by a search for bytes, and only they are parsed.
+// readResidents takes all it can from the index of pods, and skims a body for
+// the rest: one for all the pods of a ReplicaSet that request the same.
 func (c *Cluster) readResidents(ctx context.Context) error {
 	if c.residents != nil {
 		return nil
@@ -48,30 +54,45 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all = slices.DeleteFunc(all, func(p snapshot.Pod) bool { return p.Finished() || c.byName[p.Node] == nil })
-	entries, found := make([]snapshot.Entry, len(all)), make([]resident, len(all))
-	requests := map[*snapshot.Demand]amounts{}
-	for i, p := range all {
+	type likeness struct {
+		uid    types.UID
+		demand *snapshot.Demand
+	}
+	var models []snapshot.Entry
+	var footprints []*footprint
+	shared, requests := map[likeness]*footprint{}, map[*snapshot.Demand]amounts{}
+	found := make([]resident, 0, len(all))
+	for _, p := range all {
+		n := c.byName[p.Node]
+		if p.Finished() || n == nil {
+			continue
+		}
 		if requests[p.Demand] == nil {
 			requests[p.Demand] = amountsOf(p.Requests)
 		}
-		entries[i] = p.Entry
-		found[i] = resident{
-			NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name}, labels: p.Labels, owners: p.Owners,
-			terminating: p.Terminating, node: c.byName[p.Node], requests: requests[p.Demand],
+		like := likeness{demand: p.Demand}
+		if len(p.Owners) == 1 && p.Owners[0].Kind == snapshot.ReplicaSetKind.Kind {
+			like.uid = p.Owners[0].UID
 		}
+		if like.uid == "" || shared[like] == nil {
+			shared[like] = &footprint{requests: requests[p.Demand]}
+			models, footprints = append(models, p.Entry), append(footprints, shared[like])
+		}
+		found = append(found, resident{
+			NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name}, labels: p.Labels, owners: p.Owners,
+			terminating: p.Terminating, node: n, footprint: shared[like],
+		})
 	}
 	rs := &residents{
 		byNamespace: map[string][]*resident{}, byLabel: map[string]map[string]map[string][]*resident{},
 		byClaim: map[types.NamespacedName][]*resident{}, repellers: newRepellers(),
 	}
-	i := 0
-	for o, err := range c.r.Load(ctx, entries, snapshot.Lean) {
+	for o, err := range c.r.Load(ctx, models, snapshot.Lean) {
 		if err != nil {
 			return err
 		}
-		rs.skim(&found[i], o)
-		i++
+		rs.skim(footprints[0], o)
+		footprints = footprints[1:]
 	}
 	c.residents = rs
 	for i := range found {
@@ -80,32 +101,44 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 	return nil
 }
 
-// skim reads from a pod's body what the index lacks. The needles begin with
-// rare bytes, which makes the search several times faster.
-func (rs *residents) skim(r *resident, o snapshot.Object) {
+// skim reads from a pod's body what the index lacks. Most pods have none of it,
+// which a search for bytes finds out far faster than a parser.
+func (rs *residents) skim(f *footprint, o snapshot.Object) {
 	has := func(needle string) bool { return bytes.Contains(o.JSON, []byte(needle)) }
-	if has(`Network":true`) || has(`hostPort"`) {
-		r.ports = hostPorts(&snapshot.Decode[corev1.Pod](o).Spec)
+	if has(`Network"`) || has(`hostPort"`) {
+		f.ports = hostPorts(&snapshot.Decode[corev1.Pod](o).Spec)
 	}
 	if has(`VolumeClaim"`) || has(`ClaimTemplate"`) {
 		for _, v := range o.Get("spec.volumes").Array() {
 			if name := v.Get("persistentVolumeClaim.claimName").Str; name != "" {
-				r.claims = append(r.claims, name)
+				f.claims = append(f.claims, name)
 			} else if v.Get("ephemeral").IsObject() {
-				r.claims = append(r.claims, r.Name+"-"+v.Get("name").Str)
+				f.ephemeral = append(f.ephemeral, v.Get("name").Str)
 			}
 		}
 	}
 	if has(`AntiAffinity"`) {
 		for _, term := range o.Get("spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution").Array() {
-			rs.repellers.add(r, term.Raw)
+			f.repels = append(f.repels, rs.repellers.intern(o.Namespace, term.Raw))
 		}
 	}
 	// In mid-resize a pod holds the larger of what it has and what it wants.
-	if has(`PodResize`) || has(`ze":"InProgress"`) || has(`ze":"Deferred"`) {
+	if has(`PodResize`) || has(`ze":"`) && o.Get("status.resize").Exists() {
 		options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
-		r.requests = amountsOf(resourcehelper.PodRequests(snapshot.Decode[corev1.Pod](o), options))
+		f.requests = amountsOf(resourcehelper.PodRequests(snapshot.Decode[corev1.Pod](o), options))
 	}
+}
+
+// claimKeys names the claims that r mounts.
+func (r *resident) claimKeys() []types.NamespacedName {
+	var keys []types.NamespacedName
+	for _, name := range r.claims {
+		keys = append(keys, types.NamespacedName{Namespace: r.Namespace, Name: name})
+	}
+	for _, volume := range r.ephemeral {
+		keys = append(keys, types.NamespacedName{Namespace: r.Namespace, Name: r.Name + "-" + volume})
+	}
+	return keys
 }
 
 // settle puts a pod on its node and in the indexes.
@@ -119,8 +152,10 @@ func (c *Cluster) settle(r *resident) {
 			byValue[value] = append(byValue[value], r)
 		}
 	}
-	for _, name := range r.claims {
-		key := types.NamespacedName{Namespace: r.Namespace, Name: name}
+	for _, repeller := range r.repels {
+		repeller.pods = append(repeller.pods, r)
+	}
+	for _, key := range r.claimKeys() {
 		rs.byClaim[key] = append(rs.byClaim[key], r)
 	}
 }

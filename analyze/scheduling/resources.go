@@ -10,8 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // amounts are quantities in [snapshot.Units].
@@ -161,7 +161,7 @@ func (t *trial) addRoom(s *supply, want int64) {
 				return fmt.Sprintf("%s short on %s", s.amount(short), l)
 			}
 			return fmt.Sprintf("asks for %s; %s short on %s, the freest of the %s %s",
-				s.amount(want), s.figure(short), nearest.Name, words.Number(len(l.nodes)), l.describe("nodes"))
+				s.amount(want), s.amount(short), nearest.Name, words.Number(len(l.nodes)), l.describe("nodes"))
 		},
 	})
 }
@@ -183,8 +183,16 @@ func (s *supply) holders(n *node) string {
 
 // extremes returns the first nodes with the least and the most of something.
 func extremes(nodes []*node, measure func(*node) int64) (least, most *node) {
-	compare := func(a, b *node) int { return cmp.Compare(measure(a), measure(b)) }
-	return slices.MinFunc(nodes, compare), slices.MaxFunc(nodes, compare)
+	least, most = nodes[0], nodes[0]
+	low, high := measure(least), measure(most)
+	for _, n := range nodes[1:] {
+		if m := measure(n); m < low {
+			least, low = n, m
+		} else if m > high {
+			most, high = n, m
+		}
+	}
+	return least, most
 }
 
 func span(from, to string) string {

@@ -12,7 +12,7 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"cmt/analyze/internal/natural"
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 func (t *trial) addSelectors() {
@@ -120,17 +120,17 @@ func (t *trial) addSelector(name string, keys []string, rejects func(*node) bool
 	t.add(filter{
 		constraint: Selector, stage: selecting, name: name, rejects: rejects, reason: reason,
 		summary: func(s shortlist) string {
-			text, there := "no node has "+name, "there is: "
+			text := "no node has " + name
 			switch {
 			case len(t.candidates) < len(t.nodes):
-				text, there = fmt.Sprintf("is meant for %s, which does not have %s", words.Some(nodeNames(s.nodes), mostNamed), name), "it has "
+				text = fmt.Sprintf("is meant for %s, but wants %s", words.Some(nodeNames(s.nodes), mostNamed), name)
 			case slices.ContainsFunc(t.nodes, func(n *node) bool { return !rejects(n) }):
-				text, there = fmt.Sprintf("no node has both %s and %s", before, name), "those with the first have "
+				text = fmt.Sprintf("no node with %s has %s", before, name)
 			default:
 				s.nodes = t.nodes
 			}
 			if has := labelsOf(s.nodes, keys); has != "" {
-				return text + " (" + there + has + ")"
+				return text + " (there is: " + has + ")"
 			}
 			return text + t.similarLabels(keys)
 		},
@@ -202,7 +202,10 @@ func termsText(terms []corev1.NodeSelectorTerm) string {
 			texts[i] = "(an empty term)"
 		}
 	}
-	return strings.Join(texts, " or ")
+	if len(texts) > 1 {
+		return "(" + strings.Join(texts, " or ") + ")"
+	}
+	return strings.Join(texts, "")
 }
 
 func requirementText(q corev1.NodeSelectorRequirement) string {

@@ -1,7 +1,6 @@
 package scheduling
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,7 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"cmt/analyze/internal/natural"
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 // domains are the values of a topology key over which pods are spread.
@@ -107,14 +106,13 @@ func (t *trial) addSkew(c corev1.TopologySpreadConstraint, d *domains) {
 			return fmt.Sprintf("topology spread: skew over %s would be %s (at most %d)",
 				domainNoun(c.TopologyKey), span(fmt.Sprint(skew(low)), fmt.Sprint(skew(high))), c.MaxSkew)
 		},
-		summary: func(s shortlist) string {
+		summary: func(shortlist) string {
 			text := fmt.Sprintf("topology spread over %s allows a skew of %d", c.TopologyKey, c.MaxSkew)
 			if tooFew {
 				return fmt.Sprintf("%s and wants %d domains, of which there are %d", text, ptr.Deref(c.MinDomains, 1), len(d.values))
 			}
-			emptiest := slices.MinFunc(d.values, func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
-			return fmt.Sprintf("%s; %s has only %s and can't take this one, which rules out %s",
-				text, emptiest, words.Count(least, "pod"), s)
+			open := slices.DeleteFunc(slices.Clone(d.values), func(value string) bool { return counts[value]+self-least > int(c.MaxSkew) })
+			return fmt.Sprintf("%s, which leaves only %s, where no node takes it", text, words.Some(open, mostNamed))
 		},
 	})
 }

@@ -12,7 +12,7 @@ import (
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/klog/v2"
 
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 var cordonTaint = corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
@@ -152,7 +152,7 @@ func (t *trial) nearToleration(key string) string {
 	for _, tol := range t.pod.Spec.Tolerations {
 		if tol.Key == key {
 			near := corev1.Taint{Key: key, Value: tol.Value, Effect: tol.Effect}
-			return " (it tolerates " + near.ToString() + ")"
+			return " (it tolerates " + strings.TrimSuffix(near.ToString(), ":") + ")"
 		}
 	}
 	return ""

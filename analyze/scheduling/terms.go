@@ -130,11 +130,11 @@ func newRepellers() repellers {
 	return repellers{map[[2]string]*repeller{}, map[string][]*repeller{}}
 }
 
-func (rs repellers) add(r *resident, termJSON string) {
-	known := rs.byText[[2]string{r.Namespace, termJSON}]
+func (rs repellers) intern(home, termJSON string) *repeller {
+	known := rs.byText[[2]string{home, termJSON}]
 	if known == nil {
-		known = &repeller{term: newTerm(r.Namespace, *snapshot.Decode[corev1.PodAffinityTerm](snapshot.Object{JSON: []byte(termJSON)}))}
-		rs.byText[[2]string{r.Namespace, strings.Clone(termJSON)}] = known
+		known = &repeller{term: newTerm(home, *snapshot.Decode[corev1.PodAffinityTerm](snapshot.Object{JSON: []byte(termJSON)}))}
+		rs.byText[[2]string{home, strings.Clone(termJSON)}] = known
 		namespaces := known.namespaces
 		if known.namespaceSelector != nil {
 			namespaces = []string{""}
@@ -143,5 +143,5 @@ func (rs repellers) add(r *resident, termJSON string) {
 			rs.byNamespace[namespace] = append(rs.byNamespace[namespace], known)
 		}
 	}
-	known.pods = append(known.pods, r)
+	return known
 }

@@ -64,20 +64,20 @@ func (c *Cluster) newTrial(ctx context.Context, a *ask) (*trial, error) {
 	t.addSelectors()
 	t.addDevices()
 	t.addTaints()
-	// What follows reads every pod, which is spared if no node is left.
-	anyLeft := c.residents != nil || slices.ContainsFunc(t.candidates, t.meantFor)
-	if anyLeft {
-		if err := c.readResidents(ctx); err != nil {
-			return nil, err
-		}
-	}
+	// Reading the cluster's pods is spared if no node is left.
+	anyLeft := slices.ContainsFunc(t.candidates, t.meantFor)
 	if err := t.addVolumes(ctx); err != nil {
 		return nil, err
 	}
 	if anyLeft {
+		if err := c.readResidents(ctx); err != nil {
+			return nil, err
+		}
 		if err := t.addPodAffinity(ctx); err != nil {
 			return nil, err
 		}
+		t.addSoleUse()
+		t.addAttachLimits()
 		t.addHostPorts()
 		t.addSpread()
 		t.addResources()

@@ -11,11 +11,10 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 func (t *trial) addVolumes(ctx context.Context) error {
@@ -32,12 +31,6 @@ func (t *trial) addVolumes(ctx context.Context) error {
 		}
 	}
 	t.addBinding()
-	if t.residents != nil {
-		for _, c := range t.claims {
-			t.addSoleUse(c)
-		}
-		t.addAttachLimits()
-	}
 	return nil
 }
 
@@ -146,80 +139,4 @@ func (t *trial) addVolumePlace(c *claim, pv *corev1.PersistentVolume, place stri
 			return needs + ", which no node has"
 		},
 	})
-}
-
-func (t *trial) addSoleUse(c *claim) {
-	if !slices.Contains(c.Spec.AccessModes, corev1.ReadWriteOncePod) {
-		return
-	}
-	for _, r := range t.residents.byClaim[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}] {
-		if r.node != nil {
-			t.bar(Volume, c.Name, fmt.Sprintf("claim %s is ReadWriteOncePod, and pod %s has it", c.Name, r.Name))
-			return
-		}
-	}
-}
-
-// csiVolume returns the driver behind a claim, and a name for its volume there.
-func (s *storage) csiVolume(c *claim) (driver, handle string) {
-	if pv := s.volumes[c.Spec.VolumeName]; pv != nil {
-		if pv.Spec.CSI == nil {
-			return "", ""
-		}
-		return pv.Spec.CSI.Driver, pv.Spec.CSI.VolumeHandle
-	}
-	if class := s.classes[c.className()]; class != nil {
-		return class.Provisioner, c.Namespace + "/" + c.Name
-	}
-	return "", ""
-}
-
-// inUse returns the volumes of a driver that are on a node or on their way there.
-func (s *storage) inUse(n *node, driver string) sets.Set[string] {
-	handles := sets.New[string]()
-	for _, r := range n.residents {
-		for _, name := range r.claims {
-			if c := s.claims[types.NamespacedName{Namespace: r.Namespace, Name: name}]; c != nil {
-				if d, handle := s.csiVolume(c); d == driver {
-					handles.Insert(handle)
-				}
-			}
-		}
-	}
-	for _, name := range s.attached[n.Name] {
-		if pv := s.volumes[name]; pv != nil && pv.Spec.CSI != nil && pv.Spec.CSI.Driver == driver {
-			handles.Insert(pv.Spec.CSI.VolumeHandle)
-		}
-	}
-	return handles
-}
-
-func (t *trial) addAttachLimits() {
-	wanted := map[string][]string{}
-	for _, c := range t.claims {
-		if driver, handle := t.storage.csiVolume(c); len(t.storage.limits[driver]) > 0 {
-			wanted[driver] = append(wanted[driver], handle)
-		}
-	}
-	for _, driver := range slices.Sorted(maps.Keys(wanted)) {
-		limits := t.storage.limits[driver]
-		reason := func(nodes []*node) string {
-			least, most := extremes(nodes, func(n *node) int64 { return int64(limits[n.Name]) })
-			return fmt.Sprintf("%s can attach no more volumes (limit %s)", driver, span(fmt.Sprint(limits[least.Name]), fmt.Sprint(limits[most.Name])))
-		}
-		t.add(filter{
-			constraint: Volume, stage: crowding, name: "the limit on volumes", reason: reason,
-			rejects: func(n *node) bool {
-				limit, limited := limits[n.Name]
-				if !limited {
-					return false
-				}
-				handles := t.storage.inUse(n, driver)
-				before := len(handles)
-				after := len(handles.Insert(wanted[driver]...))
-				return after > before && after > limit
-			},
-			summary: func(s shortlist) string { return fmt.Sprintf("%s on %s", reason(s.nodes), s) },
-		})
-	}
 }

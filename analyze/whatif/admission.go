@@ -10,8 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // admission holds the LimitRanges and ResourceQuotas of a namespace. Its admit

@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"cmt/analyze/internal/words"
 	"cmt/analyze/pods"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A budget is a PodDisruptionBudget, whose status follows the simulation.

@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // routineFinalizers are those that Kubernetes itself removes in good time, or
@@ -64,6 +64,8 @@ func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object)
 			doom.finalizers = append(doom.finalizers, finalizer.String())
 		}
 	}
+	doom.history = n.Pod != nil && n.Pod.Finished() || n.Kind == "ControllerRevision" ||
+		n.GroupKind() == snapshot.ReplicaSetKind && o.Get("spec.replicas").Raw == "0"
 	if doom.held = d.holder(n); doom.held != "" {
 		return nil
 	}

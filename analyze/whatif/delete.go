@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A Deletion is what "kubectl delete" would do.
@@ -55,6 +55,8 @@ type doom struct {
 	reason     string
 	finalizers []string
 	held       string
+	// history says that its controller keeps it only as a record.
+	history bool
 }
 
 // Delete says what deleting target would do, with kubectl's default of
@@ -115,20 +117,25 @@ func (d *deletion) conclude() {
 			d.Kept = append(d.Kept, Effect{n.Ref, why})
 		}
 	}
+	if d.Object.GroupKind() == snapshot.NodeKind && len(d.Recreated) > 0 {
+		d.note("whether the new pods find room is not judged here: ask what a drain of the node would do")
+	}
 	d.Breaks = breakage(d.g, lost, doomed)
 	d.Safe = len(d.Breaks)+len(d.Held)+len(d.DataLost) == 0
 }
 
 // recreator says what would make a deleted object anew, or is empty.
 func (d *deletion) recreator(n *graph.Node) string {
-	if namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace}); d.doomed[namespace] != nil {
+	if namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace}); d.doomed[namespace] != nil || d.doomed[n].history {
 		return ""
 	}
 	if kind := n.GroupKind(); kind.Group == "" && (kind.Kind == "ServiceAccount" && n.Name == "default" || kind.Kind == "ConfigMap" && n.Name == "kube-root-ca.crt") {
 		return "by Kubernetes"
 	}
+	cause := d.doomed[n].cause
 	for e := range d.g.In(n) {
-		if e.From.Presence != graph.Missing && d.doomed[e.From] == nil && recreates(e) {
+		nodeGone := e.From.GroupKind() == snapshot.DaemonSetKind && cause != nil && cause.GroupKind() == snapshot.NodeKind
+		if e.From.Presence != graph.Missing && d.doomed[e.From] == nil && !nodeGone && recreates(e) {
 			return "by " + nameOf(e.From)
 		}
 	}
@@ -149,8 +156,6 @@ func recreates(e graph.Edge) bool {
 	case e.Type == graph.HasEndpoints:
 		return e.To.Labels.Has("endpoints.kubernetes.io/managed-by") || len(e.To.Owners) > 0
 	case e.Type != graph.Owns, kind == snapshot.JobKind && e.From.GroupKind() == snapshot.CronJobKind:
-		return false
-	case e.To.Pod != nil && e.To.Pod.Finished():
 		return false
 	}
 	return slices.ContainsFunc(e.To.Owners, func(o metav1.OwnerReference) bool {

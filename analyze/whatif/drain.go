@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 
-	"cmt/analyze/internal/words"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A Fate is what a drain does to one pod.

@@ -10,7 +10,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 // A QuotaUse is one limit of a quota that the new pods or claims count against.

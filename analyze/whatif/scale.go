@@ -8,11 +8,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
-	"cmt/analyze/internal/words"
 	"cmt/analyze/pods"
 	"cmt/analyze/resources"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // mostAdded bounds the pods that Scale places one by one.

@@ -13,8 +13,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 func (s *scale) shrink(ctx context.Context) error {

@@ -88,8 +88,8 @@ func stageForScheduling(t *testing.T, cluster *controlplane.Cluster) {
 	must(t, cluster.Kubelet.KillNode(t.Context(), "n11"))
 
 	must(t, controlplane.Wait(t.Context(), "the stage to settle", func(ctx context.Context) error {
-		state, err := cluster.Kubectl(ctx, "get", "nodes,pv,sa", "-A", "-o", "jsonpath={range .items[*]}{.metadata.namespace}/{.metadata.name}:{.status.phase}{.spec.taints[*].key} {end}")
-		if err != nil || strings.Count(state, ":Bound") != 8 || strings.Count(state, ":Available") != 2 ||
+		state, err := cluster.Kubectl(ctx, "get", "nodes,pv,pvc,sa", "-A", "-o", "jsonpath={range .items[*]}{.metadata.namespace}/{.metadata.name}:{.status.phase}{.spec.taints[*].key} {end}")
+		if err != nil || strings.Count(state, ":Bound") != 16 || strings.Count(state, ":Available") != 2 ||
 			strings.Count(state, corev1.TaintNodeUnreachable) != 2 || !strings.Contains(state, corev1.TaintNodeUnschedulable) ||
 			!strings.Contains(state, "red/default") || !strings.Contains(state, "green/default") || !strings.Contains(state, "blue/default") {
 			return errors.Join(err, errors.New(state))

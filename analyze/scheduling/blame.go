@@ -1,0 +1,113 @@
+package scheduling
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"cmt/snapshot"
+)
+
+// blame finds the constraint that matters for a pod that fits nowhere.
+func (t *trial) blame(e *Explanation, groups []*group) {
+	if len(t.nodes) == 0 && (len(t.filters) == 0 || t.filters[0].stage > eligibility) {
+		if t.covered(snapshot.NodeKind, "nodes", "") {
+			e.Constraint, e.Summary = NoNodes, "the cluster has no nodes"
+		}
+		return
+	}
+	var available, unavailable []*node
+	var suspects []*group
+	for _, g := range groups {
+		if g.failed[0].stage == availability {
+			unavailable, suspects = append(unavailable, g.nodes...), append(suspects, g)
+		} else if g.meant() {
+			available = append(available, g.nodes...)
+		}
+	}
+	if f, blocked := t.blocked(suspects, len(available) == 0); f != nil {
+		e.Constraint, e.Blocked = f.constraint, nodeNames(blocked)
+		e.Otherwise = t.elsewhere(available, f.constraint, len(unavailable) > len(blocked))
+		e.Summary = f.summary(shortlist{nodes: blocked}) + "; " + e.Otherwise.Summary
+		return
+	}
+	left := available
+	if len(left) == 0 {
+		left = unavailable
+	}
+	if len(left) == 0 {
+		left = t.candidates
+	}
+	f, last := t.narrow(left)
+	last.unavailable = len(available) > 0 && len(unavailable) > 0
+	e.Constraint, e.Claim, e.Summary = f.constraint, f.claim, f.summary(last)
+}
+
+// blocked returns the nodes that would take the pod if they were available, and
+// the filter that rejects them. Nodes that are down come before cordoned ones.
+func (t *trial) blocked(suspects []*group, noOthers bool) (*filter, []*node) {
+	byFilter := map[*filter][]*node{}
+	for _, g := range suspects {
+		fails := func(s stage) bool { return slices.ContainsFunc(g.failed, func(f *filter) bool { return f.stage == s }) }
+		for _, n := range g.nodes {
+			if !fails(suitability) && (!fails(crowding) || noOthers || t.replacesPodOn(n)) {
+				byFilter[g.failed[0]] = append(byFilter[g.failed[0]], n)
+			}
+		}
+	}
+	for _, f := range t.filters {
+		if nodes := byFilter[f]; len(nodes) > 0 {
+			return f, inOrder(nodes)
+		}
+	}
+	return nil, nil
+}
+
+// replacesPodOn reports whether a sibling of the pod is stuck terminating on n,
+// as on a dead node. What crowds the pod out there is its own predecessor.
+func (t *trial) replacesPodOn(n *node) bool {
+	owner := metav1.GetControllerOfNoCopy(t.pod)
+	return owner != nil && slices.ContainsFunc(n.residents, func(r *resident) bool {
+		return r.terminating && slices.ContainsFunc(r.owners, func(o metav1.OwnerReference) bool { return o.UID == owner.UID })
+	})
+}
+
+// elsewhere says why the nodes other than the blocked ones are no help.
+func (t *trial) elsewhere(available []*node, blockedBy Constraint, moreUnavailable bool) Obstacle {
+	if len(available) > 0 {
+		f, last := t.narrow(available)
+		last.others = true
+		return Obstacle{f.constraint, f.summary(last)}
+	}
+	selected := t.selection()
+	switch {
+	case moreUnavailable:
+		return Obstacle{blockedBy, "no other node that it may use is available"}
+	case len(t.candidates) < len(t.nodes):
+		return Obstacle{Selector, "it is meant for no other node"}
+	case slices.ContainsFunc(t.nodes, func(n *node) bool { return t.selectsNode(n) && !t.meantFor(n) }):
+		return Obstacle{Taint, "it does not tolerate the taints of the other nodes" + prefixed(" with ", selected)}
+	case selected != "":
+		return Obstacle{Selector, "no other node has " + selected}
+	}
+	return Obstacle{blockedBy, "there is no other node"}
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+// selection names what the pod selects nodes by, or is empty.
+func (t *trial) selection() string {
+	var names []string
+	for _, f := range t.filters {
+		if f.stage == selecting {
+			names = append(names, f.name)
+		}
+	}
+	return strings.Join(names, " and ")
+}

@@ -4,7 +4,7 @@ GOLANGCI_LINT ?= golangci-lint
 # cmt needs no C compiler, and the result runs anywhere.
 BUILD = CGO_ENABLED=0 $(GO)
 
-.PHONY: build demo install test e2e lint record-demo clean
+.PHONY: build demo install test e2e lint docs record-demo clean
 
 build:
 	$(BUILD) build -o bin/ ./cmd/cmt
@@ -23,11 +23,14 @@ test:
 # Starts real control planes on loopback, from KUBEBUILDER_ASSETS or from
 # programs that it installs with micromamba.
 e2e:
-	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./cmd/internal/e2e
+	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./analyze/triage ./cmd/internal/e2e
 
 lint:
 	$(GOLANGCI_LINT) run ./...
 	$(GO) vet -tags e2e ./...
+
+docs: build
+	bin/cmt rules -o markdown > docs/rules.md
 
 # Stages the demo cluster on a real control plane and captures it anew.
 record-demo: build

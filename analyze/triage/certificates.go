@@ -63,8 +63,9 @@ func certificateExpiry(c *cluster, o object) []*observation {
 		return nil
 	}
 	left, notice := certificate.NotAfter.Sub(c.now), expiryNotice
-	if isRenewed(o) {
-		notice = min(notice, certificate.NotAfter.Sub(certificate.NotBefore)/10)
+	// Nobody renews a webhook's authority by hand every few weeks.
+	if life := certificate.NotAfter.Sub(certificate.NotBefore); isRenewed(o) || o.GroupKind() != secretKind && life < 3*expiryNotice {
+		notice = min(notice, life/10)
 	}
 	if left > notice {
 		return nil
@@ -76,7 +77,10 @@ func certificateExpiry(c *cluster, o object) []*observation {
 	made := remark(o.Node, Warning, "the certificate for %s in %s expires in %s", name, named(o.Ref), duration.HumanDuration(left)).
 		withState("expiring").withFix("Renew the certificate, or see why its controller has not.").
 		withEvidence(fmt.Sprintf("issued by %q, valid until %s", certificate.Issuer.CommonName, certificate.NotAfter.UTC().Format(time.RFC3339)))
-	made.role, made.mention = symptom, made.message
+	made.role, made.mention, made.endangers = symptom, made.message, []*graph.Node{o.Node}
+	if o.GroupKind() != secretKind {
+		made.likeness = string(certificate.Signature)
+	}
 	for edge := range c.graph.In(o.Node) {
 		if edge.Needed() && !edge.Reversed && edge.From.Pod == nil && edge.From.Presence == graph.Present {
 			made.endangers = append(made.endangers, edge.From)
@@ -84,7 +88,7 @@ func certificateExpiry(c *cluster, o object) []*observation {
 	}
 	if left <= 0 {
 		made.message = fmt.Sprintf("the certificate for %s in %s expired %s", name, named(o.Ref), c.ago(certificate.NotAfter))
-		if made.state, made.mention = "expired", made.message; len(made.endangers) > 0 || o.GroupKind() != secretKind {
+		if made.state, made.mention = "expired", made.message; len(made.endangers) > 1 || o.GroupKind() != secretKind {
 			made.severity = Critical
 		}
 	}

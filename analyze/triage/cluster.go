@@ -224,10 +224,16 @@ func (c *cluster) beyond(t time.Time, limit time.Duration) bool {
 	return !c.now.IsZero() && !t.IsZero() && c.now.Sub(t) > limit
 }
 
+// firstHand reports whether the snapshot came straight from the API server,
+// and not through another tool's collector.
+func (c *cluster) firstHand() bool {
+	return c.manifest.Origin == snapshot.CaptureOrigin || c.manifest.Origin == "kubectl"
+}
+
 // skew is how much older than the capture time an object's state may be.
-// Other tools' collectors can take many minutes.
+// Collectors can take many minutes.
 func (c *cluster) skew() time.Duration {
-	if origin := c.manifest.Origin; origin == snapshot.CaptureOrigin || origin == "kubectl" {
+	if c.firstHand() {
 		return 30 * time.Second
 	}
 	return 30 * time.Minute

@@ -8,7 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"cmt/analyze/internal/words"
+	"cmt/snapshot/words"
 )
 
 const (

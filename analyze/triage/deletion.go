@@ -51,6 +51,8 @@ func deletionStuck(c *cluster, o object) []*observation {
 		made.message += fmt.Sprintf(": the finalizer %s holds it while pod %s uses it", own[0], cmp.Or(some(names(users)), "(not captured)"))
 		made.after = users
 		made.withFix("Delete the pods that mount it.")
+	case o.GroupKind() == volumeKind && o.Get("status.phase").Str == "Bound":
+		made.message += ": it is still bound to claim " + o.Get("spec.claimRef.name").Str
 	case len(own) > 0:
 		made.role, made.message = cause, fmt.Sprintf("%s is stuck terminating: it holds the finalizer %s", named(o.Ref), some(own))
 		made.sharedCause = o.Namespace + " " + some(own)

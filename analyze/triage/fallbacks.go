@@ -12,9 +12,13 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/snapshot"
+	"cmt/snapshot/catalog"
 )
 
-const eventsRule = "warning-events"
+const (
+	eventsRule    = "warning-events"
+	operatorGroup = "operator.openshift.io"
+)
 
 var (
 	operatorKind       = schema.GroupKind{Group: "config.openshift.io", Kind: "ClusterOperator"}
@@ -69,17 +73,40 @@ func resourceDegraded(c *cluster, o object) []*observation {
 			made.withEvidence(fmt.Sprintf("%s, which it names in %s, is missing", named(edge.To.Ref), edge.Field))
 		}
 	}
-	// The same words from several of a kind have one cause.
-	made.sharedCause = fmt.Sprint(o.GroupKind(), " ", o.Namespace, " ", verdict.Message)
-	if len(c.in(o.GroupKind(), o.Namespace)) <= manyAlike {
-		made.sharedCause = ""
+	made.after = c.namedIn(o.Namespace, verdict.Message)
+	switch message := verdict.Message; {
+	case len(message) >= distinctive:
+		made.likeness = message[len(message)-distinctive:]
+	case len(c.in(o.GroupKind(), o.Namespace)) > manyOfAKind:
+		made.likeness = fmt.Sprint(o.GroupKind(), o.Namespace, message)
 	}
 	return only(made)
 }
 
-// manyAlike is the number of a kind's objects up to which each has its own
-// finding, whose id then outlasts a change in the controller's words.
-const manyAlike = 5
+// Resources whose messages end in the same distinctive number of characters
+// pass on one error. A short message says as much only if many of a kind have it.
+const distinctive, manyOfAKind = 100, 5
+
+// namedIn returns the custom resources that a message names as "Kind name".
+func (c *cluster) namedIn(namespace, message string) []*graph.Node {
+	custom := memo(c, "custom", func() map[about]*graph.Node {
+		all := map[about]*graph.Node{}
+		for _, n := range c.graph.Nodes() {
+			if n.Presence == graph.Present && isCustom(c, n) {
+				all[aboutRef(n.Ref)] = n
+			}
+		}
+		return all
+	})
+	var nodes []*graph.Node
+	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(` []()"',;:`, r) })
+	for i := 1; i < len(words); i++ {
+		if n := custom[about{words[i-1], namespace, words[i]}]; n != nil {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
 
 func operatorDegraded(c *cluster, o object) []*observation {
 	conditions := health.ConditionsOf(o.Object)
@@ -102,10 +129,13 @@ func operatorDegraded(c *cluster, o object) []*observation {
 		made.after = c.byKind[operatorKind]
 	}
 	// An operator repeats the conditions of its own configuration object.
-	for _, related := range o.Get(`status.relatedObjects.#(group=="operator.openshift.io")#`).Array() {
-		for _, n := range c.graph.Nodes() {
-			if n.Name == related.Get("name").Str && n.GroupKind().Group == "operator.openshift.io" &&
-				strings.HasPrefix(related.Get("resource").Str, strings.TrimSuffix(strings.ToLower(n.Kind), "y")) {
+	for _, related := range o.Get(`status.relatedObjects.#(group=="` + operatorGroup + `")#`).Array() {
+		for _, kind := range c.manifest.Kinds {
+			t := catalog.Guess(kind.GroupKind().WithVersion(kind.Version), kind.Namespaced)
+			if t.Group != operatorGroup || t.Plural != related.Get("resource").Str {
+				continue
+			}
+			if n := c.find(t.GroupKind(), related.Get("namespace").Str, related.Get("name").Str); n != nil {
 				made.harms = append(made.harms, n)
 			}
 		}
@@ -137,8 +167,8 @@ func (c *cluster) fromEvents() []*observation {
 // unseen reports whether an Event's object may exist, and is not in the snapshot.
 func (c *cluster) unseen(ref snapshot.Ref) bool {
 	t, known := c.builtin.ByKind(ref.GroupKind())
-	if !known && ref.APIVersion == "" {
-		return false // Without a group there is no telling which list it would be in.
+	if !known && !strings.Contains(ref.APIVersion, "/") {
+		return false // Without a group and version there is no telling which list it would be in.
 	}
 	n := c.graph.Find(ref)
 	namespace := ref.Namespace

@@ -105,7 +105,7 @@ func (c *cluster) findings(roots []*root) []Finding {
 	var groups [][]*root
 	index := map[string]int{}
 	for _, r := range roots {
-		identity := r.identity()
+		identity := cmp.Or(r.likeness, r.identity())
 		if _, known := index[identity]; !known {
 			index[identity], groups = len(groups), append(groups, nil)
 		}

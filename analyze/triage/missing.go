@@ -157,6 +157,10 @@ func missingObject(c *cluster, absent object) []*observation {
 	if o == nil || strings.HasPrefix(absent.Name, "system-") && absent.Kind == "PriorityClass" {
 		return nil
 	}
+	// People take whole files of Secrets and ConfigMaps out of a bundle before they send it.
+	if len(o.harms)+len(existing) == 0 && absent.Namespace != "" && !c.firstHand() {
+		o.severity = Info
+	}
 	return only(o.withFix("Create %s, or correct the name where it is referred to.", absent.Ref))
 }
 

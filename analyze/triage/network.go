@@ -51,9 +51,16 @@ func selectorMatchesNothing(c *cluster, service object) []*observation {
 	}
 	o := observe(service.Node, cause, Warning, "selector %s of Service %s matches no pod", labels.Set(selector.MatchLabels), service.Name).
 		withState("no endpoints").withFix("Deploy what the Service is for, or delete it.")
-	if nearest, pod := c.nearestLabels(service.Namespace, selector.MatchLabels); pod != nil {
-		o.severity, o.message = Critical, fmt.Sprintf("%s (nearest: %s)", o.message, nearest)
+	nearest, pod, likeness := c.nearestLabels(service.Namespace, selector.MatchLabels)
+	switch orphan := pod != nil && len(c.sources(pod, graph.Selects)) == 0; {
+	case likeness >= 0.5 || orphan && len(nearest) > 0:
+		o.message += fmt.Sprintf(" (nearest: %s)", nearest)
 		o.withEvidence(fmt.Sprintf("pod %s has the labels %s", pod.Name, pod.Labels)).withFix("Correct the Service's selector, or the pods' labels.")
+		if orphan && likeness >= 0.5 {
+			o.severity = Critical
+		}
+	case pod != nil && !orphan:
+		o.severity = Info // Installers leave Services for parts that are switched off.
 	}
 	if len(c.sources(service.Node, graph.RoutesTo)) > 0 {
 		o.severity = Critical
@@ -75,24 +82,20 @@ func (c *cluster) awaitsPods(service object, selector labels.Set) bool {
 
 // nearestLabels finds the pod that a selector was most likely meant for, and
 // returns its labels in place of those that don't match.
-func (c *cluster) nearestLabels(namespace string, selector labels.Set) (nearest labels.Set, pod *graph.Node) {
-	best := 0.0
-	tried := map[string]bool{}
+func (c *cluster) nearestLabels(namespace string, selector labels.Set) (nearest labels.Set, pod *graph.Node, likeness float64) {
+	tried := map[snapshot.Ref]bool{}
 	for _, n := range c.in(snapshot.PodKind, namespace) {
 		// Replicas have the same labels.
-		if owner := c.workloads.Of(*n.Entry).String(); tried[owner] || n.Pod.Finished() {
+		workload := c.workloads.Of(*n.Entry)
+		if tried[workload] || n.Pod.Finished() {
 			continue
-		} else {
-			tried[owner] = true
 		}
-		if differing, score := compareLabels(selector, n.Labels); score > best {
-			nearest, pod, best = differing, n, score
+		tried[workload] = true
+		if differing, score := compareLabels(selector, n.Labels); score > likeness || pod == nil {
+			nearest, pod, likeness = differing, n, score
 		}
 	}
-	if best < 0.5 {
-		return nil, nil
-	}
-	return nearest, pod
+	return nearest, pod, likeness
 }
 
 // compareLabels scores from 0 to 1 how nearly labels match a selector.

@@ -35,6 +35,9 @@ type observation struct {
 	// Observations of one rule become one finding if they have the same subject
 	// and detail, or whatever their subjects, the same sharedCause.
 	detail, sharedCause string
+	// likeness is like sharedCause, but may change between snapshots, and so is no
+	// part of the finding's id.
+	likeness string
 
 	message, fix string
 	evidence     []string

@@ -8,9 +8,9 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
-	"cmt/analyze/internal/words"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 func (c *cluster) explainFit(pod *corev1.Pod) (explanation scheduling.Explanation) {

@@ -11,8 +11,8 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 func policyRules() []Rule {

@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/graph"
-	"cmt/snapshot"
 )
 
 const noProvisioner = "kubernetes.io/no-provisioner"
@@ -62,9 +61,8 @@ func (c *cluster) whyPending(claim object) (why, fix string, r role) {
 		return why + c.nearestVolume(claim, ""), "Name a StorageClass in the claim, mark one as the default, or create a volume for it.", symptom
 	}
 
-	class := object{Object: snapshot.Object{}}
-	node := c.find(storageClassKind, "", name)
-	if node != nil {
+	var class object
+	if node := c.find(storageClassKind, "", name); node != nil {
 		class = c.read(node)
 	}
 	provisioner := class.Get("provisioner").Str
@@ -81,7 +79,7 @@ func (c *cluster) whyPending(claim object) (why, fix string, r role) {
 	case failure != "":
 		return fmt.Sprintf("class %s: %s", name, failure), "Mend what the provisioner's message names.", symptom
 	}
-	return fmt.Sprintf("provisioner %s of class %s has made no volume", cmp.Or(provisioner, "(not captured)"), name),
+	return fmt.Sprintf("%s of StorageClass %s has made no volume", strings.TrimSpace("the provisioner "+provisioner), name),
 		"Check that the provisioner is installed and running, and read its log.", c.afterGrace(claim)
 }
 

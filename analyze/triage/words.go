@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/internal/words"
 	"cmt/snapshot"
 	"cmt/snapshot/spelling"
+	"cmt/snapshot/words"
 )
 
 // named gives "ConfigMap settings".

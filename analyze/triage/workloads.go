@@ -110,6 +110,9 @@ func (c *cluster) settling(w object) bool {
 
 func workloadUnavailable(c *cluster, w object) []*observation {
 	r := replicasOf(w)
+	if r.ready == 0 && !w.Get("status.observedGeneration").Exists() {
+		r.ready = int64(len(slices.DeleteFunc(c.podsOf(w.Node), func(n *graph.Node) bool { return !isReady(n) }))) // The oldest servers don't count them.
+	}
 	if r.desired == 0 || r.ready >= r.desired && r.created <= r.desired && !strings.Contains(string(w.JSON), "ProgressDeadlineExceeded") ||
 		!hasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
 		return nil

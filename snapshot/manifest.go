@@ -119,12 +119,3 @@ type Redaction struct {
 	// Removed counts values by the place where they were found.
 	Removed map[string]int `json:"removed"`
 }
-
-// A Moment is one snapshot among those of a database.
-type Moment struct {
-	Number     int64
-	Name       string
-	CapturedAt time.Time
-	// Selected marks the one that is open.
-	Selected bool
-}

@@ -52,6 +52,8 @@ type database struct {
 	*sql.DB
 	// name is what errors call the database.
 	name string
+	// path is empty for a database in memory.
+	path string
 	// pin keeps a database in memory alive while the pool's connections come and go.
 	pin *sql.Conn
 }
@@ -64,7 +66,7 @@ func openFile(path, params string) (*database, error) {
 	// The leading slash is for Windows, whose absolute paths have none.
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: params}
 	db, err := sql.Open("sqlite", uri.String())
-	return &database{DB: db, name: path}, err
+	return &database{DB: db, name: path, path: absolute}, err
 }
 
 func openMemory(ctx context.Context) (*database, error) {

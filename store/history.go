@@ -17,15 +17,6 @@ import (
 // history lists a database's snapshots in the order in which they were added.
 type history []snapshot.Moment
 
-// History lists the snapshots of s's source, in the order in which they were added.
-func (s *Snapshot) History(ctx context.Context) ([]snapshot.Moment, error) {
-	all, err := readHistory(ctx, s.db)
-	for i := range all {
-		all[i].Selected = all[i].Number == s.Number
-	}
-	return all, s.db.explain(err)
-}
-
 func readHistory(ctx context.Context, q querier) (history, error) {
 	var all history
 	var entry snapshot.Moment

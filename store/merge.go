@@ -12,7 +12,7 @@ import (
 
 // merge adds the one snapshot of a spooled database to the database at path,
 // in a single transaction that writes only what changed, and returns its number.
-func merge(ctx context.Context, path string, spooled *Snapshot) (int64, error) {
+func merge(ctx context.Context, path string, spooled *Snapshot, anyCluster bool) (int64, error) {
 	db, err := openFile(path, forWriting)
 	if err != nil {
 		return 0, err
@@ -23,7 +23,7 @@ func merge(ctx context.Context, path string, spooled *Snapshot) (int64, error) {
 		return 0, db.explain(err)
 	}
 	defer tx.Rollback()
-	number, err := mergeInto(ctx, tx, spooled)
+	number, err := mergeInto(ctx, tx, spooled, anyCluster)
 	if err == nil {
 		err = tx.Commit()
 	}
@@ -33,9 +33,14 @@ func merge(ctx context.Context, path string, spooled *Snapshot) (int64, error) {
 	return number, db.explain(err)
 }
 
-func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot) (int64, error) {
+func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, anyCluster bool) (int64, error) {
 	if err := prepareForWriting(ctx, tx); err != nil {
 		return 0, err
+	}
+	if !anyCluster {
+		if err := checkCluster(ctx, tx, spooled.manifest.Cluster); err != nil {
+			return 0, err
+		}
 	}
 	var number int64
 	err := tx.QueryRowContext(ctx, "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'snapshot'").Scan(&number)
@@ -115,11 +120,7 @@ func mergeObjects(ctx context.Context, in *inserter, spooled *Snapshot) error {
 
 // copyObjects packs spooled objects of one kind into new blocks.
 func copyObjects(ctx context.Context, in *inserter, spooled *Snapshot, ids []int64) error {
-	rows, err := spooled.scan(ctx, stmt("SELECT "+entryColumns+" FROM version v WHERE v.id"+inList, idList(ids)), nil)
-	if err != nil {
-		return err
-	}
-	entries, err := spooled.entries(ctx, rows)
+	entries, err := spooled.entriesOf(ctx, ids)
 	if err != nil {
 		return err
 	}

@@ -24,9 +24,18 @@ type Saved struct {
 
 // Save stores src at dest, as it is: redaction is up to src. A dest that is
 // named like a tarball is written as one, replacing an earlier tarball of
-// cmt's. Any other is a database, which is created or gains a snapshot. If
-// Save fails, dest is as it was.
+// cmt's. Any other is a database, which is created or gains a snapshot, unless
+// it is known to hold another cluster. If Save fails, dest is as it was.
 func Save(ctx context.Context, dest string, src snapshot.Source) (Saved, error) {
+	return saveTo(ctx, dest, src, false)
+}
+
+// SaveAnyCluster is [Save] for a database that may hold another cluster.
+func SaveAnyCluster(ctx context.Context, dest string, src snapshot.Source) (Saved, error) {
+	return saveTo(ctx, dest, src, true)
+}
+
+func saveTo(ctx context.Context, dest string, src snapshot.Source, anyCluster bool) (Saved, error) {
 	if err := checkDestination(ctx, dest); err != nil {
 		return Saved{}, err
 	}
@@ -57,7 +66,7 @@ func Save(ctx context.Context, dest string, src snapshot.Source) (Saved, error) 
 	if info, err := os.Stat(dest); err == nil && info.Size() == 0 {
 		_ = os.Chmod(dest, 0o600) // it becomes a database only now
 	}
-	saved.Number, err = merge(ctx, dest, spooled)
+	saved.Number, err = merge(ctx, dest, spooled, anyCluster)
 	return saved, err
 }
 

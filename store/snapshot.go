@@ -30,42 +30,52 @@ type Snapshot struct {
 	types    map[int64]objectType
 }
 
-var _ snapshot.Reader = (*Snapshot)(nil)
-
 // openSnapshot picks a snapshot of db, and takes over closing db.
 func openSnapshot(ctx context.Context, db *database, selector string) (*Snapshot, error) {
-	s := &Snapshot{Format: DatabaseFormat, db: db}
-	if err := s.read(ctx, selector); err != nil {
+	all, err := readHistory(ctx, db)
+	s := &Snapshot{Format: DatabaseFormat, Total: len(all), db: db}
+	if err == nil {
+		s.Number, err = all.pick(selector)
+	}
+	if err == nil {
+		err = s.read(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(db.explain(err), db.Close())
 	}
 	return s, nil
 }
 
-func (s *Snapshot) read(ctx context.Context, selector string) error {
-	all, err := readHistory(ctx, s.db)
-	if err != nil {
+func (s *Snapshot) read(ctx context.Context) (err error) {
+	if s.manifest, err = readManifest(ctx, s.db, s.Number); err != nil {
 		return err
-	}
-	if s.Number, err = all.pick(selector); err != nil {
-		return err
-	}
-	s.Total = len(all)
-	data, err := s.unseal(ctx, "the manifest", stmt("SELECT checksum, manifest FROM snapshot WHERE id = ?", s.Number))
-	if err != nil {
-		return err
-	}
-	s.manifest = new(snapshot.Manifest)
-	if err := json.Unmarshal(data, s.manifest, snapshot.Tolerant); err != nil {
-		return damaged("the manifest: %v", err)
 	}
 	s.types, err = readTypes(ctx, s.db)
 	return err
 }
 
+func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manifest, error) {
+	data, err := unseal(ctx, q, "the manifest", stmt("SELECT checksum, manifest FROM snapshot WHERE id = ?", number))
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, prunedError(number)
+	} else if err != nil {
+		return nil, err
+	}
+	m := new(snapshot.Manifest)
+	if err := json.Unmarshal(data, m, snapshot.Tolerant); err != nil {
+		return nil, damaged("the manifest: %v", err)
+	}
+	return m, nil
+}
+
+func prunedError(number int64) error {
+	return fmt.Errorf("snapshot @%d was pruned while it was being read", number)
+}
+
 // unseal returns the data behind a statement that selects a checksum and a blob.
-func (s *Snapshot) unseal(ctx context.Context, what string, query statement) ([]byte, error) {
+func unseal(ctx context.Context, q querier, what string, query statement) ([]byte, error) {
 	var sealed block.Sealed
-	if err := s.db.QueryRowContext(ctx, query.sql, query.args...).Scan(&sealed.Checksum, &sealed.Data); err != nil {
+	if err := q.QueryRowContext(ctx, query.sql, query.args...).Scan(&sealed.Checksum, &sealed.Data); err != nil {
 		return nil, err
 	}
 	data, err := sealed.Open()
@@ -91,7 +101,7 @@ func (s *Snapshot) Files(ctx context.Context, prefix string) ([]string, error) {
 
 // ReadFile implements [snapshot.Reader].
 func (s *Snapshot) ReadFile(ctx context.Context, name string) ([]byte, error) {
-	data, err := s.unseal(ctx, name, stmt(
+	data, err := unseal(ctx, s.db, name, stmt(
 		"SELECT checksum, data FROM file JOIN content ON content.id = file.content WHERE "+inSnapshot+" AND name = ?2", s.Number, name))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fmt.Errorf("%s: %w", name, fs.ErrNotExist)

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/listing/internal/columns"
+	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
 
@@ -52,6 +54,11 @@ var flowSchemaKind = schema.GroupKind{Group: "flowcontrol.apiserver.k8s.io", Kin
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.list.Items) }
+
+// Objects yields the object behind each row, in order.
+func (t *Table) Objects(ctx context.Context, detail snapshot.Detail) iter.Seq2[snapshot.Object, error] {
+	return t.list.Objects(ctx, detail)
+}
 
 // EachRow calls visit with each item and its cells, which are those of a
 // metav1.TableRow: nil, string, int64, float64 or bool. Ages count from capture.

@@ -26,7 +26,7 @@ var mayImport = map[string][]string{
 var onlyIn = map[string][]string{
 	"database/sql":                {"store"},
 	"modernc.org/sqlite":          {"store"},
-	"k8s.io/client-go/rest":       {"snapshot/capture", "fixtures"},
+	"k8s.io/client-go/rest":       {"snapshot/capture", "report/describe", "fixtures"},
 	"k8s.io/client-go/kubernetes": {"fixtures"},
 	"github.com/spf13/cobra":      {"cmd"},
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cmt/report/term"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -62,12 +63,12 @@ func (a *app) showCache(ctx context.Context, format string) error {
 	if format == formatJSON {
 		return term.JSON(a.out, content)
 	}
-	a.out.Paragraph(term.Plain, content.Dir+" holds "+term.Count(len(content.Entries), "source")+": "+
-		term.Bytes(float64(content.Bytes))+" of at most "+term.Bytes(float64(content.MaxBytes))+".")
+	a.out.Paragraph(term.Plain, content.Dir+" holds "+words.Count(len(content.Entries), "source")+": "+
+		words.Bytes(float64(content.Bytes))+" of at most "+words.Bytes(float64(content.MaxBytes))+".")
 	if len(content.Entries) > 0 {
 		table := term.Table{Header: []string{"LAST USED", "SIZE", "FORMAT", "SOURCE"}, Right: []int{1}}
 		for _, entry := range content.Entries {
-			table.Add(term.Time(entry.LastUsed), term.Bytes(float64(entry.Bytes)), entry.Format, entry.Source)
+			table.Add(words.Time(entry.LastUsed), words.Bytes(float64(entry.Bytes)), entry.Format, entry.Source)
 		}
 		table.Print(a.out)
 	}
@@ -82,6 +83,6 @@ func (a *app) clearCache(ctx context.Context) error {
 	if err := cache.Clear(); err != nil {
 		return err
 	}
-	a.note("Removed %s (%s) from the cache.", term.Count(len(content.Entries), "source"), term.Bytes(float64(content.Bytes)))
+	a.note("Removed %s (%s) from the cache.", words.Count(len(content.Entries), "source"), words.Bytes(float64(content.Bytes)))
 	return nil
 }

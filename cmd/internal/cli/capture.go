@@ -16,6 +16,7 @@ import (
 	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/snapshot/capture"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -102,7 +103,7 @@ func (o *captureOptions) run(ctx context.Context, dest string) error {
 	silenceClientLogs()
 	o.capture.Progress = func(p capture.Progress) {
 		o.status.progress(int64(p.Done), int64(p.Total),
-			fmt.Sprintf("%d/%d %s, %s", p.Done, p.Total, p.Step, term.Count(p.Objects, "object")))
+			fmt.Sprintf("%d/%d %s, %s", p.Done, p.Total, p.Step, words.Count(p.Objects, "object")))
 	}
 	src, err := o.redacted(named(o.name, capture.Source(o.kubeconfig, o.capture)))
 	if err != nil {
@@ -125,13 +126,13 @@ func (o *captureOptions) reportLosses(m *snapshot.Manifest, source string) error
 		o.warn("%s", problem)
 	}
 	if more := len(m.Problems) - mostShown; more > 0 {
-		o.warn("and %s more; 'cmt info %s' lists them", term.Number(more), source)
+		o.warn("and %s more; 'cmt info %s' lists them", words.Number(more), source)
 	}
 	missed := m.Coverage.Missed()
 	if len(missed) == 0 {
 		return nil
 	}
-	o.tell(term.Yellow, fmt.Sprintf("The snapshot is incomplete: %s could not be read.", term.Count(len(missed), "list")))
+	o.tell(term.Yellow, fmt.Sprintf("The snapshot is incomplete: %s could not be read.", words.Count(len(missed), "list")))
 	for _, gap := range summary.Gaps(m.Coverage, snapshot.Listing.Missed) {
 		o.note("  %s", gap)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +14,7 @@ import (
 	"cmt/report/junit"
 	"cmt/report/term"
 	"cmt/report/view"
+	"cmt/snapshot"
 	"cmt/store"
 )
 
@@ -102,7 +102,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	return o.reading(func(ctx context.Context, s *store.Snapshot, _ []string) error {
 		if o.history {
-			return o.finish(o.runOverHistory(ctx, s, args[0]))
+			return o.finish(o.runOverHistory(ctx, s))
 		}
 		subject, err := o.subject(s)
 		if err != nil {
@@ -134,41 +134,30 @@ func (o *checkOptions) readList(args []string) (list *checks.List, err error) {
 	return list, nil
 }
 
-func (o *checkOptions) subject(s *store.Snapshot) (checks.Subject, error) {
-	judge, err := o.judge(s.Manifest())
-	return checks.Subject{Reader: s, Judge: judge}, err
+func (o *checkOptions) subject(r snapshot.Reader) (checks.Subject, error) {
+	judge, err := o.judge(r.Manifest())
+	return checks.Subject{Reader: r, Judge: judge}, err
 }
 
 // runOverHistory runs the list on each snapshot up to the one that is open.
-func (o *checkOptions) runOverHistory(ctx context.Context, last *store.Snapshot, source string) (*checks.Report, error) {
-	moments, err := last.History(ctx)
+func (o *checkOptions) runOverHistory(ctx context.Context, last snapshot.Series) (*checks.Report, error) {
+	moments, err := snapshot.Past(ctx, last)
 	if err != nil {
 		return nil, err
-	}
-	if !namesFile(source) {
-		source = source[:max(0, strings.LastIndex(source, "@"))]
 	}
 	history := o.list.NewHistory()
 	for i, moment := range moments {
 		o.status.progress(int64(i), int64(len(moments)), fmt.Sprintf("checking snapshot @%d", moment.Number))
-		s := last
-		if !moment.Selected {
-			if s, err = store.Open(ctx, fmt.Sprintf("%s@%d", source, moment.Number), store.Options{}); err != nil {
-				return nil, err
-			}
-		}
-		subject, err := o.subject(s)
-		if err == nil {
-			err = history.Add(ctx, moment, subject)
-		}
-		if s != last {
-			_ = s.Close() // It was only read.
-		}
+		s, err := last.At(ctx, moment.Number)
 		if err != nil {
 			return nil, err
 		}
-		if moment.Selected {
-			break
+		subject, err := o.subject(s)
+		if err != nil {
+			return nil, err
+		}
+		if err := history.Add(ctx, moment, subject); err != nil {
+			return nil, err
 		}
 	}
 	o.status.clear()

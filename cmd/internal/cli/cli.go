@@ -112,6 +112,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		a.checkCommand(),
 		a.infoCommand(),
 		a.getCommand(),
+		a.describeCommand(),
 		a.podsCommand(),
 		a.inspectCommand(),
 		a.resourcesCommand(),
@@ -122,6 +123,10 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		a.whatifCommand(),
 		a.findCommand(),
 		a.sqlCommand(),
+	)
+	group("Use kubectl and other tools on a snapshot",
+		a.shellCommand(),
+		a.serveCommand(),
 	)
 	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.versionCommand())
 	return root

@@ -8,6 +8,7 @@ import (
 	"cmt/analyze/find"
 	"cmt/report/term"
 	"cmt/report/view"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -48,7 +49,7 @@ func (o *findOptions) run(ctx context.Context, s *store.Snapshot, args []string)
 		o.note("%q occurs nowhere in what was captured", args[0])
 	}
 	if missed := len(s.Manifest().Coverage.Missed()); missed > 0 {
-		o.note("note: the snapshot lacks %s; see 'cmt info'", term.Count(missed, "list"))
+		o.note("note: the snapshot lacks %s; see 'cmt info'", words.Count(missed, "list"))
 	}
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"cmt/analyze/listing"
-	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 // unanswered reports whether found is empty for a reason that reportUnfound
@@ -79,7 +79,7 @@ func describeMiss(m listing.Miss) string {
 		text = fmt.Sprintf("%s %q was not captured, and may have existed: %s", m.Type, m.Name, m.Coverage.Why())
 	}
 	if len(m.Elsewhere) > 0 {
-		text += "; there is one in " + term.Some(m.Elsewhere, mostNamed)
+		text += "; there is one in " + words.Some(m.Elsewhere, mostNamed)
 	}
 	return text
 }

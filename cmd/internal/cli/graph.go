@@ -15,6 +15,7 @@ import (
 	"cmt/report/diagram"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -45,7 +46,7 @@ from an object to one that it relies on. Boxes are filled by kind and framed by
 health. Pictures leave out what would only crowd them, unless --all is given;
 JSON holds everything.
 
-SVG needs no Graphviz, and draws up to ` + term.Number(diagram.MaxSVGNodes) + ` boxes. The context formats give
+SVG needs no Graphviz, and draws up to ` + words.Number(diagram.MaxSVGNodes) + ` boxes. The context formats give
 the model of Google's cluster-insight.`,
 		Example: `  cmt graph snapshot.db -n shop -o svg > shop.svg
   cmt graph snapshot.db deploy/web -n shop -o mermaid
@@ -150,7 +151,7 @@ func (o *graphOptions) advise(err error) error {
 }
 
 func (o *graphOptions) printContext(ctx context.Context, s *store.Snapshot) error {
-	earlier := s.Earlier(ctx)
+	earlier := snapshot.Earlier(ctx, s)
 	switch o.format {
 	case formatContextResources:
 		earlier = nil

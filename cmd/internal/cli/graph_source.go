@@ -8,8 +8,8 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/graph/excerpt"
 	"cmt/analyze/listing"
-	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // graphAround builds as much of the graph as the object that args name needs,
@@ -80,6 +80,6 @@ func (a *app) noteGraphGaps(m *snapshot.Manifest, namespaces []string) {
 		a.note("note: edges to and from pods may be lacking: %s", listing.Why())
 	}
 	if missed := excerpt.Unlisted(m, namespaces); len(missed) > 0 {
-		a.note("note: edges from %s may be lacking: they could not be listed", term.Some(missed, mostNamed))
+		a.note("note: edges from %s may be lacking: they could not be listed", words.Some(missed, mostNamed))
 	}
 }

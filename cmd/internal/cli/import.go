@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -72,7 +72,7 @@ func named(name string, src snapshot.Source) snapshot.Source {
 }
 
 func contents(m *snapshot.Manifest) string {
-	return term.Count(m.Objects(), "object") + " of " + term.Count(len(m.Kinds), "kind")
+	return words.Count(m.Objects(), "object") + " of " + words.Count(len(m.Kinds), "kind")
 }
 
 // location gives the SOURCE that will open a saved snapshot.

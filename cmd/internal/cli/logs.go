@@ -15,9 +15,9 @@ import (
 	"cmt/analyze/listing"
 	"cmt/analyze/logs"
 	"cmt/analyze/pods"
-	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -119,7 +119,7 @@ func (o *logsOptions) run(ctx context.Context, s *store.Snapshot, args []string)
 		}
 	}
 	if lines == 0 && o.filter.Pattern != nil {
-		o.note("No line matches in %s", term.Count(len(chosen), "log"))
+		o.note("No line matches in %s", words.Count(len(chosen), "log"))
 	}
 	return result.Close()
 }
@@ -200,5 +200,5 @@ func (o *logsOptions) orNotCaptured(r snapshot.Reader, chosen, others []snapshot
 		flags = append(flags, flag)
 	}
 	slices.Sort(flags)
-	return nil, incomplete("that log of %s was not captured; there is %s", what, term.Some(slices.Compact(flags), 6))
+	return nil, incomplete("that log of %s was not captured; there is %s", what, words.Some(slices.Compact(flags), 6))
 }

@@ -9,8 +9,8 @@ import (
 
 	"cmt/analyze/listing"
 	"cmt/analyze/pods"
-	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -79,7 +79,7 @@ func (o *podsOptions) run(ctx context.Context, s *store.Snapshot, args []string)
 		o.note("No pods found")
 	}
 	if hidden := total - len(found); hidden > 0 {
-		o.note("note: %s finished or terminating; --all shows every pod", term.Count(hidden, "pod"))
+		o.note("note: %s finished or terminating; --all shows every pod", words.Count(hidden, "pod"))
 	}
 	return nil
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
 	"cmt/snapshot/redact"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -69,7 +69,7 @@ func (a *app) storeOptions(source string) (store.Options, error) {
 		Limits: a.source.limits,
 		Stdin:  a.stdin,
 		Progress: func(done, total int64) {
-			a.status.progress(done, total, fmt.Sprintf("reading %s: %s", filepath.Base(source), term.Bytes(float64(done))))
+			a.status.progress(done, total, fmt.Sprintf("reading %s: %s", filepath.Base(source), words.Bytes(float64(done))))
 		},
 	}}
 	if !a.source.noCache {
@@ -115,7 +115,7 @@ func (a *app) warnOfDamage(m *snapshot.Manifest) {
 		}
 	}
 	if damaged > mostShown {
-		a.warn("and %s more; 'cmt info --all' lists them", term.Number(damaged-mostShown))
+		a.warn("and %s more; 'cmt info --all' lists them", words.Number(damaged-mostShown))
 	}
 }
 

@@ -1,0 +1,149 @@
+package apiserver
+
+import (
+	"errors"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"cmt/analyze/logs"
+	"cmt/snapshot"
+)
+
+func (s *Server) serveLog(out *reply, req request) error {
+	opts, err := logOptions(req)
+	if err != nil {
+		return err
+	}
+	log := snapshot.Log{Namespace: req.namespace, Pod: req.name, Container: opts.Container, Previous: opts.Previous}
+	running, err := s.chooseContainer(req, &log)
+	if err != nil {
+		return err
+	}
+	out.Header().Set("Content-Type", "text/plain")
+	err = s.whileHeavy(req.Context(), func() error {
+		lines, err := logs.Read(req.Context(), s.reader, log, s.logFilter(out, opts))
+		if errors.Is(err, fs.ErrNotExist) {
+			return notCaptured("that log of container %q in pod %q was not captured in this snapshot: %s",
+				log.Container, log.Pod, logs.WhyNone(s.reader.Manifest()))
+		} else if err != nil {
+			return err
+		}
+		return s.writeLines(out, lines, opts)
+	})
+	if err != nil || !opts.Follow || !running || opts.Previous || opts.LimitBytes != nil {
+		return err
+	}
+	return stayOpen(req.Context(), out)
+}
+
+// logOptions reads the query by hand, since the conversion for it is not in k8s.io/api.
+func logOptions(req request) (corev1.PodLogOptions, error) {
+	var opts corev1.PodLogOptions
+	var err error
+	for name, values := range req.URL.Query() {
+		switch name {
+		case "container":
+			opts.Container = values[0]
+		case "follow":
+			err = runtime.Convert_Slice_string_To_bool(&values, &opts.Follow, nil)
+		case "previous":
+			err = runtime.Convert_Slice_string_To_bool(&values, &opts.Previous, nil)
+		case "timestamps":
+			err = runtime.Convert_Slice_string_To_bool(&values, &opts.Timestamps, nil)
+		case "sinceSeconds":
+			err = runtime.Convert_Slice_string_To_Pointer_int64(&values, &opts.SinceSeconds, nil)
+		case "tailLines":
+			err = runtime.Convert_Slice_string_To_Pointer_int64(&values, &opts.TailLines, nil)
+		case "limitBytes":
+			err = runtime.Convert_Slice_string_To_Pointer_int64(&values, &opts.LimitBytes, nil)
+		case "sinceTime":
+			err = metav1.Convert_Slice_string_To_Pointer_v1_Time(&values, &opts.SinceTime, nil)
+		}
+		if err != nil {
+			return opts, badRequest("%s: %v", name, err)
+		}
+	}
+	return opts, nil
+}
+
+// chooseContainer checks the container of log or fills it in, and reports
+// whether it was running.
+func (s *Server) chooseContainer(req request, log *snapshot.Log) (running bool, err error) {
+	found, err := s.find(req)
+	if err != nil {
+		// Bundles can hold the log of a pod whose object they lack.
+		if held, _ := s.reader.Files(req.Context(), log.FileName()); len(held) > 0 {
+			return false, nil
+		}
+		return false, err
+	}
+	pod, err := snapshot.LoadOne(req.Context(), s.reader, *found.Items[0].Entry, snapshot.Lean)
+	if err != nil {
+		return false, err
+	}
+	names := logs.Containers(pod)
+	if regular := pod.Get("spec.containers.#.name").Array(); log.Container == "" && len(regular) == 1 {
+		log.Container = regular[0].Str
+	}
+	switch {
+	case log.Container == "":
+		return false, badRequest("a container name must be specified for pod %s, choose one of: [%s]", log.Pod, strings.Join(names, " "))
+	case !slices.Contains(names, log.Container):
+		return false, badRequest("container %s is not valid for pod %s", log.Container, log.Pod)
+	}
+	statuses := slices.Concat(pod.Get("status.containerStatuses").Array(), pod.Get("status.initContainerStatuses").Array())
+	return slices.ContainsFunc(statuses, func(status gjson.Result) bool {
+		return status.Get("name").Str == log.Container && status.Get("state.running").Exists()
+	}), nil
+}
+
+// logFilter counts sinceSeconds from the capture.
+func (s *Server) logFilter(out *reply, opts corev1.PodLogOptions) logs.Filter {
+	var f logs.Filter
+	m := s.reader.Manifest()
+	if opts.TailLines != nil && *opts.TailLines >= 0 {
+		f.Tail = new(int(*opts.TailLines))
+	}
+	switch {
+	case opts.SinceTime != nil:
+		f.Since = opts.SinceTime.Time
+	case opts.SinceSeconds != nil:
+		f.Since = time.Unix(m.CapturedAt.Unix()-*opts.SinceSeconds, 0)
+	}
+	if !m.Logs.Timestamps && (opts.Timestamps || !f.Since.IsZero()) {
+		out.warn("the logs of this snapshot have no times: every line counts as written at the capture")
+	}
+	return f
+}
+
+func (s *Server) writeLines(out *reply, lines []logs.Line, opts corev1.PodLogOptions) error {
+	room := int64(math.MaxInt64)
+	if opts.LimitBytes != nil {
+		room = max(0, *opts.LimitBytes)
+	}
+	// Clients that ask for timestamps cut off each line's first word, so every line needs one.
+	stamp := s.reader.Manifest().CapturedAt.UTC().Format(time.RFC3339Nano)
+	for _, line := range lines {
+		text := line.Text + "\n"
+		if line.Stamp != "" {
+			stamp = line.Stamp
+		}
+		if opts.Timestamps {
+			text = stamp + " " + text
+		}
+		text = text[:min(int64(len(text)), room)]
+		room -= int64(len(text))
+		if _, err := out.Write([]byte(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+// Package apiserver answers for a snapshot as a read-only Kubernetes API server
+// would, so that kubectl and other clients work on it. Selectors and tables are
+// those of package listing.
+package apiserver
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+
+	"golang.org/x/sync/semaphore"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/utils/lru"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// These bound the memory in use, whatever the number of clients.
+const (
+	maxHeavyRequests = 4
+	maxPagedLists    = 8
+)
+
+// A Server is the Kubernetes API of one snapshot. It lets anyone in; [Listen]
+// puts it behind TLS and a token.
+type Server struct {
+	reader snapshot.Reader
+	api    *api
+	// heavy is held while a list or a log is in memory.
+	heavy *semaphore.Weighted
+	// paged keeps the selections that clients are paging through.
+	paged *lru.Cache
+}
+
+// New returns the API of r.
+func New(ctx context.Context, r snapshot.Reader) (*Server, error) {
+	api, err := loadAPI(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return &Server{reader: r, api: api, heavy: semaphore.NewWeighted(maxHeavyRequests), paged: lru.New(maxPagedLists)}, nil
+}
+
+// ServeHTTP implements [http.Handler].
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	out := newReply(w)
+	out.finish(s.route(out, r))
+}
+
+func (s *Server) route(out *reply, r *http.Request) error {
+	path := strings.Trim(r.URL.Path, "/")
+	version, rest, isAPI := cutGroupVersion(path)
+	switch {
+	case r.Header.Get("Impersonate-User") != "":
+		return refused("it cannot answer as another user")
+	case r.Method == http.MethodPost && len(rest) == 1 && isReview(version.WithResource(rest[0])):
+		return s.review(out, r)
+	case len(rest) > 0:
+		return s.serveResource(out, r, version, rest)
+	case r.Method != http.MethodGet:
+		return errReadOnly
+	case isAPI:
+		return s.api.serveResources(out, version)
+	case strings.HasPrefix(path, "openapi/"):
+		return s.serveOpenAPI(r.Context(), out, path)
+	case strings.HasPrefix(path, "apis/"):
+		return s.api.serveGroup(out, strings.TrimPrefix(path, "apis/"))
+	}
+	switch path {
+	case "api":
+		return s.api.serveCoreVersions(out)
+	case "apis":
+		return s.api.serveGroups(out)
+	case "version":
+		return out.json(s.version())
+	case "healthz", "livez", "readyz":
+		out.Header().Set("Content-Type", "text/plain")
+		_, err := io.WriteString(out, "ok")
+		return err
+	}
+	return notFound("this is a snapshot, and it has nothing at /%s", path)
+}
+
+func (s *Server) version() *version.Info {
+	if known := s.reader.Manifest().Cluster.Version; known != nil {
+		return known
+	}
+	return &version.Info{Major: "0", Minor: "0", GitVersion: "v0.0.0-unknown"}
+}
+
+// cutGroupVersion splits a path under api/VERSION or apis/GROUP/VERSION.
+func cutGroupVersion(path string) (version schema.GroupVersion, rest []string, ok bool) {
+	switch parts := strings.Split(path, "/"); {
+	case parts[0] == "api" && len(parts) > 1:
+		return schema.GroupVersion{Version: parts[1]}, parts[2:], true
+	case parts[0] == "apis" && len(parts) > 2:
+		return schema.GroupVersion{Group: parts[1], Version: parts[2]}, parts[3:], true
+	}
+	return version, nil, false
+}
+
+// A request is one for objects.
+type request struct {
+	*http.Request
+	// typ is in the group and version that were asked for.
+	typ                          catalog.Type
+	namespace, name, subresource string
+}
+
+func (s *Server) serveResource(out *reply, r *http.Request, version schema.GroupVersion, path []string) error {
+	req := request{Request: r}
+	if path[0] == "namespaces" && len(path) > 2 && path[2] != "status" && path[2] != "finalize" {
+		req.namespace, path = path[1], path[2:]
+	}
+	path = append(path, "", "")
+	req.name, req.subresource = path[1], path[2]
+	if needsCluster(req.subresource) {
+		return refused("nothing runs in it, so there is no " + req.subresource)
+	}
+	if r.Method != http.MethodGet {
+		return errReadOnly
+	}
+	var err error
+	if req.typ, err = s.api.typeAt(version.WithResource(path[0])); err != nil {
+		return err
+	}
+	switch {
+	case req.namespace != "" && !req.typ.Namespaced:
+		return notFound("%s are in no namespace", req.typ)
+	case req.name == "":
+		return s.serveCollection(out, req)
+	case req.namespace == "" && req.typ.Namespaced:
+		return notFound("%s are found by namespace and name", req.typ)
+	case req.subresource == "" || req.subresource == "status":
+		return s.serveObject(out, req)
+	case req.subresource == "log" && req.typ.GroupKind() == snapshot.PodKind:
+		return s.serveLog(out, req)
+	}
+	return refused("it lacks the subresource " + req.subresource)
+}
+
+// whileHeavy runs work when its turn has come.
+func (s *Server) whileHeavy(ctx context.Context, work func() error) error {
+	if err := s.heavy.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.heavy.Release(1)
+	return work()
+}

@@ -1,0 +1,147 @@
+// Package describe runs kubectl's own describers on a snapshot, in process and
+// with ages that count from the capture.
+package describe
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+	kubectl "k8s.io/kubectl/pkg/describe"
+
+	"cmt/report/apiserver"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// A Description is what kubectl describe says of one object.
+type Description struct {
+	Object snapshot.Ref `json:"object"`
+	// Text may hold control characters. Its dates are in [time.Local].
+	Text string `json:"text"`
+	// Warnings say where Text may mislead.
+	Warnings []string `json:"warnings"`
+}
+
+// A Describer describes the objects of one snapshot, one at a time.
+type Describer struct {
+	manifest *snapshot.Manifest
+	api      *transport
+	config   *rest.Config
+	// byKind saves making some fifty clients for each object.
+	byKind map[schema.GroupKind]kubectl.ResourceDescriber
+}
+
+// New returns a Describer of r's objects.
+func New(ctx context.Context, r snapshot.Reader) (*Describer, error) {
+	server, err := apiserver.New(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	api := &transport{server: server}
+	return &Describer{
+		manifest: r.Manifest(), api: api, byKind: map[schema.GroupKind]kubectl.ResourceDescriber{},
+		config: &rest.Config{Host: "http://snapshot.invalid", Transport: api, QPS: -1, WarningHandler: rest.NoWarnings{}},
+	}, nil
+}
+
+// Describe describes an object of type t. One that doesn't fit the describer of
+// its kind, being too old or masked by another tool, is shown field by field.
+func (d *Describer) Describe(ctx context.Context, t catalog.Type, object snapshot.Ref, showEvents bool) (Description, error) {
+	var warnings []string
+	events := d.manifest.Coverage.Of(snapshot.EventKind)
+	if showEvents && d.manifest.Count(snapshot.EventKind) == 0 && (events.Missed() || events.State == snapshot.NotTaken) {
+		showEvents, warnings = false, append(warnings, "events were not captured in this snapshot: "+events.Why())
+	}
+	if t.Plural == "secrets" && d.manifest.Redaction != nil {
+		warnings = append(warnings, "the sizes of a Secret's values are those after redaction")
+	}
+	d.api.begin(ctx, t)
+	var text string
+	var err error
+	own := d.describerOf(t.GroupKind())
+	if own != nil {
+		if text, err = d.run(own, object, showEvents); err != nil {
+			warnings = append(warnings, fmt.Sprintf("%s is shown field by field, since kubectl's describer failed: %v", object, err))
+		}
+	}
+	if own == nil || err != nil {
+		d.api.generic = true
+		resource := schema.FromAPIVersionAndKind(object.APIVersion, t.Kind).GroupVersion().WithResource(t.Plural)
+		generic, ok := kubectl.GenericDescriberFor(&meta.RESTMapping{Resource: resource}, d.config)
+		if !ok {
+			return Description{}, fmt.Errorf("%s has no describer", t)
+		}
+		if text, err = d.run(generic, object, showEvents); err != nil {
+			return Description{}, fmt.Errorf("%s: %w", object, err)
+		}
+	}
+	if kind := t.GroupKind(); kind == snapshot.NamespaceKind || kind == (schema.GroupKind{Kind: "LimitRange"}) {
+		text = sortLimits(text)
+	}
+	return Description{Object: object, Text: text, Warnings: append(warnings, d.api.warnings...)}, ctx.Err()
+}
+
+// describerOf returns nil for a kind that has no describer of its own.
+func (d *Describer) describerOf(kind schema.GroupKind) kubectl.ResourceDescriber {
+	if _, tried := d.byKind[kind]; !tried {
+		d.byKind[kind], _ = kubectl.DescriberFor(kind, d.config)
+	}
+	return d.byKind[kind]
+}
+
+// run repeats a description that took so long that its ages have moved on. The
+// transport keeps its answers, so the next attempt is quick.
+func (d *Describer) run(describer kubectl.ResourceDescriber, object snapshot.Ref, showEvents bool) (text string, err error) {
+	defer func() {
+		// Describers rely on the defaults that a server sets, which a manifest may lack.
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a field that it needs is not set (%v)", fault)
+		}
+	}()
+	const attempts = 3
+	for range attempts {
+		d.api.clock = clock{captured: d.manifest.CapturedAt, now: time.Now().Truncate(time.Microsecond)}
+		text, err = describer.Describe(object.Namespace, object.Name, kubectl.DescriberSettings{ShowEvents: showEvents})
+		if err != nil || d.api.clock.exact() {
+			return text, err
+		}
+	}
+	return text + "Note: ages may be too high by up to " + time.Since(d.api.clock.now).Truncate(time.Second).String() + ".\n", nil
+}
+
+// sortLimits orders the rows of each type of limit, which kubectl prints at random.
+func sortLimits(text string) string {
+	lines := strings.Split(text, "\n")
+	heading := slices.IndexFunc(lines, func(line string) bool { return strings.HasSuffix(line, "Max Limit/Request Ratio") })
+	if heading < 0 {
+		return text
+	}
+	typeOf := func(line string) string {
+		name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		return name
+	}
+	for rows := lines[heading+1:]; len(rows) > 0; {
+		end := slices.IndexFunc(rows, func(row string) bool { return typeOf(row) != typeOf(rows[0]) })
+		if end < 0 {
+			break
+		}
+		slices.Sort(rows[:end])
+		rows = rows[end:]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Template describes a pod template, as kubectl rollout history does.
+func Template(template []byte) string {
+	var text strings.Builder
+	decoded := snapshot.Decode[corev1.PodTemplateSpec](snapshot.Object{JSON: template})
+	kubectl.DescribePodTemplate(decoded, kubectl.NewPrefixWriter(&text))
+	return text.String()
+}

@@ -48,6 +48,9 @@ type Finding struct {
 	Fix      string         `json:"fix"`
 	// Chain says how the harm reaches each affected object, nearest first.
 	Chain []Step `json:"chain"`
+	// Since and Suspects need earlier snapshots: packages history and diff add them.
+	Since    *Onset    `json:"since,omitempty"`
+	Suspects []Suspect `json:"changes,omitempty"`
 }
 
 // A Step is one object that a cause harms.

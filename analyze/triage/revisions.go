@@ -3,12 +3,12 @@ package triage
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"cmt/analyze/diff/fields"
 	"cmt/analyze/graph"
 	"cmt/snapshot"
 )
@@ -87,48 +87,14 @@ func (ch *change) evidence() []string {
 }
 
 // differences lists what differs between two pod templates, images first.
-func differences(before, after gjson.Result) []string {
-	from, to := map[string]string{}, map[string]string{}
-	flatten(from, "", before)
-	flatten(to, "", after)
-	all := maps.Clone(from)
-	maps.Copy(all, to)
-	var images, others, metadata []string
-	for _, path := range slices.Sorted(maps.Keys(all)) {
-		if from[path] == to[path] || strings.HasSuffix(path, "pod-template-hash") || strings.HasSuffix(path, "$patch") {
-			continue
+func differences(before, after gjson.Result) (phrases []string) {
+	for _, c := range fields.CompareTemplates(before, after) {
+		name := strings.TrimPrefix(c.Path.String(), "spec.")
+		if c.IsImage() {
+			name = "the image"
 		}
-		old, now := cmp.Or(from[path], "nothing"), cmp.Or(to[path], "nothing")
-		switch field := strings.TrimPrefix(path, ".spec."); {
-		case strings.HasSuffix(path, "].image"):
-			if repository := now[:strings.LastIndex(now, ":")+1]; repository != "" && strings.HasPrefix(old, repository) {
-				old, now = old[len(repository):], now[len(repository):]
-			}
-			images = append(images, fmt.Sprintf("the image from %s to %s", old, now))
-		case field != path:
-			others = append(others, fmt.Sprintf("%s from %s to %s", field, brief(old), brief(now)))
-		default:
-			metadata = append(metadata, fmt.Sprintf("%s from %s to %s", path[1:], brief(old), brief(now)))
-		}
+		from, to := c.Brief()
+		phrases = append(phrases, fmt.Sprintf("%s from %s to %s", name, from, to))
 	}
-	return slices.Concat(images, others, metadata)
-}
-
-// flatten records every value under its path. Items that have a name go by it,
-// so that adding one doesn't shift the rest.
-func flatten(into map[string]string, path string, value gjson.Result) {
-	switch {
-	case value.IsObject():
-		for key, member := range value.ForEach {
-			if key.Str != "name" || !strings.HasSuffix(path, "]") {
-				flatten(into, path+"."+key.Str, member)
-			}
-		}
-	case value.IsArray() && value.Get("0").IsObject():
-		for index, item := range value.ForEach {
-			flatten(into, fmt.Sprintf("%s[%s]", path, cmp.Or(item.Get("name").Str, index.String())), item)
-		}
-	default:
-		into[path] = value.String()
-	}
+	return phrases
 }

@@ -1,0 +1,127 @@
+package diff
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/analyze/diff/fields"
+	"cmt/analyze/health"
+	"cmt/analyze/resources"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+)
+
+// A Report is the result of [Compare], and the JSON of "cmt diff".
+type Report struct {
+	Before Side `json:"before"`
+	After  Side `json:"after"`
+	// DifferentClusters says that what each cluster assigns for itself was left out.
+	DifferentClusters bool `json:"differentClusters"`
+	// Changes is sorted by namespace, kind and name.
+	Changes     []Change     `json:"changes"`
+	Findings    Findings     `json:"findings"`
+	NotCompared []Uncompared `json:"notCompared"`
+	Totals      []Total      `json:"totals"`
+	Counts      Counts       `json:"counts"`
+}
+
+// A Side is one of the two snapshots.
+type Side struct {
+	// Source is for the caller to fill, with the name that the user knows it by.
+	Source     string    `json:"source,omitempty"`
+	Name       string    `json:"name,omitempty"`
+	CapturedAt time.Time `json:"capturedAt,omitzero"`
+}
+
+// An Action is what became of an object.
+type Action string
+
+// The actions. Their spelling is part of the JSON output.
+const (
+	Added    Action = "added"
+	Removed  Action = "removed"
+	Modified Action = "modified"
+)
+
+// A Change is all that happened to one object.
+type Change struct {
+	Action Action       `json:"change"`
+	Object snapshot.Ref `json:"object"`
+	// Recreated says that a Modified object was deleted, and made again.
+	Recreated bool            `json:"recreated,omitzero"`
+	Fields    []fields.Change `json:"fields"`
+	// By lists the field managers that made the object or changed its Fields.
+	By []string `json:"by,omitempty"`
+	// At is when the last of them did, if the object says.
+	At     time.Time     `json:"at,omitzero"`
+	Health *HealthChange `json:"health,omitempty"`
+	// Consequences count what controllers did about it.
+	Consequences []Tally `json:"consequences,omitempty"`
+}
+
+// Verb gives "added", "removed", "modified" or "recreated".
+func (c Change) Verb() string {
+	if c.Recreated {
+		return "recreated"
+	}
+	return string(c.Action)
+}
+
+// A HealthChange is a change of verdict. An added object has no Before.
+type HealthChange struct {
+	Before health.Status `json:"before,omitempty"`
+	After  health.Status `json:"after"`
+	// Message is the reason for After.
+	Message string `json:"message,omitempty"`
+}
+
+// A Tally counts what became of the objects of one kind.
+type Tally struct {
+	Kind     string `json:"kind"`
+	Added    int    `json:"added"`
+	Removed  int    `json:"removed"`
+	Modified int    `json:"modified"`
+}
+
+// Counts sum up a report.
+type Counts struct {
+	// Kinds tallies the changes.
+	Kinds []Tally `json:"kinds"`
+	// Routine tallies what controllers did with no change behind it, such as the
+	// runs of a CronJob. It is no change.
+	Routine []Tally `json:"routine"`
+}
+
+// Findings are those that only one side has, the most harmful first.
+type Findings struct {
+	// New findings have their Suspects.
+	New      []triage.Finding `json:"new"`
+	Resolved []triage.Finding `json:"resolved"`
+	// NotCompared are those that the other side holds too little to show.
+	NotCompared []triage.Finding `json:"notCompared"`
+}
+
+// Uncompared is an object of which it can't be told whether it changed.
+type Uncompared struct {
+	Object snapshot.Ref `json:"object"`
+	// OnlyIn is "before" or "after" for an object that the other side did not cover.
+	OnlyIn string `json:"onlyIn,omitempty"`
+	// Fields are those of an object on both sides whose values are not comparable.
+	Fields []fields.Path `json:"fields,omitempty"`
+	Reason string        `json:"reason"`
+}
+
+// A Total is a sum over the cluster that has moved.
+type Total struct {
+	// Of is "capacity", "allocatable", "requests" or "limits".
+	Of string `json:"of"`
+	// Before and After hold only the resources that differ.
+	Before resources.Amounts `json:"before"`
+	After  resources.Amounts `json:"after"`
+}
+
+// Names returns the resources that moved, the most asked about first.
+func (t Total) Names() []corev1.ResourceName {
+	return resources.Sums{Capacity: t.Before, Requests: t.After}.Names()
+}

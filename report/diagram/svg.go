@@ -10,7 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"cmt/analyze/graph/excerpt"
-	"cmt/report/diagram/internal/layout"
+	"cmt/report/internal/layout"
 	"cmt/snapshot/words"
 )
 

@@ -11,6 +11,9 @@ import (
 // CaptureOrigin is the Origin of a snapshot that cmt took from a live cluster.
 const CaptureOrigin = "cmt-capture"
 
+// MaxManifestBytes is far more than the JSON of any cluster's manifest takes.
+const MaxManifestBytes = 64 << 20
+
 // A Manifest describes a snapshot. Its JSON form is part of the file formats.
 type Manifest struct {
 	// Name is the label that the user gave the snapshot, if any.
@@ -31,6 +34,8 @@ type Manifest struct {
 	Problems  []Problem  `json:"problems"`
 	Logs      LogInfo    `json:"logs"`
 	Redaction *Redaction `json:"redaction,omitempty"`
+	// Checksum sums up the snapshot's content, for "cmt verify". The store fills it.
+	Checksum string `json:"checksum,omitempty"`
 }
 
 // Objects returns the number of objects in the snapshot.

@@ -2,10 +2,15 @@ package snapshot
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"time"
 )
+
+// ErrPruned is wrapped by the error of any read of a snapshot that has been
+// pruned since it was opened or listed.
+var ErrPruned = errors.New("pruned while it was being read")
 
 // A Moment is one snapshot among those of a database.
 type Moment struct {

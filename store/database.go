@@ -12,7 +12,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -42,9 +44,11 @@ const (
 	// Locking is given up only on media that nobody can write.
 	forFrozenMedia = "mode=ro&immutable=1&" + guarded
 	// With no spilling of its cache, a writer shuts readers out only as it commits.
-	forWriting = "mode=rw&_txlock=immediate&_pragma=cache_spill(0)&" + guarded
+	forWriting = "mode=rw&_txlock=immediate&_pragma=cache_spill(0)&" + erasing + "&" + guarded
 	// A spool that is not finished is thrown away, so it needs no journal.
-	forSpooling = "mode=rw&_pragma=journal_mode(off)&_pragma=synchronous(off)"
+	forSpooling = "mode=rw&_pragma=journal_mode(off)&_pragma=synchronous(off)&" + erasing
+	// What is deleted or moved is overwritten, so that a prune leaves no copy of it.
+	erasing = "_pragma=secure_delete(1)"
 )
 
 // A database is a pool of connections to one SQLite file.
@@ -87,8 +91,8 @@ func openForReading(ctx context.Context, path string) (*database, error) {
 	switch primaryCode(err) {
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR:
 		if _, statErr := os.Stat(path + "-journal"); statErr == nil {
-			return nil, fmt.Errorf("%s: a write was interrupted and can't be undone here; "+
-				"copy the file and its -journal to a folder that you can write, and open it there", path)
+			return nil, fmt.Errorf("%s: a write was interrupted, and undoing it needs write access; nothing is lost: "+
+				"copy the file and its -journal to a folder of yours, make both writable, and open it there", path)
 		}
 		if _, statErr := os.Stat(path + "-wal"); statErr != nil && !writable(path) {
 			return openChecked(ctx, path, forFrozenMedia)
@@ -139,7 +143,10 @@ func isSQLite(path string) bool {
 
 func checkFormat(ctx context.Context, q querier) error {
 	var id, version int64
-	err := q.QueryRowContext(ctx, "SELECT * FROM pragma_application_id, pragma_user_version").Scan(&id, &version)
+	err := q.QueryRowContext(ctx, "PRAGMA application_id").Scan(&id)
+	if err == nil {
+		err = q.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -149,8 +156,31 @@ func checkFormat(ctx context.Context, q querier) error {
 		return fmt.Errorf("written by a newer cmt in format %d, and this one reads up to format %d; upgrade cmt",
 			version, formatVersion)
 	}
-	return nil
+	return checkInert(ctx, q)
 }
+
+// checkInert refuses a file that could make cmt run its author's SQL: a view in
+// place of a table might never end, and a trigger might undo a write. Going by
+// the text of the schema needs nothing that the file could redefine.
+func checkInert(ctx context.Context, q querier) error {
+	var name, definition string
+	return stmt("SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL").each(ctx, q, func() error {
+		if !isInert(definition) {
+			return fmt.Errorf("%.40q is a view, a trigger or has a computed column, which cmt never writes and will not run", name)
+		}
+		return nil
+	}, &name, &definition)
+}
+
+func isInert(definition string) bool {
+	if !strings.HasPrefix(definition, "CREATE TABLE ") && !strings.HasPrefix(definition, "CREATE INDEX ") {
+		return false
+	}
+	return !computedColumn().MatchString(definition)
+}
+
+// computedColumn matches "AS (", also with a comment in between.
+var computedColumn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bAS\s*[(/-]`) })
 
 // createTables makes an empty file a cmt database, but for its indexes.
 func createTables(ctx context.Context, tx *sql.Tx) error {
@@ -161,12 +191,14 @@ func createTables(ctx context.Context, tx *sql.Tx) error {
 	return resetDerived(ctx, tx)
 }
 
-// errDamaged marks content that contradicts the format.
-var errDamaged = errors.New("the database is damaged")
+// A damageError says how a database contradicts its format.
+type damageError string
 
-func damaged(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
+func (e damageError) Error() string {
+	return "the database is damaged: " + string(e) + "; 'cmt verify' shows which snapshots are whole"
 }
+
+func damaged(format string, args ...any) error { return damageError(fmt.Sprintf(format, args...)) }
 
 // explain names the database in err, and puts SQLite's commonest failures in
 // the user's terms.
@@ -177,18 +209,30 @@ func (db *database) explain(err error) error {
 	switch primaryCode(err) {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		err = damaged("it is cut short, or parts of it were overwritten")
+	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_TOOBIG:
+		err = damaged("its tables are not as cmt wrote them (%v)", err)
 	case sqlite3.SQLITE_BUSY:
 		err = errors.New("another program has kept it locked for five minutes")
 	case sqlite3.SQLITE_FULL:
 		err = errors.New("the disk is full")
+	case sqlite3.SQLITE_IOERR:
+		if resultCode(err) == sqlite3.SQLITE_IOERR_WRITE {
+			err = errors.New("a write failed: the disk may be full, or a quota or a limit on file size reached")
+		}
+	case sqlite3.SQLITE_READONLY:
+		if resultCode(err) == sqlite3.SQLITE_READONLY_DIRECTORY {
+			err = errors.New("its folder is read-only, and a write needs a journal there")
+		}
 	}
 	return fmt.Errorf("%s: %w", db.name, err)
 }
 
-// primaryCode returns SQLite's result code for err, or 0 if it has none.
-func primaryCode(err error) int {
+// resultCode returns SQLite's extended result code for err, or 0 if it has none.
+func resultCode(err error) int {
 	if sqliteErr, ok := errors.AsType[*sqlite.Error](err); ok {
-		return sqliteErr.Code() & 0xff
+		return sqliteErr.Code()
 	}
 	return 0
 }
+
+func primaryCode(err error) int { return resultCode(err) & 0xff }

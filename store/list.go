@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -18,8 +19,11 @@ import (
 // List implements [snapshot.Reader].
 func (s *Snapshot) List(ctx context.Context, q snapshot.Query) ([]snapshot.Entry, error) {
 	entries, err := s.list(ctx, q)
+	if err == nil {
+		err = s.checkCount(q, len(entries))
+	}
 	slices.SortFunc(entries, func(a, b snapshot.Entry) int { return snapshot.CompareRefs(a.Ref, b.Ref) })
-	return entries, s.db.explain(err)
+	return entries, s.vouch(ctx, err)
 }
 
 func (s *Snapshot) list(ctx context.Context, q snapshot.Query) ([]snapshot.Entry, error) {
@@ -37,13 +41,7 @@ func (s *Snapshot) list(ctx context.Context, q snapshot.Query) ([]snapshot.Entry
 // selecting returns a SELECT of the versions that q means. Label and owner
 // sets are matched here, once each, and SQL then finds the objects with them.
 func (s *Snapshot) selecting(ctx context.Context, columnsAndTables string, q snapshot.Query) (statement, error) {
-	var kindIDs []int64
-	for id, t := range s.types {
-		if t.ref().GroupKind() == snapshot.Canonical(q.Kind) {
-			kindIDs = append(kindIDs, id)
-		}
-	}
-	kinds := idList(kindIDs)
+	kinds := idList(s.typeIDs(snapshot.Canonical(q.Kind)))
 	query := stmt("SELECT "+columnsAndTables+" WHERE "+inSnapshot, s.Number)
 	if q.Name != "" {
 		query.and("v.name = ?", q.Name)
@@ -76,6 +74,17 @@ func (s *Snapshot) selecting(ctx context.Context, columnsAndTables string, q sna
 		query.and("v.kind"+inList, kinds)
 	}
 	return query, nil
+}
+
+// typeIDs returns the rows of table kind for all versions of a canonical kind.
+func (s *Snapshot) typeIDs(kind schema.GroupKind) []int64 {
+	var ids []int64
+	for id, t := range s.types {
+		if t.ref().GroupKind() == kind {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // matching returns the [idList] of a dictionary's values that match.

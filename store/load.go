@@ -20,7 +20,14 @@ func (s *Snapshot) Load(ctx context.Context, entries []snapshot.Entry, detail sn
 		bodies := newLoader(s.db, ids, detail)
 		for i, entry := range entries {
 			body, err := bodies.load(ctx, i)
-			if !yield(snapshot.Object{Ref: entry.Ref, JSON: body}, s.db.explain(err)) || err != nil {
+			o := snapshot.Object{Ref: entry.Ref, JSON: body}
+			if err == nil {
+				err = checkName(o)
+			}
+			if err != nil {
+				err = s.vouch(ctx, err)
+			}
+			if !yield(o, err) || err != nil {
 				return
 			}
 		}
@@ -75,12 +82,9 @@ func (l *loader) readAhead(ctx context.Context, blockID int64) error {
 	waiting := l.waiting[blockID]
 	for len(waiting) > 0 {
 		_, line := splitID(l.ids[waiting[0]])
-		if line >= len(bodies) || line >= len(managed) {
-			return damaged("block %d has no line %d", blockID, line)
-		}
-		body, err := block.Join(bodies[line], managed[line])
+		body, err := joinLine(blockID, line, bodies, managed)
 		if err != nil {
-			return damaged("block %d: %v", blockID, err)
+			return err
 		}
 		l.ahead[waiting[0]] = body
 		waiting = waiting[1:]
@@ -92,12 +96,28 @@ func (l *loader) readAhead(ctx context.Context, blockID int64) error {
 	return nil
 }
 
+// joinLine returns the object on one line of a block.
+func joinLine(blockID int64, line int, bodies, managed [][]byte) ([]byte, error) {
+	if line >= len(bodies) || line >= len(managed) || len(bodies[line]) == 0 {
+		return nil, damaged("block %d has no line %d", blockID, line)
+	}
+	body, err := block.Join(bodies[line], managed[line])
+	if err != nil {
+		return nil, damaged("block %d: %v", blockID, err)
+	}
+	return body, nil
+}
+
 // readBlock returns the lines of both halves; for Lean, those of managed are empty.
 func (l *loader) readBlock(ctx context.Context, id int64) (bodies, managed [][]byte, err error) {
-	if bodies, err = l.readHalf(ctx, id, "bodies"); err != nil || l.detail == snapshot.Lean {
+	if l.detail == snapshot.Lean {
+		bodies, err = l.readHalf(ctx, id, "bodies")
 		return bodies, make([][]byte, len(bodies)), err
 	}
-	managed, err = l.readHalf(ctx, id, "managed")
+	// The bodies come last, as only they show that a prune has emptied a line.
+	if managed, err = l.readHalf(ctx, id, "managed"); err == nil {
+		bodies, err = l.readHalf(ctx, id, "bodies")
+	}
 	return bodies, managed, err
 }
 

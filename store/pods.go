@@ -3,10 +3,11 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/selection"
@@ -37,8 +38,11 @@ func (s *Snapshot) Pods(ctx context.Context, q snapshot.Query, where fields.Sele
 		return s.derivePods(ctx, q, where)
 	}
 	pods, err := s.storedPods(ctx, q, where)
+	if err == nil && where.Empty() {
+		err = s.checkCount(q, len(pods))
+	}
 	slices.SortFunc(pods, func(a, b snapshot.Pod) int { return snapshot.CompareRefs(a.Ref, b.Ref) })
-	return pods, s.db.explain(err)
+	return pods, s.vouch(ctx, err)
 }
 
 // storedPod holds the columns of table pod.
@@ -91,8 +95,10 @@ func (s *Snapshot) storedPods(ctx context.Context, q snapshot.Query, where field
 }
 
 func parseJSON[T any](text string) (*T, error) {
-	v := new(T)
-	return v, json.Unmarshal([]byte(text), v, snapshot.Tolerant)
+	if !jsontext.Value(text).IsValid(snapshot.Tolerant) {
+		return nil, errors.New("not JSON")
+	}
+	return snapshot.Decode[T](snapshot.Object{JSON: []byte(text)}), nil
 }
 
 // derivePods answers from the pods' bodies, in memory, for a file whose

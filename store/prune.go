@@ -57,10 +57,12 @@ type Pruned struct {
 }
 
 // Prune removes snapshots from the database at path, and gives their space back.
-// The others keep their numbers, and can be read all the while.
+// The others keep their numbers, and those that are open stay readable.
 func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) {
 	before, err := os.Stat(path)
-	switch {
+	switch file, selector := splitSource(path); {
+	case selector != "":
+		return Pruned{}, fmt.Errorf("%s: name the whole database, %s", path, file)
 	case err != nil:
 		return Pruned{}, err
 	case !isSQLite(path):
@@ -68,11 +70,12 @@ func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) 
 	case !opts.DryRun && !writable(path):
 		return Pruned{}, fmt.Errorf("%s: the file is read-only", path)
 	}
-	params := forWriting
+	var db *database
 	if opts.DryRun {
-		params = forReading
+		db, err = openForReading(ctx, path)
+	} else {
+		db, err = openChecked(ctx, path, forWriting)
 	}
-	db, err := openChecked(ctx, path, params)
 	if err != nil {
 		return Pruned{}, err
 	}
@@ -147,10 +150,15 @@ func sweep(ctx context.Context, tx *transaction) error {
 	} {
 		tx.write("DELETE FROM " + used.table + " WHERE id NOT IN (SELECT " + used.by + ")")
 	}
+	tx.write("DELETE FROM block WHERE NOT EXISTS (SELECT 1 FROM version WHERE id >= block.id << ?1 AND id < (block.id + 1) << ?1)", lineBits)
 	for i, id := range dead {
 		dead[i], _ = splitID(id)
 	}
 	for _, blockID := range slices.Compact(dead) {
+		// After a failed write SQLite may have rolled back, and reads would mislead.
+		if tx.err != nil {
+			break
+		}
 		if err := thin(ctx, tx, blockID); err != nil {
 			return err
 		}
@@ -163,12 +171,8 @@ func sweep(ctx context.Context, tx *transaction) error {
 func thin(ctx context.Context, tx *transaction, blockID int64) error {
 	first := blockID << lineBits
 	live, err := column[int](ctx, tx, stmt("SELECT id - ?1 FROM version WHERE id >= ?1 AND id < ?2 ORDER BY id", first, first+1<<lineBits))
-	if err != nil {
+	if err != nil || len(live) == 0 {
 		return err
-	}
-	if len(live) == 0 {
-		tx.write("DELETE FROM block WHERE id = ?", blockID)
-		return tx.err
 	}
 	var bodies, managed block.Sealed
 	err = tx.QueryRowContext(ctx, "SELECT bodies_checksum, bodies, managed_checksum, managed FROM block WHERE id = ?", blockID).

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,7 @@ func saveTo(ctx context.Context, dest string, src snapshot.Source, anyCluster bo
 	}
 	saved := Saved{Number: 1, Manifest: manifest}
 	if !IsTarball(dest) {
-		if err := temp.Create(); !errors.Is(err, fs.ErrExist) {
+		if err := create(dest, temp); !errors.Is(err, fs.ErrExist) {
 			return saved, err
 		}
 	}
@@ -68,6 +69,21 @@ func saveTo(ctx context.Context, dest string, src snapshot.Source, anyCluster bo
 	}
 	saved.Number, err = merge(ctx, dest, spooled, anyCluster)
 	return saved, err
+}
+
+// create makes the spool the database at dest, or returns fs.ErrExist if it has
+// to be merged into the file there.
+func create(dest string, spool *tempfile.File) error {
+	if _, err := os.Lstat(dest + "-journal"); err != nil {
+		return spool.Create()
+	}
+	// If the journal has outlived its database, SQLite would play it back into
+	// the new one. Beside an empty file it discards it.
+	f, err := os.OpenFile(dest, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(f.Close(), fs.ErrExist)
 }
 
 // spoolFile spools src into the empty file at path, which errors call name.

@@ -10,8 +10,7 @@ import (
 
 var _ snapshot.Series = (*Snapshot)(nil)
 
-// History implements [snapshot.Series]. It fails if s has been pruned since it
-// was opened, in which case what was read of s can't be trusted.
+// History implements [snapshot.Series].
 func (s *Snapshot) History(ctx context.Context) ([]snapshot.Moment, error) {
 	all, err := readHistory(ctx, s.db)
 	if err != nil {
@@ -28,8 +27,8 @@ func (s *Snapshot) History(ctx context.Context) ([]snapshot.Moment, error) {
 // At implements [snapshot.Series].
 func (s *Snapshot) At(ctx context.Context, number int64) (snapshot.Series, error) {
 	other := &Snapshot{Format: s.Format, Number: number, Total: s.Total, db: s.db}
-	if err := other.read(ctx); err != nil {
-		return nil, s.db.explain(err)
+	if err := other.vouch(ctx, other.read(ctx)); err != nil {
+		return nil, err
 	}
 	return other, nil
 }
@@ -37,21 +36,48 @@ func (s *Snapshot) At(ctx context.Context, number int64) (snapshot.Series, error
 // Except implements [snapshot.Series]. Within one database its cost goes by
 // what has changed, and between two by the number of objects.
 func (s *Snapshot) Except(ctx context.Context, other snapshot.Reader) ([]snapshot.Entry, error) {
+	shared := map[string]bool{}
+	o, stored := other.(*Snapshot)
+	if stored {
+		// Even within one database, an object that changed back has a new version.
+		err := o.eachCandidate(ctx, s, func(_ int64, hash []byte) { shared[string(hash)] = true })
+		if err := o.vouch(ctx, err); err != nil {
+			return nil, err
+		}
+	}
 	var ids []int64
-	var err error
-	switch o, stored := other.(*Snapshot); {
-	case !stored:
-		ids, err = s.withOtherHashes(ctx, nil)
-	case s.sharesFileWith(o):
-		ids, err = s.outsideInterval(ctx, o.Number)
+	err := s.eachCandidate(ctx, o, func(id int64, hash []byte) {
+		if !shared[string(hash)] {
+			ids = append(ids, id)
+		}
+	})
+	var entries []snapshot.Entry
+	if err == nil {
+		entries, err = s.entriesOf(ctx, ids)
+	}
+	return entries, s.vouch(ctx, err)
+}
+
+// eachCandidate visits the versions of s, but for those that other, which may
+// be nil, is known to share. Each statement repeats the condition of its
+// partial index, for SQLite to use that.
+func (s *Snapshot) eachCandidate(ctx context.Context, other *Snapshot, visit func(id int64, hash []byte)) error {
+	const selectWhere = "SELECT id, hash FROM version WHERE "
+	var query statement
+	switch {
+	case other == nil || !s.sharesFileWith(other):
+		query = stmt(selectWhere+inSnapshot, s.Number)
+	case other.Number > s.Number:
+		query = stmt(selectWhere+"removed IS NOT NULL AND removed > ?1 AND removed <= ?2 AND added <= ?1", s.Number, other.Number)
 	default:
-		ids, err = s.withOtherHashes(ctx, o)
+		query = stmt(selectWhere+"added > 1 AND added > ?2 AND "+inSnapshot, s.Number, other.Number)
 	}
-	if err != nil {
-		return nil, err
-	}
-	entries, err := s.entriesOf(ctx, ids)
-	return entries, s.db.explain(err)
+	var id int64
+	var hash []byte
+	return query.each(ctx, s.db, func() error {
+		visit(id, hash)
+		return nil
+	}, &id, &hash)
 }
 
 func (s *Snapshot) sharesFileWith(other *Snapshot) bool {
@@ -61,43 +87,6 @@ func (s *Snapshot) sharesFileWith(other *Snapshot) bool {
 	mine, err := os.Stat(s.db.path)
 	theirs, otherErr := os.Stat(other.db.path)
 	return err == nil && otherErr == nil && os.SameFile(mine, theirs)
-}
-
-// outsideInterval returns the versions of s that another snapshot lacks. Each
-// statement repeats the condition of its partial index, for SQLite to use that.
-func (s *Snapshot) outsideInterval(ctx context.Context, other int64) ([]int64, error) {
-	query := "SELECT id FROM version WHERE added > 1 AND added > ?2 AND " + inSnapshot
-	if other > s.Number {
-		query = "SELECT id FROM version WHERE removed IS NOT NULL AND removed > ?1 AND removed <= ?2 AND added <= ?1"
-	}
-	ids, err := column[int64](ctx, s.db, stmt(query, s.Number, other))
-	return ids, s.db.explain(err)
-}
-
-// withOtherHashes returns the versions of s whose hash other, if any, lacks.
-func (s *Snapshot) withOtherHashes(ctx context.Context, other *Snapshot) ([]int64, error) {
-	shared := map[string]bool{}
-	if other != nil {
-		if err := other.eachHash(ctx, func(_ int64, hash []byte) { shared[string(hash)] = true }); err != nil {
-			return nil, err
-		}
-	}
-	var ids []int64
-	err := s.eachHash(ctx, func(id int64, hash []byte) {
-		if !shared[string(hash)] {
-			ids = append(ids, id)
-		}
-	})
-	return ids, err
-}
-
-func (s *Snapshot) eachHash(ctx context.Context, visit func(id int64, hash []byte)) error {
-	var id int64
-	var hash []byte
-	return s.db.explain(stmt("SELECT id, hash FROM version WHERE "+inSnapshot, s.Number).each(ctx, s.db, func() error {
-		visit(id, hash)
-		return nil
-	}, &id, &hash))
 }
 
 // entriesOf returns the entries of versions, in the order of their ids.
@@ -114,15 +103,9 @@ func (s *Snapshot) entriesOf(ctx context.Context, ids []int64) ([]snapshot.Entry
 
 // LastChange implements [snapshot.Series].
 func (s *Snapshot) LastChange(ctx context.Context, ref snapshot.Ref) (int64, error) {
-	var kinds []int64
-	for id, t := range s.types {
-		if t.ref().GroupKind() == ref.GroupKind() {
-			kinds = append(kinds, id)
-		}
-	}
 	var number int64
 	err := s.db.QueryRowContext(ctx, `SELECT coalesce(max(iif(removed <= ?1, removed, added)), 0) FROM version
 		WHERE +added <= ?1 AND name = ?2 AND namespace = (SELECT id FROM namespace WHERE value = ?3) AND kind`+inList,
-		s.Number, ref.Name, ref.Namespace, idList(kinds)).Scan(&number)
-	return number, s.db.explain(err)
+		s.Number, ref.Name, ref.Namespace, idList(s.typeIDs(ref.GroupKind()))).Scan(&number)
+	return number, s.vouch(ctx, err)
 }

@@ -37,11 +37,11 @@ func openSnapshot(ctx context.Context, db *database, selector string) (*Snapshot
 	if err == nil {
 		s.Number, err = all.pick(selector)
 	}
-	if err == nil {
-		err = s.read(ctx)
-	}
 	if err != nil {
 		return nil, errors.Join(db.explain(err), db.Close())
+	}
+	if err := s.vouch(ctx, s.read(ctx)); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
 }
@@ -50,8 +50,10 @@ func (s *Snapshot) read(ctx context.Context) (err error) {
 	if s.manifest, err = readManifest(ctx, s.db, s.Number); err != nil {
 		return err
 	}
-	s.types, err = readTypes(ctx, s.db)
-	return err
+	if s.types, err = readTypes(ctx, s.db); err != nil {
+		return err
+	}
+	return s.checkTypes()
 }
 
 func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manifest, error) {
@@ -61,6 +63,9 @@ func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manif
 	} else if err != nil {
 		return nil, err
 	}
+	if len(data) > snapshot.MaxManifestBytes {
+		return nil, damaged("the manifest is larger than any that cmt writes")
+	}
 	m := new(snapshot.Manifest)
 	if err := json.Unmarshal(data, m, snapshot.Tolerant); err != nil {
 		return nil, damaged("the manifest: %v", err)
@@ -69,7 +74,7 @@ func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manif
 }
 
 func prunedError(number int64) error {
-	return fmt.Errorf("snapshot @%d was pruned while it was being read", number)
+	return fmt.Errorf("snapshot @%d was %w", number, snapshot.ErrPruned)
 }
 
 // unseal returns the data behind a statement that selects a checksum and a blob.
@@ -96,7 +101,7 @@ func (s *Snapshot) Files(ctx context.Context, prefix string) ([]string, error) {
 	// No byte of UTF-8 is 0xff, so that bounds the names with this prefix.
 	names, err := column[string](ctx, s.db, stmt(
 		"SELECT name FROM file WHERE "+inSnapshot+" AND name >= ?2 AND name < ?3 ORDER BY name", s.Number, prefix, prefix+"\xff"))
-	return names, s.db.explain(err)
+	return names, s.vouch(ctx, err)
 }
 
 // ReadFile implements [snapshot.Reader].
@@ -106,5 +111,8 @@ func (s *Snapshot) ReadFile(ctx context.Context, name string) ([]byte, error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 	}
-	return data, s.db.explain(err)
+	if err != nil {
+		return nil, s.vouch(ctx, err)
+	}
+	return data, nil
 }

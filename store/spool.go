@@ -49,6 +49,9 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 		return nil, sourceError{err}
 	}
 	manifest.Kinds = s.kindCounts()
+	if manifest.Checksum, err = checksumOfSpool(ctx, tx, manifest); err != nil {
+		return nil, db.explain(err)
+	}
 	if err := in.manifest(manifest); err != nil {
 		return nil, db.explain(err)
 	}

@@ -20,9 +20,6 @@ import (
 // changes only to say what has been lost since.
 type tarball struct{}
 
-// largestManifest is far more than the coverage of any cluster takes.
-const largestManifest = 64 << 20
-
 func (tarball) name() string { return snapshot.TarballFormat }
 
 func (tarball) marks(dir *folder, p parts) bool {
@@ -31,7 +28,7 @@ func (tarball) marks(dir *folder, p parts) bool {
 	}
 	// Sorting the keys puts the format after the coverage.
 	return strings.Contains(dir.head(p.base()), `"`+snapshot.TarballFormat+`"`) ||
-		dir.hasFolder("resources") && strings.Contains(string(dir.file(p.base()).Head(dir.ctx, largestManifest)), `"`+snapshot.TarballFormat+`"`)
+		dir.hasFolder("resources") && strings.Contains(string(dir.file(p.base()).Head(dir.ctx, snapshot.MaxManifestBytes)), `"`+snapshot.TarballFormat+`"`)
 }
 
 func (tarball) plan(p *plan, root *folder) error {
@@ -56,7 +53,7 @@ func (tarball) plan(p *plan, root *folder) error {
 }
 
 func readTarballManifest(root *folder, f *archive.File) (snapshot.Manifest, error) {
-	data := decode.Text(f.Head(root.ctx, largestManifest))
+	data := decode.Text(f.Head(root.ctx, snapshot.MaxManifestBytes))
 	// The version comes first, since a newer manifest may not fit our types.
 	var version struct {
 		FormatVersion int `json:"formatVersion"`

@@ -149,6 +149,9 @@ func (c *capture) run(ctx context.Context) error {
 	return nil
 }
 
+// ErrUnreachable is wrapped by the error of a capture that got no answer at all.
+var ErrUnreachable = errors.New("cannot reach the cluster")
+
 // contactError explains why nothing at all could be read.
 func contactError(server string, err error) error {
 	switch statusCode(err) {
@@ -157,7 +160,7 @@ func contactError(server string, err error) error {
 	case http.StatusForbidden:
 		return fmt.Errorf("%s lets these credentials read nothing: %w", server, err)
 	case 0:
-		return fmt.Errorf("cannot reach the cluster at %s: %w", server, withoutURL(err))
+		return fmt.Errorf("%w at %s: %w", ErrUnreachable, server, withoutURL(err))
 	}
 	return fmt.Errorf("%s does not answer as a Kubernetes API server should: %w", server, err)
 }

@@ -64,7 +64,11 @@ func (s Sealed) Lines() ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bytes.Split(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")), nil
+	lines := bytes.SplitN(bytes.TrimSuffix(data, []byte("\n")), []byte("\n"), MaxObjects+1)
+	if len(lines) > MaxObjects {
+		return nil, errors.New("too many lines")
+	}
+	return lines, nil
 }
 
 // A Builder collects the objects of one block.

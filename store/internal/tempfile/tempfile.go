@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// abandonedAfter is how long a temporary file must have lain untouched before
-// it is taken for that of a process that was killed.
+// abandonedAfter is how long a temporary file must have lain untouched to be
+// taken for that of a killed process, where no lock can tell.
 const abandonedAfter = 24 * time.Hour
 
 const infix = ".cmt-tmp-"
@@ -21,27 +21,35 @@ const infix = ".cmt-tmp-"
 type File struct {
 	*os.File
 	dest string
+	// release ends the claim on the folder that keeps others from removing the file.
+	release func()
 }
 
 // Beside creates an empty File for dest. The caller must Discard it.
 func Beside(dest string) (*File, error) {
-	dir := filepath.Dir(dest)
-	removeAbandoned(dir)
-	f, err := os.CreateTemp(dir, "."+filepath.Base(dest)+infix)
+	dir, prefix := filepath.Dir(dest), "."+filepath.Base(dest)+infix
+	release := claim(dir, func(alone bool) { removeAbandoned(dir, prefix, alone) })
+	f, err := os.CreateTemp(dir, prefix)
+	if err != nil {
+		release()
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		// The temporary name would mean nothing to the user.
 		return nil, &fs.PathError{Op: "cannot write to", Path: dir, Err: pathErr.Err}
 	}
-	return &File{File: f, dest: dest}, err
+	return &File{File: f, dest: dest, release: release}, err
 }
 
-func removeAbandoned(dir string) {
+// removeAbandoned removes old temporary files and, if nobody else is writing to
+// dir, all with prefix. Only those, since a lock may not reach other machines.
+func removeAbandoned(dir, prefix string, alone bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") || !strings.Contains(entry.Name(), infix) {
 			continue
 		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+		info, err := entry.Info()
+		if alone && strings.HasPrefix(entry.Name(), prefix) || err == nil && time.Since(info.ModTime()) > abandonedAfter {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
@@ -84,4 +92,5 @@ func (f *File) publish(move func(from, to string) error) error {
 func (f *File) Discard() {
 	_ = f.Close()
 	_ = os.Remove(f.Name())
+	f.release()
 }

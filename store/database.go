@@ -195,7 +195,7 @@ func createTables(ctx context.Context, tx *sql.Tx) error {
 type damageError string
 
 func (e damageError) Error() string {
-	return "the database is damaged: " + string(e) + "; 'cmt verify' shows which snapshots are whole"
+	return "the database is damaged: " + string(e) + " (see 'cmt verify')"
 }
 
 func damaged(format string, args ...any) error { return damageError(fmt.Sprintf(format, args...)) }

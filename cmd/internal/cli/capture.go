@@ -27,6 +27,9 @@ type captureOptions struct {
 	kubeconfig capture.Kubeconfig
 	capture    capture.Options
 	name       string
+	every      time.Duration
+	keep       store.Retention
+	force      bool
 }
 
 func (a *app) captureCommand() *cobra.Command {
@@ -40,10 +43,13 @@ pods, redacts them, and saves them to DEST. It only ever reads from the cluster.
 DEST is a database (default ` + defaultDatabase + `), which gains a snapshot if it
 exists, or a .tar.gz or .tar.zst.
 
-If some lists can't be read, the rest is saved and the exit status is 3.`,
+If some lists can't be read, the rest is saved and the exit status is 3.
+
+With --every it runs until it is stopped, and outlasts a cluster that is away.`,
 		Example: `  cmt capture
   cmt capture --context prod --name before-upgrade prod.db
-  cmt capture shop.tar.gz -n shop --logs all --exclude secrets`,
+  cmt capture shop.tar.gz -n shop --logs all --exclude secrets
+  cmt capture prod.db --every 5m --keep 14d`,
 		Args: arguments(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return o.run(cmd.Context(), append(args, defaultDatabase)[0])
@@ -52,6 +58,9 @@ If some lists can't be read, the rest is saved and the exit status is 3.`,
 	flags, c := cmd.Flags(), &o.capture
 	flags.SortFlags = false
 	flags.StringVar(&o.name, "name", "", "name the snapshot, for DEST@NAME")
+	flags.Var((*period)(&o.every), "every", "capture again and again, this far apart")
+	bindKeep(flags, &o.keep)
+	bindForce(flags, &o.force)
 	bindNamespaces(cmd, &c.Namespaces)
 	bindTypeFilter(flags, &c.Include, &c.Exclude)
 	bindSelector(flags, &c.Selector)
@@ -100,24 +109,47 @@ func (o *captureOptions) run(ctx context.Context, dest string) error {
 	if err := store.CheckName(o.name); err != nil {
 		return err
 	}
+	if store.IsTarball(dest) && (o.every > 0 || o.keep != store.Retention{}) {
+		return usage("%s: a tarball holds one snapshot; --every and --keep need a database", dest)
+	}
 	silenceClientLogs()
 	o.capture.Progress = func(p capture.Progress) {
 		o.status.progress(int64(p.Done), int64(p.Total),
 			fmt.Sprintf("%d/%d %s, %s", p.Done, p.Total, p.Step, words.Count(p.Objects, "object")))
 	}
-	src, err := o.redacted(named(o.name, capture.Source(o.kubeconfig, o.capture)))
+	src, err := o.redacted(named(o.name, func(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+		return capture.Source(o.kubeconfig, o.capture)(ctx, w) // repeat changes the kubeconfig
+	}))
 	if err != nil {
 		return err
 	}
+	if o.every > 0 {
+		return o.repeat(ctx, dest, src)
+	}
+	_, err = o.once(ctx, dest, src)
+	return err
+}
+
+// once adds a snapshot and prunes. It returns the manifest if one was saved,
+// even with an error.
+func (o *captureOptions) once(ctx context.Context, dest string, src snapshot.Source) (*snapshot.Manifest, error) {
 	started := time.Now()
-	saved, err := store.Save(ctx, dest, src)
+	saved, err := saveSnapshot(ctx, dest, src, o.force)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	m := saved.Manifest
 	o.note("Captured %s from %s into %s in %.1fs; %s.", contents(m), summary.ClusterName(m),
 		location(dest, saved), time.Since(started).Seconds(), summary.Redaction(m))
-	return o.reportLosses(m, location(dest, saved))
+	losses := o.reportLosses(m, location(dest, saved))
+	if o.keep == (store.Retention{}) {
+		return m, losses
+	}
+	pruned, err := store.Prune(ctx, dest, store.PruneOptions{Keep: o.keep, Routine: true})
+	if len(pruned.Removed) > 0 {
+		o.note("%s", describePruning(dest, pruned, false))
+	}
+	return m, cmp.Or(err, losses)
 }
 
 func (o *captureOptions) reportLosses(m *snapshot.Manifest, source string) error {

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"cmt/snapshot"
 	"cmt/snapshot/words"
@@ -13,7 +15,8 @@ import (
 
 type importOptions struct {
 	*app
-	name string
+	name  string
+	force bool
 }
 
 func (a *app) importCommand() *cobra.Command {
@@ -22,7 +25,8 @@ func (a *app) importCommand() *cobra.Command {
 		Use:   "import SOURCE... DEST.db",
 		Short: "Add sources to a database, each as one more snapshot",
 		Long: `Each SOURCE is redacted and becomes one more snapshot of DEST.db, in the order
-given. The database is created if need be, and stores only what has changed.`,
+given. The database is created if need be, and stores only what has changed.
+It holds one cluster: a source known to be of another needs --force.`,
 		Example: `  cmt import must-gather.tar.gz ticket.db
   cmt import monday/ tuesday/ history.db
   kubectl get all -A -o json | cmt import - history.db --name before-upgrade`,
@@ -32,6 +36,7 @@ given. The database is created if need be, and stores only what has changed.`,
 		},
 	}
 	cmd.Flags().StringVar(&o.name, "name", "", "name the snapshot, for DEST.db@NAME")
+	bindForce(cmd.Flags(), &o.force)
 	return cmd
 }
 
@@ -50,7 +55,7 @@ func (o *importOptions) run(ctx context.Context, sources []string, dest string) 
 		if err != nil {
 			return err
 		}
-		saved, err := store.Save(ctx, dest, named(o.name, store.Read(source, opts)))
+		saved, err := saveSnapshot(ctx, dest, named(o.name, store.Read(source, opts)), o.force)
 		if err != nil {
 			return err
 		}
@@ -58,6 +63,22 @@ func (o *importOptions) run(ctx context.Context, sources []string, dest string) 
 		o.note("Imported %s from %s into %s.", contents(saved.Manifest), source, location(dest, saved))
 	}
 	return nil
+}
+
+func bindForce(flags *pflag.FlagSet, force *bool) {
+	flags.BoolVar(force, "force", false, "add the snapshot even if the database holds another cluster")
+}
+
+// saveSnapshot saves src to dest, which only with force may hold another cluster.
+func saveSnapshot(ctx context.Context, dest string, src snapshot.Source, force bool) (store.Saved, error) {
+	if force {
+		return store.SaveAnyCluster(ctx, dest, src)
+	}
+	saved, err := store.Save(ctx, dest, src)
+	if errors.Is(err, store.ErrOtherCluster) {
+		err = fmt.Errorf("%w; choose another file, or add it anyway with --force", err)
+	}
+	return saved, err
 }
 
 // named gives src's snapshot a name, unless that is empty.

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"cmt/report/term"
+	"cmt/snapshot/words"
+	"cmt/store"
+)
+
+type pruneOptions struct {
+	*app
+	prune  store.PruneOptions
+	format string
+}
+
+func (a *app) pruneCommand() *cobra.Command {
+	o := pruneOptions{app: a}
+	cmd := &cobra.Command{
+		Use:   "prune DB --keep AGE|COUNT",
+		Short: "Remove old snapshots from a database, and give their space back",
+		Long: `Prune removes all snapshots but those that --keep asks for, and erases what only
+they held. The others stay exactly as they were, under the same numbers.
+
+A count keeps those added last. An age counts back from the newest snapshot, so
+a history that has stopped is not emptied. With both, either keeps a snapshot.`,
+		Example: `  cmt prune prod.db --keep 14d
+  cmt prune prod.db --keep 100 --dry-run
+  cmt prune prod.db --keep 12h --keep 10`,
+		Args: arguments(0, "DB"),
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args[0]) },
+	}
+	bindKeep(cmd.Flags(), &o.prune.Keep)
+	cmd.Flags().BoolVar(&o.prune.DryRun, "dry-run", false, "only say what would be removed")
+	bindOutput(cmd.Flags(), &o.format)
+	return cmd
+}
+
+func (o *pruneOptions) run(ctx context.Context, path string) error {
+	if o.prune.Keep == (store.Retention{}) {
+		return usage("say what to keep, as in --keep 14d or --keep 100")
+	}
+	pruned, err := store.Prune(ctx, path, o.prune)
+	if err != nil {
+		return err
+	}
+	if o.format == formatJSON {
+		return term.JSON(o.out, pruned)
+	}
+	o.out.Paragraph(term.Plain, describePruning(path, pruned, o.prune.DryRun))
+	return nil
+}
+
+func describePruning(path string, p store.Pruned, dryRun bool) string {
+	size := words.Bytes(float64(p.BytesAfter))
+	if len(p.Removed) == 0 {
+		return "Nothing to remove: " + path + " holds " + words.Count(p.Kept, "snapshot") + " in " + size + "."
+	}
+	numbers := make([]int64, len(p.Removed))
+	for i, m := range p.Removed {
+		numbers[i] = m.Number
+	}
+	removed := words.Count(len(numbers), "snapshot") + " (" + snapshotRanges(numbers) + ")"
+	if dryRun {
+		return "Would remove " + removed + " and keep " + words.Number(p.Kept) + "."
+	}
+	return "Removed " + removed + " and kept " + words.Number(p.Kept) + "; " +
+		path + " went from " + words.Bytes(float64(p.BytesBefore)) + " to " + size + "."
+}
+
+// snapshotRanges gives ascending numbers as "@1 to @4, @7".
+func snapshotRanges(numbers []int64) string {
+	const mostShown = 6
+	var ranges []string
+	for len(numbers) > 0 {
+		last := 0
+		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
+			last++
+		}
+		text := "@" + strconv.FormatInt(numbers[0], 10)
+		if last > 0 {
+			text += " to @" + strconv.FormatInt(numbers[last], 10)
+		}
+		ranges, numbers = append(ranges, text), numbers[last+1:]
+	}
+	return words.Some(ranges, mostShown)
+}
+
+// keepFlag takes an age or a count, and can be given once for each.
+type keepFlag store.Retention
+
+func (*keepFlag) String() string { return "" }
+func (*keepFlag) Type() string   { return "age|count" }
+
+func (k *keepFlag) Set(text string) error {
+	if count, err := strconv.Atoi(text); err == nil && count > 0 {
+		k.Count = count
+		return nil
+	}
+	if (*period)(&k.Age).Set(text) != nil {
+		return errors.New("want an age such as 12h, 14d or 4w, or a count above zero")
+	}
+	return nil
+}
+
+func bindKeep(flags *pflag.FlagSet, keep *store.Retention) {
+	flags.Var((*keepFlag)(keep), "keep", "prune all but the snapshots of this last while, as in 14d, or but this many")
+}
+
+// A period is a flag that takes a duration above zero, which may begin with
+// weeks or days.
+type period time.Duration
+
+func (p *period) Type() string { return "duration" }
+
+func (p *period) String() string {
+	if *p == 0 {
+		return ""
+	}
+	return time.Duration(*p).String()
+}
+
+func (p *period) Set(text string) error {
+	const day = 24 * time.Hour
+	errSyntax := errors.New("want a duration such as 30s, 5m, 12h or 14d")
+	var total float64
+	for _, unit := range []struct {
+		letter string
+		length time.Duration
+	}{{"w", 7 * day}, {"d", day}} {
+		if number, rest, found := strings.Cut(text, unit.letter); found {
+			n, err := strconv.ParseFloat(number, 64)
+			if err != nil {
+				return errSyntax
+			}
+			total, text = total+n*float64(unit.length), rest
+		}
+	}
+	if text != "" {
+		rest, err := time.ParseDuration(text)
+		if err != nil {
+			return errSyntax
+		}
+		total += float64(rest)
+	}
+	if total >= 1 && total < math.MaxInt64 {
+		*p = period(total)
+		return nil
+	}
+	return errSyntax
+}

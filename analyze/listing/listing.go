@@ -59,6 +59,21 @@ func Select(ctx context.Context, r snapshot.Reader, t catalog.Type, q Query) (*L
 	return l, l.keepPassing(ctx, tests)
 }
 
+// Where returns the part of a list of one type that the selectors select. The
+// two share their entries, so many parts of one list take little memory.
+func (l *List) Where(ctx context.Context, byLabel labels.Selector, byField FieldSelector) (*List, error) {
+	part := *l
+	if !byLabel.Empty() {
+		part.Items = nil
+		for _, item := range l.Items {
+			if byLabel.Matches(item.Labels) {
+				part.Items = append(part.Items, item)
+			}
+		}
+	}
+	return &part, part.keepPassing(ctx, byField.testsFor(l.Types[0]))
+}
+
 func fromIndex(ctx context.Context, r snapshot.Reader, t catalog.Type, q snapshot.Query, where fields.Selector) (*List, error) {
 	if q.Kind == snapshot.PodKind {
 		pods, err := r.Pods(ctx, q, where)

@@ -152,15 +152,11 @@ func (s *Server) serveOpenAPI(ctx context.Context, out *reply, path string) erro
 	case err != nil:
 		return err
 	case slices.Contains(names, path+".json"):
-		return s.whileHeavy(ctx, func() error {
-			document, err := s.reader.ReadFile(ctx, path+".json")
-			for chunk := range slices.Chunk(document, chunkSize) {
-				if _, err := out.Write(chunk); err != nil {
-					return err
-				}
-			}
-			return err
-		})
+		document, err := s.reader.ReadFile(ctx, path+".json")
+		if err == nil {
+			_, err = out.Write(document)
+		}
+		return err
 	case path+"/" != snapshot.OpenAPIDir || len(names) == 0:
 		// Clients put their own words in place of this error's.
 		out.warn("this snapshot is read-only, and has no schema at /%s", path)

@@ -75,44 +75,41 @@ func (f form) opening(meta metav1.ListMeta, table *listing.Table) ([]byte, error
 	return fmt.Appendf(data[:len(data)-1], ",%q:[", items), nil
 }
 
-// writeList streams l, so that no more than one object is encoded at a time.
-func (f form) writeList(ctx context.Context, out *reply, l *listing.List, meta metav1.ListMeta) error {
-	table, err := f.table(ctx, l)
-	if err != nil {
-		return err
-	}
-	opening, err := f.opening(meta, table)
-	if err != nil {
-		return err
-	}
-	out.text(string(opening))
-	separator := ""
-	err = f.eachItem(ctx, l, table, func(_ snapshot.Object, item []byte) error {
-		out.text(separator)
-		separator = ","
-		_, err := out.Write(item)
-		return err
-	})
-	out.text("]}\n")
-	return err
+// A batch is some objects of a list, each as JSON or as a table's row.
+type batch struct {
+	// table is nil unless a table was asked for.
+	table *listing.Table
+	items [][]byte
+	// versions holds the resourceVersion of each row.
+	versions []string
 }
 
-// eachAlone calls visit with each object of l as a whole document.
-func (f form) eachAlone(ctx context.Context, l *listing.List, visit func([]byte) error) error {
-	table, err := f.table(ctx, l)
-	if err != nil {
-		return err
+func (f form) encodeAll(ctx context.Context, l *listing.List) (b batch, err error) {
+	if b.table, err = f.table(ctx, l); err != nil {
+		return b, err
 	}
-	return f.eachItem(ctx, l, table, func(o snapshot.Object, item []byte) error {
-		if table == nil {
-			return visit(item)
-		}
-		opening, err := f.opening(metav1.ListMeta{ResourceVersion: o.Get("metadata.resourceVersion").Str}, table)
+	if b.table != nil {
+		err = f.eachRow(ctx, b.table, func(o snapshot.Object, row []byte) {
+			b.items, b.versions = append(b.items, row), append(b.versions, strings.Clone(o.Get("metadata.resourceVersion").Str))
+		})
+		return b, err
+	}
+	for o, err := range l.Objects(ctx, snapshot.Whole) {
 		if err != nil {
-			return err
+			return b, err
 		}
-		return visit(slices.Concat(opening, item, []byte("]}")))
-	})
+		b.items = append(b.items, f.encode(o, f.as == asMetadata))
+	}
+	return b, nil
+}
+
+// alone returns an item of b as a whole document.
+func (f form) alone(b batch, i int) ([]byte, error) {
+	if b.table == nil {
+		return b.items[i], nil
+	}
+	opening, err := f.opening(metav1.ListMeta{ResourceVersion: b.versions[i]}, b.table)
+	return slices.Concat(opening, b.items[i], []byte("]}")), err
 }
 
 // table returns nil unless a table was asked for.
@@ -127,23 +124,7 @@ func (f form) table(ctx context.Context, l *listing.List) (*listing.Table, error
 	return tables[0], nil
 }
 
-// eachItem calls visit with each object of l and its JSON, or that of its row.
-func (f form) eachItem(ctx context.Context, l *listing.List, table *listing.Table, visit func(snapshot.Object, []byte) error) error {
-	if table != nil {
-		return f.eachRow(ctx, table, visit)
-	}
-	for o, err := range l.Objects(ctx, snapshot.Whole) {
-		if err != nil {
-			return err
-		}
-		if err := visit(o, f.encode(o, f.as == asMetadata)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f form) eachRow(ctx context.Context, table *listing.Table, visit func(snapshot.Object, []byte) error) error {
+func (f form) eachRow(ctx context.Context, table *listing.Table, visit func(snapshot.Object, []byte)) error {
 	detail := snapshot.Lean
 	if f.include == metav1.IncludeObject {
 		detail = snapshot.Whole
@@ -163,7 +144,8 @@ func (f form) eachRow(ctx context.Context, table *listing.Table, visit func(snap
 		if f.include != metav1.IncludeNone {
 			object = f.encode(o, f.include != metav1.IncludeObject)
 		}
-		return visit(o, fmt.Appendf(nil, `{"cells":%s,"object":%s}`, encoded, object))
+		visit(o, fmt.Appendf(nil, `{"cells":%s,"object":%s}`, encoded, object))
+		return nil
 	})
 }
 

@@ -54,7 +54,7 @@ func (s *Server) Listen(ctx context.Context, address string) (*Endpoint, error) 
 	e.http = &http.Server{
 		Handler:           http.HandlerFunc(e.authenticate),
 		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12},
-		ReadHeaderTimeout: stallLimit,
+		ReadHeaderTimeout: 20 * time.Second,
 		// Failed handshakes would be printed over whatever runs in the terminal.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}

@@ -1,9 +1,9 @@
 package apiserver
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -28,20 +28,35 @@ func (s *Server) serveLog(out *reply, req request) error {
 		return err
 	}
 	out.Header().Set("Content-Type", "text/plain")
-	err = s.whileHeavy(req.Context(), func() error {
-		lines, err := logs.Read(req.Context(), s.reader, log, s.logFilter(out, opts))
-		if errors.Is(err, fs.ErrNotExist) {
-			return notCaptured("that log of container %q in pod %q was not captured in this snapshot: %s",
-				log.Container, log.Pod, logs.WhyNone(s.reader.Manifest()))
-		} else if err != nil {
-			return err
-		}
-		return s.writeLines(out, lines, opts)
-	})
+	err = s.sendLog(out, req, log, opts)
 	if err != nil || !opts.Follow || !running || opts.Previous || opts.LimitBytes != nil {
 		return err
 	}
 	return stayOpen(req.Context(), out)
+}
+
+// sendLog reads one log at a time, and no more while slow clients have
+// maxLogBytes still to fetch.
+func (s *Server) sendLog(out *reply, req request, log snapshot.Log, opts corev1.PodLogOptions) error {
+	ctx := req.Context()
+	weight := func(text []byte) int64 { return min(int64(len(text)), maxLogBytes) }
+	text, err := inTurn(ctx, s.logTurn, func() ([]byte, error) {
+		lines, err := logs.Read(ctx, s.reader, log, s.logFilter(out, opts))
+		if err != nil {
+			return nil, err
+		}
+		text := s.joinLines(lines, opts)
+		return text, s.logBytes.Acquire(ctx, weight(text))
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return notCaptured("that log of container %q in pod %q was not captured in this snapshot: %s",
+			log.Container, log.Pod, logs.WhyNone(s.reader.Manifest()))
+	} else if err != nil {
+		return err
+	}
+	defer s.logBytes.Release(weight(text))
+	_, err = out.Write(text)
+	return err
 }
 
 // logOptions reads the query by hand, since the conversion for it is not in k8s.io/api.
@@ -124,26 +139,18 @@ func (s *Server) logFilter(out *reply, opts corev1.PodLogOptions) logs.Filter {
 	return f
 }
 
-func (s *Server) writeLines(out *reply, lines []logs.Line, opts corev1.PodLogOptions) error {
-	room := int64(math.MaxInt64)
-	if opts.LimitBytes != nil {
-		room = max(0, *opts.LimitBytes)
-	}
+func (s *Server) joinLines(lines []logs.Line, opts corev1.PodLogOptions) []byte {
+	var text []byte
 	// Clients that ask for timestamps cut off each line's first word, so every line needs one.
 	stamp := s.reader.Manifest().CapturedAt.UTC().Format(time.RFC3339Nano)
 	for _, line := range lines {
-		text := line.Text + "\n"
-		if line.Stamp != "" {
-			stamp = line.Stamp
+		if stamp = cmp.Or(line.Stamp, stamp); opts.Timestamps {
+			text = append(append(text, stamp...), ' ')
 		}
-		if opts.Timestamps {
-			text = stamp + " " + text
-		}
-		text = text[:min(int64(len(text)), room)]
-		room -= int64(len(text))
-		if _, err := out.Write([]byte(text)); err != nil {
-			return err
+		text = append(append(text, line.Text...), '\n')
+		if limit := opts.LimitBytes; limit != nil && int64(len(text)) >= *limit {
+			return text[:max(0, *limit)]
 		}
 	}
-	return nil
+	return text
 }

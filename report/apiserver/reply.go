@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,11 +13,7 @@ import (
 	"cmt/report/term"
 )
 
-const (
-	chunkSize = 32 << 10
-	// stallLimit is how long a client that has stopped reading may keep others waiting.
-	stallLimit = 20 * time.Second
-)
+const chunkSize = 32 << 10
 
 // A reply is a response that is sent in chunks. Until the first has gone, an
 // error can still take its place.
@@ -36,10 +31,14 @@ func newReply(w http.ResponseWriter) *reply {
 }
 
 func (r *reply) Write(data []byte) (int, error) {
-	if r.pending = append(r.pending, data...); len(r.pending) < chunkSize {
+	if len(r.pending)+len(data) < chunkSize {
+		r.pending = append(r.pending, data...)
 		return len(data), nil
 	}
-	return len(data), r.flush()
+	if err := r.flush(); err != nil {
+		return 0, err
+	}
+	return r.ResponseWriter.Write(data)
 }
 
 // text adds a few bytes, which never need a flush of their own.
@@ -52,13 +51,9 @@ func (r *reply) flush() error {
 		r.begun = true
 		r.WriteHeader(r.code)
 	}
-	// A writer that has no deadlines has no socket, and cannot stall.
-	control := http.NewResponseController(r.ResponseWriter)
-	_ = control.SetWriteDeadline(time.Now().Add(stallLimit))
-	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
 	_, err := r.ResponseWriter.Write(r.pending)
 	r.pending = r.pending[:0]
-	return errors.Join(err, control.Flush())
+	return errors.Join(err, http.NewResponseController(r.ResponseWriter).Flush())
 }
 
 // warn adds a warning, which kubectl prints on standard error.

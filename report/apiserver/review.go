@@ -16,23 +16,20 @@ import (
 // userName is who every client is.
 const userName = "cmt-snapshot-reader"
 
-// reviews are the questions that a client may post about itself.
-var reviews = []struct {
+// A reviewType is a question that a client may post about itself.
+type reviewType struct {
 	kind string
 	at   schema.GroupVersionResource
-}{
+}
+
+var reviews = []reviewType{
 	{"SelfSubjectReview", authenticationv1.SchemeGroupVersion.WithResource("selfsubjectreviews")},
 	{"SelfSubjectAccessReview", authorizationv1.SchemeGroupVersion.WithResource("selfsubjectaccessreviews")},
 	{"SelfSubjectRulesReview", authorizationv1.SchemeGroupVersion.WithResource("selfsubjectrulesreviews")},
 }
 
 func isReview(at schema.GroupVersionResource) bool {
-	for _, review := range reviews {
-		if review.at == at {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(reviews, func(r reviewType) bool { return r.at == at })
 }
 
 // review answers for this server, not for the RBAC of the captured cluster.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,19 +21,25 @@ import (
 
 // These bound the memory in use, whatever the number of clients.
 const (
-	maxHeavyRequests = 4
-	maxPagedLists    = 8
+	maxWorkers    = 4
+	maxSelections = 64
+	maxLogBytes   = 128 << 20
 )
 
-// A Server is the Kubernetes API of one snapshot. It lets anyone in; [Listen]
-// puts it behind TLS and a token.
+// A Server is the Kubernetes API of one snapshot. It lets anyone in;
+// [Server.Listen] puts it behind TLS and a token.
 type Server struct {
 	reader snapshot.Reader
 	api    *api
-	// heavy is held while a list or a log is in memory.
-	heavy *semaphore.Weighted
-	// paged keeps the selections that clients are paging through.
-	paged *lru.Cache
+	// workers is held while objects are read, and never while they are sent, so
+	// that a client that has stopped reading holds up no other.
+	workers *semaphore.Weighted
+	// indexes keeps the list of each scope that was asked for, without bodies.
+	indexes sync.Map
+	// selections keeps the parts of those through which clients are paging.
+	selections *lru.Cache
+	// logTurn is held while a log is read, and logBytes until it has been sent.
+	logTurn, logBytes *semaphore.Weighted
 }
 
 // New returns the API of r.
@@ -41,7 +48,10 @@ func New(ctx context.Context, r snapshot.Reader) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{reader: r, api: api, heavy: semaphore.NewWeighted(maxHeavyRequests), paged: lru.New(maxPagedLists)}, nil
+	return &Server{
+		reader: r, api: api, workers: semaphore.NewWeighted(maxWorkers), selections: lru.New(maxSelections),
+		logTurn: semaphore.NewWeighted(1), logBytes: semaphore.NewWeighted(maxLogBytes),
+	}, nil
 }
 
 // ServeHTTP implements [http.Handler].
@@ -142,11 +152,11 @@ func (s *Server) serveResource(out *reply, r *http.Request, version schema.Group
 	return refused("it lacks the subresource " + req.subresource)
 }
 
-// whileHeavy runs work when its turn has come.
-func (s *Server) whileHeavy(ctx context.Context, work func() error) error {
-	if err := s.heavy.Acquire(ctx, 1); err != nil {
-		return err
+// inTurn runs work once one of turns is free.
+func inTurn[T any](ctx context.Context, turns *semaphore.Weighted, work func() (T, error)) (result T, err error) {
+	if err := turns.Acquire(ctx, 1); err != nil {
+		return result, err
 	}
-	defer s.heavy.Release(1)
+	defer turns.Release(1)
 	return work()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/tabwriter"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -138,10 +139,12 @@ func sortLimits(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Template describes a pod template, as kubectl rollout history does.
-func Template(template []byte) string {
+// Template describes the JSON of a pod template, as kubectl rollout history does.
+func Template(template string) string {
 	var text strings.Builder
-	decoded := snapshot.Decode[corev1.PodTemplateSpec](snapshot.Object{JSON: template})
-	kubectl.DescribePodTemplate(decoded, kubectl.NewPrefixWriter(&text))
+	aligned := tabwriter.NewWriter(&text, 0, 8, 2, ' ', 0)
+	decoded := snapshot.Decode[corev1.PodTemplateSpec](snapshot.Object{JSON: []byte(template)})
+	kubectl.DescribePodTemplate(decoded, kubectl.NewPrefixWriter(aligned))
+	_ = aligned.Flush() // A builder can't fail.
 	return text.String()
 }

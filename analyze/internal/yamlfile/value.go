@@ -3,7 +3,9 @@ package yamlfile
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -46,6 +48,33 @@ func (n Node) value() any {
 		return strings.EqualFold(n.node.Value, "true")
 	}
 	return n.node.Value
+}
+
+// Scalar returns a single value as kubectl reads it, which is by YAML 1.1: nil,
+// a bool, a string, an int64, or a float64 if it is no whole number.
+func (n Node) Scalar() any {
+	var value any
+	if n.node.Kind != yaml.ScalarNode || n.node.Decode(&value) != nil {
+		return nil
+	}
+	switch v := value.(type) {
+	case int:
+		return int64(v)
+	case uint64:
+		return float64(v)
+	case float64:
+		if v == math.Trunc(v) && math.Abs(v) < math.MaxInt64 {
+			return int64(v)
+		}
+	case time.Time:
+		return n.node.Value
+	case string:
+		// Only when asked for a bool does the library take the old spellings.
+		if old := false; n.node.Style == 0 && n.node.Decode(&old) == nil {
+			return old
+		}
+	}
+	return value
 }
 
 // Parsed makes a field that is read by parse.

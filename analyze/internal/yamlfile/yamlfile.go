@@ -22,13 +22,16 @@ const maxSize = 4 << 20
 type Node struct{ node *yaml.Node }
 
 // Read returns the documents of a file, other than the empty ones.
-func Read(r io.Reader) ([]Node, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
+func Read(r io.Reader) ([]Node, error) { return ReadUpTo(r, maxSize) }
+
+// ReadUpTo is [Read] for a file that a program may have written, of up to limit bytes.
+func ReadUpTo(r io.Reader, limit int) ([]Node, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("the file is larger than %d MiB", maxSize>>20)
+	if len(data) > limit {
+		return nil, fmt.Errorf("the file is larger than %d MiB", limit>>20)
 	}
 	if data, err = normalize(data); err != nil {
 		return nil, err
@@ -109,6 +112,9 @@ type Member struct {
 	Value Node
 	at    Node
 }
+
+// Line returns the line of the key.
+func (m Member) Line() int { return m.at.Line() }
 
 // Members returns what a mapping holds, merged ("<<") keys included, by line.
 func (n Node) Members() ([]Member, error) {

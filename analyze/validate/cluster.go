@@ -1,0 +1,116 @@
+package validate
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+var apiServiceKind = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
+
+// A cluster is what a snapshot tells of the API that its cluster served.
+type cluster struct {
+	reader    snapshot.Reader
+	discovery catalog.Discovery
+	types     catalog.Catalog
+	// names holds those of the namespaces and APIServices, by kind.
+	names map[schema.GroupKind][]string
+	// definitions holds the spec of each CRD that has been looked for.
+	definitions map[schema.GroupKind]gjson.Result
+	documents   map[schema.GroupVersion]*document
+}
+
+func loadCluster(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*cluster, error) {
+	c := &cluster{
+		reader: r, names: map[schema.GroupKind][]string{},
+		definitions: map[schema.GroupKind]gjson.Result{}, documents: map[schema.GroupVersion]*document{},
+	}
+	var err error
+	if c.discovery, err = catalog.ReadDiscovery(ctx, r); err != nil {
+		return nil, err
+	}
+	if c.types, err = catalog.Load(ctx, r); err != nil {
+		return nil, err
+	}
+	for _, kind := range []schema.GroupKind{snapshot.NamespaceKind, apiServiceKind} {
+		entries, err := r.List(ctx, snapshot.Query{Kind: kind})
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			c.names[kind] = append(c.names[kind], e.Name)
+		}
+	}
+	for _, m := range manifests {
+		c.add(m)
+	}
+	return c, nil
+}
+
+// add takes in a namespace or a CRD that is applied along with the rest.
+func (c *cluster) add(m Manifest) {
+	switch kind := m.kind().GroupKind(); kind {
+	case snapshot.NamespaceKind:
+		c.names[kind] = append(c.names[kind], m.ref.Name)
+	case snapshot.CRDKind:
+		if data, err := json.Marshal(plain(m.root)); err == nil {
+			spec := gjson.GetBytes(data, "spec")
+			c.definitions[schema.GroupKind{Group: spec.Get("group").Str, Kind: spec.Get("names.kind").Str}] = spec
+		}
+	}
+}
+
+func (c *cluster) listsAll(kind schema.GroupKind) bool {
+	return c.reader.Manifest().Coverage.Of(kind).State == snapshot.Complete
+}
+
+// A definition is a CRD's spec, and its entry for one version. Either may not exist.
+type definition struct{ spec, version gjson.Result }
+
+func (c *cluster) definitionOf(ctx context.Context, kind schema.GroupVersionKind) (definition, error) {
+	spec, sought := c.definitions[kind.GroupKind()]
+	if t, known := c.types.ByKind(kind.GroupKind()); known && !sought {
+		for crd, err := range snapshot.Objects(ctx, c.reader, snapshot.Query{Kind: snapshot.CRDKind, Name: t.String()}, snapshot.Lean) {
+			if err != nil {
+				return definition{}, err
+			}
+			spec = crd.Get("spec")
+		}
+		c.definitions[kind.GroupKind()] = spec
+	}
+	d := definition{spec: spec}
+	for _, version := range spec.Get("versions").Array() {
+		if version.Get("name").Str == kind.Version {
+			d.version = version
+		}
+	}
+	return d, nil
+}
+
+// served lists the versions that a CRD serves.
+func (d definition) served() (versions []string) {
+	if !d.spec.Get("versions").Exists() {
+		return []string{d.spec.Get("version").Str}
+	}
+	for _, name := range d.spec.Get("versions.#(served==true)#.name").Array() {
+		versions = append(versions, name.Str)
+	}
+	return versions
+}
+
+// absentNamespace gives only a note, since tools often create it on the way.
+func (c *cluster) absentNamespace(m Manifest) []string {
+	t, known := c.types.ByKind(m.kind().GroupKind())
+	if m.ref.Namespace == "" || known && !t.Namespaced || !c.listsAll(snapshot.NamespaceKind) ||
+		slices.Contains(c.names[snapshot.NamespaceKind], m.ref.Namespace) {
+		return nil
+	}
+	return []string{fmt.Sprintf("the cluster has no namespace %s: it has to be created first", m.ref.Namespace)}
+}

@@ -1,0 +1,41 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"cmt/analyze/validate"
+	"cmt/report/term"
+	"cmt/snapshot/words"
+)
+
+var validityColors = map[validate.Outcome]term.Color{
+	validate.Valid: term.Green, validate.Invalid: term.Red, validate.Unknown: term.Yellow,
+}
+
+// Validation prints each object with its errors, and then the totals.
+func Validation(s term.Screen, report *validate.Report) {
+	table := term.Table{Wrap: true}
+	for _, r := range report.Results {
+		table.AddCells(term.Cell{Text: string(r.Outcome), Color: validityColors[r.Outcome]},
+			term.Cell{Text: fmt.Sprintf("%s (%s:%d)", strings.TrimSpace(r.Object.String()), r.File, r.Line)})
+		for _, e := range r.Errors {
+			table.Add("", fmt.Sprintf("%s:%d: %s", r.File, e.Line, e))
+		}
+		for _, note := range r.Notes {
+			table.AddCells(term.Cell{}, term.Cell{Text: note, Color: term.Dim})
+		}
+	}
+	table.Print(s)
+	if len(report.Results) == 1 {
+		return
+	}
+	var counts []string
+	for _, outcome := range []validate.Outcome{validate.Valid, validate.Invalid, validate.Unknown} {
+		if n := report.Count(outcome); n > 0 {
+			counts = append(counts, words.Number(n)+" "+string(outcome))
+		}
+	}
+	fmt.Fprintln(s)
+	s.Paragraph(term.Bold, words.Count(len(report.Results), "object")+": "+strings.Join(counts, ", ")+".")
+}

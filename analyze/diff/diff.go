@@ -1,9 +1,14 @@
 // Package diff says what someone changed between two snapshots, and what it broke.
+//
+// It pairs off the objects that differ in any byte, compares each pair without
+// the fields that change by themselves, and folds what controllers did under
+// the object for which they did it.
 package diff
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,7 +20,8 @@ import (
 
 // Options narrow or widen a comparison.
 type Options struct {
-	// Namespaces, Kinds, Name and Labels select objects, on either side.
+	// Namespaces, Kinds, Name and Labels select objects, on either side. Objects
+	// of the given Kinds are not folded under an owner of another kind.
 	Namespaces []string
 	Kinds      []schema.GroupKind
 	Name       string
@@ -24,11 +30,132 @@ type Options struct {
 	// All folds nothing and leaves nothing out: every difference is a change.
 	All        bool
 	NoFindings bool
-	// Health has the user's rules for judging. By default there are none.
+	NoTotals   bool
+	// Health is the table to judge by, in place of the default one.
 	Health *health.Table
 }
 
-// Compare returns what differs between two snapshots.
+// Judge returns the judge of one side.
+func (o Options) Judge(r snapshot.Reader) *health.Judge {
+	if o.Health == nil {
+		return health.NewJudge(r.Manifest().CapturedAt, health.DefaultTable())
+	}
+	return health.NewJudge(r.Manifest().CapturedAt, *o.Health)
+}
+
+func (o Options) names(kind schema.GroupKind) bool { return slices.Contains(o.Kinds, kind) }
+
+func (o Options) inNamespaces(r snapshot.Ref) bool {
+	switch {
+	case len(o.Namespaces) == 0:
+		return true
+	case r.GroupKind() == snapshot.NamespaceKind:
+		return slices.Contains(o.Namespaces, r.Name)
+	}
+	return slices.Contains(o.Namespaces, r.Namespace) || r.Namespace == "" && o.names(r.GroupKind())
+}
+
+func (o Options) selects(e *snapshot.Entry) bool {
+	return e != nil && o.inNamespaces(e.Ref) && (len(o.Kinds) == 0 || o.names(e.GroupKind())) &&
+		(o.Name == "" || o.Name == e.Name) && (o.Labels == nil || o.Labels.Matches(e.Labels))
+}
+
+// needs reports whether an object can have a bearing on the report.
+func (o Options) needs(r snapshot.Ref) bool {
+	switch kind := r.GroupKind(); {
+	case isChatter(r) && !o.All && !o.names(kind):
+		return false
+	case !o.NoFindings: // A finding's suspects need not be selected.
+		return true
+	default:
+		return o.inNamespaces(r) && (len(o.Kinds) == 0 || o.names(kind) || isPlumbing(kind))
+	}
+}
+
+func (o Options) ignores(path fields.Path) bool {
+	return slices.ContainsFunc(o.Ignore, func(p fields.Pattern) bool { return p.Matches(path) })
+}
+
+// A comparison is the state of one call of [Compare].
+type comparison struct {
+	Options
+	before, after *side
+	// foreign says that the sides are different clusters.
+	foreign bool
+	// pairs are sorted by kind, and then as the store keeps them.
+	pairs []*pair
+	byKey map[key]*pair
+}
+
+// Compare returns what differs between two snapshots. Of those that are a
+// [snapshot.Series], it reads only the objects that differ.
 func Compare(ctx context.Context, before, after snapshot.Reader, opts Options) (*Report, error) {
-	return nil, errors.ErrUnsupported
+	c := &comparison{Options: opts, before: newSide(before, opts), after: newSide(after, opts), byKey: map[key]*pair{}}
+	for _, stage := range []func(context.Context) error{c.pairOff, c.compareBodies, c.attribute, c.fold, c.describeAdded} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
+	}
+	report := c.report()
+	var err error
+	if !opts.NoTotals {
+		if report.Totals, err = c.totals(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if !opts.NoFindings {
+		if report.Findings, err = c.findings(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return report, nil
+}
+
+func (c *comparison) report() *Report {
+	r := &Report{Before: c.before.describe(), After: c.after.describe(), DifferentClusters: c.foreign}
+	byPlace := func(a, b *pair) int { return cmp.Compare(a.Object.Namespace, b.Object.Namespace) }
+	for _, p := range slices.SortedStableFunc(slices.Values(c.pairs), byPlace) {
+		if !c.selects(p.before) && !c.selects(p.after) {
+			continue
+		}
+		if p.uncompared != nil {
+			r.NotCompared = append(r.NotCompared, *p.uncompared)
+		}
+		switch {
+		case p.stands():
+			r.Changes = append(r.Changes, p.Change)
+			r.Counts.Kinds = count(r.Counts.Kinds, p.Change)
+		case len(p.Consequences) > 0:
+			r.Routine = append(r.Routine, Activity{p.Object, p.Consequences})
+			for _, t := range p.Consequences {
+				r.Counts.Routine = addTally(r.Counts.Routine, t)
+			}
+		}
+	}
+	return r
+}
+
+func count(tallies []Tally, c Change) []Tally {
+	t := Tally{Kind: c.Object.Kind}
+	switch c.Action {
+	case Added:
+		t.Added++
+	case Removed:
+		t.Removed++
+	default:
+		t.Modified++
+	}
+	return addTally(tallies, t)
+}
+
+// addTally keeps tallies sorted by kind.
+func addTally(tallies []Tally, t Tally) []Tally {
+	at, found := slices.BinarySearchFunc(tallies, t, func(a, b Tally) int { return cmp.Compare(a.Kind, b.Kind) })
+	if !found {
+		return slices.Insert(tallies, at, t)
+	}
+	tallies[at].Added += t.Added
+	tallies[at].Removed += t.Removed
+	tallies[at].Modified += t.Modified
+	return tallies
 }

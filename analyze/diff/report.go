@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,8 +23,10 @@ type Report struct {
 	Changes     []Change     `json:"changes"`
 	Findings    Findings     `json:"findings"`
 	NotCompared []Uncompared `json:"notCompared"`
-	Totals      []Total      `json:"totals"`
-	Counts      Counts       `json:"counts"`
+	// Routine is what controllers did for objects that have not changed.
+	Routine []Activity `json:"routine"`
+	Totals  []Total    `json:"totals"`
+	Counts  Counts     `json:"counts"`
 }
 
 // A Side is one of the two snapshots.
@@ -76,6 +79,13 @@ type HealthChange struct {
 	Message string `json:"message,omitempty"`
 }
 
+// An Activity is what controllers did for one object, such as the runs of a
+// CronJob. It is no change.
+type Activity struct {
+	Object       snapshot.Ref `json:"object"`
+	Consequences []Tally      `json:"consequences"`
+}
+
 // A Tally counts what became of the objects of one kind.
 type Tally struct {
 	Kind     string `json:"kind"`
@@ -88,8 +98,7 @@ type Tally struct {
 type Counts struct {
 	// Kinds tallies the changes.
 	Kinds []Tally `json:"kinds"`
-	// Routine tallies what controllers did with no change behind it, such as the
-	// runs of a CronJob. It is no change.
+	// Routine tallies the report's Routine.
 	Routine []Tally `json:"routine"`
 }
 
@@ -123,5 +132,8 @@ type Total struct {
 
 // Names returns the resources that moved, the most asked about first.
 func (t Total) Names() []corev1.ResourceName {
-	return resources.Sums{Capacity: t.Before, Requests: t.After}.Names()
+	return slices.DeleteFunc(resources.Sums{Capacity: t.Before, Requests: t.After}.Names(), func(name corev1.ResourceName) bool {
+		_, moved := t.After[name]
+		return !moved
+	})
 }

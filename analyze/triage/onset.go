@@ -20,3 +20,10 @@ type Suspect struct {
 	// By is the field manager that made the change, if that is known.
 	By string `json:"by,omitempty"`
 }
+
+// A Baseline is a snapshot whose findings were left out of a report.
+type Baseline struct {
+	Source string `json:"source"`
+	// Known counts the findings that were left out.
+	Known int `json:"known"`
+}

@@ -40,6 +40,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	Ignored  []Ignored `json:"ignored"`
 	Skipped  []Skipped `json:"skipped"`
+	// NewSince is for a caller that keeps only the new findings.
+	NewSince *Baseline `json:"newSince,omitempty"`
 }
 
 // Skipped is a rule that could not look at all that it should.

@@ -90,9 +90,9 @@ func qualifiedName(r snapshot.Ref, home string) string {
 
 func headline(f triage.Finding) string {
 	if names := impact(f); len(names) > 0 {
-		return f.Message + " -> " + words.Some(names, 3)
+		return f.Message + " -> " + words.Some(names, 3) + onsetNote(f)
 	}
-	return f.Message
+	return f.Message + onsetNote(f)
 }
 
 // printBrief gives each finding a row, or where a terminal has no room for
@@ -163,6 +163,8 @@ func printParticulars(s term.Screen, f triage.Finding, label string, lines []str
 		}
 	}
 	add(label, term.Plain, lines...)
+	add("Since", term.Plain, Since(f)...)
+	add("Changed", term.Yellow, Suspects(f)...)
 	add("Evidence", term.Plain, f.Evidence...)
 	add("Fix", term.Green, f.Fix)
 	add("Rule", term.Dim, f.Rule+", id "+f.ID)

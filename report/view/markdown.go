@@ -39,7 +39,7 @@ func codeBlock(w io.Writer, lines []string) {
 
 // TriageMarkdown prints a report for pasting into a ticket.
 func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style TriageStyle) {
-	fmt.Fprintf(w, "# %s\n\n**%s**\n\n", markdownText(summary.Headline(m)), verdictOf(r))
+	fmt.Fprintf(w, "# %s\n\n**%s**\n\n", markdownText(summary.Headline(m)), markdownText(verdictOf(r)))
 	for _, line := range vitals(r) {
 		fmt.Fprintf(w, "- %s\n", markdownText(line))
 	}
@@ -52,6 +52,12 @@ func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style T
 			fmt.Fprintf(w, "\n### %s\n\nCause: %s\n\n", markdownText(strings.TrimSpace(qualifiedName(face.Object, "")+" "+ratio(face.State))), markdownText(f.Message))
 			for _, text := range affected(f) {
 				fmt.Fprintf(w, "- **Affects:** %s\n", markdownText(text))
+			}
+			for _, text := range Since(f) {
+				fmt.Fprintf(w, "- **Since:** %s\n", markdownText(text))
+			}
+			for _, text := range Suspects(f) {
+				fmt.Fprintf(w, "- **Changed:** %s\n", markdownText(text))
 			}
 			fmt.Fprintf(w, "- **Fix:** %s\n- **Rule:** %s, id %s\n", markdownText(f.Fix), f.Rule, f.ID)
 			if len(f.Evidence) > 0 {

@@ -125,6 +125,8 @@ func verdictOf(r *triage.Report) string {
 	}
 	critical, warnings := counts[triage.Critical], counts[triage.Warning]
 	switch {
+	case r.NewSince != nil:
+		return fmt.Sprintf("%s since %s; %s not shown.", words.Count(critical+warnings, "new problem"), r.NewSince.Source, words.Count(r.NewSince.Known, "older finding"))
 	case critical+warnings > 0:
 		return fmt.Sprintf("%s: %s critical, %s.", words.Count(critical+warnings, "problem"), words.Number(critical), words.Count(warnings, "warning"))
 	case len(r.Skipped) > 0 || len(r.Snapshot.Missed) > 0:

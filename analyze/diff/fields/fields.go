@@ -115,8 +115,10 @@ func (c *comparison) equalLeaves(path Path, a, b gjson.Result) bool {
 
 func (c *comparison) add(path Path, a, b gjson.Result) {
 	change := Change{Path: slices.Clone(path), Before: valueOf(a), After: valueOf(b)}
+	if a.Type != gjson.Null && b.Type != gjson.Null && (a.Type != gjson.JSON || b.Type != gjson.JSON) {
+		change.Incomparable = redact.Incomparable(a.String(), b.String())
+	}
 	if a.Type != gjson.JSON && b.Type != gjson.JSON {
-		change.Incomparable = a.Type != gjson.Null && b.Type != gjson.Null && redact.Incomparable(a.String(), b.String())
 		change.Lines = lineDiff(a.Str, b.Str)
 	}
 	c.changes = append(c.changes, change)

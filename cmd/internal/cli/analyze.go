@@ -9,9 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
 
+	"cmt/analyze/history"
 	"cmt/analyze/triage"
 	"cmt/report/term"
 	"cmt/report/view"
+	"cmt/snapshot/words"
 	"cmt/store"
 )
 
@@ -25,6 +27,8 @@ type analyzeOptions struct {
 	triage     triage.Options
 	style      view.TriageStyle
 	ignoreFile string
+	newSince   string
+	noHistory  bool
 	failOn     string
 	format     string
 }
@@ -41,11 +45,13 @@ func (a *app) analyzeCommand() *cobra.Command {
   info       hygiene, shown with --all
 
 Evidence and a fix come with -v or -n, and unasked when there are few findings.
-'cmt rules' lists what is looked for.`,
+'cmt rules' lists what is looked for. Where a database holds earlier snapshots,
+each finding says since when it has held, and what changed just before.`,
 		Example: `  cmt analyze snapshot.db
   cmt analyze must-gather.tar.gz -n openshift-etcd
   cmt analyze snapshot.db -o markdown > ticket.md
   cmt analyze snapshot.db --fail-on critical --ignore-file known.yaml
+  cmt analyze snapshot.db --new-since snapshot.db@before-upgrade --fail-on warning
   cmt analyze snapshot.db --target-version 1.35`,
 		Args: cobra.MatchAll(arguments(0, "SOURCE"), o.parse),
 		RunE: a.reading(o.run),
@@ -57,6 +63,8 @@ Evidence and a fix come with -v or -n, and unasked when there are few findings.
 	flags.Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
 		"fail-on", "exit with status 1 if a finding is this severe")
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
+	flags.StringVar(&o.newSince, "new-since", "", "only the findings that this `source` does not have")
+	flags.BoolVar(&o.noHistory, "no-history", false, "don't look in earlier snapshots for when each finding began")
 	flags.Func("target-version", "warn of APIs in use that this Kubernetes `version` no longer serves", func(text string) (err error) {
 		o.triage.TargetVersion, err = utilversion.ParseGeneric(text)
 		return err
@@ -88,6 +96,9 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 	if err != nil {
 		return err
 	}
+	if err := o.lookBack(ctx, s, report); err != nil {
+		return err
+	}
 	switch o.style.Details = o.style.Details || len(o.triage.Namespaces) > 0; o.format {
 	case formatJSON:
 		err = term.JSON(o.out, report)
@@ -101,4 +112,31 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 		return errAnswerIsNo
 	}
 	return err
+}
+
+// lookBack applies --new-since, and dates the findings.
+func (o *analyzeOptions) lookBack(ctx context.Context, s *store.Snapshot, report *triage.Report) (err error) {
+	opts := history.Options{Triage: o.triage}
+	if opts.Health, err = o.healthTable(); err != nil {
+		return err
+	}
+	if o.newSince != "" {
+		before, err := o.open(ctx, o.newSince)
+		if err != nil {
+			return fmt.Errorf("--new-since: %w", err)
+		}
+		defer before.Close()
+		fresh, unsure, err := history.NewSince(ctx, before, s, report.Findings, opts)
+		if err != nil {
+			return err
+		}
+		if unsure > 0 {
+			o.note("note: %s may not be new: %s holds too little to tell", words.Count(unsure, "finding"), o.newSince)
+		}
+		report.Findings, report.NewSince = fresh, &triage.Baseline{Source: o.newSince, Known: len(report.Findings) - len(fresh)}
+	}
+	if o.noHistory {
+		return nil
+	}
+	return history.Date(ctx, s, report.Findings, opts)
 }

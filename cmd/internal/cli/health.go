@@ -117,6 +117,14 @@ func (o *healthOptions) print(items []health.Item, show func(term.Screen, []heal
 
 // judge returns the judge of a snapshot, with the user's table if there is one.
 func (a *app) judge(m *snapshot.Manifest) (*health.Judge, error) {
+	table, err := a.healthTable()
+	if err != nil {
+		return nil, err
+	}
+	return health.NewJudge(m.CapturedAt, *table), nil
+}
+
+func (a *app) healthTable() (*health.Table, error) {
 	table := health.DefaultTable()
 	if path := configPath(a.healthConfig, "health.yaml"); path != "" {
 		file, err := os.Open(path)
@@ -128,7 +136,7 @@ func (a *app) judge(m *snapshot.Manifest) (*health.Judge, error) {
 			return nil, fmt.Errorf("health rules in %s: %w", path, err)
 		}
 	}
-	return health.NewJudge(m.CapturedAt, table), nil
+	return &table, nil
 }
 
 // keepByHealth narrows a list as --health asks, if it was given.

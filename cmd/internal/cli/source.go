@@ -80,21 +80,29 @@ func (a *app) storeOptions(source string) (store.Options, error) {
 	return opts, err
 }
 
+// open opens a SOURCE, which the caller must close.
+func (a *app) open(ctx context.Context, source string) (*store.Snapshot, error) {
+	opts, err := a.storeOptions(source)
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.Open(ctx, source, opts)
+	if a.status.clear(); err != nil {
+		return nil, err
+	}
+	a.warnOfDamage(s.Manifest())
+	return s, nil
+}
+
 // reading makes the RunE of a command whose first argument is SOURCE. It opens
 // the source, and passes the other arguments to run.
 func (a *app) reading(run func(ctx context.Context, s *store.Snapshot, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		opts, err := a.storeOptions(args[0])
-		if err != nil {
-			return err
-		}
-		s, err := store.Open(cmd.Context(), args[0], opts)
-		a.status.clear()
+		s, err := a.open(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		a.warnOfDamage(s.Manifest())
 		if err := a.warnOfAbsentNamespaces(cmd, s); err != nil {
 			return err
 		}

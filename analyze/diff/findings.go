@@ -1,0 +1,113 @@
+package diff
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+)
+
+// findings analyzes one side after the other, so as to hold one graph at a time.
+func (c *comparison) findings(ctx context.Context) (result Findings, err error) {
+	var found [2][]triage.Finding
+	for i, s := range []*side{c.before, c.after} {
+		report, err := triage.Analyze(ctx, s.Reader, triage.Options{Namespaces: c.Namespaces, Judge: s.judge})
+		if err != nil {
+			return result, err
+		}
+		found[i] = report.Findings
+	}
+	if result.New, err = c.only(ctx, c.after, c.before, Except(found[1], found[0]), &result.NotCompared); err != nil {
+		return result, err
+	}
+	if result.Resolved, err = c.only(ctx, c.before, c.after, Except(found[0], found[1]), &result.NotCompared); err != nil {
+		return result, err
+	}
+	var changes []Change
+	for _, p := range c.where((*pair).stands) {
+		changes = append(changes, p.Change)
+	}
+	return result, Blame(ctx, c.before.Reader, c.after.Reader, changes, result.New)
+}
+
+// Except returns the findings that are not among others.
+func Except(findings, others []triage.Finding) []triage.Finding {
+	ids := sets.New[string]()
+	for _, f := range others {
+		ids.Insert(f.ID)
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f triage.Finding) bool { return ids.Has(f.ID) })
+}
+
+// only returns those of holder's findings that are selected, and that other would
+// have shown. Those that it would not are added to unsure.
+func (c *comparison) only(ctx context.Context, holder, other *side, findings []triage.Finding, unsure *[]triage.Finding) (sure []triage.Finding, _ error) {
+	for _, f := range findings {
+		if selected, err := c.selectsFinding(ctx, holder, f); err != nil {
+			return nil, err
+		} else if !selected {
+			continue
+		}
+		switch shown, err := other.wouldShow(ctx, f, holder); {
+		case err != nil:
+			return nil, err
+		case shown:
+			sure = append(sure, f)
+		default:
+			*unsure = append(*unsure, f)
+		}
+	}
+	return sure, nil
+}
+
+func (c *comparison) selectsFinding(ctx context.Context, holder *side, f triage.Finding) (bool, error) {
+	if len(c.Kinds) == 0 && c.Labels == nil {
+		return true, nil
+	}
+	for _, r := range append([]snapshot.Ref{f.Subject}, f.Affected...) {
+		entry, err := holder.find(ctx, keyOf(r))
+		if entry == nil {
+			entry = &snapshot.Entry{Ref: r}
+		}
+		if err != nil || c.selects(entry) {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// WouldShow reports whether r holds enough for the absence of one of holder's
+// findings to prove that it did not hold.
+func WouldShow(ctx context.Context, r snapshot.Reader, f triage.Finding, holder snapshot.Reader) (bool, error) {
+	return newSide(r, Options{}).wouldShow(ctx, f, newSide(holder, Options{}))
+}
+
+func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side) (bool, error) {
+	witnesses := []key{keyOf(f.Subject)}
+	if at := slices.IndexFunc(f.Affected, func(r snapshot.Ref) bool { return r.GroupKind() == snapshot.PodKind }); at >= 0 {
+		witnesses = append(witnesses, keyOf(f.Affected[at]))
+	} else if len(f.Affected) > 0 {
+		witnesses = append(witnesses, keyOf(f.Affected[0]))
+	}
+	for _, rule := range triage.Rules() {
+		for _, kind := range rule.Needs {
+			if rule.Name == f.Rule {
+				witnesses = append(witnesses, key{scope: scope{kind, f.Subject.Namespace}})
+			}
+		}
+	}
+	for _, k := range witnesses {
+		entry, err := s.find(ctx, k)
+		why := ""
+		if entry == nil && err == nil {
+			why, err = s.gap(ctx, k.scope, holder)
+		}
+		if why != "" || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}

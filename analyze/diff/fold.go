@@ -1,0 +1,187 @@
+package diff
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/analyze/health"
+	"cmt/snapshot"
+)
+
+// fold counts what controllers did under the object for which they did it.
+func (c *comparison) fold(ctx context.Context) error {
+	if c.All {
+		return nil
+	}
+	causes := map[*pair]*pair{}
+	changed := c.where(func(p *pair) bool { return p.Action != "" })
+	for _, p := range changed {
+		var err error
+		if causes[p], err = c.causeOf(ctx, p); err != nil {
+			return err
+		}
+	}
+	for _, p := range changed {
+		switch cause := causes[p]; {
+		case c.names(p.key.kind) && (cause == nil || !c.selects(cause.latest())):
+		case c.foreign && (isClusterOwn(p) || cause != nil && isPlumbing(p.key.kind)):
+			p.folded = true
+		case p.key.kind == secretKind && strings.HasPrefix(p.Object.Name, helmRecord):
+			p.folded = p.Action != Added // A new revision supersedes one, and drops another.
+		case cause != nil && (c.foreign || !slices.ContainsFunc(p.By, isByHand) || p.Recreated):
+			p.folded = true
+			cause.Consequences = count(cause.Consequences, p.Change)
+		}
+	}
+	c.sortPairs()
+	return nil
+}
+
+// causeOf returns the topmost object that accounts for a change, or nil.
+// Plumbing is its owner's business in any case; anything else, only if that
+// owner has changed too.
+func (c *comparison) causeOf(ctx context.Context, p *pair) (cause *pair, _ error) {
+	const deepest = 8 // Owners may go round in a circle.
+	routine := isPlumbing(p.key.kind)
+	for at, depth := p, 0; depth < deepest; depth++ {
+		owner, err := c.ownerOf(ctx, at)
+		if err != nil {
+			return nil, err
+		}
+		if owner == p {
+			return nil, nil
+		}
+		if owner == nil {
+			break
+		}
+		if routine = routine && isPlumbing(at.key.kind); routine || owner.isDeliberate() {
+			cause = owner
+		}
+		at = owner
+	}
+	if cause != nil && cause.Action == "" && p.Health != nil && (p.Health.Before == health.Degraded || p.Health.After == health.Degraded) {
+		return nil, nil // Nothing else would tell of it.
+	}
+	if cause != nil && cause.key.kind == snapshot.ServiceKind && !cause.isDeliberate() {
+		return c.workloadBehind(ctx, p, cause)
+	}
+	return cause, nil
+}
+
+// isDeliberate reports whether more than an object's health has changed.
+func (p *pair) isDeliberate() bool { return p.Action != "" && p.Change.isDeliberate() }
+
+// workloadBehind returns the workload whose pods have changed a Service's
+// endpoints, or else the Service.
+func (c *comparison) workloadBehind(ctx context.Context, endpoints, service *pair) (*pair, error) {
+	for _, name := range endpoints.targets {
+		if pod := c.byKey[key{scope{snapshot.PodKind, endpoints.Object.Namespace}, name}]; pod != nil && pod.Action != "" {
+			if workload, err := c.causeOf(ctx, pod); err != nil || workload != nil {
+				return workload, err
+			}
+			return pod, nil
+		}
+	}
+	return service, nil
+}
+
+func targetsOf(kind schema.GroupKind, object gjson.Result) (pods []string) {
+	paths := map[schema.GroupKind][]string{
+		endpointSliceKind: {"endpoints.#.targetRef.name"},
+		endpointsKind:     {"subsets.#.addresses.#.targetRef.name|@flatten", "subsets.#.notReadyAddresses.#.targetRef.name|@flatten"},
+	}
+	for _, path := range paths[kind] {
+		for _, name := range object.Get(path).Array() {
+			pods = append(pods, name.Str)
+		}
+	}
+	return pods
+}
+
+// ownerOf returns the object on whose behalf a controller keeps p's. One that
+// could not be compared doesn't count, as a change would be lost under it.
+func (c *comparison) ownerOf(ctx context.Context, p *pair) (*pair, error) {
+	for _, k := range ownerKeys(p) {
+		owner, err := c.lookUp(ctx, k)
+		if err != nil {
+			return nil, err
+		}
+		if owner == nil || owner.Action == "" && !owner.onBothSides() {
+			continue
+		}
+		if p.key.kind == endpointsKind && len(p.targets) == 0 {
+			if manual, err := c.hasManualEndpoints(ctx, owner); manual || err != nil {
+				return nil, err
+			}
+		}
+		return owner, nil
+	}
+	return nil, nil
+}
+
+// hasManualEndpoints reports whether a Service leaves its endpoints to people.
+func (c *comparison) hasManualEndpoints(ctx context.Context, service *pair) (bool, error) {
+	holder := c.after
+	if service.after == nil {
+		holder = c.before
+	}
+	body, err := snapshot.LoadOne(ctx, holder, *service.latest(), snapshot.Lean)
+	return !body.Get("spec.selector").Exists() && (body.Namespace != "default" || body.Name != "kubernetes"), err
+}
+
+// ownerKeys returns where an object's owner may be, the likeliest first.
+func ownerKeys(p *pair) []key {
+	e := p.latest()
+	beside := func(kind schema.GroupKind, name string) key { return key{scope{kind, e.Namespace}, name} }
+	for _, owner := range e.Owners {
+		kind := snapshot.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind}.GroupKind()
+		// A static pod is what someone wrote on its node.
+		if kind == snapshot.NodeKind || (owner.Controller == nil || !*owner.Controller) && !isPlumbing(p.key.kind) {
+			continue
+		}
+		keys := []key{beside(kind, owner.Name), {scope{kind: kind}, owner.Name}}
+		// Some sources lack the ReplicaSets and Jobs in between.
+		if at := strings.LastIndex(owner.Name, "-"); at > 0 && kind == snapshot.ReplicaSetKind {
+			keys = append(keys, beside(snapshot.DeploymentKind, owner.Name[:at]))
+		} else if at > 0 && kind == snapshot.JobKind {
+			keys = append(keys, beside(snapshot.CronJobKind, owner.Name[:at]))
+		}
+		return keys
+	}
+	switch kind := p.key.kind; {
+	case kind == endpointsKind:
+		return []key{beside(snapshot.ServiceKind, e.Name)}
+	case kind == endpointSliceKind && e.Namespace == "default" && e.Name == "kubernetes":
+		return []key{beside(snapshot.ServiceKind, e.Name)}
+	case p.Action == Modified:
+		return nil
+	case kind == secretKind && accountOf(e.Name) != "":
+		return []key{beside(serviceAccountKind, accountOf(e.Name))}
+	case kind == serviceAccountKind && e.Name == "default", kind == configMapKind && isClusterOwn(p):
+		return []key{{scope{kind: snapshot.NamespaceKind}, e.Namespace}}
+	}
+	return nil
+}
+
+// lookUp returns the pair of any object, changed or not, or nil if neither side
+// has it.
+func (c *comparison) lookUp(ctx context.Context, k key) (*pair, error) {
+	if p, known := c.byKey[k]; known {
+		return p, nil
+	}
+	before, err := c.before.find(ctx, k)
+	if before == nil {
+		return nil, err
+	}
+	after, err := c.after.find(ctx, k)
+	if after == nil {
+		return nil, err
+	}
+	p := c.pairFor(after.Ref)
+	p.before, p.after = before, after
+	return p, nil
+}

@@ -1,0 +1,148 @@
+package diff
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/analyze/diff/fields"
+	"cmt/snapshot"
+)
+
+// A manager is one entry of metadata.managedFields.
+type manager struct {
+	name, subresource string
+	at                time.Time
+	fields            gjson.Result
+}
+
+func managersOf(o snapshot.Object) (managers []manager) {
+	for _, entry := range o.Get("metadata.managedFields").ForEach {
+		managers = append(managers, manager{entry.Get("manager").Str, entry.Get("subresource").Str, entry.Get("time").Time(), entry.Get("fieldsV1")})
+	}
+	return managers
+}
+
+// attribute says who changed each field.
+func (c *comparison) attribute(ctx context.Context) error {
+	changed := c.where(func(p *pair) bool { return p.Action == Modified && (len(p.Fields) > 0 || p.Recreated) })
+	return c.eachBody(ctx, changed, snapshot.Whole, func(p *pair, before, after snapshot.Object) {
+		if p.Recreated {
+			p.creditCreator(after)
+		}
+		was, is := managersOf(before), managersOf(after)
+		a, b := gjson.ParseBytes(before.JSON), gjson.ParseBytes(after.JSON)
+		for i, f := range p.Fields {
+			if p.Health != nil && f.Path.Under("status") && !c.All {
+				continue
+			}
+			m := ownerOf(f.Path, b, is)
+			if f.After == nil {
+				m = successorOf(ownerOf(f.Path, a, was), is)
+			}
+			p.Fields[i].By = m.name
+			p.credit(m.name, m.at)
+		}
+	})
+}
+
+func (p *pair) credit(name string, at time.Time) {
+	if name != "" && !slices.Contains(p.By, name) {
+		p.By = append(p.By, name)
+	}
+	if at.After(p.At) {
+		p.At = at
+	}
+}
+
+func (p *pair) creditCreator(o snapshot.Object) {
+	var first manager
+	if managers := slices.DeleteFunc(managersOf(o), func(m manager) bool { return m.subresource != "" }); len(managers) > 0 {
+		first = slices.MinFunc(managers, func(a, b manager) int { return a.at.Compare(b.at) })
+	}
+	p.credit(first.name, p.after.Created)
+}
+
+// successorOf returns the later entry of a manager that has written since. That
+// is the only trace that the removal of a field leaves.
+func successorOf(was manager, managers []manager) manager {
+	for _, m := range managers {
+		if m.name == was.name && m.subresource == was.subresource && m.at.After(was.at) {
+			return m
+		}
+	}
+	return manager{}
+}
+
+// ownerOf returns the manager with the most exact claim on a field, and of
+// several the last to write.
+func ownerOf(path fields.Path, object gjson.Result, managers []manager) (owner manager) {
+	deepest := 0
+	for _, m := range managers {
+		if depth := m.claim(path, object); depth > deepest || depth == deepest && depth > 0 && m.at.After(owner.at) {
+			owner, deepest = m, depth
+		}
+	}
+	return owner
+}
+
+// claim returns the number of steps of path that m owns, the last as a whole,
+// or 0 if it doesn't own the field.
+func (m manager) claim(path fields.Path, value gjson.Result) int {
+	set := m.fields
+	for depth, step := range path {
+		if set.Raw == "{}" {
+			return depth
+		}
+		if step.Item {
+			value = itemOf(value, step)
+			set = itemSet(set, value)
+		} else {
+			value, set = value.Get(gjson.Escape(step.Name)), set.Get(gjson.Escape("f:"+step.Name))
+		}
+		if !set.Exists() {
+			return 0
+		}
+	}
+	return len(path)
+}
+
+func itemOf(list gjson.Result, step fields.Step) gjson.Result {
+	if _, err := strconv.Atoi(step.Name); err == nil {
+		return list.Get(step.Name)
+	}
+	keys := step.Keys()
+	for _, item := range list.ForEach {
+		matches := true
+		for name, value := range keys {
+			matches = matches && item.Get(name).String() == value
+		}
+		if matches {
+			return item
+		}
+	}
+	return gjson.Result{}
+}
+
+// itemSet finds an item in a field set, which names it as k:{"name":"app"} or v:"text".
+func itemSet(set, item gjson.Result) gjson.Result {
+	for name, member := range set.ForEach {
+		keys, matches := strings.CutPrefix(name.Str, "k:")
+		for name, value := range gjson.Parse(keys).ForEach {
+			matches = matches && item.Get(gjson.Escape(name.Str)).String() == value.String()
+		}
+		if matches || name.Str == "v:"+item.Raw {
+			return member
+		}
+	}
+	return gjson.Result{}
+}
+
+// isByHand reports whether a field manager is a tool that a person runs.
+func isByHand(name string) bool {
+	return strings.HasPrefix(name, "kubectl") || slices.Contains([]string{"oc", "k9s", "Mozilla", "dashboard", "node-fetch", "curl"}, name)
+}

@@ -1,0 +1,139 @@
+package diff
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/analyze/diff/fields"
+	"cmt/analyze/health"
+	"cmt/snapshot"
+	"cmt/snapshot/redact"
+)
+
+// compareBodies finds what changed in the objects that both sides have.
+func (c *comparison) compareBodies(ctx context.Context) error {
+	return c.eachBody(ctx, c.where((*pair).onBothSides), snapshot.Lean, c.compareObject)
+}
+
+func (c *comparison) compareObject(p *pair, before, after snapshot.Object) {
+	if bytes.Equal(before.JSON, after.JSON) {
+		return
+	}
+	a, b := gjson.ParseBytes(before.JSON), gjson.ParseBytes(after.JSON)
+	quiet := quietFields{kind: p.key.kind, object: b, foreign: c.foreign}
+	changes := fields.Compare(a, b, fields.Options{Literal: c.All, Skip: func(path fields.Path) bool {
+		return c.ignores(path) || !c.All && quiet.has(path)
+	}})
+	if c.foreign && !c.All {
+		changes = slices.DeleteFunc(changes, isLocal)
+	}
+	p.Fields = c.setAsideIncomparable(p, changes, before, after)
+	fields.SortByWeight(p.Fields)
+	p.Recreated = p.hasNewUID() && !c.foreign && !c.ignores(fields.PathOf("metadata", "uid"))
+
+	if p.Health = c.healthChange(before, after); p.Health != nil && !c.All {
+		p.Fields = append(p.Fields, c.symptoms(a, b)...)
+	}
+	if p.key.kind == secretKind {
+		c.withhold(p.Fields)
+	}
+	if len(p.Fields) > 0 || p.Recreated || p.Health != nil {
+		p.Action = Modified
+		p.targets = append(targetsOf(p.key.kind, b), targetsOf(p.key.kind, a)...)
+	}
+}
+
+func (c *comparison) healthChange(before, after snapshot.Object) *HealthChange {
+	if c.ignores(fields.PathOf("health")) || c.ignores(fields.PathOf("status")) {
+		return nil
+	}
+	was, is := c.before.judge.Of(before), c.after.judge.Of(after)
+	switch {
+	case was.Health == is.Health:
+		return nil
+	case was.Health == health.Unknown && !before.Get("status").Exists(), is.Health == health.Unknown && !after.Get("status").Exists():
+		return nil // a manifest
+	case c.before.judge.Of(after).Health == was.Health && c.foreign:
+		return nil // only the clocks differ
+	}
+	return &HealthChange{Before: was.Health, After: is.Health, Message: is.Message}
+}
+
+// symptoms returns the changes of phase and conditions behind a change of health.
+func (c *comparison) symptoms(a, b gjson.Result) []fields.Change {
+	telling := func(path fields.Path) bool {
+		return path.Under("status") && (len(path) == 1 || len(path) == 2 && path.Back(0) == "phase" ||
+			path.Under("status", "conditions") && (len(path) < 4 || path.Back(0) == "status"))
+	}
+	changes := fields.Compare(a, b, fields.Options{Skip: func(path fields.Path) bool { return len(path) > 0 && (!telling(path) || c.ignores(path)) }})
+	return slices.DeleteFunc(changes, func(f fields.Change) bool { return f.Path[len(f.Path)-1].Item })
+}
+
+// setAsideIncomparable returns the changes that are sure, and notes the others.
+func (c *comparison) setAsideIncomparable(p *pair, changes []fields.Change, before, after snapshot.Object) []fields.Change {
+	return slices.DeleteFunc(changes, func(f fields.Change) bool {
+		why := c.doubt(p, f, before, after)
+		if why == "" {
+			return false
+		}
+		if p.uncompared == nil {
+			p.uncompared = &Uncompared{Object: p.Object, Reason: "not comparable: " + why}
+		}
+		p.uncompared.Fields = append(p.uncompared.Fields, f.Path)
+		return true
+	})
+}
+
+// doubt says why a difference may lie in the sources, and not in the cluster.
+func (c *comparison) doubt(p *pair, f fields.Change, before, after snapshot.Object) string {
+	m, n := c.before.Manifest(), c.after.Manifest()
+	otherKeys := m.Redaction != nil && n.Redaction != nil && m.Redaction.KeyID != n.Redaction.KeyID
+	oneSided := f.Before == nil || f.After == nil
+	switch {
+	case otherKeys && (f.Incomparable || isHiddenNumber(f.Before) && isHiddenNumber(f.After)):
+		return "redacted under different keys"
+	case f.Incomparable:
+		return "redacted or masked in different ways"
+	case oneSided && p.key.kind == secretKind && f.Path.Under("data") && m.Origin != n.Origin && before.Get("data").Exists() != after.Get("data").Exists():
+		return "one source holds no data of Secrets"
+	case oneSided && before.APIVersion != after.APIVersion && !c.All && !f.Path.Under("metadata") && !f.Path.Under("spec", "template"):
+		return "read as " + before.APIVersion + " and as " + after.APIVersion
+	}
+	return ""
+}
+
+func isHiddenNumber(v fields.Value) bool {
+	return gjson.ParseBytes(v).Type == gjson.Number && redact.Hidden(string(v))
+}
+
+// withhold takes a Secret's values out of its changes. Unless redaction has
+// been over them, its annotations may hold copies.
+func (c *comparison) withhold(changes []fields.Change) {
+	raw := c.before.Manifest().Redaction == nil || c.after.Manifest().Redaction == nil
+	for i := range changes {
+		f := &changes[i]
+		if f.Path.Under("type") || f.Path.Under("immutable") || f.Path.Under("metadata") && (!raw || !f.Path.Under("metadata", "annotations")) {
+			continue
+		}
+		f.Lines = nil
+		for _, value := range []*fields.Value{&f.Before, &f.After} {
+			if *value != nil {
+				*value = fields.Withheld()
+			}
+		}
+	}
+}
+
+// describeAdded says who made each new object, and whether it is in trouble.
+func (c *comparison) describeAdded(ctx context.Context) error {
+	added := c.where(func(p *pair) bool { return p.stands() && p.Action == Added })
+	return c.eachBody(ctx, added, snapshot.Whole, func(p *pair, _, after snapshot.Object) {
+		p.creditCreator(after)
+		if v := c.after.judge.Of(after); v.Health != health.Healthy && v.Health != health.Unknown {
+			p.Health = &HealthChange{After: v.Health, Message: v.Message}
+		}
+	})
+}

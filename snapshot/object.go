@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unsafe"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,7 +16,7 @@ import (
 )
 
 // An Object is one Kubernetes object, as valid JSON on a single line that
-// holds its apiVersion and kind.
+// holds its apiVersion and kind. Nothing may write to those bytes.
 type Object struct {
 	Ref
 	JSON []byte
@@ -35,15 +37,20 @@ func NewObject(data []byte, itemType schema.GroupVersionKind) (Object, error) {
 		return Object{}, errors.New("not a JSON object")
 	}
 	o := Object{JSON: body}
-	meta := o.Get("metadata")
-	o.Namespace, o.Name = meta.Get("namespace").String(), meta.Get("name").String()
+	o.Ref = Ref{
+		APIVersion: o.Get("apiVersion").Str, Kind: o.Get("kind").Str,
+		Namespace: o.Get("metadata.namespace").String(), Name: o.Get("metadata.name").String(),
+	}
 	if o.Name == "" {
 		return Object{}, errors.New("object has no metadata.name")
 	}
-	if o.Kind, err = o.typeField("kind", itemType.Kind); err != nil {
-		return Object{}, err
+	if o.Kind == "" {
+		o.Kind, err = o.fill("kind", itemType.Kind)
 	}
-	if o.APIVersion, err = o.typeField("apiVersion", itemType.GroupVersion().String()); err != nil {
+	if o.APIVersion == "" && err == nil {
+		o.APIVersion, err = o.fill("apiVersion", itemType.GroupVersion().String())
+	}
+	if err != nil {
 		return Object{}, err
 	}
 	return o, nil
@@ -59,13 +66,8 @@ func singleLine(data []byte) ([]byte, error) {
 	return jsontext.AppendFormat(nil, data, Tolerant, jsontext.PreserveRawStrings(true))
 }
 
-// typeField returns a top-level string field, after setting it to fallback if
-// it is absent or empty.
-func (o *Object) typeField(key, fallback string) (string, error) {
-	found := o.Get(key)
-	if found.Str != "" {
-		return found.Str, nil
-	}
+// fill sets a top-level field that is absent or empty to fallback.
+func (o *Object) fill(key, fallback string) (string, error) {
 	if fallback == "" {
 		return "", fmt.Errorf("object %q has no %s", o.Name, key)
 	}
@@ -73,17 +75,22 @@ func (o *Object) typeField(key, fallback string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s of object %q: %w", key, o.Name, err)
 	}
-	if found.Exists() {
-		o.JSON = slices.Replace(o.JSON, found.Index, found.Index+len(found.Raw), value...)
+	if found := o.Get(key); found.Exists() {
+		o.JSON = slices.Concat(o.JSON[:found.Index], value, o.JSON[found.Index+len(found.Raw):])
 	} else {
-		o.JSON = slices.Insert(o.JSON, 1, fmt.Appendf(nil, "%q:%s,", key, value)...)
+		o.JSON = slices.Concat(fmt.Appendf(nil, "{%q:%s,", key, value), o.JSON[1:])
 	}
 	return fallback, nil
 }
 
-// Get returns the value at a gjson path, such as "spec.replicas".
+// Get returns the value at a gjson path, such as "spec.replicas". An object or
+// an array shares o's memory, and so does all that is taken from it.
 func (o Object) Get(path string) gjson.Result {
-	return gjson.GetBytes(o.JSON, path)
+	found := gjson.Get(unsafe.String(unsafe.SliceData(o.JSON), len(o.JSON)), path)
+	if found.Type != gjson.JSON {
+		found.Raw, found.Str = strings.Clone(found.Raw), strings.Clone(found.Str)
+	}
+	return found
 }
 
 var decoding = json.JoinOptions(Tolerant, json.WithUnmarshalers(json.UnmarshalFunc(decodeQuantity)))

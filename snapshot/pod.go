@@ -14,6 +14,12 @@ type Pod struct {
 	PodFacts
 }
 
+// A Tenant is as much of a pod as sums by node or namespace need.
+type Tenant struct {
+	Node, Namespace string
+	*Demand
+}
+
 // PodFacts are derived from a pod by package pod.
 type PodFacts struct {
 	Node        string

@@ -39,7 +39,11 @@ func CompareRefs(a, b Ref) int {
 	if a.Namespace == b.Namespace {
 		return cmp.Compare(a.Name, b.Name)
 	}
-	return cmp.Compare(a.Namespace+"/", b.Namespace+"/")
+	shared := min(len(a.Namespace), len(b.Namespace))
+	if order := cmp.Compare(a.Namespace[:shared], b.Namespace[:shared]); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.Namespace[shared:]+"/", b.Namespace[shared:]+"/")
 }
 
 // The kinds that cmt's own code asks for by name.

@@ -60,6 +60,10 @@ type database struct {
 	path string
 	// pin keeps a database in memory alive while the pool's connections come and go.
 	pin *sql.Conn
+	// misleading says, by snapshot number, what damage forbids reading it.
+	misleading map[int64]error
+
+	idle idleInflaters
 }
 
 func openFile(path, params string) (*database, error) {
@@ -192,13 +196,13 @@ func createTables(ctx context.Context, tx *sql.Tx) error {
 }
 
 // A damageError says how a database contradicts its format.
-type damageError string
+type damageError struct{ how error }
 
 func (e damageError) Error() string {
-	return "the database is damaged: " + string(e) + " (see 'cmt verify')"
+	return "the database is damaged: " + e.how.Error() + " (see 'cmt verify')"
 }
 
-func damaged(format string, args ...any) error { return damageError(fmt.Sprintf(format, args...)) }
+func damaged(format string, args ...any) error { return damageError{fmt.Errorf(format, args...)} }
 
 // explain names the database in err, and puts SQLite's commonest failures in
 // the user's terms.

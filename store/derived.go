@@ -52,7 +52,7 @@ func refreshDerived(ctx context.Context, tx *transaction) error {
 	if err != nil {
 		return err
 	}
-	bodies := newLoader(tx, ids, snapshot.Lean)
+	bodies := newLoader(tx, new(inflater), ids, snapshot.Lean)
 	for i, id := range ids {
 		body, err := bodies.load(ctx, i)
 		if err != nil {

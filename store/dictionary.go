@@ -71,12 +71,14 @@ func lookUp[R, V any](ctx context.Context, q querier, table string, rows []R,
 ) (map[int64]V, error) {
 	wanted := map[int64]bool{}
 	for i := range rows {
-		wanted[ref(&rows[i])] = true
+		if i == 0 || ref(&rows[i]) != ref(&rows[i-1]) {
+			wanted[ref(&rows[i])] = true
+		}
 	}
 	values := make(map[int64]V, len(wanted))
 	var id int64
 	var text string
-	s := stmt("SELECT id, value FROM "+table+" WHERE id"+inList, idList(slices.Collect(maps.Keys(wanted))))
+	s := stmt("SELECT id, value FROM "+table+" WHERE id"+inList, idList(slices.Sorted(maps.Keys(wanted))))
 	err := s.each(ctx, q, func() (err error) {
 		if values[id], err = parse(text); err != nil {
 			return damaged("%s %d: %v", table, id, err)

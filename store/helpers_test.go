@@ -114,12 +114,14 @@ func wantContent(t *testing.T, r snapshot.Reader, want content) {
 	}
 }
 
-// tamper runs SQL on a database, as another program might.
+// tamper runs SQL on a database, as another program might. The imprint goes, so
+// that the file is read as one too large for that.
 func tamper(t *testing.T, path, statements string) {
 	t.Helper()
 	db, err := openFile(path, "mode=rwc")
 	check(t, err)
 	defer db.Close()
+	_, _ = db.ExecContext(t.Context(), "DELETE FROM meta WHERE key = ?", imprintKey) // It may be no cmt database.
 	_, err = db.ExecContext(t.Context(), statements)
 	check(t, err)
 }

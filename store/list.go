@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -31,7 +32,7 @@ func (s *Snapshot) list(ctx context.Context, q snapshot.Query) ([]snapshot.Entry
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.scan(ctx, query, nil)
+	rows, err := s.scan(ctx, query, s.room(q), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -144,10 +145,24 @@ type versionRow struct {
 	created                                 sql.NullInt64
 }
 
+// selectsAll reports whether q asks for every object of its kind.
+func selectsAll(q snapshot.Query) bool {
+	return q.Name == "" && len(q.Namespaces) == 0 && len(q.Owners) == 0 && (q.Labels == nil || q.Labels.Empty())
+}
+
+// room says how many results of q to make room for.
+func (s *Snapshot) room(q snapshot.Query) int {
+	const believed = 1 << 20 // of a manifest, which a stranger may have written
+	if !selectsAll(q) {
+		return 0
+	}
+	return max(0, min(s.manifest.Count(snapshot.Canonical(q.Kind)), believed))
+}
+
 // scan runs a statement that selects entryColumns. Any further columns go to
 // more, and visit is then called for each row.
-func (s *Snapshot) scan(ctx context.Context, query statement, visit func(), more ...any) ([]versionRow, error) {
-	var rows []versionRow
+func (s *Snapshot) scan(ctx context.Context, query statement, room int, visit func(), more ...any) ([]versionRow, error) {
+	rows := make([]versionRow, 0, room)
 	var r versionRow
 	dest := append([]any{&r.id, &r.kind, &r.namespace, &r.name, &r.uid, &r.created, &r.labelset, &r.ownerset}, more...)
 	err := query.each(ctx, s.db, func() error {
@@ -162,30 +177,40 @@ func (s *Snapshot) scan(ctx context.Context, query statement, visit func(), more
 
 // entries resolves the ids in rows, keeping their order.
 func (s *Snapshot) entries(ctx context.Context, rows []versionRow) ([]snapshot.Entry, error) {
-	namespaces, err := lookUp(ctx, s.db, "namespace", rows, func(r *versionRow) int64 { return r.namespace },
-		func(name string) (string, error) { return name, nil })
-	if err != nil {
-		return nil, err
-	}
-	labelsets, err := lookUp(ctx, s.db, "labelset", rows, func(r *versionRow) int64 { return r.labelset }, parseLabels)
-	if err != nil {
-		return nil, err
-	}
-	ownersets, err := lookUp(ctx, s.db, "ownerset", rows, func(r *versionRow) int64 { return r.ownerset }, parseOwners)
-	if err != nil {
-		return nil, err
-	}
 	entries := make([]snapshot.Entry, len(rows))
-	for i, r := range rows {
-		ref := s.types[r.kind].ref()
-		ref.Namespace, ref.Name = namespaces[r.namespace], r.name
-		entries[i] = snapshot.Entry{
-			Ref: ref, ID: r.id, UID: unpackUID(r.uid), Created: fromUnix(r.created),
-			Labels: labelsets[r.labelset], Owners: ownersets[r.ownerset],
-		}
-	}
-	return entries, nil
+	return entries, s.resolve(ctx, rows, func(i int) *snapshot.Entry { return &entries[i] })
 }
+
+// resolve fills in the entry of each row.
+func (s *Snapshot) resolve(ctx context.Context, rows []versionRow, entry func(int) *snapshot.Entry) error {
+	var parts errgroup.Group
+	parts.Go(func() error {
+		sets, err := lookUp(ctx, s.db, "labelset", rows, func(r *versionRow) int64 { return r.labelset }, parseLabels)
+		for i := range rows {
+			entry(i).Labels = sets[rows[i].labelset]
+		}
+		return err
+	})
+	parts.Go(func() error {
+		sets, err := lookUp(ctx, s.db, "ownerset", rows, func(r *versionRow) int64 { return r.ownerset }, parseOwners)
+		for i := range rows {
+			entry(i).Owners = sets[rows[i].ownerset]
+		}
+		return err
+	})
+	parts.Go(func() error {
+		namespaces, err := lookUp(ctx, s.db, "namespace", rows, func(r *versionRow) int64 { return r.namespace }, verbatim)
+		for i, r := range rows {
+			e := entry(i)
+			e.Ref, e.ID, e.UID, e.Created = s.types[r.kind].ref(), r.id, unpackUID(r.uid), fromUnix(r.created)
+			e.Namespace, e.Name = namespaces[r.namespace], r.name
+		}
+		return err
+	})
+	return parts.Wait()
+}
+
+func verbatim(text string) (string, error) { return text, nil }
 
 func parseLabels(text string) (labels.Set, error) {
 	set := make(labels.Set, strings.Count(text, ":"))
@@ -196,5 +221,26 @@ func parseLabels(text string) (labels.Set, error) {
 }
 
 func parseOwners(text string) ([]metav1.OwnerReference, error) {
-	return *snapshot.Decode[[]metav1.OwnerReference](snapshot.Object{JSON: []byte(text)}), nil
+	var owners []metav1.OwnerReference
+	for _, fields := range gjson.Parse(text).ForEach {
+		var owner metav1.OwnerReference
+		for key, value := range fields.ForEach {
+			switch isBool := value.IsBool(); {
+			case key.Str == "apiVersion":
+				owner.APIVersion = value.Str
+			case key.Str == "kind":
+				owner.Kind = value.Str
+			case key.Str == "name":
+				owner.Name = value.Str
+			case key.Str == "uid":
+				owner.UID = types.UID(value.Str)
+			case key.Str == "controller" && isBool:
+				owner.Controller = new(value.Bool())
+			case key.Str == "blockOwnerDeletion" && isBool:
+				owner.BlockOwnerDeletion = new(value.Bool())
+			}
+		}
+		owners = append(owners, owner)
+	}
+	return owners, nil
 }

@@ -2,9 +2,8 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"iter"
+	"sync"
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
@@ -12,15 +11,20 @@ import (
 
 // Load implements [snapshot.Reader].
 func (s *Snapshot) Load(ctx context.Context, entries []snapshot.Entry, detail snapshot.Detail) iter.Seq2[snapshot.Object, error] {
-	return func(yield func(snapshot.Object, error) bool) {
-		ids := make([]int64, len(entries))
-		for i, entry := range entries {
-			ids[i] = entry.ID
+	objects := func(yield func(snapshot.Object, error) bool) {
+		if len(entries) == 0 {
+			return
 		}
-		bodies := newLoader(s.db, ids, detail)
-		for i, entry := range entries {
+		ids := make([]int64, len(entries))
+		for i := range entries {
+			ids[i] = entries[i].ID
+		}
+		blocks := s.db.idle.take(ids[0])
+		defer s.db.idle.put(blocks)
+		bodies := newLoader(s.db, blocks, ids, detail)
+		for i := range entries {
 			body, err := bodies.load(ctx, i)
-			o := snapshot.Object{Ref: entry.Ref, JSON: body}
+			o := snapshot.Object{Ref: entries[i].Ref, JSON: body}
 			if err == nil {
 				err = checkName(o)
 			}
@@ -32,6 +36,59 @@ func (s *Snapshot) Load(ctx context.Context, entries []snapshot.Entry, detail sn
 			}
 		}
 	}
+	if len(entries) <= block.MaxObjects {
+		return objects
+	}
+	return prefetched(objects)
+}
+
+// prefetched reads objects on another core, a few batches ahead of their use.
+func prefetched(objects iter.Seq2[snapshot.Object, error]) iter.Seq2[snapshot.Object, error] {
+	return func(yield func(snapshot.Object, error) bool) {
+		var reading sync.WaitGroup
+		defer reading.Wait()
+		batches, stop := make(chan batch, 4), make(chan struct{})
+		defer close(stop)
+		var err error
+		reading.Go(func() {
+			defer close(batches)
+			err = sendBatches(objects, batches, stop)
+		})
+		for b := range batches {
+			for _, o := range b.objects {
+				if !yield(o, nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(snapshot.Object{}, err)
+		}
+	}
+}
+
+// sendBatches sends all objects up to the first error, unless stop is closed.
+func sendBatches(objects iter.Seq2[snapshot.Object, error], batches chan<- batch, stop <-chan struct{}) error {
+	var b batch
+	send := func() bool {
+		select {
+		case batches <- b:
+			b = batch{objects: make([]snapshot.Object, 0, block.MaxObjects)}
+			return true
+		case <-stop:
+			return false
+		}
+	}
+	defer send()
+	for o, err := range objects {
+		if err != nil {
+			return err
+		}
+		if b.add(o); b.full() && !send() {
+			break
+		}
+	}
+	return nil
 }
 
 // maxBytesAhead bounds what a loader holds for later. Past it, blocks are
@@ -43,6 +100,7 @@ const maxBytesAhead = 128 << 20
 // asked for, it takes from a block everything that it will need of it.
 type loader struct {
 	q      querier
+	blocks *inflater
 	ids    []int64
 	detail snapshot.Detail
 	// waiting holds, per block, the positions in ids that are still to be read.
@@ -51,8 +109,8 @@ type loader struct {
 	bytesAhead int
 }
 
-func newLoader(q querier, ids []int64, detail snapshot.Detail) *loader {
-	l := &loader{q: q, ids: ids, detail: detail, waiting: map[int64][]int{}, ahead: map[int][]byte{}}
+func newLoader(q querier, blocks *inflater, ids []int64, detail snapshot.Detail) *loader {
+	l := &loader{q: q, blocks: blocks, ids: ids, detail: detail, waiting: map[int64][]int{}, ahead: map[int][]byte{}}
 	for i, id := range ids {
 		blockID, _ := splitID(id)
 		l.waiting[blockID] = append(l.waiting[blockID], i)
@@ -75,14 +133,9 @@ func (l *loader) load(ctx context.Context, position int) ([]byte, error) {
 }
 
 func (l *loader) readAhead(ctx context.Context, blockID int64) error {
-	bodies, managed, err := l.readBlock(ctx, blockID)
-	if err != nil {
-		return err
-	}
 	waiting := l.waiting[blockID]
 	for len(waiting) > 0 {
-		_, line := splitID(l.ids[waiting[0]])
-		body, err := joinLine(blockID, line, bodies, managed)
+		body, err := l.blocks.object(ctx, l.q, l.ids[waiting[0]], l.detail)
 		if err != nil {
 			return err
 		}
@@ -94,45 +147,4 @@ func (l *loader) readAhead(ctx context.Context, blockID int64) error {
 	}
 	l.waiting[blockID] = waiting
 	return nil
-}
-
-// joinLine returns the object on one line of a block.
-func joinLine(blockID int64, line int, bodies, managed [][]byte) ([]byte, error) {
-	if line >= len(bodies) || line >= len(managed) || len(bodies[line]) == 0 {
-		return nil, damaged("block %d has no line %d", blockID, line)
-	}
-	body, err := block.Join(bodies[line], managed[line])
-	if err != nil {
-		return nil, damaged("block %d: %v", blockID, err)
-	}
-	return body, nil
-}
-
-// readBlock returns the lines of both halves; for Lean, those of managed are empty.
-func (l *loader) readBlock(ctx context.Context, id int64) (bodies, managed [][]byte, err error) {
-	if l.detail == snapshot.Lean {
-		bodies, err = l.readHalf(ctx, id, "bodies")
-		return bodies, make([][]byte, len(bodies)), err
-	}
-	// The bodies come last, as only they show that a prune has emptied a line.
-	if managed, err = l.readHalf(ctx, id, "managed"); err == nil {
-		bodies, err = l.readHalf(ctx, id, "bodies")
-	}
-	return bodies, managed, err
-}
-
-func (l *loader) readHalf(ctx context.Context, id int64, half string) ([][]byte, error) {
-	var sealed block.Sealed
-	err := l.q.QueryRowContext(ctx, "SELECT "+half+"_checksum, "+half+" FROM block WHERE id = ?", id).
-		Scan(&sealed.Checksum, &sealed.Data)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, damaged("block %d is missing", id)
-	} else if err != nil {
-		return nil, err
-	}
-	lines, err := sealed.Lines()
-	if err != nil {
-		return nil, damaged("block %d: %v", id, err)
-	}
-	return lines, nil
 }

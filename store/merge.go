@@ -25,7 +25,7 @@ func merge(ctx context.Context, path string, spooled *Snapshot, anyCluster bool)
 	defer tx.Rollback()
 	number, err := mergeInto(ctx, tx, spooled, anyCluster)
 	if err == nil {
-		err = tx.Commit()
+		err = tx.commit(ctx)
 	}
 	if err != nil && ctx.Err() != nil {
 		return 0, ctx.Err()
@@ -75,6 +75,9 @@ func prepareForWriting(ctx context.Context, tx *transaction) error {
 		return err
 	}
 	if err := checkFormat(ctx, tx); err != nil {
+		return err
+	}
+	if err := checkUndamaged(ctx, tx); err != nil {
 		return err
 	}
 	return refreshDerived(ctx, tx)

@@ -51,9 +51,9 @@ func (b *batch) pack() packed {
 	defer builders.Put(builder)
 	p := packed{rows: make([]packedRow, len(b.objects))}
 	for i, o := range b.objects {
-		metadata := o.Get("metadata")
-		lean := builder.Add(o.JSON, metadata)
-		p.rows[i] = newPackedRow(o, metadata)
+		var managedFields gjson.Result
+		p.rows[i], managedFields = newPackedRow(o)
+		lean := builder.Add(o.JSON, managedFields)
 		if o.GroupKind() == snapshot.PodKind {
 			p.rows[i].pod = newPodRow(pod.Facts(snapshot.Object{Ref: o.Ref, JSON: lean}))
 		}
@@ -62,10 +62,12 @@ func (b *batch) pack() packed {
 	return p
 }
 
-func newPackedRow(o snapshot.Object, metadata gjson.Result) packedRow {
-	row := packedRow{Ref: o.Ref, hash: digestOf(o.JSON), labels: "{}", owners: "[]"}
-	for key, value := range metadata.ForEach {
+func newPackedRow(o snapshot.Object) (row packedRow, managedFields gjson.Result) {
+	row = packedRow{Ref: o.Ref, hash: digestOf(o.JSON), labels: "{}", owners: "[]"}
+	for key, value := range o.Get("metadata").ForEach {
 		switch {
+		case key.Str == "managedFields":
+			managedFields = value
 		case key.Str == "uid":
 			row.uid = types.UID(value.String())
 		case key.Str == "resourceVersion":
@@ -80,7 +82,7 @@ func newPackedRow(o snapshot.Object, metadata gjson.Result) packedRow {
 			row.owners = value.Raw
 		}
 	}
-	return row
+	return row, managedFields
 }
 
 // packUID stores a UUID in 16 bytes. Any other text of just that length gets a

@@ -65,14 +65,14 @@ func (s *Snapshot) storedPods(ctx context.Context, q snapshot.Query, where field
 		}
 		query.and(podColumns[r.Field]+operator, r.Value)
 	}
-	var stored []storedPod
-	var p storedPod
-	rows, err := s.scan(ctx, query, func() { stored = append(stored, p) },
-		&p.node, &p.phase, &p.ip, &p.lastRestart, &p.state, &p.demand)
-	if err != nil {
-		return nil, err
+	room := 0
+	if where.Empty() {
+		room = s.room(q)
 	}
-	entries, err := s.entries(ctx, rows)
+	stored := make([]storedPod, 0, room)
+	var p storedPod
+	rows, err := s.scan(ctx, query, room, func() { stored = append(stored, p) },
+		&p.node, &p.phase, &p.ip, &p.lastRestart, &p.state, &p.demand)
 	if err != nil {
 		return nil, err
 	}
@@ -86,12 +86,12 @@ func (s *Snapshot) storedPods(ctx context.Context, q snapshot.Query, where field
 	}
 	pods := make([]snapshot.Pod, len(stored))
 	for i, p := range stored {
-		pods[i] = snapshot.Pod{Entry: entries[i], PodFacts: snapshot.PodFacts{
+		pods[i].PodFacts = snapshot.PodFacts{
 			Node: p.node, Phase: corev1.PodPhase(p.phase), IP: p.ip, LastRestart: fromUnix(p.lastRestart),
 			PodState: states[p.state], Demand: demands[p.demand],
-		}}
+		}
 	}
-	return pods, nil
+	return pods, s.resolve(ctx, rows, func(i int) *snapshot.Entry { return &pods[i].Entry })
 }
 
 func parseJSON[T any](text string) (*T, error) {

@@ -112,11 +112,14 @@ func removeExpired(ctx context.Context, db *database, opts PruneOptions) (Pruned
 	switch {
 	case pruned.Kept == 0:
 		return Pruned{}, errors.New("that would leave no snapshot; to be rid of all, remove the file")
-	case opts.DryRun || len(expired) == 0:
+	case opts.DryRun:
 		return pruned, nil
 	}
 	if err := prepareForWriting(ctx, tx); err != nil {
 		return Pruned{}, err
+	}
+	if len(expired) == 0 {
+		return pruned, nil
 	}
 	for _, m := range expired {
 		tx.write("DELETE FROM snapshot WHERE id = ?", m.Number)
@@ -124,7 +127,7 @@ func removeExpired(ctx context.Context, db *database, opts PruneOptions) (Pruned
 	if err := sweep(ctx, tx); err != nil {
 		return Pruned{}, err
 	}
-	return pruned, tx.Commit()
+	return pruned, tx.commit(ctx)
 }
 
 // inNoSnapshot selects the versions or files that no snapshot has.
@@ -186,7 +189,7 @@ func thin(ctx context.Context, tx *transaction, blockID int64) error {
 }
 
 func keepLines(half *block.Sealed, live []int) error {
-	lines, err := half.Lines()
+	lines, err := half.Lines(new([]byte))
 	if err != nil {
 		return err
 	}
@@ -209,6 +212,14 @@ func shrink(ctx context.Context, db *database, routine bool) error {
 		}
 	}
 	// Without spilling, the whole file would pass through memory.
-	_, err := db.ExecContext(ctx, "PRAGMA cache_spill = ON; VACUUM")
-	return err
+	if _, err := db.ExecContext(ctx, "PRAGMA cache_spill = ON; VACUUM"); err != nil {
+		return err
+	}
+	// VACUUM has moved the pages, and can't share a transaction with their imprint.
+	tx, err := begin(ctx, db)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	return tx.commit(ctx)
 }

@@ -116,9 +116,10 @@ func TestBadDatabases(t *testing.T) {
 	wantError(t, err, path, "cut short")
 }
 
-// A writer is killed by copying its files at the worst moment: with half of its
+// killedMidWrite copies a writer's files at the worst moment: with half of its
 // changes in the database, and the old pages in the journal.
-func TestReaderRecoversFromAKilledWriter(t *testing.T) {
+func killedMidWrite(t *testing.T) string {
+	t.Helper()
 	path := sampleDatabase(t)
 	db, err := openFile(path, "mode=rw&_pragma=cache_size(1)")
 	check(t, err)
@@ -137,6 +138,11 @@ func TestReaderRecoversFromAKilledWriter(t *testing.T) {
 	if readBytes(t, killed) == before {
 		t.Fatal("the writer has not touched the file yet")
 	}
+	return killed
+}
+
+func TestReaderRecoversFromAKilledWriter(t *testing.T) {
+	killed := killedMidWrite(t)
 	wantContent(t, open(t, killed), sample())
 	wantOnlyFile(t, killed)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
@@ -57,36 +56,6 @@ func TestTarballIsReproducible(t *testing.T) {
 	if readBytes(t, a) != readBytes(t, b) {
 		t.Error("the same snapshot gave different tarballs")
 	}
-}
-
-func TestEverySnapshotOfAHistoryReadsBack(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	path := tempPath(t, "history.db")
-	var history []content
-	for number := range int64(12) {
-		// Few names and values, so that objects and files vanish and come back as they were.
-		c := content{}
-		for range random.IntN(250) {
-			kind, name := []string{"Pod", "Secret"}[random.IntN(2)], fmt.Sprint("o", random.IntN(100))
-			c.with(kind, fmt.Sprint("ns", random.IntN(2)), name, fmt.Sprintf(`,"labels":{"v":"%d"}}`, random.IntN(2)))
-		}
-		for range random.IntN(5) {
-			c[fmt.Sprintf("logs/a/p%d/c/current.log", random.IntN(4))] = fmt.Sprint(random.IntN(2))
-		}
-		if saved := save(t, path, c); saved.Number != number+1 {
-			t.Fatalf("snapshot %d got the number %d", number+1, saved.Number)
-		}
-		history = append(history, c)
-	}
-	for i, want := range history {
-		s := open(t, fmt.Sprintf("%s@%d", path, i+1))
-		wantContent(t, s, want)
-		pods, err := s.Pods(t.Context(), snapshot.Query{}, nil)
-		if len(pods) != s.Manifest().Count(snapshot.PodKind) {
-			t.Errorf("snapshot %d has facts of %d pods, want %d (%v)", i+1, len(pods), s.Manifest().Count(snapshot.PodKind), err)
-		}
-	}
-	wantOnlyFile(t, path)
 }
 
 func TestOnlyChangesAreStored(t *testing.T) {

@@ -94,7 +94,7 @@ func (s *Snapshot) entriesOf(ctx context.Context, ids []int64) ([]snapshot.Entry
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	rows, err := s.scan(ctx, stmt("SELECT "+entryColumns+" FROM version v WHERE v.id"+inList, idList(ids)), nil)
+	rows, err := s.scan(ctx, stmt("SELECT "+entryColumns+" FROM version v WHERE v.id"+inList, idList(ids)), len(ids), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ func openSnapshot(ctx context.Context, db *database, selector string) (*Snapshot
 }
 
 func (s *Snapshot) read(ctx context.Context) (err error) {
+	if err := s.db.misleading[s.Number]; err != nil {
+		return err
+	}
 	if s.manifest, err = readManifest(ctx, s.db, s.Number); err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 	if _, err := tx.ExecContext(ctx, indexesSQL); err != nil {
 		return nil, db.explain(err)
 	}
-	return manifest, db.explain(tx.Commit())
+	return manifest, db.explain(tx.commit(ctx))
 }
 
 // A sourceError is a failure of what was being read, not of the store.

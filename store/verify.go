@@ -25,8 +25,8 @@ type Verification struct {
 
 const mostProblems = 100
 
-func (v *Verification) problem(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); len(v.Problems) < mostProblems && !slices.Contains(v.Problems, text) {
+func (v *Verification) problem(text string) {
+	if len(v.Problems) < mostProblems && !slices.Contains(v.Problems, text) {
 		v.Problems = append(v.Problems, text)
 	}
 }
@@ -40,12 +40,14 @@ func Verify(ctx context.Context, path string, opts bundle.Options) (Verification
 	var v Verification
 	var err error
 	if isSQLite(path) {
-		v.Format, err = DatabaseFormat, verifyDatabase(ctx, path, &v)
+		v, err = verifyDatabase(ctx, path)
+		v.Format = DatabaseFormat
 	} else {
-		v.Format, err = snapshot.TarballFormat, verifyTarball(ctx, path, opts, &v)
+		err = verifyTarball(ctx, path, opts, &v)
+		v.Format = snapshot.TarballFormat
 	}
 	if damage, ok := errors.AsType[damageError](err); ok {
-		v.problem("%s", string(damage))
+		v.problem(damage.how.Error())
 		v.Whole, v.Damaged, err = nil, nil, nil
 	}
 	v.Intact = len(v.Problems) == 0
@@ -73,7 +75,7 @@ func verifyTarball(ctx context.Context, path string, opts bundle.Options, v *Ver
 	}
 	for _, problem := range m.Problems {
 		if problem.Damage {
-			v.problem("%s", problem)
+			v.problem(problem.String())
 		}
 	}
 	v.problem("its objects and files do not match the checksum in its manifest")

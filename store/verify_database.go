@@ -6,9 +6,9 @@ import (
 	"database/sql"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,18 +20,26 @@ import (
 
 // A verifier checks a database, in one transaction so that it sees no write.
 type verifier struct {
-	*Verification
+	Verification
 	tx querier
 	// steps holds, by snapshot number, how the content differs from that before.
 	steps map[int64]*tally
-	// unsound is set if SQLite's own structures are wrong, which puts all in doubt.
-	unsound bool
+	// misleading holds the damaged snapshots whose readers might not notice.
+	misleading map[int64]error
+	// lastMisleading is the latest such damage found.
+	lastMisleading error
+}
+
+func newVerifier(tx querier) *verifier {
+	return &verifier{tx: tx, steps: map[int64]*tally{}, misleading: map[int64]error{}}
 }
 
 // A tally sums up the objects and files of a snapshot, or a change to them.
 type tally struct {
-	sum              checksum
-	objects, damaged int
+	sum     checksum
+	objects int
+	// Damage is misleading unless a checksum shows it to whoever reads that part.
+	damaged, misleading int
 }
 
 // A span is the snapshots that have a version or a file.
@@ -56,49 +64,58 @@ func (t *tally) add(sign int, part tally) {
 	t.sum.toggle(part.sum[:])
 	t.objects += sign * part.objects
 	t.damaged += sign * part.damaged
+	t.misleading += sign * part.misleading
 }
 
 // failed records err if it is damage, and returns any other error.
 func (v *verifier) failed(part *tally, err error) error {
-	if damage, ok := errors.AsType[damageError](err); ok {
-		v.problem("%s", string(damage))
-		part.damaged, err = 1, nil
-	}
-	return err
-}
-
-func verifyDatabase(ctx context.Context, path string, result *Verification) error {
-	db, err := openForReading(ctx, path)
-	if err != nil {
+	damage, ok := errors.AsType[damageError](err)
+	if !ok {
 		return err
 	}
-	defer db.Close()
-	tx, err := begin(ctx, db)
+	v.problem(damage.how.Error())
+	part.damaged = 1
+	if !errors.Is(damage.how, block.ErrChecksum) {
+		part.misleading, v.lastMisleading = 1, err
+	}
+	return nil
+}
+
+func verifyDatabase(ctx context.Context, path string) (Verification, error) {
+	db, err := openForReading(ctx, path)
 	if err != nil {
-		return db.explain(err)
+		return Verification{}, err
+	}
+	defer db.Close()
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return Verification{}, db.explain(err)
 	}
 	defer tx.Rollback()
-	v := &verifier{Verification: result, tx: tx, steps: map[int64]*tally{}}
+	v := newVerifier(tx)
+	err = v.run(ctx)
+	return v.Verification, db.explain(err)
+}
+
+func (v *verifier) run(ctx context.Context) error {
 	for _, check := range []func(context.Context) error{v.structure, v.objects, v.files, v.snapshots} {
 		if err := check(ctx); err != nil {
-			return db.explain(err)
+			return err
 		}
 	}
 	return nil
 }
 
+// structure checks SQLite's own trees. A fault there puts every snapshot in doubt.
 func (v *verifier) structure(ctx context.Context) error {
-	const mostFaults = "3"
-	faults, err := column[string](ctx, v.tx, stmt("PRAGMA integrity_check("+mostFaults+")"))
-	if slices.Equal(faults, []string{"ok"}) {
+	faults, err := column[string](ctx, v.tx, stmt("PRAGMA integrity_check(1)"))
+	if err != nil || slices.Equal(faults, []string{"ok"}) {
 		return err
 	}
-	for line := range strings.Lines(strings.Join(faults, "\n")) {
-		if !strings.HasPrefix(line, "***") { // a heading
-			v.problem("SQLite finds: %s", strings.TrimSpace(line))
-		}
-	}
-	v.unsound = true
+	fault := strings.Join(faults, "\n")
+	var all tally
+	err = v.failed(&all, damaged("SQLite finds a fault: %s", fault[strings.LastIndex(fault, "\n")+1:])) // under a heading
+	v.count(span{}, all)
 	return err
 }
 
@@ -106,10 +123,10 @@ func (v *verifier) structure(ctx context.Context) error {
 type indexRow struct {
 	objectType
 	namespace, name, uid, labels, owners, hash string
-	created                                    sql.NullInt64
+	created                                    time.Time
 	// Those below are empty for anything but a pod.
 	node, phase, ip, state, demand string
-	lastRestart                    sql.NullInt64
+	lastRestart                    time.Time
 }
 
 // objects derives each row of the index again from its object.
@@ -132,11 +149,13 @@ func (v *verifier) objects(ctx context.Context) error {
 	var id int64
 	var in span
 	var row indexRow
-	blocks := blockCursor{loader: loader{q: v.tx, detail: snapshot.Whole}, id: math.MinInt64}
+	var created, lastRestart sql.NullInt64
+	var blocks inflater
 	return query.each(ctx, v.tx, func() error {
+		row.created, row.lastRestart = fromUnix(created), fromUnix(lastRestart)
 		part := tally{objects: 1}
 		part.sum.toggle([]byte(row.hash))
-		body, err := blocks.object(ctx, id)
+		body, err := blocks.object(ctx, v.tx, id, snapshot.Whole)
 		if err == nil {
 			err = checkRow(row, body, withPods)
 		}
@@ -144,27 +163,7 @@ func (v *verifier) objects(ctx context.Context) error {
 		v.count(in, part)
 		return err
 	}, &id, &in.added, &in.removed, &row.apiVersion, &row.kind, &row.namespace, &row.name, &row.uid, &row.labels, &row.owners,
-		&row.hash, &row.created, &row.node, &row.phase, &row.ip, &row.state, &row.demand, &row.lastRestart)
-}
-
-// A blockCursor returns objects by ascending id, and inflates each block once.
-type blockCursor struct {
-	loader          loader
-	id              int64
-	bodies, managed [][]byte
-	err             error
-}
-
-func (c *blockCursor) object(ctx context.Context, id int64) ([]byte, error) {
-	blockID, line := splitID(id)
-	if blockID != c.id {
-		c.id = blockID
-		c.bodies, c.managed, c.err = c.loader.readBlock(ctx, blockID)
-	}
-	if c.err != nil {
-		return nil, c.err
-	}
-	return joinLine(blockID, line, c.bodies, c.managed)
+		&row.hash, &created, &row.node, &row.phase, &row.ip, &row.state, &row.demand, &lastRestart)
 }
 
 func checkRow(got indexRow, body []byte, withPods bool) error {
@@ -172,14 +171,14 @@ func checkRow(got indexRow, body []byte, withPods bool) error {
 	if err != nil || !jsontext.Value(body).IsValid(snapshot.Tolerant) {
 		return damaged("what is stored for the %.80s %.80q is not an object", got.kind, got.name)
 	}
-	row := newPackedRow(o, o.Get("metadata"))
+	row, _ := newPackedRow(o)
 	want := indexRow{
 		objectType: typeOf(o.Ref), namespace: o.Namespace, name: o.Name, uid: string(packUID(row.uid)),
-		labels: row.labels, owners: row.owners, hash: string(row.hash[:]), created: row.created,
+		labels: row.labels, owners: row.owners, hash: string(row.hash[:]), created: fromUnix(row.created),
 	}
 	if withPods && o.GroupKind() == snapshot.PodKind {
 		p := newPodRow(pod.Facts(o))
-		want.node, want.phase, want.ip, want.lastRestart = p.Node, string(p.Phase), p.IP, toUnix(p.LastRestart)
+		want.node, want.phase, want.ip, want.lastRestart = p.Node, string(p.Phase), p.IP, fromUnix(toUnix(p.LastRestart))
 		want.state, want.demand = p.state, p.demand
 	}
 	if got != want {
@@ -203,7 +202,7 @@ func (v *verifier) files(ctx context.Context) error {
 			err = errors.New("hash does not match")
 		}
 		if err != nil {
-			err = v.failed(&part, damaged("%s: %v", name, err))
+			err = v.failed(&part, damaged("%s: %w", name, err))
 		}
 		v.count(in, part)
 		return err
@@ -229,7 +228,10 @@ func (v *verifier) snapshots(ctx context.Context) error {
 		if err := v.failed(&found, v.checkManifest(ctx, moment, found)); err != nil {
 			return err
 		}
-		if found.damaged != 0 || v.unsound {
+		if found.misleading != 0 {
+			v.misleading[moment.Number] = v.lastMisleading
+		}
+		if found.damaged != 0 {
 			v.Damaged = append(v.Damaged, moment.Number)
 		} else {
 			v.Whole = append(v.Whole, moment.Number)
@@ -241,7 +243,7 @@ func (v *verifier) snapshots(ctx context.Context) error {
 func (v *verifier) checkManifest(ctx context.Context, moment snapshot.Moment, found tally) error {
 	m, err := readManifest(ctx, v.tx, moment.Number)
 	if damage, ok := errors.AsType[damageError](err); ok {
-		return damaged("@%d: %s", moment.Number, string(damage))
+		return damaged("@%d: %w", moment.Number, damage.how)
 	}
 	switch {
 	case errors.Is(err, snapshot.ErrPruned):

@@ -44,7 +44,7 @@ func (s *Snapshot) checkTypes() error {
 
 // checkCount wants a query for a whole kind to have found all of it.
 func (s *Snapshot) checkCount(q snapshot.Query, found int) error {
-	if q.Name != "" || len(q.Namespaces) > 0 || len(q.Owners) > 0 || q.Labels != nil && !q.Labels.Empty() {
+	if !selectsAll(q) {
 		return nil
 	}
 	if want := s.manifest.Count(snapshot.Canonical(q.Kind)); found != want {

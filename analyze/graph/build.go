@@ -2,9 +2,11 @@ package graph
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
@@ -89,16 +91,25 @@ func (b *builder) addObjects(ctx context.Context) error {
 	if len(b.namespaces) == 0 {
 		b.nodes = make([]*Node, 0, b.reader.Manifest().Objects())
 	}
+	listed := make([][]Node, len(b.lists))
+	var listing errgroup.Group
+	listing.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	for i, l := range b.lists {
 		q := snapshot.Query{Kind: l.kind}
 		if l.namespaced && len(b.namespaces) > 0 {
 			// A manifest that was never applied may name no namespace.
 			q.Namespaces = append([]string{""}, b.namespaces...)
 		}
-		nodes, err := b.listNodes(ctx, q)
-		if err != nil {
+		listing.Go(func() (err error) {
+			listed[i], err = b.listNodes(ctx, q)
 			return err
-		}
+		})
+	}
+	if err := listing.Wait(); err != nil {
+		return err
+	}
+	for i, l := range b.lists {
+		nodes := listed[i]
 		first := len(b.nodes)
 		b.byName[l.kind] = make(map[name]*Node, len(nodes))
 		for j := range nodes {

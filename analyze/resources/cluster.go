@@ -1,10 +1,13 @@
 package resources
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
@@ -20,8 +23,9 @@ var (
 
 // A cluster is the nodes and pods that Options chose.
 type cluster struct {
-	nodes    map[string]*node
-	pods     []snapshot.Pod
+	nodes map[string]*node
+	// pods may have no more than a [snapshot.Tenant] does, if that is enough.
+	pods     iter.Seq[snapshot.Pod]
 	podUsage map[objectKey]corev1.ResourceList
 	// allPods says that no pod of these nodes was left out.
 	allPods  bool
@@ -35,17 +39,19 @@ type node struct {
 	labels                       labels.Set
 	unavailable                  string
 	capacity, allocatable, usage corev1.ResourceList
-	// held is what all of the node's pods request, chosen or not.
-	held Amounts
-	pods int64
+	// demands are those of all the node's pods, chosen or not.
+	demands []*snapshot.Demand
 }
 
 func (n *node) free() corev1.ResourceList {
 	free := make(corev1.ResourceList, len(n.allocatable))
 	for name, allocatable := range n.allocatable {
-		held := n.held[name]
+		var held resource.Quantity
+		for _, demand := range n.demands {
+			held.Add(demand.Requests[name])
+		}
 		if name == corev1.ResourcePods {
-			held = *resource.NewQuantity(n.pods, resource.DecimalSI)
+			held.Set(int64(len(n.demands)))
 		}
 		room := allocatable.DeepCopy()
 		if room.Sub(held); n.unavailable != "" || room.Sign() < 0 {
@@ -58,16 +64,52 @@ func (n *node) free() corev1.ResourceList {
 
 func readCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster, error) {
 	c := &cluster{nodes: map[string]*node{}, podUsage: map[objectKey]corev1.ResourceList{}, allPods: true}
-	if err := c.readNodes(ctx, r, opts.NodeLabels); err != nil {
-		return nil, err
-	}
-	pods, err := r.Pods(ctx, snapshot.Query{}, nil)
-	if err != nil {
+	var reading errgroup.Group
+	reading.Go(func() error { return c.readNodes(ctx, r, opts.NodeLabels) })
+	pods, err := readPods(ctx, r, opts)
+	if err = cmp.Or(reading.Wait(), err); err != nil {
 		return nil, err
 	}
 	chosen := opts.chooser()
-	c.pods = slices.DeleteFunc(pods, func(p snapshot.Pod) bool { return !c.addPod(p, chosen, opts.NodeLabels != nil) })
+	var counts []bool
+	for p := range pods {
+		counts = append(counts, c.addPod(p, chosen, opts.NodeLabels != nil))
+	}
+	c.pods = func(yield func(snapshot.Pod) bool) {
+		i := 0
+		for p := range pods {
+			if counts[i] && !yield(p) {
+				return
+			}
+			i++
+		}
+	}
 	return c, c.readUsage(ctx, r, opts.Namespaces)
+}
+
+// readPods does without the pods' names and labels where nothing depends on them.
+func readPods(ctx context.Context, r snapshot.Reader, opts Options) (iter.Seq[snapshot.Pod], error) {
+	nameless := opts.Only == nil && !opts.Explain && (opts.PodLabels == nil || opts.PodLabels.Empty()) &&
+		slices.Contains([]Grouping{"", ByNode, ByNamespace}, opts.By) && r.Manifest().Count(podMetricsKind) == 0
+	if nameless {
+		tenants, err := r.Tenants(ctx)
+		if !slices.ContainsFunc(tenants, func(t snapshot.Tenant) bool { return len(t.Unparsed) > 0 }) {
+			return asPods(tenants), err
+		}
+	}
+	pods, err := r.Pods(ctx, snapshot.Query{}, nil)
+	return slices.Values(pods), err
+}
+
+func asPods(tenants []snapshot.Tenant) iter.Seq[snapshot.Pod] {
+	return func(yield func(snapshot.Pod) bool) {
+		var p snapshot.Pod
+		for _, t := range tenants {
+			if p.Node, p.Namespace, p.Demand = t.Node, t.Namespace, t.Demand; !yield(p) {
+				return
+			}
+		}
+	}
 }
 
 func (o Options) chooser() func(snapshot.Pod) bool {
@@ -89,8 +131,7 @@ func (c *cluster) addPod(p snapshot.Pod, chosen func(snapshot.Pod) bool, needsNo
 		return false
 	}
 	if n != nil {
-		n.held.add(p.Requests, 1)
-		n.pods++
+		n.demands = append(n.demands, p.Demand)
 	}
 	if !chosen(p) {
 		c.allPods = false
@@ -121,11 +162,8 @@ func (c *cluster) readNodes(ctx context.Context, r snapshot.Reader, selector lab
 		if err != nil {
 			return err
 		}
-		n := &node{
-			name: o.Name, labels: entries[len(c.nodes)].Labels, held: Amounts{},
-			capacity: c.quantities(o, "status.capacity"), allocatable: c.quantities(o, "status.allocatable"),
-		}
-		if !o.Get("status.allocatable").IsObject() || o.Get("status.allocatable").Raw == "{}" {
+		n := &node{name: o.Name, labels: entries[len(c.nodes)].Labels, capacity: c.quantities(o, "status.capacity")}
+		if n.allocatable = c.quantities(o, "status.allocatable"); len(n.allocatable) == 0 && len(o.Get("status.allocatable").Map()) == 0 {
 			n.allocatable = n.capacity
 		}
 		if ready := o.Get(`status.conditions.#(type=="Ready").status`); ready.Exists() && ready.String() != "True" {

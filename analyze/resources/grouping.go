@@ -106,6 +106,10 @@ func labelGroup(labels map[string]string, key string) groupKey {
 }
 
 func (c *cluster) onlyNodesHave(key string) bool {
-	return !slices.ContainsFunc(c.pods, func(p snapshot.Pod) bool { return p.Labels.Has(key) }) &&
-		slices.ContainsFunc(slices.Collect(maps.Values(c.nodes)), func(n *node) bool { return n.labels.Has(key) })
+	for p := range c.pods {
+		if p.Labels.Has(key) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(c.nodes)), func(n *node) bool { return n.labels.Has(key) })
 }

@@ -89,7 +89,7 @@ func Sum(ctx context.Context, r snapshot.Reader, opts Options) (*Report, error) 
 		report.Notes = append(report.Notes, note)
 	}
 	if opts.Explain {
-		report.Explanations, err = explain(ctx, r, c.pods)
+		report.Explanations, err = explain(ctx, r, slices.Collect(c.pods))
 	}
 	return report, err
 }
@@ -109,7 +109,7 @@ func (r *Report) add(c *cluster, groupOf grouper) {
 			group(groupOf.node(n)).addNode(n)
 		}
 	}
-	for _, p := range c.pods {
+	for p := range c.pods {
 		usage := c.podUsage[objectKey{p.Namespace, p.Name}]
 		total.addPod(p, usage)
 		if groupOf.pod != nil {

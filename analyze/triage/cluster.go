@@ -70,6 +70,7 @@ func newCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster,
 }
 
 // sharedPods reads the list of all pods once, for the several analyzers that want it.
+// None of them changes it.
 type sharedPods struct {
 	snapshot.Reader
 	all []snapshot.Pod
@@ -82,7 +83,7 @@ func (r *sharedPods) Pods(ctx context.Context, q snapshot.Query, where fields.Se
 	if r.all == nil {
 		r.all, err = r.Reader.Pods(ctx, q, nil)
 	}
-	return slices.Clone(r.all), err
+	return r.all, err
 }
 
 // memo returns what compute gives, working it out only once per key.
@@ -140,6 +141,10 @@ func (c *cluster) read(n *graph.Node) object {
 			body.JSON = loaded.JSON
 			c.failed(err)
 		}
+		const mostKept = 4096
+		if len(c.bodies) == mostKept {
+			clear(c.bodies)
+		}
 		c.bodies[n] = body
 	}
 	return newObject(n, body)
@@ -180,12 +185,23 @@ func (c *cluster) sources(n *graph.Node, t graph.Type) []*graph.Node {
 // podsOf returns the pods that a workload owns at any depth, and have not finished.
 func (c *cluster) podsOf(workload *graph.Node) []*graph.Node {
 	var live []*graph.Node
-	for edge := range c.graph.Dependencies(workload, func(e graph.Edge) bool { return e.Type == graph.Owns }) {
+	// In a source that records no owners, a workload selects its pods.
+	for edge := range c.graph.Dependencies(workload, func(e graph.Edge) bool { return e.Type == graph.Owns || e.Type == graph.Selects && runsPods(e.From) }) {
 		if edge.To.Pod != nil && !edge.To.Pod.Finished() {
 			live = append(live, edge.To)
 		}
 	}
 	return live
+}
+
+// workloadOf returns the workload that a user would name for a pod, or the pod itself.
+func (c *cluster) workloadOf(pod *graph.Node) snapshot.Ref {
+	if len(pod.Owners) == 0 {
+		if selecting := slices.DeleteFunc(c.sources(pod, graph.Selects), func(n *graph.Node) bool { return !runsPods(n) }); len(selecting) > 0 {
+			return selecting[max(0, slices.IndexFunc(selecting, func(n *graph.Node) bool { return n.GroupKind() == snapshot.DeploymentKind }))].Ref
+		}
+	}
+	return c.workloads.Of(*pod.Entry)
 }
 
 // listing gives a kind's coverage, in the namespaces if it has any.
@@ -222,6 +238,16 @@ func (c *cluster) within(t time.Time, limit time.Duration) bool {
 // beyond reports whether t is known to be longer ago than limit.
 func (c *cluster) beyond(t time.Time, limit time.Duration) bool {
 	return !c.now.IsZero() && !t.IsZero() && c.now.Sub(t) > limit
+}
+
+// inGrace reports whether what began at t is provably too young to judge. A
+// capture time that was taken from objects which may be long at rest proves nothing.
+func (c *cluster) inGrace(t time.Time) bool {
+	return c.within(t, grace) && memo(c, "ticking", func() bool {
+		nodes := c.byKind[snapshot.NodeKind]
+		return !c.manifest.TimeInferred || c.manifest.Count(leaseKind)+c.manifest.Count(snapshot.EventKind) > 0 ||
+			len(nodes) > 0 && c.read(nodes[0]).Get("status.conditions.0.lastHeartbeatTime").Str != ""
+	})
 }
 
 // firstHand reports whether the snapshot came straight from the API server,

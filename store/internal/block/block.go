@@ -28,7 +28,8 @@ const maxInflated = 1 << 30
 var (
 	// With fixed, valid options these constructors cannot fail.
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithWindowSize(2*MaxBytes))
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest),
+			zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithWindowSize(2*MaxBytes))
 		return e
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {
@@ -37,6 +38,9 @@ var (
 	})
 	castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 )
+
+// ErrChecksum is the error of opening data that has changed since it was sealed.
+var ErrChecksum = errors.New("checksum does not match")
 
 // Sealed is compressed data with its checksum.
 type Sealed struct {
@@ -51,19 +55,23 @@ func Seal(data []byte) Sealed {
 }
 
 // Open checks s and returns the data that was sealed.
-func (s Sealed) Open() ([]byte, error) {
+func (s Sealed) Open() ([]byte, error) { return s.openInto(nil) }
+
+func (s Sealed) openInto(buffer []byte) ([]byte, error) {
 	if crc32.Checksum(s.Data, castagnoli()) != s.Checksum {
-		return nil, errors.New("checksum does not match")
+		return nil, ErrChecksum
 	}
-	return decoder().DecodeAll(s.Data, nil)
+	return decoder().DecodeAll(s.Data, buffer[:0])
 }
 
-// Lines opens s and splits it into one line per object.
-func (s Sealed) Lines() ([][]byte, error) {
-	data, err := s.Open()
+// Lines opens s and splits it into one line per object. The lines lie in
+// buffer, which grows as needed.
+func (s Sealed) Lines(buffer *[]byte) ([][]byte, error) {
+	data, err := s.openInto(*buffer)
 	if err != nil {
 		return nil, err
 	}
+	*buffer = data
 	lines := bytes.SplitN(bytes.TrimSuffix(data, []byte("\n")), []byte("\n"), MaxObjects+1)
 	if len(lines) > MaxObjects {
 		return nil, errors.New("too many lines")
@@ -76,10 +84,10 @@ type Builder struct {
 	bodies, managed []byte
 }
 
-// Add appends an object, given as one line of JSON with its parsed metadata,
-// and returns it without its managedFields.
-func (b *Builder) Add(object []byte, metadata gjson.Result) (lean []byte) {
-	from, to := managedSpan(object, metadata.Get("managedFields"))
+// Add appends an object, given as one line of JSON with the managedFields
+// found in it, and returns it without them.
+func (b *Builder) Add(object []byte, managedFields gjson.Result) (lean []byte) {
+	from, to := managedSpan(object, managedFields)
 	if from < to {
 		b.managed = append(strconv.AppendInt(b.managed, int64(from), 10), ':')
 		b.managed = append(b.managed, object[from:to]...)

@@ -17,16 +17,16 @@ func TestSplitAndJoin(t *testing.T) {
 	}
 	var b Builder
 	for _, c := range cases {
-		if lean := b.Add([]byte(c[0]), gjson.Get(c[0], "metadata")); string(lean) != c[1] {
+		if lean := b.Add([]byte(c[0]), gjson.Get(c[0], "metadata.managedFields")); string(lean) != c[1] {
 			t.Errorf("lean form of %s is %s, want %s", c[0], lean, c[1])
 		}
 	}
 	sealedBodies, sealedManaged := b.Seal()
-	bodies, err := sealedBodies.Lines()
+	bodies, err := sealedBodies.Lines(new([]byte))
 	if err != nil {
 		t.Fatal(err)
 	}
-	managed, err := sealedManaged.Lines()
+	managed, err := sealedManaged.Lines(new([]byte))
 	if err != nil {
 		t.Fatal(err)
 	}

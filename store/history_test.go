@@ -1,0 +1,332 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"cmt/snapshot"
+	"cmt/snapshot/bundle"
+	"cmt/store/internal/block"
+)
+
+var epoch = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func prune(t *testing.T, path string, opts PruneOptions) Pruned {
+	t.Helper()
+	pruned, err := Prune(t.Context(), path, opts)
+	check(t, err)
+	return pruned
+}
+
+func wantIntact(t *testing.T, path string, numbers ...int64) {
+	t.Helper()
+	v, err := Verify(t.Context(), path, bundle.Options{})
+	if err != nil || !v.Intact || !slices.Equal(v.Whole, numbers) {
+		t.Fatalf("got %+v, %v; want the snapshots %v, intact", v, err, numbers)
+	}
+	if !isSQLite(path) {
+		return
+	}
+	db := open(t, path).db
+	stored, err := readMeta(t.Context(), db, imprintKey)
+	if want, otherErr := imprintOf(t.Context(), db); stored != want || want == "" {
+		t.Fatalf("the imprint is %q, want %q (%v)", stored, want, errors.Join(err, otherErr))
+	}
+}
+
+func at(t *testing.T, path string, number int64) *Snapshot {
+	t.Helper()
+	return open(t, fmt.Sprintf("%s@%d", path, number))
+}
+
+// drift returns the cluster a moment later. It has few names and values, so that
+// objects and files vanish and come back as they were.
+func drift(random *rand.Rand, before content) content {
+	c := maps.Clone(before)
+	for range random.IntN(200) {
+		kind, namespace, name := []string{"Pod", "Secret"}[random.IntN(2)], fmt.Sprint("ns", random.IntN(2)), fmt.Sprint("o", random.IntN(80))
+		c.with(kind, namespace, name, fmt.Sprintf(`,"labels":{"v":"%d"},"managedFields":[{"manager":%q}]}`, random.IntN(2), name))
+		if random.IntN(5) == 0 {
+			delete(c, snapshot.Ref{Kind: kind, Namespace: namespace, Name: name}.String())
+		}
+	}
+	log := fmt.Sprintf("logs/a/p%d/c/current.log", random.IntN(3))
+	if c[log] = fmt.Sprint(random.IntN(2)); random.IntN(3) == 0 {
+		delete(c, log)
+	}
+	return c
+}
+
+func TestAnySequenceOfAddsAndPrunesReadsBack(t *testing.T) {
+	for seed := range uint64(4) {
+		random, path := rand.New(rand.NewPCG(seed, 7)), tempPath(t, "history.db")
+		cluster, added := content{}, int64(0)
+		contents, manifests := map[int64]content{}, map[int64]*snapshot.Manifest{}
+		// Readers stay open across all later writes.
+		readers := map[int64]*Snapshot{}
+		for range 14 {
+			if len(readers) > 1 && random.IntN(3) == 0 {
+				// Times are in no order, so an age prunes from the middle and the end too.
+				keep := Retention{Count: random.IntN(3), Age: time.Duration(1+random.IntN(60)) * time.Hour}
+				for _, m := range prune(t, path, PruneOptions{Keep: keep, Routine: random.IntN(2) == 0}).Removed {
+					delete(readers, m.Number)
+				}
+			} else {
+				cluster, added = drift(random, cluster), added+1
+				c, m := maps.Clone(cluster), snapshot.Manifest{CapturedAt: epoch.Add(time.Duration(random.IntN(100)) * time.Hour)}
+				if random.IntN(3) == 0 {
+					maps.DeleteFunc(c, func(key, _ string) bool { return strings.HasPrefix(key, "Secret") })
+					m.Coverage = snapshot.Coverage{{Kind: "Secret", Resource: "secrets", State: snapshot.Forbidden}}
+				}
+				saved, err := Save(t.Context(), path, c.source(m))
+				if err != nil || saved.Number != added {
+					t.Fatalf("seed %d: snapshot %d got the number %d (%v)", seed, added, saved.Number, err)
+				}
+				contents[added], manifests[added], readers[added] = c, saved.Manifest, at(t, path, added)
+			}
+			for number, s := range readers {
+				wantContent(t, s, contents[number])
+			}
+		}
+		wantIntact(t, path, slices.Sorted(maps.Keys(readers))...)
+		wantOnlyFile(t, path)
+		for number, s := range readers {
+			if diff := cmp.Diff(manifests[number], at(t, path, number).Manifest(), cmpopts.EquateEmpty()); diff != "" {
+				t.Errorf("seed %d: manifest %d:\n%s", seed, number, diff)
+			}
+			for other, o := range readers {
+				wantExcept(t, s, o, contents[number], contents[other])
+			}
+		}
+	}
+}
+
+func wantExcept(t *testing.T, s *Snapshot, other snapshot.Reader, mine, theirs content) {
+	t.Helper()
+	var want, got []string
+	for key, value := range mine {
+		if strings.Contains(key, " ") && theirs[key] != value {
+			want = append(want, key)
+		}
+	}
+	entries, err := s.Except(t.Context(), other)
+	check(t, err)
+	for _, e := range entries {
+		got = append(got, e.String())
+	}
+	if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare)); diff != "" {
+		t.Fatalf("Except (-want +got):\n%s", diff)
+	}
+}
+
+func TestSeries(t *testing.T) {
+	pods := func(values ...string) content {
+		c := content{}
+		for i, value := range values {
+			if value != "" {
+				c.with("Pod", "x", fmt.Sprint("p", i), `},"v":"`+value+`"`)
+			}
+		}
+		return c
+	}
+	// p0 stays, p1 changes and changes back, p2 goes and p3 comes.
+	all := []content{pods("a", "a", "a"), pods("a", "b", "a"), pods("a", "a", "", "a"), pods("a", "a", "", "a")}
+	path, elsewhere := tempPath(t, "s.db"), tempPath(t, "other.db")
+	for _, c := range all {
+		save(t, path, c)
+	}
+	save(t, elsewhere, all[1])
+
+	latest := open(t, path)
+	for i, want := range [][]int64{{1, 1, 1, 0}, {1, 2, 1, 0}, {1, 3, 3, 3}, {1, 3, 3, 3}} {
+		s, err := latest.At(t.Context(), int64(i+1))
+		check(t, err)
+		wantContent(t, s, all[i])
+		if past, err := snapshot.Past(t.Context(), s); err != nil || len(past) != i+1 {
+			t.Errorf("the past of @%d is %v (%v)", i+1, past, err)
+		}
+		for p, want := range want {
+			got, err := s.LastChange(t.Context(), snapshot.Ref{APIVersion: "v1", Kind: "Pod", Namespace: "x", Name: fmt.Sprint("p", p)})
+			if err != nil || got != want {
+				t.Errorf("at @%d, p%d last changed in %d, want %d (%v)", i+1, p, got, want, err)
+			}
+		}
+		wantExcept(t, latest, s, all[3], all[i])
+		wantExcept(t, open(t, elsewhere), s, all[1], all[i])
+		wantExcept(t, latest, struct{ snapshot.Reader }{s}, all[3], nil)
+	}
+}
+
+func TestRetention(t *testing.T) {
+	day := func(n int) time.Time { return epoch.AddDate(0, 0, n) }
+	all := history{{Number: 1, CapturedAt: day(1)}, {Number: 2}, {Number: 3, CapturedAt: day(10)}, {Number: 4, CapturedAt: day(8)}, {Number: 5, CapturedAt: day(2)}}
+	for _, tc := range []struct {
+		keep Retention
+		now  time.Time
+		want []int64
+	}{
+		{Retention{Count: 2}, day(10), []int64{1, 2, 3}},
+		{Retention{Count: 9}, day(10), nil},
+		{Retention{Age: 48 * time.Hour}, day(1000), []int64{1, 5}},
+		{Retention{Age: 47 * time.Hour}, day(10), []int64{1, 4, 5}},
+		{Retention{Age: time.Hour, Count: 1}, day(10), []int64{1, 4}},
+		{Retention{Age: 24 * time.Hour}, day(3), []int64{1}}, // Two are from the future.
+	} {
+		var got []int64
+		for _, m := range tc.keep.expired(all, tc.now) {
+			got = append(got, m.Number)
+		}
+		if !slices.Equal(got, tc.want) {
+			t.Errorf("%+v on %v removes %v, want %v", tc.keep, tc.now, got, tc.want)
+		}
+	}
+}
+
+func TestPruneErasesAndGivesSpaceBack(t *testing.T) {
+	const mark = "only-in-the-first"
+	random := rand.New(rand.NewPCG(3, 4))
+	first := sample()
+	for i := range 600 {
+		noise := fmt.Sprintf("%s-%x", mark, random.Uint64())
+		// The names fall between those that stay, and so share their blocks.
+		first.with("Pod", "shop", fmt.Sprintf("web-%d-%s", i/2, noise), fmt.Sprintf(
+			`,"labels":{"a":%[1]q},"ownerReferences":[{"uid":%[1]q}],"managedFields":[%[1]q]},"spec":{"nodeName":%[1]q}`, noise))
+	}
+	first.with(mark, mark, "x", "}")
+	first["logs/shop/"+mark+"/app/current.log"] = mark
+	fresh := sampleDatabase(t)
+
+	for _, routine := range []bool{false, true} {
+		path := tempPath(t, "s.db")
+		save(t, path, first)
+		// With enough that stays, a routine prune does not rewrite the file.
+		later := sample()
+		if routine {
+			noise := make([]byte, 2<<20)
+			_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+			later["logs/a/b/c/current.log"] = string(noise)
+		}
+		save(t, path, later)
+		before := readBytes(t, path)
+		if p := prune(t, path, PruneOptions{Keep: Retention{Count: 1}, DryRun: true}); len(p.Removed) != 1 || readBytes(t, path) != before {
+			t.Fatalf("a dry run changed the file, or would remove %v", p.Removed)
+		}
+
+		pruned := prune(t, path, PruneOptions{Keep: Retention{Count: 1}, Routine: routine})
+		if alone := int64(len(readBytes(t, fresh))); !routine && pruned.BytesAfter > alone*11/10 {
+			t.Errorf("the file has %d bytes, and one with only that snapshot %d", pruned.BytesAfter, alone)
+		} else if routine && pruned.BytesAfter != pruned.BytesBefore {
+			t.Errorf("a routine prune rewrote the file: %+v", pruned)
+		}
+		if n := strings.Count(readBytes(t, path), mark); n > 0 {
+			t.Errorf("routine=%v: the file still holds pruned text %d times", routine, n)
+		}
+		s := open(t, path)
+		var sealed block.Sealed
+		check(t, stmt(`SELECT bodies_checksum, bodies FROM block UNION ALL SELECT managed_checksum, managed FROM block
+			UNION ALL SELECT checksum, data FROM content`).each(t.Context(), s.db, func() error {
+			data, err := sealed.Open()
+			if bytes.Contains(data, []byte(mark)) {
+				t.Errorf("routine=%v: a compressed value still holds pruned text", routine)
+			}
+			return err
+		}, &sealed.Checksum, &sealed.Data))
+		wantContent(t, s, later)
+		wantIntact(t, path, 2)
+	}
+}
+
+func TestAReaderIsToldOfThePruningOfItsSnapshot(t *testing.T) {
+	path, ctx := sampleDatabase(t), t.Context()
+	s := open(t, path)
+	entries, err := s.List(ctx, snapshot.Query{Kind: snapshot.PodKind, Name: "web-7"})
+	check(t, err)
+	later := sample().with("Pod", "shop", "web-7", "}")
+	delete(later, "logs/shop/web-0/app/current.log")
+	save(t, path, later)
+	kept := open(t, path)
+	prune(t, path, PruneOptions{Keep: Retention{Count: 1}})
+
+	second := func(_ any, err error) error { return err }
+	for name, err := range map[string]error{
+		"List":       second(s.List(ctx, snapshot.Query{Kind: snapshot.PodKind})),
+		"List some":  second(s.List(ctx, snapshot.Query{Kind: snapshot.PodKind, Labels: labels.SelectorFromSet(labels.Set{"app": "web"})})),
+		"Pods":       second(s.Pods(ctx, snapshot.Query{Name: "web-7"}, nil)),
+		"Load":       second(snapshot.LoadOne(ctx, s, entries[0], snapshot.Whole)),
+		"Load lean":  second(snapshot.LoadOne(ctx, s, entries[0], snapshot.Lean)),
+		"Files":      second(s.Files(ctx, "")),
+		"ReadFile":   second(s.ReadFile(ctx, "logs/shop/web-0/app/current.log")),
+		"History":    second(s.History(ctx)),
+		"LastChange": second(s.LastChange(ctx, entries[0].Ref)),
+		"Except":     second(s.Except(ctx, kept)),
+		"Except it":  second(kept.Except(ctx, s)),
+		"At":         second(kept.At(ctx, 1)),
+	} {
+		if !errors.Is(err, snapshot.ErrPruned) || !strings.Contains(err.Error(), path+": snapshot @1 was pruned") {
+			t.Errorf("%s: got the error %v", name, err)
+		}
+	}
+	wantContent(t, kept, later)
+}
+
+func TestReadersDoNotWaitForAWriteUnderWay(t *testing.T) {
+	path := sampleDatabase(t)
+	db, err := openFile(path, forWriting)
+	check(t, err)
+	defer db.Close()
+	tx, err := begin(t.Context(), db)
+	check(t, err)
+	defer tx.Rollback()
+	tx.write("UPDATE block SET bodies = zeroblob(2000000)") // several times SQLite's cache
+	check(t, tx.err)
+	impatient, err := openChecked(t.Context(), path, "mode=ro")
+	check(t, err)
+	s, err := openSnapshot(t.Context(), impatient, "")
+	check(t, err)
+	defer s.Close()
+	wantContent(t, s, sample())
+}
+
+func TestADatabaseHoldsOneCluster(t *testing.T) {
+	path := tempPath(t, "s.db")
+	for i, step := range []struct {
+		id      string
+		save    func(context.Context, string, snapshot.Source) (Saved, error)
+		refused bool
+	}{
+		{"", Save, false}, {"a", Save, false}, {"", Save, false}, {"b", Save, true}, {"a", Save, false},
+		{"b", SaveAnyCluster, false}, {"b", Save, false}, {"a", Save, true},
+	} {
+		before, _ := os.ReadFile(path)
+		_, err := step.save(t.Context(), path, content{}.source(snapshot.Manifest{Cluster: snapshot.Cluster{ID: step.id}}))
+		if !step.refused {
+			check(t, err)
+		} else if !errors.Is(err, ErrOtherCluster) || readBytes(t, path) != string(before) {
+			t.Errorf("step %d changed the file, or gave the error %v", i, err)
+		}
+	}
+	wantOnlyFile(t, path)
+}
+
+func TestAJournalThatOutlivedItsDatabaseIsNotPlayedBack(t *testing.T) {
+	path := killedMidWrite(t)
+	check(t, os.Remove(path))
+	want := content{}.with("Node", "", "new", "}")
+	save(t, path, want)
+	wantContent(t, open(t, path), want)
+	wantIntact(t, path, 1)
+	wantOnlyFile(t, path)
+}

@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"sync"
+
+	"cmt/snapshot"
+	"cmt/store/internal/block"
+)
+
+// An inflater reads objects out of blocks. It holds the last block, and uses
+// its memory again for the next. The zero value holds none.
+type inflater struct{ bodies, managed half }
+
+// A half is the bodies or the managedFields of one block.
+type half struct {
+	blockID int64
+	lines   [][]byte // nil if there is no block
+	buffer  []byte
+}
+
+// object returns a version's JSON, in new memory.
+func (in *inflater) object(ctx context.Context, q querier, id int64, detail snapshot.Detail) ([]byte, error) {
+	blockID, line := splitID(id)
+	if detail == snapshot.Whole && !in.managed.holds(blockID) {
+		if err := in.managed.read(ctx, q, blockID, "managed"); err != nil {
+			return nil, err
+		}
+		// Only bodies that are read afterwards show that a prune has emptied a line.
+		in.bodies.lines = nil
+	}
+	if !in.bodies.holds(blockID) {
+		if err := in.bodies.read(ctx, q, blockID, "bodies"); err != nil {
+			return nil, err
+		}
+	}
+	if line >= len(in.bodies.lines) || len(in.bodies.lines[line]) == 0 || detail == snapshot.Whole && line >= len(in.managed.lines) {
+		return nil, damaged("block %d has no line %d", blockID, line)
+	}
+	var managed []byte
+	if detail == snapshot.Whole {
+		managed = in.managed.lines[line]
+	}
+	body, err := block.Join(in.bodies.lines[line], managed)
+	if err != nil {
+		return nil, damaged("block %d: %v", blockID, err)
+	}
+	return body, nil
+}
+
+func (h *half) holds(blockID int64) bool { return h.lines != nil && h.blockID == blockID }
+
+func (h *half) read(ctx context.Context, q querier, blockID int64, column string) error {
+	h.blockID, h.lines = blockID, nil
+	var sealed block.Sealed
+	err := q.QueryRowContext(ctx, "SELECT "+column+"_checksum, "+column+" FROM block WHERE id = ?", blockID).
+		Scan(&sealed.Checksum, &sealed.Data)
+	if errors.Is(err, sql.ErrNoRows) {
+		return damaged("block %d is missing", blockID)
+	} else if err != nil {
+		return err
+	}
+	if h.lines, err = sealed.Lines(&h.buffer); err != nil {
+		return damaged("block %d: %w", blockID, err)
+	}
+	return nil
+}
+
+// idleInflaters are those last used, the oldest first. Analyzers read the
+// neighbours of one object after another, which mostly lie in the same few blocks.
+type idleInflaters struct {
+	mu  sync.Mutex
+	all []*inflater
+}
+
+const mostIdleInflaters = 16
+
+// take returns an inflater, if possible one that holds a version's block.
+func (idle *idleInflaters) take(id int64) *inflater {
+	idle.mu.Lock()
+	defer idle.mu.Unlock()
+	blockID, _ := splitID(id)
+	i := slices.IndexFunc(idle.all, func(in *inflater) bool { return in.bodies.holds(blockID) })
+	if i < 0 && len(idle.all) < mostIdleInflaters {
+		return new(inflater)
+	}
+	i = max(i, 0)
+	in := idle.all[i]
+	idle.all = slices.Delete(idle.all, i, i+1)
+	return in
+}
+
+func (idle *idleInflaters) put(in *inflater) {
+	idle.mu.Lock()
+	defer idle.mu.Unlock()
+	if len(idle.all) < mostIdleInflaters && cap(in.bodies.buffer)+cap(in.managed.buffer) <= 4*block.MaxBytes {
+		idle.all = append(idle.all, in)
+	}
+}

@@ -140,11 +140,7 @@ func (f figure) writeArrows(w io.Writer, d layout.Drawing) {
 	labels := make([][]string, len(f.boxes))
 	for i, a := range f.arrows {
 		points := d.Routes[i].Points
-		fmt.Fprintf(w, `<g class="edge"><path d="M%.1f %.1f`, points[1].X, points[1].Y)
-		for j := 2; j < len(points); j += 2 {
-			from, to := points[j-1], points[j]
-			fmt.Fprintf(w, "C%.1f %.1f %.1[1]f %.1[3]f %.1[4]f %.1[3]fH%.1[5]f", (from.X+to.X)/2, from.Y, to.Y, to.X, points[j+1].X)
-		}
+		fmt.Fprintf(w, `<g class="edge"><path d="%s`, d.Routes[i].Path())
 		tip, back := points[len(points)-1], -headLength
 		if d.Routes[i].Backward {
 			tip, back = points[0], headLength

@@ -50,6 +50,7 @@ each finding says since when it has held, and what changed just before.`,
 		Example: `  cmt analyze snapshot.db
   cmt analyze must-gather.tar.gz -n openshift-etcd
   cmt analyze snapshot.db -o markdown > ticket.md
+  cmt analyze snapshot.db -o html > report.html
   cmt analyze snapshot.db --fail-on critical --ignore-file known.yaml
   cmt analyze snapshot.db --new-since snapshot.db@before-upgrade --fail-on warning
   cmt analyze snapshot.db --target-version 1.35`,
@@ -69,7 +70,7 @@ each finding says since when it has held, and what changed just before.`,
 		o.triage.TargetVersion, err = utilversion.ParseGeneric(text)
 		return err
 	})
-	bindOutput(flags, &o.format, formatMarkdown)
+	bindOutput(flags, &o.format, formatMarkdown, formatHTML)
 	return cmd
 }
 
@@ -104,6 +105,8 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 		err = term.JSON(o.out, report)
 	case formatMarkdown:
 		view.TriageMarkdown(o.out, s.Manifest(), report, o.style)
+	case formatHTML:
+		err = o.writePage(ctx, s, report)
 	default:
 		view.Triage(o.out, s.Manifest(), report, o.style)
 	}

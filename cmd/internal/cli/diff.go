@@ -43,7 +43,8 @@ The exit status is 1 if there are changes, and 0 if there are none.`,
   cmt diff history.db@2026-12-24T18:00Z history.db -n shop
   cmt diff staging.db production.tar.gz deploy,cm
   cmt diff history.db --ignore spec.replicas --ignore 'metadata.labels.helm.sh/*'
-  cmt diff monday/ tuesday/ -o markdown > ticket.md`,
+  cmt diff monday/ tuesday/ -o markdown > ticket.md
+  cmt diff history.db -o html > changes.html`,
 		Args: arguments(3, "SOURCE"),
 		RunE: o.run,
 	}
@@ -51,7 +52,7 @@ The exit status is 1 if there are changes, and 0 if there are none.`,
 	bindComparison(cmd, &o.diff, &o.style.Whole)
 	flags.BoolVar(&o.diff.NoFindings, "no-findings", false, "don't analyze the two sides, which is quicker")
 	flags.BoolVar(&o.style.Stat, "stat", false, "only count the changes")
-	bindOutput(flags, &o.format, formatMarkdown)
+	bindOutput(flags, &o.format, formatMarkdown, formatHTML)
 	return cmd
 }
 
@@ -133,7 +134,7 @@ func (o *diffOptions) compare(cmd *cobra.Command, before, after snapshot.Reader,
 		return err
 	}
 	report.Before.Source, report.After.Source = beforeName, afterName
-	if err := o.print(report); err != nil {
+	if err := o.print(cmd.Context(), before, after, report); err != nil {
 		return err
 	}
 	if len(report.Changes) > 0 {
@@ -142,10 +143,12 @@ func (o *diffOptions) compare(cmd *cobra.Command, before, after snapshot.Reader,
 	return o.warnOfAbsentNamespaces(cmd, after)
 }
 
-func (o *diffOptions) print(report *diff.Report) error {
+func (o *diffOptions) print(ctx context.Context, before, after snapshot.Reader, report *diff.Report) error {
 	switch o.format {
 	case formatJSON:
 		return term.JSON(o.out, report)
+	case formatHTML:
+		return o.writePage(ctx, before, after, report)
 	case formatMarkdown:
 		view.DiffMarkdown(o.out, report, o.style)
 	default:

@@ -8,6 +8,7 @@ package layout
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 )
@@ -27,6 +28,16 @@ type Route struct {
 	Points []Point
 	// Backward says that the edge closes a cycle, and so ends at the first point.
 	Backward bool
+}
+
+// Path gives the route as the data of an SVG path.
+func (r Route) Path() string {
+	path := fmt.Appendf(nil, "M%.1f %.1f", r.Points[1].X, r.Points[1].Y)
+	for i := 2; i < len(r.Points); i += 2 {
+		from, to := r.Points[i-1], r.Points[i]
+		path = fmt.Appendf(path, "C%.1f %.1f %.1[1]f %.1[3]f %.1[4]f %.1[3]fH%.1[5]f", (from.X+to.X)/2, from.Y, to.Y, to.X, r.Points[i+1].X)
+	}
+	return string(path)
 }
 
 // A Drawing has a box and a route for each that was asked for, in that order.

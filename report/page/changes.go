@@ -1,0 +1,187 @@
+package page
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cmt/analyze/diff"
+	"cmt/analyze/diff/fields"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+	"cmt/snapshot/words"
+)
+
+// changes is a comparison, ready to be shown.
+type changes struct {
+	*Comparison
+	Verdict, Mood            string
+	New, Resolved, Undecided deck
+	Counts                   []tally
+	// Namespaces are those of Edits.
+	Namespaces []string
+	Edits      part[edit]
+	Totals     []movedTotal
+	Routine    string
+	Uncompared part[diff.Uncompared]
+}
+
+// An edit is what became of one object.
+type edit struct {
+	diff.Change
+	Summary string
+	// Suspect says that it was made next to a new finding.
+	Suspect      bool
+	Open         bool
+	Fields       part[fieldEdit]
+	Consequences string
+}
+
+type fieldEdit struct {
+	Path, By string
+	// Before and After are empty where the field is absent.
+	Before, After string
+	Lines         part[diffLine]
+}
+
+// A diffLine has the class "added", "removed", "hunk" or none.
+type diffLine struct{ Class, Text string }
+
+type movedTotal struct{ Of, Resource, Before, After string }
+
+func newChanges(c *Comparison, room room) *changes {
+	out := &changes{
+		Comparison: c, Mood: "Healthy", Routine: tallies(c.Counts.Routine), Uncompared: first(c.NotCompared, room.notes()),
+		New:       newDeck(c.Findings.New, "new-", room/4),
+		Resolved:  newDeck(c.Findings.Resolved, "resolved-", room/8),
+		Undecided: newDeck(c.Findings.NotCompared, "undecided-", room/8),
+	}
+	for _, card := range out.Resolved.all() {
+		card.Gone = true
+	}
+	switch {
+	case len(c.Findings.New) > 0:
+		out.Mood = string(c.Findings.New[0].Severity)
+	case len(c.NotCompared)+len(c.Findings.NotCompared) > 0:
+		out.Mood = "Unknown"
+	case len(c.Changes) > 0:
+		out.Mood = string(triage.Info)
+	}
+	out.addEdits(room)
+	out.Verdict = out.verdict()
+	for _, total := range c.Totals {
+		for _, name := range total.Names() {
+			if before, after := total.Before[name], total.After[name]; before.Cmp(after) != 0 {
+				out.Totals = append(out.Totals, movedTotal{total.Of, resourceTitle(name), words.Quantity(name, before), words.Quantity(name, after)})
+			}
+		}
+	}
+	return out
+}
+
+func (c *changes) verdict() string {
+	text := words.Count(len(c.Changes), "change")
+	if len(c.Changes) == 0 {
+		text = "No changes"
+		if len(c.NotCompared) > 0 {
+			text += " in what could be compared"
+		}
+	}
+	if n := len(c.Findings.New); n > 0 {
+		text += ", " + words.Count(n, "new finding")
+	}
+	if n := len(c.Findings.Resolved); n > 0 {
+		text += ", " + words.Count(n, "finding") + " resolved"
+	}
+	return text + "."
+}
+
+// addEdits puts first the changes that are next to a new finding.
+func (c *changes) addEdits(room room) {
+	const fewChanges = 8
+	suspects := map[snapshot.Ref]bool{}
+	for _, f := range c.Findings.New {
+		for _, s := range f.Suspects {
+			suspects[s.Object] = true
+		}
+	}
+	var leading, others []diff.Change
+	counts := map[diff.Action]int{}
+	for _, change := range c.Changes {
+		if counts[change.Action]++; suspects[change.Object] {
+			leading = append(leading, change)
+		} else {
+			others = append(others, change)
+		}
+	}
+	for _, action := range []diff.Action{diff.Added, diff.Modified, diff.Removed} {
+		c.Counts = append(c.Counts, tally{string(action), counts[action]})
+	}
+	kept, more := cut(slices.Concat(leading, others), room.changes())
+	c.Edits.More = more
+	namespaces := map[string]bool{}
+	for _, change := range kept {
+		e := newEdit(change)
+		e.Suspect, e.Open = suspects[change.Object], len(kept) <= fewChanges && len(change.Fields) > 0
+		c.Edits.Items = append(c.Edits.Items, e)
+		namespaces[change.Object.Namespace] = true
+	}
+	delete(namespaces, "")
+	c.Namespaces = slices.Sorted(maps.Keys(namespaces))
+}
+
+func newEdit(change diff.Change) edit {
+	const mostFields = 40
+	e := edit{Change: change, Consequences: tallies(change.Consequences)}
+	changed := slices.Clone(change.Fields)
+	fields.SortByWeight(changed)
+	if len(changed) > 0 {
+		e.Summary = changed[0].Summary()
+	}
+	if len(changed) > 1 {
+		e.Summary += ", and " + words.Count(len(changed)-1, "other field")
+	}
+	changed, e.Fields.More = cut(changed, mostFields)
+	for _, f := range changed {
+		e.Fields.Items = append(e.Fields.Items, newFieldEdit(f))
+	}
+	return e
+}
+
+func newFieldEdit(f fields.Change) fieldEdit {
+	const mostLines = 80
+	e := fieldEdit{Path: f.Path.String(), By: f.By}
+	lines, more := cut(f.Lines, mostLines)
+	classes := map[string]string{"+": "added", "-": "removed", "@": "hunk"}
+	for _, line := range lines {
+		e.Lines.Items = append(e.Lines.Items, diffLine{classes[line[:min(len(line), 1)]], line})
+	}
+	e.Lines.More = more
+	before, after := f.Texts()
+	if len(before) > longestText || len(after) > longestText {
+		before, after = fields.Excerpts(before, after, longestText/2)
+	}
+	if f.Before != nil {
+		e.Before = before
+	}
+	if f.After != nil {
+		e.After = after
+	}
+	return e
+}
+
+// tallies gives "Pod: 2 added, 1 removed; ReplicaSet: 1 added".
+func tallies(all []diff.Tally) string {
+	var kinds []string
+	for _, t := range all {
+		var parts []string
+		for _, p := range []tally{{"added", t.Added}, {"modified", t.Modified}, {"removed", t.Removed}} {
+			if p.Count > 0 {
+				parts = append(parts, words.Number(p.Count)+" "+p.State)
+			}
+		}
+		kinds = append(kinds, fmt.Sprintf("%s: %s", t.Kind, strings.Join(parts, ", ")))
+	}
+	return strings.Join(kinds, "; ")
+}

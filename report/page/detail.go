@@ -1,0 +1,211 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v2"
+
+	"cmt/analyze/events"
+	"cmt/analyze/graph"
+	"cmt/analyze/jsonpath"
+	"cmt/analyze/logs"
+	"cmt/report/term"
+	"cmt/snapshot"
+)
+
+// A detail is what the page shows of one item, beyond its row in the index.
+type detail struct {
+	YAML      part[string]    `json:"yaml"`
+	Events    part[eventLine] `json:"events"`
+	DependsOn part[neighbour] `json:"dependsOn"`
+	UsedBy    part[neighbour] `json:"usedBy"`
+	Logs      []logTail       `json:"logs"`
+}
+
+// A part is as much of a list as the page keeps.
+type part[T any] struct {
+	Items []T `json:"items"`
+	More  int `json:"more"`
+}
+
+func first[T any](items []T, most int) (p part[T]) {
+	p.Items, p.More = cut(items, most)
+	return p
+}
+
+type eventLine struct {
+	Type    string `json:"type"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	Count   int    `json:"count"`
+	Age     string `json:"age"`
+}
+
+type neighbour struct {
+	Row  int        `json:"row"`
+	Type graph.Type `json:"type"`
+}
+
+type logTail struct {
+	Container string `json:"container"`
+	Previous  bool   `json:"previous"`
+	// Earlier counts the lines before these.
+	Earlier int      `json:"earlier"`
+	Lines   []string `json:"lines"`
+}
+
+// The most that is kept of one object.
+const (
+	mostYAMLBytes  = 128 << 10
+	mostEvents     = 30
+	mostNeighbours = 200
+	mostLogs       = 8
+	mostLogLines   = 40
+)
+
+// A detailer gathers details.
+type detailer struct {
+	reader snapshot.Reader
+	inv    *inventory
+	// events and logs are filed by kind, namespace and name. Events have the newest first.
+	events map[snapshot.Ref][]events.Event
+	logs   map[snapshot.Ref][]snapshot.Log
+}
+
+func newDetailer(ctx context.Context, s Subject, inv *inventory) (*detailer, error) {
+	d := &detailer{reader: s.Reader, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{}}
+	// The Events of a node are in any namespace.
+	all, err := events.List(ctx, s.Reader, events.Query{})
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range slices.Backward(all) {
+		// Recorders leave the namespace out, or give a cluster-scoped object one.
+		for _, namespace := range slices.Compact([]string{cmp.Or(e.About.Namespace, e.Namespace), ""}) {
+			key := snapshot.Ref{Kind: e.About.Kind, Namespace: namespace, Name: e.About.Name}
+			d.events[key] = append(d.events[key], e)
+		}
+	}
+	files, err := logs.List(ctx, s.Reader, s.Namespaces)
+	for _, log := range files {
+		key := snapshot.Ref{Kind: snapshot.PodKind.Kind, Namespace: log.Namespace, Name: log.Pod}
+		d.logs[key] = append(d.logs[key], log)
+	}
+	return d, err
+}
+
+// each yields the detail of each item, in order.
+func (d *detailer) each(ctx context.Context, items []*item) iter.Seq2[detail, error] {
+	var entries []snapshot.Entry
+	for _, it := range items {
+		if it.Presence == graph.Present {
+			entries = append(entries, *it.Entry)
+		}
+	}
+	return func(yield func(detail, error) bool) {
+		nextBody, stop := iter.Pull2(d.reader.Load(ctx, entries, snapshot.Lean))
+		defer stop()
+		for _, it := range items {
+			var body snapshot.Object
+			var err error
+			if it.Presence == graph.Present {
+				body, err, _ = nextBody()
+			}
+			if err != nil {
+				yield(detail{}, err)
+				return
+			}
+			if !yield(d.of(ctx, it, body)) {
+				return
+			}
+		}
+	}
+}
+
+func (d *detailer) of(ctx context.Context, it *item, body snapshot.Object) (detail, error) {
+	key := snapshot.Ref{Kind: it.Kind, Namespace: it.Namespace, Name: it.Name}
+	out := detail{
+		Events:    first(d.eventLines(it, d.events[key]), mostEvents),
+		DependsOn: d.neighbours(d.inv.graph.Out(it.Node), func(e graph.Edge) *graph.Node { return e.To }),
+		UsedBy:    d.neighbours(d.inv.graph.In(it.Node), func(e graph.Edge) *graph.Node { return e.From }),
+	}
+	var err error
+	if body.JSON != nil {
+		if out.YAML, err = yamlLines(body); err != nil {
+			return out, fmt.Errorf("%s: %w", it.Ref, err)
+		}
+	}
+	// A page goes further than a snapshot, so it takes no logs that explain nothing.
+	if it.Pod != nil && (it.claim <= repeated || it.Pod.Restarts > 0) {
+		out.Logs, err = d.logTails(ctx, d.logs[key])
+	}
+	return out, err
+}
+
+func yamlLines(body snapshot.Object) (part[string], error) {
+	data, err := yaml.Marshal(jsonpath.Decode(body.JSON))
+	lines := strings.Split(strings.TrimSuffix(term.SafeLines(string(data)), "\n"), "\n")
+	size := 0
+	for i := range lines {
+		lines[i] = shorten(lines[i], mostYAMLBytes/16)
+		if size += len(lines[i]) + 1; size > mostYAMLBytes {
+			return first(lines, i), err
+		}
+	}
+	return part[string]{Items: lines}, err
+}
+
+func (d *detailer) eventLines(it *item, all []events.Event) (lines []eventLine) {
+	for _, e := range all {
+		// The kubelet's Events state no group.
+		if e.About.APIVersion == "" || e.About.GroupKind() == it.GroupKind() {
+			lines = append(lines, eventLine{
+				Type: term.Safe(clip(e.Type)), Reason: term.Safe(clip(e.Reason)), Message: term.SafeLines(clip(e.Message)),
+				Count: e.Count, Age: age(e.LastSeen, d.reader.Manifest().CapturedAt),
+			})
+		}
+	}
+	return lines
+}
+
+// neighbours puts those with the strongest claim first.
+func (d *detailer) neighbours(edges iter.Seq[graph.Edge], far func(graph.Edge) *graph.Node) part[neighbour] {
+	var byClaim [rest + 1][]neighbour
+	seen, unlisted := map[*graph.Node]bool{}, 0
+	for edge := range edges {
+		switch it := d.inv.byNode[far(edge)]; {
+		case seen[far(edge)]:
+		case rowOf(it) == 0:
+			unlisted++
+		default:
+			byClaim[it.claim] = append(byClaim[it.claim], neighbour{it.row, edge.Type})
+		}
+		seen[far(edge)] = true
+	}
+	p := first(slices.Concat(byClaim[:]...), mostNeighbours)
+	p.More += unlisted
+	return p
+}
+
+func (d *detailer) logTails(ctx context.Context, files []snapshot.Log) (tails []logTail, _ error) {
+	for _, log := range files {
+		lines, err := logs.Read(ctx, d.reader, log, logs.Filter{Tail: new(mostLogLines)})
+		if err != nil {
+			return nil, err
+		}
+		if len(lines) == 0 || len(tails) == mostLogs {
+			continue
+		}
+		tail := logTail{Container: term.Safe(log.Container), Previous: log.Previous, Earlier: lines[0].Number - 1}
+		for _, line := range lines {
+			tail.Lines = append(tail.Lines, term.SafeLines(clip(line.Text)))
+		}
+		tails = append(tails, tail)
+	}
+	return tails, nil
+}

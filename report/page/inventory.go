@@ -1,0 +1,161 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/listing"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+)
+
+// An inventory holds what can be browsed: objects, and all that they refer to.
+type inventory struct {
+	graph *graph.Graph
+	// items is in the graph's order.
+	items  []*item
+	byNode map[*graph.Node]*item
+}
+
+// An item is a node of the graph with its health.
+type item struct {
+	*graph.Node
+	health.Verdict
+	claim claim
+	// row is its place in the page's index, from 1, or 0 if it is left out.
+	row int
+}
+
+// A claim says who gets room in the page first.
+type claim int
+
+const (
+	cause    claim = iota // the subject of a finding, or the first that it affects
+	troubled              // unhealthy or affected
+	repeated              // the same, but a further replica
+	nearby                // relied on by any of these
+	everyday              // a healthy workload, pod, Service or node
+	rest
+)
+
+func (it *item) troubled() bool {
+	return it.Health == health.Degraded || it.Health == health.Progressing
+}
+
+func readInventory(ctx context.Context, s Subject) (*inventory, error) {
+	g, err := graph.Build(ctx, s.Reader, graph.Options{Namespaces: s.Namespaces})
+	if err != nil {
+		return nil, err
+	}
+	inv := &inventory{graph: g, byNode: map[*graph.Node]*item{}}
+	wanted := wantedNodes(g, s)
+	var present []*item
+	var list []listing.Item
+	for _, n := range g.Nodes() {
+		// An object that is gone shares its name with the one that replaced it.
+		if wanted != nil && !wanted[n] || g.Find(n.Ref) != n {
+			continue
+		}
+		it := &item{Node: n, claim: rest}
+		inv.items, inv.byNode[n] = append(inv.items, it), it
+		if n.Presence == graph.Present {
+			present, list = append(present, it), append(list, listing.Item{Entry: n.Entry, Pod: n.Pod})
+		}
+	}
+	verdicts, err := s.Judge.OfList(ctx, s.Reader, list)
+	if err != nil {
+		return nil, err
+	}
+	for i, v := range verdicts {
+		present[i].Verdict = v.Verdict
+	}
+	inv.weigh(s.Report.Findings)
+	return inv, nil
+}
+
+// wantedNodes returns nil for all. A report on some namespaces holds nothing
+// of the others, which the graph may, but for the causes that lie there.
+func wantedNodes(g *graph.Graph, s Subject) map[*graph.Node]bool {
+	if len(s.Namespaces) == 0 {
+		return nil
+	}
+	wanted := map[*graph.Node]bool{}
+	for _, n := range g.Nodes() {
+		switch kind := n.GroupKind(); {
+		case kind == snapshot.NodeKind, kind == snapshot.NamespaceKind && slices.Contains(s.Namespaces, n.Name):
+			wanted[n] = true
+		case slices.Contains(s.Namespaces, n.Namespace):
+			wanted[n] = true
+			for edge := range g.Out(n) {
+				wanted[edge.To] = wanted[edge.To] || edge.To.Namespace == ""
+			}
+		}
+	}
+	for _, f := range s.Report.Findings {
+		wanted[g.Find(f.Subject)] = true
+	}
+	return wanted
+}
+
+// find returns nil for an object that the inventory lacks.
+func (inv *inventory) find(ref snapshot.Ref) *item { return inv.byNode[inv.graph.Find(ref)] }
+
+// weigh gives each item its claim.
+func (inv *inventory) weigh(findings []triage.Finding) {
+	raise := func(it *item, c claim) {
+		if it != nil {
+			it.claim = min(it.claim, c)
+		}
+	}
+	for _, f := range findings {
+		if f.Severity == triage.Info {
+			raise(inv.find(f.Subject), nearby)
+			continue
+		}
+		raise(inv.find(f.Subject), cause)
+		for i, ref := range f.Affected {
+			if raise(inv.find(ref), repeated); i < mostInABox {
+				raise(inv.find(ref), cause)
+			}
+		}
+	}
+	represented := map[*item]bool{}
+	for _, it := range inv.items {
+		switch owner := inv.source(it, graph.Owns); {
+		case it.troubled() && (it.Pod == nil || owner == nil || !represented[owner]):
+			raise(it, troubled)
+			represented[owner] = represented[owner] || it.Pod != nil
+		case it.troubled():
+			raise(it, repeated)
+		case slices.Contains(everydayKinds, it.Kind):
+			raise(it, everyday)
+		}
+	}
+	for _, it := range inv.items {
+		if it.claim <= repeated {
+			for edge := range inv.graph.Out(it.Node) {
+				raise(inv.byNode[edge.To], nearby)
+			}
+		}
+	}
+}
+
+var everydayKinds = []string{"Node", "Namespace", "Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Pod", "Service", "Ingress", "PersistentVolumeClaim"}
+
+// source returns the first item that has an edge of some type to it, or nil.
+func (inv *inventory) source(it *item, t graph.Type) *item {
+	for edge := range inv.graph.In(it.Node) {
+		if edge.Type == t {
+			return inv.byNode[edge.From]
+		}
+	}
+	return nil
+}
+
+// byClaim returns the items, the strongest claim first.
+func (inv *inventory) byClaim() []*item {
+	return slices.SortedStableFunc(slices.Values(inv.items), func(a, b *item) int { return cmp.Compare(a.claim, b.claim) })
+}

@@ -1,0 +1,117 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"cmt/analyze/resources"
+	"cmt/snapshot/words"
+)
+
+// A meter sets requests, limits and usage of one resource against a whole.
+type meter struct {
+	Name                    string
+	Requests, Limits, Usage reading
+	// Allocatable is empty if unknown.
+	Allocatable string
+	// scale is the share that fills the meter's width.
+	scale float64
+}
+
+// A reading is one amount on a meter.
+type reading struct {
+	Amount string
+	// Percent is as kubectl gives it, or empty if the whole is unknown.
+	Percent string
+	// Share is the fraction of the whole.
+	Share float64
+}
+
+// newMeter measures s against what is allocatable in whole. Where that is
+// unknown, its bars compare with whole's requests, and it gives no percentages.
+func newMeter(name corev1.ResourceName, s, whole resources.Sums) *meter {
+	m := &meter{Name: resourceTitle(name), scale: 1}
+	base := whole.Allocatable[name]
+	if base.Sign() > 0 {
+		m.Allocatable = words.Quantity(name, base)
+	} else {
+		base = whole.Requests[name]
+	}
+	read := func(q resource.Quantity) reading {
+		r := reading{Amount: words.Quantity(name, q)}
+		if base.Sign() > 0 {
+			r.Share = max(0, q.AsApproximateFloat64()/base.AsApproximateFloat64())
+		}
+		if m.Allocatable != "" {
+			if r.Percent = fmt.Sprintf("%d%%", resources.Percent(q, base)); r.Percent == "0%" && r.Share > 0 {
+				r.Percent = "<1%"
+			}
+		}
+		return r
+	}
+	m.Requests, m.Limits = read(s.Requests[name]), read(s.Limits[name])
+	if usage, measured := s.Usage[name]; measured {
+		m.Usage = read(usage)
+	}
+	return m
+}
+
+func resourceTitle(name corev1.ResourceName) string {
+	switch name {
+	case corev1.ResourceCPU:
+		return "CPU"
+	case corev1.ResourceMemory:
+		return "Memory"
+	case corev1.ResourcePods:
+		return "Pods"
+	}
+	return string(name)
+}
+
+// shareScale gives meters one scale, of at least the given share. Limits far
+// beyond the requests run off the end, so that those stay readable.
+func shareScale(meters []*meter, least float64) {
+	requests, limits := least, 0.0
+	for _, m := range meters {
+		requests, limits = max(requests, m.Requests.Share, m.Usage.Share), max(limits, m.Limits.Share)
+	}
+	for _, m := range meters {
+		m.scale = max(requests, min(limits, 1.5*requests))
+	}
+}
+
+// At gives the place of a share on the meter, as an SVG length.
+func (m *meter) At(share float64) string {
+	if !(share > 0 && m.scale > 0) {
+		return "0"
+	}
+	return percent(100 * min(share/m.scale, 1))
+}
+
+// Filled is the width of the requests in a bar that ends at the whole.
+func (m *meter) Filled() string { return percent(100 * min(m.Requests.Share, 1)) }
+
+// Tight says that little is left to request.
+func (m *meter) Tight() bool { return m.Allocatable != "" && m.Requests.Share >= 0.9 }
+
+// String gives "CPU: requests 2 (50%), limits 4 (100%), allocatable 4".
+func (m *meter) String() string {
+	parts := []string{"requests " + m.Requests.String(), "limits " + m.Limits.String()}
+	if m.Usage.Amount != "" {
+		parts = append(parts, "in use "+m.Usage.String())
+	}
+	if m.Allocatable != "" {
+		parts = append(parts, "allocatable "+m.Allocatable)
+	}
+	return m.Name + ": " + strings.Join(parts, ", ")
+}
+
+func (r reading) String() string {
+	if r.Percent == "" {
+		return r.Amount
+	}
+	return r.Amount + " (" + r.Percent + ")"
+}

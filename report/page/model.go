@@ -1,0 +1,112 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+
+	"cmt/analyze/triage"
+	"cmt/report/summary"
+	"cmt/report/view"
+	"cmt/snapshot"
+)
+
+// A model is what the templates show.
+type model struct {
+	Subject
+	Manifest *snapshot.Manifest
+	Cluster  string
+	Verdict  string
+	// Mood is the worst severity, or "Healthy", or "Unknown" if much was not seen.
+	Mood string
+	// Unredacted says that either snapshot may hold secrets.
+	Unredacted bool
+	Redaction  string
+
+	Causes, Hygiene, Ignored deck
+	Gaps                     gaps
+
+	Capacity   *capacity
+	NodeMap    nodeMap
+	Histograms []histogram
+	Loads      []loadTable
+
+	History *trend
+	Changes *changes
+	Data    *data
+}
+
+func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model {
+	manifest := s.Reader.Manifest()
+	m := &model{
+		Subject: s, Manifest: manifest, Verdict: view.Verdict(s.Report), Mood: moodOf(s.Report),
+		Cluster:    shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),
+		Unredacted: manifest.Redaction == nil, Redaction: summary.Redaction(manifest),
+		Gaps: newGaps(s, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
+		Loads:   []loadTable{newLoadTable("Node", c.nodes, room), newLoadTable("Namespace", c.namespaces, room)},
+		History: newTrend(s, room), Data: d,
+	}
+	m.addFindings(room)
+	if s.Comparison != nil {
+		m.Changes = newChanges(s.Comparison, room)
+		m.Unredacted = m.Unredacted || s.Comparison.Before.Redaction == nil
+	}
+	return m
+}
+
+func (m *model) addFindings(room room) {
+	const fewFindings = 2
+	findings := m.Report.Findings
+	serious := slices.IndexFunc(findings, func(f triage.Finding) bool { return f.Severity == triage.Info })
+	if serious < 0 {
+		serious = len(findings)
+	}
+	m.Causes, m.Hygiene = newDeck(findings[:serious], "finding-", room), newDeck(findings[serious:], "finding-", room/4)
+	for _, c := range m.Causes.Cards {
+		c.Open = serious <= fewFindings
+	}
+	var ignored []triage.Finding
+	reasons := map[string]string{}
+	for _, i := range m.Report.Ignored {
+		ignored, reasons[i.ID] = append(ignored, i.Finding), i.Reason
+	}
+	m.Ignored = newDeck(ignored, "ignored-", room/4)
+	for _, c := range m.Ignored.all() {
+		c.Reason = reasons[c.ID]
+	}
+}
+
+func moodOf(r *triage.Report) string {
+	switch {
+	case len(r.Findings) > 0 && r.Findings[0].Severity != triage.Info:
+		return string(r.Findings[0].Severity)
+	case len(r.Skipped) > 0 || len(r.Snapshot.Missed) > 0:
+		return "Unknown"
+	}
+	return "Healthy"
+}
+
+func (m *model) title() string {
+	title := m.Cluster + ": " + m.Verdict
+	if m.Changes != nil {
+		title = m.Cluster + ": " + m.Changes.Verdict
+	}
+	if m.Unredacted {
+		return "NOT REDACTED " + title
+	}
+	return title
+}
+
+// NodeStrip divides the nodes by readiness.
+func (m *model) NodeStrip() strip {
+	n := m.Report.Nodes
+	return newStrip(n.Total, tally{"Healthy", n.Ready}, tally{"Degraded", m.NodesDown()})
+}
+
+// NodesDown counts the nodes that are not ready.
+func (m *model) NodesDown() int { return m.Report.Nodes.Total - m.Report.Nodes.Ready }
+
+// PodStrip divides the pods by readiness.
+func (m *model) PodStrip() strip {
+	p := m.Report.Pods
+	return newStrip(p.Total, tally{"Healthy", p.Ready}, tally{"Unknown", p.Total - p.Ready - p.Failing}, tally{"Degraded", p.Failing})
+}

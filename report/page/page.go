@@ -1,0 +1,97 @@
+// Package page writes a report as one HTML file that loads nothing.
+//
+// Findings, charts and changes are plain HTML and SVG. Objects are data, which
+// the scripts in assets show on demand. Each has a budget, so that no cluster
+// makes a page of more than 15 MB.
+package page
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"cmt/analyze/diff"
+	"cmt/analyze/health"
+	"cmt/analyze/history"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+)
+
+// A Subject is what a page is about.
+type Subject struct {
+	Reader snapshot.Reader
+	// Report is the analysis of Reader, and Namespaces are those that it was limited to.
+	Report     *triage.Report
+	Namespaces []string
+	// Judge gives the health of objects. By default it has no table of the user's.
+	Judge *health.Judge
+	// Trend leads up to Reader's snapshot. It is shown if it has two points or more.
+	Trend []history.Point
+	// Comparison, if set, leads the page.
+	Comparison *Comparison
+}
+
+// A Comparison is what changed from an earlier snapshot to the subject.
+type Comparison struct {
+	Before *snapshot.Manifest
+	*diff.Report
+}
+
+// TrendPoints says how many points a trend should have. Each costs an
+// analysis, so a large cluster gets fewer.
+func TrendPoints(m *snapshot.Manifest) int {
+	const least, most, objectsInAll = 3, 24, 1_000_000
+	return max(least, min(most, objectsInAll/(m.Objects()+1)))
+}
+
+// Budgets, in bytes.
+const (
+	markupBudget = 4_500_000
+	// dataBudget includes indexBudget, and plainBudget, which is not compressed.
+	dataBudget  = 10_000_000
+	indexBudget = 5_000_000
+	plainBudget = 1_200_000
+)
+
+// room says how long the lists in the markup may be. It is halved until they fit.
+type room int
+
+const fullRoom room = 1024
+
+func (r room) findings() int { return int(r) }
+func (r room) pictures() int { return int(r) / 8 }
+func (r room) changes() int  { return int(r) * 2 }
+func (r room) loads() int    { return int(r) / 4 }
+func (r room) notes() int    { return int(r) / 8 }
+func (r room) cells() int    { return int(r) * 40 }
+
+// Write writes the page. One subject always gives the same bytes.
+func Write(ctx context.Context, w io.Writer, s Subject) error {
+	s.Judge = cmp.Or(s.Judge, health.NewJudge(s.Reader.Manifest().CapturedAt, health.DefaultTable()))
+	inv, err := readInventory(ctx, s)
+	if err != nil {
+		return err
+	}
+	c, err := readCapacity(ctx, s.Reader, s.Namespaces)
+	if err != nil {
+		return err
+	}
+	d, err := readData(ctx, s, inv, c)
+	if err != nil {
+		return err
+	}
+	r, err := newRenderer()
+	if err != nil {
+		return err
+	}
+	for room := fullRoom; ; room /= 2 {
+		m := newModel(s, inv, c, d, room)
+		markup, err := r.markup(m)
+		if err != nil {
+			return err
+		}
+		if len(markup) <= markupBudget || room == 0 {
+			return r.document(w, m, markup)
+		}
+	}
+}

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/diff/fields"
 	"cmt/analyze/graph"
+	"cmt/analyze/rollout"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
@@ -18,16 +20,16 @@ import (
 
 const mostSuspects = 3
 
-// Blame fills in the Suspects of after's findings: those of the changes since
-// before that lie next to each in the graph, the nearest first.
-func Blame(ctx context.Context, before, after snapshot.Reader, changes []Change, findings []triage.Finding) error {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.isDeliberate() })
+// blame fills in the Suspects of new findings: the changes that lie next to each
+// in the graph, the nearest first.
+func (c *comparison) blame(ctx context.Context, findings []triage.Finding) error {
+	changes := c.where(func(p *pair) bool { return p.stands() && p.isDeliberate() })
 	if len(changes) == 0 || len(findings) == 0 {
 		return nil
 	}
 	near := make([]neighbours, len(findings))
 	// What a finding used to rely on matters as much as what it does now.
-	for _, r := range []snapshot.Reader{after, before} {
+	for _, r := range []snapshot.Reader{c.after.Reader, c.before.Reader} {
 		g, err := graph.Build(ctx, r, graph.Options{Namespaces: namespacesOf(findings)})
 		if err != nil {
 			return err
@@ -37,7 +39,14 @@ func Blame(ctx context.Context, before, after snapshot.Reader, changes []Change,
 		}
 	}
 	for i, f := range findings {
-		findings[i].Suspects = near[i].suspects(changes, f)
+		findings[i].Suspects = nil
+		for _, p := range near[i].nearest(changes) {
+			suspect, err := c.suspect(ctx, p, f)
+			if err != nil {
+				return err
+			}
+			findings[i].Suspects = append(findings[i].Suspects, suspect)
+		}
 	}
 	return nil
 }
@@ -138,45 +147,38 @@ func (ns *neighbours) addDependencies(g *graph.Graph, n *graph.Node, distance in
 	}
 }
 
-func (ns *neighbours) distanceOf(c Change) int {
-	distance := ns.distance[keyOf(c.Object)]
+// distanceOf returns 0 for a change that can have no bearing.
+func (ns *neighbours) distanceOf(c *pair) int {
+	distance := ns.distance[c.key]
 	switch {
-	case distance == 0 && ns.unscheduled && c.Object.GroupKind() == snapshot.NodeKind && c.Action != Added:
+	case distance == 0 && ns.unscheduled && c.key.kind == snapshot.NodeKind && c.Action != Added:
 		return atSecondHand
 	case c.Action == Added && distance > atOwner && c.Object.Kind != "NetworkPolicy":
 		return 0 // That something needed has appeared is no reason to fail.
+	case c.Action == Added && distance > 0 && slices.Contains(c.By, "kube-controller-manager"):
+		return atSecondHand
 	}
 	return distance
 }
 
-func (ns *neighbours) suspects(changes []Change, f triage.Finding) (suspects []triage.Suspect) {
-	var near []Change
-	for _, c := range changes {
-		if ns.distanceOf(c) > 0 {
-			near = append(near, c)
+func (ns *neighbours) nearest(changes []*pair) (near []*pair) {
+	for _, p := range changes {
+		if ns.distanceOf(p) > 0 {
+			near = append(near, p)
 		}
 	}
-	slices.SortStableFunc(near, func(a, b Change) int { return ns.distanceOf(a) - ns.distanceOf(b) })
-	for _, c := range near[:min(len(near), mostSuspects)] {
-		suspects = append(suspects, c.asSuspect(f))
+	slices.SortStableFunc(near, func(a, b *pair) int { return ns.distanceOf(a) - ns.distanceOf(b) })
+	return near[:min(len(near), mostSuspects)]
+}
+
+// suspect leads with a field that the finding speaks of, if there is one.
+func (c *comparison) suspect(ctx context.Context, p *pair, f triage.Finding) (_ triage.Suspect, err error) {
+	edits := p.edits()
+	if p.Action == Added && !c.foreign {
+		edits, err = c.lastRevision(ctx, p)
 	}
-	return suspects
-}
-
-// edits returns the fields that someone wrote, as opposed to signs of health.
-func (c Change) edits() []fields.Change {
-	return slices.DeleteFunc(slices.Clone(c.Fields), func(f fields.Change) bool { return c.Health != nil && f.Path.Under("status") })
-}
-
-func (c Change) isDeliberate() bool {
-	return c.Action != Modified || c.Recreated || len(c.edits()) > 0
-}
-
-// asSuspect leads with a field that the finding speaks of, if there is one.
-func (c Change) asSuspect(f triage.Finding) triage.Suspect {
-	edits := c.edits()
 	if len(edits) == 0 {
-		return triage.Suspect{Object: c.Object, Summary: "was " + c.Verb(), By: strings.Join(c.By, ", ")}
+		return triage.Suspect{Object: p.Object, Summary: "was " + p.Verb(), By: strings.Join(p.By, ", ")}, err
 	}
 	const shortestTelling = 3
 	lead := edits[max(0, slices.IndexFunc(edits, func(e fields.Change) bool {
@@ -187,5 +189,24 @@ func (c Change) asSuspect(f triage.Finding) triage.Suspect {
 	if len(edits) > 1 {
 		summary += fmt.Sprintf(" (and %s)", words.Count(len(edits)-1, "more field"))
 	}
-	return triage.Suspect{Object: c.Object, Summary: summary, By: lead.By}
+	return triage.Suspect{Object: p.Object, Summary: summary, By: lead.By}, nil
+}
+
+// lastRevision returns what was last changed in a workload that was both made
+// and changed between the two snapshots.
+func (c *comparison) lastRevision(ctx context.Context, p *pair) ([]fields.Change, error) {
+	if kind := p.key.kind; kind != snapshot.DeploymentKind && kind != snapshot.StatefulSetKind && kind != snapshot.DaemonSetKind {
+		return nil, nil
+	}
+	history, err := rollout.HistoryOf(ctx, c.after.Reader, *p.after)
+	if err != nil || len(history.Revisions) < 2 {
+		return nil, err
+	}
+	body, err := snapshot.LoadOne(ctx, c.after, *p.after, snapshot.Whole)
+	edits := history.Revisions[len(history.Revisions)-1].Changes
+	for i := range edits {
+		edits[i].Path = append(fields.PathOf("spec", "template"), edits[i].Path...)
+		edits[i].By = ownerOf(edits[i].Path, gjson.ParseBytes(body.JSON), managersOf(body)).name
+	}
+	return edits, err
 }

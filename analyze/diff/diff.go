@@ -85,19 +85,18 @@ type comparison struct {
 	// pairs are sorted by kind, and then as the store keeps them.
 	pairs []*pair
 	byKey map[key]*pair
+	// claims holds those that changed by their UIDs, after which their volumes are named.
+	claims map[string]*pair
 }
 
 // Compare returns what differs between two snapshots. Of those that are a
 // [snapshot.Series], it reads only the objects that differ.
 func Compare(ctx context.Context, before, after snapshot.Reader, opts Options) (*Report, error) {
-	c := &comparison{Options: opts, before: newSide(before, opts), after: newSide(after, opts), byKey: map[key]*pair{}}
-	for _, stage := range []func(context.Context) error{c.pairOff, c.compareBodies, c.attribute, c.fold, c.describeAdded} {
-		if err := stage(ctx); err != nil {
-			return nil, err
-		}
+	c, err := compareObjects(ctx, before, after, opts)
+	if err != nil {
+		return nil, err
 	}
 	report := c.report()
-	var err error
 	if !opts.NoTotals {
 		if report.Totals, err = c.totals(ctx); err != nil {
 			return nil, err
@@ -109,6 +108,16 @@ func Compare(ctx context.Context, before, after snapshot.Reader, opts Options) (
 		}
 	}
 	return report, nil
+}
+
+func compareObjects(ctx context.Context, before, after snapshot.Reader, opts Options) (*comparison, error) {
+	c := &comparison{Options: opts, before: newSide(before, opts), after: newSide(after, opts), byKey: map[key]*pair{}}
+	for _, stage := range []func(context.Context) error{c.pairOff, c.compareBodies, c.attribute, c.fold, c.describeAdded} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
 }
 
 func (c *comparison) report() *Report {

@@ -11,30 +11,41 @@ import (
 )
 
 // findings analyzes one side after the other, so as to hold one graph at a time.
-func (c *comparison) findings(ctx context.Context) (result Findings, err error) {
+func (c *comparison) findings(ctx context.Context) (Findings, error) {
 	var found [2][]triage.Finding
 	for i, s := range []*side{c.before, c.after} {
 		report, err := triage.Analyze(ctx, s.Reader, triage.Options{Namespaces: c.Namespaces, Judge: s.judge})
 		if err != nil {
-			return result, err
+			return Findings{}, err
 		}
 		found[i] = report.Findings
 	}
-	if result.New, err = c.only(ctx, c.after, c.before, Except(found[1], found[0]), &result.NotCompared); err != nil {
-		return result, err
-	}
-	if result.Resolved, err = c.only(ctx, c.before, c.after, Except(found[0], found[1]), &result.NotCompared); err != nil {
-		return result, err
-	}
-	var changes []Change
-	for _, p := range c.where((*pair).stands) {
-		changes = append(changes, p.Change)
-	}
-	return result, Blame(ctx, c.before.Reader, c.after.Reader, changes, result.New)
+	return c.compareFindings(ctx, found[0], found[1])
 }
 
-// Except returns the findings that are not among others.
-func Except(findings, others []triage.Finding) []triage.Finding {
+// CompareFindings is the part of [Compare] that gives Findings, for a caller that
+// has analyzed the sides itself.
+func CompareFindings(ctx context.Context, before, after snapshot.Reader, earlier, later []triage.Finding, opts Options) (Findings, error) {
+	opts.NoFindings = false
+	c, err := compareObjects(ctx, before, after, opts)
+	if err != nil {
+		return Findings{}, err
+	}
+	return c.compareFindings(ctx, earlier, later)
+}
+
+func (c *comparison) compareFindings(ctx context.Context, earlier, later []triage.Finding) (result Findings, err error) {
+	if result.New, err = c.only(ctx, c.after, c.before, except(later, earlier), &result.NotCompared); err != nil {
+		return result, err
+	}
+	if result.Resolved, err = c.only(ctx, c.before, c.after, except(earlier, later), &result.NotCompared); err != nil {
+		return result, err
+	}
+	return result, c.blame(ctx, result.New)
+}
+
+// except returns the findings that are not among others.
+func except(findings, others []triage.Finding) []triage.Finding {
 	ids := sets.New[string]()
 	for _, f := range others {
 		ids.Insert(f.ID)
@@ -45,6 +56,7 @@ func Except(findings, others []triage.Finding) []triage.Finding {
 // only returns those of holder's findings that are selected, and that other would
 // have shown. Those that it would not are added to unsure.
 func (c *comparison) only(ctx context.Context, holder, other *side, findings []triage.Finding, unsure *[]triage.Finding) (sure []triage.Finding, _ error) {
+	uneven := slices.ContainsFunc(c.pairs, func(p *pair) bool { return p.Action == "" && !p.onBothSides() && !isChatter(p.Object) })
 	for _, f := range findings {
 		if selected, err := c.selectsFinding(ctx, holder, f); err != nil {
 			return nil, err
@@ -54,13 +66,22 @@ func (c *comparison) only(ctx context.Context, holder, other *side, findings []t
 		switch shown, err := other.wouldShow(ctx, f, holder); {
 		case err != nil:
 			return nil, err
-		case shown:
+		case shown && (!uneven || c.touches(f)):
 			sure = append(sure, f)
 		default:
 			*unsure = append(*unsure, f)
 		}
 	}
 	return sure, nil
+}
+
+// touches reports whether anything has happened to a finding's objects. Where the
+// sides hold different lists, one and the same trouble can be named in two ways.
+func (c *comparison) touches(f triage.Finding) bool {
+	return slices.ContainsFunc(append([]snapshot.Ref{f.Subject}, f.Affected...), func(r snapshot.Ref) bool {
+		p := c.byKey[keyOf(r)]
+		return p != nil && (p.Action == Added || p.Action == Removed || p.Recreated || p.Health != nil || len(p.Fields) > 0 && !c.All)
+	})
 }
 
 func (c *comparison) selectsFinding(ctx context.Context, holder *side, f triage.Finding) (bool, error) {

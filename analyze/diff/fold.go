@@ -19,6 +19,12 @@ func (c *comparison) fold(ctx context.Context) error {
 	}
 	causes := map[*pair]*pair{}
 	changed := c.where(func(p *pair) bool { return p.Action != "" })
+	c.claims = map[string]*pair{}
+	for _, p := range changed {
+		if p.key.kind == claimKind {
+			c.claims[string(p.latest().UID)] = p
+		}
+	}
 	for _, p := range changed {
 		var err error
 		if causes[p], err = c.causeOf(ctx, p); err != nil {
@@ -32,6 +38,8 @@ func (c *comparison) fold(ctx context.Context) error {
 			p.folded = true
 		case p.key.kind == secretKind && strings.HasPrefix(p.Object.Name, helmRecord):
 			p.folded = p.Action != Added // A new revision supersedes one, and drops another.
+		case p.Action != Modified && p.latest().Labels.Has("kube-aggregator.kubernetes.io/automanaged"):
+			p.folded = true // It comes and goes with a CustomResourceDefinition.
 		case cause != nil && (c.foreign || !slices.ContainsFunc(p.By, isByHand) || p.Recreated):
 			p.folded = true
 			cause.Consequences = count(cause.Consequences, p.Change)
@@ -72,9 +80,6 @@ func (c *comparison) causeOf(ctx context.Context, p *pair) (cause *pair, _ error
 	return cause, nil
 }
 
-// isDeliberate reports whether more than an object's health has changed.
-func (p *pair) isDeliberate() bool { return p.Action != "" && p.Change.isDeliberate() }
-
 // workloadBehind returns the workload whose pods have changed a Service's
 // endpoints, or else the Service.
 func (c *comparison) workloadBehind(ctx context.Context, endpoints, service *pair) (*pair, error) {
@@ -105,7 +110,7 @@ func targetsOf(kind schema.GroupKind, object gjson.Result) (pods []string) {
 // ownerOf returns the object on whose behalf a controller keeps p's. One that
 // could not be compared doesn't count, as a change would be lost under it.
 func (c *comparison) ownerOf(ctx context.Context, p *pair) (*pair, error) {
-	for _, k := range ownerKeys(p) {
+	for _, k := range c.ownerKeys(p) {
 		owner, err := c.lookUp(ctx, k)
 		if err != nil {
 			return nil, err
@@ -134,7 +139,7 @@ func (c *comparison) hasManualEndpoints(ctx context.Context, service *pair) (boo
 }
 
 // ownerKeys returns where an object's owner may be, the likeliest first.
-func ownerKeys(p *pair) []key {
+func (c *comparison) ownerKeys(p *pair) []key {
 	e := p.latest()
 	beside := func(kind schema.GroupKind, name string) key { return key{scope{kind, e.Namespace}, name} }
 	for _, owner := range e.Owners {
@@ -159,6 +164,8 @@ func ownerKeys(p *pair) []key {
 		return []key{beside(snapshot.ServiceKind, e.Name)}
 	case p.Action == Modified:
 		return nil
+	case kind == volumeKind && c.claims[strings.TrimPrefix(e.Name, "pvc-")] != nil:
+		return []key{c.claims[strings.TrimPrefix(e.Name, "pvc-")].key}
 	case kind == secretKind && accountOf(e.Name) != "":
 		return []key{beside(serviceAccountKind, accountOf(e.Name))}
 	case kind == serviceAccountKind && e.Name == "default", kind == configMapKind && isClusterOwn(p):

@@ -14,6 +14,7 @@ import (
 )
 
 var (
+	claimKind          = schema.GroupKind{Kind: "PersistentVolumeClaim"}
 	configMapKind      = schema.GroupKind{Kind: "ConfigMap"}
 	endpointsKind      = schema.GroupKind{Kind: "Endpoints"}
 	endpointSliceKind  = schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}

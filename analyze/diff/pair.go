@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"cmt/analyze/diff/fields"
 	"cmt/snapshot"
 )
 
@@ -26,6 +27,16 @@ type pair struct {
 
 // stands reports whether the pair is a change of its own.
 func (p *pair) stands() bool { return p.Action != "" && !p.folded }
+
+// edits returns the fields that someone wrote, as opposed to signs of health.
+func (p *pair) edits() []fields.Change {
+	return slices.DeleteFunc(slices.Clone(p.Fields), func(f fields.Change) bool { return p.Health != nil && f.Path.Under("status") })
+}
+
+// isDeliberate reports whether more than the object's health has changed.
+func (p *pair) isDeliberate() bool {
+	return p.Action == Added || p.Action == Removed || p.Recreated || len(p.edits()) > 0
+}
 
 // latest returns the later of the entries that there are.
 func (p *pair) latest() *snapshot.Entry { return cmp.Or(p.after, p.before) }

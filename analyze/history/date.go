@@ -196,12 +196,14 @@ func (d *dater) blame(ctx context.Context, onset span, group []*triage.Finding) 
 		for j, f := range group {
 			findings[j] = *f
 		}
-		if err := d.opts.blame(ctx, before, after, findings); err != nil {
+		compared, err := diff.CompareFindings(ctx, before, after, nil, findings, d.opts.diff())
+		if err != nil {
 			return err
 		}
-		for j, f := range group {
-			if len(findings[j].Suspects) > 0 {
-				f.Suspects = findings[j].Suspects
+		blamed := byID(compared.New)
+		for _, f := range group {
+			if blamed[f.ID] != nil {
+				f.Suspects = blamed[f.ID].Suspects
 			}
 		}
 		group = slices.DeleteFunc(group, func(f *triage.Finding) bool { return len(f.Suspects) > 0 })

@@ -4,6 +4,8 @@ package history
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"cmt/analyze/diff"
 	"cmt/analyze/health"
 	"cmt/analyze/resources"
@@ -20,21 +22,12 @@ type Options struct {
 }
 
 func (o Options) diff() diff.Options {
-	return diff.Options{Health: o.Health, NoFindings: true, NoTotals: true}
+	return diff.Options{Health: o.Health}
 }
 
 func (o Options) analyze(ctx context.Context, r snapshot.Reader) (*triage.Report, error) {
 	o.Triage.Judge = o.diff().Judge(r)
 	return triage.Analyze(ctx, r, o.Triage)
-}
-
-// blame fills in the Suspects of after's findings.
-func (o Options) blame(ctx context.Context, before, after snapshot.Reader, findings []triage.Finding) error {
-	report, err := diff.Compare(ctx, before, after, o.diff())
-	if err != nil {
-		return err
-	}
-	return diff.Blame(ctx, before, after, report.Changes, findings)
 }
 
 // NewSince returns those of after's findings that before lacks, with their
@@ -44,17 +37,34 @@ func NewSince(ctx context.Context, before, after snapshot.Reader, findings []tri
 	if err != nil {
 		return nil, 0, err
 	}
-	if fresh = diff.Except(findings, earlier.Findings); len(fresh) == 0 {
-		return nil, 0, nil
+	compared, err := diff.CompareFindings(ctx, before, after, earlier.Findings, findings, opts.diff())
+	if err != nil {
+		return nil, 0, err
 	}
-	for _, f := range fresh {
-		if shown, err := diff.WouldShow(ctx, before, f, after); err != nil {
-			return nil, 0, err
-		} else if !shown {
-			unsure++
+	troubled := sets.New[snapshot.Ref]()
+	for _, f := range earlier.Findings {
+		if f.Severity != triage.Info {
+			troubled.Insert(f.Subject).Insert(f.Affected...)
 		}
 	}
-	return fresh, unsure, opts.blame(ctx, before, after, fresh)
+	sure, doubtful := byID(compared.New), byID(compared.NotCompared)
+	for _, f := range findings {
+		switch {
+		case sure[f.ID] != nil:
+			fresh = append(fresh, *sure[f.ID])
+		case doubtful[f.ID] != nil && !troubled.Has(f.Subject) && !troubled.HasAny(f.Affected...):
+			fresh, unsure = append(fresh, f), unsure+1
+		}
+	}
+	return fresh, unsure, nil
+}
+
+func byID(findings []triage.Finding) map[string]*triage.Finding {
+	index := make(map[string]*triage.Finding, len(findings))
+	for i := range findings {
+		index[findings[i].ID] = &findings[i]
+	}
+	return index
 }
 
 // A Point is the state of a cluster at one snapshot.

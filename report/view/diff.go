@@ -116,7 +116,9 @@ func DiffVerdict(r *diff.Report) string {
 	case len(r.Changes) == 0:
 		text = "No changes."
 	}
-	if fresh, resolved := len(problems(r.Findings.New)), len(problems(r.Findings.Resolved)); fresh+resolved > 0 {
+	if fresh, resolved := len(problems(r.Findings.New)), len(problems(r.Findings.Resolved)); fresh+resolved > 0 && r.DifferentClusters {
+		text += fmt.Sprintf(" %s only after, %s only before.", words.Count(fresh, "finding"), words.Number(resolved))
+	} else if fresh+resolved > 0 {
 		text += fmt.Sprintf(" %s, %s resolved.", words.Count(fresh, "new finding"), words.Number(resolved))
 	}
 	return text
@@ -133,7 +135,11 @@ type findingSection struct {
 }
 
 func findingSections(r *diff.Report, style DiffStyle) (sections []findingSection) {
-	for _, section := range []findingSection{{"New findings", term.Red, r.Findings.New}, {"Resolved", term.Green, r.Findings.Resolved}} {
+	fresh, resolved := "New findings", "Resolved"
+	if r.DifferentClusters {
+		fresh, resolved = "Findings only after", "Findings only before"
+	}
+	for _, section := range []findingSection{{fresh, term.Red, r.Findings.New}, {resolved, term.Green, r.Findings.Resolved}} {
 		if !style.Whole {
 			section.findings = problems(section.findings)
 		}

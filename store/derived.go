@@ -53,12 +53,13 @@ func refreshDerived(ctx context.Context, tx *transaction) error {
 		return err
 	}
 	bodies := newLoader(tx, new(inflater), ids, snapshot.Lean)
+	var rows podRows
 	for i, id := range ids {
 		body, err := bodies.load(ctx, i)
 		if err != nil {
 			return err
 		}
-		pods.insert(id, newPodRow(pod.Facts(snapshot.Object{JSON: body})))
+		pods.insert(id, rows.of(snapshot.Object{JSON: body}))
 	}
 	return tx.err
 }
@@ -69,11 +70,27 @@ type podRow struct {
 	state, demand string
 }
 
-func newPodRow(facts snapshot.PodFacts) *podRow {
+// podRows makes the rows of one pod after another, and encodes only what
+// differs from the pod before.
+type podRows struct {
+	facts pod.Sequence
+	last  podRow
+}
+
+func (r *podRows) of(o snapshot.Object) *podRow {
+	row := r.last
+	row.PodFacts = r.facts.Facts(o)
 	// These types hold only strings, numbers and quantities, which always encode.
-	state, _ := json.Marshal(facts.PodState, snapshot.Tolerant)
-	demand, _ := json.Marshal(facts.Demand, snapshot.Tolerant, json.Deterministic(true))
-	return &podRow{PodFacts: facts, state: string(state), demand: string(demand)}
+	if r.last.PodState == nil || *row.PodState != *r.last.PodState {
+		state, _ := json.Marshal(row.PodState, snapshot.Tolerant)
+		row.state = string(state)
+	}
+	if row.Demand != r.last.Demand {
+		demand, _ := json.Marshal(row.Demand, snapshot.Tolerant, json.Deterministic(true))
+		row.demand = string(demand)
+	}
+	r.last = row
+	return &row
 }
 
 type podInserter struct {

@@ -20,6 +20,11 @@ type dictionary struct {
 	selectAll string // id, kind, value
 	insert    string // ?1 is the kind and ?2 the value
 	ids       map[dictionaryKey]int64
+	// last is what was last asked for. Neighbours mostly ask for the same.
+	last struct {
+		kind, id int64
+		value    string
+	}
 }
 
 type dictionaryKey struct {
@@ -55,12 +60,16 @@ func (d *dictionary) load(ctx context.Context, q querier) error {
 }
 
 func (d *dictionary) id(tx *transaction, kind int64, value string) int64 {
+	if d.last.id != 0 && kind == d.last.kind && value == d.last.value {
+		return d.last.id
+	}
 	key := dictionaryKey{kind, digestOf([]byte(value))}
 	id, known := d.ids[key]
 	if !known {
 		id = tx.write(d.insert, kind, value)
 		d.ids[key] = id
 	}
+	d.last.kind, d.last.value, d.last.id = kind, value, id
 	return id
 }
 

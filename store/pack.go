@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
-	"cmt/snapshot/pod"
 	"cmt/store/internal/block"
 )
 
@@ -50,12 +49,13 @@ func (b *batch) pack() packed {
 	builder := builders.Get().(*block.Builder)
 	defer builders.Put(builder)
 	p := packed{rows: make([]packedRow, len(b.objects))}
+	var pods podRows
 	for i, o := range b.objects {
 		var managedFields gjson.Result
 		p.rows[i], managedFields = newPackedRow(o)
 		lean := builder.Add(o.JSON, managedFields)
 		if o.GroupKind() == snapshot.PodKind {
-			p.rows[i].pod = newPodRow(pod.Facts(snapshot.Object{Ref: o.Ref, JSON: lean}))
+			p.rows[i].pod = pods.of(snapshot.Object{Ref: o.Ref, JSON: lean})
 		}
 	}
 	p.bodies, p.managed = builder.Seal()

@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
-	"cmt/snapshot/pod"
 	"cmt/store/internal/block"
 )
 
@@ -177,7 +176,7 @@ func checkRow(got indexRow, body []byte, withPods bool) error {
 		labels: row.labels, owners: row.owners, hash: string(row.hash[:]), created: fromUnix(row.created),
 	}
 	if withPods && o.GroupKind() == snapshot.PodKind {
-		p := newPodRow(pod.Facts(o))
+		p := new(podRows).of(o)
 		want.node, want.phase, want.ip, want.lastRestart = p.Node, string(p.Phase), p.IP, fromUnix(toUnix(p.LastRestart))
 		want.state, want.demand = p.state, p.demand
 	}

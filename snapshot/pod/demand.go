@@ -1,7 +1,9 @@
 package pod
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
@@ -19,6 +21,17 @@ func (p *slimPod) demand() *snapshot.Demand {
 		Limits:   resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{}),
 		Unparsed: unparsed,
 	}
+}
+
+// asksSameAs reports whether p is sure to have other's demand.
+func (p *slimPod) asksSameAs(other *slimPod) bool {
+	same := func(a, b container) bool {
+		return a.RestartPolicy == b.RestartPolicy &&
+			bytes.Equal(a.Resources.Requests, b.Resources.Requests) && bytes.Equal(a.Resources.Limits, b.Resources.Limits)
+	}
+	a, b := &p.Spec, &other.Spec
+	return a.Resources == nil && b.Resources == nil && bytes.Equal(a.Overhead, b.Overhead) &&
+		slices.EqualFunc(a.InitContainers, b.InitContainers, same) && slices.EqualFunc(a.Containers, b.Containers, same)
 }
 
 // resources returns a pod that holds only what resource arithmetic reads, and

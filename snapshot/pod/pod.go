@@ -12,8 +12,21 @@ import (
 
 // Facts derives the facts of a pod. The store keeps its results, so a change
 // in them needs a new derivedVersion there.
-func Facts(o snapshot.Object) snapshot.PodFacts {
+func Facts(o snapshot.Object) snapshot.PodFacts { return new(Sequence).Facts(o) }
+
+// A Sequence derives the facts of one pod after another. Replicas follow each
+// other in a list, and share the work of adding up their demand.
+type Sequence struct {
+	last   *slimPod
+	demand *snapshot.Demand
+}
+
+// Facts gives the same result as the function [Facts].
+func (s *Sequence) Facts(o snapshot.Object) snapshot.PodFacts {
 	p := snapshot.Decode[slimPod](o)
+	if s.last == nil || !p.asksSameAs(s.last) {
+		s.last, s.demand = p, p.demand()
+	}
 	state, lastRestart := p.state()
 	facts := snapshot.PodFacts{
 		Node:        p.Spec.NodeName,
@@ -21,7 +34,7 @@ func Facts(o snapshot.Object) snapshot.PodFacts {
 		IP:          p.Status.PodIP,
 		LastRestart: lastRestart,
 		PodState:    state,
-		Demand:      p.demand(),
+		Demand:      s.demand,
 	}
 	if facts.IP == "" && len(p.Status.PodIPs) > 0 {
 		facts.IP = p.Status.PodIPs[0].IP

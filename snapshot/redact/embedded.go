@@ -172,7 +172,7 @@ func (f *finder) addSecretValues(values []secretValue) {
 		if isGone(value) || isReference(value) || strings.HasPrefix(value, "{{") {
 			continue
 		}
-		clean := f.stringValue(value, scope{order: removeAll, secretData: true, encoded: v.encoded})
+		clean := f.stringValue(value, scope{traits: traits{order: removeAll, secretData: true, encoded: v.encoded}})
 		if clean != value {
 			f.edits = append(f.edits, edit{v.start, v.end, clean})
 		}

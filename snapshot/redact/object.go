@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,9 @@ type walker struct {
 	*scrubber
 	tree
 	edits []edit
+	// harmless holds hashes of recent objects and lists that had nothing in them
+	// to remove or count. Replicas repeat most of theirs.
+	harmless [1 << 10]uint64
 }
 
 var walkers = sync.Pool{New: func() any { return new(walker) }}
@@ -30,9 +34,9 @@ func (s *scrubber) json(text string, in scope) string {
 func (w *walker) visit(i int, in scope) {
 	switch raw := w.raw(i); raw[0] {
 	case '{':
-		w.visitObject(i, in)
+		w.unlessHarmless(i, in, (*walker).visitObject)
 	case '[':
-		w.visitList(i, in)
+		w.unlessHarmless(i, in, (*walker).visitList)
 	case '"':
 		value := unquote(raw)
 		if clean := w.stringValue(value, in); clean != value {
@@ -41,6 +45,26 @@ func (w *walker) visit(i int, in scope) {
 	case 't', 'f', 'n':
 	default:
 		w.visitNumber(i, in)
+	}
+}
+
+// unlessHarmless visits a node, unless the same text in the same scope has just
+// proved harmless. The hash's seed is the Redactor's own, and secret.
+func (w *walker) unlessHarmless(i int, in scope, visit func(*walker, int, scope)) {
+	const smallest = 64
+	raw := w.raw(i)
+	if len(raw) < smallest || in.position != elsewhere || len(in.paths)+len(w.copies)+w.layers > 0 {
+		visit(w, i, in)
+		return
+	}
+	hash := maphash.String(w.seed, raw) ^ maphash.Comparable(w.seed, in.traits)
+	slot := &w.harmless[hash%uint64(len(w.harmless))]
+	if *slot == hash {
+		return
+	}
+	edits, markers := len(w.edits), w.markers
+	if visit(w, i, in); len(w.edits) == edits && w.markers == markers {
+		*slot = hash
 	}
 }
 
@@ -132,7 +156,7 @@ func (s *scrubber) document(text string, in scope) string {
 	if s.layers < maxLayers && isJSONDocument(text) {
 		s.layers++
 		defer func() { s.layers-- }()
-		return s.json(text, scope{position: atEmbeddedRoot, ofSecret: in.appliedSecret, paths: in.paths})
+		return s.json(text, scope{in.paths, traits{position: atEmbeddedRoot, ofSecret: in.appliedSecret}})
 	}
 	if in.appliedSecret && hasAnyPrefix(text, "{", gzipInBase64, jsonInBase64) {
 		return s.remove(text) // a damaged or encoded copy of the Secret

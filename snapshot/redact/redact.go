@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,7 @@ type Redactor struct {
 	key    func() Key
 	config Config
 	user   *userRules
+	seed   maphash.Seed
 }
 
 // New returns a Redactor. It calls key at most once, when there is first
@@ -31,7 +33,7 @@ func New(key func() Key, config Config) (*Redactor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("redaction rules: %w", err)
 	}
-	return &Redactor{key: sync.OnceValue(key), config: config, user: user}, nil
+	return &Redactor{key: sync.OnceValue(key), config: config, user: user, seed: maphash.MakeSeed()}, nil
 }
 
 // Fingerprint changes whenever the key or the config does, and reveals neither.

@@ -2,11 +2,16 @@ package redact
 
 // A scope is what the way down to a value says about it.
 type scope struct {
-	// level is how much the value's name suggests a credential.
-	level level
-	order order
 	// paths are the rules that name fields further down.
-	paths    []pathRule
+	paths []pathRule
+	traits
+}
+
+// traits are the parts of a scope that can be compared.
+type traits struct {
+	// level is how much the value's name suggests a credential.
+	level    level
+	order    order
 	position position
 	// identifier is set for a name or an image, and identifiers throughout labels
 	// and selectors. They tie objects together, and so must stay as they are.
@@ -43,7 +48,7 @@ const (
 
 // fieldScope gives the scope of one field of an object.
 func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
-	out := scope{order: in.order, identifiers: in.identifiers, secretData: in.secretData}
+	out := scope{traits: traits{order: in.order, identifiers: in.identifiers, secretData: in.secretData}}
 	switch in.position {
 	case inDataMap:
 		out.encoded, out.level = in.encoded, w.user.levelOf(key)

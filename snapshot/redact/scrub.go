@@ -32,7 +32,7 @@ type scrubber struct {
 
 func (r *Redactor) object(o snapshot.Object) result {
 	return r.settle(o.JSON, inFields, func(s *scrubber, text string) string {
-		return s.json(text, scope{position: atRoot})
+		return s.json(text, scope{traits: traits{position: atRoot}})
 	})
 }
 

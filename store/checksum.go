@@ -26,7 +26,7 @@ func (c *checksum) text(m *snapshot.Manifest) string {
 	parts := append([]byte{}, c[:]...)
 	for _, problem := range m.Problems {
 		if problem.Damage {
-			parts = append(parts, problem.String()...)
+			parts = append(parts, string([]rune(problem.String()))...) // with stray bytes replaced, as in JSON
 		}
 	}
 	sum := digestOf(parts)

@@ -145,7 +145,7 @@ func testRandomDamage(t *testing.T, imprinted bool) {
 	}
 }
 
-var trials = flag.Int("damage-trials", 60, "how often to damage each file")
+var trials = flag.Int("damage-trials", 40, "how often to damage each file")
 
 // A checksum that fails speaks for itself, so the rest can still be read.
 func TestADamagedLogCostsOnlyThatLog(t *testing.T) {

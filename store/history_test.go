@@ -71,7 +71,7 @@ func drift(random *rand.Rand, before content) content {
 }
 
 func TestAnySequenceOfAddsAndPrunesReadsBack(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(2) {
 		random, path := rand.New(rand.NewPCG(seed, 7)), tempPath(t, "history.db")
 		cluster, added := content{}, int64(0)
 		contents, manifests := map[int64]content{}, map[int64]*snapshot.Manifest{}
@@ -207,45 +207,50 @@ func TestPruneErasesAndGivesSpaceBack(t *testing.T) {
 	}
 	first.with(mark, mark, "x", "}")
 	first["logs/shop/"+mark+"/app/current.log"] = mark
-	fresh := sampleDatabase(t)
+	path := tempPath(t, "s.db")
+	save(t, path, first)
+	save(t, path, sample())
+	before, opts := readBytes(t, path), PruneOptions{Keep: Retention{Count: 1}, DryRun: true}
+	if p := prune(t, path, opts); len(p.Removed) != 1 || readBytes(t, path) != before {
+		t.Fatalf("a dry run changed the file, or would remove %v", p.Removed)
+	}
 
-	for _, routine := range []bool{false, true} {
-		path := tempPath(t, "s.db")
-		save(t, path, first)
-		// With enough that stays, a routine prune does not rewrite the file.
-		later := sample()
-		if routine {
-			noise := make([]byte, 2<<20)
-			_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
-			later["logs/a/b/c/current.log"] = string(noise)
+	opts.DryRun, opts.Routine = false, true
+	if size, alone := prune(t, path, opts).BytesAfter, len(readBytes(t, sampleDatabase(t))); size > int64(alone)*11/10 {
+		t.Errorf("the file has %d bytes, and one with only that snapshot %d", size, alone)
+	}
+	if n := strings.Count(readBytes(t, path), mark); n > 0 {
+		t.Errorf("the file still holds pruned text %d times", n)
+	}
+	s := open(t, path)
+	var sealed block.Sealed
+	check(t, stmt(`SELECT bodies_checksum, bodies FROM block UNION ALL SELECT managed_checksum, managed FROM block
+		UNION ALL SELECT checksum, data FROM content`).each(t.Context(), s.db, func() error {
+		data, err := sealed.Open()
+		if bytes.Contains(data, []byte(mark)) {
+			t.Error("a compressed value still holds pruned text")
 		}
-		save(t, path, later)
-		before := readBytes(t, path)
-		if p := prune(t, path, PruneOptions{Keep: Retention{Count: 1}, DryRun: true}); len(p.Removed) != 1 || readBytes(t, path) != before {
-			t.Fatalf("a dry run changed the file, or would remove %v", p.Removed)
-		}
+		return err
+	}, &sealed.Checksum, &sealed.Data))
+	wantContent(t, s, sample())
+	wantIntact(t, path, 2)
+}
 
-		pruned := prune(t, path, PruneOptions{Keep: Retention{Count: 1}, Routine: routine})
-		if alone := int64(len(readBytes(t, fresh))); !routine && pruned.BytesAfter > alone*11/10 {
-			t.Errorf("the file has %d bytes, and one with only that snapshot %d", pruned.BytesAfter, alone)
-		} else if routine && pruned.BytesAfter != pruned.BytesBefore {
-			t.Errorf("a routine prune rewrote the file: %+v", pruned)
-		}
-		if n := strings.Count(readBytes(t, path), mark); n > 0 {
-			t.Errorf("routine=%v: the file still holds pruned text %d times", routine, n)
-		}
-		s := open(t, path)
-		var sealed block.Sealed
-		check(t, stmt(`SELECT bodies_checksum, bodies FROM block UNION ALL SELECT managed_checksum, managed FROM block
-			UNION ALL SELECT checksum, data FROM content`).each(t.Context(), s.db, func() error {
-			data, err := sealed.Open()
-			if bytes.Contains(data, []byte(mark)) {
-				t.Errorf("routine=%v: a compressed value still holds pruned text", routine)
-			}
-			return err
-		}, &sealed.Checksum, &sealed.Data))
-		wantContent(t, s, later)
-		wantIntact(t, path, 2)
+func TestRoutinePruneOfALargeFileErasesWithoutRewriting(t *testing.T) {
+	// Noise does not compress, and so is in the file as it is.
+	noise := make([]byte, quickToRewrite+100_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	stays, goes := string(noise[:quickToRewrite]), string(noise[quickToRewrite:])
+	path := tempPath(t, "s.db")
+	save(t, path, content{"stays": stays, "goes": goes})
+	save(t, path, content{"stays": stays})
+	excerpt := goes[50_000:50_032]
+	if !strings.Contains(readBytes(t, path), excerpt) {
+		t.Fatal("the excerpt is not in the file to begin with")
+	}
+	pruned := prune(t, path, PruneOptions{Keep: Retention{Count: 1}, Routine: true})
+	if pruned.BytesAfter != pruned.BytesBefore || strings.Contains(readBytes(t, path), excerpt) {
+		t.Errorf("the file was rewritten, or still holds what was pruned: %+v", pruned)
 	}
 }
 

@@ -43,7 +43,7 @@ func (r Retention) expired(all history, now time.Time) history {
 type PruneOptions struct {
 	Keep   Retention
 	DryRun bool
-	// Routine leaves a little free space in the file for the next snapshots,
+	// Routine leaves a little free space in a large file for the next snapshots,
 	// rather than rewrite all of it each time.
 	Routine bool
 }
@@ -84,7 +84,7 @@ func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) 
 	if err != nil {
 		return Pruned{}, db.explain(err)
 	}
-	if !opts.DryRun {
+	if !opts.DryRun && (!opts.Routine || len(pruned.Removed) > 0) {
 		if err := shrink(ctx, db, opts.Routine); err != nil {
 			return Pruned{}, fmt.Errorf("the snapshots are pruned, but their space is not given back: %w", db.explain(err))
 		}
@@ -202,12 +202,18 @@ func keepLines(half *block.Sealed, live []int) error {
 	return nil
 }
 
-// shrink gives free space back to the file system.
+// quickToRewrite is the size of a file whose rewrite keeps readers waiting for
+// well under a second.
+const quickToRewrite = 32 << 20
+
+// shrink gives free space back to the file system. It also removes the stray
+// copies of rows that SQLite leaves in pages as it moves them about.
 func shrink(ctx context.Context, db *database, routine bool) error {
 	if routine {
-		var roomy bool
-		err := db.QueryRowContext(ctx, "SELECT freelist_count * 4 > page_count FROM pragma_freelist_count, pragma_page_count").Scan(&roomy)
-		if err != nil || !roomy {
+		var worthIt bool
+		err := db.QueryRowContext(ctx, `SELECT freelist_count * 4 > page_count OR page_count * page_size <= ?
+			FROM pragma_freelist_count, pragma_page_count, pragma_page_size`, quickToRewrite).Scan(&worthIt)
+		if err != nil || !worthIt {
 			return err
 		}
 	}

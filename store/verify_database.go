@@ -253,7 +253,7 @@ func (v *verifier) checkManifest(ctx context.Context, moment snapshot.Moment, fo
 		return damaged("the index is wrong about the name or time of @%d", moment.Number)
 	case found.objects != m.Objects():
 		return damaged("@%d has %d objects, and was written with %d", moment.Number, found.objects, m.Objects())
-	case m.Checksum != "" && m.Checksum != found.sum.text(m):
+	case m.Checksum != found.sum.text(m):
 		return damaged("the objects and files of @%d do not match the checksum in its manifest", moment.Number)
 	}
 	return nil

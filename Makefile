@@ -4,7 +4,7 @@ GOLANGCI_LINT ?= golangci-lint
 # cmt needs no C compiler, and the result runs anywhere.
 BUILD = CGO_ENABLED=0 $(GO)
 
-.PHONY: build demo install test e2e lint docs record-demo clean
+.PHONY: build demo install test e2e bench lint docs record-demo clean
 
 build:
 	$(BUILD) build -o bin/ ./cmd/cmt
@@ -24,6 +24,11 @@ test:
 # programs that it installs with micromamba.
 e2e:
 	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./analyze/triage ./cmd/internal/e2e
+
+# Needs jq, and what e2e does. BENCHFLAGS='-parts targets' measures less.
+bench: build
+	$(BUILD) build -o bin/ ./fixtures/bench ./fixtures/bench/generate
+	bin/bench $(BENCHFLAGS)
 
 lint:
 	$(GOLANGCI_LINT) run ./...

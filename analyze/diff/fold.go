@@ -49,35 +49,38 @@ func (c *comparison) fold(ctx context.Context) error {
 	return nil
 }
 
-// causeOf returns the topmost object that accounts for a change, or nil.
-// Plumbing is its owner's business in any case; anything else, only if that
-// owner has changed too.
-func (c *comparison) causeOf(ctx context.Context, p *pair) (cause *pair, _ error) {
-	const deepest = 8 // Owners may go round in a circle.
-	routine := isPlumbing(p.key.kind)
-	for at, depth := p, 0; depth < deepest; depth++ {
+// causeOf returns the object under which a change is to be counted, or nil.
+func (c *comparison) causeOf(ctx context.Context, p *pair) (*pair, error) {
+	cause, err := c.topOwner(ctx, p)
+	if cause != nil && cause.key.kind == snapshot.ServiceKind && !cause.isDeliberate() {
+		cause, err = c.workloadBehind(ctx, p, cause)
+	}
+	if cause != nil && cause.Action == "" && p.Health != nil && (p.Health.Before == health.Degraded || p.Health.After == health.Degraded) {
+		return nil, nil // Nothing else would tell of it.
+	}
+	return cause, err
+}
+
+// topOwner returns the topmost owner that accounts for a change. Plumbing is its
+// owner's business in any case; anything else only if that owner has changed
+// too, and never its health.
+func (c *comparison) topOwner(ctx context.Context, p *pair) (top *pair, _ error) {
+	const deepest = 8
+	routine := true
+	for at, depth := p, 0; at.Health == nil || isPlumbing(at.key.kind); depth++ {
 		owner, err := c.ownerOf(ctx, at)
-		if err != nil {
+		if err != nil || depth == deepest { // Owners may go round in a circle.
 			return nil, err
-		}
-		if owner == p {
-			return nil, nil
 		}
 		if owner == nil {
 			break
 		}
 		if routine = routine && isPlumbing(at.key.kind); routine || owner.isDeliberate() {
-			cause = owner
+			top = owner
 		}
 		at = owner
 	}
-	if cause != nil && cause.Action == "" && p.Health != nil && (p.Health.Before == health.Degraded || p.Health.After == health.Degraded) {
-		return nil, nil // Nothing else would tell of it.
-	}
-	if cause != nil && cause.key.kind == snapshot.ServiceKind && !cause.isDeliberate() {
-		return c.workloadBehind(ctx, p, cause)
-	}
-	return cause, nil
+	return top, nil
 }
 
 // workloadBehind returns the workload whose pods have changed a Service's
@@ -85,7 +88,7 @@ func (c *comparison) causeOf(ctx context.Context, p *pair) (cause *pair, _ error
 func (c *comparison) workloadBehind(ctx context.Context, endpoints, service *pair) (*pair, error) {
 	for _, name := range endpoints.targets {
 		if pod := c.byKey[key{scope{snapshot.PodKind, endpoints.Object.Namespace}, name}]; pod != nil && pod.Action != "" {
-			if workload, err := c.causeOf(ctx, pod); err != nil || workload != nil {
+			if workload, err := c.topOwner(ctx, pod); err != nil || workload != nil {
 				return workload, err
 			}
 			return pod, nil

@@ -56,7 +56,7 @@ func (c *comparison) healthChange(before, after snapshot.Object) *HealthChange {
 		return nil
 	case was.Health == health.Unknown && !before.Get("status").Exists(), is.Health == health.Unknown && !after.Get("status").Exists():
 		return nil // a manifest
-	case c.before.judge.Of(after).Health == was.Health && c.foreign:
+	case c.foreign && c.before.judge.Of(after).Health == was.Health:
 		return nil // only the clocks differ
 	}
 	return &HealthChange{Before: was.Health, After: is.Health, Message: is.Message}

@@ -105,7 +105,7 @@ func (c *comparison) equalLeaves(path Path, a, b gjson.Result) bool {
 	case a.Type == gjson.Null || b.Type == gjson.Null:
 		// Go clients write an unset text as "", or leave it out.
 		return a.String() == b.String() && emptyMeansUnset(path)
-	case c.Literal || a.Type == gjson.JSON || b.Type == gjson.JSON || !holdsQuantity(path):
+	case c.Literal || a.Type == gjson.JSON || b.Type == gjson.JSON || !holdsQuantity(path, a.Str, b.Str):
 		return false
 	}
 	x, okA := snapshot.ParseQuantity(a.String())

@@ -16,7 +16,7 @@ func candidateKeys(list string) [][]string {
 	case "conditions", "limits":
 		return [][]string{{"type"}}
 	case "ports":
-		return [][]string{{"containerPort"}, {"containerPort", "protocol"}, {"name"}, {"port"}, {"port", "protocol"}}
+		return [][]string{{"name"}, {"containerPort"}, {"containerPort", "protocol"}, {"port"}, {"port", "protocol"}}
 	case "volumeMounts":
 		return [][]string{{"mountPath"}}
 	case "volumeDevices":
@@ -37,8 +37,6 @@ func candidateKeys(list string) [][]string {
 		return [][]string{{"path"}, {"path", "pathType"}}
 	case "rules":
 		return [][]string{{"name"}, {"host"}, {"alert"}, {"record"}}
-	case "managedFields":
-		return [][]string{{"manager", "operation", "subresource"}}
 	}
 	return [][]string{{"name"}, {"name", "kind", "namespace"}, {"key"}, {"id"}}
 }
@@ -49,8 +47,6 @@ func isOrdered(list Path) bool {
 	switch list.Back(0) {
 	case "initContainers", "steps", "stages", "pipeline", "middlewares", "http", "routes", "filters":
 		return true
-	case "webhooks":
-		return len(list) == 1
 	}
 	return false
 }
@@ -86,20 +82,23 @@ func isText(path Path) bool {
 	return false
 }
 
-// holdsQuantity reports whether a field is an amount of a resource. Elsewhere
-// "1.10" and "1.1" are different versions.
-func holdsQuantity(path Path) bool {
-	if isText(path) {
+// holdsQuantity reports whether a field is an amount of a resource, by its name or
+// by the unit in its values. Elsewhere "1.10" and "1.1" are different versions.
+func holdsQuantity(path Path, values ...string) bool {
+	if isText(path) || path.Back(1) == "args" || path.Back(1) == "command" || path.Back(2) == "env" {
 		return false
 	}
 	switch path.Back(1) {
-	case "requests", "limits", "capacity", "allocatable", "hard", "used", "overhead", "podFixed", "allocatedResources", "usage",
-		"min", "max", "default", "defaultRequest", "maxLimitRequestRatio", "minAllowed", "maxAllowed", "target", "resources":
+	case "requests", "limits", "capacity", "allocatable", "hard", "used", "overhead", "podFixed", "allocatedResources", "usage":
 		return true
 	}
-	name := strings.ToLower(path.Back(0))
-	return slices.ContainsFunc([]string{"cpu", "memory", "storage", "size", "sizelimit", "capacity", "divisor", "quota", "cpulimit", "cpurequest", "memorylimit", "memoryrequest"},
-		func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return path.Back(1) == "target" && path.Back(0) == "value" ||
+		endsInAny(strings.ToLower(path.Back(0)), "cpu", "cpus", "cores", "memory", "storage", "size", "capacity", "divisor", "averagevalue", "limit", "request") ||
+		slices.ContainsFunc(values, func(value string) bool { return endsInAny(value, "i", "k", "M", "G", "T", "00m") })
+}
+
+func endsInAny(text string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
 
 // meaningfulWhenEmpty reports whether {} says something that absence doesn't.

@@ -11,8 +11,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
@@ -88,8 +91,8 @@ func harm(random *rand.Rand, original string) (data []byte, how string) {
 }
 
 // Verify calls no snapshot whole that gives any other answer than before. With an
-// imprint, a reader gives the right answer or an error; without, that holds for
-// whole objects, and not for what the index says of them.
+// imprint, a reader gives the right answer or an error. Without, the index can
+// mislead it, but no object comes back altered.
 func TestRandomDamageToADatabase(t *testing.T) {
 	t.Run("with an imprint", func(t *testing.T) { testRandomDamage(t, true) })
 	t.Run("without", func(t *testing.T) { testRandomDamage(t, false) })
@@ -110,6 +113,7 @@ func testRandomDamage(t *testing.T, imprinted bool) {
 		want[number], err = ask(ctx, fmt.Sprint(path, "@", number))
 		check(t, err)
 	}
+	stored := sets.New(slices.Concat(want[1].bodies, want[2].bodies)...)
 
 	random, outcomes := rand.New(rand.NewPCG(5, 6)), map[string]int{}
 	for range *trials {
@@ -123,8 +127,8 @@ func testRandomDamage(t *testing.T, imprinted bool) {
 		case err != nil:
 			outcome = "refused"
 			wantError(t, err, path)
-		case reflect.DeepEqual(got, want[number]):
-		case imprinted || !reflect.DeepEqual(got.manifest, want[number].manifest) || !slices.Equal(got.bodies, want[number].bodies):
+		case reflect.DeepEqual(got, want[number]), v.Intact && cmp.Equal(got, want[number], cmp.AllowUnexported(got), cmpopts.EquateEmpty()):
+		case imprinted || !reflect.DeepEqual(got.manifest, want[number].manifest) || !stored.HasAll(got.bodies...):
 			t.Errorf("%s: @%d gives a wrong answer", how, number)
 		default:
 			outcome = "misled by the index"

@@ -12,9 +12,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -180,11 +179,11 @@ func isInert(definition string) bool {
 	if !strings.HasPrefix(definition, "CREATE TABLE ") && !strings.HasPrefix(definition, "CREATE INDEX ") {
 		return false
 	}
-	return !computedColumn().MatchString(definition)
+	// A computed column has "AS (", perhaps with a comment in between.
+	return !slices.ContainsFunc(strings.Split(strings.ToUpper(definition), "AS")[1:], func(after string) bool {
+		return strings.IndexAny(strings.TrimLeft(after, " \t\n\v\f\r\ufeff"), "(/-") == 0
+	})
 }
-
-// computedColumn matches "AS (", also with a comment in between.
-var computedColumn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bAS\s*[(/-]`) })
 
 // createTables makes an empty file a cmt database, but for its indexes.
 func createTables(ctx context.Context, tx *sql.Tx) error {

@@ -121,7 +121,7 @@ func tamper(t *testing.T, path, statements string) {
 	db, err := openFile(path, "mode=rwc")
 	check(t, err)
 	defer db.Close()
-	_, _ = db.ExecContext(t.Context(), "DELETE FROM meta WHERE key = ?", imprintKey) // It may be no cmt database.
+	_, _ = db.ExecContext(t.Context(), writeMeta, imprintKey, noImprint) // It may be no cmt database.
 	_, err = db.ExecContext(t.Context(), statements)
 	check(t, err)
 }

@@ -42,7 +42,7 @@ func wantIntact(t *testing.T, path string, numbers ...int64) {
 	}
 	db := open(t, path).db
 	stored, err := readMeta(t.Context(), db, imprintKey)
-	if want, otherErr := imprintOf(t.Context(), db); stored != want || want == "" {
+	if want, otherErr := imprintOf(t.Context(), db); stored != want || want == noImprint {
 		t.Fatalf("the imprint is %q, want %q (%v)", stored, want, errors.Join(err, otherErr))
 	}
 }

@@ -14,14 +14,15 @@ import (
 const (
 	imprintKey       = "imprint"
 	maxImprintedSize = 8 << 20
+	noImprint        = "none"
 )
 
-// imprintOf returns "" for a database that is too large to have an imprint.
+// imprintOf returns noImprint for a database that is too large to have an imprint.
 func imprintOf(ctx context.Context, tx querier) (string, error) {
 	var size int64
 	err := tx.QueryRowContext(ctx, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&size)
 	if err != nil || size > maxImprintedSize {
-		return "", err
+		return noImprint, err
 	}
 	// The header changes as a write commits, and meta's one page holds the imprint.
 	const headerSize = 100
@@ -55,10 +56,10 @@ func (t *transaction) commit(ctx context.Context) error {
 func examine(ctx context.Context, tx querier) (*verifier, error) {
 	v := newVerifier(tx)
 	want, err := readMeta(ctx, tx, imprintKey)
-	if err != nil || want == "" {
+	if err != nil || want == noImprint {
 		return v, err
 	}
-	if got, err := imprintOf(ctx, tx); err != nil || got == want {
+	if got, err := imprintOf(ctx, tx); err != nil || got == want || got == noImprint {
 		return v, err
 	}
 	return v, v.run(ctx)

@@ -50,7 +50,7 @@ func Verify(ctx context.Context, path string, opts bundle.Options) (Verification
 		v.problem(damage.how.Error())
 		v.Whole, v.Damaged, err = nil, nil, nil
 	}
-	v.Intact = len(v.Problems) == 0
+	v.Intact = err == nil && len(v.Problems) == 0
 	return v, err
 }
 
@@ -61,8 +61,8 @@ func verifyTarball(ctx context.Context, path string, opts bundle.Options, v *Ver
 	}
 	defer b.Close()
 	if b.Format() != snapshot.TarballFormat {
-		return fmt.Errorf("%s: not a database or tarball of cmt's but %s data, which has no checksums; "+
-			"'cmt info' shows what can't be read of it", path, b.Format())
+		return fmt.Errorf("%s: not a database or tarball of cmt's, or its beginning is destroyed; "+
+			"for any other source, 'cmt info' shows what can't be read", path)
 	}
 	var w summingWriter
 	m, err := b.Read(ctx, &w)
@@ -78,7 +78,7 @@ func verifyTarball(ctx context.Context, path string, opts bundle.Options, v *Ver
 			v.problem(problem.String())
 		}
 	}
-	v.problem("its objects and files do not match the checksum in its manifest")
+	v.problem("it does not match the checksum in its manifest")
 	v.Damaged = []int64{1}
 	return nil
 }

@@ -1,0 +1,312 @@
+//go:build e2e && unix
+
+package e2e
+
+import (
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"cmt/fixtures/controlplane"
+	"cmt/store"
+)
+
+// An archive is a workstation with the database h.db, and sources for it.
+type archive struct {
+	*workstation
+	// sources are dumps of ConfigMaps that differ in every other one.
+	sources []string
+}
+
+const archiveObjects = 400
+
+func newArchive(t *testing.T, kubeconfig string) *archive {
+	t.Helper()
+	a := &archive{workstation: newWorkstation(t, kubeconfig)}
+	dir := t.TempDir()
+	for n := range 3 {
+		var items []string
+		for i := range archiveObjects {
+			noise := make([]byte, 400)
+			_, _ = rand.NewChaCha8([32]byte{byte(i), byte(i >> 8), byte(n * (i % 2))}).Read(noise)
+			items = append(items, fmt.Sprintf(`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"c%d","namespace":"a"},"data":{"v":%q}}`,
+				i, hex.EncodeToString(noise)))
+		}
+		path := filepath.Join(dir, fmt.Sprint(n, ".json"))
+		must(t, os.WriteFile(path, []byte(`{"kind":"List","items":[`+strings.Join(items, ",")+"]}"), 0o600))
+		a.sources = append(a.sources, path)
+	}
+	a.expect(t, 0, "import", a.sources[0], a.sources[1], "h.db")
+	return a
+}
+
+// whole returns the snapshots of h.db, all of which must match their checksums.
+func (a *archive) whole(t *testing.T) []int64 {
+	t.Helper()
+	return decode[store.Verification](t, a.expect(t, 0, "verify", "h.db", "-o", "json").stdout).Whole
+}
+
+func (a *archive) content(t *testing.T, source string) string {
+	t.Helper()
+	return a.expect(t, 0, "get", source, "configmaps", "-o", "json").stdout
+}
+
+func (a *archive) wantOnlyDatabase(t *testing.T) {
+	t.Helper()
+	if files, _ := os.ReadDir(a.dir); len(files) != 1 || files[0].Name() != "h.db" {
+		t.Errorf("the folder holds %v, want only h.db", files)
+	}
+}
+
+// killAt runs cmt, and kills it so long after due first holds.
+func (a *archive) killAt(t *testing.T, due func() bool, delay time.Duration, args ...string) (killed bool) {
+	t.Helper()
+	cmd := a.command(t, args...)
+	must(t, cmd.Start())
+	var ended atomic.Bool
+	go func() {
+		for !ended.Load() && !due() {
+			time.Sleep(50 * time.Microsecond)
+		}
+		time.Sleep(delay)
+		_ = cmd.Process.Kill()
+	}()
+	err := cmd.Wait()
+	ended.Store(true)
+	if killed = !cmd.ProcessState.Exited(); !killed {
+		must(t, err)
+	}
+	return killed
+}
+
+func (a *archive) hasJournal() bool {
+	_, err := os.Stat(a.path("h.db-journal"))
+	return err == nil
+}
+
+func TestKilledWriters(t *testing.T) {
+	cluster := startCluster(t, controlplane.Options{APIServerOnly: true})
+	a := newArchive(t, cluster.Kubeconfig)
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, command := range []string{"import", "prune", "capture"} {
+		args := func() []string {
+			switch command {
+			case "import":
+				return []string{command, a.sources[random.IntN(3)], "h.db"}
+			case "prune":
+				for range 2 {
+					a.expect(t, 0, "import", a.sources[random.IntN(3)], "h.db")
+				}
+				return []string{command, "h.db", "--keep", "2"}
+			}
+			return []string{command, "h.db", "--qps", "1000", "--include", "configmaps,clusterroles"}
+		}
+		first := args()
+		started := time.Now()
+		a.expect(t, 0, first...)
+		took, kills, inWrite := time.Since(started), 0, 0
+		for trial := range 16 {
+			args := args()
+			before := a.whole(t)
+			last := fmt.Sprint("h.db@", before[len(before)-1])
+			content := a.content(t, last)
+			// Chance alone would seldom hit the short time in which the file changes.
+			due, delay := a.hasJournal, time.Duration(random.Float64()*random.Float64()*float64(took)/4)
+			if trial%2 == 0 {
+				due, delay = func() bool { return true }, time.Duration(random.Float64()*float64(took))
+			}
+			if a.killAt(t, due, delay, args...) {
+				kills++
+			}
+			if a.hasJournal() {
+				inWrite++
+			}
+
+			done := append(slices.Clone(before), before[len(before)-1]+1)
+			if command == "prune" {
+				done = before[len(before)-2:]
+			}
+			if after := a.whole(t); !slices.Equal(after, before) && !slices.Equal(after, done) || a.content(t, last) != content {
+				t.Fatalf("%s, trial %d: the snapshots went from %v to %v, or %s changed", command, trial, before, after, last)
+			}
+		}
+		if t.Logf("%s was killed %d times, %d of them with a journal left", command, kills, inWrite); kills == 0 {
+			t.Error("so nothing was tested")
+		}
+		a.expect(t, 0, args()...)
+		a.wantOnlyDatabase(t)
+	}
+}
+
+// limited runs cmt with no file allowed to grow past so many bytes.
+func (a *archive) limited(t *testing.T, bytes int64, args ...string) (stderr string, err error) {
+	t.Helper()
+	cmd := a.command(t, args...)
+	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$0" "$@"`, bytes/512)}, cmd.Args...)
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+func TestFullDisk(t *testing.T) {
+	a := newArchive(t, "")
+	info, err := os.Stat(a.path("h.db"))
+	must(t, err)
+	content := a.content(t, "h.db@2")
+	// The room ends in the spool, the journal or the database. The last is a little
+	// more than the database has, and too little for one more snapshot.
+	for _, share := range []float64{0, 0.05, 0.3, 0.6, 0.9, 1.05} {
+		limit := int64(share * float64(info.Size()))
+		commands := [][]string{{"import", a.sources[2], "h.db"}}
+		if share < 0.1 {
+			commands = append(commands, []string{"prune", "h.db", "--keep", "1"}, []string{"import", a.sources[2], "new.db"},
+				[]string{"export", "h.db", "new.tar"})
+		}
+		for _, args := range commands {
+			out, err := a.limited(t, limit, args...)
+			if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 2 || !strings.Contains(out, "the disk may be full") {
+				t.Errorf("%v within %d bytes: %v: %s", args, limit, err, out)
+			}
+			if whole := a.whole(t); !slices.Equal(whole, []int64{1, 2}) || a.content(t, "h.db@2") != content {
+				t.Fatalf("%v within %d bytes left the snapshots %v, or changed one", args, limit, whole)
+			}
+			a.wantOnlyDatabase(t)
+		}
+	}
+	a.expect(t, 0, "import", a.sources[2], "h.db")
+	a.expect(t, 0, "prune", "h.db", "--keep", "1")
+}
+
+func TestWritersBesideReaders(t *testing.T) {
+	a := newArchive(t, "")
+	var contents []string
+	for _, source := range a.sources {
+		contents = append(contents, a.content(t, source))
+	}
+	const rounds = 8
+	var writers, readers errgroup.Group
+	var done atomic.Bool
+	for _, args := range [][]string{{"import", a.sources[1], "h.db"}, {"import", a.sources[2], "h.db"}, {"prune", "h.db", "--keep", "1"}} {
+		writers.Go(func() error {
+			for range rounds {
+				if out, err := a.command(t, args...).CombinedOutput(); err != nil {
+					return fmt.Errorf("%v: %w: %s", args, err, out)
+				}
+			}
+			return nil
+		})
+	}
+	for range 2 {
+		readers.Go(func() error {
+			for !done.Load() {
+				out, err := a.command(t, "get", "h.db", "configmaps", "-o", "json").Output()
+				if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+					if !strings.Contains(string(exit.Stderr), "was pruned while it was being read") {
+						return fmt.Errorf("a reader failed: %s", exit.Stderr)
+					}
+				} else if err != nil || !slices.Contains(contents, string(out)) {
+					return errors.Join(err, errors.New("a reader got what no source holds"))
+				}
+			}
+			return nil
+		})
+	}
+	err := writers.Wait()
+	done.Store(true)
+	must(t, errors.Join(err, readers.Wait()))
+	if whole := a.whole(t); whole[len(whole)-1] != 2+2*rounds {
+		t.Errorf("the snapshots are %v, and the last should be %d", whole, 2+2*rounds)
+	}
+	a.wantOnlyDatabase(t)
+}
+
+func TestReadOnlyFiles(t *testing.T) {
+	a := newArchive(t, "")
+	a.expect(t, 0, "export", "h.db", "h.tar.gz")
+	content := a.content(t, "h.db")
+	interrupt(t, a.path("h.db"), a.path("hot.db"))
+
+	// Root may write anything, so it lends the test to nobody.
+	run := func(status int, args ...string) string {
+		t.Helper()
+		cmd := a.command(t, args...)
+		if os.Getuid() == 0 {
+			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+		}
+		out, _ := cmd.CombinedOutput()
+		if cmd.ProcessState.ExitCode() != status {
+			t.Fatalf("%v: %v, want the status %d: %s", args, cmd.ProcessState, status, out)
+		}
+		return string(out)
+	}
+	chmod := func(mode os.FileMode, paths ...string) {
+		for _, path := range paths {
+			must(t, os.Chmod(path, mode))
+		}
+	}
+	files, err := filepath.Glob(a.path("*"))
+	must(t, err)
+	chmod(0o755, filepath.Dir(cmtPath), filepath.Dir(a.dir))
+	chmod(0o555, a.home)
+	t.Cleanup(func() { chmod(0o700, a.dir, a.home) })
+
+	for _, mode := range []struct {
+		file, folder os.FileMode
+		refusal      string
+	}{{0o444, 0o555, "the file is read-only"}, {0o444, 0o777, "the file is read-only"}, {0o666, 0o555, ""}} {
+		chmod(mode.file, files...)
+		chmod(mode.folder, a.dir)
+		for _, source := range []string{"h.db", "h.tar.gz"} {
+			if !strings.Contains(run(0, "get", source, "configmaps", "-o", "json"), content) {
+				t.Errorf("%+v: %s reads differently", mode, source)
+			}
+			run(0, "analyze", source)
+			run(0, "verify", source)
+		}
+		run(0, "prune", "h.db", "--keep", "1", "--dry-run")
+		if mode.refusal == "" {
+			wantText(t, run(2, "prune", "h.db", "--keep", "1"), "h.db: its folder is read-only")
+			wantText(t, run(2, "import", "h.tar.gz", "h.db"), "cannot write to .")
+		} else {
+			wantText(t, run(2, "prune", "h.db", "--keep", "1"), mode.refusal)
+			wantText(t, run(2, "import", "h.tar.gz", "h.db"), mode.refusal)
+		}
+		wantText(t, run(2, "get", "hot.db", "configmaps"), "hot.db: a write was interrupted")
+		if now, _ := filepath.Glob(a.path("*")); !slices.Equal(now, files) {
+			t.Errorf("%+v: the folder now holds %v", mode, now)
+		}
+	}
+	chmod(0o777, a.dir)
+	if !strings.Contains(run(0, "get", "hot.db", "configmaps", "-o", "json"), content) {
+		t.Error("the interrupted write was not undone")
+	}
+}
+
+// interrupt copies a database and its journal to dest in the middle of a write.
+func interrupt(t *testing.T, path, dest string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path+"?_pragma=cache_size(1)")
+	must(t, err)
+	defer db.Close()
+	tx, err := db.BeginTx(t.Context(), nil)
+	must(t, err)
+	defer tx.Rollback()
+	_, err = tx.ExecContext(t.Context(), "DELETE FROM version; UPDATE block SET bodies = zeroblob(100000)")
+	must(t, err)
+	for _, suffix := range []string{"", "-journal"} {
+		data, err := os.ReadFile(path + suffix)
+		must(t, errors.Join(err, os.WriteFile(dest+suffix, data, 0o600)))
+	}
+}

@@ -20,8 +20,14 @@ import (
 // built-in type calls required. It defaults some, and takes others for empty.
 func isEnforced(goType, field string) bool {
 	switch goType + "." + field {
-	case "RoleRef.apiGroup", "StatefulSetSpec.serviceName", "HTTPHeader.value", "Sysctl.value", "GRPCAction.service",
-		"ProjectedVolumeSource.sources", "LimitRangeSpec.limits", "EndpointSlice.endpoints", "PriorityClass.value":
+	case "CSIDriver.spec", "CSINode.spec", "CSINodeSpec.drivers", "ControllerRevision.revision",
+		"CustomResourceDefinitionVersion.served", "CustomResourceDefinitionVersion.storage",
+		"DeviceClass.spec", "EndpointSlice.endpoints", "GRPCAction.service", "HTTPHeader.value",
+		"ISCSIPersistentVolumeSource.lun", "ISCSIVolumeSource.lun", "LimitRangeSpec.limits",
+		"PodFailurePolicy.rules", "PodFailurePolicyOnPodConditionsPattern.status", "PreferredSchedulingTerm.preference",
+		"PriorityClass.value", "ProjectedVolumeSource.sources", "ResourceClaim.spec", "ResourceClaimTemplate.spec",
+		"ResourceClaimTemplateSpec.spec", "ResourcePool.generation", "RoleRef.apiGroup", "SleepAction.seconds",
+		"StatefulSetSpec.serviceName", "Sysctl.value":
 		return false
 	}
 	return true

@@ -21,6 +21,8 @@ type api struct {
 	types     catalog.Catalog
 	// saved gives the version in which the objects of each kind were saved.
 	saved map[schema.GroupKind]schema.GroupVersion
+	// unserved holds the built-in kinds that the cluster is known not to have had.
+	unserved map[schema.GroupKind]bool
 }
 
 // loadAPI takes the snapshot's discovery, and adds the types that it lacks.
@@ -29,7 +31,10 @@ func loadAPI(ctx context.Context, r snapshot.Reader) (*api, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &api{resources: map[schema.GroupVersion][]metav1.APIResource{}, saved: map[schema.GroupKind]schema.GroupVersion{}}
+	a := &api{
+		resources: map[schema.GroupVersion][]metav1.APIResource{},
+		saved:     map[schema.GroupKind]schema.GroupVersion{}, unserved: map[schema.GroupKind]bool{},
+	}
 	if a.types, err = catalog.Load(ctx, r); err != nil {
 		return nil, err
 	}
@@ -38,12 +43,14 @@ func loadAPI(ctx context.Context, r snapshot.Reader) (*api, error) {
 		a.saved[k.GroupKind()] = schema.GroupVersion{Group: k.Group, Version: k.Version}
 	}
 	a.addCaptured(captured)
-	undiscovered := len(a.groups) == 0
+	undiscovered, discovered := len(a.groups) == 0, captured.Types()
 	for _, t := range a.types {
 		version, held := a.saved[t.GroupKind()]
 		if !held {
 			version = t.GroupVersionKind().GroupVersion()
 		}
+		_, served := discovered.ByKind(t.GroupKind())
+		a.unserved[t.GroupKind()] = !undiscovered && !served && !held && m.Coverage.Of(t.GroupKind()).State == snapshot.NotTaken
 		// Clients that see the metrics API poll it, so it is offered only with data.
 		plausible := undiscovered && t.Group != "metrics.k8s.io" && t.Version != ""
 		if (held || plausible) && !a.has(t.GroupVersionKind().GroupVersion().WithResource(t.Plural)) {
@@ -107,6 +114,9 @@ func (a *api) has(at schema.GroupVersionResource) bool {
 func (a *api) typeAt(at schema.GroupVersionResource) (catalog.Type, error) {
 	for _, t := range a.types {
 		if t.Plural == at.Resource && t.GroupKind() == snapshot.Canonical(schema.GroupKind{Group: at.Group, Kind: t.Kind}) {
+			if a.unserved[t.GroupKind()] {
+				break
+			}
 			if t.Group, t.Version = at.Group, at.Version; !a.canGive(t.GroupVersionKind()) {
 				return t, notFound("this snapshot has %s only as %s", t, a.saved[t.GroupKind()])
 			}

@@ -43,15 +43,20 @@ func (e *Endpoint) RemoveKubeconfig(path string) {
 	}
 }
 
-func (e *Endpoint) kubeconfig() clientcmdapi.Config {
+// Context returns the name of the kubeconfig's one context. It shows in prompts,
+// and k9s makes a folder of it.
+func (e *Endpoint) Context() string {
 	cluster := e.api.reader.Manifest().Cluster
-	// The name shows in prompts, and k9s makes a folder of it.
-	name := "snapshot-" + strings.Map(func(r rune) rune {
+	return "snapshot-" + strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r
 		}
 		return '-'
 	}, cmp.Or(cluster.Context, cluster.Name, "cmt"))
+}
+
+func (e *Endpoint) kubeconfig() clientcmdapi.Config {
+	name, cluster := e.Context(), e.api.reader.Manifest().Cluster
 	return clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: e.URL, CertificateAuthorityData: e.ca}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{userName: {Token: e.token}},

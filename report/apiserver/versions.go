@@ -1,6 +1,8 @@
 package apiserver
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -49,19 +51,34 @@ var eventFields = map[string]string{
 
 // convert returns o as an object of type t.
 func convert(o snapshot.Object, t catalog.Type) []byte {
+	if t.Kind == "EndpointSlice" {
+		o.JSON = withPortNames(o)
+	}
 	wanted := t.GroupVersionKind().GroupVersion().String()
 	if o.APIVersion == wanted {
 		return o.JSON
 	}
 	converted := []byte(`{"apiVersion":` + strconv.Quote(wanted))
 	for key, value := range gjson.ParseBytes(o.JSON).ForEach {
-		name := key.Raw
-		if renamed, ok := eventFields[key.Str]; ok && t.Group == "events.k8s.io" {
-			name = strconv.Quote(renamed)
+		name, dropped := key.Raw, key.Str == "apiVersion"
+		if t.Group == "events.k8s.io" {
+			name, dropped = strconv.Quote(cmp.Or(eventFields[key.Str], key.Str)), dropped || value.Raw == `""`
 		}
-		if key.Str != "apiVersion" {
+		if !dropped {
 			converted = append(converted, ","+name+":"+value.Raw...)
 		}
 	}
 	return append(converted, '}')
+}
+
+// withPortNames puts back the empty names that some collectors drop. A server
+// always sends them, and kubectl describe crashes on a Service without.
+func withPortNames(slice snapshot.Object) []byte {
+	data := slice.JSON
+	for _, port := range slices.Backward(slice.Get("ports").Array()) {
+		if port.Get("port").Exists() && !port.Get("name").Exists() {
+			data = slices.Concat(data[:port.Index+1], []byte(`"name":"",`), data[port.Index+1:])
+		}
+	}
+	return data
 }

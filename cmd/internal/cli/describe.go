@@ -34,6 +34,7 @@ capture, and dates are in UTC. In "TYPE NAME", the beginning of a name will do.`
   cmt describe snapshot.db pods -l app=web`,
 		Args: arguments(unlimited, "SOURCE", "TYPE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			silenceClientLogs()
 			time.Local = time.UTC // Describers know no other zone.
 			return a.reading(o.run)(cmd, args)
 		},

@@ -44,13 +44,14 @@ is the command's.`,
 func (a *app) runShell(ctx context.Context, s *store.Snapshot, source string, command []string) error {
 	ctx, stop := untilHangup(ctx)
 	defer stop()
-	// An interactive shell ignores SIGTERM.
-	endSignal := syscall.SIGTERM
-	if len(command) == 0 {
-		command, endSignal = []string{cmp.Or(os.Getenv("SHELL"), os.Getenv("COMSPEC"), "/bin/sh")}, syscall.SIGHUP
-		a.note("In this shell, kubectl sees the snapshot of %s, read-only. Leave it with exit.", words.Time(s.Manifest().CapturedAt))
-	}
-	return serving(ctx, s, anyLoopbackPort, "", func(_ *apiserver.Endpoint, kubeconfig string) error {
+	return serving(ctx, s, anyLoopbackPort, "", func(endpoint *apiserver.Endpoint, kubeconfig string) error {
+		endSignal := syscall.SIGTERM
+		if len(command) == 0 {
+			// An interactive shell ignores SIGTERM.
+			command, endSignal = []string{cmp.Or(os.Getenv("SHELL"), os.Getenv("COMSPEC"), "/bin/sh")}, syscall.SIGHUP
+			a.note("In this shell, kubectl has the context %s: the snapshot of %s, read-only.", endpoint.Context(), words.Time(s.Manifest().CapturedAt))
+			a.note("Start-up files that set KUBECONFIG undo that. Leave with exit.")
+		}
 		child := exec.CommandContext(ctx, command[0], command[1:]...)
 		child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
 		// kubectl caches discovery by port, which another snapshot may have had.

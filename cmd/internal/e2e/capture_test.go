@@ -46,6 +46,9 @@ func TestDemoCluster(t *testing.T) {
 		t.Run(name, func(t *testing.T) { test(t, cluster, w) })
 	}
 
+	t.Run("serve", func(t *testing.T) { testServe(t, cluster) })
+	t.Run("rollout", func(t *testing.T) { testRollout(t, cluster) })
+
 	must(t, cluster.BreakMetrics(t.Context()))
 	broken := w.expect(t, 3, "capture", "broken.db")
 	wantText(t, broken.stderr, "failed: nodes.metrics.k8s.io, pods.metrics.k8s.io (the aggregated API metrics.k8s.io/v1beta1 is unavailable)")

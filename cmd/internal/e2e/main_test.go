@@ -127,8 +127,13 @@ type result struct {
 // run runs cmt to its end, whatever its exit status.
 func (w *workstation) run(t *testing.T, args ...string) result {
 	t.Helper()
+	return outcomeOf(t, w.command(t, args...))
+}
+
+// outcomeOf runs any program to its end, whatever its exit status.
+func outcomeOf(t *testing.T, cmd *exec.Cmd) result {
+	t.Helper()
 	var stdout, stderr strings.Builder
-	cmd := w.command(t, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 		must(t, err)

@@ -1,0 +1,139 @@
+package validate_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/version"
+
+	"cmt/analyze/validate"
+	"cmt/fixtures/build"
+	"cmt/snapshot"
+)
+
+const demo = "../../fixtures/demo/snapshot.db"
+
+func testdata(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func judge(t *testing.T, r snapshot.Reader, text string) []validate.Result {
+	t.Helper()
+	manifests, err := validate.Read("in.yaml", strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := validate.Manifests(t.Context(), r, manifests)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report.Results
+}
+
+func TestCases(t *testing.T) {
+	text := testdata(t, "cases.yaml") + "---\n" + testdata(t, "crd.yaml")
+	wanted := map[int]string{}
+	for i, line := range strings.Split(text, "\n") {
+		if _, want, ok := strings.Cut(line, " # want "); ok {
+			wanted[i+1] = want
+		}
+	}
+	for _, r := range judge(t, build.FromPath(t, demo), text) {
+		if (r.Outcome == validate.Valid) != (len(r.Errors) == 0) {
+			t.Errorf("line %d: %s with the errors %v", r.Line, r.Outcome, r.Errors)
+		}
+		for _, e := range r.Errors {
+			if want := wanted[e.Line]; want == "" || !strings.HasPrefix(e.String(), want) {
+				t.Errorf("line %d: got %q, want %q", e.Line, e, want)
+			}
+			delete(wanted, e.Line)
+		}
+	}
+	for line, want := range wanted {
+		t.Errorf("line %d: got no error, want %q", line, want)
+	}
+}
+
+// What a server has stored, it has accepted.
+func TestStoredObjectsAreValid(t *testing.T) {
+	r := build.FromPath(t, demo)
+	var text strings.Builder
+	for _, kind := range r.Manifest().Kinds {
+		// The stand-in for the metrics API has no schema.
+		if kind.Group == "metrics.k8s.io" {
+			continue
+		}
+		for o, err := range snapshot.Objects(t.Context(), r, snapshot.Query{Kind: kind.GroupKind()}, snapshot.Lean) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			fmt.Fprintf(&text, "%s\n---\n", o.JSON)
+		}
+	}
+	results := judge(t, r, text.String())
+	for _, result := range results {
+		if result.Outcome != validate.Valid {
+			t.Errorf("%s is %s: %v %v", result.Object, result.Outcome, result.Errors, result.Notes)
+		}
+	}
+	if len(results) < 400 {
+		t.Errorf("judged only %d objects", len(results))
+	}
+}
+
+func TestSourcesThatKnowLess(t *testing.T) {
+	const (
+		pod        = "{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: shop}}"
+		cronJob    = "{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: a}}"
+		bucket     = "{apiVersion: test.example.com/v1, kind: Bucket, metadata: {name: a}, spec: {region: %s}}"
+		services   = "{apiVersion: apiregistration.k8s.io/v1, kind: APIServiceList, items: [{metadata: {name: v1.}}, {metadata: {name: v1.batch}}]}"
+		namespaces = "{apiVersion: v1, kind: NamespaceList, items: [{metadata: {name: default}}]}"
+		oldCRD     = `{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, metadata: {name: buckets.test.example.com},
+  spec: {group: test.example.com, version: v1, names: {kind: Bucket, plural: buckets}, preserveUnknownFields: true,
+    validation: {openAPIV3Schema: {properties: {spec: {properties: {region: {type: string}}}}}}}}`
+	)
+	crd := testdata(t, "crd.yaml")
+	for _, c := range []struct {
+		name, source, release, manifest string
+		want                            validate.Outcome
+		says                            string
+	}{
+		{"served, with no schema", pod, "", pod, validate.Unknown, "the cluster serves Pod in v1"},
+		{"nothing known", pod, "", cronJob, validate.Unknown, "does not tell whether"},
+		{"no name", pod, "", "{apiVersion: v1, kind: Pod}", validate.Invalid, "metadata.name"},
+		{"no object", pod, "", "just words", validate.Invalid, "not an object"},
+		{"before its removal", pod, "v1.24.3", cronJob, validate.Unknown, "not served from v1.25 on"},
+		{"after its removal", pod, "v1.25.0-eks-1", cronJob, validate.Invalid, "removed in v1.25"},
+		{"no APIService", services, "", cronJob, validate.Invalid, "no APIService"},
+		{"its APIService", services, "", pod, validate.Unknown, "no schema"},
+		{"no namespace", namespaces, "", pod, validate.Unknown, "no namespace shop"},
+		{"a CRD", crd, "", fmt.Sprintf(bucket, "east"), validate.Valid, "CEL rules"},
+		{"against a CRD", crd, "", fmt.Sprintf(bucket, "7"), validate.Invalid, "spec.region"},
+		{"an old CRD keeps all fields", oldCRD, "", fmt.Sprintf(bucket, "east, other: 1"), validate.Valid, ""},
+		{"against an old CRD", oldCRD, "", fmt.Sprintf(bucket, "7"), validate.Invalid, "spec.region"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r := build.Edit(t, build.FromYAML(t, c.source), func(m *snapshot.Manifest) { m.Cluster.Version = &version.Info{GitVersion: c.release} })
+			got := judge(t, r, c.manifest)[0]
+			if said := fmt.Sprint(got.Errors, got.Notes); got.Outcome != c.want || !strings.Contains(said, c.says) {
+				t.Errorf("got %s %s, want %s and %q", got.Outcome, said, c.want, c.says)
+			}
+		})
+	}
+}
+
+func TestReferenceInACRDIsHarmless(t *testing.T) {
+	crd := strings.Replace(testdata(t, "crd.yaml"), "{required: [git]}", `{$ref: "#/nowhere"}`, 1)
+	results := judge(t, build.FromPath(t, demo), crd+"---\n{apiVersion: test.example.com/v1, kind: Bucket, metadata: {name: a}, spec: {region: 7, source: {}}}")
+	if !slices.ContainsFunc(results[1].Errors, func(e validate.Mistake) bool { return e.Path == "spec.region" }) {
+		t.Errorf("got %v, want the rest of the object checked", results[1].Errors)
+	}
+}

@@ -70,6 +70,16 @@ func drift(random *rand.Rand, before content) content {
 	return c
 }
 
+// glimpse returns a capture of the cluster at any time, and now and then a partial one.
+func glimpse(random *rand.Rand, cluster content) (content, snapshot.Manifest) {
+	c, m := maps.Clone(cluster), snapshot.Manifest{CapturedAt: epoch.Add(time.Duration(random.IntN(100)) * time.Hour)}
+	if random.IntN(3) == 0 {
+		maps.DeleteFunc(c, func(key, _ string) bool { return strings.HasPrefix(key, "Secret") })
+		m.Coverage = snapshot.Coverage{{Kind: "Secret", Resource: "secrets", State: snapshot.Forbidden}}
+	}
+	return c, m
+}
+
 func TestAnySequenceOfAddsAndPrunesReadsBack(t *testing.T) {
 	for seed := range uint64(2) {
 		random, path := rand.New(rand.NewPCG(seed, 7)), tempPath(t, "history.db")
@@ -86,11 +96,7 @@ func TestAnySequenceOfAddsAndPrunesReadsBack(t *testing.T) {
 				}
 			} else {
 				cluster, added = drift(random, cluster), added+1
-				c, m := maps.Clone(cluster), snapshot.Manifest{CapturedAt: epoch.Add(time.Duration(random.IntN(100)) * time.Hour)}
-				if random.IntN(3) == 0 {
-					maps.DeleteFunc(c, func(key, _ string) bool { return strings.HasPrefix(key, "Secret") })
-					m.Coverage = snapshot.Coverage{{Kind: "Secret", Resource: "secrets", State: snapshot.Forbidden}}
-				}
+				c, m := glimpse(random, cluster)
 				saved, err := Save(t.Context(), path, c.source(m))
 				if err != nil || saved.Number != added {
 					t.Fatalf("seed %d: snapshot %d got the number %d (%v)", seed, added, saved.Number, err)

@@ -112,7 +112,7 @@ func (k *keepFlag) Set(text string) error {
 }
 
 func bindKeep(flags *pflag.FlagSet, keep *store.Retention) {
-	flags.Var((*keepFlag)(keep), "keep", "prune all but the snapshots of this last while, as in 14d, or but this many")
+	flags.Var((*keepFlag)(keep), "keep", "snapshots to keep, by age (14d) or by count (100); the rest are pruned")
 }
 
 // A period is a flag that takes a duration above zero, which may begin with

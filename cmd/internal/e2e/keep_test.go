@@ -48,6 +48,7 @@ func (w *workstation) snapshots(t *testing.T, db string) []summary.Listed {
 }
 
 func testGrowth(t *testing.T, cluster *controlplane.Cluster) {
+	t.Helper()
 	w := newWorkstation(t, cluster.Kubeconfig)
 	var sizes []int64
 	for i := range 100 {
@@ -64,9 +65,6 @@ func testGrowth(t *testing.T, cluster *controlplane.Cluster) {
 		t.Error("want less than twice as much")
 	}
 	wantText(t, w.expect(t, 0, "verify", "snapshot.db").stdout, "intact: 100 snapshots")
-	if keep := os.Getenv("KEEPDB"); keep != "" {
-		must(t, exec.Command("cp", w.path("snapshot.db"), keep).Run())
-	}
 }
 
 // beat does what five idle minutes would: it renews every lease, and has every
@@ -90,6 +88,7 @@ func beat(t *testing.T, cluster *controlplane.Cluster, now time.Time) {
 // testOutage runs "capture --every" while the server is away, there, away and
 // back, with the current context switched meanwhile.
 func testOutage(t *testing.T, cluster *controlplane.Cluster) {
+	t.Helper()
 	proxy, kubeconfig := startProxy(t, cluster, controlplane.Admin)
 	w := newWorkstation(t, kubeconfig)
 	log, err := os.Create(w.path("log"))
@@ -139,6 +138,7 @@ func testOutage(t *testing.T, cluster *controlplane.Cluster) {
 
 // testCronJob applies the manual's manifest, and runs its command with its rights.
 func testCronJob(t *testing.T, cluster *controlplane.Cluster) {
+	t.Helper()
 	manual, err := os.ReadFile("../../../docs/history.md")
 	must(t, err)
 	_, manifest, _ := strings.Cut(string(manual), "```yaml\n")

@@ -101,54 +101,59 @@ func TestKilledWriters(t *testing.T) {
 	cluster := startCluster(t, controlplane.Options{APIServerOnly: true})
 	a := newArchive(t, cluster.Kubeconfig)
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, command := range []string{"import", "prune", "capture"} {
-		args := func() []string {
-			switch command {
-			case "import":
-				return []string{command, a.sources[random.IntN(3)], "h.db"}
-			case "prune":
-				for range 2 {
-					a.expect(t, 0, "import", a.sources[random.IntN(3)], "h.db")
-				}
-				return []string{command, "h.db", "--keep", "2"}
-			}
-			return []string{command, "h.db", "--qps", "1000", "--include", "configmaps,clusterroles"}
-		}
-		first := args()
-		started := time.Now()
-		a.expect(t, 0, first...)
-		took, kills, inWrite := time.Since(started), 0, 0
-		for trial := range 16 {
-			args := args()
-			before := a.whole(t)
-			last := fmt.Sprint("h.db@", before[len(before)-1])
-			content := a.content(t, last)
-			// Chance alone would seldom hit the short time in which the file changes.
-			due, delay := a.hasJournal, time.Duration(random.Float64()*random.Float64()*float64(took)/4)
-			if trial%2 == 0 {
-				due, delay = func() bool { return true }, time.Duration(random.Float64()*float64(took))
-			}
-			if a.killAt(t, due, delay, args...) {
-				kills++
-			}
-			if a.hasJournal() {
-				inWrite++
-			}
+	anImport := func() []string { return []string{"import", a.sources[random.IntN(3)], "h.db"} }
+	oneMore := func(before []int64) []int64 { return append(slices.Clone(before), before[len(before)-1]+1) }
 
-			done := append(slices.Clone(before), before[len(before)-1]+1)
-			if command == "prune" {
-				done = before[len(before)-2:]
-			}
-			if after := a.whole(t); !slices.Equal(after, before) && !slices.Equal(after, done) || a.content(t, last) != content {
-				t.Fatalf("%s, trial %d: the snapshots went from %v to %v, or %s changed", command, trial, before, after, last)
-			}
+	a.killOften(t, random, anImport, oneMore)
+	a.killOften(t, random, func() []string {
+		a.expect(t, 0, anImport()...)
+		return []string{"prune", "h.db", "--keep", "2"}
+	}, func(before []int64) []int64 { return before[len(before)-2:] })
+	a.killOften(t, random, func() []string {
+		return []string{"capture", "h.db", "--qps", "1000", "--include", "configmaps,clusterroles"}
+	}, oneMore)
+}
+
+// killOften kills the commands that prepare returns, each of which must leave
+// the snapshots as they were, or as done says.
+func (a *archive) killOften(t *testing.T, random *rand.Rand, prepare func() []string, done func(before []int64) []int64) {
+	t.Helper()
+	args, started := prepare(), time.Now()
+	a.expect(t, 0, args...)
+	took, kills, inWrite := time.Since(started), 0, 0
+	for trial := range 16 {
+		args = prepare()
+		before := a.whole(t)
+		last := fmt.Sprint("h.db@", before[len(before)-1])
+		content := a.content(t, last)
+		// Chance alone would seldom hit the short time in which the file changes.
+		due, delay := a.hasJournal, time.Duration(random.Float64()*random.Float64()*float64(took)/3)
+		if trial%2 == 0 {
+			due, delay = func() bool { return true }, time.Duration(random.Float64()*float64(took))
 		}
-		if t.Logf("%s was killed %d times, %d of them with a journal left", command, kills, inWrite); kills == 0 {
-			t.Error("so nothing was tested")
+		if a.killAt(t, due, delay, args...) {
+			kills++
 		}
-		a.expect(t, 0, args()...)
-		a.wantOnlyDatabase(t)
+		// SQLite fills in the journal's header just before it changes the database.
+		if journal, _ := os.ReadFile(a.path("h.db-journal")); len(journal) > 0 && journal[0] != 0 {
+			inWrite++
+		}
+		if after := a.whole(t); !slices.Equal(after, before) && !slices.Equal(after, done(before)) || a.content(t, last) != content {
+			t.Fatalf("%s, trial %d: the snapshots went from %v to %v, or %s changed", args[0], trial, before, after, last)
+		}
+		// One that was never filled in stays until the next write, and would be due at once.
+		_ = os.Remove(a.path("h.db-journal"))
 	}
+	if t.Logf("%s was killed %d times, %d of them as it changed the file", args[0], kills, inWrite); kills == 0 {
+		t.Error("so nothing was tested")
+	}
+
+	// A writer too finds its way past a killed one, and tidies up.
+	args = prepare()
+	a.killAt(t, a.hasJournal, 0, args...)
+	a.expect(t, 0, args...)
+	a.whole(t)
+	a.wantOnlyDatabase(t)
 }
 
 // limited runs cmt with no file allowed to grow past so many bytes.

@@ -46,9 +46,7 @@ func cpu(amount string) string {
 	return "containers: [{name: c, resources: {requests: {cpu: " + amount + "}}}]"
 }
 
-func mounts(claim string) string {
-	return "volumes: [{name: v, persistentVolumeClaim: {claimName: " + claim + "}}]"
-}
+const mountsData = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]"
 
 const (
 	dead         = "conditions: [{type: Ready, status: Unknown}]"
@@ -173,14 +171,14 @@ func TestExplain(t *testing.T) {
 			"resources []: 100m CPU short on n2, the only node left by its topology spread", nil,
 		},
 		{"gates", []string{n1}, "schedulingGates: [{name: example.com/quota}]", "gate []: held back by the scheduling gate example.com/quota", nil},
-		{"a missing claim", []string{n1, claim("other", "", "", "Pending")}, mounts("data"), "volume []: PersistentVolumeClaim data is missing", nil},
-		{"a lost claim", []string{n1, claim("data", "", "volumeName: pv", "Lost")}, mounts("data"), "volume []: claim data has lost its volume pv", nil},
+		{"a missing claim", []string{n1, claim("other", "", "", "Pending")}, mountsData, "volume []: PersistentVolumeClaim data is missing", nil},
+		{"a lost claim", []string{n1, claim("data", "", "volumeName: pv", "Lost")}, mountsData, "volume []: claim data has lost its volume pv", nil},
 		{
-			"a volume on a node that is gone", []string{n1, claim("data", "", "volumeName: pv", "Bound"), localVolume("pv", "n9", "Bound")}, mounts("data"),
+			"a volume on a node that is gone", []string{n1, claim("data", "", "volumeName: pv", "Bound"), localVolume("pv", "n9", "Bound")}, mountsData,
 			"volume []: volume pv of claim data needs kubernetes.io/hostname=n9, which no node has", nil,
 		},
 		{
-			"a volume on a dead node", []string{n1, node("n2", "", "", dead), claim("data", "", "volumeName: pv", "Bound"), localVolume("pv", "n2", "Bound")}, mounts("data"),
+			"a volume on a dead node", []string{n1, node("n2", "", "", dead), claim("data", "", "volumeName: pv", "Bound"), localVolume("pv", "n2", "Bound")}, mountsData,
 			"not-ready [n2]: node n2 is not ready; volume pv of claim data needs kubernetes.io/hostname=n2, which rules out n1, the only other node that it may use", nil,
 		},
 		{
@@ -191,12 +189,12 @@ func TestExplain(t *testing.T) {
 				"{apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: a, namespace: demo}, storageClassName: lvm, capacity: 4Gi, nodeTopology: {matchLabels: {zone: a}}}",
 				"{apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: b, namespace: demo}, storageClassName: lvm, capacity: 5Gi, nodeTopology: {matchLabels: {zone: b}}}",
 			},
-			mounts("data"), "fits [n2]", nil,
+			mountsData, "fits [n2]", nil,
 		},
 		{
 			"a volume in the making",
 			[]string{n1, n2, claim("data", "volume.kubernetes.io/selected-node: n2", "storageClassName: lvm", "Pending"), class("lvm", "provisioner: lvm")},
-			mounts("data"), "fits [n2]", nil,
+			mountsData, "fits [n2]", nil,
 		},
 	}
 	for _, tt := range tests {
@@ -225,7 +223,7 @@ func TestExplain(t *testing.T) {
 
 func TestWhatIsNotKnownIsNoObstacle(t *testing.T) {
 	for spec, want := range map[string]string{
-		mounts("data"):           "claims may be missing",
+		mountsData:               "claims may be missing",
 		"schedulerName: volcano": "scheduler volcano",
 		"resourceClaims: [{name: gpu, resourceClaimName: gpu}]": "ResourceClaims",
 	} {

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,11 +36,15 @@ func admissionRules() []Rule {
 	}
 }
 
+// noReplicaSet is the reason of a Deployment whose new ReplicaSet is refused.
+const noReplicaSet = "ReplicaSetCreateError"
+
 // lacksPods reports whether a workload should have created more pods than it has.
 func (c *cluster) lacksPods(w object) bool {
 	if w.GroupKind() == snapshot.DeploymentKind {
 		// It speaks for its ReplicaSets only where those are absent.
-		return health.ConditionsOf(w.Object).Get("ReplicaFailure").IsTrue() && len(c.presentOwned(w.Node)) == 0
+		conditions := health.ConditionsOf(w.Object)
+		return conditions.Get("ReplicaFailure").IsTrue() && len(c.presentOwned(w.Node)) == 0 || conditions.Get("Progressing").Reason == noReplicaSet
 	}
 	r := replicasOf(w)
 	if r.created >= r.desired || !deletionTime(w).IsZero() || w.UID == "" && !hasRun(w) {
@@ -77,8 +82,10 @@ func (c *cluster) allLackingPods() []object {
 // create a pod, without the pod's random name, or "" if that is not recorded.
 func (c *cluster) refusal(w object) string {
 	said := c.lastWarning(*w.Entry, "", "FailedCreate")
-	if failure := health.ConditionsOf(w.Object).Get("ReplicaFailure"); failure.IsTrue() {
-		said = failure.Message
+	for _, condition := range health.ConditionsOf(w.Object) {
+		if condition.Type == "ReplicaFailure" && condition.IsTrue() || condition.Reason == noReplicaSet {
+			said = condition.Message
+		}
 	}
 	for _, preamble := range []string{"Error creating: ", " failed error: ", " is forbidden: ", "Internal error occurred: "} {
 		if _, rest, found := strings.Cut(said, preamble); found {
@@ -93,18 +100,42 @@ type refused struct {
 	workload object
 	said     string
 	pod      *corev1.Pod
-	policies admission.Namespace
+	// predicted is the LimitRange or quota that would refuse the pod or its claims.
+	predicted admission.Refusal
+}
+
+func decodeAll[T any](c *cluster, nodes []*graph.Node) []*T {
+	all := make([]*T, len(nodes))
+	for i, n := range nodes {
+		all[i] = snapshot.Decode[T](c.read(n).Object)
+	}
+	return all
 }
 
 func (c *cluster) refusedPod(w object) refused {
-	policies := memo(c, "policies of "+w.Namespace, func() admission.Namespace {
-		loaded, err := admission.Load(c.ctx, c.reader, w.Namespace)
-		c.failed(err)
-		return loaded
-	})
-	pod := snapshot.Decode[corev1.Pod](snapshot.Object{JSON: []byte(w.Get("spec.template").Raw)})
-	policies.SetDefaults(pod)
-	return refused{workload: w, said: c.refusal(w), pod: pod, policies: policies}
+	policies := admission.NewNamespace(
+		decodeAll[corev1.LimitRange](c, c.in(limitRangeKind, w.Namespace)), decodeAll[corev1.ResourceQuota](c, c.in(quotaKind, w.Namespace)))
+	r := refused{workload: w, said: c.refusal(w), pod: decode[corev1.Pod](w.Get("spec.template"))}
+	policies.SetDefaults(r.pod)
+	var refusal *admission.Refusal
+	for _, claim := range c.nextClaims(w) {
+		refusal = cmp.Or(refusal, policies.AdmitClaim(claim))
+	}
+	r.predicted = *cmp.Or(refusal, policies.AdmitPod(r.pod), &r.predicted)
+	return r
+}
+
+// nextClaims returns the claims that a StatefulSet has yet to make for its next pod.
+func (c *cluster) nextClaims(w object) []*corev1.PersistentVolumeClaim {
+	var claims []*corev1.PersistentVolumeClaim
+	for _, template := range w.Get("spec.volumeClaimTemplates").Array() {
+		claim := decode[corev1.PersistentVolumeClaim](template)
+		claim.Name = fmt.Sprintf("%s-%s-%d", claim.Name, w.Name, w.Get("spec.ordinals.start").Int()+replicasOf(w).created)
+		if n := c.find(claimKind, w.Namespace, claim.Name); c.covered(claimKind, w.Namespace) && (n == nil || n.Presence != graph.Present) {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
 }
 
 // saidOtherwise reports whether the server's answer is known, and has none of the phrases.
@@ -125,43 +156,40 @@ func (c *cluster) observeRefusal(r refused, role role, format string, args ...an
 	return o.withEvidence(o.corroboration...)
 }
 
-func policyRef(kind, namespace, name string) snapshot.Ref {
-	return snapshot.Ref{APIVersion: "v1", Kind: kind, Namespace: namespace, Name: name}
-}
-
 func quotaExceeded(c *cluster, r refused) *observation {
 	if r.saidOtherwise("exceeded quota: ", "failed quota: ") {
 		return nil
 	}
-	refusal := r.policies.CheckQuotas(r.pod)
-	if _, rest, found := strings.Cut(r.said, " quota: "); found && refusal == nil {
+	refusal := r.predicted
+	if _, rest, found := strings.Cut(r.said, " quota: "); found {
 		end := max(0, strings.IndexAny(rest, ",:"))
-		refusal = &admission.Refusal{By: rest[:end], Reason: brief(strings.TrimLeft(rest[end:], ",: "))}
+		if refusal.Kind != admission.ResourceQuota || refusal.Name != rest[:end] {
+			refusal = admission.Refusal{Kind: admission.ResourceQuota, Name: rest[:end], Reason: brief(strings.TrimLeft(rest[end:], ",: "))}
+		}
 	}
-	if refusal == nil {
+	if refusal.Kind != admission.ResourceQuota {
 		return nil
 	}
-	o := c.observeRefusal(r, cause, "ResourceQuota %s refuses more pods: %s", refusal.By, refusal.Reason).
+	o := c.observeRefusal(r, cause, "ResourceQuota %s refuses more pods: %s", refusal.Name, refusal.Reason).
 		withFix("Raise the quota, or have the namespace's pods ask for less.")
-	if strings.Contains(refusal.Reason, "must s") {
+	if strings.Contains(refusal.Reason, "must specify") {
 		o.withFix("Give the containers those requests and limits, or add a LimitRange with defaults.")
 	}
-	o.subject = policyRef(quotaKind.Kind, r.workload.Namespace, refusal.By)
+	o.subject = snapshot.Ref{APIVersion: "v1", Kind: refusal.Kind, Namespace: r.workload.Namespace, Name: refusal.Name}
 	return o
 }
 
 func limitRangeViolated(c *cluster, r refused) *observation {
-	const fix = "Bring the containers' requests and limits into the range, or widen it."
-	if r.saidOtherwise(" usage per ", "limit to request ratio", "must be less than or equal to") {
+	const fix = "Bring the requests and limits into the range, or widen it."
+	switch {
+	case r.saidOtherwise(" usage per ", "limit to request ratio", "must be less than or equal to"):
 		return nil
+	case r.predicted.Kind == admission.LimitRange:
+		return c.observeRefusal(r, cause, "LimitRange %s refuses the pods: %s", r.predicted.Name, r.predicted.Reason).withFix(fix)
+	case r.said != "":
+		return c.observeRefusal(r, cause, "a LimitRange refuses the pods: %s", brief(r.said)).withFix(fix)
 	}
-	if refusal := r.policies.CheckLimits(r.pod); refusal != nil {
-		return c.observeRefusal(r, cause, "LimitRange %s refuses the pods: %s", refusal.By, refusal.Reason).withFix(fix)
-	}
-	if r.said == "" {
-		return nil
-	}
-	return c.observeRefusal(r, cause, "a LimitRange refuses the pods: %s", brief(r.said)).withFix(fix)
+	return nil
 }
 
 func podSecurityViolated(c *cluster, r refused) *observation {
@@ -180,7 +208,7 @@ func podSecurityViolated(c *cluster, r refused) *observation {
 
 func podsRefused(c *cluster, r refused) *observation {
 	if r.said != "" {
-		return c.observeRefusal(r, symptom, "its pods are refused: %s", brief(r.said)).withFix("Mend what the message names.")
+		return c.blameWebhook(c.observeRefusal(r, symptom, "its pods are refused: %s", brief(r.said)).withFix("Mend what the message names."), r.said)
 	}
 	if r.workload.GroupKind() != snapshot.JobKind {
 		return nil // Other workloads are reported for being short of pods.

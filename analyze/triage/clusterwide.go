@@ -13,6 +13,8 @@ import (
 	"cmt/snapshot"
 )
 
+const controllerManager = "kube-controller-manager"
+
 func clusterRules() []Rule {
 	return []Rule{
 		{
@@ -64,17 +66,25 @@ func leaseStale(c *cluster, lease object) []*observation {
 		withFix("See why the controller is not running. If it was removed, delete the lease.")
 	// A holder is named after its pod, and a replacement after the same workload.
 	for _, pod := range c.in(snapshot.PodKind, lease.Namespace) {
-		if name := c.workloads.Of(*pod.Entry).Name; strings.HasPrefix(holder, name) || strings.HasPrefix(name, lease.Name) {
+		if name := c.workloadOf(pod).Name; strings.HasPrefix(holder, name) || strings.HasPrefix(name, lease.Name) {
 			o.after = append(o.after, pod)
 		}
 	}
 	switch {
-	case lease.Namespace == "kube-system" && (lease.Name == "kube-scheduler" || lease.Name == "kube-controller-manager"):
-		o.severity, o.mention = Critical, lease.Name+" has no leader"
+	case lease.Namespace == "kube-system" && (lease.Name == "kube-scheduler" || lease.Name == controllerManager):
+		if o.severity, o.mention = Critical, lease.Name+" has no leader"; lease.Name != controllerManager {
+			o.harms = append(o.harms, c.unseenByScheduler()...)
+		}
 	case len(o.after) == 0 && (c.beyond(renewed, abandoned) && !c.within(lease.Created, abandoned) || c.parked(lease.Namespace, holder)):
 		o.severity = Info
 	}
 	return only(o)
+}
+
+func (c *cluster) unseenByScheduler() []*graph.Node {
+	return slices.DeleteFunc(slices.Clone(c.byKind[snapshot.PodKind]), func(n *graph.Node) bool {
+		return !unscheduled(c, n) || c.read(n).Get("status.conditions.#").Int() > 0
+	})
 }
 
 // parked reports whether a holder's workload has been scaled to zero.

@@ -88,7 +88,7 @@ func perContainer(check func(*cluster, container) *observation) func(*cluster, o
 // that its replicas make one finding.
 func (c *cluster) observePod(n *graph.Node, r role, format string, args ...any) *observation {
 	o := observe(n, r, Warning, format, args...).withState(n.Pod.Status)
-	if o.subject = c.workloads.Of(*n.Entry); n.Pod.Status == string(corev1.PodRunning) && n.Pod.Failing {
+	if o.subject = c.workloadOf(n); n.Pod.Status == string(corev1.PodRunning) && n.Pod.Failing {
 		o.state = "not ready"
 	}
 	if !n.Pod.Failing && n.Pod.Phase != "" {
@@ -115,25 +115,34 @@ func imagePull(c *cluster, k container) *observation {
 	}
 	image := cmp.Or(k.spec.Image, k.Image)
 	// The back-off's own message may not repeat the registry's answer.
-	answer := cmp.Or(c.lastWarning(*k.of.Entry, "Failed to pull image"), waiting.Message)
+	answer := cmp.Or(c.lastWarning(*k.of.Entry, `Failed to pull image "`+image+`"`), waiting.Message)
 	answer = strings.NewReplacer(`Back-off pulling image "`+image+`"`, "", `Failed to pull image "`+image+`"`, "").Replace(answer)
 	answer = strings.TrimLeft(answer, ": ")
 
 	o := c.observePod(k.of.Node, cause, "%s", joined("cannot pull image "+image, brief(answer))).
 		withFix("Check the image's name and tag, that the node can reach the registry, and the pull Secret.")
+	// An image may well be named "authorization".
+	repository, _, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
+	telling := strings.ReplaceAll(strings.ReplaceAll(answer, image, ""), "/"+repository, "")
 	notFound, refused := pullErrors()
 	switch secret := c.missingPullSecret(k.of.Node); {
 	case waiting.Reason == "InvalidImageName":
-		o.message, o.fix = fmt.Sprintf("image name %q is not valid", image), "Correct the image's name."
+		o.message, o.fix = fmt.Sprintf("cannot pull image %s: its name is invalid", image), "Correct the image's name."
 	case waiting.Reason == "ErrImageNeverPull":
 		o.message, o.fix = fmt.Sprintf("image %s is not on the node, and its pull policy is Never", image), "Load the image on the node, or change the policy."
-	case notFound.MatchString(answer) && !refused.MatchString(answer):
-		o.message, o.fix = fmt.Sprintf("image %s not found", image), "Correct the image's name or tag, or push the image."
+	case notFound.MatchString(telling) && !refused.MatchString(telling):
+		o.message, o.fix = fmt.Sprintf("cannot pull image %s: not found", image), "Correct the image's name or tag, or push the image."
+		if secret != nil { // Some registries hide what one may not read.
+			o.message += fmt.Sprintf("; pull Secret %s is missing too", secret.Name)
+		}
 	case secret != nil:
 		o.subject, o.message = secret.Ref, fmt.Sprintf("cannot pull image %s: pull Secret %s is missing", image, secret.Name)
 		o.withFix("Create %s with the registry's credentials.", secret.Ref)
-	case refused.MatchString(answer):
+	case refused.MatchString(telling):
 		o.message = fmt.Sprintf("cannot pull image %s, for want of credentials: %s", image, brief(answer))
+		if secrets := names(c.targets(k.of.Node, graph.PullsWith)); len(secrets) > 0 {
+			o.message += "; it pulls with Secret " + some(secrets)
+		}
 		o.withFix("Give the pod, or its ServiceAccount, a pull Secret that may read this image.")
 	}
 	if o.subject.GroupKind() != secretKind {

@@ -49,10 +49,10 @@ func deletionStuck(c *cluster, o object) []*observation {
 	case slices.Equal(own, []string{"kubernetes.io/pvc-protection"}):
 		users := slices.DeleteFunc(c.sources(o.Node, graph.Mounts), func(n *graph.Node) bool { return n.Pod == nil })
 		made.message += fmt.Sprintf(": the finalizer %s holds it while pod %s uses it", own[0], cmp.Or(some(names(users)), "(not captured)"))
-		made.after = users
+		made.after = slices.DeleteFunc(users, func(n *graph.Node) bool { return !n.Pod.Terminating })
 		made.withFix("Delete the pods that mount it.")
 	case o.GroupKind() == volumeKind && o.Get("status.phase").Str == "Bound":
-		made.message += ": it is still bound to claim " + o.Get("spec.claimRef.name").Str
+		made.message += fmt.Sprintf(": the finalizer kubernetes.io/pv-protection holds it while it is bound to claim %s", o.Get("spec.claimRef.name"))
 	case len(own) > 0:
 		made.role, made.message = cause, fmt.Sprintf("%s is stuck terminating: it holds the finalizer %s", named(o.Ref), some(own))
 		made.sharedCause = o.Namespace + " " + some(own)
@@ -62,13 +62,16 @@ func deletionStuck(c *cluster, o object) []*observation {
 	case len(finalizers) > 0:
 		made.message += ": it holds the finalizer " + some(finalizers)
 	case o.Pod != nil:
-		made.subject = c.workloads.Of(*o.Entry)
+		made.subject = c.workloadOf(o.Node)
 	}
-	if !c.beyond(due, grace) && !c.now.IsZero() {
+	if c.inGrace(due) || o.Pod != nil && c.within(due, 0) && len(own) == 0 {
 		made.role = transient
 	}
 	// It goes on working meanwhile, so only those that wait for it to go are harmed.
 	made.harms, made.endangers = c.waitingFor(o), made.harms
+	if o.GroupKind() == claimKind { // No new pod is given a claim that is being deleted.
+		made.harms = append(made.harms, slices.DeleteFunc(c.sources(o.Node, graph.Mounts), func(n *graph.Node) bool { return n.Pod == nil || !unscheduled(c, n) })...)
+	}
 	return only(made)
 }
 
@@ -89,14 +92,17 @@ func (c *cluster) explainNamespace(made *observation, namespace object) {
 	made.mention = "namespace " + namespace.Name + " waits for it"
 	made.withFix("Mend or remove what it waits for. Removing the namespace's own finalizer would leave its objects behind.")
 	var reasons []string
-	for _, condition := range health.ConditionsOf(namespace.Object) {
+	conditions := health.ConditionsOf(namespace.Object)
+	// While a finalizer holds its content, an API that is down is not yet what it waits for.
+	held := conditions.Get("NamespaceFinalizersRemaining").IsTrue()
+	for _, condition := range conditions {
 		if !condition.IsTrue() {
 			continue
 		}
 		reasons = append(reasons, brief(condition.Message))
 		made.corroboration = append(made.corroboration, "namespace "+namespace.Name+": "+brief(condition.Message))
 		for _, api := range c.byKind[apiServiceKind] {
-			if version, group, _ := strings.Cut(api.Name, "."); group != "" && strings.Contains(condition.Message, group+"/"+version) {
+			if version, group, _ := strings.Cut(api.Name, "."); !held && group != "" && strings.Contains(condition.Message, group+"/"+version) {
 				made.after = append(made.after, api)
 			}
 		}

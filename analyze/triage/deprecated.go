@@ -12,7 +12,7 @@ import (
 	"cmt/snapshot"
 )
 
-// A removal is an API version that a minor release of Kubernetes 1 stopped
+// A removal is an API version that a minor release of Kubernetes 1 stops
 // serving. k8s.io/api knows only those that it still has types for.
 type removal struct {
 	minor                   uint
@@ -47,6 +47,11 @@ var removals = []removal{
 	{27, "storage.k8s.io/v1beta1", "storage.k8s.io/v1", "CSIStorageCapacity"},
 	{29, "flowcontrol.apiserver.k8s.io/v1beta2", "flowcontrol.apiserver.k8s.io/v1", "FlowSchema PriorityLevelConfiguration"},
 	{32, "flowcontrol.apiserver.k8s.io/v1beta3", "flowcontrol.apiserver.k8s.io/v1", "FlowSchema PriorityLevelConfiguration"},
+	{34, "admissionregistration.k8s.io/v1beta1", "admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding"},
+	{37, "networking.k8s.io/v1beta1", "networking.k8s.io/v1", "IPAddress ServiceCIDR"},
+	{37, "storage.k8s.io/v1beta1", "storage.k8s.io/v1", "VolumeAttributesClass"},
+	{38, "resource.k8s.io/v1beta1", "resource.k8s.io/v1", "DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice"},
+	{39, "resource.k8s.io/v1beta2", "resource.k8s.io/v1", "DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice"},
 }
 
 func (c *cluster) removalsOf(n *graph.Node) []removal {

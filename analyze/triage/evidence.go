@@ -22,7 +22,10 @@ type about struct{ kind, namespace, name string }
 
 func aboutRef(r snapshot.Ref) about { return about{r.Kind, r.Namespace, r.Name} }
 
-// A warning is an Event of type Warning.
+// killing is the reason of the one Normal Event that tells of a fault: a probe's kill.
+const killing = "Killing"
+
+// A warning is an Event of type Warning, or a probe's kill.
 type warning struct {
 	event.Facts
 	uid string
@@ -33,10 +36,10 @@ func (c *cluster) allWarnings() map[about][]warning {
 	return memo(c, "warnings", func() map[about][]warning {
 		all := map[about][]warning{}
 		for o, err := range snapshot.Objects(c.ctx, c.reader, snapshot.Query{Kind: snapshot.EventKind}, snapshot.Lean) {
-			if c.failed(err) || !bytes.Contains(o.JSON, []byte(corev1.EventTypeWarning)) {
+			if c.failed(err) || !bytes.Contains(o.JSON, []byte(corev1.EventTypeWarning)) && !bytes.Contains(o.JSON, []byte(" probe, will be restarted")) {
 				continue
 			}
-			if e := event.Read(o); e.Type == corev1.EventTypeWarning {
+			if e := event.Read(o); e.Type == corev1.EventTypeWarning || e.Reason == killing {
 				all[aboutRef(e.About)] = append(all[aboutRef(e.About)], warning{e, o.Get("involvedObject.uid").Str})
 			}
 		}

@@ -29,32 +29,54 @@ func extensionRules() []Rule {
 }
 
 // outage says why nothing answers for a Service, or "" if something may.
-func (c *cluster) outage(namespace, name string) string {
-	service := c.find(snapshot.ServiceKind, namespace, name)
-	switch {
-	case service == nil || service.Presence == graph.NotCaptured:
-		return ""
-	case service.Presence == graph.Missing:
-		return fmt.Sprintf("Service %s/%s is missing", namespace, name)
-	case pods.SelectorOf(c.read(service).Object) == nil || !c.covered(snapshot.PodKind, namespace):
-		return ""
-	case slices.ContainsFunc(c.targets(service, graph.Selects), isReady):
+func (c *cluster) outage(service *graph.Node) string {
+	if service == nil || service.Presence == graph.NotCaptured {
 		return ""
 	}
-	return fmt.Sprintf("Service %s/%s has no ready pod", namespace, name)
+	name, behind := fmt.Sprintf("Service %s/%s", service.Namespace, service.Name), c.targets(service, graph.Selects)
+	switch body := c.read(service); {
+	case service.Presence == graph.Missing:
+		return name + " is missing"
+	case c.lacksEndpoints(body):
+		return name + " has no endpoints"
+	case pods.SelectorOf(body.Object) == nil || !c.covered(snapshot.PodKind, service.Namespace) || slices.ContainsFunc(behind, c.serves):
+		return ""
+	case len(behind) == 1 && behind[0].Pod == nil && replicasOf(c.read(behind[0])).desired == 0:
+		return fmt.Sprintf("%s has no endpoints, since %s is scaled to zero", name, named(behind[0].Ref))
+	}
+	return name + " has no ready pod"
+}
+
+// lacksEndpoints goes by a Service's own slices, where its pods can't tell.
+func (c *cluster) lacksEndpoints(service object) bool {
+	if pods.SelectorOf(service.Object) != nil && c.covered(snapshot.PodKind, service.Namespace) || service.Get("spec.type").Str == "ExternalName" ||
+		!c.covered(endpointSliceKind, service.Namespace) && !c.covered(endpointsKind, service.Namespace) {
+		return false
+	}
+	return !slices.ContainsFunc(c.targets(service.Node, graph.HasEndpoints), func(n *graph.Node) bool {
+		list := c.read(n)
+		return list.Get("subsets.#.addresses|@flatten|#").Int() > 0 ||
+			slices.ContainsFunc(list.Get("endpoints").Array(), func(e gjson.Result) bool { return e.Get("conditions.ready").Type != gjson.False })
+	})
+}
+
+// calledService returns the node of the Service that a clientConfig or an APIService names.
+func (c *cluster) calledService(holder gjson.Result) *graph.Node {
+	return c.find(snapshot.ServiceKind, holder.Get("service.namespace").Str, holder.Get("service.name").Str)
 }
 
 func webhookDown(c *cluster, configuration object) []*observation {
 	var made []*observation
 	for _, hook := range configuration.Get("webhooks").Array() {
-		name, service := hook.Get("name").Str, hook.Get("clientConfig.service")
-		outage := c.outage(service.Get("namespace").Str, service.Get("name").Str)
+		name, service := hook.Get("name").Str, c.calledService(hook.Get("clientConfig"))
+		outage := c.outage(service)
 		if outage == "" {
 			continue
 		}
 		o := observe(configuration.Node, symptom, Critical, "webhook %s has nothing behind it: %s", name, outage).withState("refuses requests").
 			withFix("Bring its pods back, or delete %s if they are gone for good.", configuration.Ref)
-		o.mention, o.sharedCause = fmt.Sprintf("webhook %s has nothing behind it", name), outage
+		o.mention, o.sharedCause = fmt.Sprintf("webhook %s has nothing behind it", name), service.Namespace+"/"+service.Name
+		o.endangers, o.after = []*graph.Node{service}, c.targets(service, graph.Selects)
 		policy := hook.Get("failurePolicy").Str
 		if policy == "Ignore" || policy == "" && strings.HasSuffix(configuration.APIVersion, "beta1") {
 			o.severity, o.state = Warning, "is skipped"
@@ -81,13 +103,32 @@ func (c *cluster) refusedBy(hook gjson.Result) []*graph.Node {
 	return refused
 }
 
+// blameWebhook makes one finding of the workloads that are refused because a
+// webhook can't be called, though nothing shows to be wrong with its Service.
+func (c *cluster) blameWebhook(o *observation, said string) *observation {
+	_, rest, found := strings.Cut(said, `failed calling webhook "`)
+	if !found {
+		return o
+	}
+	name, _, _ := strings.Cut(rest, `"`)
+	o.sharedCause, o.message = "webhook "+name, "pods are refused: "+brief(said)
+	for _, kind := range webhookKinds {
+		for _, configuration := range c.byKind[kind] {
+			if slices.Contains(texts(c.read(configuration).Get("webhooks.#.name")), name) {
+				o.subject = configuration.Ref
+			}
+		}
+	}
+	return o.withFix("Make the webhook reachable from the API server, or delete its configuration if it is gone for good.")
+}
+
 // intercepts reports whether a webhook is asked about a workload's new pods.
 func (c *cluster) intercepts(hook gjson.Result, w object) bool {
 	lists := func(rule gjson.Result, field string, wanted ...string) bool {
 		return slices.ContainsFunc(texts(rule.Get(field)), func(value string) bool { return value == "*" || slices.Contains(wanted, value) })
 	}
 	matches := func(field string, set labels.Set) bool {
-		selector, err := pods.Matcher(snapshot.Decode[metav1.LabelSelector](snapshot.Object{JSON: []byte(hook.Get(field).Raw)}))
+		selector, err := pods.Matcher(decode[metav1.LabelSelector](hook.Get(field)))
 		return err == nil && selector.Matches(set)
 	}
 	return matches("namespaceSelector", c.namespaceLabels(w.Namespace)) && matches("objectSelector", pods.TemplateLabels(w.Object)) &&
@@ -112,8 +153,8 @@ func apiServiceUnavailable(c *cluster, api object) []*observation {
 		withState("unavailable").withEvidence(fmt.Sprintf("%s (%s)", available, c.ago(available.Since))).
 		withFix("Bring back the server behind it, or delete the APIService if that is gone for good.")
 	o.mention, o.corroboration = fmt.Sprintf("APIService %s is unavailable", api.Name), o.evidence
-	if service := api.Get("spec.service"); service.Exists() {
-		o.sharedCause = service.Get("namespace").Str + "/" + service.Get("name").Str
+	if service := c.calledService(api.Get("spec")); service != nil {
+		o.sharedCause, o.endangers = service.Namespace+"/"+service.Name, []*graph.Node{service}
 	}
 	return only(o)
 }

@@ -73,7 +73,7 @@ func resourceDegraded(c *cluster, o object) []*observation {
 			made.withEvidence(fmt.Sprintf("%s, which it names in %s, is missing", named(edge.To.Ref), edge.Field))
 		}
 	}
-	made.after = c.namedIn(o.Namespace, verdict.Message)
+	made.after = append(c.namedIn(o.Namespace, verdict.Message), c.awaitedWorkloads(o.Node, verdict.Message)...)
 	switch message := verdict.Message; {
 	case len(message) >= distinctive:
 		made.likeness = message[len(message)-distinctive:]
@@ -108,6 +108,35 @@ func (c *cluster) namedIn(namespace, message string) []*graph.Node {
 	return nodes
 }
 
+// awaitedWorkloads returns the workloads that a Kustomization or a release has
+// applied, if it failed in waiting for them.
+func (c *cluster) awaitedWorkloads(n *graph.Node, message string) []*graph.Node {
+	if !slices.ContainsFunc([]string{"health check", "timed out", "timeout", "deadline exceeded", "not ready"}, func(phrase string) bool {
+		return strings.Contains(strings.ToLower(message), phrase)
+	}) {
+		return nil
+	}
+	var workloads []*graph.Node
+	for edge := range c.graph.Dependencies(n, func(e graph.Edge) bool { return e.Type == graph.Manages }) {
+		if runsPods(edge.To) {
+			workloads = append(workloads, edge.To)
+		}
+	}
+	return workloads
+}
+
+// blamedByOperator returns the dead nodes, and the workloads of its own
+// namespaces, that a cluster operator's message names.
+func (c *cluster) blamedByOperator(o object, message string) []*graph.Node {
+	suspects := slices.DeleteFunc(slices.Clone(c.byKind[snapshot.NodeKind]), func(n *graph.Node) bool { return !c.nodeIsDown(n.Name) })
+	for _, namespace := range texts(o.Get(`status.relatedObjects.#(resource=="namespaces")#.name`)) {
+		for _, kind := range kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
+			suspects = append(suspects, c.in(kind, namespace)...)
+		}
+	}
+	return slices.DeleteFunc(suspects, func(n *graph.Node) bool { return !strings.Contains(message, n.Name) })
+}
+
 func operatorDegraded(c *cluster, o object) []*observation {
 	conditions := health.ConditionsOf(o.Object)
 	made := observe(o.Node, symptom, Warning, "").withFix("Mend what the message names; the operator's log has more.")
@@ -122,11 +151,17 @@ func operatorDegraded(c *cluster, o object) []*observation {
 	default:
 		return nil
 	}
-	made.message = fmt.Sprintf("%s is %s: %s", named(o.Ref), made.state, brief(condition.Explanation()))
+	made.mention = fmt.Sprintf("%s is %s", named(o.Ref), made.state)
+	made.message = joined(made.mention, brief(condition.Explanation()))
+	degraded := conditions.Get("Degraded")
+	if degraded.IsTrue() && degraded.Message != condition.Message {
+		made.message = joined(made.message+"; degraded", brief(degraded.Explanation()))
+	}
+	made.after = c.blamedByOperator(o, condition.Message+" "+degraded.Message)
 	made.withEvidence(fmt.Sprintf("%s=%s since %s", condition.Type, condition.Status, c.ago(condition.Since)))
 	made.corroboration = []string{made.message}
 	if o.GroupKind() == clusterVersionKind {
-		made.after = c.byKind[operatorKind]
+		made.after, made.mention = c.byKind[operatorKind], ""
 	}
 	// An operator repeats the conditions of its own configuration object.
 	for _, related := range o.Get(`status.relatedObjects.#(group=="` + operatorGroup + `")#`).Array() {
@@ -155,7 +190,9 @@ func (c *cluster) fromEvents() []*observation {
 		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name))
 	}) {
 		warnings := slices.DeleteFunc(slices.Clone(all[key]), func(w warning) bool {
-			return slices.Contains(routine, w.Reason) || c.beyond(w.LastSeen, recent+c.skew())
+			// A probe's failures tell something where a workload is there to show that they last.
+			lasting := w.Reason == "Unhealthy" && !c.inGrace(w.FirstSeen) && c.ownerByName(w.About) != nil
+			return slices.Contains(routine, w.Reason) && !lasting || c.beyond(w.LastSeen, recent+c.skew())
 		})
 		if len(warnings) > 0 && c.unseen(warnings[0].About) {
 			made = append(made, c.fromWarnings(warnings))
@@ -182,9 +219,9 @@ func (c *cluster) unseen(ref snapshot.Ref) bool {
 // fromWarnings takes one object's warnings, and returns nil if its workload
 // shows that the trouble is over.
 func (c *cluster) fromWarnings(warnings []warning) *observation {
-	// A back-off only says that something else went wrong before.
+	// A back-off only says that something else went wrong before, and probes fail along with it.
 	w := warnings[max(0, slices.IndexFunc(warnings, func(w warning) bool {
-		return w.Reason != "BackOff" && !strings.HasPrefix(w.Message, "Error: ErrImagePull") && !strings.HasPrefix(w.Message, "Error: ImagePullBackOff")
+		return w.Reason != "BackOff" && w.Reason != "Unhealthy" && !strings.HasPrefix(w.Message, "Error: ErrImagePull") && !strings.HasPrefix(w.Message, "Error: ImagePullBackOff")
 	}))]
 	o := &observation{
 		rule: eventsRule, role: symptom, severity: Warning, subject: w.About, at: c.graph.Find(w.About),
@@ -192,13 +229,17 @@ func (c *cluster) fromWarnings(warnings []warning) *observation {
 		fix:     "Mend what the event names. A snapshot with the object itself would say more.",
 	}
 	o.evidence, o.corroboration = []string{c.describeWarning(w)}, []string{c.describeWarning(w)}
+	if w.About.GroupKind() == snapshot.JobKind {
+		o.mention = brief(w.Message) // Its pods tell how it failed, but not that it gave up.
+	}
 	if owner := c.ownerByName(w.About); owner != nil {
 		if r := replicasOf(c.read(owner)); r.ready >= r.desired && r.created <= r.desired {
 			return nil
 		}
 		o.subject, o.at = owner.Ref, owner
 	}
-	if o.at != nil {
+	// A node's warnings seldom account for the trouble of its pods.
+	if o.at != nil && w.About.Kind != snapshot.NodeKind.Kind {
 		o.harms = []*graph.Node{o.at}
 	}
 	return blameLacking(o, w.Message)

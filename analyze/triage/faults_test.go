@@ -111,6 +111,20 @@ var faults = []fault{
 		objects: []string{plain("v1 ConfigMap", "settings", ""), deployment("runs", "envFrom: [{configMapRef: {name: settings}}]", "")},
 		then:    []string{"delete configmap settings"},
 	},
+	{namespace: "projected-key", rule: "key-missing", severity: Critical, message: "ConfigMap conf has no key app.ini", objects: []string{
+		statefulOn("volumeMounts: [{name: v, mountPath: /v}]", "volumes: [{name: v, projected: {sources: [{configMap: {name: conf, items: [{key: app.ini, path: a}]}}]}}],"),
+		plain("v1 ConfigMap", "conf", "data: {other: x}"),
+	}},
+	{namespace: "init-secret", rule: "secret-missing", severity: Critical, message: "Secret env is missing", objects: []string{
+		workload("DaemonSet", "", "runs", "", "initContainers: [{name: i, image: completes, envFrom: [{secretRef: {name: env}}]}],"),
+	}},
+	{namespace: "job-configmap", rule: "configmap-missing", severity: Warning, message: "ConfigMap input is missing$", objects: []string{
+		job("", "completes", "envFrom: [{configMapRef: {name: input}}]"),
+	}},
+	{namespace: "job-image", rule: "image-pull", severity: Warning, message: "unpullable:3", objects: []string{job("", "example.com/unpullable:3", "")}},
+	{namespace: "bare-oom", rule: "oom-killed", severity: Critical, message: `OOMKilled \(\d+ restarts\); it has no memory limit`, objects: []string{
+		plain("v1 Pod", "app", "spec: {containers: [{name: main, image: oom}]}"),
+	}},
 	{namespace: "bad-tag", rule: "image-pull", severity: Critical, message: "example.com/unpullable:9", objects: []string{deployment("example.com/unpullable:9", "", "")}},
 	{namespace: "no-pull-secret", rule: "image-pull", severity: Critical, message: "pull Secret registry is missing", objects: []string{
 		deployment("example.com/private:1", "", "imagePullSecrets: [{name: registry}],"),
@@ -147,7 +161,26 @@ var faults = []fault{
 	{namespace: "host-port", rule: "unschedulable", severity: Warning, message: "host port 8443", objects: []string{
 		workload("Deployment", "replicas: 3,", "runs", "ports: [{containerPort: 8443, hostPort: 8443}]", ""),
 	}},
+	{namespace: "anti-affinity", rule: "unschedulable", severity: Warning, message: "anti-affinity", objects: []string{
+		workload("Deployment", "replicas: 3,", "runs", "", "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
+			"[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: app}}}]}},"),
+	}},
+	{namespace: "no-scheduler", rule: "unschedulable", severity: Critical, message: "scheduler custom", objects: []string{oneReplica("runs", "schedulerName: custom,")}},
 
+	{namespace: "quota-claims", rule: "quota-exceeded", severity: Critical, message: "requests.storage used, and the next claim needs 5Gi", objects: []string{
+		plain("v1 ResourceQuota", "team", "spec: {hard: {requests.storage: 1Gi}}"),
+		workload("StatefulSet", "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 5Gi}}}}],", "runs", "", ""),
+	}},
+	{namespace: "quota-sets", rule: "quota-exceeded", severity: Critical, message: "count/replicasets.apps", objects: []string{
+		plain("v1 ResourceQuota", "team", "spec: {hard: {count/replicasets.apps: 0}}"), web,
+	}},
+	{namespace: "job-account", rule: "service-account-missing", severity: Warning, message: "ServiceAccount robot is missing$", objects: []string{
+		plain("batch/v1 Job", "app", "spec: {template: "+template("completes", "", "restartPolicy: Never, serviceAccountName: robot,")+"}"),
+	}},
+	{namespace: "hook-parked", rule: "webhook-down", severity: Critical, message: "Deployment app is scaled to zero", objects: []string{
+		webhook("hook-parked", "hook-parked"), workload("Deployment", "replicas: 0,", "runs", "", ""), service("selector: {app: app}, ports: [{port: 443}]"),
+		renamed("once", job("", "completes", "")),
+	}},
 	{namespace: "quota", rule: "quota-exceeded", severity: Warning, message: "ResourceQuota team .* 50m of 70m requests.cpu used", objects: []string{
 		plain("v1 ResourceQuota", "team", "spec: {hard: {requests.cpu: 70m}}"), statefulOn(smallCPU, ""),
 	}},
@@ -162,7 +195,7 @@ var faults = []fault{
 		workload("DaemonSet", "", "runs", "securityContext: {privileged: true}", ""),
 	}},
 	{namespace: "no-account", rule: "service-account-missing", severity: Critical, message: "ServiceAccount robot", objects: []string{statefulOn("", "serviceAccountName: robot,")}},
-	{namespace: "no-priority", rule: "priority-class-missing", severity: Critical, message: "PriorityClass urgent", objects: []string{deployment("runs", "", "priorityClassName: urgent,")}},
+	{namespace: "no-priority", rule: "priority-class-missing", severity: Critical, message: "PriorityClass urgent is missing$", objects: []string{deployment("runs", "", "priorityClassName: urgent,")}},
 	{namespace: "no-runtime", rule: "runtime-class-missing", severity: Critical, message: "RuntimeClass sandbox", objects: []string{deployment("runs", "", "runtimeClassName: sandbox,")}},
 	{namespace: "hook-gone", rule: "service-missing", severity: Critical, message: "Service app is missing; webhook hook-gone.example.com", objects: []string{
 		webhook("hook-gone", "hook-gone"), statefulOn("", ""),
@@ -182,7 +215,7 @@ var faults = []fault{
 		objects: []string{workload("Deployment", "replicas: 2, progressDeadlineSeconds: 15,", "runs", "", "")}, then: []string{"set image deploy/app main=creating"},
 	},
 	{namespace: "ordinal", rule: "crash-loop", severity: Critical, message: "stuck on app-0", objects: []string{workload("StatefulSet", "replicas: 3,", "crashes", "", "")}},
-	{namespace: "daemon-gap", rule: "unschedulable", severity: Warning, message: "memory", objects: []string{
+	{namespace: "daemon-gap", rule: "unschedulable", severity: Warning, message: "memory.*no ready pod on worker-2", objects: []string{
 		workload("DaemonSet", "", "runs", "resources: {requests: {memory: 20Gi}}", ""),
 	}},
 	{namespace: "job", rule: "job-failed", severity: Warning, message: "exits 1.*backoff limit of 0", objects: []string{job("backoffLimit: 0,", "crashes", "")}},
@@ -203,6 +236,12 @@ var faults = []fault{
 	{namespace: "hpa-metrics", rule: "autoscaler-without-metrics", severity: Warning, message: "metrics.k8s.io", objects: []string{deployment("runs", smallCPU, ""), autoscaler("app")}},
 	{namespace: "budget", rule: "budget-blocks-drain", severity: Warning, message: "minAvailable is 2, of 2 pods", objects: []string{
 		web, plain("policy/v1 PodDisruptionBudget", "app", "spec: {minAvailable: 2, selector: {matchLabels: {app: app}}}"),
+	}},
+	{namespace: "two-budgets", rule: "budget-blocks-drain", severity: Warning, message: "PodDisruptionBudgets a, b block", objects: []string{
+		web, plain("policy/v1 PodDisruptionBudget", "a", "spec: {minAvailable: 1, selector: {}}"), plain("policy/v1 PodDisruptionBudget", "b", "spec: {maxUnavailable: 1, selector: {}}"),
+	}},
+	{namespace: "bare-budget", rule: "budget-blocks-drain", severity: Warning, message: "no controller", objects: []string{
+		plain("v1 Pod", "app", "spec: {containers: [{name: main, image: runs}]}"), plain("policy/v1 PodDisruptionBudget", "app", "spec: {maxUnavailable: 1, selector: {}}"),
 	}},
 
 	{namespace: "selector", rule: "selector-matches-nothing", severity: Critical, message: `selector name=app .* \(nearest: app=app\)`, objects: []string{
@@ -249,7 +288,7 @@ var faults = []fault{
 		claim("data", `storageClassName: ""`), oneReplica("runs", mountsData),
 	}},
 	{
-		namespace: "lost", rule: "volume-missing", severity: Critical, message: "PersistentVolume lost is missing.*claim data is Lost",
+		namespace: "lost", rule: "volume-missing", severity: Critical, message: "PersistentVolume lost is missing; claim data is Lost",
 		objects: []string{volume("lost", ""), claim("data", `storageClassName: ""`)},
 		then:    []string{"delete pv lost --wait=false", `patch pv lost -p {"metadata":{"finalizers":null}}`},
 	},
@@ -274,7 +313,7 @@ var faults = []fault{
 	},
 
 	// The node is killed after the commands, and the second replica finds no other.
-	{namespace: "dead-node", rule: "node-not-ready", severity: Critical, message: "edge-1 stopped reporting", objects: []string{
+	{namespace: "dead-node", rule: "node-not-ready", severity: Critical, message: "^node edge-1 stopped reporting; no other node has pool=edge$", objects: []string{
 		deployment("runs", httpPort, "nodeSelector: {pool: edge}, tolerations: [{key: edge}],"), service(toHTTP), ingress("number: 80", ""),
 	}},
 	{
@@ -288,7 +327,7 @@ var faults = []fault{
 	{
 		namespace: "broken-api", rule: "apiservice-unavailable", severity: Critical, message: "v1.broken.example.com is unavailable.*namespace broken-api",
 		objects: []string{plain("apiregistration.k8s.io/v1 APIService", "v1.broken.example.com", `spec: {group: broken.example.com, version: v1, `+
-			`groupPriorityMinimum: 1, versionPriority: 1, insecureSkipTLSVerify: true, service: {namespace: healthy, name: parked}}`)},
+			`groupPriorityMinimum: 1, versionPriority: 1, insecureSkipTLSVerify: true, service: {namespace: kube-public, name: parked}}`)},
 		then: []string{"delete namespace broken-api --wait=false"},
 	},
 	{namespace: "leader", rule: "leader-lease-stale", severity: Warning, message: "operator-1 last renewed", objects: []string{

@@ -148,11 +148,20 @@ func merge(group []*root) Finding {
 	evidence, mentions := firstFew{most: mostEvidence}, firstFew{most: mostMentions}
 	evidence.add(first.evidence...)
 	seen := map[*graph.Node]bool{}
+	// One replica's evidence stands for that of the others.
+	type witness struct {
+		rule    string
+		subject snapshot.Ref
+	}
+	heard := map[witness]bool{}
 	for _, r := range group {
 		for _, o := range r.folded {
 			f.Severity = worse(f.Severity, o.severity)
 			mentions.add(o.mention)
-			evidence.add(o.corroboration...)
+			if w := (witness{o.rule, o.subject}); !heard[w] {
+				heard[w] = true
+				evidence.add(o.corroboration...)
+			}
 		}
 		for _, step := range r.steps {
 			if !seen[step.node] {

@@ -24,12 +24,12 @@ type step struct {
 // that no other one reaches. Causes go first, so that a symptom is a root only
 // where no cause is known.
 func (c *cluster) fold(observations []*observation) []*root {
-	f := folder{graph: c.graph, at: map[*graph.Node][]*observation{}, after: map[*graph.Node][]*observation{}, explained: map[*observation]bool{}}
+	f := folder{graph: c.graph, foldable: map[*graph.Node][]*observation{}, waiting: map[*graph.Node][]*observation{}, explained: map[*observation]bool{}}
 	for _, o := range observations {
 		if o.role != cause {
-			f.at[o.at] = append(f.at[o.at], o)
+			f.foldable[o.at] = append(f.foldable[o.at], o)
 			for _, n := range o.after {
-				f.after[n] = append(f.after[n], o)
+				f.waiting[n] = append(f.waiting[n], o)
 			}
 		}
 	}
@@ -46,9 +46,9 @@ func (c *cluster) fold(observations []*observation) []*root {
 
 type folder struct {
 	graph *graph.Graph
-	// at and after index the observations that can be folded.
-	at, after map[*graph.Node][]*observation
-	explained map[*observation]bool
+	// foldable indexes observations by their object, and waiting by what would explain them.
+	foldable, waiting map[*graph.Node][]*observation
+	explained         map[*observation]bool
 }
 
 // A walk is a breadth-first search, whose queue is the root's steps.
@@ -63,8 +63,8 @@ func (f *folder) walkFrom(o *observation) *root {
 	w := walk{folder: f, root: &root{observation: o}, reached: map[*graph.Node]bool{}, taken: map[*observation]bool{o: true}}
 	w.reach(nil, o.harms...)
 	w.takeWaiting(o.at)
-	for i := 0; i < len(w.steps); i++ {
-		w.visit(i)
+	for visited := 0; len(w.steps) > visited; visited++ {
+		w.visit(visited)
 	}
 	for _, folded := range append([]*observation{o}, w.folded...) {
 		w.reach(nil, folded.endangers...)
@@ -82,10 +82,10 @@ func (w *walk) reach(through *graph.Node, nodes ...*graph.Node) {
 
 func (w *walk) visit(i int) {
 	n := w.steps[i].node
-	if n == w.observation.at {
+	if n == w.at {
 		w.steps[i].state, w.steps[i].severity = w.state, w.severity
 	}
-	for _, o := range w.folder.at[n] {
+	for _, o := range w.foldable[n] {
 		if !w.explains(o) {
 			continue
 		}
@@ -96,7 +96,9 @@ func (w *walk) visit(i int) {
 	}
 	w.takeWaiting(n)
 	for edge := range w.graph.In(n) {
-		if edge.Needed() && (conducts(edge) || slices.ContainsFunc(w.folder.at[edge.From], w.explains)) {
+		// A pod that has ended relies on nothing any more.
+		ended := edge.From.Pod != nil && edge.From.Pod.Finished()
+		if !ended && edge.Needed() && (conducts(edge) || slices.ContainsFunc(w.foldable[edge.From], w.explains)) {
 			w.reach(n, edge.From)
 		}
 	}
@@ -104,7 +106,7 @@ func (w *walk) visit(i int) {
 
 // takeWaiting reaches the observations that name n as what would explain them.
 func (w *walk) takeWaiting(n *graph.Node) {
-	for _, o := range w.folder.after[n] {
+	for _, o := range w.waiting[n] {
 		if w.explains(o) {
 			w.reach(n, o.at)
 		}
@@ -123,12 +125,13 @@ func (w *walk) take(o *observation) {
 }
 
 // conducts reports whether harm passes along an edge to an object that shows
-// none itself: a workload is affected by its pods, and a route by its backend.
+// none itself: a workload is affected by its pods, a route by its backend, and
+// a composite by its parts.
 func conducts(e graph.Edge) bool {
 	switch e.To.GroupKind() {
 	case snapshot.PodKind, snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind, snapshot.JobKind:
 		return e.Type == graph.Owns
 	default:
-		return e.Type == graph.RoutesTo
+		return e.Type == graph.RoutesTo || e.Type == graph.Composes
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+
 	// A schedule's zone must mean the same on every machine.
 	_ "time/tzdata"
 
@@ -15,6 +16,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 func jobRules() []Rule {
@@ -22,6 +24,10 @@ func jobRules() []Rule {
 		{
 			Name: "job-failed", Kinds: kinds(snapshot.JobKind), check: jobFailed,
 			Description: "A Job has failed for good. A CronJob's runs make one finding, until a later one succeeds.",
+		},
+		{
+			Name: "job-failing", Kinds: kinds(snapshot.JobKind), check: jobFailing,
+			Description: "A Job has attempts left, but has failed twice or more and never succeeded.",
 		},
 		{
 			Name: "cronjob-missed", Kinds: kinds(snapshot.CronJobKind), check: cronJobMissed,
@@ -58,11 +64,31 @@ func jobFailed(c *cluster, job object) []*observation {
 	}
 	o := observe(job.Node, symptom, Warning, "%s failed: %s", named(job.Ref), how).withState("failed").
 		withEvidence(fmt.Sprintf("%s (%s)", failed, c.ago(failed.Since))).withFix("Mend what made it fail, then run it again and delete this Job.")
+	if len(job.Owners) == 0 {
+		o.mention = o.message
+	}
+	return only(c.explainJob(o, job, "failed", how))
+}
+
+func jobFailing(c *cluster, job object) []*observation {
+	failures := int(job.Get("status.failed").Int())
+	if failures < 2 || job.Get("status.succeeded").Int() > 0 || jobIsIdle(job) ||
+		slices.ContainsFunc(c.podsOf(job.Node), func(n *graph.Node) bool { return isReady(n) && !c.within(n.Created, grace) }) {
+		return nil
+	}
+	how := words.Count(failures, "attempt") + " so far"
+	o := observe(job.Node, symptom, Warning, "%s keeps failing: %s", named(job.Ref), how).withState("failing").
+		withFix("Mend what makes it fail before its backoff limit is reached.")
+	return only(c.explainJob(o, job, "keeps failing", how))
+}
+
+// explainJob adds how a Job's last pod ended, and returns nil if its CronJob has recovered.
+func (c *cluster) explainJob(o *observation, job object, verb, how string) *observation {
 	o.endangers = slices.DeleteFunc(c.targets(job.Node, graph.Owns), func(n *graph.Node) bool { return n.Pod == nil || n.Pod.Phase != corev1.PodFailed })
 	if len(o.endangers) > 0 {
 		last := slices.MaxFunc(o.endangers, func(a, b *graph.Node) int { return a.Created.Compare(b.Created) })
 		if text, evidence := c.failure(c.read(last)); text != "" {
-			o.message = fmt.Sprintf("%s failed: %s; %s", named(job.Ref), text, how)
+			o.message = fmt.Sprintf("%s %s: %s; %s", named(job.Ref), verb, text, how)
 			o.withEvidence(evidence...)
 		}
 	}
@@ -75,8 +101,10 @@ func jobFailed(c *cluster, job object) []*observation {
 		}
 		o.subject = owner.Ref
 		o.withFix("Mend what made it fail. The next run that succeeds clears this.")
+		// Whatever ails one run most likely ended the others.
+		o.after = slices.DeleteFunc(c.targets(owner, graph.Owns), func(run *graph.Node) bool { return !run.Created.After(job.Created) })
 	}
-	return only(o)
+	return o
 }
 
 func (c *cluster) succeededSince(cronJob *graph.Node, t time.Time) bool {
@@ -128,6 +156,9 @@ func cronJobMissed(c *cluster, o object) []*observation {
 	made := observe(o.Node, symptom, Warning, "%s missed its schedule %q; %s", named(o.Ref), o.Get("spec.schedule").Str, last).
 		withState("overdue").withEvidence(c.events(*o.Entry)...).
 		withFix("Check that kube-controller-manager is running, and read the CronJob's events.")
+	if manager := c.find(leaseKind, "kube-system", controllerManager); manager != nil {
+		made.after = []*graph.Node{manager}
+	}
 	switch active := texts(o.Get("status.active.#.name")); {
 	case len(active) > 0 && o.Get("spec.concurrencyPolicy").Str == "Forbid":
 		made.message += fmt.Sprintf(", and Job %s still runs while concurrencyPolicy is Forbid", some(active))

@@ -30,6 +30,7 @@ func missingRules() []Rule {
 		missing("service-account-missing", "Pods are to run as a ServiceAccount that does not exist.", serviceAccountKind),
 		missing("priority-class-missing", "Pods name a PriorityClass that does not exist.", schema.GroupKind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}),
 		missing("runtime-class-missing", "Pods name a RuntimeClass that does not exist.", schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}),
+		missing("node-missing", "Pods are bound by name to a node that does not exist.", snapshot.NodeKind),
 		missing("claim-missing", "A pod mounts a PersistentVolumeClaim that does not exist.", claimKind),
 		missing("volume-missing", "A claim is bound to, or asks for, a PersistentVolume that does not exist.", volumeKind),
 		missing("storage-class-missing", "A claim asks for a StorageClass that does not exist.", storageClassKind),
@@ -58,7 +59,7 @@ func (c *cluster) needOf(e graph.Edge) (need, bool) {
 		return n, false
 	case e.From.Pod != nil:
 		return c.podsNeed(n)
-	case slices.Contains(podOwners, kind) || kind == snapshot.DeploymentKind || kind == snapshot.CronJobKind:
+	case runsPods(e.From) || kind == snapshot.CronJobKind:
 		return c.workloadsNeed(n)
 	case kind == ingressKind || kind.Group == gatewayGroup || kind.Group == "route.openshift.io":
 		return c.routesNeed(n), true
@@ -76,6 +77,9 @@ func atAdmission(e graph.Edge) bool { return e.Type == graph.HasClass || e.Type 
 func (c *cluster) podsNeed(n need) (need, bool) {
 	p := n.From.Pod
 	n.blocked = !atAdmission(n.Edge) && p.Failing && (p.Phase == corev1.PodPending || strings.HasSuffix(p.Status, "CreateContainerConfigError"))
+	if n.Type == graph.RunsOn { // A pod that has started was there, and is about to be collected.
+		return n, p.Status == string(corev1.PodPending)
+	}
 	// A mirror pod's references are never resolved, and a priority is copied at creation.
 	mirror := len(n.From.Owners) > 0 && n.From.Owners[0].Kind == snapshot.NodeKind.Kind
 	return n, !p.Finished() && !p.Terminating && !mirror && n.Type != graph.HasClass
@@ -83,6 +87,9 @@ func (c *cluster) podsNeed(n need) (need, bool) {
 
 func (c *cluster) workloadsNeed(n need) (need, bool) {
 	w := c.read(n.From)
+	if !deletionTime(w).IsZero() {
+		return n, false
+	}
 	if w.GroupKind() == snapshot.CronJobKind {
 		return n, !w.Get("spec.suspend").Bool()
 	}
@@ -149,9 +156,10 @@ func (c *cluster) lack(absent *graph.Node, edges []graph.Edge, what string) *obs
 func missingObject(c *cluster, absent object) []*observation {
 	kind := absent.GroupKind()
 	existing := names(c.in(kind, absent.Namespace))
-	hint := alternatives(absent.Name, existing)
-	if absent.Namespace != "" && spelling.Nearest(absent.Name, existing) == "" {
-		hint = "" // What else a namespace has is seldom a substitute, unlike another class.
+	candidates := slices.DeleteFunc(slices.Clone(existing), func(name string) bool { return strings.HasPrefix(name, "system-") })
+	hint := alternatives(absent.Name, candidates)
+	if !strings.HasSuffix(absent.Kind, "Class") && spelling.Nearest(absent.Name, candidates) == "" {
+		hint = "" // Another class may do, but seldom another Secret or volume.
 	}
 	o := c.lack(absent.Node, slices.Collect(c.graph.In(absent.Node)), named(absent.Ref)+" is missing"+hint)
 	if o == nil || strings.HasPrefix(absent.Name, "system-") && absent.Kind == "PriorityClass" {
@@ -187,7 +195,8 @@ func missingKeys(c *cluster, o object) []*observation {
 	var made []*observation
 	for _, key := range slices.Sorted(maps.Keys(users)) {
 		lack := c.lack(o.Node, users[key], fmt.Sprintf("%s has no key %s%s", named(o.Ref), key, alternatives(key, has)))
-		if lack != nil {
+		// Some collectors empty what they keep, and the pods that run had the key.
+		if lack != nil && (len(has)+len(lack.harms) > 0 || c.firstHand()) {
 			lack.role, lack.detail, lack.state = cause, key, "lacks "+key
 			made = append(made, lack.withFix("Add the key to %s, or correct it where it is referred to.", o.Ref))
 		}

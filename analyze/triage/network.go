@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/analyze/graph"
@@ -30,6 +31,10 @@ func networkRules() []Rule {
 			Description: "An Ingress or route leads to a port that its Service does not have.",
 		},
 		{
+			Name: "reference-not-granted", Kinds: kinds(snapshot.ServiceKind, secretKind), Needs: kinds(grantKind), wants: usedAcrossNamespaces, check: referenceNotGranted,
+			Description: "A Gateway or route refers to a Service or Secret of another namespace, and no ReferenceGrant there permits it.",
+		},
+		{
 			Name: "load-balancer-pending", Kinds: service, check: loadBalancerPending,
 			Description: "A Service of type LoadBalancer has no address.",
 		},
@@ -52,7 +57,9 @@ func selectorMatchesNothing(c *cluster, service object) []*observation {
 	o := observe(service.Node, cause, Warning, "selector %s of Service %s matches no pod", labels.Set(selector.MatchLabels), service.Name).
 		withState("no endpoints").withFix("Deploy what the Service is for, or delete it.")
 	nearest, pod, likeness := c.nearestLabels(service.Namespace, selector.MatchLabels)
-	switch orphan := pod != nil && len(c.sources(pod, graph.Selects)) == 0; {
+	switch orphan := pod != nil && !c.hasService(pod); {
+	case service.Namespace == "kube-system" && service.Get("spec.clusterIP").Str == "None":
+		o.severity = Info // Monitoring charts leave these for a control plane that may be out of sight.
 	case likeness >= 0.5 || orphan && len(nearest) > 0:
 		o.message += fmt.Sprintf(" (nearest: %s)", nearest)
 		o.withEvidence(fmt.Sprintf("pod %s has the labels %s", pod.Name, pod.Labels)).withFix("Correct the Service's selector, or the pods' labels.")
@@ -80,19 +87,30 @@ func (c *cluster) awaitsPods(service object, selector labels.Set) bool {
 	return selector.Has("statefulset.kubernetes.io/pod-name") || selector.Has("rollouts-pod-template-hash")
 }
 
+func (c *cluster) hasService(pod *graph.Node) bool {
+	return slices.ContainsFunc(c.sources(pod, graph.Selects), func(n *graph.Node) bool { return n.GroupKind() == snapshot.ServiceKind })
+}
+
 // nearestLabels finds the pod that a selector was most likely meant for, and
 // returns its labels in place of those that don't match.
 func (c *cluster) nearestLabels(namespace string, selector labels.Set) (nearest labels.Set, pod *graph.Node, likeness float64) {
-	tried := map[snapshot.Ref]bool{}
+	// A pod that no Service has yet is the likelier one.
+	const forOrphan = 0.3
+	tried, best := map[snapshot.Ref]bool{}, -1.0
 	for _, n := range c.in(snapshot.PodKind, namespace) {
 		// Replicas have the same labels.
-		workload := c.workloads.Of(*n.Entry)
+		workload := c.workloadOf(n)
 		if tried[workload] || n.Pod.Finished() {
 			continue
 		}
 		tried[workload] = true
-		if differing, score := compareLabels(selector, n.Labels); score > likeness || pod == nil {
-			nearest, pod, likeness = differing, n, score
+		differing, score := compareLabels(selector, n.Labels)
+		rank := score
+		if len(differing) > 0 && !c.hasService(n) {
+			rank += forOrphan
+		}
+		if rank > best {
+			nearest, pod, likeness, best = differing, n, score, rank
 		}
 	}
 	return nearest, pod, likeness
@@ -131,8 +149,7 @@ func compareLabels(selector, has labels.Set) (differing labels.Set, score float6
 
 func serviceWithoutEndpoints(c *cluster, service object) []*observation {
 	selected := c.targets(service.Node, graph.Selects)
-	if slices.ContainsFunc(selected, func(n *graph.Node) bool { return isReady(n) && !c.nodeIsDown(n.Pod.Node) }) ||
-		service.Get("spec.publishNotReadyAddresses").Bool() {
+	if slices.ContainsFunc(selected, c.serves) || service.Get("spec.publishNotReadyAddresses").Bool() {
 		return nil
 	}
 	wanted := slices.ContainsFunc(selected, func(n *graph.Node) bool {
@@ -148,10 +165,44 @@ func serviceWithoutEndpoints(c *cluster, service object) []*observation {
 		withFix("See why its pods are not ready: 'cmt pods' lists them."))
 }
 
+func crossesNamespaces(e graph.Edge) bool {
+	return e.From.Namespace != e.To.Namespace && (e.Type == graph.RoutesTo || e.Type == graph.Uses) &&
+		e.From.GroupKind().Group == gatewayGroup && e.From.Namespace != "" && e.Needed() && !e.Guessed
+}
+
+func usedAcrossNamespaces(c *cluster, n *graph.Node) bool {
+	for edge := range c.graph.In(n) {
+		if crossesNamespaces(edge) {
+			return true
+		}
+	}
+	return false
+}
+
+func referenceNotGranted(c *cluster, o object) []*observation {
+	var made []*observation
+	for edge := range c.graph.In(o.Node) {
+		permits := func(n *graph.Node) bool {
+			grant := c.read(n)
+			return slices.ContainsFunc(grant.Get("spec.from").Array(), func(from gjson.Result) bool {
+				return from.Get("kind").Str == edge.From.Kind && from.Get("namespace").Str == edge.From.Namespace
+			}) && slices.ContainsFunc(grant.Get("spec.to").Array(), func(to gjson.Result) bool {
+				return to.Get("kind").Str == o.Kind && cmp.Or(to.Get("name").Str, o.Name) == o.Name
+			})
+		}
+		if crossesNamespaces(edge) && !slices.ContainsFunc(c.in(grantKind, o.Namespace), permits) {
+			refused := observe(edge.From, cause, Critical, "%s refers to %s %s/%s, and no ReferenceGrant there permits it", named(edge.From.Ref), o.Kind, o.Namespace, o.Name).
+				withState("reference not permitted").withFix("Create a ReferenceGrant in namespace %s for the %ss of %s.", o.Namespace, edge.From.Kind, edge.From.Namespace)
+			refused.detail, made = o.Namespace, append(made, refused)
+		}
+	}
+	return made
+}
+
 func loadBalancerPending(c *cluster, service object) []*observation {
 	spec := service.Get("spec")
 	if spec.Get("type").Str != "LoadBalancer" || !service.Get("status").Exists() || service.Get("status.loadBalancer.ingress.#").Int() > 0 ||
-		spec.Get("externalIPs.#").Int() > 0 || c.within(service.Created, grace) {
+		spec.Get("externalIPs.#").Int() > 0 || c.inGrace(service.Created) || !deletionTime(service).IsZero() {
 		return nil
 	}
 	why := cmp.Or(brief(c.lastWarning(*service.Entry, "")), "no controller has given it an address")

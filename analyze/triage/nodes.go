@@ -55,8 +55,8 @@ func nodeNotReady(c *cluster, node object) []*observation {
 	if ready.IsFalse() {
 		o.message = joined("node "+node.Name+" is not ready", brief(cmp.Or(ready.Message, ready.Reason)))
 		o.withFix("Read the kubelet's log on the node; the container runtime and the network plugin are the usual causes.")
-		if c.opts.Judge.Of(node.Object).Health == health.Progressing {
-			o.role = transient
+		if c.inGrace(node.Created) {
+			o.role = transient // It is joining.
 		}
 	}
 	o.withState("not ready").withEvidence(fmt.Sprintf("%s (%s)", ready, c.ago(ready.Since)))
@@ -73,19 +73,52 @@ func nodePressure(c *cluster, node object) []*observation {
 	if !strings.Contains(verdict, "Pressure") {
 		o.withFix("Look into the condition on the node, and drain it meanwhile.")
 	}
-	o.harms = slices.DeleteFunc(c.sources(node.Node, graph.RunsOn), func(n *graph.Node) bool { return n.Pod == nil || n.Pod.Status != evicted })
+	o.harms = slices.DeleteFunc(c.sources(node.Node, graph.RunsOn), func(n *graph.Node) bool {
+		return n.Pod == nil || n.Pod.Status != evicted || !evictedFor(verdict, c.read(n).Get("status.message").Str)
+	})
 	return only(o)
 }
 
-// controlPlaneVersion is the API server's, or failing that the newest
-// kubelet's, which the server must at least have.
+// evictedFor reports whether a node's conditions account for an eviction. A pod
+// may also be evicted for passing a limit of its own.
+func evictedFor(conditions, message string) bool {
+	_, resource, found := strings.Cut(message, "low on resource: ")
+	switch {
+	case !found:
+		return !strings.Contains(message, " limit")
+	case strings.HasPrefix(resource, "memory"):
+		return strings.Contains(conditions, "MemoryPressure")
+	case strings.HasPrefix(resource, "pids"):
+		return strings.Contains(conditions, "PIDPressure")
+	}
+	return strings.Contains(conditions, "DiskPressure")
+}
+
+// controlPlaneVersion is the API server's. If that is not recorded, its pod's
+// image tells, or failing that the newest kubelet of the control plane, or of all.
 func (c *cluster) controlPlaneVersion() *version.Version {
 	return memo(c, "version", func() (newest *version.Version) {
 		if info := c.manifest.Cluster.Version; info != nil {
 			newest, _ = version.ParseGeneric(info.GitVersion)
 			return newest
 		}
-		c.eachObject(c.byKind[snapshot.NodeKind], func(node object) {
+		for _, pod := range c.in(snapshot.PodKind, "kube-system") {
+			if pod.Labels["component"] == "kube-apiserver" {
+				image := c.read(pod).Get("spec.containers.0.image").Str
+				if v, err := version.ParseGeneric(image[strings.LastIndex(image, ":")+1:]); err == nil && (newest == nil || v.GreaterThan(newest)) {
+					newest = v
+				}
+			}
+		}
+		if newest != nil {
+			return newest
+		}
+		nodes := c.byKind[snapshot.NodeKind]
+		isWorker := func(n *graph.Node) bool { return !n.Labels.Has("node-role.kubernetes.io/control-plane") }
+		if own := slices.DeleteFunc(slices.Clone(nodes), isWorker); len(own) > 0 {
+			nodes = own
+		}
+		c.eachObject(nodes, func(node object) {
 			if v := kubeletVersion(node); v != nil && (newest == nil || v.GreaterThan(newest)) {
 				newest = v
 			}
@@ -109,10 +142,10 @@ func versionSkew(c *cluster, node object) []*observation {
 		allowed = 2
 	}
 	behind := int(server.Minor()) - int(kubelet.Minor())
-	o := remark(node.Node, Warning, "version skew: kubelet v%s is newer than the control plane's v%s", kubelet, server).
+	o := remark(node.Node, Warning, "version skew: kubelet v%s on %s is newer than the control plane's v%s", kubelet, node.Name, server).
 		withFix("Upgrade the control plane first, or take the kubelet back.")
 	if behind > allowed {
-		o.message = fmt.Sprintf("version skew: kubelet v%s is %d minor versions behind v%s, and %d are supported", kubelet, behind, server, allowed)
+		o.message = fmt.Sprintf("version skew: kubelet v%s on %s is %d minor versions behind v%s, and %d are supported", kubelet, node.Name, behind, server, allowed)
 		o.withFix("Upgrade or replace the node.")
 	} else if behind >= 0 {
 		return nil

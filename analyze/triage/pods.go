@@ -41,9 +41,8 @@ func podRules() []Rule {
 			Description: "The kubelet evicted or rejected a pod. After an hour, that is history and only info.",
 		},
 		{
-			Name: "pod-failed", Kinds: pod, check: podFailed,
-			wants:       func(_ *cluster, n *graph.Node) bool { return n.Pod.Phase == corev1.PodFailed && len(n.Owners) == 0 },
-			Description: "A pod that no controller will replace has failed.",
+			Name: "pod-failed", Kinds: pod, wants: failedAlone, check: podFailed,
+			Description: "A pod has failed, and no controller in the snapshot speaks for it. After a day, that is only info.",
 		},
 	}
 }
@@ -67,55 +66,6 @@ func schedulingGated(c *cluster, o object) []*observation {
 	return only(c.observePod(o.Node, cause, "held by the scheduling gate %s", some(gates)).
 		withEvidence(fmt.Sprintf("pod %s was created %s", o.Name, c.ago(o.Created))).
 		withFix("See why the controller that owns the gate has not lifted it, or remove the gate from the pod."))
-}
-
-func multiAttach(c *cluster, o object) []*observation {
-	for _, claim := range c.targets(o.Node, graph.Mounts) {
-		if claim.GroupKind() != claimKind {
-			continue
-		}
-		modes := texts(c.read(claim).Get("spec.accessModes"))
-		if !slices.Equal(modes, []string{string(corev1.ReadWriteOnce)}) || c.unattached(claim) {
-			continue
-		}
-		for _, holder := range c.sources(claim, graph.Mounts) {
-			if p := holder.Pod; p == nil || p.Node == "" || p.Node == o.Pod.Node || p.Phase != corev1.PodRunning {
-				continue
-			}
-			made := c.observePod(o.Node, symptom, "Multi-Attach: claim %s is ReadWriteOnce and in use on node %s by pod %s, so it cannot be attached on %s",
-				claim.Name, holder.Pod.Node, holder.Name, o.Pod.Node).withEvidence(c.events(*o.Entry, "FailedAttachVolume", "FailedMount")...).
-				withFix("Stop the other pod, or keep both on one node. A Deployment with such a volume needs the Recreate strategy.")
-			if made.subject, made.after = claim.Ref, []*graph.Node{holder}; holder.Pod.Terminating && !c.nodeIsDown(holder.Pod.Node) {
-				made.role = transient
-			}
-			return only(made)
-		}
-	}
-	return nil
-}
-
-// unattached reports whether a claim's volume is of a sort that any number of
-// nodes can mount, whatever its access mode says.
-func (c *cluster) unattached(claim *graph.Node) bool {
-	return slices.ContainsFunc(c.targets(claim, graph.BoundTo), func(volume *graph.Node) bool {
-		return c.read(volume).Get("spec.nfs").Exists()
-	})
-}
-
-func notSetUp(c *cluster, o object) []*observation {
-	reasons := []string{"FailedAttachVolume", "FailedMount", "FailedMapVolume", "FailedCreatePodSandBox", "NetworkNotReady"}
-	warnings := c.warnings(*o.Entry, reasons...)
-	if len(warnings) == 0 {
-		return nil
-	}
-	// "Unable to attach or mount volumes: timed out" follows the warning that says why.
-	w := warnings[max(0, slices.IndexFunc(warnings, func(w warning) bool { return !strings.HasPrefix(w.Message, "Unable to ") }))]
-	made := c.observePod(o.Node, symptom, "%s", joined(w.Reason, brief(w.Message))).withEvidence(c.events(*o.Entry, reasons...)...).
-		withFix("Mend what the message names. The kubelet's log on node %s has more.", o.Pod.Node)
-	if made.corroboration = made.evidence; c.within(o.Created, grace) {
-		made.role = transient
-	}
-	return only(blameLacking(made, w.Message))
 }
 
 // endOf returns when a pod was last heard of.
@@ -142,14 +92,48 @@ func podEvicted(c *cluster, o object) []*observation {
 	made := c.observePod(o.Node, symptom, "%s", joined(fmt.Sprintf("a pod %s node %s", verb, o.Pod.Node), brief(status.Message))).
 		withEvidence(fmt.Sprintf("pod %s ended %s", o.Name, c.ago(endOf(o)))).
 		withFix("Give the pod requests and limits that match what it uses, or make room on the node. Then delete the failed pods.")
-	if len(o.Owners) > 0 {
-		// Its controller has moved on, and whatever ails that now is another matter.
-		made.harms, made.endangers = nil, made.harms
-		if c.beyond(endOf(o), time.Hour) {
-			made.severity = Info
+	var outcome health.Conditions
+	for _, owner := range c.sources(o.Node, graph.Owns) {
+		if owner.GroupKind() == snapshot.JobKind {
+			outcome = health.ConditionsOf(c.read(owner).Object)
 		}
 	}
+	if len(o.Owners) > 0 && !outcome.Get("Failed").IsTrue() {
+		// Its controller has moved on, and whatever ails that now is another matter.
+		made.harms, made.endangers = nil, made.harms
+	}
+	if len(o.Owners) > 0 && (c.beyond(endOf(o), time.Hour) || outcome.Get("Complete").IsTrue()) {
+		made.severity = Info
+	}
+	if made.mention = "it has evicted pods"; status.Reason != evicted {
+		made.mention = ""
+	}
 	return only(made)
+}
+
+// failedAlone passes over the failed pods that a controller replaces or reports on.
+func failedAlone(c *cluster, n *graph.Node) bool {
+	return n.Pod.Phase == corev1.PodFailed && !slices.ContainsFunc(c.sources(n, graph.Owns), func(owner *graph.Node) bool {
+		if owner.GroupKind() == snapshot.JobKind && owner.Presence == graph.NotCaptured {
+			return c.outdone(n)
+		}
+		return owner.Pod == nil
+	})
+}
+
+// outdone reports whether a later pod of the same workload has done better than a failed one.
+func (c *cluster) outdone(failed *graph.Node) bool {
+	latest := memo(c, "unfailed in "+failed.Namespace, func() map[snapshot.Ref]time.Time {
+		latest := map[snapshot.Ref]time.Time{}
+		for _, n := range c.in(snapshot.PodKind, failed.Namespace) {
+			if w := c.workloadOf(n); !n.Pod.Failing && !n.Created.Before(latest[w]) {
+				latest[w] = n.Created
+			}
+		}
+		return latest
+	})
+	created, found := latest[c.workloadOf(failed)]
+	return found && !created.Before(failed.Created)
 }
 
 // failure says why a finished pod failed.
@@ -178,11 +162,22 @@ func podNotReady(c *cluster, o object) []*observation {
 	verdict := c.opts.Judge.Of(o.Object)
 	made := c.observePod(o.Node, symptom, "pod %s: %s", o.Name, brief(cmp.Or(verdict.Message, o.Pod.Status))).
 		withEvidence(c.events(*o.Entry)...).withFix("No cause shows in the snapshot. Read the pod's events, and the kubelet's log on its node.")
-	if verdict.Health != health.Degraded || c.inYoungRollout(o.Node) {
+	if verdict.Health != health.Degraded || c.inYoungRollout(o.Node) || o.Pod.Node == "" && c.inGrace(o.Created) {
 		made.role = transient
 	}
 	made.severity = c.severityOfPod(o.Node)
+	if isStranded(o.Node) && !c.covered(snapshot.NodeKind, "") {
+		made.role, made.subject = symptom, snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: o.Pod.Node}
+		made.message = fmt.Sprintf("node %s seems to have stopped reporting: its pods are marked not ready, though every container last was ready", o.Pod.Node)
+		made.withFix("Check the node, which this snapshot lacks.")
+	}
 	return only(made)
+}
+
+// isStranded recognises the node controller's mark on the pods of a silent node.
+func isStranded(n *graph.Node) bool {
+	p := n.Pod
+	return p.Failing && p.Node != "" && p.Phase == corev1.PodRunning && p.Containers > 0 && p.ReadyContainers == p.Containers && p.ReadyGates == p.Gates
 }
 
 // strandedPods observes, without reading them, the pods that are unready
@@ -202,7 +197,7 @@ func strandedPods(c *cluster, node object) []*observation {
 // severityOfPod is critical for a failing pod that is all there is of its
 // service, unless its workload is in the snapshot to say so itself.
 func (c *cluster) severityOfPod(n *graph.Node) Severity {
-	workload := c.graph.Find(c.workloads.Of(*n.Entry))
+	workload := c.graph.Find(c.workloadOf(n))
 	owners := c.sources(n, graph.Owns)
 	switch {
 	case workload != nil && workload != n && slices.Contains(longRunning, workload.GroupKind()) && workload.Presence == graph.Present:
@@ -214,6 +209,9 @@ func (c *cluster) severityOfPod(n *graph.Node) Severity {
 	}
 	return Critical
 }
+
+// serves reports whether n is a pod that can answer requests.
+func (c *cluster) serves(n *graph.Node) bool { return isReady(n) && !c.nodeIsDown(n.Pod.Node) }
 
 func isReady(n *graph.Node) bool {
 	return n.Pod != nil && !n.Pod.Failing && !n.Pod.Finished() && !n.Pod.Terminating

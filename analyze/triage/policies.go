@@ -1,18 +1,17 @@
 package triage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/snapshot"
-	"cmt/snapshot/words"
 )
 
 func policyRules() []Rule {
@@ -32,7 +31,7 @@ func policyRules() []Rule {
 		},
 		{
 			Name: "budget-blocks-drain", Kinds: kinds(budgetKind), check: budgetBlocksDrain,
-			Description: "A PodDisruptionBudget allows no eviction even when all its pods are well, so every drain of their nodes hangs.",
+			Description: "A PodDisruptionBudget allows no eviction even when all its pods are well, or shares a pod with another, so every drain of their nodes hangs.",
 		},
 	}
 }
@@ -114,6 +113,18 @@ var metricsAPIs = map[string]string{
 	"FailedGetExternalMetric":          "external.metrics.k8s.io",
 }
 
+func metricNames(autoscaler object) []string {
+	var all []string
+	for _, metric := range autoscaler.Get("spec.metrics").Array() {
+		for _, source := range metric.ForEach {
+			if name := cmp.Or(source.Get("metric.name").Str, source.Get("name").Str); name != "" {
+				all = append(all, name)
+			}
+		}
+	}
+	return all
+}
+
 func autoscalerWithoutMetrics(c *cluster, o object) []*observation {
 	verdict := c.opts.Judge.Of(o.Object)
 	if verdict.Health != health.Degraded {
@@ -129,51 +140,11 @@ func autoscalerWithoutMetrics(c *cluster, o object) []*observation {
 	if group != "" && len(made.after) == 0 && c.covered(apiServiceKind, "") {
 		// With no API to ask, the state of its pods is beside the point.
 		made.role, made.subject = cause, snapshot.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: apiServiceKind.Kind, Name: "v1beta1." + group}
-		made.message = fmt.Sprintf("nothing serves the metrics API %s, so autoscalers that need it cannot scale", group)
+		made.message = fmt.Sprintf("nothing serves the metrics API %s, so autoscalers cannot scale by %s", group, cmp.Or(some(metricNames(o)), "it"))
 		made.withFix("Install metrics-server, or the adapter for these metrics.")
 		if len(autoscalerWithoutRequests(c, o)) > 0 {
 			return nil
 		}
 	}
 	return only(made)
-}
-
-func budgetBlocksDrain(c *cluster, o object) []*observation {
-	covered := slices.DeleteFunc(c.targets(o.Node, graph.Selects), func(n *graph.Node) bool { return n.Pod == nil || n.Pod.Finished() })
-	expected := int(o.Get("status.expectedPods").Int())
-	if !o.Get("status.expectedPods").Exists() && c.covered(snapshot.PodKind, o.Namespace) {
-		expected = len(covered)
-	}
-	scaled := func(field string) (int, bool) {
-		n, err := intstr.GetScaledValueFromIntOrPercent(new(intstr.Parse(o.Get(field).String())), expected, true)
-		return n, err == nil
-	}
-	var demand string
-	if n, set := scaled("spec.maxUnavailable"); set && n == 0 {
-		demand = "maxUnavailable is " + o.Get("spec.maxUnavailable").String()
-	} else if n, set := scaled("spec.minAvailable"); set && n >= expected {
-		demand = fmt.Sprintf("minAvailable is %s, of %s", o.Get("spec.minAvailable"), words.Count(expected, "pod"))
-	}
-	// A budget of a number counts the pods that there are, which may be too few for the moment.
-	if demand == "" || expected == 0 || o.Get("status.disruptionsAllowed").Int() > 0 || c.wantsMorePods(covered, expected) {
-		return nil
-	}
-	made := remark(o.Node, Warning, "PodDisruptionBudget %s blocks every drain: %s", o.Name, demand).
-		withEvidence("disruptions allowed: 0").withFix("Allow at least one pod to be unavailable, or run more replicas.")
-	if made.endangers = covered; len(o.Owners) > 0 || slices.ContainsFunc(covered, c.runByOperator) {
-		made.severity = Info // Operators use such budgets to steer drains themselves.
-	}
-	return only(made)
-}
-
-func (c *cluster) wantsMorePods(covered []*graph.Node, has int) bool {
-	return slices.ContainsFunc(covered, func(pod *graph.Node) bool {
-		w := c.graph.Find(c.workloads.Of(*pod.Entry))
-		return w != nil && slices.Contains(longRunning, w.GroupKind()) && replicasOf(c.read(w)).desired > int64(has)
-	})
-}
-
-func (c *cluster) runByOperator(pod *graph.Node) bool {
-	_, builtin := c.builtin.ByKind(c.workloads.Of(*pod.Entry).GroupKind())
-	return !builtin
 }

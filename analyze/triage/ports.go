@@ -50,13 +50,18 @@ func (c *cluster) templatePorts() map[*graph.Node]podPorts {
 	})
 }
 
-// samplePods returns one live pod of each workload that a Service selects.
+// samplePods returns one live pod of each workload that a Service selects, or
+// where pods were not captured, the workloads themselves.
 func (c *cluster) samplePods(service *graph.Node) (sample, workloads []*graph.Node) {
 	for _, n := range c.targets(service, graph.Selects) {
-		if n.Pod == nil || n.Pod.Finished() {
+		w := n
+		switch {
+		case n.Pod == nil && c.covered(snapshot.PodKind, n.Namespace), n.Pod != nil && n.Pod.Finished():
 			continue
+		case n.Pod != nil:
+			w = cmp.Or(c.graph.Find(c.workloadOf(n)), n)
 		}
-		if w := cmp.Or(c.graph.Find(c.workloads.Of(*n.Entry)), n); !slices.Contains(workloads, w) {
+		if !slices.Contains(workloads, w) {
 			sample, workloads = append(sample, n), append(workloads, w)
 		}
 	}
@@ -69,10 +74,13 @@ func targetPortMissing(c *cluster, service object) []*observation {
 	var unserved []string
 	var has podPorts
 	for _, port := range ports {
-		target := cmp.Or(port.Get("targetPort").String(), port.Get("port").String())
+		target := cmp.Or(strings.TrimPrefix(port.Get("targetPort").String(), "0"), port.Get("port").String()) // Zero is unset.
 		served := slices.ContainsFunc(workloads, func(w *graph.Node) bool { return slices.Contains(c.templatePorts()[w].ports, target) }) ||
 			slices.ContainsFunc(sample, func(n *graph.Node) bool {
 				spec := c.read(n).Get("spec")
+				if n.Pod == nil {
+					spec = spec.Get("template.spec")
+				}
 				has = portsOf(spec)
 				// Declaring a numbered port is optional, so any sign of it will do.
 				return slices.Contains(has.ports, target) || isNumber(target) && (has.silent || holdsNumber(spec.Raw, target))
@@ -87,7 +95,7 @@ func targetPortMissing(c *cluster, service object) []*observation {
 	}
 	o := remark(service.Node, Warning, "Service %s sends traffic to target port %s, which its pods do not have (they have: %s)",
 		service.Name, some(unserved), cmp.Or(some(has.described), "none")).
-		withEvidence(fmt.Sprintf("pod %s declares no port %s", sample[0].Name, unserved[0])).
+		withEvidence(fmt.Sprintf("%s declares no port %s", named(sample[0].Ref), unserved[0])).
 		withFix("Set targetPort to the port on which the pods listen, or declare that port in their spec.")
 	if len(unserved) == len(ports) {
 		o.harms, o.state = []*graph.Node{service.Node}, "no such port"

@@ -10,14 +10,20 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"cmt/analyze/health"
 )
 
 // allowance is how long a probe can fail before the kubelet acts on it.
 func allowance(p *corev1.Probe) time.Duration {
-	const defaultPeriod, defaultThreshold = 10, 3
-	return seconds(p.InitialDelaySeconds) + seconds(cmp.Or(p.PeriodSeconds, defaultPeriod))*time.Duration(cmp.Or(p.FailureThreshold, defaultThreshold))
+	const defaultThreshold = 3
+	return seconds(p.InitialDelaySeconds) + period(p)*time.Duration(cmp.Or(p.FailureThreshold, defaultThreshold))
+}
+
+func period(p *corev1.Probe) time.Duration {
+	const defaultPeriod = 10
+	return seconds(cmp.Or(p.PeriodSeconds, defaultPeriod))
 }
 
 func seconds[N int32 | int64](n N) time.Duration { return time.Duration(n) * time.Second }
@@ -38,9 +44,9 @@ func describeProbe(p *corev1.Probe) (action string, port intstr.IntOrString) {
 }
 
 // failingProbe names a probe, with the kubelet's result or else a likely reason.
-func (c *cluster) failingProbe(k container, kind string, probe *corev1.Probe) string {
+func (c *cluster) failingProbe(k container, kind string, probe *corev1.Probe, outcome string) string {
 	action, port := describeProbe(probe)
-	text := fmt.Sprintf("%s fails its %s probe (%s)", k, kind, action)
+	text := fmt.Sprintf("%s fails its %s probe (%s)%s", k, kind, action, outcome)
 	prefix := strings.ToUpper(kind[:1]) + kind[1:] + " probe failed"
 	if _, result, _ := strings.Cut(c.lastWarning(*k.of.Entry, prefix, "Unhealthy"), prefix+":"); strings.TrimSpace(result) != "" {
 		text = joined(text, brief(result))
@@ -61,7 +67,7 @@ func probeFails(c *cluster, k container) *observation {
 		return nil
 	}
 	kind, probe := "readiness", k.spec.ReadinessProbe
-	if startup := k.spec.StartupProbe; startup != nil && (k.Started == nil || !*k.Started) {
+	if startup := k.spec.StartupProbe; startup != nil && !ptr.Deref(k.Started, probe != nil) {
 		kind, probe = "startup", startup
 	}
 	if probe == nil {
@@ -71,13 +77,11 @@ func probeFails(c *cluster, k container) *observation {
 	if !since.IsZero() {
 		since = since.Add(seconds(probe.InitialDelaySeconds))
 	}
-	// A startup probe is there to fail for a while, unless that has proved too short before.
-	if kind == "startup" && k.RestartCount == 0 && c.within(k.State.Running.StartedAt.Time, allowance(probe)) ||
-		c.within(since, grace) || c.within(health.ConditionsOf(k.of.Object).Get("Ready").Since, grace) {
+	if c.inGrace(since) || c.inGrace(health.ConditionsOf(k.of.Object).Get("Ready").Since) {
 		return nil
 	}
 	log, _ := c.lastWords(k.of.Ref, k.Name, false)
-	return c.observePod(k.of.Node, symptom, "%s", c.failingProbe(k, kind, probe)).
+	return c.observePod(k.of.Node, symptom, "%s", c.failingProbe(k, kind, probe, "")).
 		withEvidence(fmt.Sprintf("%s of pod %s started %s and is not ready", k, k.of.Name, c.ago(k.State.Running.StartedAt.Time))).
 		withEvidence(c.events(*k.of.Entry, "Unhealthy")...).withEvidence(log...).
 		withFix("Check the probe's port and path, then whatever the program needs to be ready.")

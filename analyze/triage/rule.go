@@ -69,7 +69,8 @@ func (c *cluster) observe(rules []Rule) ([]*observation, []Skipped) {
 			skipped = append(skipped, *skip)
 		}
 	}
-	return append(slices.Concat(d.made...), c.fromEvents()...), skipped
+	// What an Event says of a lost pod is more telling than its workload's count.
+	return append(c.fromEvents(), slices.Concat(d.made...)...), skipped
 }
 
 // A driver keeps each rule's results at the rule's position.

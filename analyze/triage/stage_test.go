@@ -108,6 +108,7 @@ func (s stage) prepare() {
 		plain("storage.k8s.io/v1 StorageClass", "cloud", "provisioner: disk.example.com"),
 		plain("storage.k8s.io/v1 CSIDriver", "disk.example.com", "spec: {attachRequired: false}"),
 		plain("v1 Namespace", "healthy", ""),
+		plain("v1 Service", "parked, namespace: kube-public", "spec: {ports: [{port: 443}]}"),
 	}
 	for _, f := range faults {
 		documents = append(documents, plain("v1 Namespace", f.namespace, ""))

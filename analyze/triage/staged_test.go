@@ -3,6 +3,7 @@ package triage
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -42,9 +43,17 @@ func serious(findings []Finding, namespaces ...string) []Finding {
 
 func brieflyAll(findings []Finding) (lines []string) {
 	for _, f := range findings {
-		lines = append(lines, "\n\t"+string(f.Severity)+" "+f.Rule+": "+f.Message)
+		lines = append(lines, "\n\t"+summarize(f))
 	}
 	return lines
+}
+
+func summarize(f Finding) string {
+	parts := []string{string(f.Severity), f.Rule + ":", f.Message, "->"}
+	for _, r := range f.Affected {
+		parts = append(parts, r.Kind)
+	}
+	return strings.Join(parts, " ")
 }
 
 func checkFaults(t *testing.T, r snapshot.Reader) {
@@ -94,5 +103,14 @@ func TestALostListAddsNoMissingObject(t *testing.T) {
 		if lost != snapshot.ReplicaSetKind && len(report.Skipped) == 0 {
 			t.Errorf("without %s, no rule is skipped", lost)
 		}
+	}
+}
+
+func TestHygiene(t *testing.T) {
+	findings := analyze(t, build.FromYAML(t, `{apiVersion: v1, kind: List, items: [
+		{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: other, namespace: demo}},
+		{apiVersion: rbac.authorization.k8s.io/v1beta1, kind: RoleBinding, metadata: {name: b, namespace: demo}, roleRef: {kind: Role, name: gone}}]}`), Options{}).Findings
+	if len(findings) != 2 || len(serious(findings)) > 0 || findings[0].Rule != "api-deprecated" || findings[1].Rule != "binding-dangling" {
+		t.Errorf("want a deprecated API and a dangling binding as info, got %s", brieflyAll(findings))
 	}
 }

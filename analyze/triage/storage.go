@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"cmt/analyze/graph"
 )
@@ -42,8 +43,17 @@ func claimPending(c *cluster, claim object) []*observation {
 		withEvidence(fmt.Sprintf("it asks for %s, %s, and was created %s", claim.Get("spec.resources.requests.storage"),
 			some(texts(claim.Get("spec.accessModes"))), c.ago(claim.Created))).withEvidence(c.events(*claim.Entry)...)
 	// The claims of one StatefulSet, and any others of the class, wait for the same thing.
-	o.sharedCause = claim.Namespace + " " + why
+	o.sharedCause = fmt.Sprint(claim.Namespace, " ", claim.Get("spec.storageClassName").Str, " ", claim.Get("spec.volumeName").Str)
 	return only(o)
+}
+
+// beingProvisioned reports whether a claim is too young to have its volume.
+func (c *cluster) beingProvisioned(claim object) bool {
+	if claim.Get("status.phase").Str != string(corev1.ClaimPending) {
+		return false
+	}
+	why, _, r := c.whyPending(claim)
+	return why != "" && r == transient
 }
 
 // whyPending gives no reason for a claim that has every right to wait.
@@ -51,6 +61,9 @@ func (c *cluster) whyPending(claim object) (why, fix string, r role) {
 	failure := brief(c.lastWarning(*claim.Entry, ""))
 	name := cmp.Or(claim.Get("spec.storageClassName").Str, claim.Get(`metadata.annotations.volume\.beta\.kubernetes\.io/storage-class`).Str)
 	if volume := claim.Get("spec.volumeName").Str; volume != "" {
+		for _, n := range c.targets(claim.Node, graph.BoundTo) {
+			failure = cmp.Or(failure, mismatch(claim, c.read(n)))
+		}
 		return joined("it cannot be bound to volume "+volume, failure), "Compare the claim's class, size and access modes with the volume's, and see whose it is.", c.afterGrace(claim)
 	}
 	if name == "" {
@@ -65,7 +78,7 @@ func (c *cluster) whyPending(claim object) (why, fix string, r role) {
 	if node := c.find(storageClassKind, "", name); node != nil {
 		class = c.read(node)
 	}
-	provisioner := class.Get("provisioner").Str
+	provisioner := cmp.Or(class.Get("provisioner").Str, claim.Get(`metadata.annotations.volume\.kubernetes\.io/storage-provisioner`).Str)
 	onFirstUse := class.Get("volumeBindingMode").Str == "WaitForFirstConsumer"
 	placed := claim.Get(`metadata.annotations.volume\.kubernetes\.io/selected-node`).Exists()
 	switch {
@@ -86,7 +99,7 @@ func (c *cluster) whyPending(claim object) (why, fix string, r role) {
 func isWaitingPod(n *graph.Node) bool { return n.Pod != nil && n.Pod.Phase == corev1.PodPending }
 
 func (c *cluster) afterGrace(o object) role {
-	if c.within(o.Created, grace) {
+	if c.inGrace(o.Created) {
 		return transient
 	}
 	return symptom
@@ -96,7 +109,28 @@ func (c *cluster) afterGrace(o object) role {
 func (c *cluster) nearestVolume(claim object, class string) string {
 	for _, n := range c.byKind[volumeKind] {
 		if volume := c.read(n); volume.Get("spec.storageClassName").Str == class && volume.Get("status.phase").Str == string(corev1.VolumeAvailable) {
-			return fmt.Sprintf(" (nearest: %s, with %s and %s)", n.Name, volume.Get("spec.capacity.storage"), some(texts(volume.Get("spec.accessModes"))))
+			return " (" + joined("nearest is "+n.Name, mismatch(claim, volume)) + ")"
+		}
+	}
+	return ""
+}
+
+// mismatch says what keeps a claim from a volume, or "" if nothing plainly does.
+func mismatch(claim, volume object) string {
+	asks, has := decode[corev1.PersistentVolumeClaimSpec](claim.Get("spec")), decode[corev1.PersistentVolumeSpec](volume.Get("spec"))
+	switch size, owner := asks.Resources.Requests.Storage(), has.ClaimRef; {
+	case volume.Presence != graph.Present:
+		return ""
+	case owner != nil && (owner.Namespace != claim.Namespace || owner.Name != claim.Name):
+		return fmt.Sprintf("that belongs to claim %s/%s", owner.Namespace, owner.Name)
+	case size.Cmp(*has.Capacity.Storage()) > 0:
+		return fmt.Sprintf("that has a size of %s, and the claim asks for %s", has.Capacity.Storage(), size)
+	case ptr.Deref(asks.StorageClassName, "") != has.StorageClassName:
+		return fmt.Sprintf("that is of class %q", has.StorageClassName)
+	}
+	for _, mode := range asks.AccessModes {
+		if !slices.Contains(has.AccessModes, mode) {
+			return fmt.Sprintf("that lacks the access mode %s", mode)
 		}
 	}
 	return ""
@@ -122,21 +156,27 @@ func volumeLost(c *cluster, o object) []*observation {
 func attachmentFails(c *cluster, o object) []*observation {
 	volume, node := o.Get("spec.source.persistentVolumeName").Str, o.Get("spec.nodeName").Str
 	problem, message := "cannot be attached to", o.Get("status.attachError.message").Str
-	switch detach := o.Get("status.detachError.message").Str; {
+	detach := o.Get("status.detachError.message").Str
+	unacted := message+detach == ""
+	switch {
 	case detach != "":
 		problem, message = "cannot be detached from", detach
 	case o.Get("status.attached").Bool() || o.Get("metadata.deletionTimestamp").Exists():
 		return nil
-	case message == "" && !c.beyond(o.Created, grace):
+	case unacted && (o.Created.IsZero() || c.inGrace(o.Created)):
 		return nil
-	case message == "":
+	case unacted:
 		message = "the attacher " + o.Get("spec.attacher").Str + " has not acted"
 	}
 	made := observe(o.Node, symptom, Warning, "volume %s %s node %s: %s", volume, problem, node, brief(message)).
 		withState("not attached").withEvidence("VolumeAttachment " + o.Name).withFix("Mend what the message names, and read the CSI controller's log.")
 	for _, persistent := range c.targets(o.Node, graph.Uses) {
 		for _, claim := range c.sources(persistent, graph.BoundTo) {
-			waiting := slices.DeleteFunc(c.sources(claim, graph.Mounts), func(n *graph.Node) bool { return !isWaitingPod(n) })
+			users := c.sources(claim, graph.Mounts)
+			if unacted && slices.ContainsFunc(users, func(n *graph.Node) bool { return isReady(n) && n.Pod.Node == node }) {
+				return nil // It is in use there all the same.
+			}
+			waiting := slices.DeleteFunc(users, func(n *graph.Node) bool { return !isWaitingPod(n) })
 			made.harms, made.endangers = append(made.harms, waiting...), append(made.endangers, claim)
 		}
 	}

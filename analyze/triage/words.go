@@ -43,11 +43,12 @@ func joined(parts ...string) string {
 }
 
 // brief makes a controller's or a program's words fit in one line of a message.
+// It keeps both ends, since a wrapped error has its cause last.
 func brief(text string) string {
-	const longest = 300
+	const head, tail = 180, 120
 	text = strings.TrimSuffix(strings.Join(strings.Fields(text), " "), ".")
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "..."
+	if runes := []rune(text); len(runes) > head+tail {
+		return string(runes[:head]) + " ... " + string(runes[len(runes)-tail:])
 	}
 	return text
 }
@@ -61,6 +62,10 @@ func alternatives(wanted string, existing []string) string {
 		return ""
 	}
 	return " (there is: " + strings.Join(existing, ", ") + ")"
+}
+
+func decode[T any](value gjson.Result) *T {
+	return snapshot.Decode[T](snapshot.Object{JSON: []byte(value.Raw)})
 }
 
 func timeOf(value gjson.Result) time.Time {
@@ -87,6 +92,9 @@ var (
 	budgetKind         = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
 	claimKind          = schema.GroupKind{Kind: "PersistentVolumeClaim"}
 	configMapKind      = schema.GroupKind{Kind: "ConfigMap"}
+	endpointSliceKind  = schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
+	endpointsKind      = schema.GroupKind{Kind: "Endpoints"}
+	grantKind          = schema.GroupKind{Group: gatewayGroup, Kind: "ReferenceGrant"}
 	ingressKind        = schema.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}
 	leaseKind          = schema.GroupKind{Group: "coordination.k8s.io", Kind: "Lease"}
 	limitRangeKind     = schema.GroupKind{Kind: "LimitRange"}

@@ -22,6 +22,10 @@ var (
 	podOwners = kinds(snapshot.ReplicaSetKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind, snapshot.ReplicationControllerKind, snapshot.JobKind)
 )
 
+func runsPods(n *graph.Node) bool {
+	return n.GroupKind() == snapshot.DeploymentKind || slices.Contains(podOwners, n.GroupKind())
+}
+
 func workloadRules() []Rule {
 	return []Rule{
 		{
@@ -86,7 +90,7 @@ func (c *cluster) withinDeadline(w object) bool {
 }
 
 func (c *cluster) inYoungRollout(pod *graph.Node) bool {
-	w := c.graph.Find(c.workloads.Of(*pod.Entry))
+	w := c.graph.Find(c.workloadOf(pod))
 	return w != nil && w.GroupKind() == snapshot.DeploymentKind && w.Presence == graph.Present && c.withinDeadline(c.read(w))
 }
 
@@ -103,7 +107,8 @@ func (c *cluster) settling(w object) bool {
 	awaited := slices.DeleteFunc(c.podsOf(w.Node), isReady)
 	if len(awaited) == 0 {
 		available := health.ConditionsOf(w.Object).Get("Available")
-		return young(w.Node) && !available.IsFalse() || c.within(available.Since, grace) || health.Outdated(w.Object, health.Condition{}) != "" && !c.now.IsZero()
+		justChanged := c.inGrace(available.Since) || health.Outdated(w.Object, health.Condition{}) != "" && !c.now.IsZero()
+		return young(w.Node) && !available.IsFalse() || justChanged && replicasOf(w).ready > 0
 	}
 	return !slices.ContainsFunc(awaited, func(n *graph.Node) bool { return !young(n) })
 }
@@ -133,7 +138,10 @@ func workloadUnavailable(c *cluster, w object) []*observation {
 		o.role = transient
 	}
 	if stalled {
+		o.message = fmt.Sprintf("%s has passed its progress deadline, with %s pods ready", named(w.Ref), r)
 		o.withEvidence(progress.String())
+	} else if progress.IsFalse() || w.Get("spec.paused").Bool() {
+		o.message = joined(o.message, brief(progress.Explanation()))
 	}
 	o.mention, o.corroboration = c.impasse(w, r, stalled)
 	if o.withEvidence(o.corroboration...).withEvidence(c.events(*w.Entry)...); o.mention != "" {
@@ -145,7 +153,7 @@ func workloadUnavailable(c *cluster, w object) []*observation {
 // impasse says where a workload is stuck, beyond its count of pods.
 func (c *cluster) impasse(w object, r replicas, stalled bool) (mention string, evidence []string) {
 	var parts []string
-	if change := c.lastChange(w); change != nil {
+	if change := c.lastChange(w); change != nil && change.revision > 0 {
 		verb := "rollout stuck"
 		if stalled {
 			verb = "rollout stalled"
@@ -169,7 +177,12 @@ func (c *cluster) impasse(w object, r replicas, stalled bool) (mention string, e
 				nodes = append(nodes, c.read(pod).Get(meantFor).Str)
 			}
 		}
-		evidence = append(evidence, fmt.Sprintf("%s has no ready pod on %s", named(w.Ref), some(nodes)))
+		gap := fmt.Sprintf("%s has no ready pod on %s", named(w.Ref), some(nodes))
+		if r.ready > 0 && !slices.ContainsFunc(nodes, c.nodeIsDown) {
+			parts = append(parts, gap)
+		} else {
+			evidence = append(evidence, gap)
+		}
 	}
 	return strings.Join(parts, "; "), evidence
 }

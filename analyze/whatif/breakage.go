@@ -18,24 +18,15 @@ func breakage(g *graph.Graph, lost []*graph.Node, gone sets.Set[*graph.Node]) []
 			if gone.Has(e.From) || e.From.Presence != graph.Present || !needs(e) {
 				continue
 			}
-			n, reason, spreads := e.From, "", true
-			switch {
-			case e.Type == graph.Selects:
+			if e.Type == graph.Selects {
 				// Every lost pod leads here, and one look is enough.
-				if judged.Has(n) || !selectsOnly(g, n, failed) {
-					judged.Insert(n)
+				if judged.Has(e.From) || !selectsOnly(g, e.From, failed) {
+					judged.Insert(e.From)
 					continue
 				}
-				reason = "has no pod left"
-			case n.Pod != nil || makesPods(n):
-				if n.Pod != nil && n.Pod.Finished() || n.Pod == nil && workloadOf(g, n) != n || !gone.Has(e.To) {
-					continue
-				}
-				n, reason, spreads = workloadOf(g, n), podFailure(e), false
-			default:
-				reason, spreads = failure(e, gone.Has(e.To)), e.Type != graph.WrittenBy && !e.Guessed
 			}
-			if listed.Has(n) {
+			n, reason, spreads := harm(g, e, gone.Has(e.To))
+			if n == nil || listed.Has(n) {
 				continue
 			}
 			if listed.Insert(n); spreads {
@@ -46,6 +37,20 @@ func breakage(g *graph.Graph, lost []*graph.Node, gone sets.Set[*graph.Node]) []
 		}
 	}
 	return effects
+}
+
+// harm says what an edge's loss breaks, if anything, and whether that breaks more.
+func harm(g *graph.Graph, e graph.Edge, deleted bool) (_ *graph.Node, reason string, spreads bool) {
+	switch n := e.From; {
+	case e.Type == graph.Selects:
+		return n, "has no pod left", true
+	case n.Pod == nil && !makesPods(n):
+		return n, failure(e, deleted), e.Type != graph.WrittenBy && !e.Guessed
+	case !deleted, n.Pod != nil && n.Pod.Finished(), n.Pod == nil && workloadOf(g, n) != n:
+		return nil, "", false
+	default:
+		return workloadOf(g, n), podFailure(e), false
+	}
 }
 
 // needs reports whether e.From is harmed when e.To goes.
@@ -91,12 +96,12 @@ func workloadOf(g *graph.Graph, n *graph.Node) *graph.Node {
 
 // podFailure words what a pod or template loses. Pods that run already carry on.
 func podFailure(e graph.Edge) string {
-	switch {
-	case e.Type == graph.PullsWith:
+	switch e.Type {
+	case graph.PullsWith:
 		return "can't pull private images without " + nameOf(e.To)
-	case e.Type == graph.RunsAs:
+	case graph.RunsAs:
 		return "loses its API access, and gets no new pod, without " + nameOf(e.To)
-	case e.Type == graph.HasClass, e.Type == graph.RunsOn:
+	case graph.HasClass, graph.RunsOn:
 		return "gets no new pod without " + nameOf(e.To)
 	}
 	return "fails at the next start of a pod, which " + string(e.Type) + " " + nameOf(e.To)

@@ -102,41 +102,50 @@ func (d *drain) readBodies(ctx context.Context, evictees []*evictee, _ []string)
 
 // readControllers finds the pods whose controller is gone, or names their node.
 func (d *drain) readControllers(ctx context.Context, evictees []*evictee, namespaces []string) error {
-	type key struct{ namespace, name string }
-	byKind := map[schema.GroupKind]map[key][]*evictee{}
+	byKind := map[schema.GroupKind]map[controllerKey][]*evictee{}
 	for _, e := range evictees {
 		if kind := e.controller.GroupKind(); e.controller.Name != "" && kind != snapshot.NodeKind {
 			if byKind[kind] == nil {
-				byKind[kind] = map[key][]*evictee{}
+				byKind[kind] = map[controllerKey][]*evictee{}
 			}
-			k := key{e.controller.Namespace, e.controller.Name}
+			k := controllerKey{e.controller.Namespace, e.controller.Name}
 			byKind[kind][k] = append(byKind[kind][k], e)
 		}
 	}
 	for kind, owned := range byKind {
-		entries, err := d.r.List(ctx, snapshot.Query{Kind: kind, Namespaces: namespaces})
+		if err := d.readControllersOf(ctx, kind, owned, namespaces); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type controllerKey struct{ namespace, name string }
+
+func (d *drain) readControllersOf(ctx context.Context, kind schema.GroupKind, owned map[controllerKey][]*evictee, namespaces []string) error {
+	entries, err := d.r.List(ctx, snapshot.Query{Kind: kind, Namespaces: namespaces})
+	if err != nil {
+		return err
+	}
+	// A kind with no object in these namespaces may be cluster-scoped.
+	provesAbsence := len(entries) > 0 && d.r.Manifest().Coverage.Of(kind, namespaces...).State == snapshot.Complete
+	entries = slices.DeleteFunc(entries, func(e snapshot.Entry) bool { return owned[controllerKey{e.Namespace, e.Name}] == nil })
+	for o, err := range d.r.Load(ctx, entries, snapshot.Lean) {
 		if err != nil {
 			return err
 		}
-		// A kind with no object in these namespaces may be cluster-scoped.
-		provesAbsence := len(entries) > 0 && d.r.Manifest().Coverage.Of(kind, namespaces...).State == snapshot.Complete
-		entries = slices.DeleteFunc(entries, func(e snapshot.Entry) bool { return owned[key{e.Namespace, e.Name}] == nil })
-		for o, err := range d.r.Load(ctx, entries, snapshot.Lean) {
-			if err != nil {
-				return err
-			}
-			pinned := o.Get("spec.template.spec.nodeName").Str != ""
-			for _, e := range owned[key{o.Namespace, o.Name}] {
-				e.pinned = pinned
-			}
-			delete(owned, key{o.Namespace, o.Name})
+		pinned := o.Get("spec.template.spec.nodeName").Str != ""
+		for _, e := range owned[controllerKey{o.Namespace, o.Name}] {
+			e.pinned = pinned
 		}
-		for _, orphans := range owned {
-			for _, e := range orphans {
-				if provesAbsence {
-					e.orphaned = "its " + kind.Kind + " " + e.controller.Name + " is gone"
-				}
-			}
+		delete(owned, controllerKey{o.Namespace, o.Name})
+	}
+	if !provesAbsence {
+		return nil
+	}
+	for _, orphans := range owned {
+		for _, e := range orphans {
+			e.orphaned = "its " + kind.Kind + " " + e.controller.Name + " is gone"
 		}
 	}
 	return nil

@@ -9,8 +9,10 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/utils/ptr"
 
+	"cmt/analyze/internal/admission"
 	"cmt/analyze/internal/natural"
 	"cmt/analyze/resources"
 	"cmt/analyze/scheduling"
@@ -70,14 +72,14 @@ func (s *scale) grow(ctx context.Context) error {
 	for _, node := range slices.SortedFunc(maps.Keys(g.placed), natural.Compare) {
 		s.Placed = append(s.Placed, Placement{node, g.placed[node]})
 	}
-	s.Quotas = g.admission.uses()
+	s.Quotas = g.admission.Uses()
 	return nil
 }
 
 type growth struct {
 	*scale
 	cluster   *scheduling.Cluster
-	admission *admission
+	admission *admission.Namespace
 	model     *corev1.Pod
 	placed    map[string]int
 	// waitsFor names the first pod that holds up a StatefulSet which goes in order.
@@ -89,15 +91,32 @@ func (s *scale) newGrowth(ctx context.Context) (g *growth, err error) {
 	if g.cluster, err = scheduling.Load(ctx, s.r); err != nil {
 		return nil, err
 	}
-	if g.admission, err = readAdmission(ctx, s.r, s.target.Namespace, &s.Verdict); err != nil {
+	if g.admission, err = s.readPolicies(ctx); err != nil {
 		return nil, err
 	}
 	if g.model, err = s.newPod(ctx); err != nil {
 		return nil, err
 	}
-	g.admission.setDefaults(g.model)
-	s.Requests = resources.Amounts(requestsOf(g.model))
+	g.admission.SetDefaults(g.model)
+	s.Requests = resources.Amounts(resourcehelper.PodRequests(g.model, resourcehelper.PodResourcesOptions{}))
 	return g, nil
+}
+
+func (s *scale) readPolicies(ctx context.Context) (*admission.Namespace, error) {
+	namespace := s.target.Namespace
+	s.covered(s.r, quotaKind, "quotas", namespace)
+	s.covered(s.r, limitRangeKind, "limit ranges", namespace)
+	ranges, err := decodeAll[corev1.LimitRange](ctx, s.r, snapshot.Query{Kind: limitRangeKind, Namespaces: []string{namespace}})
+	if err != nil {
+		return nil, err
+	}
+	quotas, err := decodeAll[corev1.ResourceQuota](ctx, s.r, snapshot.Query{Kind: quotaKind, Namespaces: []string{namespace}})
+	for _, q := range quotas {
+		if len(q.Status.Used) == 0 {
+			s.doubt("quota " + q.Name + " does not say how much of it is used")
+		}
+	}
+	return admission.NewNamespace(ranges, quotas), err
 }
 
 func (g *growth) fill(ctx context.Context, sl slot) error {
@@ -159,14 +178,14 @@ func (g *growth) create(ctx context.Context, sl slot) (*corev1.Pod, error) {
 		case created == nil:
 			g.Claims = append(g.Claims, Claim{template.Name, ClaimReused})
 		default:
-			why := g.admission.admitClaim(created)
+			why := g.admission.AdmitClaim(created).String()
 			if refusal = cmp.Or(refusal, why); why == "" {
 				g.Claims = append(g.Claims, Claim{template.Name, ClaimCreated})
 			}
 		}
 	}
 	if refusal == "" && sl.pod == nil {
-		refusal = g.admission.admitPod(&pod)
+		refusal = g.admission.AdmitPod(&pod).String()
 	}
 	if refusal != "" {
 		g.NotCreated++

@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
+	"cmt/analyze/internal/admission"
 	"cmt/analyze/pods"
 	"cmt/analyze/resources"
 	"cmt/analyze/scheduling"
@@ -45,6 +46,9 @@ type Scaling struct {
 	UndoneBy string `json:"undoneBy,omitempty"`
 	Verdict
 }
+
+// A QuotaUse is one limit of a quota that the new pods or claims count against.
+type QuotaUse = admission.QuotaUse
 
 // A Placement is a node and how many new pods it gets.
 type Placement struct {

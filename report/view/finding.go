@@ -132,7 +132,7 @@ func printDetailed(s term.Screen, findings []triage.Finding) {
 		}
 		printTitle(s, f)
 		s.Indented("  ", term.Plain, f.Message)
-		printParticulars(s, f, "Affects", affected(f))
+		printParticulars(s, f, nil, affected(f))
 	}
 }
 
@@ -154,7 +154,7 @@ func affected(f triage.Finding) []string {
 	return []string{text}
 }
 
-func printParticulars(s term.Screen, f triage.Finding, label string, lines []string) {
+func printParticulars(s term.Screen, f triage.Finding, chain, affects []string) {
 	table := term.Table{Wrap: true}
 	add := func(label string, c term.Color, lines ...string) {
 		for _, line := range lines {
@@ -162,7 +162,8 @@ func printParticulars(s term.Screen, f triage.Finding, label string, lines []str
 			label = ""
 		}
 	}
-	add(label, term.Plain, lines...)
+	add("Chain", term.Plain, chain...)
+	add("Affects", term.Plain, affects...)
 	add("Since", term.Plain, Since(f)...)
 	add("Changed", term.Yellow, Suspects(f)...)
 	add("Evidence", term.Plain, f.Evidence...)

@@ -26,11 +26,11 @@ func markdownText(text string) string {
 
 // codeBlock fences lines with more backticks than they hold in a row.
 func codeBlock(w io.Writer, lines []string) {
-	text := ""
+	var b strings.Builder
 	for _, line := range lines {
-		text += term.Safe(line) + "\n"
+		b.WriteString(term.Safe(line) + "\n")
 	}
-	fence := "```"
+	text, fence := b.String(), "```"
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}

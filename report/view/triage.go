@@ -59,13 +59,16 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 
 	footer := slices.Concat(leftOut, caveats(m, r))
 	if !details {
-		footer = append(footer, "Evidence and next steps: -v, or "+whyCommand(style.Source, shown[0]))
+		footer = append(footer, "Evidence and next steps: -v, or")
 	}
 	if len(footer) > 0 {
 		fmt.Fprintln(s)
 	}
 	for _, line := range footer {
 		s.Paragraph(term.Dim, line)
+	}
+	if !details { // Wrapped, it could not be pasted.
+		fmt.Fprintln(s, "  "+term.Safe(whyCommand(style.Source, shown[0])))
 	}
 }
 

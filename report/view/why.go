@@ -2,8 +2,10 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/report/term"
 	"cmt/snapshot"
@@ -12,12 +14,19 @@ import (
 // Why prints an object's health, and for each finding that concerns it the
 // chain from the cause to the object.
 func Why(s term.Screen, e *triage.Explanation) {
-	s.Paragraph(term.Bold, fmt.Sprintf("%s is %s: %s", e.Object, e.Health, e.Message))
+	switch e.Presence {
+	case graph.Present:
+		s.Paragraph(term.Bold, fmt.Sprintf("%s is %s: %s", e.Object, e.Health, e.Message))
+	case graph.Missing:
+		s.Paragraph(term.Bold, e.Object.String()+" is referred to, and does not exist")
+	default:
+		s.Paragraph(term.Bold, e.Object.String()+" is referred to, and is not in the snapshot")
+	}
 	for _, f := range e.Findings {
 		fmt.Fprintln(s)
 		s.Paragraph(severityColors[f.Severity], strings.ToUpper(string(f.Severity)))
 		s.Indented("  ", term.Bold, f.Message)
-		printParticulars(s, f, "Chain", append(chain(f, e.Object), affectedToo(f)...))
+		printParticulars(s, f, chain(f, e.Object), affectedWithFace(f))
 	}
 	if len(e.Findings) == 0 {
 		s.Paragraph(term.Plain, "No finding lies in it or affects it.")
@@ -45,6 +54,9 @@ func chain(f triage.Finding, to snapshot.Ref) []string {
 	if len(steps) == 0 || steps[0].Object != f.Subject && !strings.EqualFold(steps[len(steps)-1].Object.String(), f.Subject.String()) && !isWorkload(f.Subject) {
 		steps = append([]triage.Step{{Object: f.Subject}}, steps...)
 	}
+	if len(steps) == 1 {
+		return nil // The cause lies in the object itself.
+	}
 	lines := make([]string, len(steps))
 	for i, step := range steps {
 		if lines[i] = qualifiedName(step.Object, to.Namespace); step.State != "" {
@@ -57,9 +69,14 @@ func chain(f triage.Finding, to snapshot.Ref) []string {
 	return lines
 }
 
-func affectedToo(f triage.Finding) []string {
-	for _, text := range affected(f) {
-		return []string{"(in all it affects " + text + ")"}
+// affectedWithFace adds the workload that a list of findings has in its title.
+func affectedWithFace(f triage.Finding) []string {
+	all := affected(f)
+	if face := faceOf(f); face.Object != f.Subject {
+		all = slices.Insert(all, 0, strings.TrimSpace(shortName(face.Object)+" "+ratio(face.State)))
 	}
-	return nil
+	if len(all) == 0 {
+		return nil
+	}
+	return []string{strings.Join(all, ", ")}
 }

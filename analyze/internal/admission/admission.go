@@ -1,133 +1,184 @@
-// Package admission predicts whether the API server would admit a pod, going
-// by its namespace's LimitRanges, ResourceQuotas and Pod Security labels.
+// Package admission predicts whether the API server would admit a pod or a
+// claim, going by its namespace's LimitRanges, ResourceQuotas and Pod Security labels.
 package admission
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	resourcehelper "k8s.io/component-helpers/resource"
 
-	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
-// A Namespace holds the policies of one namespace.
+// A Namespace holds the policies of one namespace. Its Admit methods return why
+// an object is refused, or else charge it to the quotas and return nil.
 type Namespace struct {
-	LimitRanges []*corev1.LimitRange
-	Quotas      []*corev1.ResourceQuota
+	ranges []*corev1.LimitRange
+	quotas []*quota
 }
 
-// Load reads the policies that the snapshot holds of a namespace.
-func Load(ctx context.Context, r snapshot.Reader, namespace string) (n Namespace, err error) {
-	if n.LimitRanges, err = decodeAll[corev1.LimitRange](ctx, r, "LimitRange", namespace); err != nil {
-		return n, err
+// NewNamespace starts from the use that the quotas record, and modifies none of them.
+func NewNamespace(ranges []*corev1.LimitRange, quotas []*corev1.ResourceQuota) *Namespace {
+	n := &Namespace{ranges: ranges}
+	for _, q := range quotas {
+		n.quotas = append(n.quotas, &quota{ResourceQuota: q, after: corev1.ResourceList{}})
 	}
-	n.Quotas, err = decodeAll[corev1.ResourceQuota](ctx, r, "ResourceQuota", namespace)
-	return n, err
+	return n
 }
 
-func decodeAll[T any](ctx context.Context, r snapshot.Reader, kind, namespace string) ([]*T, error) {
-	var all []*T
-	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: schema.GroupKind{Kind: kind}, Namespaces: []string{namespace}}, snapshot.Lean) {
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, snapshot.Decode[T](o))
-	}
-	return all, nil
-}
+// The kinds of policy that a [Refusal] names.
+const (
+	LimitRange    = "LimitRange"
+	ResourceQuota = "ResourceQuota"
+)
 
-// A Refusal is a policy that would not admit a pod.
+// A Refusal is a policy that would not admit an object.
 type Refusal struct {
-	// By is the name of the LimitRange or ResourceQuota.
-	By     string
-	Reason string
+	Kind, Name, Reason string
 }
 
-func eachContainer(pod *corev1.Pod, visit func(*corev1.Container)) {
-	for _, list := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
-		for i := range list {
-			visit(&list[i])
+// String is empty for no refusal.
+func (r *Refusal) String() string {
+	switch {
+	case r == nil:
+		return ""
+	case r.Kind == ResourceQuota:
+		return fmt.Sprintf("quota %s: %s", r.Name, r.Reason)
+	}
+	return fmt.Sprintf("%s %s: %s", r.Kind, r.Name, r.Reason)
+}
+
+func containersOf(pod *corev1.Pod) []*corev1.Container {
+	var all []*corev1.Container
+	for _, containers := range [][]corev1.Container{pod.Spec.Containers, pod.Spec.InitContainers} {
+		for i := range containers {
+			all = append(all, &containers[i])
 		}
 	}
+	return all
 }
 
-// SetDefaults gives a pod the requests and limits that the server would.
-func (n Namespace) SetDefaults(pod *corev1.Pod) {
-	fill := func(into *corev1.ResourceList, from corev1.ResourceList) {
-		merged := corev1.ResourceList{}
-		maps.Copy(merged, from)
-		maps.Copy(merged, *into)
-		*into = merged
-	}
-	eachContainer(pod, func(c *corev1.Container) {
-		fill(&c.Resources.Requests, c.Resources.Limits)
-		for _, limitRange := range n.LimitRanges {
-			for _, item := range limitRange.Spec.Limits {
+// SetDefaults fills in requests and limits: a container's own limit comes
+// before what a LimitRange has to say.
+func (n *Namespace) SetDefaults(pod *corev1.Pod) {
+	for _, c := range containersOf(pod) {
+		c.Resources.Requests = firstOf(c.Resources.Requests, c.Resources.Limits)
+		for _, lr := range n.ranges {
+			for _, item := range lr.Spec.Limits {
 				if item.Type == corev1.LimitTypeContainer {
-					fill(&c.Resources.Limits, item.Default)
-					fill(&c.Resources.Requests, item.DefaultRequest)
+					c.Resources.Limits = firstOf(c.Resources.Limits, item.Default, item.Max)
+					c.Resources.Requests = firstOf(c.Resources.Requests, item.DefaultRequest, item.Default, item.Max, item.Min)
 				}
 			}
 		}
-	})
+	}
+	if level := pod.Spec.Resources; level != nil {
+		level.Requests = firstOf(level.Requests, resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{}), level.Limits)
+	}
 }
 
-// CheckLimits returns the first LimitRange that a pod with its defaults breaks, or nil.
-func (n Namespace) CheckLimits(pod *corev1.Pod) *Refusal {
-	for _, limitRange := range n.LimitRanges {
-		for _, item := range limitRange.Spec.Limits {
-			var reason string
-			switch item.Type {
-			case corev1.LimitTypeContainer:
-				eachContainer(pod, func(c *corev1.Container) {
-					reason = cmp.Or(reason, outOfRange(item, "container "+c.Name, c.Resources))
-				})
-			case corev1.LimitTypePod:
-				own := resourcehelper.PodResourcesOptions{ExcludeOverhead: true}
-				reason = outOfRange(item, "the pod", corev1.ResourceRequirements{
-					Requests: resourcehelper.PodRequests(pod, own), Limits: resourcehelper.PodLimits(pod, own),
-				})
+// firstOf takes each resource from the first list that has it.
+func firstOf(lists ...corev1.ResourceList) corev1.ResourceList {
+	merged := corev1.ResourceList{}
+	for _, list := range slices.Backward(lists) {
+		maps.Copy(merged, list)
+	}
+	return merged
+}
+
+// AdmitPod takes a pod that has its defaults.
+func (n *Namespace) AdmitPod(pod *corev1.Pod) *Refusal {
+	for _, c := range containersOf(pod) {
+		if refusal := n.outOfRange(corev1.LimitTypeContainer, "container "+c.Name, c.Resources.Requests, c.Resources.Limits); refusal != nil {
+			return refusal
+		}
+	}
+	bare := resourcehelper.PodResourcesOptions{ExcludeOverhead: true}
+	if refusal := n.outOfRange(corev1.LimitTypePod, "the pod", resourcehelper.PodRequests(pod, bare), resourcehelper.PodLimits(pod, bare)); refusal != nil {
+		return refusal
+	}
+	quotas := slices.DeleteFunc(slices.Clone(n.quotas), func(q *quota) bool { return !q.coversPod(pod) })
+	for _, q := range quotas {
+		if why := q.unstated(pod); why != "" {
+			return &Refusal{ResourceQuota, q.Name, why}
+		}
+	}
+	return charge(quotas, "pod", podUsage(pod))
+}
+
+// AdmitClaim takes a claim that has its class.
+func (n *Namespace) AdmitClaim(claim *corev1.PersistentVolumeClaim) *Refusal {
+	size := claim.Spec.Resources.Requests
+	if refusal := n.outOfRange(corev1.LimitTypePersistentVolumeClaim, "claim "+claim.Name, size, size); refusal != nil {
+		return refusal
+	}
+	return charge(slices.DeleteFunc(slices.Clone(n.quotas), func(q *quota) bool { return len(q.scopes()) > 0 }), "claim", claimUsage(claim))
+}
+
+func (n *Namespace) outOfRange(kind corev1.LimitType, what string, requests, limits corev1.ResourceList) *Refusal {
+	for _, lr := range n.ranges {
+		for _, item := range lr.Spec.Limits {
+			if item.Type != kind {
+				continue
 			}
-			if reason != "" {
-				return &Refusal{limitRange.Name, reason}
+			why := cmp.Or(belowMin(item, requests), aboveMax(item, requests, limits), aboveDefault(item, requests, limits), aboveRatio(item, requests, limits))
+			if why != "" {
+				return &Refusal{LimitRange, lr.Name, what + " " + why}
 			}
 		}
 	}
 	return nil
 }
 
-func outOfRange(item corev1.LimitRangeItem, who string, has corev1.ResourceRequirements) string {
-	for _, name := range slices.Sorted(maps.Keys(item.Max)) {
-		most, request := item.Max[name], has.Requests[name]
-		switch limit, limited := has.Limits[name]; {
-		case !limited:
-			return fmt.Sprintf("%s has no %s limit, and the maximum is %s", who, name, words.Quantity(name, most))
-		case limit.Cmp(most) > 0:
-			return fmt.Sprintf("%s has a %s limit of %s, and the maximum is %s", who, name, words.Quantity(name, limit), words.Quantity(name, most))
-		case request.Cmp(most) > 0:
-			return fmt.Sprintf("%s requests %s %s, and the maximum is %s", who, words.Quantity(name, request), name, words.Quantity(name, most))
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(item.Min)) {
-		if least, request := item.Min[name], has.Requests[name]; request.Cmp(least) < 0 {
-			return fmt.Sprintf("%s requests %s %s, and the minimum is %s", who, words.Quantity(name, request), name, words.Quantity(name, least))
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(has.Limits)) {
-		limit, request := has.Limits[name], has.Requests[name]
-		if _, defaulted := item.Default[name]; defaulted && request.Cmp(limit) > 0 {
-			return fmt.Sprintf("%s requests %s %s, more than the default limit of %s", who, words.Quantity(name, request), name, words.Quantity(name, limit))
-		}
-		if ratio, set := item.MaxLimitRequestRatio[name]; set && limit.AsApproximateFloat64() > ratio.AsApproximateFloat64()*request.AsApproximateFloat64() {
-			return fmt.Sprintf("%s has a %s limit of over %s times its request", who, name, &ratio)
+func belowMin(item corev1.LimitRangeItem, requests corev1.ResourceList) string {
+	for _, name := range sortedNames(item.Min) {
+		if request := requests[name]; request.Cmp(item.Min[name]) < 0 {
+			return fmt.Sprintf("requests %s %s, and the minimum is %s", words.Quantity(name, request), name, words.Quantity(name, item.Min[name]))
 		}
 	}
 	return ""
+}
+
+func aboveMax(item corev1.LimitRangeItem, requests, limits corev1.ResourceList) string {
+	for _, name := range sortedNames(item.Max) {
+		most, request := item.Max[name], requests[name]
+		switch limit, stated := limits[name]; {
+		case !stated:
+			return fmt.Sprintf("has no %s limit, and the maximum is %s", name, words.Quantity(name, most))
+		case limit.Cmp(most) > 0 && item.Type != corev1.LimitTypePersistentVolumeClaim:
+			return fmt.Sprintf("has a %s limit of %s, and the maximum is %s", name, words.Quantity(name, limit), words.Quantity(name, most))
+		case request.Cmp(most) > 0:
+			return fmt.Sprintf("requests %s %s, and the maximum is %s", words.Quantity(name, request), name, words.Quantity(name, most))
+		}
+	}
+	return ""
+}
+
+// aboveDefault finds the request that a default limit has made invalid.
+func aboveDefault(item corev1.LimitRangeItem, requests, limits corev1.ResourceList) string {
+	for _, name := range sortedNames(item.Default) {
+		request := requests[name]
+		if limit, stated := limits[name]; stated && request.Cmp(limit) > 0 {
+			return fmt.Sprintf("requests %s %s, more than the default limit of %s", words.Quantity(name, request), name, words.Quantity(name, limit))
+		}
+	}
+	return ""
+}
+
+func aboveRatio(item corev1.LimitRangeItem, requests, limits corev1.ResourceList) string {
+	for _, name := range sortedNames(item.MaxLimitRequestRatio) {
+		request, limit, ratio := requests[name], limits[name], item.MaxLimitRequestRatio[name]
+		if request.IsZero() || limit.IsZero() || float64(limit.MilliValue())/float64(request.MilliValue())*1000 > float64(ratio.MilliValue()) {
+			return fmt.Sprintf("needs a %s limit of at most %s times its request", name, words.Quantity("", ratio))
+		}
+	}
+	return ""
+}
+
+func sortedNames(list corev1.ResourceList) []corev1.ResourceName {
+	return slices.Sorted(maps.Keys(list))
 }

@@ -29,7 +29,7 @@ type document struct {
 func (c *cluster) walkerFor(ctx context.Context, kind schema.GroupVersionKind, d definition) (*walker, error) {
 	if root := d.schema(); root != nil {
 		return &walker{
-			root: root, custom: true, keepsUnknown: d.spec.Get("preserveUnknownFields").Bool(),
+			root: root, custom: true, keepsUnknown: d.keepsUnknown(),
 			dropsStatus: d.version.Get("subresources.status").Exists() || d.spec.Get("subresources.status").Exists(),
 		}, nil
 	}
@@ -52,6 +52,14 @@ func (d definition) schema() *spec.Schema {
 		return nil
 	}
 	return root
+}
+
+// keepsUnknown is true by default for a v1beta1 CRD, which is known by its one version.
+func (d definition) keepsUnknown() bool {
+	if setting := d.spec.Get("preserveUnknownFields"); setting.Exists() {
+		return setting.Bool()
+	}
+	return d.spec.Get("version").Exists()
 }
 
 // documentOf returns an empty document for a version that has none.

@@ -38,13 +38,20 @@ func (c *cluster) whyNotServed(m Manifest, d definition) *Mistake {
 			return new(m.mistake(fmt.Sprintf("%s has no kind %s; did you mean %s?", m.ref.APIVersion, kind.Kind, meant), "kind"))
 		}
 		return refuse("")
-	case c.listsAll(apiServiceKind) && len(c.names[apiServiceKind]) > 0 && !slices.Contains(c.names[apiServiceKind], kind.Version+"."+kind.Group):
+	case c.lacksAPIService(kind.GroupVersion()):
 		return refuse(": it has no APIService for that version")
 	}
 	if removed := removalOf(kind); removed != nil && c.isAtLeast(removed) {
 		return refuse(fmt.Sprintf(": it was removed in v%s", removed))
 	}
 	return nil
+}
+
+// lacksAPIService rests on every API version having one, but for APIServices' own.
+func (c *cluster) lacksAPIService(v schema.GroupVersion) bool {
+	names := c.names[apiServiceKind]
+	return v.Group != apiServiceKind.Group && c.listsAll(apiServiceKind) &&
+		slices.Contains(names, "v1.") && !slices.Contains(names, v.Version+"."+v.Group)
 }
 
 func orNone(versions []string) string {

@@ -97,7 +97,7 @@ func TestSourcesThatKnowLess(t *testing.T) {
 		services   = "{apiVersion: apiregistration.k8s.io/v1, kind: APIServiceList, items: [{metadata: {name: v1.}}, {metadata: {name: v1.batch}}]}"
 		namespaces = "{apiVersion: v1, kind: NamespaceList, items: [{metadata: {name: default}}]}"
 		oldCRD     = `{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, metadata: {name: buckets.test.example.com},
-  spec: {group: test.example.com, version: v1, names: {kind: Bucket, plural: buckets}, preserveUnknownFields: true,
+  spec: {group: test.example.com, version: v1, names: {kind: Bucket, plural: buckets},
     validation: {openAPIV3Schema: {properties: {spec: {properties: {region: {type: string}}}}}}}}`
 	)
 	crd := testdata(t, "crd.yaml")
@@ -114,6 +114,7 @@ func TestSourcesThatKnowLess(t *testing.T) {
 		{"after its removal", pod, "v1.25.0-eks-1", cronJob, validate.Invalid, "removed in v1.25"},
 		{"no APIService", services, "", cronJob, validate.Invalid, "no APIService"},
 		{"its APIService", services, "", pod, validate.Unknown, "no schema"},
+		{"APIServices have none", services, "", "{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.a}}", validate.Unknown, "serves APIService"},
 		{"no namespace", namespaces, "", pod, validate.Unknown, "no namespace shop"},
 		{"a CRD", crd, "", fmt.Sprintf(bucket, "east"), validate.Valid, "CEL rules"},
 		{"against a CRD", crd, "", fmt.Sprintf(bucket, "7"), validate.Invalid, "spec.region"},

@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
@@ -110,20 +111,24 @@ func (a *api) has(at schema.GroupVersionResource) bool {
 }
 
 // typeAt returns the type behind a path. Typed clients skip discovery and know
-// only today's versions, so any version of a known type will do.
+// only today's versions, so any real version of a built-in type will do.
 func (a *api) typeAt(at schema.GroupVersionResource) (catalog.Type, error) {
-	for _, t := range a.types {
-		if t.Plural == at.Resource && t.GroupKind() == snapshot.Canonical(schema.GroupKind{Group: at.Group, Kind: t.Kind}) {
-			if a.unserved[t.GroupKind()] {
-				break
-			}
-			if t.Group, t.Version = at.Group, at.Version; !a.canGive(t.GroupVersionKind()) {
-				return t, notFound("this snapshot has %s only as %s", t, a.saved[t.GroupKind()])
-			}
-			return t, nil
-		}
+	i := slices.IndexFunc(a.types, func(t catalog.Type) bool {
+		return t.Plural == at.Resource && t.GroupKind() == snapshot.Canonical(schema.GroupKind{Group: at.Group, Kind: t.Kind})
+	})
+	if i < 0 || a.unserved[a.types[i].GroupKind()] {
+		return catalog.Type{}, notFound("this snapshot has no resource %s", at.GroupResource())
 	}
-	return catalog.Type{}, notFound("this snapshot has no resource %s", at.GroupResource())
+	t := a.types[i]
+	usual := t.Version == at.Version
+	t.Group, t.Version = at.Group, at.Version
+	switch kind := t.GroupVersionKind(); {
+	case !a.canGive(kind):
+		return t, notFound("this snapshot has %s only as %s", t, a.saved[t.GroupKind()])
+	case !usual && !a.has(at) && !scheme.Scheme.Recognizes(kind):
+		return t, notFound("this snapshot has no version %s of %s", at.Version, t)
+	}
+	return t, nil
 }
 
 func (a *api) serveCoreVersions(out *reply) error {

@@ -10,6 +10,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/listing"
 	"cmt/snapshot"
@@ -53,9 +54,13 @@ func (s *Server) serveCollection(out *reply, req request) error {
 // index returns the objects of a type in one namespace, or in all. Each such
 // list is read once and shared by all clients.
 func (s *Server) index(ctx context.Context, t catalog.Type, namespace string) (*listing.List, error) {
-	type scope struct{ kind, namespace string }
+	type scope struct {
+		kind      schema.GroupKind
+		namespace string
+	}
 	type load = func() (*listing.List, error)
-	key := scope{t.GroupVersionKind().String(), namespace}
+	key := scope{t.GroupKind(), namespace}
+	t, _ = s.api.types.ByKind(key.kind)
 	// Others may be waiting for the list when the client that began it gives up.
 	ctx = context.WithoutCancel(ctx)
 	shared, _ := s.indexes.LoadOrStore(key, sync.OnceValues(func() (*listing.List, error) {

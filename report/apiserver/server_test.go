@@ -138,6 +138,7 @@ func TestCapture(t *testing.T) {
 		{request: "GET /apis/metrics.k8s.io/v1beta1/nodes/worker-1", code: 200, path: "kind", want: "NodeMetrics"},
 		{request: "GET /apis/events.k8s.io/v1/namespaces/billing/events", code: 200, path: "items.0.regarding.namespace", want: "billing"},
 		{request: "GET /apis/policy/v1beta1/podsecuritypolicies", code: 404, path: "reason", want: "NotFound"},
+		{request: "GET /apis/apps/v9/deployments", code: 404, path: "reason", want: "NotFound"},
 		{request: "DELETE " + db, code: 405, path: "message", want: "this is a snapshot, not a cluster: it is read-only"},
 		{request: "POST " + db + "/eviction {}", code: 405, path: "kind", want: "Status"},
 		{request: "GET " + db + "/exec", code: 405, path: "message", want: "this is a snapshot, not a cluster: nothing runs in it, so there is no exec"},

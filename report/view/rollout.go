@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
 	"cmt/analyze/rollout"
 	"cmt/report/term"
@@ -81,15 +82,7 @@ func Rollback(s term.Screen, plan *rollout.Rollback) {
 }
 
 func printTemplateChanges(s term.Screen, changes []fields.Change) {
-	for _, c := range changes {
-		before, after := c.Texts()
-		if c.Lines == nil {
-			s.Indented("  ", term.Plain, fmt.Sprintf("%s: %s -> %s", c.Path, before, after))
-			continue
-		}
-		s.Indented("  ", term.Plain, c.Path.String()+":")
-		for _, line := range c.Lines {
-			fmt.Fprintln(s, "    "+term.Safe(line))
-		}
+	for _, line := range changeLines(diff.Change{Fields: changes}, true) {
+		fmt.Fprintln(s, "  "+s.Paint(line.Color, term.Safe(line.Text)))
 	}
 }

@@ -201,7 +201,10 @@ func (c *cluster) workloadOf(pod *graph.Node) snapshot.Ref {
 			return selecting[max(0, slices.IndexFunc(selecting, func(n *graph.Node) bool { return n.GroupKind() == snapshot.DeploymentKind }))].Ref
 		}
 	}
-	return c.workloads.Of(*pod.Entry)
+	if workload := c.workloads.Of(*pod.Entry); workload.GroupKind() != snapshot.PodKind {
+		return workload
+	}
+	return pod.Ref // A pod that has made another does not stand for it.
 }
 
 // listing gives a kind's coverage, in the namespaces if it has any.

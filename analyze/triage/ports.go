@@ -93,7 +93,7 @@ func targetPortMissing(c *cluster, service object) []*observation {
 	if len(unserved) == 0 || onlyNumbers && (len(unserved) < len(ports) || service.Get("spec.clusterIP").Str == "None") {
 		return nil
 	}
-	o := remark(service.Node, Warning, "Service %s sends traffic to target port %s, which its pods do not have (they have: %s)",
+	o := remark(service.Node, Warning, "Service %s sends traffic to target port %s, which its pods do not declare (they have: %s)",
 		service.Name, some(unserved), cmp.Or(some(has.described), "none")).
 		withEvidence(fmt.Sprintf("%s declares no port %s", named(sample[0].Ref), unserved[0])).
 		withFix("Set targetPort to the port on which the pods listen, or declare that port in their spec.")

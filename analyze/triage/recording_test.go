@@ -55,16 +55,18 @@ func TestSharedRecording(t *testing.T) {
 	}
 }
 
-// TestPublicBundles lists the rules of all that is wrong in each. The lists are model-labelled.
+// TestPublicBundles has the rule of each serious finding. The lists are model-labelled.
 func TestPublicBundles(t *testing.T) {
 	for bundle, want := range map[string][]string{
 		"cluster-insight":        nil,
 		"clusterinfo-stream-baf": nil,
 		"sonobuoy-v010":          nil,
 		"troubleshoot-testdata":  nil,
-		"sonobuoy-e2efail":       {"pod-failed", "target-port-missing", "unschedulable"},
 		"troubleshoot-sbctl":     {"crash-loop"},
 		"velero-debug":           {"resource-degraded"},
+		"mustgather-metal-ipv6":  {"resource-degraded"},
+		// The program behind that port may well listen on it, but its pod declares another.
+		"sonobuoy-e2efail": {"pod-failed", "target-port-missing", "unschedulable"},
 	} {
 		path := filepath.Join(shared, "bundles", bundle)
 		if _, err := os.Stat(path); err != nil {

@@ -165,7 +165,7 @@ func (c *cluster) impasse(w object, r replicas, stalled bool) (mention string, e
 	awaited := slices.DeleteFunc(c.podsOf(w.Node), isReady)
 	switch {
 	case len(awaited) == 0:
-	case w.GroupKind() == snapshot.StatefulSetKind && r.created < r.desired && w.Get("spec.podManagementPolicy").Str != "Parallel":
+	case w.GroupKind() == snapshot.StatefulSetKind && (r.created < r.desired || isRolling(w)) && w.Get("spec.podManagementPolicy").Str != "Parallel":
 		parts = append(parts, fmt.Sprintf("the StatefulSet is stuck on %s", awaited[0].Name))
 	case w.GroupKind() == snapshot.DaemonSetKind:
 		var nodes []string

@@ -4,7 +4,7 @@ GOLANGCI_LINT ?= golangci-lint
 # cmt needs no C compiler, and the result runs anywhere.
 BUILD = CGO_ENABLED=0 $(GO)
 
-.PHONY: build demo install test e2e bench lint docs record-demo clean
+.PHONY: build demo install test e2e bench lint lint-js docs record-demo clean
 
 build:
 	$(BUILD) build -o bin/ ./cmd/cmt
@@ -21,9 +21,9 @@ test:
 	$(GO) test $(TESTFLAGS) ./...
 
 # Starts real control planes on loopback, from KUBEBUILDER_ASSETS or from
-# programs that it installs with micromamba.
+# programs that it installs with micromamba. Needs chromium on PATH.
 e2e:
-	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./analyze/triage ./cmd/internal/e2e
+	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./analyze/triage ./report/page ./cmd/internal/e2e
 
 # Needs jq, and what e2e does. BENCHFLAGS='-parts targets' measures less.
 bench: build
@@ -33,6 +33,12 @@ bench: build
 lint:
 	$(GOLANGCI_LINT) run ./...
 	$(GO) vet -tags e2e ./...
+
+# ESLint and the type checker, on the scripts of the HTML report. Needs npm.
+lint-js:
+	npm ci --prefix .ci/js --ignore-scripts --no-audit --no-fund --loglevel error
+	.ci/js/node_modules/.bin/eslint --config .ci/js/eslint.config.js --max-warnings 0 report/page/assets
+	.ci/js/node_modules/.bin/tsc --project .ci/js
 
 docs: build
 	bin/cmt rules -o markdown > docs/rules.md

@@ -125,7 +125,7 @@ func heading(n *excerpt.Node, home string) string {
 	} else if p != nil {
 		text += fmt.Sprintf(", %d/%d pods ready", p.Ready, p.Total-p.Finished)
 	}
-	return shorten(text)
+	return words.Shorten(text, longestLine)
 }
 
 func names(n *excerpt.Node) []string {
@@ -139,22 +139,13 @@ func names(n *excerpt.Node) []string {
 		if i == mostListed-1 && len(all) > mostListed {
 			return append(lines, fmt.Sprintf("and %s more", words.Number(len(all)-i)))
 		}
-		lines = append(lines, shorten(term.Safe(name)))
+		lines = append(lines, words.Shorten(term.Safe(name), longestLine))
 	}
 	return lines
 }
 
 // longestLine is the most letters in a line of a box.
 const longestLine = 48
-
-// shorten keeps both ends, since names differ at the end and images at both.
-func shorten(text string) string {
-	letters := []rune(text)
-	if len(letters) <= longestLine {
-		return text
-	}
-	return string(letters[:longestLine/2-1]) + "…" + string(letters[len(letters)-longestLine/2:])
-}
 
 // notes gives the state of a box that isn't simply there, in two lines at most.
 func notes(n *excerpt.Node) []string {

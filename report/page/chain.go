@@ -157,12 +157,12 @@ func (p *picture) layOut(edges []layout.Edge, home string) {
 // label writes the text of a box, and returns the size that it needs.
 func (b *box) label(home string) layout.Box {
 	const iconWidth, longest = 20, 34
-	b.Severity, b.Heading = b.steps[0].Severity, shorten(b.heading(home), longest+iconWidth)
+	b.Severity, b.Heading = b.steps[0].Severity, words.Shorten(b.heading(home), longest+iconWidth)
 	width, y := iconWidth+textWidth(b.Heading, smallLetter), headingHeight
 	named, more := cut(b.steps, mostInABox)
 	for _, step := range named {
 		y += lineHeight
-		line := boxLine{y, step.Object, shorten(step.Object.Name, longest), shorten(step.State, longest)}
+		line := boxLine{y, step.Object, words.Shorten(step.Object.Name, longest), words.Shorten(step.State, longest)}
 		b.Lines, width = append(b.Lines, line), max(width, textWidth(line.Name, nameLetter)+textWidth("  "+line.State, smallLetter))
 	}
 	if more > 0 {

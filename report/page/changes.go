@@ -1,14 +1,13 @@
 package page
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
 	"cmt/analyze/triage"
+	"cmt/report/view"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -20,11 +19,11 @@ type changes struct {
 	New, Resolved, Undecided deck
 	Counts                   []tally
 	// Namespaces are those of Edits.
-	Namespaces []string
-	Edits      part[edit]
-	Totals     []movedTotal
-	Routine    string
-	Uncompared part[diff.Uncompared]
+	Namespaces  []string
+	Edits       part[edit]
+	Totals      []movedTotal
+	RoutineWork string
+	Uncompared  part[diff.Uncompared]
 }
 
 // An edit is what became of one object.
@@ -42,6 +41,7 @@ type fieldEdit struct {
 	Path, By string
 	// Before and After are empty where the field is absent.
 	Before, After string
+	Withheld      bool
 	Lines         part[diffLine]
 }
 
@@ -51,25 +51,25 @@ type diffLine struct{ Class, Text string }
 type movedTotal struct{ Of, Resource, Before, After string }
 
 func newChanges(c *Comparison, room room) *changes {
+	fresh := serious(c.Findings.New)
 	out := &changes{
-		Comparison: c, Mood: "Healthy", Routine: tallies(c.Counts.Routine), Uncompared: first(c.NotCompared, room.notes()),
-		New:       newDeck(c.Findings.New, "new-", room/4),
-		Resolved:  newDeck(c.Findings.Resolved, "resolved-", room/8),
-		Undecided: newDeck(c.Findings.NotCompared, "undecided-", room/8),
+		Comparison: c, Verdict: view.DiffVerdict(c.Report), Mood: "Healthy", RoutineWork: view.Tallies(c.Counts.Routine), Uncompared: first(c.NotCompared, room.notes()),
+		New:       newDeck(fresh, "new-", room/4),
+		Resolved:  newDeck(serious(c.Findings.Resolved), "resolved-", room/8),
+		Undecided: newDeck(serious(c.Findings.NotCompared), "undecided-", room/8),
 	}
 	for _, card := range out.Resolved.all() {
-		card.Gone = true
+		card.Gone, card.Resolved = true, !c.DifferentClusters
 	}
 	switch {
-	case len(c.Findings.New) > 0:
-		out.Mood = string(c.Findings.New[0].Severity)
+	case len(fresh) > 0:
+		out.Mood = string(fresh[0].Severity)
 	case len(c.NotCompared)+len(c.Findings.NotCompared) > 0:
 		out.Mood = "Unknown"
 	case len(c.Changes) > 0:
 		out.Mood = string(triage.Info)
 	}
 	out.addEdits(room)
-	out.Verdict = out.verdict()
 	for _, total := range c.Totals {
 		for _, name := range total.Names() {
 			if before, after := total.Before[name], total.After[name]; before.Cmp(after) != 0 {
@@ -80,28 +80,11 @@ func newChanges(c *Comparison, room room) *changes {
 	return out
 }
 
-func (c *changes) verdict() string {
-	text := words.Count(len(c.Changes), "change")
-	if len(c.Changes) == 0 {
-		text = "No changes"
-		if len(c.NotCompared) > 0 {
-			text += " in what could be compared"
-		}
-	}
-	if n := len(c.Findings.New); n > 0 {
-		text += ", " + words.Count(n, "new finding")
-	}
-	if n := len(c.Findings.Resolved); n > 0 {
-		text += ", " + words.Count(n, "finding") + " resolved"
-	}
-	return text + "."
-}
-
 // addEdits puts first the changes that are next to a new finding.
 func (c *changes) addEdits(room room) {
 	const fewChanges = 8
 	suspects := map[snapshot.Ref]bool{}
-	for _, f := range c.Findings.New {
+	for _, f := range serious(c.Findings.New) {
 		for _, s := range f.Suspects {
 			suspects[s.Object] = true
 		}
@@ -133,7 +116,7 @@ func (c *changes) addEdits(room room) {
 
 func newEdit(change diff.Change) edit {
 	const mostFields = 40
-	e := edit{Change: change, Consequences: tallies(change.Consequences)}
+	e := edit{Change: change, Consequences: view.Tallies(change.Consequences)}
 	changed := slices.Clone(change.Fields)
 	fields.SortByWeight(changed)
 	if len(changed) > 0 {
@@ -151,7 +134,7 @@ func newEdit(change diff.Change) edit {
 
 func newFieldEdit(f fields.Change) fieldEdit {
 	const mostLines = 80
-	e := fieldEdit{Path: f.Path.String(), By: f.By}
+	e := fieldEdit{Path: f.Path.String(), By: f.By, Withheld: f.IsWithheld()}
 	lines, more := cut(f.Lines, mostLines)
 	classes := map[string]string{"+": "added", "-": "removed", "@": "hunk"}
 	for _, line := range lines {
@@ -169,19 +152,4 @@ func newFieldEdit(f fields.Change) fieldEdit {
 		e.After = after
 	}
 	return e
-}
-
-// tallies gives "Pod: 2 added, 1 removed; ReplicaSet: 1 added".
-func tallies(all []diff.Tally) string {
-	var kinds []string
-	for _, t := range all {
-		var parts []string
-		for _, p := range []tally{{"added", t.Added}, {"modified", t.Modified}, {"removed", t.Removed}} {
-			if p.Count > 0 {
-				parts = append(parts, words.Number(p.Count)+" "+p.State)
-			}
-		}
-		kinds = append(kinds, fmt.Sprintf("%s: %s", t.Kind, strings.Join(parts, ", ")))
-	}
-	return strings.Join(kinds, "; ")
 }

@@ -27,8 +27,8 @@ type data struct {
 	// Troubled counts the unhealthy objects, and Bare those of them that have no detail.
 	Troubled, Bare int
 
-	// plain and size are the bytes so far that are not compressed, and that there are in all.
-	plain, size int
+	// size counts the bytes so far.
+	size int
 }
 
 // A dataBlock holds the details of some rows, and lists them so that they can be found.
@@ -37,7 +37,7 @@ type dataBlock struct {
 }
 
 const (
-	mostRows = 300_000
+	mostRows = 400_000
 	// largeCluster is the number of objects past which healthy ones get no detail.
 	largeCluster = 20_000
 	// blockBytes is about the size of a block before compression.
@@ -75,7 +75,7 @@ func (d *data) addIndex(s Subject, inv *inventory, c *capacity) ([]*item, error)
 		if err != nil {
 			return nil, err
 		}
-		d.plain, d.size = 0, 0
+		d.size = 0
 		if d.Index = d.pack(encoded); d.size <= indexBudget {
 			return chosen, nil
 		}
@@ -139,12 +139,10 @@ func encode[T any](v T) ([]byte, error) {
 	return json.Marshal(v, snapshot.Tolerant, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
 }
 
-// pack leaves the first JSON as it is, so that a small page can be searched
-// before it is sent. The rest becomes a JSON string of gzip in base64.
+// pack leaves JSON as it is while the page is small, so that it can be searched
+// before it is sent. After that it gives a JSON string of gzip in base64.
 func (d *data) pack(encoded []byte) template.JS {
-	if d.plain+len(encoded) <= plainBudget {
-		d.plain += len(encoded)
-	} else {
+	if d.size+len(encoded) > plainBudget {
 		var packed bytes.Buffer
 		zip, _ := gzip.NewWriterLevel(&packed, 7) // The level is valid, and a Buffer doesn't fail.
 		_, _ = zip.Write(encoded)

@@ -16,6 +16,7 @@ import (
 	"cmt/analyze/logs"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A detail is what the page shows of one item, beyond its row in the index.
@@ -152,7 +153,7 @@ func yamlLines(body snapshot.Object) (part[string], error) {
 	lines := strings.Split(strings.TrimSuffix(term.SafeLines(string(data)), "\n"), "\n")
 	size := 0
 	for i := range lines {
-		lines[i] = shorten(lines[i], mostYAMLBytes/16)
+		lines[i] = words.Shorten(lines[i], mostYAMLBytes/16)
 		if size += len(lines[i]) + 1; size > mostYAMLBytes {
 			return first(lines, i), err
 		}

@@ -19,8 +19,9 @@ type card struct {
 	Open   bool
 	// Picture is nil where the cause breaks nothing else, or there is no room.
 	Picture *picture
-	// Gone marks a finding that was resolved.
-	Gone bool
+	// Gone marks a finding that only the earlier side of a comparison has. It was
+	// Resolved, unless that is another cluster.
+	Gone, Resolved bool
 	// Reason says why a finding was ignored.
 	Reason string
 }
@@ -38,6 +39,14 @@ type deck struct {
 type fold struct {
 	Rule  string
 	Cards []*card
+}
+
+// serious returns the findings other than notes on hygiene, which come last.
+func serious(findings []triage.Finding) []triage.Finding {
+	if at := slices.IndexFunc(findings, func(f triage.Finding) bool { return f.Severity == triage.Info }); at >= 0 {
+		return findings[:at]
+	}
+	return findings
 }
 
 // newDeck gives the first findings of each rule the first claim on room.

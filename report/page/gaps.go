@@ -1,8 +1,11 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/triage"
 	"cmt/report/summary"
@@ -21,39 +24,59 @@ type gaps struct {
 }
 
 func newGaps(s Subject, room room) gaps {
-	const mostInBrief = 2
 	m := s.Reader.Manifest()
-	relevant := func(l snapshot.Listing) bool {
-		return len(s.Namespaces) == 0 || l.Namespace == "" || slices.Contains(s.Namespaces, l.Namespace)
+	relevant := func(namespace string) bool {
+		return len(s.Namespaces) == 0 || namespace == "" || slices.Contains(s.Namespaces, namespace)
 	}
-	lists := summary.Gaps(m.Coverage, func(l snapshot.Listing) bool { return l.State != snapshot.Complete && relevant(l) })
-	g := gaps{Lists: first(lists, room.notes()), Skipped: first(s.Report.Skipped, room.notes()), Problems: first(m.Problems, room.notes())}
+	incomplete := func(l snapshot.Listing) bool { return l.State != snapshot.Complete && relevant(l.Namespace) }
+	problems := slices.DeleteFunc(slices.Clone(m.Problems), func(p snapshot.Problem) bool {
+		log, isLog := snapshot.ParseLog(p.File)
+		return isLog && !relevant(log.Namespace)
+	})
+	g := gaps{
+		Lists:   first(summary.Gaps(m.Coverage, incomplete), room.notes()),
+		Skipped: first(s.Report.Skipped, room.notes()), Problems: first(problems, room.notes()),
+	}
 	for _, l := range m.Coverage {
-		if l.State == snapshot.Complete && relevant(l) {
+		if l.State == snapshot.Complete && relevant(l.Namespace) {
 			g.Complete++
 		}
 	}
 
-	named, more := cut(lists, mostInBrief)
-	for _, gap := range named {
-		g.Brief = append(g.Brief, shorten(gap.String(), 200))
-	}
-	if more > 0 {
-		g.Brief = append(g.Brief, words.Count(more, "further gap"))
-	}
 	if len(m.Coverage) == 0 {
-		g.Brief = append(g.Brief, "the source holds no lists: these objects exist, and others may")
+		g.Brief = append(g.Brief, "the source holds no lists, so other objects may exist")
+	} else if pods := m.Coverage.Of(snapshot.PodKind, s.Namespaces...); pods.State != snapshot.Complete {
+		g.Brief = append(g.Brief, "pods may be missing ("+words.Shorten(pods.Why(), 120)+")")
 	}
+	g.Brief = append(g.Brief, briefLists(m.Coverage, incomplete)...)
 	if lacking := lacks(s.Report.Skipped); len(lacking) > 0 {
-		g.Brief = append(g.Brief, words.Count(len(s.Report.Skipped), "rule")+" skipped for lack of "+words.Some(lacking, 3))
+		g.Brief = append(g.Brief, words.Count(len(s.Report.Skipped), "rule")+" skipped for lack of "+clip(words.Some(lacking, fewResources)))
 	}
-	if lost := lostFiles(m.Problems); lost != "" {
-		g.Brief = append(g.Brief, lost)
+	if len(problems) > 0 {
+		g.Brief = append(g.Brief, lostFiles(problems))
 	}
 	if m.Logs.Pods == "none" {
 		g.Brief = append(g.Brief, "no logs were taken")
 	}
 	return g
+}
+
+const fewResources = 3
+
+// briefLists gives a phrase for each way in which lists fell short.
+func briefLists(coverage snapshot.Coverage, chosen func(snapshot.Listing) bool) (phrases []string) {
+	for _, state := range []snapshot.State{snapshot.Forbidden, snapshot.Failed, snapshot.Filtered, snapshot.NotTaken} {
+		names := sets.New[string]()
+		for _, l := range coverage {
+			if l.State == state && chosen(l) {
+				names.Insert(cmp.Or(l.Resource, l.Name()))
+			}
+		}
+		if len(names) > 0 {
+			phrases = append(phrases, clip(words.Some(sets.List(names), fewResources))+" ("+strings.ReplaceAll(string(state), "-", " ")+")")
+		}
+	}
+	return phrases
 }
 
 func lacks(skipped []triage.Skipped) (resources []string) {
@@ -71,9 +94,6 @@ func lostFiles(problems []snapshot.Problem) string {
 		if files[p.File] = true; !strings.HasPrefix(p.File, snapshot.LogDir) {
 			noun = "file"
 		}
-	}
-	if len(files) == 0 {
-		return ""
 	}
 	return words.Count(len(files), noun) + " could not be read"
 }

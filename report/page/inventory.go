@@ -34,8 +34,8 @@ type claim int
 
 const (
 	cause    claim = iota // the subject of a finding, or the first that it affects
-	troubled              // unhealthy or affected
-	repeated              // the same, but a further replica
+	troubled              // unhealthy
+	repeated              // affected, or unhealthy in a way that another object shows already
 	nearby                // relied on by any of these
 	everyday              // a healthy workload, pod, Service or node
 	rest
@@ -105,43 +105,57 @@ func (inv *inventory) find(ref snapshot.Ref) *item { return inv.byNode[inv.graph
 
 // weigh gives each item its claim.
 func (inv *inventory) weigh(findings []triage.Finding) {
-	raise := func(it *item, c claim) {
-		if it != nil {
-			it.claim = min(it.claim, c)
-		}
-	}
 	for _, f := range findings {
-		if f.Severity == triage.Info {
-			raise(inv.find(f.Subject), nearby)
-			continue
-		}
-		raise(inv.find(f.Subject), cause)
-		for i, ref := range f.Affected {
-			if raise(inv.find(ref), repeated); i < mostInABox {
-				raise(inv.find(ref), cause)
-			}
-		}
+		inv.weighFinding(f)
 	}
 	represented := map[*item]bool{}
 	for _, it := range inv.items {
 		switch owner := inv.source(it, graph.Owns); {
-		case it.troubled() && (it.Pod == nil || owner == nil || !represented[owner]):
-			raise(it, troubled)
-			represented[owner] = represented[owner] || it.Pod != nil
-		case it.troubled():
-			raise(it, repeated)
-		case slices.Contains(everydayKinds, it.Kind):
-			raise(it, everyday)
+		case !it.troubled():
+			if slices.Contains(everydayKinds, it.Kind) {
+				it.raise(everyday)
+			}
+		case slices.Contains(echoingKinds, it.Kind), it.Pod != nil && represented[owner]:
+			it.raise(repeated)
+		default:
+			it.raise(troubled)
+			if it.Pod != nil && owner != nil {
+				represented[owner] = true
+			}
 		}
 	}
 	for _, it := range inv.items {
 		if it.claim <= repeated {
 			for edge := range inv.graph.Out(it.Node) {
-				raise(inv.byNode[edge.To], nearby)
+				inv.byNode[edge.To].raise(nearby)
 			}
 		}
 	}
 }
+
+func (inv *inventory) weighFinding(f triage.Finding) {
+	if f.Severity == triage.Info {
+		inv.find(f.Subject).raise(nearby)
+		return
+	}
+	inv.find(f.Subject).raise(cause)
+	for _, ref := range f.Affected {
+		inv.find(ref).raise(repeated)
+	}
+	if len(f.Affected) > 0 {
+		inv.find(f.Affected[0]).raise(cause)
+	}
+}
+
+// raise strengthens the claim of an item, which may be nil.
+func (it *item) raise(c claim) {
+	if it != nil {
+		it.claim = min(it.claim, c)
+	}
+}
+
+// echoingKinds are unhealthy only because their pods are.
+var echoingKinds = []string{"ReplicaSet", "Endpoints", "EndpointSlice"}
 
 var everydayKinds = []string{"Node", "Namespace", "Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Pod", "Service", "Ingress", "PersistentVolumeClaim"}
 

@@ -94,6 +94,9 @@ func (m *meter) At(share float64) string {
 // Filled is the width of the requests in a bar that ends at the whole.
 func (m *meter) Filled() string { return percent(100 * min(m.Requests.Share, 1)) }
 
+// Whole says that all that is allocatable fits on the meter.
+func (m *meter) Whole() bool { return m.Allocatable != "" && m.scale >= 1 }
+
 // Tight says that little is left to request.
 func (m *meter) Tight() bool { return m.Allocatable != "" && m.Requests.Share >= 0.9 }
 

@@ -2,12 +2,12 @@ package page
 
 import (
 	"cmp"
-	"slices"
 
 	"cmt/analyze/triage"
 	"cmt/report/summary"
 	"cmt/report/view"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A model is what the templates show.
@@ -39,7 +39,7 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model
 	manifest := s.Reader.Manifest()
 	m := &model{
 		Subject: s, Manifest: manifest, Verdict: view.Verdict(s.Report), Mood: moodOf(s.Report),
-		Cluster:    shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),
+		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),
 		Unredacted: manifest.Redaction == nil, Redaction: summary.Redaction(manifest),
 		Gaps: newGaps(s, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
 		Loads:   []loadTable{newLoadTable("Node", c.nodes, room), newLoadTable("Namespace", c.namespaces, room)},
@@ -55,14 +55,10 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model
 
 func (m *model) addFindings(room room) {
 	const fewFindings = 2
-	findings := m.Report.Findings
-	serious := slices.IndexFunc(findings, func(f triage.Finding) bool { return f.Severity == triage.Info })
-	if serious < 0 {
-		serious = len(findings)
-	}
-	m.Causes, m.Hygiene = newDeck(findings[:serious], "finding-", room), newDeck(findings[serious:], "finding-", room/4)
+	causes := serious(m.Report.Findings)
+	m.Causes, m.Hygiene = newDeck(causes, "finding-", room), newDeck(m.Report.Findings[len(causes):], "finding-", room/4)
 	for _, c := range m.Causes.Cards {
-		c.Open = serious <= fewFindings
+		c.Open = len(causes) <= fewFindings
 	}
 	var ignored []triage.Finding
 	reasons := map[string]string{}
@@ -77,8 +73,10 @@ func (m *model) addFindings(room room) {
 
 func moodOf(r *triage.Report) string {
 	switch {
-	case len(r.Findings) > 0 && r.Findings[0].Severity != triage.Info:
+	case len(serious(r.Findings)) > 0:
 		return string(r.Findings[0].Severity)
+	case r.NewSince != nil:
+		return string(triage.Info)
 	case len(r.Skipped) > 0 || len(r.Snapshot.Missed) > 0:
 		return "Unknown"
 	}

@@ -48,7 +48,7 @@ func TrendPoints(m *snapshot.Manifest) int {
 const (
 	markupBudget = 4_500_000
 	// dataBudget includes indexBudget, and plainBudget, which is not compressed.
-	dataBudget  = 10_000_000
+	dataBudget  = 10_300_000
 	indexBudget = 5_000_000
 	plainBudget = 1_200_000
 )

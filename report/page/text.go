@@ -8,24 +8,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // longestText is the most letters of a message or a log line.
 const longestText = 1500
 
-// shorten keeps both ends of a text: names differ at the end, and errors end in their cause.
-func shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	runes := []rune(text)
-	if len(runes) <= most {
-		return text
-	}
-	return string(runes[:most/2-1]) + "…" + string(runes[len(runes)-most/2:])
-}
-
-func clip(text string) string { return shorten(text, longestText) }
+func clip(text string) string { return words.Shorten(text, longestText) }
 
 // cut returns the first items, and counts the rest.
 func cut[T any](items []T, most int) (kept []T, more int) {

@@ -101,8 +101,8 @@ func (t *trend) line(name corev1.ResourceName) trendLine {
 }
 
 func recent(findings []triage.Finding) []triage.Finding {
-	began := slices.DeleteFunc(slices.Clone(findings), func(f triage.Finding) bool {
-		return f.Severity == triage.Info || f.Since == nil || f.Since.Absent == nil
+	began := slices.DeleteFunc(slices.Clone(serious(findings)), func(f triage.Finding) bool {
+		return f.Since == nil || f.Since.Absent == nil
 	})
 	slices.SortStableFunc(began, func(a, b triage.Finding) int { return int(b.Since.Number - a.Since.Number) })
 	return began

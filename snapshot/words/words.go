@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -34,6 +35,16 @@ func Some(items []string, few int) string {
 		return strings.Join(items, ", ")
 	}
 	return fmt.Sprintf("%s and %s more", strings.Join(items[:few], ", "), Number(len(items)-few))
+}
+
+// Shorten cuts the middle out of a text of more than most letters. Names differ
+// at the end, images at both, and errors end in their cause.
+func Shorten(text string, most int) string {
+	if utf8.RuneCountInString(text) <= most {
+		return text
+	}
+	letters := []rune(text)
+	return string(letters[:most/2-1]) + "…" + string(letters[len(letters)-most/2:])
 }
 
 // Bytes gives a size in the binary unit that suits it: "512Mi", "1.20Gi".

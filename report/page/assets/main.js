@@ -3,7 +3,7 @@
 //
 //   #findings, #capacity, ...      a view
 //   #finding-ID                    any element, in its view and opened
-//   #objects?q=&kind=&ns=&health=&sort=
+//   #objects?q=&kind=&ns=&health=&finding=&sort=
 //   #object/TYPE[/NAMESPACE]/NAME
 
 const views = [...document.querySelectorAll(".view")];

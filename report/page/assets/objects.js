@@ -39,7 +39,7 @@ const sortKeys = new Map([
 ]);
 
 /**
- * Sorts the distinct keys rather than the items, of which there may be 300,000.
+ * Sorts the distinct keys rather than the items, of which there may be 400,000.
  * @param {Item[]} items
  * @param {string} sort A column, with a "-" in front for descending order.
  */
@@ -91,6 +91,7 @@ class ObjectList {
     for (const header of this.#headers) {
       header.addEventListener("click", () => this.#set("sort", (header.ariaSort === "ascending" ? "-" : "") + header.dataset.sort));
     }
+    byId("object-finding", HTMLElement).addEventListener("click", () => this.#set("finding", ""));
     byId("object-more", HTMLElement).addEventListener("click", () => this.#showMore()?.querySelector("a")?.focus());
   }
 
@@ -130,6 +131,7 @@ class ObjectList {
       chip.ariaPressed = String(state === health);
       chip.hidden = state !== health && !byState.has(state);
     }
+    byId("object-finding", HTMLElement).hidden = !settings.get("finding");
     this.#found = health ? (byState.get(health) ?? []) : matching;
     this.#rows.replaceChildren();
     this.#showMore();
@@ -137,11 +139,14 @@ class ObjectList {
 
   /** @param {URLSearchParams} settings */
   #filter(settings) {
-    const [search, kind, namespace] = ["q", "kind", "ns"].map((name) => settings.get(name));
+    const [search, kind, namespace, finding] = ["q", "kind", "ns", "finding"].map((name) => settings.get(name));
     const kinds = kind === "workloads" ? workloadKinds : [kind];
     const matches = matcher(search);
     return (/** @type {Item} */ item) =>
-      (!kind || kinds.includes(item.kind)) && (!namespace || item.namespace === namespace) && (!search || matches(this.#textOf(item)));
+      (!kind || kinds.includes(item.kind)) &&
+      (!namespace || item.namespace === namespace) &&
+      (!finding || item.findings?.some(({ id }) => id === finding)) &&
+      (!search || matches(this.#textOf(item)));
   }
 
   /** @param {Item} item */

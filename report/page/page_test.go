@@ -1,0 +1,137 @@
+package page
+
+import (
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+
+	"cmt/fixtures/build"
+	"cmt/snapshot"
+)
+
+var (
+	hidden = regexp.MustCompile(`(?s)<script.*?</script>|<style>.*?</style>`)
+	tags   = regexp.MustCompile(`<[^>]*>`)
+)
+
+// prose returns the text that a page has without its scripts.
+func prose(page string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(hidden.ReplaceAllString(page, ""), " "))), " ")
+}
+
+// wantInOrder looks for each phrase after the one before it.
+func wantInOrder(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		_, rest, found := strings.Cut(text, phrase)
+		if !found {
+			t.Fatalf("no %q in what follows:\n%.1500s", phrase, text)
+		}
+		text = rest
+	}
+}
+
+func TestDemo(t *testing.T) {
+	s := demo(t)
+	page := written(t, s)
+	if len(page) >= 2_000_000 {
+		t.Errorf("the page has %d bytes", len(page))
+	}
+	if written(t, demo(t)) != page {
+		t.Error("a second page differs from the first")
+	}
+	if address := regexp.MustCompile(`(?:href|src)="[^#"][^"]*"`).FindAllString(page, -1); len(address) != 1 || address[0] != `href="data:,"` {
+		t.Errorf("the page refers to %q", address)
+	}
+	phrases := []string{"demo", "v1.34.3", "taken 20", "problems:", "Not captured:", "Root causes"}
+	for _, f := range serious(s.Report.Findings) {
+		phrases = append(phrases, strings.Join(strings.Fields(f.Message), " "), "Evidence", f.Fix, f.ID)
+	}
+	wantInOrder(t, prose(page), phrases...)
+	wantInOrder(t, prose(page), "deploy/gateway", "Log", "starting gateway", "cannot open the ledger", "Fix")
+	if strings.Contains(page, "NOT redacted") {
+		t.Error("a redacted page warns of secrets")
+	}
+}
+
+func TestOneNamespaceHoldsNothingOfAnother(t *testing.T) {
+	page := written(t, demo(t, "payments"))
+	wantInOrder(t, page, "only payments", "cannot open the ledger", `"worker-2"`)
+	for _, foreign := range []string{"thumbnailer", "mailer", "invoices"} {
+		if strings.Contains(page, foreign) {
+			t.Errorf("the page names %s", foreign)
+		}
+	}
+}
+
+func TestSecretsAreAnnounced(t *testing.T) {
+	redacted := cluster(t, []string{configMap("shop", "a", "b")})
+	open := build.Edit(t, redacted, func(m *snapshot.Manifest) { m.Redaction = nil })
+	for name, s := range map[string]Subject{"analysis": analyzed(t, open), "before": compared(t, open, redacted), "after": compared(t, redacted, open)} {
+		t.Run(name, func(t *testing.T) {
+			wantInOrder(t, prose(written(t, s)), "NOT REDACTED", "this page holds secrets", "Capacity")
+		})
+	}
+}
+
+func TestAbsentIsNotEmpty(t *testing.T) {
+	loose := build.FromYAML(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: shop}}")
+	wantInOrder(t, prose(written(t, analyzed(t, loose))), "taken at an unknown time", "the rest is unknown", "allocatable is unknown", "other objects may exist")
+
+	refused := build.Edit(t, cluster(t, []string{node("node-0", "a", "True")}), func(m *snapshot.Manifest) {
+		m.Coverage = snapshot.Coverage{{Kind: "Pod", Resource: "pods", State: snapshot.Forbidden}}
+	})
+	wantInOrder(t, prose(written(t, analyzed(t, refused))), "CPU requested, at least", "Not captured: pods may be missing", "pods (forbidden)")
+}
+
+func TestCapacity(t *testing.T) {
+	objects := []string{pod("a", "1", true), pod("b", "2", true), node("node-0", "a", "True"), node("node-1", "a", "True")}
+	wantInOrder(t, prose(written(t, analyzed(t, cluster(t, objects)))),
+		"CPU: requests 3 (37%), limits 12 (150%), allocatable 8",
+		"By node", "node-0", "CPU: requests 3 (75%), limits 12 (300%), allocatable 4", "node-1", "CPU: requests 0 (0%)",
+		"By namespace", "shop", "CPU: requests 3 (37%)")
+}
+
+func TestManyNodes(t *testing.T) {
+	var objects []string
+	for i := range 250 {
+		ready := "True"
+		if i%10 == 1 {
+			ready = "Unknown"
+		}
+		objects = append(objects, node(fmt.Sprintf("node-%d", i), []string{"east", "west"}[i%2], ready))
+	}
+	page := written(t, analyzed(t, cluster(t, objects)))
+	wantInOrder(t, prose(page), "25 Degraded", "225 Healthy", "east 125 nodes node-0: Healthy", "west 125 nodes, 25 in trouble node-1: Degraded")
+	if cells, crosses := strings.Count(page, `tabindex="-1"><title>`), strings.Count(page, `href="#m-Degraded" x=`); cells != 250 || crosses != 25 {
+		t.Errorf("the map has %d cells and %d crosses, want 250 and 25", cells, crosses)
+	}
+}
+
+func TestHistory(t *testing.T) {
+	wantInOrder(t, prose(written(t, withHistory(t, decline(t)))),
+		"History @1, 2026-01-01 12:00:00 UTC to @3", "CPU requested 1 → 2 (50%)",
+		"New within this history", "since @3", "ConfigMap web is missing", "ConfigMap web was removed", "not at @2",
+		"Snapshots", "1 (25%)", "2 (50%)", "2 (50%)")
+}
+
+func TestComparison(t *testing.T) {
+	after := decline(t)
+	before := must(after.At(t.Context(), 2))
+	wantInOrder(t, prose(written(t, compared(t, before, after))),
+		"1 new finding", "New findings", "ConfigMap web is missing", "was removed",
+		"What changed", "ConfigMap web", "next to a new finding", "ConfigMap colours", "data.mode - blue + green", "added mail ConfigMap fresh")
+	wantInOrder(t, prose(written(t, compared(t, after, before))), "Resolved", "ConfigMap web is missing")
+}
+
+func TestTextStaysText(t *testing.T) {
+	page := written(t, hostile(t))
+	for _, raw := range []string{"<img", "<!--", "\x1b", "\u202e"} {
+		if strings.Contains(page, raw) {
+			t.Errorf("the page holds %q", raw)
+		}
+	}
+	wantInOrder(t, prose(page), markup+`\u202e`, "fatal: "+markup)
+}

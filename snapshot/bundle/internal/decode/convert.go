@@ -8,6 +8,8 @@ import (
 
 	yamlnode "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
+
+	"cmt/snapshot/bundle/internal/plainyaml"
 )
 
 // maskGuard goes in front of troubleshoot.sh's masks while YAML is parsed, for
@@ -19,6 +21,9 @@ var masks = []string{"***HIDDEN***", "***TOKEN_"}
 // convertYAML converts as kubectl does, except where that would change what is
 // plainly text.
 func convertYAML(text []byte, opts Options) ([]byte, error) {
+	if data, ok := plainyaml.ToJSON(text); ok {
+		return data, nil
+	}
 	masked := bytes.Contains(text, []byte("***"))
 	if masked {
 		for _, mask := range masks {

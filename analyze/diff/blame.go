@@ -28,14 +28,22 @@ func (c *comparison) blame(ctx context.Context, findings []triage.Finding) error
 		return nil
 	}
 	near := make([]neighbours, len(findings))
+	for i, f := range findings {
+		near[i].distance = map[key]int{keyOf(f.Subject): atSubject}
+	}
 	// What a finding used to rely on matters as much as what it does now.
 	for _, r := range []snapshot.Reader{c.after.Reader, c.before.Reader} {
+		if !slices.ContainsFunc(findings, hasNeighbours) {
+			break
+		}
 		g, err := graph.Build(ctx, r, graph.Options{Namespaces: namespacesOf(findings)})
 		if err != nil {
 			return err
 		}
 		for i, f := range findings {
-			near[i].addAround(g, f)
+			if hasNeighbours(f) {
+				near[i].addAround(g, f)
+			}
 		}
 	}
 	for i, f := range findings {
@@ -51,10 +59,13 @@ func (c *comparison) blame(ctx context.Context, findings []triage.Finding) error
 	return nil
 }
 
+// hasNeighbours is false of a node, which is not broken by what runs on it.
+func hasNeighbours(f triage.Finding) bool { return f.Subject.GroupKind() != snapshot.NodeKind }
+
 func namespacesOf(findings []triage.Finding) []string {
 	names := sets.New[string]()
 	for _, f := range findings {
-		if names.Insert(f.Subject.Namespace); f.Subject.GroupKind() != snapshot.NodeKind {
+		if names.Insert(f.Subject.Namespace); hasNeighbours(f) {
 			for _, r := range f.Affected {
 				names.Insert(r.Namespace)
 			}
@@ -87,13 +98,6 @@ func (ns *neighbours) add(r snapshot.Ref, distance int) (nearer bool) {
 }
 
 func (ns *neighbours) addAround(g *graph.Graph, f triage.Finding) {
-	if ns.distance == nil {
-		ns.distance = map[key]int{}
-	}
-	ns.add(f.Subject, atSubject)
-	if f.Subject.GroupKind() == snapshot.NodeKind {
-		return // What runs on a node does not break it.
-	}
 	subject := g.Find(f.Subject)
 	if subject != nil {
 		ns.addOwners(g, subject, atOwner)

@@ -302,6 +302,27 @@ func TestSuspects(t *testing.T) {
 	}
 }
 
+func TestTotals(t *testing.T) {
+	asking := func(name, cpu string) string {
+		return strings.Replace(pod(name, name, running), "image: i", "resources: {requests: {cpu: "+cpu+"}}", 1)
+	}
+	node := func(name string) string { return object("v1", "Node", "/"+name, "status: {capacity: {cpu: 4}}") }
+	before := []string{node("n1"), asking("a", "1"), asking("b", "500m")}
+	for want, after := range map[string][]string{
+		"":                      {node("n1"), asking("a", "1"), asking("c", "0.5")},
+		"requests 1500m>1250m ": {node("n1"), asking("a", "1"), asking("c", "250m")},
+		"capacity 4>8 ":         {node("n1"), node("n2")}, // Pods were not listed.
+	} {
+		got := ""
+		for _, total := range compare(t, cluster(t, before), cluster(t, after), diff.Options{NoFindings: true}).Totals {
+			got += fmt.Sprintf("%s %s>%s ", total.Of, new(total.Before["cpu"]), new(total.After["cpu"]))
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestFindingOutOfSightIsNotResolved(t *testing.T) {
 	before := []string{object("v1", "Pod", "app", "spec: {containers: [{name: app}]}\nstatus: "+crashing), configMap("a", "{}")}
 	unlisted := compare(t, cluster(t, before), cluster(t, before[1:]), diff.Options{})

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -51,10 +52,9 @@ func (c *comparison) fold(ctx context.Context) error {
 
 // causeOf returns the object under which a change is to be counted, or nil.
 func (c *comparison) causeOf(ctx context.Context, p *pair) (*pair, error) {
-	cause, err := c.topOwner(ctx, p)
-	if cause != nil && cause.key.kind == snapshot.ServiceKind && !cause.isDeliberate() {
-		cause, err = c.workloadBehind(ctx, p, cause)
-	}
+	pod := c.podBehind(p)
+	cause, err := c.topOwner(ctx, cmp.Or(pod, p))
+	cause = cmp.Or(cause, pod)
 	if cause != nil && cause.Action == "" && p.Health != nil && (p.Health.Before == health.Degraded || p.Health.After == health.Degraded) {
 		return nil, nil // Nothing else would tell of it.
 	}
@@ -83,18 +83,19 @@ func (c *comparison) topOwner(ctx context.Context, p *pair) (top *pair, _ error)
 	return top, nil
 }
 
-// workloadBehind returns the workload whose pods have changed a Service's
-// endpoints, or else the Service.
-func (c *comparison) workloadBehind(ctx context.Context, endpoints, service *pair) (*pair, error) {
+// podBehind returns a pod that accounts for a change of endpoints, unless their
+// Service does.
+func (c *comparison) podBehind(endpoints *pair) *pair {
+	edited := func(k key) bool { return c.byKey[k] != nil && c.byKey[k].isDeliberate() }
+	if len(endpoints.targets) == 0 || slices.ContainsFunc(c.ownerKeys(endpoints), edited) {
+		return nil
+	}
 	for _, name := range endpoints.targets {
 		if pod := c.byKey[key{scope{snapshot.PodKind, endpoints.Object.Namespace}, name}]; pod != nil && pod.Action != "" {
-			if workload, err := c.topOwner(ctx, pod); err != nil || workload != nil {
-				return workload, err
-			}
-			return pod, nil
+			return pod
 		}
 	}
-	return service, nil
+	return nil
 }
 
 func targetsOf(kind schema.GroupKind, object gjson.Result) (pods []string) {
@@ -118,7 +119,7 @@ func (c *comparison) ownerOf(ctx context.Context, p *pair) (*pair, error) {
 		if err != nil {
 			return nil, err
 		}
-		if owner == nil || owner.Action == "" && !owner.onBothSides() {
+		if owner == nil || owner.isOutOfSight() {
 			continue
 		}
 		if p.key.kind == endpointsKind && len(p.targets) == 0 {
@@ -183,15 +184,12 @@ func (c *comparison) lookUp(ctx context.Context, k key) (*pair, error) {
 	if p, known := c.byKey[k]; known {
 		return p, nil
 	}
-	before, err := c.before.find(ctx, k)
-	if before == nil {
+	entry, err := c.after.find(ctx, k)
+	if entry == nil {
 		return nil, err
 	}
-	after, err := c.after.find(ctx, k)
-	if after == nil {
-		return nil, err
-	}
-	p := c.pairFor(after.Ref)
-	p.before, p.after = before, after
+	// Had it changed in a way that matters, it would have a pair already.
+	p := c.pairFor(entry.Ref)
+	p.before, p.after = entry, entry
 	return p, nil
 }

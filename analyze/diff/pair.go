@@ -43,6 +43,9 @@ func (p *pair) latest() *snapshot.Entry { return cmp.Or(p.after, p.before) }
 
 func (p *pair) onBothSides() bool { return p.before != nil && p.after != nil }
 
+// isOutOfSight reports whether one side has the object, and the other can't tell.
+func (p *pair) isOutOfSight() bool { return p.Action == "" && !p.onBothSides() }
+
 func (p *pair) hasNewUID() bool {
 	return p.onBothSides() && p.before.UID != "" && p.after.UID != "" && p.before.UID != p.after.UID
 }

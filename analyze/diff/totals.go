@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/resources"
 	"cmt/snapshot"
@@ -14,10 +17,12 @@ import (
 // totals returns the sums that moved. A sum over objects that could not all be
 // compared would seem to move with them, and is left out.
 func (c *comparison) totals(ctx context.Context) (totals []Total, _ error) {
-	pods := c.mayHaveMoved(snapshot.PodKind)
-	nodes := c.mayHaveMoved(snapshot.NodeKind) && c.Labels == nil
-	if !pods && !nodes || c.Name != "" {
-		return nil, nil
+	changedPods := c.summable(snapshot.PodKind)
+	even, err := c.cancelOut(ctx, changedPods)
+	pods := len(changedPods) > 0 && !even
+	nodes := slices.ContainsFunc(c.summable(snapshot.NodeKind), (*pair).isDeliberate) && c.Labels == nil
+	if !pods && !nodes || c.Name != "" || err != nil {
+		return nil, err
 	}
 	var sums [2]resources.Sums
 	var g errgroup.Group
@@ -42,10 +47,58 @@ func (c *comparison) totals(ctx context.Context) (totals []Total, _ error) {
 	return slices.DeleteFunc(totals, func(t Total) bool { return len(t.After) == 0 }), nil
 }
 
-func (c *comparison) mayHaveMoved(kind schema.GroupKind) bool {
+// summable returns the selected objects of a kind that may differ, or none if
+// some could not be compared.
+func (c *comparison) summable(kind schema.GroupKind) []*pair {
 	pairs := c.where(func(p *pair) bool { return p.key.kind == kind && (c.selects(p.before) || c.selects(p.after)) })
-	return slices.ContainsFunc(pairs, func(p *pair) bool { return p.Action != "" || kind == snapshot.PodKind }) &&
-		!slices.ContainsFunc(pairs, func(p *pair) bool { return p.Action == "" && !p.onBothSides() })
+	if slices.ContainsFunc(pairs, (*pair).isOutOfSight) {
+		return nil
+	}
+	return pairs
+}
+
+// cancelOut reports whether the pods that came ask for just what those that went
+// did, as after most rollouts. That spares adding up the whole cluster.
+func (c *comparison) cancelOut(ctx context.Context, pods []*pair) (bool, error) {
+	const most = 20_000
+	if len(pods) == 0 || len(pods) > most || c.Labels != nil {
+		return false, nil
+	}
+	owners := sets.New[types.UID]()
+	for _, p := range pods {
+		for _, e := range []*snapshot.Entry{p.before, p.after} {
+			if e != nil && (len(e.Owners) == 0 || e.Owners[0].UID == "") {
+				return false, nil
+			} else if e != nil {
+				owners.Insert(e.Owners[0].UID)
+			}
+		}
+	}
+	var requests, limits [2]resources.Amounts
+	var g errgroup.Group
+	for i, s := range []*side{c.before, c.after} {
+		requests[i], limits[i] = resources.Amounts{}, resources.Amounts{}
+		g.Go(func() error {
+			siblings, err := s.Pods(ctx, snapshot.Query{Namespaces: c.Namespaces, Owners: owners.UnsortedList()}, nil)
+			for _, pod := range siblings {
+				if !pod.Finished() {
+					addTo(requests[i], pod.Requests)
+					addTo(limits[i], pod.Limits)
+				}
+			}
+			return err
+		})
+	}
+	err := g.Wait()
+	return len(moved("", requests[0], requests[1]).After)+len(moved("", limits[0], limits[1]).After) == 0, err
+}
+
+func addTo(sums resources.Amounts, list corev1.ResourceList) {
+	for name, amount := range list {
+		sum := sums[name]
+		sum.Add(amount)
+		sums[name] = sum
+	}
 }
 
 func moved(of string, before, after resources.Amounts) Total {

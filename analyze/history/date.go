@@ -32,6 +32,7 @@ func Date(ctx context.Context, s snapshot.Series, findings []triage.Finding, opt
 	if err != nil || p.last() == 0 || len(findings) == 0 {
 		return err
 	}
+	opts.Triage.Namespaces = scopeOf(findings, opts.Triage.Namespaces)
 	d := dater{
 		past: p, opts: opts, analyzed: map[int]sets.Set[string]{}, versions: max(1, mostVersionsRead/len(findings)),
 		analyses: min(max(mostObjectsAnalyzed/max(1, s.Manifest().Objects()), leastAnalyses), mostAnalyses),
@@ -54,6 +55,22 @@ func Date(ctx context.Context, s snapshot.Series, findings []triage.Finding, opt
 		}
 	}
 	return nil
+}
+
+// scopeOf returns the namespaces that an analysis needs in order to make findings
+// like these, which is those given unless all lie in namespaces.
+func scopeOf(findings []triage.Finding, given []string) []string {
+	names := sets.New[string]()
+	for _, f := range findings {
+		if f.Subject.Namespace == "" {
+			return given
+		}
+		names.Insert(f.Subject.Namespace)
+		for _, r := range f.Affected {
+			names.Insert(r.Namespace)
+		}
+	}
+	return sets.List(names.Delete(""))
 }
 
 // A span is where a finding began: after one position, or -1, and by another.

@@ -81,14 +81,14 @@ func outline(r *diff.Report) (lines []string) {
 		return text
 	}
 	for _, c := range r.Changes {
-		line := c.Verb() + " " + c.Object.Kind + " " + c.Object.Name
+		line := []string{c.Verb(), c.Object.Kind, c.Object.Name}
 		for _, f := range c.Fields {
-			line += strings.TrimSuffix(" "+f.Path.String()+" by "+f.By, " by ")
+			line = append(line, strings.TrimSuffix(f.Path.String()+" by "+f.By, " by "))
 		}
 		if c.Health != nil {
-			line += " " + string(c.Health.After)
+			line = append(line, string(c.Health.After))
 		}
-		lines = append(lines, line+tallies(c.Consequences))
+		lines = append(lines, strings.Join(line, " ")+tallies(c.Consequences))
 	}
 	for _, a := range r.Routine {
 		lines = append(lines, "routine "+a.Object.Kind+" "+a.Object.Name+tallies(a.Consequences))
@@ -161,6 +161,12 @@ func TestChanges(t *testing.T) {
 			before: list{deployment("a", ""), pod("web-1-a", "web-1", running)},
 			after:  list{deployment("a", ""), pod("web-1-a, labels: {debug: x}"+managed(manager("kubectl-label", 1, `{"f:metadata": {"f:labels": {"f:debug": {}}}}`)), "web-1", running)},
 			want:   list{"modified Pod web-1-a metadata.labels.debug by kubectl-label"},
+		},
+		{
+			name:   "a pod relabelled, in a source without managedFields",
+			before: list{deployment("a", ""), pod("web-1-a", "web-1", running)},
+			after:  list{deployment("a", ""), pod("web-1-a, labels: {debug: x}", "web-1", running)},
+			want:   list{"modified Pod web-1-a metadata.labels.debug"},
 		},
 		{
 			name:   "endpoints kept by hand",
@@ -309,15 +315,15 @@ func TestTotals(t *testing.T) {
 	node := func(name string) string { return object("v1", "Node", "/"+name, "status: {capacity: {cpu: 4}}") }
 	before := []string{node("n1"), asking("a", "1"), asking("b", "500m")}
 	for want, after := range map[string][]string{
-		"":                      {node("n1"), asking("a", "1"), asking("c", "0.5")},
-		"requests 1500m>1250m ": {node("n1"), asking("a", "1"), asking("c", "250m")},
-		"capacity 4>8 ":         {node("n1"), node("n2")}, // Pods were not listed.
+		"":                              {node("n1"), asking("a", "1"), asking("c", "0.5")},
+		"requests 1500m>1250m":          {node("n1"), asking("a", "1"), asking("c", "250m")},
+		"capacity 4>8, allocatable 4>8": {node("n1"), node("n2")}, // Pods were not listed.
 	} {
-		got := ""
+		var got []string
 		for _, total := range compare(t, cluster(t, before), cluster(t, after), diff.Options{NoFindings: true}).Totals {
-			got += fmt.Sprintf("%s %s>%s ", total.Of, new(total.Before["cpu"]), new(total.After["cpu"]))
+			got = append(got, fmt.Sprintf("%s %s>%s", total.Of, new(total.Before["cpu"]), new(total.After["cpu"])))
 		}
-		if got != want {
+		if strings.Join(got, ", ") != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/diff/fields"
 	"cmt/analyze/health"
 	"cmt/snapshot"
 )
@@ -41,13 +42,23 @@ func (c *comparison) fold(ctx context.Context) error {
 			p.folded = p.Action != Added // A new revision supersedes one, and drops another.
 		case p.Action != Modified && p.latest().Labels.Has("kube-aggregator.kubernetes.io/automanaged"):
 			p.folded = true // It comes and goes with a CustomResourceDefinition.
-		case cause != nil && (c.foreign || !slices.ContainsFunc(p.By, isByHand) || p.Recreated):
+		case cause != nil && (c.foreign || !p.isTamperedWith(cause)):
 			p.folded = true
 			cause.Consequences = count(cause.Consequences, p.Change)
 		}
 	}
 	c.sortPairs()
 	return nil
+}
+
+// isTamperedWith reports whether someone other than its owner's controller has
+// edited an object. No built-in one changes a pod's image or labels in place.
+func (p *pair) isTamperedWith(owner *pair) bool {
+	inPlace := func(f fields.Change) bool {
+		return f.IsImage() || f.Path.Under("metadata", "labels") && f.By != "kube-controller-manager"
+	}
+	return !p.Recreated && (slices.ContainsFunc(p.By, isByHand) ||
+		p.key.kind == snapshot.PodKind && !owner.isDeliberate() && slices.ContainsFunc(p.Fields, inPlace))
 }
 
 // causeOf returns the object under which a change is to be counted, or nil.

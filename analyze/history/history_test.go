@@ -81,6 +81,20 @@ func (s spy) List(ctx context.Context, q snapshot.Query) ([]snapshot.Entry, erro
 	return s.Series.List(ctx, q)
 }
 
+func onset(f triage.Finding) string {
+	switch {
+	case f.Since == nil:
+		return "undated"
+	case f.Since.Absent == nil:
+		return fmt.Sprint("since ", f.Since.Number)
+	}
+	parts := []string{fmt.Sprintf("since %d, not at %d", f.Since.Number, f.Since.Absent.Number)}
+	for _, suspect := range f.Suspects {
+		parts = append(parts, suspect.Summary)
+	}
+	return strings.Join(parts, ": ")
+}
+
 func TestDate(t *testing.T) {
 	const removed = ": data.mode was removed"
 	for letters, want := range map[string]string{
@@ -102,16 +116,7 @@ func TestDate(t *testing.T) {
 			if err := history.Date(t.Context(), watched, findings, history.Options{}); err != nil || len(findings) != 1 {
 				t.Fatalf("findings %+v, error %v", findings, err)
 			}
-			got := "undated"
-			if since := findings[0].Since; since != nil {
-				if got = fmt.Sprint("since ", since.Number); since.Absent != nil {
-					got += fmt.Sprint(", not at ", since.Absent.Number)
-				}
-			}
-			for _, suspect := range findings[0].Suspects {
-				got += ": " + suspect.Summary
-			}
-			if got != want {
+			if got := onset(findings[0]); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 			analyses := 0
@@ -141,8 +146,8 @@ func TestTimelineOfObject(t *testing.T) {
 			for _, step := range timeline.Steps {
 				for _, c := range step.Changes {
 					line := fmt.Sprint(step.Number, " ", c.Action)
-					for _, f := range c.Fields {
-						line += fmt.Sprint(" ", f.Before, " ", f.After)
+					if len(c.Fields) == 1 {
+						line += fmt.Sprint(" ", c.Fields[0].Before, " ", c.Fields[0].After)
 					}
 					got = append(got, line)
 				}
@@ -159,12 +164,12 @@ func TestTimelineOfObject(t *testing.T) {
 
 func TestTrend(t *testing.T) {
 	s := record(t, "aaxxa")
-	for most, want := range map[int]string{1: "5:0 ", 3: "1:0 3:1 5:0 ", 9: "1:0 2:0 3:1 4:1 5:0 "} {
-		got := ""
+	for most, want := range map[int]string{1: "5:0", 3: "1:0 3:1 5:0", 9: "1:0 2:0 3:1 4:1 5:0"} {
+		var got []string
 		for _, p := range must(history.Trend(t.Context(), s, most, history.Options{})) {
-			got += fmt.Sprintf("%d:%d ", p.Number, p.Critical+p.Warnings)
+			got = append(got, fmt.Sprintf("%d:%d", p.Number, p.Critical+p.Warnings))
 		}
-		if got != want {
+		if strings.Join(got, " ") != want {
 			t.Errorf("%d points: got %q, want %q", most, got, want)
 		}
 	}

@@ -64,7 +64,7 @@ func deletionStuck(c *cluster, o object) []*observation {
 	case o.Pod != nil:
 		made.subject = c.workloadOf(o.Node)
 	}
-	if c.inGrace(due) || o.Pod != nil && c.within(due, 0) && len(own) == 0 {
+	if c.mayYetGo(o, due, len(own) > 0) {
 		made.role = transient
 	}
 	// It goes on working meanwhile, so only those that wait for it to go are harmed.
@@ -73,6 +73,18 @@ func deletionStuck(c *cluster, o object) []*observation {
 		made.harms = append(made.harms, slices.DeleteFunc(c.sources(o.Node, graph.Mounts), func(n *graph.Node) bool { return n.Pod == nil || !unscheduled(c, n) })...)
 	}
 	return only(made)
+}
+
+// mayYetGo reports whether a deletion is too young to be called stuck. A pod's
+// is due only after a grace period, which its finalizers have had too.
+func (c *cluster) mayYetGo(o object, due time.Time, held bool) bool {
+	if o.Pod == nil {
+		return c.inGrace(due)
+	}
+	if !held {
+		return c.inGrace(due) || c.within(due, 0)
+	}
+	return c.inGrace(due.Add(-min(grace, seconds(o.Get("metadata.deletionGracePeriodSeconds").Int()))))
 }
 
 // waitingFor returns the objects whose own deletion can't end before o's.

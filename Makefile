@@ -1,20 +1,28 @@
 GO ?= go
 GOLANGCI_LINT ?= golangci-lint
 
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+
 # cmt needs no C compiler, and the result runs anywhere.
 BUILD = CGO_ENABLED=0 $(GO)
+BUILDFLAGS = -trimpath -ldflags '-X cmt/cmd/internal/cli.release=$(VERSION)'
 
-.PHONY: build demo install test e2e bench lint lint-js docs record-demo clean
+.PHONY: build demo install dist test e2e bench lint lint-js docs record-demo clean
 
 build:
-	$(BUILD) build -o bin/ ./cmd/cmt
+	$(BUILD) build $(BUILDFLAGS) -o bin/ ./cmd/cmt
 
 demo: build
 	bin/cmt analyze fixtures/demo/snapshot.db
 
 # Into GOBIN, or else GOPATH/bin.
 install:
-	$(BUILD) install ./cmd/cmt
+	$(BUILD) install $(BUILDFLAGS) ./cmd/cmt
+
+# Archives for Linux, macOS and Windows, on amd64 and arm64.
+dist:
+	rm -rf dist
+	$(GO) run ./cmd/internal/dist -version '$(VERSION)' $(DISTFLAGS)
 
 # Needs nothing but Go. TESTFLAGS=-race adds the race detector.
 test:
@@ -27,7 +35,7 @@ e2e:
 
 # Needs jq, and what e2e does. BENCHFLAGS='-parts targets' measures less.
 bench: build
-	$(BUILD) build -o bin/ ./fixtures/bench ./fixtures/bench/generate
+	$(BUILD) build $(BUILDFLAGS) -o bin/ ./fixtures/bench ./fixtures/bench/generate
 	bin/bench $(BENCHFLAGS)
 
 lint:
@@ -48,4 +56,4 @@ record-demo: build
 	$(GO) run ./fixtures/demo/record
 
 clean:
-	rm -rf bin
+	rm -rf bin dist

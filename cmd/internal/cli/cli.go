@@ -41,7 +41,9 @@ func Main() int {
 
 	ctx, stop := interruptible()
 	defer stop()
-	cmd, err := a.rootCommand().ExecuteContextC(ctx)
+	root := a.rootCommand()
+	setArgs(root, os.Args)
+	cmd, err := root.ExecuteContextC(ctx)
 	if flushErr := a.buffer.Flush(); flushErr != nil {
 		err = fmt.Errorf("writing the result: %w", flushErr)
 	}
@@ -136,6 +138,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		a.serveCommand(),
 	)
 	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.versionCommand())
+	a.addCompletions(root)
 	return root
 }
 

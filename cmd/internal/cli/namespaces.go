@@ -10,15 +10,21 @@ import (
 	"cmt/snapshot/spelling"
 )
 
+// namespacesOf returns what a command was given with -n, if it has that flag.
+func namespacesOf(cmd *cobra.Command) []string {
+	if flag := cmd.Flags().Lookup("namespace"); flag != nil {
+		if namespaces, ok := flag.Value.(*namespaceList); ok {
+			return *namespaces
+		}
+	}
+	return nil
+}
+
 // warnOfAbsentNamespaces keeps a misspelt -n from passing for a namespace in
 // which there is nothing, and nothing wrong.
 func (a *app) warnOfAbsentNamespaces(cmd *cobra.Command, r snapshot.Reader) error {
-	flag := cmd.Flags().Lookup("namespace")
-	if flag == nil || !flag.Changed || r.Manifest().Coverage.Of(snapshot.NamespaceKind).State != snapshot.Complete {
-		return nil
-	}
-	wanted, ok := flag.Value.(*namespaceList)
-	if !ok {
+	wanted := namespacesOf(cmd)
+	if len(wanted) == 0 || r.Manifest().Coverage.Of(snapshot.NamespaceKind).State != snapshot.Complete {
 		return nil
 	}
 	entries, err := r.List(cmd.Context(), snapshot.Query{Kind: snapshot.NamespaceKind})
@@ -29,7 +35,7 @@ func (a *app) warnOfAbsentNamespaces(cmd *cobra.Command, r snapshot.Reader) erro
 	for i, e := range entries {
 		names[i] = e.Name
 	}
-	for _, name := range *wanted {
+	for _, name := range wanted {
 		if slices.Contains(names, name) {
 			continue
 		}

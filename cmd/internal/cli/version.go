@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -10,12 +11,15 @@ import (
 	"cmt/report/term"
 )
 
-// version is what the go command recorded of the checkout that was built.
+// release is set by the Makefile, to the tag or commit that is built.
+var release string
+
+// version falls back on what the go command recorded of the checkout.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(release, info.Main.Version)
 	}
-	return "(devel)"
+	return release
 }
 
 func (a *app) versionCommand() *cobra.Command {

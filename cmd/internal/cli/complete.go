@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+	"cmt/store"
+)
+
+// addCompletions teaches cmd and those below it what a snapshot holds. It goes
+// by their flags' types and by their usage lines.
+func (a *app) addCompletions(cmd *cobra.Command) {
+	for _, sub := range cmd.Commands() {
+		a.addCompletions(sub)
+	}
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		var complete cobra.CompletionFunc
+		switch value := flag.Value.(type) {
+		case choice:
+			complete = cobra.FixedCompletions(value.allowed, cobra.ShellCompDirectiveNoFileComp)
+		case *namespaceList:
+			complete = a.fromSource(completion.namespaces)
+		default:
+			if flag.Name != "output" {
+				return
+			}
+			complete = cobra.FixedCompletions([]string{"wide", "name", "json", "yaml", "csv"}, cobra.ShellCompDirectiveNoFileComp)
+		}
+		_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // The flag exists, and is visited once.
+	})
+	if cmd.HasSubCommands() || !strings.Contains(cmd.Use, "SOURCE") && !strings.Contains(cmd.Use, "DB") {
+		return
+	}
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		isSource := len(args) == 0 || cmd.Name() == "import" || cmd.Name() == "diff" && len(args) == 1
+		switch at := strings.LastIndexByte(typed, '@'); {
+		case isSource && at > 0:
+			return a.fromSource(completion.moments)(cmd, []string{typed[:at]}, typed)
+		case isSource || !strings.Contains(cmd.Use, "TYPE"):
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return a.fromSource(completion.arguments)(cmd, args, typed)
+	}
+}
+
+// A completion is a press of the Tab key.
+type completion struct {
+	*store.Snapshot
+	ctx context.Context
+	cmd *cobra.Command
+	// args are those after SOURCE, and typed is the beginning of the next.
+	args  []string
+	typed string
+}
+
+// harmless matches what needs no quotes. Shells differ in what they do to the rest.
+var harmless = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.,:/@+-]*$`) })
+
+// fromSource completes from the snapshot that the first argument names. Where
+// that can't be read, there is nothing to offer.
+func (a *app) fromSource(candidates func(completion) []string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		directive := cobra.ShellCompDirectiveNoFileComp
+		if len(args) == 0 || args[0] == "-" {
+			return nil, directive
+		}
+		opts, err := a.storeOptions(args[0])
+		if err != nil {
+			return nil, directive
+		}
+		opts.Bundle.Progress = nil
+		s, err := store.Open(cmd.Context(), args[0], opts)
+		if err != nil {
+			return nil, directive
+		}
+		defer s.Close()
+		offers := slices.DeleteFunc(candidates(completion{s, cmd.Context(), cmd, args[1:], typed}), func(offer string) bool {
+			rest, fits := strings.CutPrefix(offer, typed)
+			return !fits || !harmless().MatchString(rest)
+		})
+		if slices.ContainsFunc(offers, func(offer string) bool { return strings.HasSuffix(offer, "/") }) {
+			directive |= cobra.ShellCompDirectiveNoSpace
+		}
+		slices.Sort(offers)
+		return slices.Compact(offers), directive
+	}
+}
+
+func (c completion) moments() (offers []string) {
+	history, _ := c.History(c.ctx)
+	for _, moment := range history {
+		if offers = append(offers, strconv.FormatInt(moment.Number, 10)); moment.Name != "" {
+			offers = append(offers, moment.Name)
+		}
+	}
+	return c.after("@", offers)
+}
+
+func (c completion) namespaces() []string {
+	offers := c.names("namespaces")
+	if len(offers) == 0 { // A dump may have only the objects in them.
+		pods, _ := c.List(c.ctx, snapshot.Query{Kind: snapshot.PodKind})
+		for _, pod := range pods {
+			offers = append(offers, pod.Namespace)
+		}
+	}
+	return c.after(",", offers)
+}
+
+// arguments completes "TYPE[,TYPE] [NAME...]" and "TYPE/NAME...".
+func (c completion) arguments() []string {
+	if c.cmd.Name() == "whatif" {
+		switch {
+		case len(c.args) == 0:
+			return []string{"drain", "scale", "delete"}
+		case c.args[0] == "drain":
+			return c.names("nodes")
+		}
+		c.args = c.args[1:]
+	}
+	typeName, _, slashed := strings.Cut(c.typed, "/")
+	switch {
+	case slashed:
+		return c.after("/", c.names(typeName))
+	case c.cmd.Name() == "logs" && len(c.args) > 0:
+		return nil
+	case c.cmd.Name() == "logs":
+		return c.names("pods")
+	case len(c.args) > 0 && !strings.Contains(c.args[0], "/"):
+		return c.names(c.args[0])
+	case len(c.args) > 0 || !strings.Contains(c.cmd.Use, "TYPE["):
+		return c.types("/")
+	}
+	return c.after(",", c.types(""))
+}
+
+// after puts what was typed up to the last separator in front of each offer.
+func (c completion) after(separator string, offers []string) []string {
+	done := c.typed[:strings.LastIndex(c.typed, separator)+1]
+	for i := range offers {
+		offers[i] = done + offers[i]
+	}
+	return offers
+}
+
+// types returns those of which there are objects, with a group only where it is needed.
+func (c completion) types(suffix string) (offers []string) {
+	types, _ := catalog.Load(c.ctx, c)
+	taken := map[string]bool{}
+	for _, t := range types {
+		name := t.Plural
+		if taken[name] {
+			name = t.String()
+		}
+		if taken[name] = true; c.Manifest().Count(t.GroupKind()) > 0 {
+			offers = append(offers, name+suffix)
+		}
+	}
+	return offers
+}
+
+func (c completion) names(typeName string) (offers []string) {
+	types, _ := catalog.Load(c.ctx, c)
+	types, _ = types.Resolve(strings.Split(typeName, ",")...)
+	for _, t := range types {
+		q := snapshot.Query{Kind: t.GroupKind()}
+		if t.Namespaced {
+			q.Namespaces = namespacesOf(c.cmd)
+		}
+		entries, _ := c.List(c.ctx, q)
+		for _, entry := range entries {
+			offers = append(offers, entry.Name)
+		}
+	}
+	return offers
+}

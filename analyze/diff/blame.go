@@ -172,6 +172,9 @@ func (ns *neighbours) nearest(changes []*pair) (near []*pair) {
 		}
 	}
 	slices.SortStableFunc(near, func(a, b *pair) int { return ns.distanceOf(a) - ns.distanceOf(b) })
+	if len(near) > 0 && near[0].Action == Removed && ns.distanceOf(near[0]) == atSubject {
+		return near[:1] // That leaves nothing to be explained.
+	}
 	return near[:min(len(near), mostSuspects)]
 }
 

@@ -44,6 +44,9 @@ func (c *comparison) attribute(ctx context.Context) error {
 			if f.After == nil {
 				m = successorOf(ownerOf(f.Path, a, was), is)
 			}
+			if slices.ContainsFunc(was, func(old manager) bool { return old.name == m.name && old.at.Equal(m.at) }) {
+				m.at = time.Time{} // It is that of an earlier write.
+			}
 			p.Fields[i].By = m.name
 			p.credit(m.name, m.at)
 		}

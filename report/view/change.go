@@ -111,8 +111,8 @@ func actionCounts(t diff.Tally) string {
 	return strings.Join(parts, ", ")
 }
 
-// NotCompared gives one line for each reason why objects were not compared.
-func NotCompared(all []diff.Uncompared) (lines []string) {
+// uncomparedLines gives one line for each reason why objects were not compared.
+func uncomparedLines(all []diff.Uncompared) (lines []string) {
 	const mostNamed = 6
 	type cause struct{ onlyIn, reason string }
 	groups := map[cause][]diff.Uncompared{}
@@ -123,7 +123,7 @@ func NotCompared(all []diff.Uncompared) (lines []string) {
 		var names []string
 		if c.onlyIn == "" {
 			for _, u := range group {
-				names = append(names, u.Object.String()+" "+words.Some(pathTexts(u.Fields), 2))
+				names = append(names, u.Object.String()+" "+words.Some(pathTexts(u.Fields), 1))
 			}
 			lines = append(lines, fmt.Sprintf("Values in %s are %s (%s).", words.Count(len(group), "object"), c.reason, words.Some(names, mostNamed/2)))
 			continue

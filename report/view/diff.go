@@ -40,7 +40,7 @@ func Diff(s term.Screen, r *diff.Report, style DiffStyle) {
 			s.Paragraph(term.Plain, line)
 		}
 	}
-	for i, line := range DiffCaveats(r) {
+	for i, line := range diffCaveats(r) {
 		if i == 0 {
 			fmt.Fprintln(s)
 		}
@@ -54,7 +54,7 @@ func printDiffBody(s term.Screen, r *diff.Report, style DiffStyle) {
 		s.Paragraph(section.color, strings.ToUpper(section.title))
 		for _, f := range section.findings {
 			s.Paragraph(term.Plain, findingLine(f))
-			for _, line := range Suspects(f)[min(1, len(f.Suspects)):] {
+			for _, line := range suspectLines(f)[min(1, len(f.Suspects)):] {
 				s.Indented("    ", term.Dim, "also, "+line)
 			}
 		}
@@ -155,7 +155,7 @@ func findingLine(f triage.Finding) string {
 	face := faceOf(f).Object
 	line := fmt.Sprintf("%-8s  %s: %s", f.Severity, strings.TrimSpace(face.Namespace+" "+shortName(face)), f.Message)
 	if len(f.Suspects) > 0 {
-		line += "; " + Suspects(f)[0]
+		line += "; " + suspectLines(f)[0]
 	}
 	return line
 }
@@ -177,8 +177,8 @@ func totalLines(totals []diff.Total) (lines []string) {
 	return lines
 }
 
-// DiffCaveats say what a diff does not count as a change.
-func DiffCaveats(r *diff.Report) (lines []string) {
+// diffCaveats say what a diff does not count as a change.
+func diffCaveats(r *diff.Report) (lines []string) {
 	const mostShown = 5
 	for _, a := range r.Routine[:min(len(r.Routine), mostShown)] {
 		lines = append(lines, fmt.Sprintf("Routine work for %s: %s.", a.Object, Tallies(a.Consequences)))
@@ -186,7 +186,7 @@ func DiffCaveats(r *diff.Report) (lines []string) {
 	if more := len(r.Routine) - mostShown; more > 0 {
 		lines = append(lines, fmt.Sprintf("Routine work for %s; in all, %s.", words.Count(more, "more object"), Tallies(r.Counts.Routine)))
 	}
-	lines = append(lines, NotCompared(r.NotCompared)...)
+	lines = append(lines, uncomparedLines(r.NotCompared)...)
 	if n := len(problems(r.Findings.NotCompared)); n > 0 {
 		lines = append(lines, fmt.Sprintf("Not compared: %s that the other side holds too little to show.", words.Count(n, "finding")))
 	}
@@ -204,7 +204,7 @@ func DiffMarkdown(w io.Writer, r *diff.Report, style DiffStyle) {
 	} else {
 		diffBodyMarkdown(w, r, style)
 	}
-	for _, line := range DiffCaveats(r) {
+	for _, line := range diffCaveats(r) {
 		fmt.Fprintf(w, "\n%s\n", markdownText(line))
 	}
 }
@@ -223,7 +223,7 @@ func diffBodyMarkdown(w io.Writer, r *diff.Report, style DiffStyle) {
 		fmt.Fprintf(w, "\n## %s\n\n", section.title)
 		for _, f := range section.findings {
 			fmt.Fprintf(w, "- **%s** %s: %s\n", f.Severity, markdownText(qualifiedName(faceOf(f).Object, "")), markdownText(f.Message))
-			for _, line := range Suspects(f) {
+			for _, line := range suspectLines(f) {
 				fmt.Fprintf(w, "  - %s\n", markdownText(line))
 			}
 		}

@@ -53,10 +53,10 @@ func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style T
 			for _, text := range affected(f) {
 				fmt.Fprintf(w, "- **Affects:** %s\n", markdownText(text))
 			}
-			for _, text := range Since(f) {
+			for _, text := range sinceLines(f) {
 				fmt.Fprintf(w, "- **Since:** %s\n", markdownText(text))
 			}
-			for _, text := range Suspects(f) {
+			for _, text := range suspectLines(f) {
 				fmt.Fprintf(w, "- **Changed:** %s\n", markdownText(text))
 			}
 			fmt.Fprintf(w, "- **Fix:** %s\n- **Rule:** %s, id %s\n", markdownText(f.Fix), f.Rule, f.ID)

@@ -18,8 +18,8 @@ func momentName(m snapshot.Moment) string {
 	return text + " (" + words.Time(m.CapturedAt) + ")"
 }
 
-// Since says from which snapshot on a finding has held, or nothing if that is unknown.
-func Since(f triage.Finding) []string {
+// sinceLines says from which snapshot on a finding has held, or nothing if that is unknown.
+func sinceLines(f triage.Finding) []string {
 	switch {
 	case f.Since == nil:
 		return nil
@@ -29,9 +29,9 @@ func Since(f triage.Finding) []string {
 	return []string{momentName(f.Since.Moment) + "; not at " + momentName(*f.Since.Absent)}
 }
 
-// Suspects gives the changes next to a finding, as in "its image went from
+// suspectLines gives the changes next to a finding, as in "its image went from
 // 1.4.2 to 1.5.O, by kubectl-set".
-func Suspects(f triage.Finding) []string {
+func suspectLines(f triage.Finding) []string {
 	face := faceOf(f).Object
 	lines := make([]string, len(f.Suspects))
 	for i, s := range f.Suspects {
@@ -53,7 +53,7 @@ func Suspects(f triage.Finding) []string {
 	return lines
 }
 
-// onsetNote is Since and the first of Suspects, for the end of a finding's one line.
+// onsetNote is the onset and the first suspect, for the end of a finding's one line.
 func onsetNote(f triage.Finding) string {
 	var parts []string
 	if f.Since != nil {
@@ -63,7 +63,7 @@ func onsetNote(f triage.Finding) string {
 		parts[0] += " or earlier"
 	}
 	if len(f.Suspects) > 0 {
-		parts = append(parts, Suspects(f)[0])
+		parts = append(parts, suspectLines(f)[0])
 	}
 	if len(parts) == 0 {
 		return ""

@@ -37,7 +37,7 @@ func Timeline(s term.Screen, t *history.Timeline, whole bool) {
 		for _, c := range step.Changes {
 			printChange(s, "  ", c, whole)
 		}
-		for _, line := range NotCompared(step.NotCompared) {
+		for _, line := range uncomparedLines(step.NotCompared) {
 			s.Indented("  ", term.Dim, line)
 		}
 	}

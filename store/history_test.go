@@ -82,40 +82,45 @@ func glimpse(random *rand.Rand, cluster content) (content, snapshot.Manifest) {
 
 func TestAnySequenceOfAddsAndPrunesReadsBack(t *testing.T) {
 	for seed := range uint64(2) {
-		random, path := rand.New(rand.NewPCG(seed, 7)), tempPath(t, "history.db")
-		cluster, added := content{}, int64(0)
-		contents, manifests := map[int64]content{}, map[int64]*snapshot.Manifest{}
-		// Readers stay open across all later writes.
-		readers := map[int64]*Snapshot{}
-		for range 14 {
-			if len(readers) > 1 && random.IntN(3) == 0 {
-				// Times are in no order, so an age prunes from the middle and the end too.
-				keep := Retention{Count: random.IntN(3), Age: time.Duration(1+random.IntN(60)) * time.Hour}
-				for _, m := range prune(t, path, PruneOptions{Keep: keep, Routine: random.IntN(2) == 0}).Removed {
-					delete(readers, m.Number)
-				}
-			} else {
-				cluster, added = drift(random, cluster), added+1
-				c, m := glimpse(random, cluster)
-				saved, err := Save(t.Context(), path, c.source(m))
-				if err != nil || saved.Number != added {
-					t.Fatalf("seed %d: snapshot %d got the number %d (%v)", seed, added, saved.Number, err)
-				}
-				contents[added], manifests[added], readers[added] = c, saved.Manifest, at(t, path, added)
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { testSequence(t, seed) })
+	}
+}
+
+func testSequence(t *testing.T, seed uint64) {
+	t.Helper()
+	random, path := rand.New(rand.NewPCG(seed, 7)), tempPath(t, "history.db")
+	cluster, added := content{}, int64(0)
+	contents, manifests := map[int64]content{}, map[int64]*snapshot.Manifest{}
+	// Readers stay open across all later writes.
+	readers := map[int64]*Snapshot{}
+	for range 14 {
+		if len(readers) > 1 && random.IntN(3) == 0 {
+			// Times are in no order, so an age prunes from the middle and the end too.
+			keep := Retention{Count: random.IntN(3), Age: time.Duration(1+random.IntN(60)) * time.Hour}
+			for _, m := range prune(t, path, PruneOptions{Keep: keep, Routine: random.IntN(2) == 0}).Removed {
+				delete(readers, m.Number)
 			}
-			for number, s := range readers {
-				wantContent(t, s, contents[number])
+		} else {
+			cluster, added = drift(random, cluster), added+1
+			c, m := glimpse(random, cluster)
+			saved, err := Save(t.Context(), path, c.source(m))
+			if err != nil || saved.Number != added {
+				t.Fatalf("snapshot %d got the number %d (%v)", added, saved.Number, err)
 			}
+			contents[added], manifests[added], readers[added] = c, saved.Manifest, at(t, path, added)
 		}
-		wantIntact(t, path, slices.Sorted(maps.Keys(readers))...)
-		wantOnlyFile(t, path)
 		for number, s := range readers {
-			if diff := cmp.Diff(manifests[number], at(t, path, number).Manifest(), cmpopts.EquateEmpty()); diff != "" {
-				t.Errorf("seed %d: manifest %d:\n%s", seed, number, diff)
-			}
-			for other, o := range readers {
-				wantExcept(t, s, o, contents[number], contents[other])
-			}
+			wantContent(t, s, contents[number])
+		}
+	}
+	wantIntact(t, path, slices.Sorted(maps.Keys(readers))...)
+	wantOnlyFile(t, path)
+	for number, s := range readers {
+		if diff := cmp.Diff(manifests[number], at(t, path, number).Manifest(), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("manifest %d:\n%s", number, diff)
+		}
+		for other, o := range readers {
+			wantExcept(t, s, o, contents[number], contents[other])
 		}
 	}
 }

@@ -97,6 +97,18 @@ func (a *archive) hasJournal() bool {
 	return err == nil
 }
 
+// hasHotJournal looks for the header that SQLite fills in just before it changes the database.
+func (a *archive) hasHotJournal() bool {
+	f, err := os.Open(a.path("h.db-journal"))
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	var first [1]byte
+	_, _ = f.Read(first[:])
+	return first[0] != 0
+}
+
 func TestKilledWriters(t *testing.T) {
 	cluster := startCluster(t, controlplane.Options{APIServerOnly: true})
 	a := newArchive(t, cluster.Kubeconfig)
@@ -121,21 +133,23 @@ func (a *archive) killOften(t *testing.T, random *rand.Rand, prepare func() []st
 	args, started := prepare(), time.Now()
 	a.expect(t, 0, args...)
 	took, kills, inWrite := time.Since(started), 0, 0
-	for trial := range 16 {
+	for trial := range 15 {
 		args = prepare()
 		before := a.whole(t)
 		last := fmt.Sprint("h.db@", before[len(before)-1])
 		content := a.content(t, last)
 		// Chance alone would seldom hit the short time in which the file changes.
-		due, delay := a.hasJournal, time.Duration(random.Float64()*random.Float64()*float64(took)/3)
-		if trial%2 == 0 {
-			due, delay = func() bool { return true }, time.Duration(random.Float64()*float64(took))
+		due, within := func() bool { return true }, took
+		switch trial % 3 {
+		case 1:
+			due, within = a.hasJournal, took/8
+		case 2:
+			due, within = a.hasHotJournal, time.Millisecond/2
 		}
-		if a.killAt(t, due, delay, args...) {
+		if a.killAt(t, due, time.Duration(random.Float64()*float64(within)), args...) {
 			kills++
 		}
-		// SQLite fills in the journal's header just before it changes the database.
-		if journal, _ := os.ReadFile(a.path("h.db-journal")); len(journal) > 0 && journal[0] != 0 {
+		if a.hasHotJournal() {
 			inWrite++
 		}
 		if after := a.whole(t); !slices.Equal(after, before) && !slices.Equal(after, done(before)) || a.content(t, last) != content {
@@ -150,7 +164,7 @@ func (a *archive) killOften(t *testing.T, random *rand.Rand, prepare func() []st
 
 	// A writer too finds its way past a killed one, and tidies up.
 	args = prepare()
-	a.killAt(t, a.hasJournal, 0, args...)
+	a.killAt(t, a.hasHotJournal, 0, args...)
 	a.expect(t, 0, args...)
 	a.whole(t)
 	a.wantOnlyDatabase(t)

@@ -37,7 +37,8 @@ type Revision struct {
 	Previous int64           `json:"previous,omitzero"`
 	Changes  []fields.Change `json:"changes"`
 	// Template is the pod template's JSON.
-	Template string `json:"-"`
+	Template    string `json:"-"`
+	annotations gjson.Result
 }
 
 // RevisionKind returns the kind of the objects that hold a workload's revisions.
@@ -92,7 +93,7 @@ func owns(workload, e snapshot.Entry) bool {
 func revisionIn(o snapshot.Object) Revision {
 	annotations := o.Get("metadata.annotations")
 	revision := Revision{
-		Object: o.Ref, Created: o.Get("metadata.creationTimestamp").Time(),
+		Object: o.Ref, annotations: annotations, Created: o.Get("metadata.creationTimestamp").Time(),
 		ChangeCause: annotations.Get(gjson.Escape("kubernetes.io/change-cause")).Str,
 		Number:      o.Get("revision").Int(), Template: o.Get("data.spec.template").Raw,
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/diff/fields"
 	"cmt/snapshot"
@@ -18,6 +20,8 @@ type Rollback struct {
 	ToRevision int64        `json:"toRevision"`
 	// Changes lead from the present pod template to that of the revision.
 	Changes []fields.Change `json:"changes"`
+	// Annotations holds the changes to a Deployment's own, which go back with the template.
+	Annotations []fields.Change `json:"annotations"`
 	// Paused says that the Deployment has to be resumed first.
 	Paused bool `json:"paused"`
 	// Commands holds the words of each kubectl command, or none if nothing would change.
@@ -43,12 +47,21 @@ func (h *History) Undo(toRevision int64) (*Rollback, error) {
 	if len(plan.Changes) == 0 {
 		return plan, nil
 	}
+	if h.Object.GroupKind() == snapshot.DeploymentKind {
+		plan.Annotations = fields.Compare(h.workload.Get("metadata.annotations"), target.annotations, fields.Options{Skip: staysOnRollback})
+	}
 	if plan.Paused {
 		plan.Commands = append(plan.Commands, h.command("resume"))
 	}
 	// The number is spelt out, since the cluster may have moved on since the capture.
 	plan.Commands = append(plan.Commands, append(h.command("undo"), fmt.Sprint("--to-revision=", toRevision)))
 	return plan, nil
+}
+
+// staysOnRollback holds for the annotations in which kubectl and the controller keep their books.
+func staysOnRollback(annotation fields.Path) bool {
+	key := annotation.Back(0)
+	return key == corev1.LastAppliedConfigAnnotation || key == appsv1.DeprecatedRollbackTo || strings.HasPrefix(key, "deployment.kubernetes.io/")
 }
 
 func (h *History) command(verb string) []string {

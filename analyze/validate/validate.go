@@ -109,7 +109,7 @@ func (c *cluster) judge(ctx context.Context, m Manifest, result *Result) error {
 		return nil
 	}
 	w.walk(m.root)
-	result.Errors = append(w.mistakes, m.metadataMistakes(w.custom)...)
+	result.Errors = slices.Concat(w.mistakes, m.metadataMistakes(w.custom))
 	if w.sawRules {
 		result.Notes = append(result.Notes, "its schema also has CEL rules, which were not evaluated")
 	}

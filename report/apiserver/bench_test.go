@@ -1,6 +1,7 @@
 package apiserver_test
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"testing"
@@ -25,7 +26,7 @@ func BenchmarkPaging(b *testing.B) {
 		}
 		pages := 0
 		for token, more := "", true; more; more = token != "" {
-			request, answer := httptest.NewRequest("GET", "/api/v1/pods?limit=500&continue="+token, nil), httptest.NewRecorder()
+			request, answer := httptest.NewRequest(http.MethodGet, "/api/v1/pods?limit=500&continue="+token, nil), httptest.NewRecorder()
 			request.Header.Set("Accept", asTable)
 			server.ServeHTTP(answer, request)
 			token = gjson.GetBytes(answer.Body.Bytes(), "metadata.continue").Str

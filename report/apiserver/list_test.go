@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
@@ -108,7 +109,7 @@ func TestStalledClientsHoldUpNobody(t *testing.T) {
 		ended.Go(func() {
 			defer func() { _ = recover() }() // A reply that is cut short aborts, as net/http expects.
 			client := stalled{httptest.NewRecorder(), ctx, sync.OnceFunc(waiting.Done)}
-			server.ServeHTTP(client, httptest.NewRequestWithContext(ctx, "GET", "/api/v1/configmaps", nil))
+			server.ServeHTTP(client, httptest.NewRequestWithContext(ctx, http.MethodGet, "/api/v1/configmaps", nil))
 		})
 	}
 	waiting.Wait()

@@ -38,10 +38,10 @@ func (s *Server) serveLog(out *reply, req request) error {
 // sendLog reads one log at a time, and no more while slow clients have
 // maxLogBytes still to fetch.
 func (s *Server) sendLog(out *reply, req request, log snapshot.Log, opts corev1.PodLogOptions) error {
-	ctx := req.Context()
+	ctx, filter := req.Context(), s.logFilter(opts)
 	weight := func(text []byte) int64 { return min(int64(len(text)), maxLogBytes) }
 	text, err := inTurn(ctx, s.logTurn, func() ([]byte, error) {
-		lines, err := logs.Read(ctx, s.reader, log, s.logFilter(out, opts))
+		lines, err := logs.Read(ctx, s.reader, log, filter)
 		if err != nil {
 			return nil, err
 		}
@@ -55,6 +55,9 @@ func (s *Server) sendLog(out *reply, req request, log snapshot.Log, opts corev1.
 		return err
 	}
 	defer s.logBytes.Release(weight(text))
+	if !s.reader.Manifest().Logs.Timestamps && (opts.Timestamps || !filter.Since.IsZero()) {
+		out.warn("the logs of this snapshot have no times: every line counts as written at the capture")
+	}
 	_, err = out.Write(text)
 	return err
 }
@@ -121,9 +124,8 @@ func (s *Server) chooseContainer(req request, log *snapshot.Log) (running bool, 
 }
 
 // logFilter counts sinceSeconds from the capture.
-func (s *Server) logFilter(out *reply, opts corev1.PodLogOptions) logs.Filter {
+func (s *Server) logFilter(opts corev1.PodLogOptions) logs.Filter {
 	var f logs.Filter
-	m := s.reader.Manifest()
 	if opts.TailLines != nil && *opts.TailLines >= 0 {
 		f.Tail = new(int(*opts.TailLines))
 	}
@@ -131,10 +133,7 @@ func (s *Server) logFilter(out *reply, opts corev1.PodLogOptions) logs.Filter {
 	case opts.SinceTime != nil:
 		f.Since = opts.SinceTime.Time
 	case opts.SinceSeconds != nil:
-		f.Since = time.Unix(m.CapturedAt.Unix()-*opts.SinceSeconds, 0)
-	}
-	if !m.Logs.Timestamps && (opts.Timestamps || !f.Since.IsZero()) {
-		out.warn("the logs of this snapshot have no times: every line counts as written at the capture")
+		f.Since = time.Unix(s.reader.Manifest().CapturedAt.Unix()-*opts.SinceSeconds, 0)
 	}
 	return f
 }

@@ -60,7 +60,7 @@ func printRevisionChanges(s term.Screen, r rollout.Revision) {
 	if len(r.Changes) == 0 {
 		s.Indented("  ", term.Dim, "no field differs")
 	}
-	printTemplateChanges(s, r.Changes)
+	printFieldChanges(s, r.Changes)
 }
 
 // Rollback prints what would change, and the commands that do it.
@@ -70,7 +70,11 @@ func Rollback(s term.Screen, plan *rollout.Rollback) {
 		return
 	}
 	s.Paragraph(term.Bold, fmt.Sprintf("Rolling %s back to revision %d would change:", plan.Object, plan.ToRevision))
-	printTemplateChanges(s, plan.Changes)
+	printFieldChanges(s, plan.Changes)
+	if len(plan.Annotations) > 0 {
+		s.Paragraph(term.Bold, "and among its own annotations:")
+		printFieldChanges(s, plan.Annotations)
+	}
 	fmt.Fprintln(s)
 	if plan.Paused {
 		s.Paragraph(term.Yellow, "It is paused, and resuming it first starts to roll out its present template.")
@@ -81,7 +85,7 @@ func Rollback(s term.Screen, plan *rollout.Rollback) {
 	}
 }
 
-func printTemplateChanges(s term.Screen, changes []fields.Change) {
+func printFieldChanges(s term.Screen, changes []fields.Change) {
 	for _, line := range changeLines(diff.Change{Fields: changes}, true) {
 		fmt.Fprintln(s, "  "+s.Paint(line.Color, term.Safe(line.Text)))
 	}

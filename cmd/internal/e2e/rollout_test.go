@@ -15,6 +15,7 @@ import (
 // testRollout gives a workload of each kind a second revision, compares cmt's
 // answers with kubectl's, and runs the rollback that cmt prints.
 func testRollout(t *testing.T, cluster *controlplane.Cluster) {
+	t.Helper()
 	workloads := []string{"deployment/web", "daemonset/cache", "statefulset/db"}
 	inShop := func(args ...string) string { return kubectl(t, cluster, append(args, "-n", "shop")...) }
 	template := func(workload string) string { return inShop("get", workload, "-o", "jsonpath={.spec.template}") }
@@ -29,7 +30,8 @@ func testRollout(t *testing.T, cluster *controlplane.Cluster) {
 			return err
 		}))
 	}
-	w := captureNow(t, cluster)
+	w := newWorkstation(t, cluster.Kubeconfig)
+	w.expect(t, 0, "capture", "--no-redact", "--logs=none", "--include=*.apps")
 
 	for _, args := range []string{
 		"deploy/web -n shop", "ds/cache -n shop", "sts/db -n shop",

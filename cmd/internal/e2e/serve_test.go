@@ -79,6 +79,7 @@ func compareKubectl(t *testing.T, cluster *controlplane.Cluster, served string, 
 
 // testServe has the real clients use a snapshot of the demo cluster.
 func testServe(t *testing.T, cluster *controlplane.Cluster) {
+	t.Helper()
 	w := newWorkstation(t, kubeconfigFor(t, cluster, controlplane.Access{Namespace: "shop"}))
 	w.expect(t, 0, "capture", "--no-redact", "--logs=all")
 	served := w.serve(t, "snapshot.db")
@@ -107,7 +108,7 @@ func testServe(t *testing.T, cluster *controlplane.Cluster) {
 		"top nodes",
 		"top pods -A --containers",
 		"wait -n shop deploy/web --for=condition=Available",
-		"wait -n payments deploy/gateway --for=condition=Available --timeout=1s",
+		"wait -n payments deploy/gateway --for=condition=Available --timeout=0",
 		"rollout status -n shop deploy/web",
 		"rollout status -n checkout deploy/checkout",
 		"rollout history -n checkout deploy/checkout --revision=2",
@@ -151,8 +152,8 @@ func (w *workstation) client(t *testing.T, kubeconfig, name string, args ...stri
 	must(t, err)
 	// Not bound to the test's context, which has ended by the time of its clean-up.
 	cmd := exec.Command(path, args...)
-	cmd.Dir = w.dir
-	cmd.Env = append(w.command(t).Env, "KUBECONFIG="+kubeconfig, "LANG=C.UTF-8", "SHELL=/bin/sh",
+	cmd.Dir, cmd.Env = w.dir, w.command(t).Env
+	cmd.Env = append(cmd.Env, "KUBECONFIG="+kubeconfig, "LANG=C.UTF-8", "SHELL=/bin/sh",
 		"TERMINFO_DIRS="+filepath.Join(filepath.Dir(path), "../share/terminfo")+":")
 	return cmd
 }
@@ -218,6 +219,7 @@ func testK9s(t *testing.T, w *workstation, served string) {
 
 // testServeEveryKind compares all objects and tables of an API server with no controllers.
 func testServeEveryKind(t *testing.T, s *stage, w *workstation) {
+	t.Helper()
 	// The server renews its own Lease all the time.
 	types := strings.Join(slices.DeleteFunc(s.listableTypes(t), func(name string) bool { return strings.HasPrefix(name, "leases.") }), ",")
 	compareKubectl(t, s.Cluster, w.serve(t, "snapshot.db"),

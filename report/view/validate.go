@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -18,7 +19,7 @@ func Validation(s term.Screen, report *validate.Report) {
 	table := term.Table{Wrap: true}
 	for _, r := range report.Results {
 		table.AddCells(term.Cell{Text: string(r.Outcome), Color: validityColors[r.Outcome]},
-			term.Cell{Text: fmt.Sprintf("%s (%s:%d)", strings.TrimSpace(r.Object.String()), r.File, r.Line)})
+			term.Cell{Text: fmt.Sprintf("%s (%s:%d)", cmp.Or(strings.TrimSpace(r.Object.String()), "a document"), r.File, r.Line)})
 		for _, e := range r.Errors {
 			table.Add("", fmt.Sprintf("%s:%d: %s", r.File, e.Line, e))
 		}

@@ -63,8 +63,8 @@ func (f *folder) walkFrom(o *observation) *root {
 	w := walk{folder: f, root: &root{observation: o}, reached: map[*graph.Node]bool{}, taken: map[*observation]bool{o: true}}
 	w.reach(nil, o.harms...)
 	w.takeWaiting(o.at)
-	for visited := 0; len(w.steps) > visited; visited++ {
-		w.visit(visited)
+	for i := 0; i < len(w.steps); i++ { //nolint:intrange // Each visit may add steps.
+		w.visit(i)
 	}
 	for _, folded := range append([]*observation{o}, w.folded...) {
 		w.reach(nil, folded.endangers...)

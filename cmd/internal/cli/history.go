@@ -29,7 +29,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Long: `Show what changed with each snapshot of a database, the oldest first, in the
 terms of 'cmt diff': what was created, changed or deleted, by whom, and how its
 health went. An object need not exist any more. DB@N ends the timeline there.`,
-		Example: `  cmt history history.db deploy/checkout -n shop
+		Example: `  cmt history history.db deploy/web -n shop
   cmt history history.db --last 12
   cmt history history.db configmaps,secrets -o json`,
 		Args: arguments(2, "DB"),

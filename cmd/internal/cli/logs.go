@@ -44,7 +44,7 @@ among those whose log was captured.
 --grep searches every pod and container that the other arguments allow, the
 runs before a restart too. Exit status 3 says that the log was not captured.`,
 		Example: `  cmt logs snapshot.db deploy/gateway --previous --tail 20
-  cmt logs snapshot.db web-5d9c7b-x2x4k -c proxy
+  cmt logs snapshot.db db-0 -c postgres
   cmt logs snapshot.db -l app=web -n shop
   cmt logs snapshot.db --grep '(?i)timeout|refused'`,
 		Args: cobra.MatchAll(arguments(2, "SOURCE"), o.parse),

@@ -65,7 +65,7 @@ func (o *rolloutOptions) historyCommand() *cobra.Command {
 		Use:   "history SOURCE TYPE/NAME",
 		Short: "List a workload's revisions, and what each changed",
 		Example: `  cmt rollout history snapshot.db deploy/checkout
-  cmt rollout history snapshot.db sts/db -n shop --revision 3`,
+  cmt rollout history snapshot.db sts/db -n shop --revision 1`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
 		RunE: o.reading(o.runHistory),
 	}
@@ -81,7 +81,7 @@ func (o *rolloutOptions) undoCommand() *cobra.Command {
 Nothing is changed. No patch is printed, since it could carry a redacted value
 into a cluster.`,
 		Example: `  cmt rollout undo snapshot.db deploy/checkout
-  cmt rollout undo snapshot.db ds/agent --to-revision 4`,
+  cmt rollout undo snapshot.db deploy/checkout --to-revision 1`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
 		RunE: o.reading(o.runUndo),
 	}

@@ -29,7 +29,7 @@ An owner depends on what it owns, a Service on its pods, and a pod on its
 ConfigMaps, Secrets, claims and node. An object that is only referred to can be
 named too, to see who is waiting for it.`,
 		Example: `  cmt tree snapshot.db deploy/web -n shop
-  cmt tree snapshot.db secret/db-password --up`,
+  cmt tree snapshot.db secret/db --up`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
 		RunE: a.reading(o.run),
 	}

@@ -36,7 +36,7 @@ drain    which pods move where, which find no node, which budgets block, what is
 scale    whether there is room and quota, and whether an autoscaler would undo it
 delete   what goes with the object, what comes back, and what breaks`,
 		Example: `  cmt whatif snapshot.db drain worker-1
-  cmt whatif snapshot.db drain -l topology.kubernetes.io/zone=a
+  cmt whatif snapshot.db drain -l topology.kubernetes.io/zone=eu-west-a
   cmt whatif snapshot.db scale deploy/web 20 -n shop
   cmt whatif snapshot.db delete namespace/shop`,
 		Args: cobra.MatchAll(arguments(unlimited, "SOURCE", "drain, scale or delete"), o.checkArguments),

@@ -28,7 +28,7 @@ func (a *app) whyCommand() *cobra.Command {
 cause to the object, the evidence and the fix. For a pending pod, that says why
 each node refuses it. The object may be one that is referred to and is missing.`,
 		Example: `  cmt why snapshot.db deploy/mailer -n mail
-  cmt why snapshot.db ingress/shop -o json`,
+  cmt why snapshot.db ingress/gateway -o json`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
 		RunE: a.reading(o.run),
 	}

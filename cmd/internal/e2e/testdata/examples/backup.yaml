@@ -1,0 +1,1 @@
+{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: backup, namespace: shop}}

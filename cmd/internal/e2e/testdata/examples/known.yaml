@@ -1,0 +1,2 @@
+ignore:
+- {namespace: mail, reason: the mailer is being retired}

@@ -1,0 +1,1 @@
+- {item: deployment, name: web, namespace: shop, flag: Available}

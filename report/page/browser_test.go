@@ -134,5 +134,8 @@ func (b *tab) isAt(fragment string) {
 
 // click clicks the first element in the current view whose text matches a pattern.
 func (b *tab) click(selector, pattern string) {
-	b.MustElementR(".view.current "+selector, pattern).MustClick()
+	b.t.Helper()
+	const find = `(s, pattern) => [...document.querySelectorAll(".view.current " + s)].find(e => new RegExp(pattern).test(e.textContent)) ?? null`
+	b.await("true", `(s, pattern) => (`+find+`)(s, pattern) !== null`, selector, pattern)
+	b.MustElementByJS(find, selector, pattern).MustClick()
 }

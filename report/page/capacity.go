@@ -56,10 +56,11 @@ func readCapacity(ctx context.Context, r snapshot.Reader, namespaces []string) (
 	c := &capacity{Notes: byNode.Notes}
 	for i, name := range total.Names() {
 		if requested := total.Requests[name]; i < 2 || !requested.IsZero() {
-			c.Totals = append(c.Totals, newMeter(name, total, total))
+			m := newMeter(name, total, total)
+			shareScale([]*meter{m}, 1)
+			c.Totals = append(c.Totals, m)
 		}
 	}
-	shareScale(c.Totals, 1)
 	for _, g := range byNode.Groups {
 		if l := newLoad(snapshot.NodeKind.Kind, g, resources.Sums{Allocatable: g.Allocatable}); g.Name == resources.Unscheduled {
 			c.Unscheduled = l

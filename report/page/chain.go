@@ -41,6 +41,7 @@ type boxLine struct {
 	Y           int
 	Object      snapshot.Ref
 	Name, State string
+	Severity    triage.Severity
 }
 
 // Measures, in pixels. They go with the monospaced fonts of ".chain" in the style sheet.
@@ -156,13 +157,16 @@ func (p *picture) layOut(edges []layout.Edge, home string) {
 
 // label writes the text of a box, and returns the size that it needs.
 func (b *box) label(home string) layout.Box {
-	const iconWidth, longest = 20, 34
+	const iconWidth, longest = 20, 38
 	b.Severity, b.Heading = b.steps[0].Severity, words.Shorten(b.heading(home), longest+iconWidth)
 	width, y := iconWidth+textWidth(b.Heading, smallLetter), headingHeight
 	named, more := cut(b.steps, mostInABox)
+	if more == 1 {
+		named, more = b.steps, 0
+	}
 	for _, step := range named {
 		y += lineHeight
-		line := boxLine{y, step.Object, words.Shorten(step.Object.Name, longest), words.Shorten(step.State, longest)}
+		line := boxLine{y, step.Object, words.Shorten(step.Object.Name, longest), words.Shorten(step.State, longest), step.Severity}
 		b.Lines, width = append(b.Lines, line), max(width, textWidth(line.Name, nameLetter)+textWidth("  "+line.State, smallLetter))
 	}
 	if more > 0 {

@@ -40,6 +40,8 @@ const (
 	mostRows = 400_000
 	// largeCluster is the number of objects past which healthy ones get no detail.
 	largeCluster = 20_000
+	// muchTrouble is the number past which unhealthy objects take room from the index.
+	muchTrouble = 8000
 	// blockBytes is about the size of a block before compression.
 	blockBytes = 256 << 10
 	// mostUnpackedBytes of details bound the time that they take.
@@ -67,6 +69,10 @@ func readData(ctx context.Context, s Subject, inv *inventory, c *capacity) (*dat
 // addIndex lists as many items as fit, and returns them by claim.
 func (d *data) addIndex(s Subject, inv *inventory, c *capacity) ([]*item, error) {
 	chosen, _ := cut(inv.byClaim(), mostRows)
+	budget := indexBudget
+	if len(chosen) > muchTrouble && chosen[muchTrouble].claim <= repeated {
+		budget /= 2
+	}
 	for {
 		x := inv.newIndex(chosen, s.Reader.Manifest().CapturedAt)
 		x.addLoads(inv, c)
@@ -76,10 +82,10 @@ func (d *data) addIndex(s Subject, inv *inventory, c *capacity) ([]*item, error)
 			return nil, err
 		}
 		d.size = 0
-		if d.Index = d.pack(encoded); d.size <= indexBudget {
+		if d.Index = d.pack(encoded); d.size <= budget {
 			return chosen, nil
 		}
-		chosen = chosen[:len(chosen)*9/10*indexBudget/d.size]
+		chosen = chosen[:int(0.9*float64(len(chosen))*float64(budget)/float64(d.size))]
 	}
 }
 

@@ -36,8 +36,8 @@ const (
 	cause    claim = iota // the subject of a finding, or the first that it affects
 	troubled              // unhealthy
 	repeated              // affected, or unhealthy in a way that another object shows already
-	nearby                // relied on by any of these
-	everyday              // a healthy workload, pod, Service or node
+	nearby                // relied on by any of these, and no pod
+	everyday              // a healthy workload, Service or node
 	rest
 )
 
@@ -127,7 +127,9 @@ func (inv *inventory) weigh(findings []triage.Finding) {
 	for _, it := range inv.items {
 		if it.claim <= repeated {
 			for edge := range inv.graph.Out(it.Node) {
-				inv.byNode[edge.To].raise(nearby)
+				if edge.To.Pod == nil {
+					inv.byNode[edge.To].raise(nearby)
+				}
 			}
 		}
 	}
@@ -157,7 +159,7 @@ func (it *item) raise(c claim) {
 // echoingKinds are unhealthy only because their pods are.
 var echoingKinds = []string{"ReplicaSet", "Endpoints", "EndpointSlice"}
 
-var everydayKinds = []string{"Node", "Namespace", "Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Pod", "Service", "Ingress", "PersistentVolumeClaim"}
+var everydayKinds = []string{"Node", "Namespace", "Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Service", "Ingress", "PersistentVolumeClaim"}
 
 // source returns the first item that has an edge of some type to it, or nil.
 func (inv *inventory) source(it *item, t graph.Type) *item {

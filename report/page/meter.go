@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -36,12 +37,12 @@ func newMeter(name corev1.ResourceName, s, whole resources.Sums) *meter {
 	m := &meter{Name: resourceTitle(name), scale: 1}
 	base := whole.Allocatable[name]
 	if base.Sign() > 0 {
-		m.Allocatable = words.Quantity(name, base)
+		m.Allocatable = amount(name, base)
 	} else {
 		base = whole.Requests[name]
 	}
 	read := func(q resource.Quantity) reading {
-		r := reading{Amount: words.Quantity(name, q)}
+		r := reading{Amount: amount(name, q)}
 		if base.Sign() > 0 {
 			r.Share = max(0, q.AsApproximateFloat64()/base.AsApproximateFloat64())
 		}
@@ -57,6 +58,14 @@ func newMeter(name corev1.ResourceName, s, whole resources.Sums) *meter {
 		m.Usage = read(usage)
 	}
 	return m
+}
+
+// amount leaves out the millicores of thousands of cores.
+func amount(name corev1.ResourceName, q resource.Quantity) string {
+	if cores := q.AsApproximateFloat64(); name == corev1.ResourceCPU && cores >= 1000 && cores < math.MaxInt32 {
+		return words.Number(int(math.Round(cores)))
+	}
+	return words.Quantity(name, q)
 }
 
 func resourceTitle(name corev1.ResourceName) string {
@@ -96,6 +105,9 @@ func (m *meter) Filled() string { return percent(100 * min(m.Requests.Share, 1))
 
 // Whole says that all that is allocatable fits on the meter.
 func (m *meter) Whole() bool { return m.Allocatable != "" && m.scale >= 1 }
+
+// Overdrawn says that the requests hide the end of what is allocatable.
+func (m *meter) Overdrawn() bool { return m.Whole() && m.Requests.Share > 1 }
 
 // Tight says that little is left to request.
 func (m *meter) Tight() bool { return m.Allocatable != "" && m.Requests.Share >= 0.9 }

@@ -39,7 +39,7 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model
 	manifest := s.Reader.Manifest()
 	m := &model{
 		Subject: s, Manifest: manifest, Verdict: view.Verdict(s.Report), Mood: moodOf(s.Report),
-		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),
+		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), s.Source, manifest.Origin+" data"), 100),
 		Unredacted: manifest.Redaction == nil, Redaction: summary.Redaction(manifest),
 		Gaps: newGaps(s, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
 		Loads:   []loadTable{newLoadTable("Node", c.nodes, room), newLoadTable("Namespace", c.namespaces, room)},

@@ -3,6 +3,7 @@ package bundle
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -145,6 +146,10 @@ var savings = map[string]func(string) string{
 	"PowerShell prompt":      between("PS C:\\Users\\me> kubectl get pods\n\n", "PS C:\\Users\\me>\n"),
 	"warnings": between("Warning: v1 Endpoints is deprecated in v1.33+; use: discovery\n"+
 		"W0501 10:00:00.000000   1 warnings.go:70] old: yes\n", "Warning: late\n"),
+	"no-break spaces": replacing("  ", "\u00a0 "),
+	"coloured keys": func(text string) string {
+		return regexp.MustCompile(`(?m)^([ -]*)("?\w+"?):`).ReplaceAllString(text, "$1\x1b[34;1m$2\x1b[0m:")
+	},
 	"a table first":    between("NAME   READY\na      1/1\n$ kubectl get pods -o yaml\n", ""),
 	"a remark":         between("Note: here is the dump\n\n- it is small\n\n", ""),
 	"Markdown fence":   between("```yaml\n", "```\n"),
@@ -273,6 +278,7 @@ func TestOneBadField(t *testing.T) {
 		{"unknown alias", cleanYAML, "note: café", "note: *nothing", 7},
 		{"open quote", cleanYAML, "note: café", `note: "café`, 7},
 		{"template", cleanYAML, "note: café", "note: {{ .Values.note }} x", 7},
+		{"template alone", cleanYAML, "note: café", "note: {{ .Values.note }}", 7},
 		{"control character", cleanYAML, "note: café", "note: \x1b[1mcafé", 7},
 		{"tab", cleanYAML, "    name: a", "\tname: a", 16},
 		{"wrapped line", cleanYAML, "note: café", "note: ca\nfé", 8},

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -29,9 +30,49 @@ func asText(r io.Reader) (io.Reader, error) {
 		return nil, ErrBinary
 	}
 	if bytes.Count(head, []byte("\r")) > 2 && !bytes.Contains(head, []byte("\n")) {
-		return returnsToFeeds{r}, nil
+		r = returnsToFeeds{r}
+	}
+	if isColoured(head) {
+		r = &withoutColours{Reader: r}
+	}
+	// Only a web page or a mail program indents with no-break spaces.
+	if bytes.Contains(head, []byte("\n\u00a0")) || bytes.Contains(head, []byte("\n \u00a0")) {
+		r = transform.NewReader(r, runes.Map(plainSpace))
 	}
 	return r, nil
+}
+
+func plainSpace(r rune) rune {
+	if r == '\u00a0' {
+		return ' '
+	}
+	return r
+}
+
+// isColoured recognises a document as jq -C, yq -C or kubecolor write it. A
+// coloured prompt is not enough, since logs further down keep their colours.
+func isColoured(head []byte) bool {
+	_, after, _ := bytes.Cut(head, []byte("apiVersion"))
+	return hasPrefix(bytes.TrimPrefix(after, []byte(`"`)), "\x1b[")
+}
+
+// withoutColours drops each escape sequence, up to the letter that ends it.
+type withoutColours struct {
+	io.Reader
+	inEscape bool
+}
+
+func (r *withoutColours) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	kept := p[:0]
+	for _, b := range p[:n] {
+		if r.inEscape || b == '\x1b' {
+			r.inEscape = b < '@' || b == '['
+		} else {
+			kept = append(kept, b)
+		}
+	}
+	return len(kept), err
 }
 
 // sample returns the start of r, and a reader for all of it.

@@ -63,10 +63,15 @@ func errorLine(err error, lines [][]byte) int {
 			return max(line, 1)
 		}
 	}
-	// The parser gives no line for an unknown alias or a control character.
+	// The parser gives no line for an unknown alias, a control character, or a
+	// template's {{ }}, which it takes for a map as a key.
+	mapAsKey := strings.Contains(err.Error(), "map key")
 	_, alias, _ := strings.Cut(err.Error(), "unknown anchor '")
 	alias, _, _ = strings.Cut(alias, "'")
 	return 1 + max(0, slices.IndexFunc(lines, func(line []byte) bool {
+		if _, value := splitField(line); mapAsKey {
+			return hasPrefix(value, "{{")
+		}
 		if alias != "" {
 			return slices.Contains(references(line, '*'), alias)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"cmt/analyze/listing"
 	"cmt/snapshot"
 )
 
@@ -32,6 +33,7 @@ type entry struct {
 	args       []string
 	namespaces []string
 	selector   labels.Selector
+	fields     listing.FieldSelector
 
 	tests    []test
 	deleted  bool
@@ -85,6 +87,9 @@ func (e entry) String() string {
 	text := strings.Join(e.args, " ")
 	if e.selector != nil && !e.selector.Empty() {
 		text += " with " + e.selector.String()
+	}
+	if fields := e.fields.String(); fields != "" {
+		text += " where " + fields
 	}
 	if len(e.namespaces) > 0 {
 		text += " in " + strings.Join(e.namespaces, ", ")

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/analyze/jsonpath"
+	"cmt/analyze/listing"
 )
 
 // A OneLiner is a check in the manner of kubectl wait.
@@ -17,6 +18,7 @@ type OneLiner struct {
 	Args       []string
 	Namespaces []string
 	Selector   labels.Selector
+	Fields     listing.FieldSelector
 	// For holds what must all be so: "condition=TYPE[=STATUS]",
 	// "jsonpath=PATH[=VALUE]", "healthy", "create" or "delete".
 	For []string
@@ -26,7 +28,7 @@ type OneLiner struct {
 
 // List returns the list whose only entry is o.
 func (o OneLiner) List() (*List, error) {
-	e := entry{args: o.Args, namespaces: o.Namespaces, selector: o.Selector}
+	e := entry{args: o.Args, namespaces: o.Namespaces, selector: o.Selector, fields: o.Fields}
 	var err error
 	if e.match, err = parseMatch(cmp.Or(o.Match, string(matchFirst))); err != nil {
 		return nil, err

@@ -146,7 +146,7 @@ func (t *pathTest) readsStatus() bool {
 func (t *pathTest) condition(o snapshot.Object) health.Condition {
 	if keys, _ := t.path.Keys(); len(keys) > 2 && keys[0] == "status" && keys[1] == "conditions" {
 		words := strings.FieldsFunc(t.path.String(), func(r rune) bool { return strings.ContainsRune(`'"=() `, r) })
-		for _, c := range health.ConditionsOf(o) {
+		for _, c := range health.ConditionsIn(o.Get("status")) {
 			if slices.Contains(words, c.Type) {
 				return c
 			}

@@ -71,7 +71,7 @@ func (e entry) run(ctx context.Context, s Subject, args []string) (Result, error
 	case len(e.tests) == 0 && !e.deleted:
 		return Result{Object: e.ref(ctx, s, args), Outcome: Pass, Message: "nothing to check"}, nil
 	}
-	found, err := listing.Find(ctx, s, args, listing.Query{Namespaces: e.namespaces, Labels: e.selector})
+	found, err := listing.Find(ctx, s, args, listing.Query{Namespaces: e.namespaces, Labels: e.selector, Fields: e.fields})
 	if unknown, ok := errors.AsType[*catalog.UnknownTypeError](err); ok {
 		return e.withoutType(ctx, s, args, unknown)
 	} else if err != nil {

@@ -54,7 +54,7 @@ func parseConditionTest(text string) (*conditionTest, error) {
 func (t *conditionTest) String() string { return t.wanted.String() }
 
 func (t *conditionTest) run(o snapshot.Object, _ *health.Judge, _ match) Result {
-	conditions := health.ConditionsOf(o)
+	conditions := health.ConditionsIn(o.Get("status"))
 	c := conditions.Get(t.wanted.Type)
 	if c.Type == "" {
 		var types []string
@@ -81,7 +81,7 @@ func (healthTest) run(o snapshot.Object, judge *health.Judge, _ match) Result {
 	v := judge.Of(o)
 	r := resultOf(v)
 	outdated := func(c health.Condition) bool { return health.Outdated(o, c) != "" }
-	if v.Health == health.Progressing && slices.ContainsFunc([]health.Condition{{}, health.ConditionsOf(o).Get("Ready")}, outdated) {
+	if v.Health == health.Progressing && slices.ContainsFunc([]health.Condition{{}, health.ConditionsIn(o.Get("status")).Get("Ready")}, outdated) {
 		r.Outcome = Unknown
 	}
 	return r

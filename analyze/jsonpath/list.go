@@ -26,13 +26,13 @@ const itemsKey = jp.Child("items")
 // path, and doesn't begin with "items", applies to each item.
 func (t *Template) ExecuteList(w io.Writer, list List) error {
 	if t.bare == nil || len(t.bare.branches[0]) == 0 || t.bare.branches[0][0] == itemsKey {
-		return execute(w, t.nodes, list)
+		return t.execute(w, t.nodes, list)
 	}
 	inItems := &Path{}
 	for _, branch := range t.bare.branches {
 		inItems.branches = append(inItems.branches, slices.Concat(jp.Expr{itemsKey, asStep(wildcard{})}, branch))
 	}
-	return execute(w, []node{{path: inItems}}, list)
+	return t.execute(w, []node{{path: inItems}}, list)
 }
 
 func (l List) visit(path *Path, found func(any) error) error {

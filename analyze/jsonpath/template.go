@@ -2,12 +2,17 @@ package jsonpath
 
 import (
 	"bufio"
+	"encoding/json"
 	"io"
 	"strings"
 )
 
 // A Template is text with paths in braces, as kubectl's -o jsonpath takes it.
 type Template struct {
+	// AsJSON writes the results of each path as a JSON array, as kubectl's
+	// -o jsonpath-as-json does.
+	AsJSON bool
+
 	nodes []node
 	// bare is set if the template is one path, written without braces.
 	bare *Path
@@ -93,7 +98,7 @@ func (p *parser) keyword(word string) bool {
 
 // Execute writes the template, filled in from doc.
 func (t *Template) Execute(w io.Writer, doc []byte) error {
-	return execute(w, t.nodes, document{view(doc)})
+	return t.execute(w, t.nodes, document{view(doc)})
 }
 
 // A scope is what the paths of a template start from.
@@ -117,30 +122,35 @@ func visitAll(values []any, found func(any) error) error {
 	return nil
 }
 
-func execute(w io.Writer, nodes []node, s scope) error {
+func (t *Template) execute(w io.Writer, nodes []node, s scope) error {
 	out := bufio.NewWriter(w)
-	if err := writeNodes(out, nodes, s); err != nil {
+	if err := t.writeNodes(out, nodes, s); err != nil {
 		return err
 	}
 	return out.Flush()
 }
 
-func writeNodes(out *bufio.Writer, nodes []node, s scope) error {
+func (t *Template) writeNodes(out *bufio.Writer, nodes []node, s scope) (err error) {
 	for _, n := range nodes {
-		if err := n.write(out, s); err != nil {
+		switch {
+		case n.isRange:
+			err = s.visit(n.path, func(v any) error { return t.writeNodes(out, n.body, document{v}) })
+		case t.AsJSON:
+			err = n.writeJSON(out, s)
+		default:
+			err = n.writeText(out, s)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (n node) write(out *bufio.Writer, s scope) error {
-	switch {
-	case n.path == nil:
+func (n node) writeText(out *bufio.Writer, s scope) error {
+	if n.path == nil {
 		_, err := out.WriteString(n.text)
 		return err
-	case n.isRange:
-		return s.visit(n.path, func(v any) error { return writeNodes(out, n.body, document{v}) })
 	}
 	separator := ""
 	return s.visit(n.path, func(v any) error {
@@ -148,4 +158,20 @@ func (n node) write(out *bufio.Writer, s scope) error {
 		separator = " "
 		return err
 	})
+}
+
+func (n node) writeJSON(out io.Writer, s scope) error {
+	values := []any{}
+	collect := func(v any) error {
+		values = append(values, plain(v))
+		return nil
+	}
+	if n.path == nil {
+		values = append(values, n.text)
+	} else if err := s.visit(n.path, collect); err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "    ")
+	return encoder.Encode(values)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"cmt/snapshot"
@@ -93,17 +92,17 @@ func (result *Result) findNamed(ctx context.Context, r snapshot.Reader, t target
 	if q.Labels != nil && !q.Labels.Empty() || len(q.Fields.terms) > 0 {
 		return nil, errors.New("give either names or a selector, not both")
 	}
-	l, err := Select(ctx, r, t.Type, Query{Name: t.name})
+	l, err := Select(ctx, r, t.Type, Query{Name: t.name, Namespaces: q.Namespaces})
 	if err != nil {
 		return nil, err
 	}
-	anywhere := l.namespaces()
-	if wanted := q.namespacesFor(t.Type); len(wanted) > 0 {
-		l.Items = slices.DeleteFunc(l.Items, func(item Item) bool { return !slices.Contains(wanted, item.Namespace) })
-	}
 	switch len(l.Items) {
 	case 0:
-		result.Misses = append(result.Misses, Miss{Type: t.Type, Name: t.name, Coverage: t.coverage(r, q), Elsewhere: anywhere})
+		anywhere, err := Select(ctx, r, t.Type, Query{Name: t.name})
+		if err != nil {
+			return nil, err
+		}
+		result.Misses = append(result.Misses, Miss{Type: t.Type, Name: t.name, Coverage: t.coverage(r, q), Elsewhere: anywhere.namespaces()})
 	case 1:
 	default:
 		return nil, fmt.Errorf("%s %q is in several namespaces; pick one with -n: %s",

@@ -87,6 +87,16 @@ func fromIndex(ctx context.Context, r snapshot.Reader, t catalog.Type, q snapsho
 	return &List{Types: catalog.Catalog{t}, Items: items, reader: r}, err
 }
 
+// OfEntries makes a List of entries of type t that r has returned, which keeps
+// their order. Pods need [OfPods].
+func OfEntries(r snapshot.Reader, t catalog.Type, entries []snapshot.Entry) *List {
+	items := make([]Item, len(entries))
+	for i := range entries {
+		items[i].Entry = &entries[i]
+	}
+	return &List{Types: catalog.Catalog{t}, Items: items, reader: r, ordered: true}
+}
+
 // OfPods makes a List of pods that r has returned.
 func OfPods(r snapshot.Reader, pods []snapshot.Pod) *List {
 	items := make([]Item, len(pods))

@@ -15,7 +15,13 @@ import (
 
 // A FieldSelector is Kubernetes' field selector, with any JSONPath as a field.
 // Its zero value selects everything.
-type FieldSelector struct{ terms []term }
+type FieldSelector struct {
+	text  string
+	terms []term
+}
+
+// String returns the selector as it was written.
+func (s FieldSelector) String() string { return s.text }
 
 type term struct {
 	path    *jsonpath.Path
@@ -26,7 +32,7 @@ type term struct {
 // ParseFieldSelector reads "PATH=VALUE,PATH!=VALUE". In a value, a backslash
 // protects a comma, an equals sign or itself.
 func ParseFieldSelector(text string) (FieldSelector, error) {
-	var s FieldSelector
+	s := FieldSelector{text: text}
 	for rest := text; ; {
 		if rest = strings.TrimLeft(rest, ", "); rest == "" {
 			return s, nil

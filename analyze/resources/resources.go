@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -24,6 +25,9 @@ type Options struct {
 	NodeLabels labels.Selector
 	// Only, unless nil, limits the sums to these pods.
 	Only []snapshot.Pod
+	// SortBy puts the groups that request most of this resource first. Without
+	// it they go by name.
+	SortBy corev1.ResourceName
 	// Explain asks how each pod's figures came about.
 	Explain bool
 }
@@ -84,6 +88,9 @@ func Sum(ctx context.Context, r snapshot.Reader, opts Options) (*Report, error) 
 	}
 	report := &Report{Unparsed: c.unparsed}
 	report.add(c, groupOf)
+	if err := report.sort(opts.SortBy); err != nil {
+		return nil, err
+	}
 	report.qualify(r.Manifest().Coverage, opts)
 	if note != "" {
 		report.Notes = append(report.Notes, note)
@@ -120,9 +127,18 @@ func (r *Report) add(c *cluster, groupOf grouper) {
 	for key, t := range groups {
 		r.Groups = append(r.Groups, Group{Name: key.name, Kind: key.kind, Unavailable: key.unavailable, Sums: t.sums(c.allPods)})
 	}
+}
+
+func (r *Report) sort(by corev1.ResourceName) error {
+	if names := r.Total.Names(); by != "" && by != corev1.ResourcePods && !slices.Contains(names, by) {
+		return fmt.Errorf("cannot sort by %q; the resources are %s", by, names)
+	}
 	slices.SortFunc(r.Groups, func(a, b Group) int {
-		return cmp.Or(cmp.Compare(rank(a.Name), rank(b.Name)), natural.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+		requested := b.Requested(by)
+		return cmp.Or(requested.Cmp(a.Requested(by)),
+			cmp.Compare(rank(a.Name), rank(b.Name)), natural.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
 	})
+	return nil
 }
 
 // qualify marks sums that rest on incomplete lists.
@@ -139,6 +155,14 @@ func (r *Report) qualify(coverage snapshot.Coverage, opts Options) {
 		incomplete("pods of other namespaces", "less may be free", snapshot.PodKind)
 	}
 	r.NodesLowerBound = incomplete("nodes", "capacity is a lower bound", snapshot.NodeKind)
+}
+
+// Requested counts each pod as requesting one of its node's pod slots.
+func (s Sums) Requested(name corev1.ResourceName) resource.Quantity {
+	if name == corev1.ResourcePods {
+		return *resource.NewQuantity(int64(s.Pods), resource.DecimalSI)
+	}
+	return s.Requests[name]
 }
 
 // Names returns the resources of which s has any, the most asked about first.

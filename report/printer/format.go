@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ type Format struct {
 type printFunc func(context.Context, printer) error
 
 // Formats lists what [ParseFormat] takes.
-const Formats = "wide, name, json, yaml, csv, jsonpath=TEMPLATE, custom-columns=SPEC or go-template=TEMPLATE"
+const Formats = "wide, name, json, yaml, kyaml, csv, jsonpath=TEMPLATE, custom-columns=SPEC or go-template=TEMPLATE"
 
 // ParseFormat reads a format and its template. The formats that have one also
 // take it from a file, as in "jsonpath-file=FILE".
@@ -32,7 +33,9 @@ func ParseFormat(text string) (Format, error) {
 	var parse func(string) (printFunc, error)
 	switch base {
 	case "jsonpath":
-		parse = parseJSONPath
+		parse = jsonPathParser(false)
+	case "jsonpath-as-json":
+		parse = jsonPathParser(true)
 	case "go-template", "template":
 		parse = parseGoTemplate
 	case "custom-columns":
@@ -67,6 +70,8 @@ func plainFormat(name string) (printFunc, bool) {
 		return printJSON, true
 	case "yaml":
 		return printYAML, true
+	case "kyaml":
+		return printKYAML, true
 	case "csv":
 		return printCSV, true
 	}
@@ -78,4 +83,6 @@ func (f Format) String() string { return f.name }
 
 // ShowsEmptiness reports whether f prints a document, which itself shows that a
 // list is empty.
-func (f Format) ShowsEmptiness() bool { return f.name == "json" || f.name == "yaml" }
+func (f Format) ShowsEmptiness() bool {
+	return slices.Contains([]string{"json", "yaml", "kyaml"}, f.name)
+}

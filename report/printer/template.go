@@ -13,31 +13,39 @@ import (
 	"cmt/report/term"
 )
 
-func parseJSONPath(text string) (printFunc, error) {
-	template, err := jsonpath.ParseTemplate(text)
-	if err != nil {
-		return nil, err
+func jsonPathParser(asJSON bool) func(string) (printFunc, error) {
+	return func(text string) (printFunc, error) {
+		template, err := jsonpath.ParseTemplate(text)
+		if err != nil {
+			return nil, err
+		}
+		template.AsJSON = asJSON
+		return func(ctx context.Context, p printer) error { return p.printJSONPath(ctx, template) }, nil
 	}
-	return func(ctx context.Context, p printer) error {
-		out := &safeWriter{out: p.out}
-		defer out.flush()
-		items := func(yield func([]byte, error) bool) {
-			for o, err := range p.list.Objects(ctx, p.detail()) {
-				if !yield(o.JSON, err) {
-					return
-				}
+}
+
+func (p printer) printJSONPath(ctx context.Context, template *jsonpath.Template) error {
+	out := &safeWriter{out: p.out, safe: term.SafeLines}
+	if template.AsJSON {
+		out.safe = func(text string) string { return string(term.SafeJSON([]byte(text))) }
+	}
+	defer out.flush()
+	items := func(yield func([]byte, error) bool) {
+		for o, err := range p.list.Objects(ctx, p.detail()) {
+			if !yield(o.JSON, err) {
+				return
 			}
 		}
-		if p.Single {
-			for doc, err := range items {
-				if err != nil {
-					return err
-				}
-				return template.Execute(out, doc)
+	}
+	if p.Single {
+		for doc, err := range items {
+			if err != nil {
+				return err
 			}
+			return template.Execute(out, doc)
 		}
-		return template.ExecuteList(out, jsonpath.List{Envelope: []byte(emptyList), Len: len(p.list.Items), Items: items})
-	}, nil
+	}
+	return template.ExecuteList(out, jsonpath.List{Envelope: []byte(emptyList), Len: len(p.list.Items), Items: items})
 }
 
 func parseGoTemplate(text string) (printFunc, error) {
@@ -45,19 +53,26 @@ func parseGoTemplate(text string) (printFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, p printer) error {
-		root, err := p.decoded(ctx)
-		if err != nil {
-			return err
-		}
-		// On an error the library writes out all of its input, which helps nobody.
-		var result bytes.Buffer
-		if err := template.PrintObj(&unstructured.Unstructured{Object: root}, &result); err != nil {
-			return err
-		}
-		_, err = io.WriteString(p.out, term.SafeLines(result.String()))
+	return func(ctx context.Context, p printer) error { return p.printWhole(ctx, template) }, nil
+}
+
+func printKYAML(ctx context.Context, p printer) error {
+	return p.printWhole(ctx, &printers.KYAMLPrinter{})
+}
+
+// printWhole uses one of kubectl's printers, which need all objects in memory.
+func (p printer) printWhole(ctx context.Context, with printers.ResourcePrinter) error {
+	root, err := p.decoded(ctx)
+	if err != nil {
 		return err
-	}, nil
+	}
+	// On an error a template writes out all of its input, which helps nobody.
+	var result bytes.Buffer
+	if err := with.PrintObj(&unstructured.Unstructured{Object: root}, &result); err != nil {
+		return err
+	}
+	_, err = io.WriteString(p.out, term.SafeLines(result.String()))
+	return err
 }
 
 // decoded returns the List, or the single object, in full.
@@ -77,10 +92,11 @@ func (p printer) decoded(ctx context.Context) (map[string]any, error) {
 	return list, nil
 }
 
-// A safeWriter passes text through [term.SafeLines]. It holds back the last
+// A safeWriter passes text through safe. It holds back the last
 // word, which may end in half a character.
 type safeWriter struct {
 	out     io.Writer
+	safe    func(string) string
 	pending []byte
 }
 
@@ -88,7 +104,7 @@ func (w *safeWriter) Write(data []byte) (int, error) {
 	end := bytes.LastIndexAny(data, " \n") + 1
 	var err error
 	if end > 0 {
-		_, err = io.WriteString(w.out, term.SafeLines(string(w.pending)+string(data[:end])))
+		_, err = io.WriteString(w.out, w.safe(string(w.pending)+string(data[:end])))
 		w.pending = w.pending[:0]
 	}
 	w.pending = append(w.pending, data[end:]...)
@@ -96,4 +112,4 @@ func (w *safeWriter) Write(data []byte) (int, error) {
 }
 
 // flush leaves a failed write for the screen's buffer to report.
-func (w *safeWriter) flush() { fmt.Fprint(w.out, term.SafeLines(string(w.pending))) }
+func (w *safeWriter) flush() { fmt.Fprint(w.out, w.safe(string(w.pending))) }

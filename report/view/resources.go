@@ -95,12 +95,13 @@ func (f figures) requested(name corev1.ResourceName, part, whole resource.Quanti
 	return cell
 }
 
-// requests counts a pod as requesting one of its node's pod slots.
-func requests(sums resources.Sums, name corev1.ResourceName) resource.Quantity {
-	if name == corev1.ResourcePods {
-		return *resource.NewQuantity(int64(sums.Pods), resource.DecimalSI)
+// free is marked "<=" if pods may be missing, which would hold some of it.
+func (f figures) free(sums resources.Sums, name corev1.ResourceName) term.Cell {
+	cell := amount(sums.Free, name)
+	if room := sums.Free[name]; f.report.LowerBound && !room.IsZero() {
+		cell.Text = "<=" + cell.Text
 	}
-	return sums.Requests[name]
+	return cell
 }
 
 // optional is share for limits and usage, which not every resource has.
@@ -125,8 +126,8 @@ func (f figures) totals(headers []string, bars bool) *term.Table {
 		whole := total.Allocatable[name]
 		cells := map[string]term.Cell{
 			"RESOURCE": {Text: string(name)}, "CAPACITY": amount(total.Capacity, name), "ALLOCATABLE": amount(total.Allocatable, name),
-			"REQUESTS": f.requested(name, requests(total, name), whole, bars), "LIMITS": f.optional(total.Limits, name, whole),
-			"FREE": amount(total.Free, name), "USAGE": f.optional(total.Usage, name, whole),
+			"REQUESTS": f.requested(name, total.Requested(name), whole, bars), "LIMITS": f.optional(total.Limits, name, whole),
+			"FREE": f.free(total, name), "USAGE": f.optional(total.Usage, name, whole),
 		}
 		var row []term.Cell
 		for _, header := range table.Header {
@@ -202,7 +203,7 @@ func (f figures) groupColumns(names []corev1.ResourceName, wide, bars bool) []gr
 			return f.requested(name, g.Requests[name], whole(g, name), usual && bars)
 		})
 		add(wide || usual, "LIMITS", func(g resources.Group) term.Cell { return f.optional(g.Limits, name, whole(g, name)) })
-		add(ofNodes, "FREE", func(g resources.Group) term.Cell { return amount(g.Free, name) })
+		add(ofNodes, "FREE", func(g resources.Group) term.Cell { return f.free(g.Sums, name) })
 		add(used, "USAGE", func(g resources.Group) term.Cell { return f.optional(g.Usage, name, whole(g, name)) })
 	}
 	return columns

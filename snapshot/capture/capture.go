@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -160,6 +161,10 @@ func contactError(server string, err error) error {
 	case http.StatusForbidden:
 		return fmt.Errorf("%s lets these credentials read nothing: %w", server, err)
 	case 0:
+		// client-go gives the failure of an exec plugin no type of its own.
+		if cause, ofPlugin := strings.CutPrefix(withoutURL(err).Error(), "getting credentials: "); ofPlugin {
+			return fmt.Errorf("the kubeconfig's plugin gave no credentials for %s: %s", server, strings.TrimPrefix(cause, "exec: "))
+		}
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, server, withoutURL(err))
 	}
 	return fmt.Errorf("%s does not answer as a Kubernetes API server should: %w", server, err)

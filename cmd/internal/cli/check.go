@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,7 @@ unknown.`,
 	flags.StringArrayVar(&o.oneLiner.For, "for", nil, "the `condition` that must hold (repeatable)")
 	bindNamespaces(cmd, &o.oneLiner.Namespaces)
 	bindSelector(flags, &o.oneLiner.Selector)
+	bindFieldSelector(flags, &o.oneLiner.Fields)
 	flags.Bool("all", false, "all objects of the type, which is the default")
 	flags.Var(newChoice(&o.oneLiner.Match, "first", "all", "any"), "match", "which of a path's values must pass; with any, one object will do too")
 	flags.StringVarP(&o.file, "filename", "f", "", "the checklist: a YAML or JSON `file`, or - for standard input")
@@ -72,8 +74,8 @@ unknown.`,
 func (o *checkOptions) validate(cmd *cobra.Command, args []string) (err error) {
 	changed := cmd.Flags().Changed
 	switch {
-	case o.file != "" && (len(args) > 1 || changed("for") || changed("selector") || changed("namespace") || changed("match")):
-		return usage("a checklist names its own objects and conditions: -f goes with no TYPE, --for, -l, -n or --match")
+	case o.file != "" && (len(args) > 1 || slices.ContainsFunc([]string{"for", "selector", "field-selector", "namespace", "match"}, changed)):
+		return usage("a checklist names its own objects and conditions: -f goes with no TYPE, --for, selector, -n or --match")
 	case o.file == "" && (len(args) == 1 || !changed("for")):
 		return usage("give -f FILE, or TYPE[/NAME] and --for")
 	case o.file == "-" && args[0] == "-":

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"cmt/analyze/listing"
 	"cmt/snapshot"
 )
 
@@ -109,6 +110,14 @@ func (f selectorFlag) Set(text string) (err error) {
 // bindSelector adds -l.
 func bindSelector(flags *pflag.FlagSet, selector *labels.Selector) {
 	flags.VarP(selectorFlag{selector}, "selector", "l", "only objects whose labels match, as in 'app=web,tier in (a,b)'")
+}
+
+// bindFieldSelector adds --field-selector.
+func bindFieldSelector(flags *pflag.FlagSet, selector *listing.FieldSelector) {
+	flags.Func("field-selector", "only objects whose `fields` match, as in 'status.phase!=Running'; any path will do", func(text string) (err error) {
+		*selector, err = listing.ParseFieldSelector(text)
+		return err
+	})
 }
 
 // byteSize is a flag that takes a quantity such as 512Mi.

@@ -14,7 +14,6 @@ import (
 type getOptions struct {
 	*app
 	query          listing.Query
-	fieldSelector  string
 	health         statusList
 	ignoreNotFound bool
 	print          printFlags
@@ -36,25 +35,16 @@ captured.`,
   cmt get snapshot.db deploy,svc -l 'tier in (web,api)'
   cmt get snapshot.db pods --field-selector 'spec.containers[*].name=istio-proxy'
   cmt get snapshot.db node/worker-1 -o jsonpath="status.conditions[?(@.type=='Ready')].status"`,
-		Args: cobra.MatchAll(arguments(unlimited, "SOURCE", "TYPE"), o.parse),
+		Args: cobra.MatchAll(arguments(unlimited, "SOURCE", "TYPE"), o.print.parse),
 		RunE: a.reading(o.run),
 	}
 	bindNamespaces(cmd, &o.query.Namespaces)
 	bindSelector(cmd.Flags(), &o.query.Labels)
-	cmd.Flags().StringVar(&o.fieldSelector, "field-selector", "", "only objects whose `fields` match, as in 'status.phase!=Running'; any path will do")
+	bindFieldSelector(cmd.Flags(), &o.query.Fields)
 	cmd.Flags().BoolVar(&o.ignoreNotFound, "ignore-not-found", false, "say nothing of named objects that did not exist")
 	o.health.bind(cmd)
 	o.print.bind(cmd.Flags())
 	return cmd
-}
-
-// parse reads the flags that have a syntax, so that a mistake in one doesn't
-// wait for a large source to be opened.
-func (o *getOptions) parse(*cobra.Command, []string) (err error) {
-	if o.query.Fields, err = listing.ParseFieldSelector(o.fieldSelector); err != nil {
-		return fmt.Errorf("--field-selector: %w", err)
-	}
-	return o.print.parse()
 }
 
 func (o *getOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {

@@ -36,7 +36,7 @@ selector, or by their endpoints if they have none.`,
   cmt pods snapshot.db node/worker-3 -o wide
   cmt pods snapshot.db cronjob/backup --all
   cmt pods snapshot.db svc/web --first -o name`,
-		Args: cobra.MatchAll(arguments(unlimited, "SOURCE", "TYPE"), func(*cobra.Command, []string) error { return o.print.parse() }),
+		Args: cobra.MatchAll(arguments(unlimited, "SOURCE", "TYPE"), o.print.parse),
 		RunE: a.reading(o.run),
 	}
 	bindNamespaces(cmd, &o.query.Namespaces)

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"cmt/analyze/listing"
@@ -13,14 +15,16 @@ import (
 // printFlags say how to order and print objects, for get and the commands like it.
 type printFlags struct {
 	printer.Options
-	output  string
-	sortBy  string
-	reverse bool
-	limit   uint
+	output   string
+	template string
+	sortBy   string
+	reverse  bool
+	limit    uint
 }
 
 func (f *printFlags) bind(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.output, "output", "o", "", "output `format`: "+printer.Formats)
+	flags.StringVar(&f.template, "template", "", "the `text` for -o go-template or jsonpath, or the file for their -file forms")
 	flags.BoolVar(&f.NoHeaders, "no-headers", false, "print no headings")
 	flags.BoolVar(&f.ShowKind, "show-kind", false, "put the kind in front of each name")
 	flags.BoolVar(&f.ShowLabels, "show-labels", false, "add a column with all labels")
@@ -31,9 +35,14 @@ func (f *printFlags) bind(flags *pflag.FlagSet) {
 	flags.UintVar(&f.limit, "limit", 0, "print only the first `N` objects, after sorting")
 }
 
-// parse reads the format. A command calls it before it opens its source.
-func (f *printFlags) parse() (err error) {
-	if f.Format, err = printer.ParseFormat(f.output); err != nil {
+// parse reads the format, so that a mistake in it doesn't wait for a large
+// source to be opened.
+func (f *printFlags) parse(*cobra.Command, []string) (err error) {
+	format := f.output
+	if f.template != "" {
+		format = cmp.Or(format, "go-template") + "=" + f.template
+	}
+	if f.Format, err = printer.ParseFormat(format); err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}
 	return nil

@@ -35,7 +35,7 @@ Finished pods hold nothing. Unscheduled pods count, and have a row of their own
 by node. Room on a node that is not ready or is cordoned is not free. In JSON,
 cpu is in millicores, and memory and storage are in bytes.`,
 		Example: `  cmt resources snapshot.db --by node
-  cmt resources snapshot.db --by workload -n shop
+  cmt resources snapshot.db --by workload -n shop --sort-by memory
   cmt resources snapshot.db --by label=team --node-selector pool=gpu
   cmt resources snapshot.db deploy/web --explain`,
 		Args: arguments(unlimited, "SOURCE"),
@@ -46,6 +46,7 @@ cpu is in millicores, and memory and storage are in bytes.`,
 		o.sum.By, err = resources.ParseGrouping(text)
 		return err
 	})
+	flags.StringVar((*string)(&o.sum.SortBy), "sort-by", "", "put the groups that request most of this `resource` first")
 	bindNamespaces(cmd, &o.sum.Namespaces)
 	flags.VarP(selectorFlag{&o.sum.PodLabels}, "selector", "l", "only pods whose labels match")
 	flags.Var(selectorFlag{&o.sum.NodeLabels}, "node-selector", "only nodes whose labels match, and the pods on them")

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -46,8 +49,11 @@ func (a *app) redactor() (*redact.Redactor, error) {
 			return nil, err
 		}
 	}
-	key := func() redact.Key { return redact.LoadKey(func(message string) { a.warn("%s", message) }) }
-	return redact.New(key, config)
+	return redact.New(a.redactionKey, config)
+}
+
+func (a *app) redactionKey() redact.Key {
+	return redact.LoadKey(func(message string) { a.warn("%s", message) })
 }
 
 // configPath returns the file that a flag gave, or else the user's own of that
@@ -99,7 +105,9 @@ func (a *app) open(ctx context.Context, source string) (*store.Snapshot, error) 
 func (a *app) reading(run func(ctx context.Context, s *store.Snapshot, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		s, err := a.open(cmd.Context(), args[0])
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) && slices.ContainsFunc(args[1:], namesFile) {
+			return usage("%w; SOURCE comes first", err)
+		} else if err != nil {
 			return err
 		}
 		defer s.Close()

@@ -19,8 +19,10 @@ type replica struct {
 
 const (
 	specKey = `"spec":`
-	// The name of the node and the end of that of the token's volume come after these.
+	// After these come the name of the node, the same in a DaemonSet's affinity,
+	// and the end of the name of the token's volume.
 	nodeKey     = `"nodeName":"`
+	pinnedNode  = `"key":"metadata.name","operator":"In","values":["`
 	tokenVolume = `"name":"kube-api-access-`
 )
 
@@ -45,7 +47,7 @@ func cutSpec(spec string) []string {
 	var pieces []string
 	for {
 		end := len(spec)
-		for _, key := range []string{nodeKey, tokenVolume} {
+		for _, key := range []string{nodeKey, pinnedNode, tokenVolume} {
 			if at := strings.Index(spec[:end], key); at >= 0 {
 				end = at + len(key)
 			}

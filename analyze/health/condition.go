@@ -57,9 +57,9 @@ func (c Condition) String() string {
 // Conditions holds one condition of each type, in the object's order.
 type Conditions []Condition
 
-// ConditionsOf reads status.conditions, be it a list or a map by type. Where
+// ConditionsIn reads status.conditions, be it a list or a map by type. Where
 // an operator keeps a history there, the latest of each type counts.
-func ConditionsOf(o snapshot.Object) Conditions { return conditionsIn(o.Get("status")) }
+func ConditionsIn(status gjson.Result) Conditions { return readConditions(status.Get("conditions")) }
 
 // Get returns the condition of a type, in any letter case as kubectl wait has
 // it. If there is none, the result is the zero Condition.
@@ -71,8 +71,6 @@ func (cs Conditions) Get(conditionType string) Condition {
 	}
 	return Condition{}
 }
-
-func conditionsIn(holder gjson.Result) Conditions { return readConditions(holder.Get("conditions")) }
 
 func readConditions(list gjson.Result) Conditions {
 	var all Conditions
@@ -112,6 +110,10 @@ func readCondition(entry gjson.Result) Condition {
 		case "lastUpdateTime":
 			c.updated = timeOf(value)
 		}
+	}
+	// Conditions are often kept, and must not keep their whole object with them.
+	for _, text := range []*string{&c.Type, &c.Status, &c.Reason, &c.Message, &c.severity, &c.generation.Raw} {
+		*text = strings.Clone(*text)
 	}
 	if c.Since.After(c.updated) {
 		c.updated = c.Since

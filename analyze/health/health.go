@@ -133,7 +133,7 @@ func newSubject(o snapshot.Object, now time.Time) *subject {
 			s.status = value
 		}
 	}
-	s.conditions = conditionsIn(s.status)
+	s.conditions = ConditionsIn(s.status)
 	return s
 }
 

@@ -156,7 +156,7 @@ status:
   - {type: Ready, status: Unknown, lastTransitionTime: "2026-01-10T10:00:00Z"}
   - {type: Synced, status: "false", observedGeneration: 5}
   - just text`)
-	conditions := ConditionsOf(o)
+	conditions := ConditionsIn(o.Get("status"))
 	ready, synced := conditions.Get("ready"), conditions.Get("Synced")
 	for _, c := range []struct{ got, want string }{
 		{ready.String(), "Ready=True: Up: all is well"},

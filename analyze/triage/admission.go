@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/health"
 	"cmt/analyze/internal/admission"
 	"cmt/snapshot"
 )
@@ -43,7 +42,7 @@ const noReplicaSet = "ReplicaSetCreateError"
 func (c *cluster) lacksPods(w object) bool {
 	if w.GroupKind() == snapshot.DeploymentKind {
 		// It speaks for its ReplicaSets only where those are absent.
-		conditions := health.ConditionsOf(w.Object)
+		conditions := w.conditions()
 		return conditions.Get("ReplicaFailure").IsTrue() && len(c.presentOwned(w.Node)) == 0 || conditions.Get("Progressing").Reason == noReplicaSet
 	}
 	r := replicasOf(w)
@@ -82,7 +81,7 @@ func (c *cluster) allLackingPods() []object {
 // create a pod, without the pod's random name, or "" if that is not recorded.
 func (c *cluster) refusal(w object) string {
 	said := c.lastWarning(*w.Entry, "", "FailedCreate")
-	for _, condition := range health.ConditionsOf(w.Object) {
+	for _, condition := range w.conditions() {
 		if condition.Type == "ReplicaFailure" && condition.IsTrue() || condition.Reason == noReplicaSet {
 			said = condition.Message
 		}

@@ -49,7 +49,7 @@ func (c *cluster) excessiveDemand(o object, covered []*graph.Node) string {
 	if o.Get("status.disruptionsAllowed").Int() > 0 {
 		return ""
 	}
-	if allowed := health.ConditionsOf(o.Object).Get("DisruptionAllowed"); allowed.Reason == "SyncFailed" && len(covered) > 0 {
+	if allowed := o.conditions().Get("DisruptionAllowed"); allowed.Reason == "SyncFailed" && len(covered) > 0 {
 		return brief(allowed.Explanation())
 	}
 	expected, counted := int(o.Get("status.expectedPods").Int()), o.Get("status.expectedPods").Exists()

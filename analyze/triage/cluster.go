@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -121,14 +120,6 @@ func (c *cluster) eachObject(nodes []*graph.Node, visit func(object)) {
 		visit(newObject(nodes[0], body))
 		nodes = nodes[1:]
 	}
-}
-
-func newObject(n *graph.Node, body snapshot.Object) object {
-	o := object{Node: n, Object: body}
-	if n.Pod != nil {
-		o.pod = snapshot.Decode[corev1.Pod](body)
-	}
-	return o
 }
 
 // read returns a neighbour's object. One that is not present has no fields.

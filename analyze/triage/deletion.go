@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/health"
 	"cmt/snapshot"
 )
 
@@ -104,7 +103,7 @@ func (c *cluster) explainNamespace(made *observation, namespace object) {
 	made.mention = "namespace " + namespace.Name + " waits for it"
 	made.withFix("Mend or remove what it waits for. Removing the namespace's own finalizer would leave its objects behind.")
 	var reasons []string
-	conditions := health.ConditionsOf(namespace.Object)
+	conditions := namespace.conditions()
 	// While a finalizer holds its content, an API that is down is not yet what it waits for.
 	held := conditions.Get("NamespaceFinalizersRemaining").IsTrue()
 	for _, condition := range conditions {

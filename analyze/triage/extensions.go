@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/health"
 	"cmt/analyze/pods"
 	"cmt/snapshot"
 )
@@ -145,7 +144,7 @@ func (c *cluster) namespaceLabels(name string) labels.Set {
 }
 
 func apiServiceUnavailable(c *cluster, api object) []*observation {
-	available := health.ConditionsOf(api.Object).Get("Available")
+	available := api.conditions().Get("Available")
 	if !available.IsFalse() {
 		return nil
 	}

@@ -41,13 +41,13 @@ func jobRules() []Rule {
 }
 
 func jobIsIdle(job object) bool {
-	conditions := health.ConditionsOf(job.Object)
+	conditions := job.conditions()
 	return job.Get("spec.suspend").Bool() || job.Get("spec.parallelism").Raw == "0" || job.Get("status.completionTime").Exists() ||
 		slices.ContainsFunc([]string{"Complete", "SuccessCriteriaMet", "Failed", "FailureTarget"}, func(t string) bool { return conditions.Get(t).IsTrue() })
 }
 
 func jobFailed(c *cluster, job object) []*observation {
-	conditions := health.ConditionsOf(job.Object)
+	conditions := job.conditions()
 	failed := conditions.Get("Failed")
 	if !failed.IsTrue() {
 		failed = conditions.Get("FailureTarget")
@@ -110,7 +110,7 @@ func (c *cluster) explainJob(o *observation, job object, verb, how string) *obse
 func (c *cluster) succeededSince(cronJob *graph.Node, t time.Time) bool {
 	return timeOf(c.read(cronJob).Get("status.lastSuccessfulTime")).After(t) || c.read(cronJob).Get("spec.suspend").Bool() ||
 		slices.ContainsFunc(c.targets(cronJob, graph.Owns), func(job *graph.Node) bool {
-			return job.Created.After(t) && health.ConditionsOf(c.read(job).Object).Get("Complete").IsTrue()
+			return job.Created.After(t) && c.read(job).conditions().Get("Complete").IsTrue()
 		})
 }
 

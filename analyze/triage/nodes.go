@@ -35,7 +35,7 @@ func nodeRules() []Rule {
 func (c *cluster) readiness() map[string]health.Condition {
 	return memo(c, "readiness", func() map[string]health.Condition {
 		ready := map[string]health.Condition{}
-		c.eachObject(c.byKind[snapshot.NodeKind], func(node object) { ready[node.Name] = health.ConditionsOf(node.Object).Get("Ready") })
+		c.eachObject(c.byKind[snapshot.NodeKind], func(node object) { ready[node.Name] = node.conditions().Get("Ready") })
 		return ready
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/health"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
@@ -34,7 +33,7 @@ func unschedulable(c *cluster, o object) []*observation {
 	if len(o.pod.Spec.SchedulingGates) > 0 || o.Pod.NominatedNode != "" {
 		return nil
 	}
-	scheduled := health.ConditionsOf(o.Object).Get(string(corev1.PodScheduled))
+	scheduled := o.conditions().Get(string(corev1.PodScheduled))
 	// What follows in the scheduler's message is about preemption and devices.
 	verdict, _, _ := strings.Cut(scheduled.Message, ". ")
 	fit := c.explainFit(o.pod)

@@ -71,7 +71,7 @@ func schedulingGated(c *cluster, o object) []*observation {
 // endOf returns when a pod was last heard of.
 func endOf(o object) time.Time {
 	latest := o.Created
-	for _, condition := range health.ConditionsOf(o.Object) {
+	for _, condition := range o.conditions() {
 		if condition.Since.After(latest) {
 			latest = condition.Since
 		}
@@ -95,7 +95,7 @@ func podEvicted(c *cluster, o object) []*observation {
 	var outcome health.Conditions
 	for _, owner := range c.sources(o.Node, graph.Owns) {
 		if owner.GroupKind() == snapshot.JobKind {
-			outcome = health.ConditionsOf(c.read(owner).Object)
+			outcome = c.read(owner).conditions()
 		}
 	}
 	if len(o.Owners) > 0 && !outcome.Get("Failed").IsTrue() {

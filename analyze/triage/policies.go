@@ -44,7 +44,7 @@ func (c *cluster) scaleTarget(autoscaler object) *graph.Node {
 }
 
 func autoscalerWithoutTarget(c *cluster, o object) []*observation {
-	target, able := c.scaleTarget(o), health.ConditionsOf(o.Object).Get("AbleToScale")
+	target, able := c.scaleTarget(o), o.conditions().Get("AbleToScale")
 	if target == nil || target.Presence != graph.Missing && (able.Reason != "FailedGetScale" || target.Presence == graph.Present) {
 		return nil
 	}
@@ -79,7 +79,7 @@ func utilizations(autoscaler object) []utilization {
 
 func autoscalerWithoutRequests(c *cluster, o object) []*observation {
 	target := c.scaleTarget(o)
-	if target == nil || health.ConditionsOf(o.Object).Get("ScalingActive").IsTrue() {
+	if target == nil || o.conditions().Get("ScalingActive").IsTrue() {
 		return nil
 	}
 	// A pod may have been given requests, or a sidecar, that its template lacks.
@@ -132,7 +132,7 @@ func autoscalerWithoutMetrics(c *cluster, o object) []*observation {
 	}
 	made := observe(o.Node, symptom, Warning, "autoscaler %s cannot scale: %s", o.Name, brief(verdict.Message)).withState("cannot scale").
 		withEvidence(verdict.Message).withFix("Check that the metrics it goes by are served, and its pods ready.")
-	group := metricsAPIs[health.ConditionsOf(o.Object).Get("ScalingActive").Reason]
+	group := metricsAPIs[o.conditions().Get("ScalingActive").Reason]
 	made.after = slices.DeleteFunc(slices.Clone(c.byKind[apiServiceKind]), func(n *graph.Node) bool {
 		_, served, _ := strings.Cut(n.Name, ".")
 		return group == "" || served != group

@@ -29,7 +29,8 @@ func portsOf(spec gjson.Result) podPorts {
 			declared := container.Get("ports").Array()
 			p.silent = p.silent || len(declared) == 0 && list == "containers"
 			for _, port := range declared {
-				number, name := port.Get("containerPort").String(), port.Get("name").Str
+				// Copies, which don't keep every workload's body in memory.
+				number, name := strings.Clone(port.Get("containerPort").String()), strings.Clone(port.Get("name").Str)
 				p.ports, p.described = append(p.ports, number, name), append(p.described, strings.TrimSuffix(number+" "+name, " "))
 			}
 		}

@@ -11,8 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
-
-	"cmt/analyze/health"
 )
 
 // allowance is how long a probe can fail before the kubelet acts on it.
@@ -77,7 +75,7 @@ func probeFails(c *cluster, k container) *observation {
 	if !since.IsZero() {
 		since = since.Add(seconds(probe.InitialDelaySeconds))
 	}
-	if c.inGrace(since) || c.inGrace(health.ConditionsOf(k.of.Object).Get("Ready").Since) {
+	if c.inGrace(since) || c.inGrace(k.of.conditions().Get("Ready").Since) {
 		return nil
 	}
 	log, _ := c.lastWords(k.of.Ref, k.Name, false)

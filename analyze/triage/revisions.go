@@ -29,6 +29,9 @@ type revision struct {
 
 // lastChange returns nil unless a workload is between two revisions.
 func (c *cluster) lastChange(w object) *change {
+	if !isRolling(w) {
+		return nil
+	}
 	var revisions []revision
 	for _, n := range c.targets(w.Node, graph.Owns) {
 		switch n.GroupKind() {
@@ -40,7 +43,7 @@ func (c *cluster) lastChange(w object) *change {
 			revisions = append(revisions, revision{number: c.read(n).Get("revision").Int(), name: n.Name, template: c.read(n).Get("data.spec.template")})
 		}
 	}
-	if len(revisions) < 2 || !isRolling(w) {
+	if len(revisions) < 2 {
 		return nil
 	}
 	slices.SortFunc(revisions, func(a, b revision) int { return cmp.Compare(b.number, a.number) })
@@ -52,7 +55,7 @@ func (c *cluster) lastChange(w object) *change {
 }
 
 func isRolling(w object) bool {
-	status := w.Get("status")
+	status := w.status
 	switch w.GroupKind() {
 	case snapshot.DeploymentKind:
 		return status.Get(`conditions.#(type=="Progressing").reason`).Str != "NewReplicaSetAvailable" ||

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/graph"
@@ -28,14 +27,6 @@ type Rule struct {
 	// wants, if set, spares the reading of objects that can't be at fault.
 	wants func(*cluster, *graph.Node) bool
 	check func(*cluster, object) []*observation
-}
-
-// An object is a node of the graph with its body.
-type object struct {
-	*graph.Node
-	snapshot.Object
-	// pod is set for pods.
-	pod *corev1.Pod
 }
 
 func kinds(list ...schema.GroupKind) []schema.GroupKind { return list }

@@ -47,7 +47,7 @@ type replicas struct {
 func (r replicas) String() string { return fmt.Sprintf("%d/%d", r.ready, r.desired) }
 
 func replicasOf(w object) replicas {
-	status, desired := w.Get("status"), w.Get("spec.replicas")
+	status, desired := w.status, w.Get("spec.replicas")
 	r := replicas{desired: 1, created: status.Get("replicas").Int(), ready: status.Get("readyReplicas").Int()}
 	switch w.GroupKind() {
 	case snapshot.DaemonSetKind:
@@ -67,7 +67,7 @@ func replicasOf(w object) replicas {
 }
 
 // hasRun tells a workload from a manifest, which says nothing of how it does.
-func hasRun(w object) bool { return len(w.Get("status").Map()) > 0 }
+func hasRun(w object) bool { return len(w.status.Map()) > 0 }
 
 // standsAlone passes over the ReplicaSets that a Deployment speaks for.
 func standsAlone(c *cluster, n *graph.Node) bool {
@@ -106,7 +106,7 @@ func (c *cluster) settling(w object) bool {
 	}
 	awaited := slices.DeleteFunc(c.podsOf(w.Node), isReady)
 	if len(awaited) == 0 {
-		available := health.ConditionsOf(w.Object).Get("Available")
+		available := w.conditions().Get("Available")
 		justChanged := c.inGrace(available.Since) || health.Outdated(w.Object, health.Condition{}) != "" && !c.now.IsZero()
 		return young(w.Node) && !available.IsFalse() || justChanged && replicasOf(w).ready > 0
 	}
@@ -122,7 +122,7 @@ func workloadUnavailable(c *cluster, w object) []*observation {
 		!hasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
 		return nil
 	}
-	progress := health.ConditionsOf(w.Object).Get("Progressing")
+	progress := w.conditions().Get("Progressing")
 	stalled := progress.Reason == "ProgressDeadlineExceeded"
 	o := observe(w.Node, symptom, Warning, "%s has %s pods ready", named(w.Ref), r).withState(r.String()).
 		withFix("No cause shows in the snapshot. Read the events of the workload and of its pods.")

@@ -93,7 +93,9 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 	if o.triage.Judge, err = o.judge(s.Manifest()); err != nil {
 		return err
 	}
+	restore := collectSooner(s.Manifest())
 	report, err := triage.Analyze(ctx, s, o.triage)
+	restore()
 	if err != nil {
 		return err
 	}

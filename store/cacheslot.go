@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -61,29 +60,10 @@ func (s *cacheSlot) name() (string, error) {
 	}
 	h := sha256.New()
 	fmt.Fprintf(h, "%s %+v\n", s.opts.Redactor.Fingerprint(), s.opts.Bundle.Limits)
-	if err := errors.Join(describeTree(h, program), describeTree(h, s.source)); err != nil {
+	if err := errors.Join(stampTree(h, program), stampTree(h, s.source)); err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("%s%.16x%s", s.prefix(), h.Sum(nil), cacheSuffix), nil
-}
-
-// describeTree writes what would differ after an edit to any file under root.
-func describeTree(w io.Writer, root string) error {
-	root, err := filepath.EvalSymlinks(root)
-	if err != nil {
-		return err
-	}
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		stamp, err := fileStamp(path)
-		fmt.Fprintf(w, "%s\x00%s\n", path, stamp)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil // a dangling link
-		}
-		return err
-	})
 }
 
 // open returns the source's snapshot, or nil if it is not in the cache.

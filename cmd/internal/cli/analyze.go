@@ -93,9 +93,10 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 	if o.triage.Judge, err = o.judge(s.Manifest()); err != nil {
 		return err
 	}
-	restore := collectSooner(s.Manifest())
+	if o.format != formatHTML { // A page holds on to much more.
+		collectSooner(s.Manifest())
+	}
 	report, err := triage.Analyze(ctx, s, o.triage)
-	restore()
 	if err != nil {
 		return err
 	}

@@ -9,10 +9,9 @@ import (
 // collectSooner keeps the heap from doubling, as it otherwise would, at the
 // height of a large cluster's triage. The limit is a soft one, well above what
 // triage holds on to, and a lower GOMEMLIMIT stands.
-func collectSooner(m *snapshot.Manifest) (restore func()) {
-	const least, perObject = 680 << 20, 2 << 10
+func collectSooner(m *snapshot.Manifest) {
+	const least, perObject = 640 << 20, 2000
 	const unchanged = -1
 	before := debug.SetMemoryLimit(unchanged)
 	debug.SetMemoryLimit(min(before, max(least, perObject*int64(m.Objects()))))
-	return func() { debug.SetMemoryLimit(before) }
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // patience is for a loaded machine. No test that passes waits for it.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // startBrowser starts the Chromium on PATH, with nothing that would reach for the network.
 func startBrowser(t *testing.T) *rod.Browser {
@@ -103,7 +103,7 @@ func (b *tab) open(fragment string) *tab {
 // await waits until a script, given its arguments, returns want.
 func (b *tab) await(want, script string, args ...any) {
 	b.t.Helper()
-	for deadline := time.Now().Add(patience / 4); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience / 2); ; time.Sleep(10 * time.Millisecond) {
 		got := b.MustEval(script, args...).String()
 		if got == want {
 			return

@@ -44,6 +44,7 @@ func followFindings(b *tab) {
 	b.says("it does not exist")
 	b.click(".neighbours a", "Deployment mailer")
 	b.says("kind: Deployment")
+	b.says("Service mailer")
 	b.MustEval(`() => history.back()`)
 	b.shows("#object h1", "mailer-settings")
 

@@ -166,7 +166,8 @@ func (b *box) label(home string) layout.Box {
 	}
 	for _, step := range named {
 		y += lineHeight
-		line := boxLine{y, step.Object, words.Shorten(step.Object.Name, longest), words.Shorten(step.State, longest), step.Severity}
+		state, _, _ := strings.Cut(step.State, ": ") // The reason is in the evidence.
+		line := boxLine{y, step.Object, words.Shorten(step.Object.Name, longest), words.Shorten(state, longest), step.Severity}
 		b.Lines, width = append(b.Lines, line), max(width, textWidth(line.Name, nameLetter)+textWidth("  "+line.State, smallLetter))
 	}
 	if more > 0 {

@@ -27,6 +27,7 @@ type data struct {
 	// Troubled counts the unhealthy objects, and Bare those of them that have no detail.
 	Troubled, Bare int
 
+	hasLogs bool
 	// size counts the bytes so far.
 	size int
 }
@@ -61,6 +62,7 @@ func readData(ctx context.Context, s Subject, inv *inventory, c *capacity) (*dat
 	if err != nil {
 		return nil, err
 	}
+	d.hasLogs = len(detailer.logs) > 0
 	detailed, err := d.addDetails(ctx, detailer, listed)
 	d.count(inv, listed[:detailed])
 	return d, err

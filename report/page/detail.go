@@ -130,10 +130,11 @@ func (d *detailer) each(ctx context.Context, items []*item) iter.Seq2[detail, er
 
 func (d *detailer) of(ctx context.Context, it *item, body snapshot.Object) (detail, error) {
 	key := snapshot.Ref{Kind: it.Kind, Namespace: it.Namespace, Name: it.Name}
+	dependsOn, usedBy := d.edges(it.Node)
 	out := detail{
 		Events:    first(d.eventLines(it, d.events[key]), mostEvents),
-		DependsOn: d.neighbours(d.inv.graph.Out(it.Node), func(e graph.Edge) *graph.Node { return e.To }),
-		UsedBy:    d.neighbours(d.inv.graph.In(it.Node), func(e graph.Edge) *graph.Node { return e.From }),
+		DependsOn: d.neighbours(dependsOn, func(e graph.Edge) *graph.Node { return e.To }),
+		UsedBy:    d.neighbours(usedBy, func(e graph.Edge) *graph.Node { return e.From }),
 	}
 	var err error
 	if body.JSON != nil {
@@ -174,11 +175,29 @@ func (d *detailer) eventLines(it *item, all []events.Event) (lines []eventLine) 
 	return lines
 }
 
+// edges gives a workload its pods and what selects them, as users think of it.
+func (d *detailer) edges(n *graph.Node) (out, in []graph.Edge) {
+	g := d.inv.graph
+	out, in = slices.Collect(g.Out(n)), slices.Collect(g.In(n))
+	if group := n.GroupKind().Group; group != snapshot.DeploymentKind.Group && group != snapshot.JobKind.Group {
+		return out, in
+	}
+	for owned := range g.Dependencies(n, func(e graph.Edge) bool { return e.Type == graph.Owns }) {
+		out = append(out, owned)
+		for edge := range g.In(owned.To) {
+			if edge.Type == graph.Selects {
+				in = append(in, edge)
+			}
+		}
+	}
+	return out, in
+}
+
 // neighbours puts those with the strongest claim first.
-func (d *detailer) neighbours(edges iter.Seq[graph.Edge], far func(graph.Edge) *graph.Node) part[neighbour] {
+func (d *detailer) neighbours(edges []graph.Edge, far func(graph.Edge) *graph.Node) part[neighbour] {
 	var byClaim [rest + 1][]neighbour
 	seen, unlisted := map[*graph.Node]bool{}, 0
-	for edge := range edges {
+	for _, edge := range edges {
 		switch it := d.inv.byNode[far(edge)]; {
 		case seen[far(edge)]:
 		case rowOf(it) == 0:

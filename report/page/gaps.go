@@ -23,7 +23,7 @@ type gaps struct {
 	Problems part[snapshot.Problem]
 }
 
-func newGaps(s Subject, room room) gaps {
+func newGaps(s Subject, hasLogs bool, room room) gaps {
 	m := s.Reader.Manifest()
 	relevant := func(namespace string) bool {
 		return len(s.Namespaces) == 0 || namespace == "" || slices.Contains(s.Namespaces, namespace)
@@ -55,8 +55,8 @@ func newGaps(s Subject, room room) gaps {
 	if len(problems) > 0 {
 		g.Brief = append(g.Brief, lostFiles(problems))
 	}
-	if m.Logs.Pods == "none" {
-		g.Brief = append(g.Brief, "no logs were taken")
+	if m.Logs.Pods == "none" || !hasLogs && s.Report.Pods.Failing > 0 {
+		g.Brief = append(g.Brief, "there are no logs")
 	}
 	return g
 }

@@ -44,7 +44,7 @@ func newMeter(name corev1.ResourceName, s, whole resources.Sums) *meter {
 	read := func(q resource.Quantity) reading {
 		r := reading{Amount: amount(name, q)}
 		if base.Sign() > 0 {
-			r.Share = max(0, q.AsApproximateFloat64()/base.AsApproximateFloat64())
+			r.Share = approximate(q) / approximate(base)
 		}
 		if m.Allocatable != "" {
 			if r.Percent = fmt.Sprintf("%d%%", resources.Percent(q, base)); r.Percent == "0%" && r.Share > 0 {
@@ -62,10 +62,20 @@ func newMeter(name corev1.ResourceName, s, whole resources.Sums) *meter {
 
 // amount leaves out the millicores of thousands of cores.
 func amount(name corev1.ResourceName, q resource.Quantity) string {
-	if cores := q.AsApproximateFloat64(); name == corev1.ResourceCPU && cores >= 1000 && cores < math.MaxInt32 {
+	if cores := approximate(q); name == corev1.ResourceCPU && cores >= 1000 && cores < math.MaxInt32 {
 		return words.Number(int(math.Round(cores)))
 	}
-	return words.Quantity(name, q)
+	return words.Shorten(words.Quantity(name, q), longestAmount)
+}
+
+const longestAmount = 24
+
+// approximate gives a number that can be drawn, even for a quantity such as -1 or 1e400.
+func approximate(q resource.Quantity) float64 {
+	if q.Sign() <= 0 {
+		return 0
+	}
+	return min(q.AsApproximateFloat64(), 1e100)
 }
 
 func resourceTitle(name corev1.ResourceName) string {
@@ -94,7 +104,7 @@ func shareScale(meters []*meter, least float64) {
 
 // At gives the place of a share on the meter, as an SVG length.
 func (m *meter) At(share float64) string {
-	if !(share > 0 && m.scale > 0) {
+	if share == 0 {
 		return "0"
 	}
 	return percent(100 * min(share/m.scale, 1))

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"strings"
 
 	"cmt/analyze/triage"
 	"cmt/report/summary"
@@ -15,7 +16,9 @@ type model struct {
 	Subject
 	Manifest *snapshot.Manifest
 	Cluster  string
-	Verdict  string
+	// ShortID tells apart the clusters that have no name.
+	ShortID string
+	Verdict string
 	// Mood is the worst severity, or "Healthy", or "Unknown" if much was not seen.
 	Mood string
 	// Unredacted says that either snapshot may hold secrets.
@@ -39,11 +42,14 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model
 	manifest := s.Reader.Manifest()
 	m := &model{
 		Subject: s, Manifest: manifest, Verdict: view.Verdict(s.Report), Mood: moodOf(s.Report),
-		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), s.Source, manifest.Origin+" data"), 100),
+		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),
 		Unredacted: manifest.Redaction == nil, Redaction: summary.Redaction(manifest),
-		Gaps: newGaps(s, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
+		Gaps: newGaps(s, d.hasLogs, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
 		Loads:   []loadTable{newLoadTable("Node", c.nodes, room), newLoadTable("Namespace", c.namespaces, room)},
 		History: newTrend(s, room), Data: d,
+	}
+	if summary.ClusterName(manifest) == "" {
+		m.ShortID, _, _ = strings.Cut(manifest.Cluster.ID, "-")
 	}
 	m.addFindings(room)
 	if s.Comparison != nil {

@@ -20,8 +20,6 @@ import (
 // A Subject is what a page is about.
 type Subject struct {
 	Reader snapshot.Reader
-	// Source names the snapshot, for a cluster that has no name.
-	Source string
 	// Report is the analysis of Reader, and Namespaces are those that it was limited to.
 	Report     *triage.Report
 	Namespaces []string

@@ -94,6 +94,16 @@ func TestCapacity(t *testing.T) {
 		"By namespace", "shop", "CPU: requests 3 (37%)")
 }
 
+func TestAbsurdQuantitiesCanBeDrawn(t *testing.T) {
+	objects := []string{pod("a", "1e400", true), pod("b", "-5", true), strings.Replace(node("node-0", "a", "True"), `"4"`, `"1e400"`, 1)}
+	for i := range fewNodes {
+		objects = append(objects, strings.Replace(node(fmt.Sprint("empty-", i), "a", "True"), `"4"`, `"0"`, 1))
+	}
+	if length := regexp.MustCompile(`"(NaN|[+-]Inf|-[\d.]+)%"`).FindString(written(t, analyzed(t, cluster(t, objects)))); length != "" {
+		t.Errorf("the page has the length %s", length)
+	}
+}
+
 func TestManyNodes(t *testing.T) {
 	var objects []string
 	for i := range 250 {

@@ -77,7 +77,7 @@ func (t *trend) Sampled() bool {
 func (t *trend) line(name corev1.ResourceName) trendLine {
 	amounts := func(p trendPoint) (requested, allocatable float64) {
 		r, a := p.Resources.Requests[name], p.Resources.Allocatable[name]
-		return r.AsApproximateFloat64(), a.AsApproximateFloat64()
+		return approximate(r), approximate(a)
 	}
 	top := 1e-9
 	for _, p := range t.Points {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"path/filepath"
-	"strings"
 
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
@@ -14,17 +12,9 @@ import (
 
 const formatHTML = "html"
 
-// sourceTitle keeps the sender's folders out of a page's heading.
-func sourceTitle(source string) string {
-	if name := filepath.Base(source); strings.Trim(name, "-./") != "" {
-		return name
-	}
-	return ""
-}
-
 // writePage prints a report as HTML, with the trend that leads up to it.
 func (o *analyzeOptions) writePage(ctx context.Context, s snapshot.Series, report *triage.Report) error {
-	subject := page.Subject{Reader: s, Source: sourceTitle(o.style.Source), Report: report, Namespaces: o.triage.Namespaces, Judge: o.triage.Judge}
+	subject := page.Subject{Reader: s, Report: report, Namespaces: o.triage.Namespaces, Judge: o.triage.Judge}
 	past, err := snapshot.Past(ctx, s)
 	if err != nil {
 		return err
@@ -52,7 +42,7 @@ func (o *diffOptions) writePage(ctx context.Context, before, after snapshot.Read
 		return err
 	}
 	return page.Write(ctx, o.out, page.Subject{
-		Reader: after, Source: sourceTitle(changes.After.Source), Report: report, Namespaces: o.diff.Namespaces, Judge: judge,
+		Reader: after, Report: report, Namespaces: o.diff.Namespaces, Judge: judge,
 		Comparison: &page.Comparison{Before: before.Manifest(), Report: changes},
 	})
 }

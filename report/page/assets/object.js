@@ -156,6 +156,8 @@ function yamlSection({ items, more }) {
  */
 function yamlLine(line) {
   const [, indent = "", key = "", value = line] = /^([ -]*)([\w./-]+)(:(?: .*)?)$/.exec(line) ?? [];
-  const pieces = value.split(/(REDACTED-[0-9a-f-]+)/).map((piece, i) => (i % 2 ? make("mark", "", piece) : piece));
-  return make("span", "", indent, make("span", "key", key), ...pieces);
+  // In a Secret's data the marker is in base64.
+  const pieces = value.split(/(REDACTED-[0-9a-f-]+|UkVEQUNURUQt[\w+/=]+)/);
+  const marked = pieces.map((piece, i) => (i % 2 ? make("mark", piece.startsWith("REDACTED") ? "" : "encoded", piece) : piece));
+  return make("span", "", indent, make("span", "key", key), ...marked);
 }

@@ -2,8 +2,10 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -169,6 +171,54 @@ func TestPick(t *testing.T) {
 	} {
 		if got, err := h.pick(selector); got != want || (err != nil) != (want == 0) {
 			t.Errorf("@%s picks %d, want %d (%v)", selector, got, want, err)
+		}
+	}
+}
+
+func TestTenantsAreTheUnfinishedPodsOfOneSnapshot(t *testing.T) {
+	pods := func(phase string) content {
+		spec := `},"spec":{"nodeName":"n1","containers":[{"resources":{"requests":{"cpu":"%s"}}}]},"status":{"phase":%q}`
+		return content{}.with("Pod", "a", "stays", fmt.Sprintf(spec, "1", "")).with("Pod", "b", "ends", fmt.Sprintf(spec, "2", phase))
+	}
+	path := tempPath(t, "s.db")
+	for _, phase := range []string{"Running", "Succeeded", "Failed"} {
+		save(t, path, pods(phase))
+	}
+	for _, derived := range []string{derivedVersion, "another"} {
+		tamper(t, path, "UPDATE meta SET value = '"+derived+"' WHERE key = 'derived_version'")
+		for number, want := range map[int64]string{1: "[a n1 1 b n1 2]", 2: "[a n1 1]", 3: "[a n1 1]"} {
+			tenants, err := at(t, path, number).Tenants(t.Context())
+			check(t, err)
+			var got []string
+			for _, tenant := range tenants {
+				got = append(got, tenant.Namespace+" "+tenant.Node+" "+tenant.Requests.Cpu().String())
+			}
+			if slices.Sort(got); fmt.Sprint(got) != want {
+				t.Errorf("@%d, derived by %s: got %v, want %s", number, derived, got, want)
+			}
+		}
+	}
+}
+
+func TestALongLoadEndsAtItsFirstErrorOrWhenLeft(t *testing.T) {
+	s := open(t, sampleDatabase(t))
+	entries, err := s.List(t.Context(), snapshot.Query{Kind: snapshot.PodKind})
+	check(t, err)
+	const bad = 200
+	entries[bad].ID = 999 << lineBits
+	for _, stopAt := range []int{1, len(entries)} {
+		loaded, failures := 0, 0
+		for o, err := range s.Load(t.Context(), entries, snapshot.Lean) {
+			if err != nil {
+				failures++
+			} else if o.Ref != entries[loaded].Ref {
+				t.Fatalf("object %d is %s", loaded, o.Ref)
+			} else if loaded++; loaded == stopAt {
+				break
+			}
+		}
+		if loaded != min(stopAt, bad) || (failures == 1) != (stopAt > bad) {
+			t.Errorf("stopping at %d: %d objects and %d errors", stopAt, loaded, failures)
 		}
 	}
 }

@@ -34,6 +34,8 @@ type Manifest struct {
 	Problems  []Problem  `json:"problems"`
 	Logs      LogInfo    `json:"logs"`
 	Redaction *Redaction `json:"redaction,omitempty"`
+	// Anonymized says that addresses and host names are stand-ins.
+	Anonymized bool `json:"anonymized,omitzero"`
 	// Checksum sums up the snapshot's content, for "cmt verify". The store fills it.
 	Checksum string `json:"checksum,omitempty"`
 }

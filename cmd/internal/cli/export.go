@@ -9,6 +9,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/redact"
 	"cmt/store"
 )
 
@@ -16,7 +17,7 @@ type exportOptions struct {
 	*app
 	namespaces       []string
 	include, exclude []string
-	plain            bool
+	plain, anonymize bool
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -28,15 +29,20 @@ func (a *app) exportCommand() *cobra.Command {
 What is written is redacted, even if SOURCE was captured with --no-redact.
 
 With -n, other namespaces go, with their objects and logs. Nodes and other
-cluster-scoped objects stay, unless --include or --exclude leaves them out.`,
+cluster-scoped objects stay, unless --include or --exclude leaves them out.
+
+With --anonymize, IP addresses and host names get stand-ins, the same ones in
+every export with your redaction key. Other names stay.`,
 		Example: `  cmt export snapshot.db snapshot.tar.gz
   cmt export snapshot.db@-1 shop.db -n shop --exclude secrets,configmaps
+  cmt export snapshot.db for-vendor.tar.gz --anonymize
   cmt export snapshot.db plain.db --plain && sqlite3 plain.db`,
 		Args: arguments(0, "SOURCE", "DEST"),
 		RunE: a.reading(o.run),
 	}
 	bindNamespaces(cmd, &o.namespaces)
 	bindTypeFilter(cmd.Flags(), &o.include, &o.exclude)
+	cmd.Flags().BoolVar(&o.anonymize, "anonymize", false, "give IP addresses and host names consistent stand-ins")
 	cmd.Flags().BoolVar(&o.plain, "plain", false, "write the tables of 'cmt sql' uncompressed, for the sqlite3 shell and not for cmt")
 	return cmd
 }
@@ -57,6 +63,9 @@ func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 	src, err := o.redacted(snapshot.Copy(s, slice))
 	if err != nil {
 		return err
+	}
+	if o.anonymize {
+		src = redact.Anonymize(src, s, o.redactionKey())
 	}
 	save := store.Save
 	if o.plain {

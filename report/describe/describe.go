@@ -32,6 +32,7 @@ type Description struct {
 
 // A Describer describes the objects of one snapshot, one at a time.
 type Describer struct {
+	reader   snapshot.Reader
 	manifest *snapshot.Manifest
 	api      *transport
 	config   *rest.Config
@@ -47,7 +48,7 @@ func New(ctx context.Context, r snapshot.Reader) (*Describer, error) {
 	}
 	api := &transport{server: server}
 	return &Describer{
-		manifest: r.Manifest(), api: api, byKind: map[schema.GroupKind]kubectl.ResourceDescriber{},
+		reader: r, manifest: r.Manifest(), api: api, byKind: map[schema.GroupKind]kubectl.ResourceDescriber{},
 		config: &rest.Config{Host: "http://snapshot.invalid", Transport: api, QPS: -1, WarningHandler: rest.NoWarnings{}},
 	}, nil
 }
@@ -73,13 +74,7 @@ func (d *Describer) Describe(ctx context.Context, t catalog.Type, object snapsho
 		}
 	}
 	if own == nil || err != nil {
-		d.api.generic = true
-		resource := schema.FromAPIVersionAndKind(object.APIVersion, t.Kind).GroupVersion().WithResource(t.Plural)
-		generic, ok := kubectl.GenericDescriberFor(&meta.RESTMapping{Resource: resource}, d.config)
-		if !ok {
-			return Description{}, fmt.Errorf("%s has no describer", t)
-		}
-		if text, err = d.run(generic, object, showEvents); err != nil {
+		if text, err = d.fieldByField(ctx, t, object, showEvents); err != nil {
 			return Description{}, fmt.Errorf("%s: %w", object, err)
 		}
 	}
@@ -87,6 +82,21 @@ func (d *Describer) Describe(ctx context.Context, t catalog.Type, object snapsho
 		text = sortLimits(text)
 	}
 	return Description{Object: object, Text: text, Warnings: append(warnings, d.api.warnings...)}, ctx.Err()
+}
+
+func (d *Describer) fieldByField(ctx context.Context, t catalog.Type, object snapshot.Ref, showEvents bool) (string, error) {
+	q := snapshot.Query{Kind: t.GroupKind(), Namespaces: []string{object.Namespace}, Name: object.Name}
+	for o, err := range snapshot.Objects(ctx, d.reader, q, snapshot.Lean) {
+		if err != nil {
+			return "", err
+		}
+		d.api.generic = o.JSON
+	}
+	generic, ok := kubectl.GenericDescriberFor(&meta.RESTMapping{Resource: corev1.SchemeGroupVersion.WithResource("objects")}, d.config)
+	if !ok {
+		return "", fmt.Errorf("%s has no describer", t)
+	}
+	return d.run(generic, snapshot.Ref{Name: genericName}, showEvents)
 }
 
 // describerOf returns nil for a kind that has no describer of its own.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,14 +17,18 @@ import (
 	"cmt/snapshot/catalog"
 )
 
+// genericName is how the generic describer asks for its object, which in a
+// manifest may lack a namespace, or have a name that fits in no URL.
+const genericName = "-"
+
 // A transport takes the requests of one description straight to the API.
 type transport struct {
 	server http.Handler
 	// ctx stands in for the context that describers don't take.
 	ctx  context.Context
 	kind catalog.Type
-	// generic says that the object's own fields will be printed as they are.
-	generic  bool
+	// generic is the object, if its own fields will be printed as they are.
+	generic  []byte
 	clock    clock
 	answers  map[string]*httptest.ResponseRecorder
 	warnings []string
@@ -41,12 +46,17 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	answer := t.answers[url]
 	return &http.Response{
 		StatusCode: answer.Code, Header: answer.Header(), Request: request,
-		Body: io.NopCloser(bytes.NewReader(t.clock.shift(answer.Body.Bytes(), t.generic))),
+		Body: io.NopCloser(bytes.NewReader(t.clock.shift(answer.Body.Bytes(), t.generic != nil))),
 	}, nil
 }
 
 func (t *transport) ask(request *http.Request) (answer *httptest.ResponseRecorder) {
 	answer = httptest.NewRecorder()
+	if t.generic != nil && path.Base(request.URL.Path) == genericName {
+		answer.Header().Set("Content-Type", "application/json")
+		answer.Body = bytes.NewBuffer(t.generic)
+		return answer
+	}
 	t.server.ServeHTTP(answer, request.WithContext(t.ctx))
 	warnings, _ := utilnet.ParseWarningHeaders(answer.Header().Values("Warning"))
 	for _, warning := range warnings {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"go.yaml.in/yaml/v2"
 
 	"cmt/analyze/jsonpath"
 	"cmt/report/term"
@@ -76,12 +75,10 @@ func printJSON(ctx context.Context, p printer) error {
 	})
 }
 
-// printYAML uses the encoder behind sigs.k8s.io/yaml directly. That package
-// would first parse each object as YAML, which is slow and refuses some JSON.
 func printYAML(ctx context.Context, p printer) error {
 	return p.encode(ctx, encoding{
-		document: func(doc []byte) ([]byte, error) { return yaml.Marshal(jsonpath.Decode(doc)) },
-		item:     func(doc []byte) ([]byte, error) { return yaml.Marshal([]any{jsonpath.Decode(doc)}) },
+		document: func(doc []byte) ([]byte, error) { return term.YAML(jsonpath.Decode(doc)) },
+		item:     func(doc []byte) ([]byte, error) { return term.YAML([]any{jsonpath.Decode(doc)}) },
 		opening:  "apiVersion: v1\nitems:\n",
 		closing:  "kind: List\nmetadata:\n  resourceVersion: \"\"\n",
 	})

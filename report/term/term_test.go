@@ -38,3 +38,41 @@ a           7   this message is too long for one
 		t.Errorf("got%swant%s", got, want)
 	}
 }
+
+func TestTableOnANarrowTerminal(t *testing.T) {
+	table := Table{Wrap: true}
+	table.Add("a", "runs", "ok")
+	table.Add("b", "mounts", "no room for this message beside the rest")
+	table.Add("a-name-that-is-longer-than-most", "owns", "")
+	var out strings.Builder
+	table.Print(Screen{Writer: &out, Width: 38})
+	want := `
+a                               runs
+      ok
+b                               mounts
+      no room for this message beside
+      the rest
+a-name-that-is-longer-than-most   owns
+`
+	if got := "\n" + out.String(); got != want {
+		t.Errorf("got%swant%s", got, want)
+	}
+}
+
+func TestSplitTable(t *testing.T) {
+	table := Table{Header: []string{"NAME", "ONE", "TWO", "THREE"}, Right: []int{1, 3}}
+	table.Add("a", "1", "2", "3")
+	var out strings.Builder
+	for _, part := range table.Split(16) {
+		part.Print(Screen{Writer: &out})
+	}
+	want := `
+NAME   ONE   TWO
+a        1   2
+NAME   THREE
+a          3
+`
+	if got := "\n" + out.String(); got != want {
+		t.Errorf("got%swant%s", got, want)
+	}
+}

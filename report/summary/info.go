@@ -81,7 +81,7 @@ func section[T fmt.Stringer](s term.Screen, title string, items []T, all bool) {
 			fmt.Fprintf(s, "  and %s more; --all shows them\n", words.Number(len(items)-n))
 			break
 		}
-		fmt.Fprintln(s, "  "+term.Safe(item.String()))
+		s.Indented("  ", term.Plain, item.String())
 	}
 }
 

@@ -14,7 +14,7 @@ func Hits(s term.Screen, hits []find.Hit, limit int) {
 	titles := map[string]string{find.AsOwner: "Belongs to", find.InObject: "In objects", find.InEvent: "In events", find.InLog: "In logs"}
 	for len(hits) > 0 {
 		where, n := hits[0].Where, 0
-		table := term.Table{Header: []string{"NAMESPACE", "OBJECT", "AT", "VALUE"}}
+		table := term.Table{Header: []string{"NAMESPACE", "OBJECT", "AT", "VALUE"}, Wrap: true}
 		for ; n < len(hits) && hits[n].Where == where; n++ {
 			if hit := hits[n]; limit == 0 || n < limit {
 				table.Add(hit.Object.Namespace, typeAndName(hit.Object), place(hit), hit.Value)

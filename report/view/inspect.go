@@ -16,14 +16,18 @@ const none = "<none>"
 
 // Inspection prints what there is to say of one object.
 func Inspection(s term.Screen, in *inspect.Inspection) error {
-	var table term.Table
+	table := term.Table{Wrap: true}
 	add := func(label, value string) {
 		if value != "" {
 			table.AddCells(term.Cell{Text: label, Color: term.Dim}, term.Cell{Text: value})
 		}
 	}
 	add("Object", in.Object.String())
-	add("Labels", cmp.Or(labels.Set(in.Labels).String(), none))
+	labelText := labels.Set(in.Labels).String()
+	if s.Width > 0 {
+		labelText = strings.ReplaceAll(labelText, ",", ", ") // so that it can be wrapped
+	}
+	add("Labels", cmp.Or(labelText, none))
 	switch {
 	case in.Selector == nil:
 		add("Selector", none)

@@ -160,8 +160,10 @@ func (f figures) groups(by resources.Grouping, columns []groupColumn) *term.Tabl
 		}
 		if g.Unavailable != "" {
 			row = append(row, term.Cell{Text: g.Unavailable, Color: term.Red})
+		} else if g.Kind != "" {
+			row = append(row, term.Cell{Text: g.Kind})
 		}
-		table.AddCells(append(row, term.Cell{Text: g.Kind})...)
+		table.AddCells(row...)
 	}
 	return table
 }

@@ -10,23 +10,40 @@ import (
 )
 
 // printFitting prints one table of the whole, or if a terminal would break its
-// lines and not those of the parts, a table of each part. Bars go where they fit.
+// lines, a table of each part, split further if need be. Bars go where they fit.
 func printFitting[T any](s term.Screen, whole T, parts []T, table func(of T, bars bool) *term.Table) {
+	if s.Width == 0 {
+		table(whole, false).Print(s)
+		return
+	}
+	var tables []*term.Table
+	tooWide := func(t *term.Table) bool { return widthOf(t) > s.Width }
 	for _, layout := range [][]T{{whole}, parts} {
 		for _, bars := range []bool{true, false} {
-			if s.Width == 0 || slices.ContainsFunc(layout, func(of T) bool { return widthOf(table(of, bars)) > s.Width }) {
-				continue
+			tables = nil
+			for _, of := range layout {
+				tables = append(tables, table(of, bars))
 			}
-			for i, of := range layout {
-				if i > 0 {
-					fmt.Fprintln(s)
-				}
-				table(of, bars).Print(s)
+			if !slices.ContainsFunc(tables, tooWide) {
+				printApart(s, tables)
+				return
 			}
-			return
 		}
 	}
-	table(whole, false).Print(s)
+	var split []*term.Table
+	for _, t := range tables {
+		split = append(split, t.Split(s.Width)...)
+	}
+	printApart(s, split)
+}
+
+func printApart(s term.Screen, tables []*term.Table) {
+	for i, t := range tables {
+		if i > 0 {
+			fmt.Fprintln(s)
+		}
+		t.Print(s)
+	}
 }
 
 func widthOf(t *term.Table) (widest int) {

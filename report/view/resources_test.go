@@ -27,7 +27,7 @@ items:
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, width := range []int{0, 80, 120, 160} {
+	for _, width := range []int{0, 60, 80, 120, 160} {
 		var out strings.Builder
 		view.Resources(term.Screen{Writer: &out, Width: width}, report, resources.ByNode, false)
 		text := out.String()

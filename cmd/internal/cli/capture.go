@@ -158,7 +158,7 @@ func (o *captureOptions) reportLosses(m *snapshot.Manifest, source string) error
 		o.warn("%s", problem)
 	}
 	if more := len(m.Problems) - mostShown; more > 0 {
-		o.warn("and %s more; 'cmt info %s' lists them", words.Number(more), source)
+		o.warn("and %s more; '%s' lists them", words.Number(more), term.Command("cmt", "info", source))
 	}
 	missed := m.Coverage.Missed()
 	if len(missed) == 0 {

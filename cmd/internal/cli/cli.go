@@ -41,10 +41,16 @@ func Main() int {
 
 	ctx, stop := interruptible()
 	defer stop()
+	return a.execute(ctx, os.Args)
+}
+
+func (a *app) execute(ctx context.Context, commandLine []string) int {
 	root := a.rootCommand()
-	setArgs(root, os.Args)
+	setArgs(root, commandLine)
 	cmd, err := root.ExecuteContextC(ctx)
-	if flushErr := a.buffer.Flush(); flushErr != nil {
+	if flushErr := a.buffer.Flush(); isClosedPipe(flushErr) {
+		return exitClosedPipe
+	} else if flushErr != nil {
 		err = fmt.Errorf("writing the result: %w", flushErr)
 	}
 	if err != nil && ctx.Err() != nil {

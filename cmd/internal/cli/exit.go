@@ -1,6 +1,11 @@
 package cli
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"syscall"
+)
 
 // The exit statuses. Scripts depend on them.
 const (
@@ -9,7 +14,15 @@ const (
 	exitError       = 2
 	exitIncomplete  = 3
 	exitInterrupted = 130
+	exitClosedPipe  = 141
 )
+
+// isClosedPipe reports whether a write failed because its reader has had enough.
+// On Unix, SIGPIPE has as a rule ended the program by then.
+func isClosedPipe(err error) bool {
+	const windowsNoData = syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && errors.Is(err, windowsNoData)
+}
 
 // An outcomeError ends a command with a status other than exitError. Its
 // message may be empty, if the output has said it all.

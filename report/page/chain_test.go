@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -34,11 +35,11 @@ func TestChainOfADeadNode(t *testing.T) {
 		if b.X <= right {
 			t.Errorf("%s begins at %d, before the last box ends at %d", b.Heading, b.X, right)
 		}
-		text := b.Heading
+		lines := []string{b.Heading}
 		for _, line := range b.Lines {
-			text += "|" + line.Name + " " + line.State
+			lines = append(lines, line.Name+" "+line.State)
 		}
-		got, right = append(got, text), b.X+b.Width
+		got, right = append(got, strings.Join(lines, "|")), b.X+b.Width
 	}
 	want := []string{"Cause: Node|n ", "Pod ×30|app-0 |app-1 |app-2 | and 27 more", "Deployment ×30|app-20 0/1|app-0 1/2|app-1 1/2| and 27 more"}
 	if d := cmp.Diff(want, got); d != "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"cmt/analyze/graph"
+	"cmt/report/term"
 	"cmt/snapshot"
 )
 
@@ -144,7 +145,8 @@ func (d *data) count(inv *inventory, detailed []*item) {
 
 // encode gives JSON that can't end the script element which holds it.
 func encode[T any](v T) ([]byte, error) {
-	return json.Marshal(v, snapshot.Tolerant, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
+	encoded, err := json.Marshal(v, snapshot.Tolerant, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
+	return term.SafeJSON(encoded), err
 }
 
 // pack leaves JSON as it is while the page is small, so that it can be searched

@@ -195,7 +195,7 @@ func (d *detailer) edges(n *graph.Node) (out, in []graph.Edge) {
 
 // neighbours puts those with the strongest claim first.
 func (d *detailer) neighbours(edges []graph.Edge, far func(graph.Edge) *graph.Node) part[neighbour] {
-	var byClaim [rest + 1][]neighbour
+	var byClaim [outside + 1][]neighbour
 	seen, unlisted := map[*graph.Node]bool{}, 0
 	for _, edge := range edges {
 		switch it := d.inv.byNode[far(edge)]; {

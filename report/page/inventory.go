@@ -39,6 +39,7 @@ const (
 	nearby                // relied on by any of these, and no pod
 	everyday              // a healthy workload, Service or node
 	rest
+	outside // cluster-scoped, in a report on some namespaces
 )
 
 func (it *item) troubled() bool {
@@ -60,6 +61,9 @@ func readInventory(ctx context.Context, s Subject) (*inventory, error) {
 			continue
 		}
 		it := &item{Node: n, claim: rest}
+		if wanted != nil && n.Namespace == "" {
+			it.claim = outside
+		}
 		inv.items, inv.byNode[n] = append(inv.items, it), it
 		if n.Presence == graph.Present {
 			present, list = append(present, it), append(list, listing.Item{Entry: n.Entry, Pod: n.Pod})
@@ -112,7 +116,7 @@ func (inv *inventory) weigh(findings []triage.Finding) {
 	for _, it := range inv.items {
 		switch owner := inv.source(it, graph.Owns); {
 		case !it.troubled():
-			if slices.Contains(everydayKinds, it.Kind) {
+			if it.claim != outside && slices.Contains(everydayKinds, it.Kind) {
 				it.raise(everyday)
 			}
 		case slices.Contains(echoingKinds, it.Kind), it.Pod != nil && represented[owner]:

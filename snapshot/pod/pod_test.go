@@ -77,3 +77,26 @@ spec:
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestASequenceSharesOnlyEqualDemands(t *testing.T) {
+	const one = `{resources: {requests: {cpu: 1}}}`
+	var pods Sequence
+	for _, test := range []struct {
+		spec string
+		want int64
+	}{
+		{`containers: [` + one + `]`, 1000},
+		{`containers: [` + one + `]`, 1000},
+		{`containers: [` + one + `], overhead: {cpu: 5m}`, 1005},
+		{`containers: [` + one + `], initContainers: [` + one + `]`, 1000},
+		{`containers: [` + one + `], initContainers: [{restartPolicy: Always, resources: {requests: {cpu: 1}}}]`, 2000},
+		{`containers: [{resources: {limits: {cpu: 3}}}]`, 3000},
+		{`containers: [{resources: {limits: {cpu: 4}}}]`, 4000},
+		{`containers: [{resources: {limits: {cpu: 4}}}], resources: {requests: {cpu: 6}}`, 6000},
+		{`containers: [{resources: {limits: {cpu: 4}}}]`, 4000},
+	} {
+		if got := pods.Facts(object(t, "spec: {"+test.spec+"}")).Requests.Cpu().MilliValue(); got != test.want {
+			t.Errorf("%s requests %dm, want %dm", test.spec, got, test.want)
+		}
+	}
+}

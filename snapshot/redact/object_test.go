@@ -184,3 +184,18 @@ func TestSecretStillDecodes(t *testing.T) {
 	checkEqual(t, "data that was not base64", string(secret.Data["b"]), testKey.marker("not base64!"))
 	checkEqual(t, "stringData", secret.StringData["c"], testKey.marker("x"))
 }
+
+func TestWhatWasHarmlessInOnePlaceIsJudgedAgainInAnother(t *testing.T) {
+	const value = "correct horse battery staple, and then enough words to be remembered"
+	r := newRedactor(t, testKey, Config{})
+	for _, test := range []struct {
+		key  string
+		gone bool
+	}{{"greetings", false}, {"passwords", true}, {"greetings", false}, {"passwords", true}} {
+		o := snapshot.Object{JSON: []byte(`{"spec":{"` + test.key + `":["` + value + `"]}}`)}
+		result := r.object(o)
+		if gone := !strings.Contains(string(result.data), value); gone != test.gone || (result.markers != counts{}) != gone {
+			t.Errorf("%s became %s, with the markers %v", o.JSON, result.data, result.markers)
+		}
+	}
+}

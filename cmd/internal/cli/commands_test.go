@@ -19,6 +19,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/fixtures/build"
 	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/store"
@@ -74,7 +75,7 @@ func TestTourRunsEveryCommand(t *testing.T) {
 // An object is any Kubernetes object, open to edits.
 type object = map[string]any
 
-// A content is what a snapshot holds.
+// A content is what a snapshot holds. It is a Writer for one goroutine.
 type content struct {
 	manifest snapshot.Manifest
 	objects  []object
@@ -104,7 +105,7 @@ func (c *content) WriteFile(f snapshot.File) error {
 func readContent(t *testing.T, source string) *content {
 	t.Helper()
 	c := new(content)
-	manifest, err := store.Read(source, store.Options{})(t.Context(), c)
+	manifest, err := snapshot.Copy(build.FromPath(t, source), snapshot.Slice{})(t.Context(), c)
 	check(t, err)
 	c.manifest = *manifest
 	return c

@@ -62,10 +62,8 @@ type noTypeError struct{ error }
 // withoutType decides an entry whose type the snapshot doesn't know.
 func (e entry) withoutType(ctx context.Context, s Subject, args []string, unknown *catalog.UnknownTypeError) (Result, error) {
 	r := Result{Object: e.ref(ctx, s, args), Outcome: Fail, Message: unknown.Error()}
-	certain, err := knowsAllTypes(ctx, s)
+	certain := !unknown.MayExist
 	switch qualified := strings.Contains(unknown.Name, "."); {
-	case err != nil:
-		return r, err
 	case strings.ContainsAny(unknown.Name, "_ "), !qualified && (certain || unknown.Suggestion != ""):
 		return r, noTypeError{fmt.Errorf("%w (an alias can map another name to a type)", unknown)}
 	case !certain:
@@ -74,15 +72,6 @@ func (e entry) withoutType(ctx context.Context, s Subject, args []string, unknow
 		r.Outcome = Pass
 	}
 	return r, nil
-}
-
-func knowsAllTypes(ctx context.Context, r snapshot.Reader) (bool, error) {
-	coverage := r.Manifest().Coverage
-	if slices.ContainsFunc(coverage, func(l snapshot.Listing) bool { return l.Kind == "" && l.Missed() }) {
-		return false, nil
-	}
-	discovery, err := catalog.ReadDiscovery(ctx, r)
-	return len(discovery.Resources) > 0 || coverage.Of(snapshot.CRDKind).State == snapshot.Complete, err
 }
 
 // ref names what an entry is about without looking for it, as well as it can.

@@ -1,9 +1,11 @@
 package listing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cmt/snapshot"
@@ -51,6 +53,10 @@ func Find(ctx context.Context, r snapshot.Reader, args []string, q Query) (*Resu
 		return nil, err
 	}
 	targets, err := parseTargets(types, args)
+	if unknown, ok := errors.AsType[*catalog.UnknownTypeError](err); ok {
+		all, readErr := knowsAllTypes(ctx, r)
+		unknown.MayExist, err = !all, cmp.Or(readErr, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +73,15 @@ func Find(ctx context.Context, r snapshot.Reader, args []string, q Query) (*Resu
 	}
 	result.List = join(r, lists)
 	return result, nil
+}
+
+func knowsAllTypes(ctx context.Context, r snapshot.Reader) (bool, error) {
+	coverage := r.Manifest().Coverage
+	if slices.ContainsFunc(coverage, func(l snapshot.Listing) bool { return l.Kind == "" && l.Missed() }) {
+		return false, nil
+	}
+	discovery, err := catalog.ReadDiscovery(ctx, r)
+	return len(discovery.Resources) > 0 || coverage.Of(snapshot.CRDKind).State == snapshot.Complete, err
 }
 
 func (result *Result) findAll(ctx context.Context, r snapshot.Reader, t target, q Query) (*List, error) {

@@ -138,12 +138,13 @@ func guessTypes(m *snapshot.Manifest) []Type {
 	return types
 }
 
-// Guess returns a type with the names that its kind suggests.
+// Guess returns a type with the names that its kind suggests, or has by custom.
 func Guess(gvk schema.GroupVersionKind, namespaced bool) Type {
 	plural, singular := meta.UnsafeGuessKindToResource(gvk)
 	t := Type{
 		Group: gvk.Group, Version: gvk.Version, Kind: gvk.Kind,
 		Plural: plural.Resource, Singular: singular.Resource, Namespaced: namespaced,
+		ShortNames: slices.Clone(customaryNames[gvk.GroupKind().String()]),
 	}
 	// The library turns every final y into ies, Gateway's too.
 	if n := len(t.Singular); n > 1 && t.Singular[n-1] == 'y' && strings.ContainsAny(t.Singular[n-2:n-1], "aeou") {

@@ -30,13 +30,25 @@ func (c Catalog) Resolve(names ...string) (Catalog, error) {
 type UnknownTypeError struct {
 	Name       string
 	Suggestion string
+	// MayExist says that the cluster may have had types that the snapshot doesn't know.
+	MayExist bool
 }
 
 func (e *UnknownTypeError) Error() string {
-	if e.Suggestion == "" {
-		return fmt.Sprintf("there is no resource type %q", e.Name)
+	text := fmt.Sprintf("there is no resource type %q", e.Name)
+	switch {
+	case e.Suggestion != "":
+		return fmt.Sprintf("%s; did you mean %q?", text, e.Suggestion)
+	case e.MayExist:
+		return text + " in this source, which does not list all of its cluster's types"
 	}
-	return fmt.Sprintf("there is no resource type %q; did you mean %q?", e.Name, e.Suggestion)
+	return text
+}
+
+// NotCaptured reports whether the name is more likely a type that was left out
+// than a slip: it has a group, and resembles no known one.
+func (e *UnknownTypeError) NotCaptured() bool {
+	return e.MayExist && e.Suggestion == "" && strings.Contains(e.Name, ".")
 }
 
 func (c Catalog) lookUp(name string) []Type {

@@ -18,6 +18,7 @@ func TestResolve(t *testing.T) {
 		"events.events.k8s.io": "[events]",
 		"nodes":                "[nodes]", "nodes.longhorn.io": "[nodes.longhorn.io]", "nodemetrics": "[nodes.metrics.k8s.io]",
 		"gateways": "[gateways.gateway.networking.k8s.io]",
+		"gtw":      "[gateways.gateway.networking.k8s.io]",
 		"*.batch":  "[cronjobs.batch jobs.batch]",
 		"all": "[pods replicationcontrollers services daemonsets.apps deployments.apps replicasets.apps statefulsets.apps " +
 			"horizontalpodautoscalers.autoscaling cronjobs.batch jobs.batch]",

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cmt/report/term"
+	"cmt/snapshot/catalog"
 )
 
 // An app is what all commands share.
@@ -169,6 +170,8 @@ func (a *app) exit(cmd *cobra.Command, err error) int {
 	status := exitError
 	if outcome, ok := errors.AsType[outcomeError](err); ok {
 		status = outcome.status
+	} else if unknown, ok := errors.AsType[*catalog.UnknownTypeError](err); ok && unknown.NotCaptured() {
+		status = exitIncomplete
 	}
 	if err.Error() != "" {
 		a.status.println(term.Red, "cmt: "+term.SafeLines(err.Error()))

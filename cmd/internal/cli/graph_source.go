@@ -36,6 +36,16 @@ func (a *app) graphAround(ctx context.Context, r snapshot.Reader, args []string,
 		return source, nil, fmt.Errorf("a %s is no part of the graph", target.Kind)
 	}
 
+	if image, ok := strings.CutPrefix(strings.Join(args, "/"), "image/"); ok {
+		if source.Graph, err = graph.Build(ctx, r, opts); err != nil {
+			return source, nil, err
+		}
+		if node := source.Graph.Find(snapshot.Ref{APIVersion: graph.ImageKind.Group + "/", Kind: graph.ImageKind.Kind, Name: image}); node != nil {
+			return source, node, nil
+		}
+		return source, nil, fmt.Errorf("nothing names exactly the image %q; 'cmt find' takes a part of a name", image)
+	}
+
 	// Others may refer to an object that the snapshot lacks.
 	found, _ := listing.Find(ctx, r, args, listing.Query{Namespaces: opts.Namespaces})
 	if found == nil || !found.Single || len(found.Misses) == 0 {

@@ -17,6 +17,8 @@ type survey struct {
 	nodes           map[string]bool
 	addresses       map[netip.Addr]bool
 	namespaces      map[string]bool
+	// services holds SERVICE.NAMESPACE, and numbered each ending of a StatefulSet's name.
+	services, numbered map[string]bool
 	// vocabulary holds the names of fields and labels. A node that is called
 	// "master" or "storage" can't be told from those.
 	vocabulary map[string]bool
@@ -26,7 +28,7 @@ func newSurvey() *survey {
 	return &survey{
 		lookalikes: lookalikes{apiNames: setOf(""), qualifiers: setOf(""), versions: setOf("")},
 		hosts:      setOf(""), suspects: setOf(""), nodes: setOf(""), addresses: map[netip.Addr]bool{},
-		namespaces: setOf("svc pod default kube-system"),
+		namespaces: setOf("default kube-system"), services: setOf(""), numbered: setOf(""),
 		vocabulary: setOf("localhost master control-plane worker node server agent default linux windows kubernetes etcd v1 v2"),
 	}
 }
@@ -40,6 +42,12 @@ func (s *survey) WriteObject(o snapshot.Object) error {
 		s.addNode(o.Name)
 		for _, address := range o.Get("status.addresses.#.address").Array() {
 			s.addNode(address.Str)
+		}
+	case "Service":
+		s.services[o.Name+"."+o.Namespace] = true
+	case "StatefulSet":
+		for name, more := o.Name, true; more; _, name, more = strings.Cut(name, "-") {
+			s.numbered[name] = true
 		}
 	case "CustomResourceDefinition", "APIService", "CSIDriver":
 		s.apiNames[o.Name] = true
@@ -149,16 +157,28 @@ func (s *survey) readText(text string) {
 	replaceWords(text, func(start int) (int, string) {
 		end := nameEnd(text, start)
 		name := text[start:end]
-		switch dot := strings.LastIndexByte(name, '.'); {
-		case dot < 0:
-		case followsScheme(text, start):
-			s.addHost(name)
-		case sureTopLevels[name[dot+1:]],
-			likelyTopLevels[name[dot+1:]] && strings.Count(name, ".") > 1 && byteAt(text, end) != '/':
-			note(s.suspects, strings.ToLower(name))
+		if strings.Contains(name, ".") {
+			s.readName(text, start, end)
 		}
 		return end, name
 	})
+}
+
+// readName judges a dotted name by its ending, and by what lies around it.
+func (s *survey) readName(text string, start, end int) {
+	name := text[start:end]
+	if !lowers.some(name) {
+		name = strings.ToLower(name)
+	}
+	ending, long := name[strings.LastIndexByte(name, '.')+1:], strings.Count(name, ".") > 1
+	// Source files are followed by a number too: types.pb.go:12.
+	hasPort := byteAt(text, end) == ':' && digits[byteAt(text, end+1)] && len(ending) > len("go") && lowers.all(ending)
+	switch {
+	case followsScheme(text, start), byteAt(text, start-1) == '@':
+		s.addHost(name)
+	case sureTopLevels[ending], long && (hasPort || likelyTopLevels[ending] && byteAt(text, end) != '/'):
+		note(s.suspects, strings.ToLower(name))
+	}
 }
 
 // addHost takes a host's name with or without a port, and nothing else.
@@ -191,6 +211,20 @@ func note(set map[string]bool, name string) {
 	}
 }
 
+// isInCluster recognises [POD.]SERVICE.NAMESPACE[.svc], which is made of names that stay.
+func (s *survey) isInCluster(host string) bool {
+	ending := host[strings.LastIndexByte(host, '.')+1:]
+	return ending == "svc" || ending == "pod" || s.services[domainOf(host)] ||
+		strings.Count(host, ".") == 1 && s.namespaces[ending] && !isTopLevel(ending)
+}
+
+// isDistinct reports whether a node's short name can be replaced wherever it
+// occurs. The pod worker-1 must stay that of the StatefulSet worker.
+func (s *survey) isDistinct(node string) bool {
+	stem, isNumbered := strings.CutSuffix(strings.TrimRight(node, digitChars), "-")
+	return len(node) > 1 && letters.some(node) && !s.vocabulary[node] && !s.namespaces[node] && (!isNumbered || !s.numbered[stem])
+}
+
 // hostMap draws the conclusions.
 func (s *survey) hostMap(key Key, addresses *addressMap) *hostMap {
 	m := &hostMap{key: key, domains: map[string]bool{}, machines: map[string]string{}, lookalikes: s.lookalikes}
@@ -200,9 +234,7 @@ func (s *survey) hostMap(key Key, addresses *addressMap) *hostMap {
 		}
 	}
 	for name := range s.hosts {
-		// SERVICE.NAMESPACE names objects, whose names stay.
-		ending := name[strings.LastIndexByte(name, '.')+1:]
-		if domain := domainOf(name); !publicDomains[domain] && (sureTopLevels[ending] || !s.namespaces[ending]) {
+		if domain := domainOf(name); !publicDomains[domain] && !s.isInCluster(name) {
 			m.domains[domain] = true
 		}
 	}
@@ -214,7 +246,7 @@ func (s *survey) hostMap(key Key, addresses *addressMap) *hostMap {
 	for name := range s.nodes {
 		spelt, isAddress := strings.CutPrefix(name, "ip-")
 		isAddress = isAddress && m.machines[spelt] != ""
-		if len(name) > 1 && letters.some(name) && !isAddress && !s.vocabulary[name] {
+		if !isAddress && s.isDistinct(name) {
 			m.machines[name] = key.label(name)
 		}
 	}

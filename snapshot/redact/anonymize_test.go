@@ -55,6 +55,9 @@ func anonymizerOf(tb testing.TB, log string) *anonymizer {
 	cluster := new(memory).add(tb,
 		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"zeus-1.dc.acme"},"status":{"addresses":[{"address":"10.0.1.5"},{"address":"fd00:1::5"}]}}`,
 		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"storage","labels":{"acme.com/storage":""}}}`,
+		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"runner-1"}}`,
+		`{"apiVersion":"apps/v1","kind":"StatefulSet","metadata":{"name":"ci-runner","namespace":"shop"}}`,
+		`{"apiVersion":"v1","kind":"Service","metadata":{"name":"db","namespace":"shop"}}`,
 		`{"apiVersion":"widgets.acme.com/v1","kind":"Widget","metadata":{"name":"w","namespace":"shop"},"spec":{"hosts":["*.acme.com"],`+
 			`"driver":"ebs.csi.aws.com","image":"hub.acme.sh/app:1.2.3.4","env":[{"name":"DB_HOST","value":"db.acme.ninja:5432"}]}}`)
 	_, err := cluster.source(tb.Context(), s)
@@ -74,9 +77,11 @@ var anonymizedTexts = []string{
 	"127.0.0.1 0.0.0.0/0 10.0.0.0/8 255.255.255.0 169.254.169.254 ::1 ::/0 ff02::1",
 	"v1.2.3.5 app:1.2.3.4 1.3.6.1.4.1.311 300.1.1.1 2026:12:25 12:30:45 aa:bb:cc:dd:ee:ff std::bad 2024-01-02-03 a-1-2-3-0",
 	"ip-«10-0-1-5».«ec2».internal ip-«10-9-9-9» «10-0-1-5».shop.pod.cluster.local «fd00-1--5».shop.pod",
-	"«zeus-1» etcd-«zeus-1».«dc».«acme» «zeus-1».«dc».«acme».17a3b «zeus-1»_leader zeus-10 storage",
+	"«zeus-1» etcd-«zeus-1».«dc».«acme» «zeus-1».«dc».«acme».17a3b «zeus-1»_leader zeus-10 storage ci-runner-1",
 	"«shop».«acme».com *.«acme».com «SHOP».«ACME».com «shop».«acme».com-tls bob@«acme».com https://«acme».com/storage",
 	"«hub».«acme».sh/app «db».«acme».«ninja» http://«wiki».«initech».«zone»/x lookup «pay».«globex».«co».uk «ldap».«hooli».corp",
+	"mysql://u:p@«db1».«prod».«zork»/x «k1».«kafka».«xyz»:9092 «AD».«SOYLENT».COM https://«www».«acme».«shop»",
+	"http://db-0.db.shop types.pb.go:12 codes.Internal yaml@v3.0.1",
 	"acme.com/storage widgets.acme.com/v1 ebs.csi.aws.com rbac.authorization.k8s.io/v1 https://kubernetes.io/docs",
 	"http://web.shop:80 web.shop.svc.cluster.local web.shop.svc.«acme».com main.go:12 java.net.Socket spec.template.name",
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v2"
-
 	"cmt/analyze/events"
 	"cmt/analyze/graph"
 	"cmt/analyze/jsonpath"
@@ -150,8 +148,8 @@ func (d *detailer) of(ctx context.Context, it *item, body snapshot.Object) (deta
 }
 
 func yamlLines(body snapshot.Object) (part[string], error) {
-	data, err := yaml.Marshal(jsonpath.Decode(body.JSON))
-	lines := strings.Split(strings.TrimSuffix(term.SafeLines(string(data)), "\n"), "\n")
+	data, err := term.YAML(jsonpath.Decode(body.JSON))
+	lines := strings.Split(strings.TrimSuffix(string(data), "\n"), "\n")
 	size := 0
 	for i := range lines {
 		lines[i] = words.Shorten(lines[i], mostYAMLBytes/16)

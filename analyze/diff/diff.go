@@ -21,7 +21,8 @@ import (
 // Options narrow or widen a comparison.
 type Options struct {
 	// Namespaces, Kinds, Name and Labels select objects, on either side. Objects
-	// of the given Kinds are not folded under an owner of another kind.
+	// of the given Kinds are not folded under an owner of another kind. A workload
+	// is shown for the sake of its selected pods.
 	Namespaces []string
 	Kinds      []schema.GroupKind
 	Name       string
@@ -59,6 +60,8 @@ func (o Options) selects(e *snapshot.Entry) bool {
 	return e != nil && o.inNamespaces(e.Ref) && (len(o.Kinds) == 0 || o.names(e.GroupKind())) &&
 		(o.Name == "" || o.Name == e.Name) && (o.Labels == nil || o.Labels.Matches(e.Labels))
 }
+
+func (o Options) selectsEither(p *pair) bool { return o.selects(p.before) || o.selects(p.after) }
 
 // needs reports whether an object can have a bearing on the report.
 func (o Options) needs(r snapshot.Ref) bool {
@@ -124,7 +127,7 @@ func (c *comparison) report() *Report {
 	r := &Report{Before: c.before.describe(), After: c.after.describe(), DifferentClusters: c.foreign}
 	byPlace := func(a, b *pair) int { return cmp.Compare(a.Object.Namespace, b.Object.Namespace) }
 	for _, p := range slices.SortedStableFunc(slices.Values(c.pairs), byPlace) {
-		if !c.selects(p.before) && !c.selects(p.after) {
+		if !c.selectsEither(p) && !p.holdsSelected {
 			continue
 		}
 		if p.uncompared != nil {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/diff"
@@ -179,6 +180,33 @@ func TestChanges(t *testing.T) {
 			before: list{app(1), deployment("a", operated)},
 			after:  list{app(2), deployment("b", operated)},
 			want:   list{"modified App web spec.tier (Deployment +0 -0 ~1)"},
+		},
+		{
+			name:   "an operator follows a resource that is not selected",
+			before: list{object("example.com/v1", "App", "/web", "spec: {tier: 1}"), deployment("a", operated), pod("web-1-a", "web-1", running)},
+			after:  list{object("example.com/v1", "App", "/web", "spec: {tier: 2}"), deployment("b", operated), pod("web-2-a", "web-2", running)},
+			opts:   diff.Options{Namespaces: []string{"shop"}},
+			want:   list{"modified Deployment web " + imagePath + " (Pod +1 -1 ~0)"},
+		},
+		{
+			name:   "a label that only the pods have",
+			before: list{deployment("a", ""), pod("web-1-a, labels: {tier: front}", "web-1", running), configMap("a", "{k: a}")},
+			after:  list{deployment("b", ""), pod("web-2-a, labels: {tier: front}", "web-2", running), configMap("a", "{k: b}")},
+			opts:   diff.Options{Labels: labels.SelectorFromSet(labels.Set{"tier": "front"})},
+			want:   list{"modified Deployment web " + imagePath + " (Pod +1 -1 ~0)"},
+		},
+		{
+			name: "annotations that tick, and those that someone sets",
+			before: list{configMap("a, annotations: {x/checkedAt: '2026-01-01T00:00:00Z', x/heartbeat: '1', x/expires: '2026-01-01T00:00:00Z', "+
+				"x/heartbeat-interval: 5s, k8s.v1.cni.cncf.io/networks: a, k8s.v1.cni.cncf.io/network-status: a}", "{}")},
+			after: list{configMap("a, annotations: {x/checkedAt: '2026-01-02T00:00:00Z', x/heartbeat: '2', x/expires: '2026-01-02T00:00:00Z', "+
+				"x/heartbeat-interval: 9s, k8s.v1.cni.cncf.io/networks: b, k8s.v1.cni.cncf.io/network-status: b}", "{}")},
+			want: list{`modified ConfigMap a metadata.annotations["k8s.v1.cni.cncf.io/networks"] metadata.annotations.x/expires metadata.annotations.x/heartbeat-interval`},
+		},
+		{
+			name:   "the endpoints of two clusters, without their Service",
+			before: list{namespace("kube-system, uid: staging"), endpoints("{ip: 10.0.0.1}")},
+			after:  list{namespace("kube-system, uid: production"), endpoints("{ip: 10.9.0.1}")},
 		},
 		{
 			name:   "an operator acts by itself",

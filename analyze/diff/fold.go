@@ -45,6 +45,7 @@ func (c *comparison) fold(ctx context.Context) error {
 		case cause != nil && (c.foreign || !p.isTamperedWith(cause)):
 			p.folded = true
 			cause.Consequences = count(cause.Consequences, p.Change)
+			cause.holdsSelected = cause.holdsSelected || c.selectsEither(p)
 		}
 	}
 	c.sortPairs()
@@ -74,7 +75,7 @@ func (c *comparison) causeOf(ctx context.Context, p *pair) (*pair, error) {
 
 // topOwner returns the topmost owner that accounts for a change. Plumbing is its
 // owner's business in any case; anything else only if that owner has changed
-// too, and never its health.
+// too and will be shown, and never its health.
 func (c *comparison) topOwner(ctx context.Context, p *pair) (top *pair, _ error) {
 	const deepest = 8
 	routine := true
@@ -83,7 +84,7 @@ func (c *comparison) topOwner(ctx context.Context, p *pair) (top *pair, _ error)
 		if err != nil || depth == deepest { // Owners may go round in a circle.
 			return nil, err
 		}
-		if owner == nil {
+		if owner == nil || !isPlumbing(at.key.kind) && c.selectsEither(at) && !c.selectsEither(owner) {
 			break
 		}
 		if routine = routine && isPlumbing(at.key.kind); routine || owner.isDeliberate() {

@@ -96,17 +96,38 @@ func isNodeFact(path fields.Path) bool {
 }
 
 // isBookkeeping reports whether an annotation is a counter, a heartbeat or a
-// copy of the object.
+// copy of the object, and not a setting for one.
 func isBookkeeping(name string) bool {
-	hasPart := func(part string) bool { return strings.Contains(strings.ToLower(name), part) }
-	return slices.ContainsFunc([]string{
+	if mentions(name, "heartbeat", "renew-time", "renewtime", "last-updated", "lastupdate", "last-sync", "last-reconcile", "last-seen") {
+		return !mentions(name, "interval", "period", "timeout", "seconds", "enable", "disable", "-url", "-by")
+	}
+	return mentions(name,
 		"last-applied", "kapp.k14s.io/original", "objectset.rio.cattle.io/applied", "deployment.kubernetes.io/", "deprecated.daemonset.template.generation",
-		"rollout.argoproj.io/revision", "control-plane.alpha.kubernetes.io/leader", "endpoints.kubernetes.io/", "heartbeat", "renew-time", "renewtime",
-		"last-updated", "lastupdate", "last-sync", "last-reconcile", "last-seen", "reconcile.fluxcd.io/", "argocd.argoproj.io/refresh",
+		"rollout.argoproj.io/revision", "control-plane.alpha.kubernetes.io/leader", "endpoints.kubernetes.io/",
+		"reconcile.fluxcd.io/", "argocd.argoproj.io/refresh",
 		"autoscaling.alpha.kubernetes.io/conditions", "autoscaling.alpha.kubernetes.io/current-metrics", "pv.kubernetes.io/b", "storage-provisioner",
-		"volume.kubernetes.io/selected-node", "kubernetes.io/config.", "cni.projectcalico.org/", "k8s.v1.cni.cncf.io/network", "k8s.ovn.org/",
+		"volume.kubernetes.io/selected-node", "kubernetes.io/config.", "cni.projectcalico.org/podip", "cni.projectcalico.org/containerid",
+		"k8s.v1.cni.cncf.io/network-status", "k8s.v1.cni.cncf.io/networks-status", "k8s.ovn.org/",
 		"management.cattle.io/pod-", "cattle.io/status", "cattle.io/timestamp", "field.cattle.io/publicendpoints", "neg-status", "batch.kubernetes.io/job-tracking",
-	}, hasPart)
+	)
+}
+
+func mentions(name string, parts ...string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+}
+
+// isTick reports whether an annotation in which some controller notes when it
+// last did its work has moved on.
+func isTick(f fields.Change) bool {
+	name := f.Path.Back(0)
+	return f.Path.Under("metadata", "annotations") && isTime(f.Before.String()) && isTime(f.After.String()) &&
+		mentions(name[strings.LastIndex(name, "/")+1:], "last", "reconcil", "sync", "check", "probe", "observed", "renew")
+}
+
+func isTime(text string) bool {
+	_, err := time.Parse(time.RFC3339, text)
+	return err == nil
 }
 
 // isAssigned reports whether a field is one that a cluster picks by itself.
@@ -138,8 +159,7 @@ func isLocalValue(text string) bool {
 	const uuid = "00000000-0000-0000-0000-000000000000"
 	_, notAddress := netip.ParseAddr(text)
 	_, notRange := netip.ParsePrefix(text)
-	_, notTime := time.Parse(time.RFC3339, text)
-	return notAddress == nil || notRange == nil || notTime == nil ||
+	return notAddress == nil || notRange == nil || isTime(text) ||
 		len(text) == len(uuid) && strings.Count(text, "-") == strings.Count(uuid, "-") && strings.Trim(text, "0123456789abcdef-") == ""
 }
 
@@ -150,6 +170,8 @@ func isClusterOwn(p *pair) bool {
 	switch p.key.kind {
 	case snapshot.NodeKind:
 		return !p.onBothSides()
+	case endpointsKind, endpointSliceKind:
+		return p.onBothSides()
 	case volumeKind:
 		return strings.HasPrefix(name, "pvc-")
 	case configMapKind:

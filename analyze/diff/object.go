@@ -27,8 +27,8 @@ func (c *comparison) compareObject(p *pair, before, after snapshot.Object) {
 	changes := fields.Compare(a, b, fields.Options{Literal: c.All, Skip: func(path fields.Path) bool {
 		return c.ignores(path) || !c.All && quiet.has(path)
 	}})
-	if c.foreign && !c.All {
-		changes = slices.DeleteFunc(changes, isLocal)
+	if !c.All {
+		changes = slices.DeleteFunc(changes, func(f fields.Change) bool { return isTick(f) || c.foreign && isLocal(f) })
 	}
 	p.Fields = c.setAsideIncomparable(p, changes, before, after)
 	fields.SortByWeight(p.Fields)

@@ -21,6 +21,8 @@ type pair struct {
 	uncompared    *Uncompared
 	// folded says that the change is a controller's doing.
 	folded bool
+	// holdsSelected says that a selected object is folded under this one.
+	holdsSelected bool
 	// targets are the pods in a list of endpoints, on either side.
 	targets []string
 }

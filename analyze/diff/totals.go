@@ -50,7 +50,7 @@ func (c *comparison) totals(ctx context.Context) (totals []Total, _ error) {
 // summable returns the selected objects of a kind that may differ, or none if
 // some could not be compared.
 func (c *comparison) summable(kind schema.GroupKind) []*pair {
-	pairs := c.where(func(p *pair) bool { return p.key.kind == kind && (c.selects(p.before) || c.selects(p.after)) })
+	pairs := c.where(func(p *pair) bool { return p.key.kind == kind && c.selectsEither(p) })
 	if slices.ContainsFunc(pairs, (*pair).isOutOfSight) {
 		return nil
 	}

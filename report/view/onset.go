@@ -37,12 +37,10 @@ func suspectLines(f triage.Finding) []string {
 	for i, s := range f.Suspects {
 		whole, own := strings.HasPrefix(s.Summary, "was "), s.Object == face
 		switch name := qualifiedName(s.Object, face.Namespace); {
-		case own && whole:
-			lines[i] = "it " + s.Summary
+		case whole: // "X is missing; it was added" would mislead.
+			lines[i] = name + " " + s.Summary
 		case own:
 			lines[i] = "its " + s.Summary
-		case whole:
-			lines[i] = name + " " + s.Summary
 		default:
 			lines[i] = name + ": " + s.Summary
 		}

@@ -46,11 +46,20 @@ func TestCompare(t *testing.T) {
 		{"order of arguments", `args: [a, b]`, `args: [b, a]`, `args ["a","b"]>["b","a"]`},
 		{"one argument", `args: [a, b]`, `args: [a, c]`, "args[1] b>c"},
 		{"order of a role's rules and verbs", `rules: [{verbs: [get, list]}, {resources: [a]}]`, `rules: [{resources: [a]}, {verbs: [list, get]}]`, ""},
+		{"a set whose items are all written anew", `rules: [{resources: [a], verbs: [get, list]}, {resources: [b], verbs: [get, watch]}]`,
+			`rules: [{resources: [b], verbs: [watch, get]}, {resources: [a], verbs: [list, get]}]`, ""},
+		{"a change within such a set", `rules: [{resources: [a], verbs: [get, list]}, {resources: [b], verbs: [get]}]`,
+			`rules: [{resources: [b], verbs: [delete]}, {resources: [c], apiGroups: [x]}, {resources: [a], verbs: [list, get]}]`,
+			`rules[0].verbs[0] get>delete; rules[1] nothing>{"apiGroups":["x"],"resources":["c"]}`},
+		{"a move beside a change", `x: [{a: 1}, {a: 2}, {a: 3}]`, `x: [{a: 2}, {a: 1}, {a: 4}]`, "x[0].a 1>2; x[1].a 2>1; x[2].a 3>4"},
+		{"order of readiness gates", `readinessGates: [{conditionType: a}, {conditionType: b}]`, `readinessGates: [{conditionType: b}, {conditionType: a}]`, ""},
 		{"order of envFrom", `envFrom: [{prefix: a}, {prefix: b}]`, `envFrom: [{prefix: b}, {prefix: a}]`, "envFrom[0].prefix a>b; envFrom[1].prefix b>a"},
 		{"insertion into a list without keys", `x: [{a: 1}, {a: 2}]`, `x: [{a: 0}, {a: 1}, {a: 2}]`, `x[0] nothing>{"a":0}`},
 
 		{"quantities", `requests: {cpu: 1000m, memory: 1Gi, example.com/gpu: "1"}`, `requests: {cpu: 1, memory: 1024Mi, example.com/gpu: 1}`, ""},
 		{"quantities of a custom resource", `spec: {heap: 2Gi, workerCPU: "0.5"}`, `spec: {heap: 2048Mi, workerCPU: 500m}`, ""},
+		{"a share of a CPU", `{cpuMax: 250m, cpuDriverVersion: "1.10"}`, `{cpuMax: "0.25", cpuDriverVersion: "1.1"}`, "cpuDriverVersion 1.10>1.1"},
+		{"quantities of a LimitRange", `limits: [{type: Pod, max: {example.com/gpu: 1}}]`, `limits: [{type: Pod, max: {example.com/gpu: "1"}}]`, ""},
 		{"unequal quantities", `limits: {memory: 1Gi}`, `limits: {memory: 1G}`, "limits.memory 1Gi>1G"},
 		{"quantities in a ConfigMap", `data: {memory: 1Gi}`, `data: {memory: 1024Mi}`, "data.memory 1Gi>1024Mi"},
 		{"quantities in a variable", `env: [{name: A, value: 1Gi}]`, `env: [{name: A, value: 1024Mi}]`, "env[name=A].value 1Gi>1024Mi"},
@@ -132,12 +141,12 @@ func TestPattern(t *testing.T) {
 	}{
 		{
 			image,
-			[]string{image.String(), "spec", ".spec.containers", "{.spec.containers[*].image}", "spec.containers[].image", "spec.containers.image", "spec.containers[app]", "spec.*.image"},
+			[]string{image.String(), "spec", ".spec.containers", "{.spec.containers[*].image}", "spec.containers[].image", "spec.containers.image", "spec.containers[app]", "spec.*.image", "/spec/containers/*/image"},
 			[]string{"spe", "image", "spec.containers[name=db].image", "spec.containers.image.tag"},
 		},
 		{
 			chart,
-			[]string{chart.String(), "metadata.labels.helm.sh/chart", `metadata.labels.helm\.sh/chart`, "metadata.labels['helm.sh/chart']", "metadata.labels.helm.sh/*", "*.labels"},
+			[]string{chart.String(), "metadata.labels.helm.sh/chart", `metadata.labels.helm\.sh/chart`, "metadata.labels['helm.sh/chart']", "metadata.labels.helm.sh/*", "*.labels", "/metadata/labels/helm.sh~1chart"},
 			[]string{"metadata.labels.helm", "metadata.annotations"},
 		},
 	} {

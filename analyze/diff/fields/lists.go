@@ -140,14 +140,17 @@ func (c *comparison) wholeItem(path Path, a, b gjson.Result) {
 }
 
 // unkeyedLists sets aside the items that both lists hold, so that one insertion
-// doesn't shift the rest, and pairs the others off in order.
+// doesn't shift the rest, and pairs the others off.
 func (c *comparison) unkeyedLists(path Path, before, after []gjson.Result) {
 	from, to := canonicals(before), canonicals(after)
-	gone, come := unmatched(from, to), unmatched(to, from)
-	if len(gone)+len(come) == 0 && (c.Literal || !isSet(path)) {
-		for i := range before {
-			c.values(append(path, position(i)), before[i], after[i])
-		}
+	gone, keptBefore := unmatched(from, to)
+	come, keptAfter := unmatched(to, from)
+	switch {
+	case !c.Literal && isSet(path):
+		gone, come = c.likestFirst(path, before, after, gone, come)
+	case !slices.Equal(keptBefore, keptAfter): // They have moved, and so every position counts.
+		gone, _ = unmatched(from, nil)
+		come, _ = unmatched(to, nil)
 	}
 	for len(gone) > 0 && len(come) > 0 {
 		c.values(append(path, position(come[0])), before[gone[0]], after[come[0]])
@@ -161,8 +164,37 @@ func (c *comparison) unkeyedLists(path Path, before, after []gjson.Result) {
 	}
 }
 
-// unmatched returns the positions of the items that have no twin among others.
-func unmatched(items, others []string) (positions []int) {
+// likestFirst reorders the positions of a set's unmatched items, so that those
+// which differ least come side by side.
+func (c *comparison) likestFirst(path Path, before, after []gjson.Result, gone, come []int) (_, _ []int) {
+	const mostTrials = 2500
+	if trials := len(gone) * len(come); trials < 2 || trials > mostTrials {
+		return gone, come
+	}
+	type trial struct{ from, to, changes int }
+	var trials []trial
+	for _, i := range gone {
+		for _, j := range come {
+			items := comparison{Options: c.Options}
+			items.values(append(path, position(j)), before[i], after[j])
+			trials = append(trials, trial{i, j, len(items.changes)})
+		}
+	}
+	slices.SortStableFunc(trials, func(a, b trial) int { return a.changes - b.changes })
+	paired := 0
+	for _, t := range trials {
+		if i, j := slices.Index(gone, t.from), slices.Index(come, t.to); i >= paired && j >= paired {
+			gone[paired], gone[i] = gone[i], gone[paired]
+			come[paired], come[j] = come[j], come[paired]
+			paired++
+		}
+	}
+	return gone, come
+}
+
+// unmatched returns the positions of the items that have no twin among others,
+// and the items that have one.
+func unmatched(items, others []string) (positions []int, kept []string) {
 	spare := map[string]int{}
 	for _, other := range others {
 		spare[other]++
@@ -170,9 +202,11 @@ func unmatched(items, others []string) (positions []int) {
 	for i, item := range items {
 		if spare[item]--; spare[item] < 0 {
 			positions = append(positions, i)
+		} else {
+			kept = append(kept, item)
 		}
 	}
-	return positions
+	return positions, kept
 }
 
 func canonicals(items []gjson.Result) []string {

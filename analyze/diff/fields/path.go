@@ -78,9 +78,15 @@ type Pattern struct{ steps Path }
 
 // ParsePattern reads a [Path]. The dots of a key need no quotes, as in
 // metadata.labels.helm.sh/chart, and a list's items may be left out, as in
-// spec.containers.image.
+// spec.containers.image. It also reads a JSON pointer, such as /spec/replicas.
 func ParsePattern(text string) (Pattern, error) {
 	var steps Path
+	if pointer, ok := strings.CutPrefix(text, "/"); ok && pointer != "" {
+		for name := range strings.SplitSeq(strings.TrimSuffix(pointer, "/"), "/") {
+			steps = append(steps, Step{Name: strings.NewReplacer("~1", "/", "~0", "~").Replace(name)})
+		}
+		return Pattern{steps}, nil
+	}
 	rest := strings.TrimLeft(strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(text, `\.`, "."), "{"), "}"), "$.")
 	for rest != "" {
 		inside, bracketed := strings.CutPrefix(rest, "[")

@@ -29,6 +29,8 @@ func candidateKeys(list string) [][]string {
 		return [][]string{{"key"}, {"key", "effect"}}
 	case "topologySpreadConstraints":
 		return [][]string{{"topologyKey"}, {"topologyKey", "whenUnsatisfiable"}}
+	case "readinessGates":
+		return [][]string{{"conditionType"}}
 	case "resizePolicy":
 		return [][]string{{"resourceName"}}
 	case "volumeClaimTemplates":
@@ -92,8 +94,11 @@ func holdsQuantity(path Path, values ...string) bool {
 	case "requests", "limits", "capacity", "allocatable", "hard", "used", "overhead", "podFixed", "allocatedResources", "usage":
 		return true
 	}
-	return path.Back(1) == "target" && path.Back(0) == "value" ||
-		endsInAny(strings.ToLower(path.Back(0)), "cpu", "cpus", "cores", "memory", "storage", "size", "capacity", "divisor", "averagevalue", "limit", "request") ||
+	name := strings.ToLower(path.Back(0))
+	return path.Back(3) == "limits" || // as in a LimitRange's limits[type=Container].max.cpu
+		path.Back(1) == "target" && path.Back(0) == "value" ||
+		strings.Contains(name, "cpu") && !strings.Contains(name, "version") ||
+		endsInAny(name, "cores", "memory", "storage", "size", "capacity", "divisor", "averagevalue", "limit", "request") ||
 		slices.ContainsFunc(values, func(value string) bool { return endsInAny(value, "i", "k", "M", "G", "T", "00m") })
 }
 

@@ -65,13 +65,17 @@ each finding says since when it has held, and what changed just before.`,
 		"fail-on", "exit with status 1 if a finding is this severe")
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
 	flags.StringVar(&o.newSince, "new-since", "", "only the findings that this `source` does not have")
-	flags.BoolVar(&o.noHistory, "no-history", false, "don't look in earlier snapshots for when each finding began")
+	bindNoHistory(cmd, &o.noHistory)
 	flags.Func("target-version", "warn of APIs in use that this Kubernetes `version` no longer serves", func(text string) (err error) {
 		o.triage.TargetVersion, err = utilversion.ParseGeneric(text)
 		return err
 	})
 	bindOutput(flags, &o.format, formatMarkdown, formatHTML)
 	return cmd
+}
+
+func bindNoHistory(cmd *cobra.Command, skip *bool) {
+	cmd.Flags().BoolVar(skip, "no-history", false, "don't look in earlier snapshots for when each finding began")
 }
 
 func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {

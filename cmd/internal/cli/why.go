@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/history"
 	"cmt/analyze/listing"
 	"cmt/analyze/triage"
 	"cmt/report/term"
@@ -15,8 +16,9 @@ import (
 
 type whyOptions struct {
 	*app
-	triage triage.Options
-	format string
+	triage    triage.Options
+	noHistory bool
+	format    string
 }
 
 func (a *app) whyCommand() *cobra.Command {
@@ -26,13 +28,16 @@ func (a *app) whyCommand() *cobra.Command {
 		Short: "Trace one object's trouble to its cause",
 		Long: `Show each finding that lies in an object or affects it, with the chain from the
 cause to the object, the evidence and the fix. For a pending pod, that says why
-each node refuses it. The object may be one that is referred to and is missing.`,
+each node refuses it. The object may be one that is referred to and is missing.
+Where a database holds earlier snapshots, each finding says since when it has
+held, and what changed just before.`,
 		Example: `  cmt why snapshot.db deploy/mailer -n mail
   cmt why snapshot.db ingress/gateway -o json`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
 		RunE: a.reading(o.run),
 	}
 	bindNamespaces(cmd, &o.triage.Namespaces)
+	bindNoHistory(cmd, &o.noHistory)
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd
 }
@@ -54,11 +59,23 @@ func (o *whyOptions) run(ctx context.Context, s *store.Snapshot, args []string) 
 		return err
 	case explanation == nil:
 		return o.reportUnfound(found)
-	case o.format == formatJSON:
+	}
+	if err := o.date(ctx, s, explanation.Findings); err != nil {
+		return err
+	}
+	if o.format == formatJSON {
 		return term.JSON(o.out, explanation)
 	}
 	view.Why(o.out, explanation)
 	return nil
+}
+
+func (o *whyOptions) date(ctx context.Context, s *store.Snapshot, findings []triage.Finding) error {
+	table, err := o.healthTable()
+	if err != nil || o.noHistory {
+		return err
+	}
+	return history.Date(ctx, s, findings, history.Options{Triage: o.triage, Health: table})
 }
 
 func (o *whyOptions) subject(found *listing.Result) snapshot.Ref {

@@ -69,7 +69,7 @@ func HistoryOf(ctx context.Context, r snapshot.Reader, workload snapshot.Entry) 
 		if err != nil {
 			return nil, err
 		}
-		if revision := revisionIn(o); revision.Number > 0 {
+		if revision := RevisionIn(o); revision.Number > 0 {
 			h.Revisions = append(h.Revisions, revision)
 		}
 	}
@@ -90,7 +90,9 @@ func owns(workload, e snapshot.Entry) bool {
 	})
 }
 
-func revisionIn(o snapshot.Object) Revision {
+// RevisionIn reads a ReplicaSet or a ControllerRevision by itself, and so gives
+// no Previous or Changes.
+func RevisionIn(o snapshot.Object) Revision {
 	annotations := o.Get("metadata.annotations")
 	revision := Revision{
 		Object: o.Ref, annotations: annotations, Created: o.Get("metadata.creationTimestamp").Time(),

@@ -113,7 +113,10 @@ func podEvicted(c *cluster, o object) []*observation {
 
 // failedAlone passes over the failed pods that a controller replaces or reports on.
 func failedAlone(c *cluster, n *graph.Node) bool {
-	return n.Pod.Phase == corev1.PodFailed && !slices.ContainsFunc(c.sources(n, graph.Owns), func(owner *graph.Node) bool {
+	if n.Pod.Phase != corev1.PodFailed || len(n.Owners) == 0 && c.outdone(n) {
+		return false
+	}
+	return !slices.ContainsFunc(c.sources(n, graph.Owns), func(owner *graph.Node) bool {
 		if owner.GroupKind() == snapshot.JobKind && owner.Presence == graph.NotCaptured {
 			return c.outdone(n)
 		}
@@ -166,12 +169,20 @@ func podNotReady(c *cluster, o object) []*observation {
 		made.role = transient
 	}
 	made.severity = c.severityOfPod(o.Node)
+	if gates := unmetGates(o); len(gates) > 0 && o.Pod.Phase == corev1.PodRunning && o.Pod.ReadyContainers == o.Pod.Containers {
+		made.message = "its containers are ready, but the readiness gate " + some(gates) + " is not met"
+		made.withFix("See why the controller that owns the gate has not set that condition of the pod to True.")
+	}
 	if isStranded(o.Node) && !c.covered(snapshot.NodeKind, "") {
 		made.role, made.subject = symptom, snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: o.Pod.Node}
 		made.message = fmt.Sprintf("node %s seems to have stopped reporting: its pods are marked not ready, though every container last was ready", o.Pod.Node)
 		made.withFix("Check the node, which this snapshot lacks.")
 	}
 	return only(made)
+}
+
+func unmetGates(pod object) []string {
+	return slices.DeleteFunc(texts(pod.Get("spec.readinessGates.#.conditionType")), func(gate string) bool { return pod.conditions().Get(gate).IsTrue() })
 }
 
 // isStranded recognises the node controller's mark on the pods of a silent node.

@@ -30,13 +30,21 @@ func portsOf(spec gjson.Result) podPorts {
 			p.silent = p.silent || len(declared) == 0 && list == "containers"
 			for _, port := range declared {
 				// Copies, which don't keep every workload's body in memory.
-				number, name := strings.Clone(port.Get("containerPort").String()), strings.Clone(port.Get("name").Str)
+				number, name := strings.Clone(port.Get("containerPort").String()), strings.Clone(withProtocol(port.Get("name").Str, port))
 				p.ports, p.described = append(p.ports, number, name), append(p.described, strings.TrimSuffix(number+" "+name, " "))
 			}
 		}
 	}
 	slices.Sort(p.described)
 	return p
+}
+
+// withProtocol gives "dns/UDP", since a Service finds a port by name only on its own protocol.
+func withProtocol(name string, port gjson.Result) string {
+	if protocol := port.Get("protocol").Str; name != "" && !isNumber(name) && protocol != "" && protocol != "TCP" {
+		return name + "/" + protocol
+	}
+	return name
 }
 
 // templatePorts holds the ports of every workload's template. They stand for
@@ -76,6 +84,7 @@ func targetPortMissing(c *cluster, service object) []*observation {
 	var has podPorts
 	for _, port := range ports {
 		target := cmp.Or(strings.TrimPrefix(port.Get("targetPort").String(), "0"), port.Get("port").String()) // Zero is unset.
+		target = withProtocol(target, port)
 		served := slices.ContainsFunc(workloads, func(w *graph.Node) bool { return slices.Contains(c.templatePorts()[w].ports, target) }) ||
 			slices.ContainsFunc(sample, func(n *graph.Node) bool {
 				spec := c.read(n).Get("spec")

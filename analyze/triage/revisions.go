@@ -10,6 +10,7 @@ import (
 
 	"cmt/analyze/diff/fields"
 	"cmt/analyze/graph"
+	"cmt/analyze/rollout"
 	"cmt/snapshot"
 )
 
@@ -21,37 +22,28 @@ type change struct {
 	fields  []string
 }
 
-type revision struct {
-	number, ready int64
-	name          string
-	template      gjson.Result
-}
-
 // lastChange returns nil unless a workload is between two revisions.
 func (c *cluster) lastChange(w object) *change {
 	if !isRolling(w) {
 		return nil
 	}
-	var revisions []revision
+	var revisions []rollout.Revision
+	ready := map[snapshot.Ref]int64{}
 	for _, n := range c.targets(w.Node, graph.Owns) {
-		switch n.GroupKind() {
-		case snapshot.ReplicaSetKind:
-			set := c.read(n)
-			number := set.Get(`metadata.annotations.deployment\.kubernetes\.io/revision`).Int()
-			revisions = append(revisions, revision{number, replicasOf(set).ready, n.Name, set.Get("spec.template")})
-		case revisionKind:
-			revisions = append(revisions, revision{number: c.read(n).Get("revision").Int(), name: n.Name, template: c.read(n).Get("data.spec.template")})
+		if n.GroupKind() == rollout.RevisionKind(w.Ref) {
+			holder := c.read(n)
+			revisions, ready[holder.Ref] = append(revisions, rollout.RevisionIn(holder.Object)), replicasOf(holder).ready
 		}
 	}
 	if len(revisions) < 2 {
 		return nil
 	}
-	slices.SortFunc(revisions, func(a, b revision) int { return cmp.Compare(b.number, a.number) })
+	slices.SortFunc(revisions, func(a, b rollout.Revision) int { return cmp.Compare(b.Number, a.Number) })
 	// The one to compare with is the last that worked, if that can be told.
 	current := w.Get("status.currentRevision").Str
 	newest, older := revisions[0], revisions[1:]
-	previous := older[max(0, slices.IndexFunc(older, func(r revision) bool { return r.ready > 0 || r.name == current }))]
-	return &change{newest.number, previous.number, previous.ready, differences(previous.template, newest.template)}
+	previous := older[max(0, slices.IndexFunc(older, func(r rollout.Revision) bool { return ready[r.Object] > 0 || r.Object.Name == current }))]
+	return &change{newest.Number, previous.Number, ready[previous.Object], differences(gjson.Parse(previous.Template), gjson.Parse(newest.Template))}
 }
 
 func isRolling(w object) bool {

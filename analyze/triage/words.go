@@ -99,7 +99,6 @@ var (
 	leaseKind          = schema.GroupKind{Group: "coordination.k8s.io", Kind: "Lease"}
 	limitRangeKind     = schema.GroupKind{Kind: "LimitRange"}
 	quotaKind          = schema.GroupKind{Kind: "ResourceQuota"}
-	revisionKind       = schema.GroupKind{Group: "apps", Kind: "ControllerRevision"}
 	secretKind         = schema.GroupKind{Kind: "Secret"}
 	serviceAccountKind = schema.GroupKind{Kind: "ServiceAccount"}
 	storageClassKind   = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}

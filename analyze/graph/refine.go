@@ -21,6 +21,11 @@ func optionalOnceBound(ref *reference, _ gjson.Result, claim snapshot.Object) {
 	ref.Optional = claim.Get("spec.volumeName").Str != ""
 }
 
+// looseWithoutWeight is for a backend, which gets no traffic at a weight of zero.
+func looseWithoutWeight(ref *reference, backend gjson.Result, _ snapshot.Object) {
+	ref.Loose = backend.Get("weight").Raw == "0"
+}
+
 func azureSecretNamespace(ref *reference, source gjson.Result, volume snapshot.Object) {
 	ref.namespace = cmp.Or(source.Get("secretNamespace").Str, ref.namespace, volume.Get("spec.claimRef.namespace").Str)
 }

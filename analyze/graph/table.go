@@ -71,7 +71,7 @@ func table() map[kind][]rule {
 		},
 		{Group: gatewayGroup}: {
 			{path: "spec.parentRefs", as: AttachesTo, to: gatewayKind},
-			{path: "spec.rules.backendRefs", as: RoutesTo, to: snapshot.ServiceKind},
+			{path: "spec.rules.backendRefs", as: RoutesTo, to: snapshot.ServiceKind, refine: looseWithoutWeight},
 			{path: "spec.rules.filters.requestMirror.backendRef", as: RoutesTo, to: snapshot.ServiceKind, loose: true},
 			// A ReferenceGrant permits references, and makes none.
 			{path: "spec.to"},
@@ -142,6 +142,8 @@ func table() map[kind][]rule {
 			{path: "spec.valuesFrom", as: Reads},
 			{path: "metadata.name", as: Manages, to: ReleaseKind, loose: true, refine: fluxRelease},
 		},
+
+		{Group: "argoproj.io", Kind: "Application"}: {{path: "status.resources", as: Manages, optional: true, loose: true}},
 
 		{Group: certManagerGroup}: {
 			{path: "spec.issuerRef", as: IssuedBy, to: kind{Group: certManagerGroup, Kind: "Issuer"}},

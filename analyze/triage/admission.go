@@ -41,9 +41,7 @@ const noReplicaSet = "ReplicaSetCreateError"
 // lacksPods reports whether a workload should have created more pods than it has.
 func (c *cluster) lacksPods(w object) bool {
 	if w.GroupKind() == snapshot.DeploymentKind {
-		// It speaks for its ReplicaSets only where those are absent.
-		conditions := w.conditions()
-		return conditions.Get("ReplicaFailure").IsTrue() && len(c.presentOwned(w.Node)) == 0 || conditions.Get("Progressing").Reason == noReplicaSet
+		return c.deploymentLacksPods(w)
 	}
 	r := replicasOf(w)
 	if r.created >= r.desired || !deletionTime(w).IsZero() || w.UID == "" && !hasRun(w) {
@@ -58,6 +56,19 @@ func (c *cluster) lacksPods(w object) bool {
 		return len(c.podsOf(w.Node)) == 0 && w.Get("status.failed").Int() == 0
 	}
 	return true
+}
+
+// deploymentLacksPods has a Deployment speak for its ReplicaSets only where those are absent.
+func (c *cluster) deploymentLacksPods(w object) bool {
+	conditions, r := w.conditions(), replicasOf(w)
+	if conditions.Get("Progressing").Reason == noReplicaSet {
+		return true
+	}
+	if len(c.presentOwned(w.Node)) > 0 {
+		return false
+	}
+	return conditions.Get("ReplicaFailure").IsTrue() || max(r.created, r.ready) < r.desired && hasRun(w) &&
+		int64(len(c.podsOf(w.Node))) < r.desired && !w.Get("spec.paused").Bool() && deletionTime(w).IsZero()
 }
 
 func (c *cluster) presentOwned(deployment *graph.Node) []*graph.Node {

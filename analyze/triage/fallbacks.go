@@ -108,10 +108,10 @@ func (c *cluster) namedIn(namespace, message string) []*graph.Node {
 	return nodes
 }
 
-// awaitedWorkloads returns the workloads that a Kustomization or a release has
-// applied, if it failed in waiting for them.
+// awaitedWorkloads returns the workloads that a Kustomization, a release or an
+// Application has applied, if it failed in waiting for them.
 func (c *cluster) awaitedWorkloads(n *graph.Node, message string) []*graph.Node {
-	if !slices.ContainsFunc([]string{"health check", "timed out", "timeout", "deadline exceeded", "not ready"}, func(phrase string) bool {
+	if !slices.ContainsFunc([]string{"health check", "health.status", "timed out", "timeout", "deadline exceeded", "not ready"}, func(phrase string) bool {
 		return strings.Contains(strings.ToLower(message), phrase)
 	}) {
 		return nil

@@ -111,8 +111,9 @@ func actionCounts(t diff.Tally) string {
 	return strings.Join(parts, ", ")
 }
 
-// uncomparedLines gives one line for each reason why objects were not compared.
-func uncomparedLines(all []diff.Uncompared) (lines []string) {
+// uncomparedLines gives one line for each reason why objects were not compared,
+// with the given names for the two sides.
+func uncomparedLines(all []diff.Uncompared, before, after string) (lines []string) {
 	const mostNamed = 6
 	type cause struct{ onlyIn, reason string }
 	groups := map[cause][]diff.Uncompared{}
@@ -138,8 +139,8 @@ func uncomparedLines(all []diff.Uncompared) (lines []string) {
 		if len(group) == 1 {
 			names[0] = group[0].Object.String()
 		}
-		other := map[string]string{"before": "after", "after": "before"}[c.onlyIn]
-		lines = append(lines, fmt.Sprintf("Not compared: %s that %q does not cover (%s): %s.",
+		other := map[string]string{"before": after, "after": before}[c.onlyIn]
+		lines = append(lines, fmt.Sprintf("Not compared: %s that %s does not cover (%s): %s.",
 			words.Count(len(group), "object"), other, c.reason, words.Some(names, mostNamed)))
 	}
 	slices.Sort(lines)

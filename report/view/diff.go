@@ -186,7 +186,7 @@ func diffCaveats(r *diff.Report) (lines []string) {
 	if more := len(r.Routine) - mostShown; more > 0 {
 		lines = append(lines, fmt.Sprintf("Routine work for %s; in all, %s.", words.Count(more, "more object"), Tallies(r.Counts.Routine)))
 	}
-	lines = append(lines, uncomparedLines(r.NotCompared)...)
+	lines = append(lines, uncomparedLines(r.NotCompared, `"before"`, `"after"`)...)
 	if n := len(problems(r.Findings.NotCompared)); n > 0 {
 		lines = append(lines, fmt.Sprintf("Not compared: %s that the other side holds too little to show.", words.Count(n, "finding")))
 	}

@@ -37,7 +37,7 @@ func Timeline(s term.Screen, t *history.Timeline, whole bool) {
 		for _, c := range step.Changes {
 			printChange(s, "  ", c, whole)
 		}
-		for _, line := range uncomparedLines(step.NotCompared) {
+		for _, line := range uncomparedLines(step.NotCompared, "the earlier snapshot", "this snapshot") {
 			s.Indented("  ", term.Dim, line)
 		}
 	}

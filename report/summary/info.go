@@ -108,7 +108,7 @@ func (i Info) facts() *term.Table {
 	add("Logs", words.Number(i.Files.Logs), when(i.Logs.MaxLines > 0, fmt.Sprintf("of %s pods, each up to %s and %s",
 		i.Logs.Pods, words.Count(i.Logs.MaxLines, "line"), words.Bytes(float64(i.Logs.MaxBytes)))))
 	add("Also", when(i.Files.Discovery, "discovery"), when(i.Files.Schemas > 0, words.Count(i.Files.Schemas, "OpenAPI schema")))
-	add("Redaction", redactionInDetail(i.Manifest), when(i.Manifest.Anonymized, "addresses and host names are stand-ins"))
+	add("Redaction", redactionInDetail(i.Manifest), when(i.Anonymized, "addresses and host names are stand-ins"))
 	return table
 }
 

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"cmt/report/term"
 	"cmt/snapshot/capture"
 )
@@ -15,7 +17,7 @@ func Contexts(s term.Screen, contexts []capture.Context) {
 			row[0].Text, row[1].Color = "*", term.Bold
 		}
 		if c.Reachable != nil {
-			table.Header = append(header[:len(header):len(header)], "VERSION", "REACHABLE")
+			table.Header = slices.Concat(header, []string{"VERSION", "REACHABLE"})
 			row = append(row, term.Cell{Text: c.Version}, reachability(c))
 		}
 		table.AddCells(row...)

@@ -252,6 +252,7 @@ func (r *tour) checkAnswered() {
 }
 
 func formatsOf(t *testing.T, line string) []string {
+	t.Helper()
 	cmd, _, err := new(app).rootCommand().Find(strings.Fields(line))
 	check(t, err)
 	flag := cmd.Flags().Lookup("output")

@@ -96,6 +96,7 @@ func plantedObjects(t *testing.T) (objects []object) {
 }
 
 func encodeCalls(t *testing.T, text string) string {
+	t.Helper()
 	call := encodingCall.FindStringSubmatch(text)
 	if call == nil || strings.HasPrefix(text, "#") {
 		return text

@@ -150,7 +150,7 @@ func (c *cluster) nextClaims(w object) []*corev1.PersistentVolumeClaim {
 
 // saidOtherwise reports whether the server's answer is known, and has none of the phrases.
 func (r refused) saidOtherwise(phrases ...string) bool {
-	return r.said != "" && !slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(r.said, phrase) })
+	return r.said != "" && !containsAny(r.said, phrases...)
 }
 
 func (c *cluster) observeRefusal(r refused, role role, format string, args ...any) *observation {

@@ -111,9 +111,7 @@ func (c *cluster) namedIn(namespace, message string) []*graph.Node {
 // awaitedWorkloads returns the workloads that a Kustomization, a release or an
 // Application has applied, if it failed in waiting for them.
 func (c *cluster) awaitedWorkloads(n *graph.Node, message string) []*graph.Node {
-	if !slices.ContainsFunc([]string{"health check", "health.status", "timed out", "timeout", "deadline exceeded", "not ready"}, func(phrase string) bool {
-		return strings.Contains(strings.ToLower(message), phrase)
-	}) {
+	if !containsAny(strings.ToLower(message), "health check", "health.status", "timed out", "timeout", "deadline exceeded", "not ready") {
 		return nil
 	}
 	var workloads []*graph.Node

@@ -55,12 +55,27 @@ func nodeNotReady(c *cluster, node object) []*observation {
 	if ready.IsFalse() {
 		o.message = joined("node "+node.Name+" is not ready", brief(cmp.Or(ready.Message, ready.Reason)))
 		o.withFix("Read the kubelet's log on the node; the container runtime and the network plugin are the usual causes.")
+		if o.after = c.brokenNetworkPods(node, ready.Message); len(o.after) > 0 {
+			o.role, o.mention, o.corroboration = symptom, "without this network plugin, its node is not ready", []string{o.message}
+		}
 		if c.inGrace(node.Created) {
 			o.role = transient // It is joining.
 		}
 	}
 	o.withState("not ready").withEvidence(fmt.Sprintf("%s (%s)", ready, c.ago(ready.Since)))
 	return append(strandedPods(c, node), o)
+}
+
+// brokenNetworkPods returns the pods of a node's network plugin that cannot run,
+// if that plugin is what its kubelet says that it lacks.
+func (c *cluster) brokenNetworkPods(node object, complaint string) []*graph.Node {
+	if !containsAny(strings.ToLower(complaint), "cni", "network plugin") {
+		return nil
+	}
+	return slices.DeleteFunc(c.sources(node.Node, graph.RunsOn), func(n *graph.Node) bool {
+		return n.Pod == nil || c.workloadOf(n).GroupKind() != snapshot.DaemonSetKind || !containsAny(n.Pod.Status, "BackOff", "Err") ||
+			!containsAny(n.Name, "cni", "calico", "canal", "cilium", "flannel", "weave", "aws-node", "antrea", "ovnkube", "sdn", "kindnet", "kube-router")
+	})
 }
 
 func nodePressure(c *cluster, node object) []*observation {

@@ -123,6 +123,8 @@ func mismatch(claim, volume object) string {
 		return ""
 	case owner != nil && (owner.Namespace != claim.Namespace || owner.Name != claim.Name):
 		return fmt.Sprintf("that belongs to claim %s/%s", owner.Namespace, owner.Name)
+	case volume.Get("status.phase").Str == string(corev1.VolumeReleased):
+		return "that is Released, and keeps the claimRef of a deleted claim"
 	case size.Cmp(*has.Capacity.Storage()) > 0:
 		return fmt.Sprintf("that has a size of %s, and the claim asks for %s", has.Capacity.Storage(), size)
 	case ptr.Deref(asks.StorageClassName, "") != has.StorageClassName:

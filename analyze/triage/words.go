@@ -113,3 +113,7 @@ const (
 	gatewayGroup = "gateway.networking.k8s.io"
 	rbacGroup    = "rbac.authorization.k8s.io"
 )
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -209,6 +209,17 @@ func TestChanges(t *testing.T) {
 			after:  list{namespace("kube-system, uid: production"), endpoints("{ip: 10.9.0.1}")},
 		},
 		{
+			name:   "the pods of two clusters, without their workload",
+			before: list{namespace("kube-system, uid: staging"), pod("web-1-a", "web-1", running), service("{clusterIP: '***HIDDEN***'}")},
+			after:  list{namespace("kube-system, uid: production"), pod("web-1-b", "web-1", running), service("{clusterIP: 10.9.0.1}")},
+		},
+		{
+			name:   "a Service that is headless in one of two clusters",
+			before: list{namespace("kube-system, uid: staging"), service("{clusterIP: None}")},
+			after:  list{namespace("kube-system, uid: production"), service("{clusterIP: 10.9.0.1}")},
+			want:   list{"modified Service web spec.clusterIP"},
+		},
+		{
 			name:   "an operator acts by itself",
 			before: list{app(1), deployment("a", operated)},
 			after:  list{app(1), deployment("b", operated)},

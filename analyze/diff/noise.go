@@ -152,6 +152,9 @@ func isLocal(f fields.Change) bool {
 	chosen := func(s fields.Step) bool {
 		return slices.Contains([]string{"data", "env", "args", "command", "ipBlock"}, s.Name)
 	}
+	if f.Path.Back(0) == "clusterIP" { // It may be masked, or absent from a manifest.
+		return f.Before.String() != "None" && f.After.String() != "None"
+	}
 	return !slices.ContainsFunc(f.Path, chosen) && isLocalValue(f.Before.String()) && isLocalValue(f.After.String())
 }
 
@@ -179,10 +182,8 @@ func isClusterOwn(p *pair) bool {
 			"kube-apiserver-legacy-service-account-token-tracking"}, name) || name == "cluster-info" && p.Object.Namespace == "kube-public"
 	case secretKind:
 		return accountOf(name) != "" || strings.HasPrefix(name, helmRecord)
-	case snapshot.PodKind:
-		return !p.onBothSides() && len(p.latest().Owners) > 0 && p.latest().Owners[0].Kind == snapshot.NodeKind.Kind
 	}
-	return false
+	return isPlumbing(p.key.kind) && !p.onBothSides() && len(p.latest().Owners) > 0
 }
 
 // helmRecord begins the name of the Secret in which Helm keeps one revision.

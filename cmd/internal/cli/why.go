@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,6 +44,9 @@ held, and what changed just before.`,
 }
 
 func (o *whyOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
+	if len(args) == 1 && !strings.Contains(args[0], "/") {
+		return usage("name one object with its type, as in deploy/web; 'cmt find SOURCE NAME' looks for a name")
+	}
 	found, err := listing.Find(ctx, s, args, listing.Query{Namespaces: o.triage.Namespaces})
 	if err != nil {
 		return err

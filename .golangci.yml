@@ -41,6 +41,10 @@ linters:
       # Code that writes checks Close itself; a deferred Close is the clean-up.
       - linters: [errcheck]
         source: 'defer .*\.(Close|Rollback|Remove|RemoveAll)\('
+      # These are the steps of long tests, and a failure should name its own line.
+      - linters: [thelper]
+        path: cmd/internal/e2e/
+        text: should start from
 
 issues:
   max-issues-per-linter: 0

@@ -14,6 +14,7 @@ const fuzzedPod = `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","names
 
 // fuzzLists runs whatever parse accepts, and wants an outcome for each check.
 func fuzzLists(f *testing.F, parse func(string) (*List, error), seeds ...string) {
+	f.Helper()
 	subject := Subject{Reader: build.FromYAML(f, fuzzedPod), Judge: health.NewJudge(time.Time{}, health.DefaultTable())}
 	for _, seed := range seeds {
 		if _, err := parse(seed); err != nil {

@@ -29,7 +29,7 @@ import (
 func TestDemoCluster(t *testing.T) {
 	cluster := startCluster(t, controlplane.Options{})
 	must(t, demo.Stage(t.Context(), cluster))
-	proxy, kubeconfig := startProxy(t, cluster, controlplane.Admin)
+	proxy, kubeconfig := startProxy(t, cluster)
 	w := newWorkstation(t, kubeconfig)
 	w.expect(t, 0, "capture")
 	for _, request := range proxy.Requests() {

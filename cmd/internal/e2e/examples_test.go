@@ -44,7 +44,7 @@ func TestExamples(t *testing.T) {
 			defer stop()
 			// In the background, a command could fail unnoticed.
 			cmd := exec.CommandContext(ctx, "bash", "-o", "pipefail", "-c", strings.TrimSuffix(example, "&"))
-			cmd.Dir, cmd.Env = w.dir, append(w.command(t).Env, "SHELL=/bin/sh", "PATH="+props.path)
+			cmd.Dir, cmd.Env = w.dir, slices.Concat(w.command(t).Env, []string{"SHELL=/bin/sh", "PATH=" + props.path})
 			cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 			cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 			if endless.MatchString(example) {

@@ -68,7 +68,7 @@ func TestCaptureThroughFaults(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			proxy, kubeconfig := startProxy(t, cluster, controlplane.Admin)
+			proxy, kubeconfig := startProxy(t, cluster)
 			if test.times == always {
 				proxy.Inject(test.match, test.fault)
 			} else {
@@ -98,7 +98,7 @@ func TestCaptureThroughFaults(t *testing.T) {
 }
 
 func testInterruptedCapture(t *testing.T, cluster *controlplane.Cluster) {
-	proxy, kubeconfig := startProxy(t, cluster, controlplane.Admin)
+	proxy, kubeconfig := startProxy(t, cluster)
 	w := newWorkstation(t, kubeconfig)
 	w.expect(t, 0, "capture", "--include", "namespaces")
 	before, err := os.ReadFile(w.path("snapshot.db"))

@@ -89,7 +89,7 @@ func beat(t *testing.T, cluster *controlplane.Cluster, now time.Time) {
 // back, with the current context switched meanwhile.
 func testOutage(t *testing.T, cluster *controlplane.Cluster) {
 	t.Helper()
-	proxy, kubeconfig := startProxy(t, cluster, controlplane.Admin)
+	proxy, kubeconfig := startProxy(t, cluster)
 	w := newWorkstation(t, kubeconfig)
 	log, err := os.Create(w.path("log"))
 	must(t, err)

@@ -61,13 +61,13 @@ func startCluster(t *testing.T, opts controlplane.Options) *controlplane.Cluster
 }
 
 // startProxy puts a fault proxy before cluster, and returns it with a
-// kubeconfig that takes user through it.
-func startProxy(t *testing.T, cluster *controlplane.Cluster, user controlplane.User) (*faultproxy.Proxy, string) {
+// kubeconfig that takes the administrator through it.
+func startProxy(t *testing.T, cluster *controlplane.Cluster) (*faultproxy.Proxy, string) {
 	t.Helper()
 	proxy, err := faultproxy.NewForConfig(cluster.Config)
 	must(t, err)
 	t.Cleanup(proxy.Close)
-	return proxy, kubeconfigFor(t, cluster, controlplane.Access{User: user, Server: proxy.URL, CA: proxy.CA})
+	return proxy, kubeconfigFor(t, cluster, controlplane.Access{User: controlplane.Admin, Server: proxy.URL, CA: proxy.CA})
 }
 
 func kubeconfigFor(t *testing.T, cluster *controlplane.Cluster, access controlplane.Access) string {

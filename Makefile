@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 BUILD = CGO_ENABLED=0 $(GO)
 BUILDFLAGS = -trimpath -ldflags '-X cmt/cmd/internal/cli.release=$(VERSION)'
 
-.PHONY: build demo install dist test e2e bench lint lint-js docs record-demo clean
+.PHONY: build demo install dist test race e2e bench lint lint-js docs record-demo clean
 
 build:
 	$(BUILD) build $(BUILDFLAGS) -o bin/ ./cmd/cmt
@@ -24,9 +24,13 @@ dist:
 	rm -rf dist
 	$(GO) run ./cmd/internal/dist -version '$(VERSION)' $(DISTFLAGS)
 
-# Needs nothing but Go. TESTFLAGS=-race adds the race detector.
+# Needs nothing but Go.
 test:
 	$(GO) test $(TESTFLAGS) ./...
+
+# Needs a C compiler. The commands' own tests would take six minutes more.
+race:
+	$(GO) test -race $(TESTFLAGS) ./snapshot/... ./store/... ./analyze/... ./report/...
 
 # Starts real control planes on loopback, from KUBEBUILDER_ASSETS or from
 # programs that it installs with micromamba. Needs chromium on PATH.

@@ -244,6 +244,10 @@ func testWhatIfDelete(t *testing.T, cluster *controlplane.Cluster) {
 	}
 	must(t, cluster.Apply(t.Context(), owned("own", "deploy/web")+owned("shared", "deploy/web", "svc/api")+owned("packed", "crate/crate")))
 	must(t, cluster.Apply(t.Context(), owned("diamond", "deploy/web", "cm/own")))
+	// The garbage collector learns of a new kind only every half minute, and shows that it has by taking an orphan.
+	must(t, cluster.Apply(t.Context(), `{apiVersion: example.com/v1, kind: Crate, metadata: {name: orphan, namespace: gc,
+  ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: gone, uid: gone}]}}`))
+	kubectl(t, cluster, "wait", "--for=delete", "crate/orphan", "-n", "gc", "--timeout=3m")
 	awaitEqual(t, "the pods", map[string]int{"web scheduled": 2, "api scheduled": 1}, appStates(t, cluster, "gc", scheduledOrNot))
 
 	// objects maps the UID of each object to its kind and name.

@@ -56,7 +56,12 @@ func (s *Snapshot) selecting(ctx context.Context, columnsAndTables string, q sna
 		matchers["ownerset"] = ownedByAny(sets.New(q.Owners...))
 	}
 	for table, matches := range matchers {
-		ids, err := s.matching(ctx, stmt("SELECT id, value FROM "+table+" WHERE kind"+inList, kinds), matches)
+		candidates := stmt("SELECT id, value FROM "+table+" WHERE kind"+inList, kinds)
+		if value := requiredValue(q.Labels); value != "" && table == "labelset" {
+			// SQLite passes over a row sooner than it hands it on. An escape could hide the value.
+			candidates.and(`(instr(value, ?) OR instr(value, '\'))`, value)
+		}
+		ids, err := s.matching(ctx, candidates, matches)
 		if err != nil {
 			return statement{}, err
 		}
@@ -75,6 +80,20 @@ func (s *Snapshot) selecting(ctx context.Context, columnsAndTables string, q sna
 		query.and("v.kind"+inList, kinds)
 	}
 	return query, nil
+}
+
+// requiredValue returns a label value without which selector can't match, or "".
+func requiredValue(selector labels.Selector) string {
+	if selector == nil {
+		return ""
+	}
+	requirements, _ := selector.Requirements()
+	for _, r := range requirements {
+		if value, required := selector.RequiresExactMatch(r.Key()); required {
+			return value
+		}
+	}
+	return ""
 }
 
 // typeIDs returns the rows of table kind for all versions of a canonical kind.

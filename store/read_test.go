@@ -222,3 +222,12 @@ func TestALongLoadEndsAtItsFirstErrorOrWhenLeft(t *testing.T) {
 		}
 	}
 }
+
+func TestALabelIsFoundHoweverItIsEscaped(t *testing.T) {
+	path := tempPath(t, "s.db")
+	save(t, path, content{}.with("Pod", "a", "escaped", `,"labels":{"app":"w\u0065b"}}`).with("Pod", "a", "other", `,"labels":{"app":"webs"}}`))
+	found, err := open(t, path).List(t.Context(), snapshot.Query{Kind: snapshot.PodKind, Labels: labels.Set{"app": "web"}.AsSelector()})
+	if err != nil || len(found) != 1 || found[0].Name != "escaped" {
+		t.Errorf("got %v, %v", found, err)
+	}
+}

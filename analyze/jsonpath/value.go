@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/ohler55/ojg/jp"
 	"github.com/tidwall/gjson"
@@ -79,7 +80,8 @@ func (o object) each(yield func(key string, member gjson.Result) bool) {
 }
 
 // view decodes doc down to, but not into, its outermost objects.
-func view(doc []byte) any { return viewOf(gjson.ParseBytes(doc)) }
+// It shares doc's memory, of which [plain] keeps nothing.
+func view(doc []byte) any { return viewOf(gjson.Parse(unsafe.String(unsafe.SliceData(doc), len(doc)))) }
 
 func viewOf(r gjson.Result) any {
 	switch {
@@ -104,9 +106,9 @@ func viewOf(r gjson.Result) any {
 func plain(value any) any {
 	switch v := value.(type) {
 	case object:
-		members := v.members()
-		for key, member := range members {
-			members[key] = plain(member)
+		members := map[string]any{}
+		for key, member := range v.members() {
+			members[strings.Clone(key)] = plain(member)
 		}
 		return members
 	case []any:

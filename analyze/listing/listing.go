@@ -39,6 +39,9 @@ type Query struct {
 	Name       string
 	Labels     labels.Selector
 	Fields     FieldSelector
+	// ObjectsOnly promises that the list will be neither sorted nor laid out as
+	// a table. Pods can then come without their facts, which is quicker.
+	ObjectsOnly bool
 }
 
 func (q Query) namespacesFor(t catalog.Type) []string {
@@ -51,6 +54,9 @@ func (q Query) namespacesFor(t catalog.Type) []string {
 // Select returns the objects of one type that q selects, in the server's order.
 func Select(ctx context.Context, r snapshot.Reader, t catalog.Type, q Query) (*List, error) {
 	index := snapshot.Query{Kind: t.GroupKind(), Namespaces: q.namespacesFor(t), Name: q.Name, Labels: q.Labels}
+	if q.ObjectsOnly && len(q.Fields.terms) == 0 {
+		return withoutFacts(ctx, r, t, index)
+	}
 	tests, where := narrow(&index, q.Fields.testsFor(t))
 	l, err := fromIndex(ctx, r, t, index, where)
 	if err != nil {
@@ -79,12 +85,14 @@ func fromIndex(ctx context.Context, r snapshot.Reader, t catalog.Type, q snapsho
 		pods, err := r.Pods(ctx, q, where)
 		return OfPods(r, pods), err
 	}
+	return withoutFacts(ctx, r, t, q)
+}
+
+func withoutFacts(ctx context.Context, r snapshot.Reader, t catalog.Type, q snapshot.Query) (*List, error) {
 	entries, err := r.List(ctx, q)
-	items := make([]Item, len(entries))
-	for i := range entries {
-		items[i].Entry = &entries[i]
-	}
-	return &List{Types: catalog.Catalog{t}, Items: items, reader: r}, err
+	l := OfEntries(r, t, entries)
+	l.ordered = false
+	return l, err
 }
 
 // OfEntries makes a List of entries of type t that r has returned, which keeps

@@ -47,11 +47,12 @@ func (n *node) free() corev1.ResourceList {
 	free := make(corev1.ResourceList, len(n.allocatable))
 	for name, allocatable := range n.allocatable {
 		var held resource.Quantity
-		for _, demand := range n.demands {
-			held.Add(demand.Requests[name])
-		}
 		if name == corev1.ResourcePods {
 			held.Set(int64(len(n.demands)))
+		} else if !allocatable.IsZero() {
+			for _, demand := range n.demands {
+				held.Add(demand.Requests[name])
+			}
 		}
 		room := allocatable.DeepCopy()
 		if room.Sub(held); n.unavailable != "" || room.Sign() < 0 {

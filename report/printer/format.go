@@ -81,6 +81,9 @@ func plainFormat(name string) (printFunc, bool) {
 // String returns the format's name.
 func (f Format) String() string { return f.name }
 
+// IsTable reports whether f prints the API server's columns.
+func (f Format) IsTable() bool { return slices.Contains([]string{"", "text", "wide", "csv"}, f.name) }
+
 // ShowsEmptiness reports whether f prints a document, which itself shows that a
 // list is empty.
 func (f Format) ShowsEmptiness() bool {

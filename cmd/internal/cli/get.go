@@ -48,6 +48,7 @@ captured.`,
 }
 
 func (o *getOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
+	o.query.ObjectsOnly = !o.print.Format.IsTable() && o.print.sortBy == "" && len(o.health) == 0
 	found, err := listing.Find(ctx, s, args, o.query)
 	if err != nil {
 		return err

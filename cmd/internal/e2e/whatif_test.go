@@ -122,7 +122,11 @@ func testWhatIfDrain(t *testing.T, cluster *controlplane.Cluster) {
 		workloadYAML("StatefulSet", "drain", "cache", 1, "", "volumes: [{name: tmp, emptyDir: {}}]", "")+
 		workloadYAML("DaemonSet", "drain", "agent", 0, "", "nodeSelector: {disk: ssd}", "")+
 		"---\n{apiVersion: v1, kind: Pod, metadata: {name: bare, namespace: drain, labels: {app: bare}}, spec: {containers: [{name: main, image: app}]}}"))
+	polls := 0
 	awaitEqual(t, "pods and budgets", "16 running, allowed 0 1 1 0 1 0 1", func() string {
+		// When a pod changes, the controller looks at only one of its budgets. An edit makes it look at each.
+		polls++
+		kubectl(t, cluster, "annotate", "pdb", "one", "two", "-n", "drain", "--overwrite", "poll="+strconv.Itoa(polls))
 		return fmt.Sprintf("%d running, allowed %s",
 			strings.Count(kubectl(t, cluster, "get", "pods", "-n", "drain", "-o", "jsonpath={..phase}"), "Running"),
 			kubectl(t, cluster, "get", "pdb", "-n", "drain", "-o", "jsonpath={.items[*].status.disruptionsAllowed}"))

@@ -43,11 +43,16 @@ type Reader interface {
 	// Pods is List for pods, with their facts; it ignores q.Kind. A non-nil
 	// where narrows the result further, and may name only [PodFields].
 	Pods(ctx context.Context, q Query, where fields.Selector) ([]Pod, error)
-	// Tenants returns all pods that have not finished, in no order. It is many
+	// Tenants returns all pods that have not finished, in no order. It is several
 	// times quicker than Pods.
 	Tenants(ctx context.Context) ([]Tenant, error)
 	// Load yields the object behind each entry, in the order given.
 	Load(ctx context.Context, entries []Entry, detail Detail) iter.Seq2[Object, error]
+	// Scan is a quicker Load of lean objects, for work that needs no order and
+	// keeps no part of them. It calls work on several goroutines, which between
+	// them get each object with its position in entries, neighbours mostly
+	// together. An object's JSON is overwritten by the next.
+	Scan(ctx context.Context, entries []*Entry, work func(objects iter.Seq2[int, Object])) error
 	// Files returns the sorted names of the files that begin with prefix.
 	Files(ctx context.Context, prefix string) ([]string, error)
 	// ReadFile returns a file's content, or an error that wraps fs.ErrNotExist.
@@ -74,6 +79,15 @@ type Entry struct {
 	Created time.Time
 	Labels  labels.Set
 	Owners  []metav1.OwnerReference
+}
+
+// Pointers returns the address of each entry, for [Reader.Scan].
+func Pointers(entries []Entry) []*Entry {
+	pointers := make([]*Entry, len(entries))
+	for i := range entries {
+		pointers[i] = &entries[i]
+	}
+	return pointers
 }
 
 // Detail says how much of an object to load.

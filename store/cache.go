@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// DefaultCacheBytes is the size to which [UserCache] is held.
-const DefaultCacheBytes = 2 << 30
+// userCacheBytes is the size to which [UserCache] is held.
+const userCacheBytes = 2 << 30
 
 const cacheSuffix = ".db"
 
@@ -31,7 +31,7 @@ func UserCache() (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Cache{Dir: filepath.Join(dir, "cmt", "imports"), MaxBytes: DefaultCacheBytes}, nil
+	return &Cache{Dir: filepath.Join(dir, "cmt", "imports"), MaxBytes: userCacheBytes}, nil
 }
 
 // A CacheEntry is one imported source.
@@ -50,8 +50,7 @@ func (c *Cache) Entries(ctx context.Context) ([]CacheEntry, error) {
 	for i, file := range files {
 		entries[i] = CacheEntry{Bytes: file.Size(), LastUsed: file.ModTime().UTC().Truncate(time.Second)}
 		if db, err := openForReading(ctx, filepath.Join(c.Dir, file.Name())); err == nil {
-			entries[i].Source, _ = readMeta(ctx, db, cacheSourceKey)
-			entries[i].Format, _ = readMeta(ctx, db, cacheFormatKey)
+			_ = db.QueryRowContext(ctx, readOrigin).Scan(&entries[i].Source, &entries[i].Format)
 			_ = db.Close()
 		}
 	}

@@ -32,7 +32,7 @@ func cacheOptions(t *testing.T, dir, key string) Options {
 	t.Setenv("CMT_REDACTION_KEY", key)
 	redactor, err := redact.New(func() redact.Key { return redact.LoadKey(nil) }, redact.Config{})
 	check(t, err)
-	return Options{Redactor: redactor, Cache: &Cache{Dir: dir, MaxBytes: DefaultCacheBytes}}
+	return Options{Redactor: redactor, Cache: &Cache{Dir: dir, MaxBytes: userCacheBytes}}
 }
 
 // wantOpen opens source, and checks what it holds and whether it had to be read.

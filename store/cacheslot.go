@@ -19,10 +19,10 @@ import (
 // minCachedBytes is the size below which importing is as good as instant.
 const minCachedBytes = 2 << 20
 
-// The keys in table meta of a cache entry.
+// An entry is a database with one more table, of one row.
 const (
-	cacheSourceKey = "cache_source"
-	cacheFormatKey = "cache_format"
+	writeOrigin = "CREATE TABLE origin (source TEXT, format TEXT); INSERT INTO origin VALUES (?, ?)"
+	readOrigin  = "SELECT source, format FROM origin"
 )
 
 // A cacheSlot is the place of one source in a cache. The nil slot holds
@@ -89,7 +89,7 @@ func (s *cacheSlot) openEntry(ctx context.Context, name string) *Snapshot {
 	if err != nil {
 		return nil
 	}
-	if opened.Format, err = readMeta(ctx, opened.db, cacheFormatKey); err != nil {
+	if err := opened.db.QueryRowContext(ctx, readOrigin).Scan(new(string), &opened.Format); err != nil {
 		_ = opened.Close()
 		return nil
 	}
@@ -135,7 +135,7 @@ func (s *cacheSlot) write(ctx context.Context, format string, src snapshot.Sourc
 	if err != nil {
 		return "", err
 	}
-	_, err = db.ExecContext(ctx, writeMeta+", (?, ?)", cacheSourceKey, s.source, cacheFormatKey, format)
+	_, err = db.ExecContext(ctx, writeOrigin, s.source, format)
 	if err := errors.Join(err, db.Close()); err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"crypto/subtle"
 	"encoding/hex"
 
@@ -13,11 +12,10 @@ import (
 type checksum digest
 
 // toggle adds an object by its digest, or takes it out again.
-func (c *checksum) toggle(hash []byte) { subtle.XORBytes(c[:], c[:], hash[:min(len(hash), len(c))]) }
+func (c *checksum) toggle(hash digest) { subtle.XORBytes(c[:], c[:], hash[:]) }
 
-func (c *checksum) toggleFile(name string, hash []byte) {
-	named := digestOf(append([]byte(name+"\x00"), hash...))
-	c.toggle(named[:])
+func (c *checksum) toggleFile(name string, hash digest) {
+	c.toggle(digestOf(append([]byte(name+"\x00"), hash[:]...)))
 }
 
 // text gives the checksum as m holds it. It takes in the damage that m records,
@@ -31,22 +29,4 @@ func (c *checksum) text(m *snapshot.Manifest) string {
 	}
 	sum := digestOf(parts)
 	return hex.EncodeToString(sum[:8])
-}
-
-// checksumOfSpool returns the checksum of a database's only snapshot.
-func checksumOfSpool(ctx context.Context, q querier, m *snapshot.Manifest) (string, error) {
-	files, err := currentFiles(ctx, q)
-	if err != nil {
-		return "", err
-	}
-	var sum checksum
-	for name, hash := range files {
-		sum.toggleFile(name, hash[:])
-	}
-	var hash []byte
-	err = stmt("SELECT hash FROM version").each(ctx, q, func() error {
-		sum.toggle(hash)
-		return nil
-	}, &hash)
-	return sum.text(m), err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"cmt/snapshot"
 )
@@ -13,15 +14,12 @@ var ErrOtherCluster = errors.New("the database holds another cluster")
 
 // checkCluster refuses a cluster that is known not to be the database's. That
 // is the last one known, so a history goes on once a rebuilt cluster is forced in.
-func checkCluster(ctx context.Context, q querier, cluster snapshot.Cluster) error {
+func checkCluster(ctx context.Context, q querier, all history, cluster snapshot.Cluster) error {
 	if cluster.ID == "" {
 		return nil
 	}
-	numbers, err := column[int64](ctx, q, stmt("SELECT id FROM snapshot ORDER BY id DESC"))
-	if err != nil {
-		return err
-	}
-	for _, number := range numbers {
+	for _, moment := range slices.Backward(all) {
+		number := moment.Number
 		switch m, err := readManifest(ctx, q, number); {
 		case err != nil:
 			return err

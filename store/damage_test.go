@@ -6,16 +6,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
@@ -24,12 +22,9 @@ import (
 
 // answers is what can be asked of one snapshot.
 type answers struct {
-	// These have checksums of their own.
 	manifest *snapshot.Manifest
-	bodies   []string
-	// These come from the index.
-	files []string
-	pods  [][]snapshot.Pod
+	content  content
+	pods     [][]snapshot.Pod
 }
 
 func ask(ctx context.Context, source string) (a answers, err error) {
@@ -38,19 +33,9 @@ func ask(ctx context.Context, source string) (a answers, err error) {
 		return a, err
 	}
 	defer s.Close()
-	all, err := readAll(ctx, s)
-	if err != nil {
+	if a.content, err = readAll(ctx, s); err != nil {
 		return a, err
 	}
-	for key, value := range all {
-		if strings.Contains(key, " ") && strings.HasPrefix(value, `{"apiVersion"`) {
-			a.bodies = append(a.bodies, value)
-		} else {
-			a.files = append(a.files, key+value)
-		}
-	}
-	slices.Sort(a.bodies)
-	slices.Sort(a.files)
 	for _, q := range []snapshot.Query{
 		{}, {Namespaces: []string{"shop"}}, {Owners: []types.UID{"rs"}}, {Labels: labels.SelectorFromSet(labels.Set{"app": "web"})},
 	} {
@@ -90,22 +75,12 @@ func harm(random *rand.Rand, original string) (data []byte, how string) {
 	return data, fmt.Sprint("flipped at ", at)
 }
 
-// Verify calls no snapshot whole that gives any other answer than before. With an
-// imprint, a reader gives the right answer or an error. Without, the index can
-// mislead it, but no object comes back altered.
+// A reader gives the right answer or an error, and Verify calls no snapshot whole
+// that gives an error.
 func TestRandomDamageToADatabase(t *testing.T) {
-	t.Run("with an imprint", func(t *testing.T) { testRandomDamage(t, true) })
-	t.Run("without", func(t *testing.T) { testRandomDamage(t, false) })
-}
-
-func testRandomDamage(t *testing.T, imprinted bool) {
-	t.Helper()
 	path, ctx := tempPath(t, "s.db"), t.Context()
 	save(t, path, smallSample())
 	save(t, path, smallSample().with("Pod", "shop", "web-7", "}"))
-	if !imprinted {
-		tamper(t, path, "")
-	}
 	original := readBytes(t, path)
 	want := map[int64]answers{}
 	for _, number := range []int64{1, 2} {
@@ -113,7 +88,6 @@ func testRandomDamage(t *testing.T, imprinted bool) {
 		want[number], err = ask(ctx, fmt.Sprint(path, "@", number))
 		check(t, err)
 	}
-	stored := sets.New(slices.Concat(want[1].bodies, want[2].bodies)...)
 
 	random, outcomes := rand.New(rand.NewPCG(5, 6)), map[string]int{}
 	for range *trials {
@@ -127,21 +101,20 @@ func testRandomDamage(t *testing.T, imprinted bool) {
 		case err != nil:
 			outcome = "refused"
 			wantError(t, err, path)
-		case reflect.DeepEqual(got, want[number]), v.Intact && cmp.Equal(got, want[number], cmp.AllowUnexported(got), cmpopts.EquateEmpty()):
-		case imprinted || !reflect.DeepEqual(got.manifest, want[number].manifest) || !stored.HasAll(got.bodies...):
+		case !reflect.DeepEqual(got, want[number]):
 			t.Errorf("%s: @%d gives a wrong answer", how, number)
-		default:
-			outcome = "misled by the index"
 		}
 		if outcomes[outcome]++; outcome != "right" && (v.Intact || slices.Contains(v.Whole, number)) {
 			t.Errorf("%s: a reader of @%d is %s (%v), but Verify gives %+v", how, number, outcome, err, v)
 		}
-		_, saveErr := Save(ctx, path, content{}.source(snapshot.Manifest{}))
-		_, pruneErr := Prune(ctx, path, PruneOptions{Keep: Retention{Count: 1}})
-		for _, err := range []error{saveErr, pruneErr} {
-			if err != nil || imprinted && outcome != "right" {
-				wantError(t, err, path)
-			}
+		// A write is refused, or else what it stores is whole.
+		if _, err := Save(ctx, path, smallSample().source(snapshot.Manifest{})); err != nil {
+			wantError(t, err, path)
+		} else {
+			wantContent(t, open(t, path), smallSample())
+		}
+		if _, err := Prune(ctx, path, PruneOptions{Keep: Retention{Count: 1}}); err != nil {
+			wantError(t, err, path)
 		}
 	}
 	if t.Log(outcomes); outcomes["refused"] == 0 || outcomes["right"] == 0 {
@@ -149,7 +122,7 @@ func testRandomDamage(t *testing.T, imprinted bool) {
 	}
 }
 
-var trials = flag.Int("damage-trials", 40, "how often to damage each file")
+var trials = flag.Int("damage-trials", 60, "how often to damage each file")
 
 // A checksum that fails speaks for itself, so the rest can still be read.
 func TestADamagedLogCostsOnlyThatLog(t *testing.T) {
@@ -198,29 +171,36 @@ func TestVerifyTellsInheritedDamageFromNew(t *testing.T) {
 
 func TestVerifyNamesTheSnapshotsThatAreHit(t *testing.T) {
 	for _, tc := range []struct {
-		statements, problem string
-		damaged             []int64
+		// Either the statements are run, or in the table one text is forged into another.
+		statements string
+		in         table
+		old, with  string
+		problem    string
+		damaged    []int64
 	}{
-		{"UPDATE block SET managed_checksum = 0 WHERE id = (SELECT max(id) FROM block)", "checksum does not match", []int64{2, 3}},
-		{"UPDATE version SET created = 1 WHERE removed = 2", "index is wrong about Pod shop/web-7", []int64{1}},
-		{"UPDATE version SET removed = 3 WHERE removed = 2", "@2 has 62 objects, and was written with 61", []int64{2}},
-		{"UPDATE pod SET node = 'n0' WHERE id = (SELECT max(id) FROM pod)", "index is wrong about Pod shop/web-7", []int64{2, 3}},
-		{"UPDATE labelset SET value = replace(value, 'web', 'wet')", "index is wrong about Pod", []int64{1, 2, 3}},
-		{"UPDATE file SET name = 'x' WHERE name LIKE 'openapi%'", "@1 do not match the checksum", []int64{1, 2, 3}},
-		{"DELETE FROM content", "current.log: checksum does not match", []int64{1, 2, 3}},
-		{"UPDATE snapshot SET name = 'x' WHERE id = 3", "name or time of @3", []int64{3}},
-		{"UPDATE snapshot SET checksum = 0 WHERE id = 2", "@2: the manifest", []int64{2}},
-		{"DROP TABLE file", "no such table: file", nil},
+		{statements: "UPDATE block_managed SET checksum = 0 WHERE id = (SELECT max(id) FROM block_managed)", problem: "checksum does not match", damaged: []int64{2, 3}},
+		{statements: "DELETE FROM content", problem: "is missing", damaged: []int64{1, 2, 3}},
+		{statements: "DELETE FROM directory", problem: "is missing", damaged: []int64{1, 2, 3}},
+		{statements: "UPDATE manifest SET checksum = 0 WHERE id = 2", problem: "manifest 2", damaged: []int64{2}},
+		{statements: "DROP TABLE file_list", problem: "no such table: file_list"},
+		{in: entriesTable, old: `"t7"`, with: `"t8"`, problem: "index is wrong about Pod shop/web-7", damaged: []int64{1}},
+		{in: entriesTable, old: `"app":"web"`, with: `"app":"wet"`, problem: "index is wrong about Pod", damaged: []int64{1, 2, 3}},
+		{in: factsTable, old: "n3", with: "n0", problem: "index is wrong about Pod shop/web-3", damaged: []int64{1, 2, 3}},
+		{in: directoryTable, old: "web-9", with: "web-8", problem: "index is wrong about Pod shop/web-9", damaged: []int64{1, 2, 3}},
+		{in: fileListTable, old: "openapi", with: "openapx", problem: "@1 do not match the checksum", damaged: []int64{1, 2, 3}},
+		{in: manifestTable, old: `"count":60`, with: `"count":59`, problem: "@2 has 61 objects, and was written with 60", damaged: []int64{1, 2, 3}},
+		{in: manifestTable, old: `{"origin"`, with: `{"name":"x","origin"`, problem: "name or time of @3", damaged: []int64{1, 2, 3}},
 	} {
 		path := tempPath(t, "s.db")
 		save(t, path, smallSample())
 		for range 2 {
 			save(t, path, smallSample().with("Pod", "shop", "web-7", "}"))
 		}
+		forge(t, path, tc.in, replacing(tc.old, tc.with))
 		tamper(t, path, tc.statements)
 		v, err := Verify(t.Context(), path, bundle.Options{})
 		if err != nil || v.Intact || !slices.Equal(v.Damaged, tc.damaged) || !strings.Contains(strings.Join(v.Problems, "\n"), tc.problem) {
-			t.Errorf("%s: got %+v, %v; want %q in %v", tc.statements, v, err, tc.problem, tc.damaged)
+			t.Errorf("got %+v, %v; want %q in %v", v, err, tc.problem, tc.damaged)
 		}
 	}
 }
@@ -228,11 +208,11 @@ func TestVerifyNamesTheSnapshotsThatAreHit(t *testing.T) {
 func TestADatabaseFromAStranger(t *testing.T) {
 	const endless = "(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n)"
 	for _, statements := range []string{
-		"DROP TABLE snapshot; CREATE VIEW snapshot AS SELECT " + endless + " id, '' name, '' captured_at",
+		"DROP TABLE root; CREATE VIEW root AS SELECT " + endless + " id, 0 checksum, '' data",
 		"CREATE VIEW pragma_application_id AS SELECT " + endless,
-		"CREATE TRIGGER t AFTER INSERT ON snapshot BEGIN DELETE FROM version; END",
+		"CREATE TRIGGER t AFTER INSERT ON manifest BEGIN DELETE FROM root; END",
 		"CREATE VIRTUAL TABLE json_each USING fts5(value)",
-		"ALTER TABLE kind RENAME kind TO old; ALTER TABLE kind ADD kind aS /* */ (hex(zeroblob(400000000)))",
+		"ALTER TABLE root RENAME data TO old; ALTER TABLE root ADD data aS /* */ (hex(zeroblob(400000000)))",
 	} {
 		path := sampleDatabase(t)
 		tamper(t, path, statements)
@@ -251,29 +231,61 @@ func TestADatabaseFromAStranger(t *testing.T) {
 }
 
 func TestValuesFromAStranger(t *testing.T) {
-	reseal := func(table, checksum, data, text string) string {
-		sealed := block.Seal([]byte(text))
-		return fmt.Sprintf("UPDATE %s SET %s = %d, %s = x'%x'", table, checksum, sealed.Checksum, data, sealed.Data)
-	}
-	for want, statements := range map[string]string{
-		"too many lines":       reseal("block", "bodies_checksum", "bodies", strings.Repeat("\n", 1<<20)),
-		"have the offset":      reseal("block", "managed_checksum", "managed", strings.Repeat("99999:x\n", block.MaxObjects)),
-		"disagree about":       reseal("snapshot", "checksum", "manifest", `{"kinds":[{"kind":"Pod","count":-1}]}`),
-		"and its manifest 300": "DELETE FROM version WHERE name = 'web-7'",
-		`has the name "other"`: "UPDATE version SET name = 'other' WHERE name = 'web-7'",
-		"not a valid name":     "UPDATE file SET name = '../../x' WHERE name LIKE 'openapi%'",
+	always := func(data string) func(string) string { return func(string) string { return data } }
+	for _, tc := range []struct {
+		in     table
+		change func(string) string
+		want   string
+	}{
+		{bodiesTable, always(strings.Repeat("\n", 1<<20)), "too many lines"},
+		{managedTable, always(strings.Repeat("99999:x\n", block.MaxObjects)), "have the offset"},
+		{manifestTable, always(`{"kinds":[{"kind":"Pod","count":-1}]}`), "disagree about"},
+		{manifestTable, replacing(`"count":300`, `"count":301`), "and its manifest 301"},
+		{entriesTable, always("\x00"), "not in cmt's encoding"},
+		{fileListTable, replacing("openapi/v3/", "../../../x/"), "not a valid name"},
 	} {
 		path := sampleDatabase(t)
-		tamper(t, path, statements)
+		forge(t, path, tc.in, tc.change)
 		_, err := Save(t.Context(), tempPath(t, "out.tar"), Read(path, Options{}))
-		wantError(t, err, want)
+		wantError(t, err, tc.want)
 	}
 
 	// Exact arithmetic on this would never end.
 	path := sampleDatabase(t)
-	tamper(t, path, `UPDATE pod_demand SET value = replace(value, '100m', '1e999999999')`)
+	forge(t, path, factsTable, replacing(`"100m","example.com/fpga"`, `"1e999999999","example.c"`))
 	pods, err := open(t, path).Pods(t.Context(), snapshot.Query{}, nil)
 	if err != nil || !pods[0].Requests.Cpu().IsZero() {
 		t.Errorf("the quantity was taken (%v)", err)
 	}
+}
+
+// Whatever a stranger puts in the index, with the right checksums, nothing panics.
+func FuzzIndex(f *testing.F) {
+	for in := range table(len(tableNames)) {
+		f.Add(uint8(in), uint16(1), []byte{0x7f})
+		f.Add(uint8(in), uint16(9), []byte{0xff, 0xff, 0x01})
+	}
+	original := filepath.Join(f.TempDir(), "s.db")
+	for _, c := range []content{smallSample(), smallSample().with("Pod", "shop", "web-7", "}")} {
+		if _, err := Save(f.Context(), original, c.source(snapshot.Manifest{})); err != nil {
+			f.Fatal(err)
+		}
+	}
+	f.Fuzz(func(t *testing.T, in uint8, at uint16, patch []byte) {
+		path, ctx := tempPath(t, "s.db"), t.Context()
+		check(t, os.WriteFile(path, []byte(readBytes(t, original)), 0o600))
+		forge(t, path, table(int(in)%len(tableNames)), func(data string) string {
+			from := int(at) % (len(data) + 1)
+			return data[:from] + string(patch) + data[min(len(data), from+len(patch)):]
+		})
+		_, askErr := ask(ctx, path)
+		_, verifyErr := Verify(ctx, path, bundle.Options{})
+		_, saveErr := Save(ctx, path, content{}.with("Pod", "a", "b", "}").source(snapshot.Manifest{}))
+		_, pruneErr := Prune(ctx, path, PruneOptions{Keep: Retention{Count: 2}})
+		for _, err := range []error{askErr, verifyErr, saveErr, pruneErr} {
+			if err != nil {
+				wantError(t, err, path)
+			}
+		}
+	})
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -24,13 +23,6 @@ const (
 	applicationID = 0x636d7400
 	// formatVersion changes only with a migration for older files.
 	formatVersion = 1
-)
-
-var (
-	//go:embed schema.sql
-	schemaSQL string
-	//go:embed indexes.sql
-	indexesSQL string
 )
 
 // The ways in which a database is opened. Any of them may come from a
@@ -59,8 +51,6 @@ type database struct {
 	path string
 	// pin keeps a database in memory alive while the pool's connections come and go.
 	pin *sql.Conn
-	// misleading says, by snapshot number, what damage forbids reading it.
-	misleading map[int64]error
 
 	idle idleInflaters
 }
@@ -167,7 +157,7 @@ func checkFormat(ctx context.Context, q querier) error {
 // the text of the schema needs nothing that the file could redefine.
 func checkInert(ctx context.Context, q querier) error {
 	var name, definition string
-	return stmt("SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL").each(ctx, q, func() error {
+	return eachRow(ctx, q, "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL", func() error {
 		if !isInert(definition) {
 			return fmt.Errorf("%.40q is a view, a trigger or has a computed column, which cmt never writes and will not run", name)
 		}
@@ -185,13 +175,13 @@ func isInert(definition string) bool {
 	})
 }
 
-// createTables makes an empty file a cmt database, but for its indexes.
-func createTables(ctx context.Context, tx *sql.Tx) error {
-	header := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, formatVersion)
-	if _, err := tx.ExecContext(ctx, header+schemaSQL); err != nil {
+// checkStructure has SQLite look over its own pages.
+func checkStructure(ctx context.Context, q querier) error {
+	var fault string
+	if err := q.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&fault); err != nil || fault == "ok" {
 		return err
 	}
-	return resetDerived(ctx, tx)
+	return damaged("SQLite finds a fault: %s", fault[strings.LastIndex(fault, "\n")+1:]) // under a heading
 }
 
 // A damageError says how a database contradicts its format.
@@ -200,6 +190,10 @@ type damageError struct{ how error }
 func (e damageError) Error() string {
 	return "the database is damaged: " + e.how.Error() + " (see 'cmt verify')"
 }
+
+func (e damageError) Unwrap() error { return e.how }
+
+var errMissing = errors.New("it is missing")
 
 func damaged(format string, args ...any) error { return damageError{fmt.Errorf(format, args...)} }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
+	"cmt/store/internal/block"
 )
 
 // content is what a snapshot holds: each object's JSON under its Ref's text,
@@ -114,16 +116,46 @@ func wantContent(t *testing.T, r snapshot.Reader, want content) {
 	}
 }
 
-// tamper runs SQL on a database, as another program might. The imprint goes, so
-// that the file is read as one too large for that.
+// tamper runs SQL on a database, as another program might.
 func tamper(t *testing.T, path, statements string) {
 	t.Helper()
 	db, err := openFile(path, "mode=rwc")
 	check(t, err)
 	defer db.Close()
-	_, _ = db.ExecContext(t.Context(), writeMeta, imprintKey, noImprint) // It may be no cmt database.
 	_, err = db.ExecContext(t.Context(), statements)
 	check(t, err)
+}
+
+// forge changes the content of every value in a table, and gives it the right
+// checksum, as a stranger might.
+func forge(t *testing.T, path string, in table, change func(string) string) {
+	t.Helper()
+	db, err := openFile(path, forWriting)
+	check(t, err)
+	defer db.Close()
+	tx, err := begin(t.Context(), db)
+	check(t, err)
+	for id, data := range valuesOf(t, tx, in) {
+		tx.put(in, id, block.Seal([]byte(change(data))))
+	}
+	check(t, errors.Join(tx.err, tx.Commit()))
+}
+
+func replacing(old, with string) func(string) string {
+	return func(data string) string { return strings.ReplaceAll(data, old, with) }
+}
+
+func valuesOf(t *testing.T, q querier, in table) map[int64]string {
+	t.Helper()
+	values := map[int64]string{}
+	var id int64
+	var value block.Sealed
+	check(t, eachRow(t.Context(), q, "SELECT id, checksum, data FROM "+in.String(), func() (err error) {
+		value.Checksum ^= in.place(id)
+		values[id], err = value.Text()
+		return err
+	}, &id, &value.Checksum, &value.Data))
+	return values
 }
 
 func readBytes(t *testing.T, path string) string {

@@ -1,8 +1,7 @@
 package store
 
 import (
-	"context"
-	"database/sql"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,16 +16,21 @@ import (
 // history lists a database's snapshots in the order in which they were added.
 type history []snapshot.Moment
 
-func readHistory(ctx context.Context, q querier) (history, error) {
-	var all history
-	var entry snapshot.Moment
-	var capturedAt sql.NullString
-	err := stmt("SELECT id, name, captured_at FROM snapshot ORDER BY id").each(ctx, q, func() error {
-		entry.CapturedAt, _ = parseTime(capturedAt.String)
-		all = append(all, entry)
-		return nil
-	}, &entry.Number, &entry.Name, &capturedAt)
-	return all, err
+// from returns the position of the first snapshot with that number or a higher one.
+func (h history) from(number int64) (at int, exact bool) {
+	return slices.BinarySearchFunc(h, number, func(m snapshot.Moment, n int64) int { return cmp.Compare(m.Number, n) })
+}
+
+func (h history) has(number int64) bool {
+	_, found := h.from(number)
+	return found
+}
+
+// between returns the snapshots from added up to removed.
+func (h history) between(added, removed int64) history {
+	from, _ := h.from(added)
+	to, _ := h.from(removed)
+	return h[from:max(from, to)]
 }
 
 // splitSource takes "PATH@SELECTOR" apart. Paths may hold an @ too, so the
@@ -77,7 +81,7 @@ func (h history) byNumber(n int64, fromLatest bool) (int64, error) {
 	if fromLatest && n > -int64(len(h)) {
 		return h[int64(len(h))-1+n].Number, nil
 	}
-	if slices.ContainsFunc(h, func(e snapshot.Moment) bool { return e.Number == n }) {
+	if h.has(n) {
 		return n, nil
 	}
 	return 0, fmt.Errorf("there is no snapshot @%d; %s", n, h.choices())

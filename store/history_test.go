@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +18,6 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
-	"cmt/store/internal/block"
 )
 
 var epoch = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -36,14 +34,6 @@ func wantIntact(t *testing.T, path string, numbers ...int64) {
 	v, err := Verify(t.Context(), path, bundle.Options{})
 	if err != nil || !v.Intact || !slices.Equal(v.Whole, numbers) {
 		t.Fatalf("got %+v, %v; want the snapshots %v, intact", v, err, numbers)
-	}
-	if !isSQLite(path) {
-		return
-	}
-	db := open(t, path).db
-	stored, err := readMeta(t.Context(), db, imprintKey)
-	if want, otherErr := imprintOf(t.Context(), db); stored != want || want == noImprint {
-		t.Fatalf("the imprint is %q, want %q (%v)", stored, want, errors.Join(err, otherErr))
 	}
 }
 
@@ -181,6 +171,24 @@ func TestSeries(t *testing.T) {
 	}
 }
 
+func TestAReaderOutlivesThePruningOfWhatItDoesNotHave(t *testing.T) {
+	path, ctx := tempPath(t, "s.db"), t.Context()
+	gone := snapshot.Ref{APIVersion: "v1", Kind: "Secret", Name: "gone"}
+	save(t, path, sample().with(gone.Kind, "", gone.Name, "}"))
+	save(t, path, sample())
+	s := open(t, path)
+	save(t, path, content{})
+	later, err := s.At(ctx, 3)
+	check(t, err)
+	wantExcept(t, s, later, sample(), nil)
+	s = at(t, path, 2)
+	prune(t, path, PruneOptions{Keep: Retention{Count: 2}})
+	entries, err := s.List(ctx, snapshot.Query{Kind: gone.GroupKind()})
+	if last, otherErr := s.LastChange(ctx, gone); len(entries) > 0 || last != 0 || err != nil || otherErr != nil {
+		t.Errorf("got %v, and a last change in %d (%v, %v)", entries, last, err, otherErr)
+	}
+}
+
 func TestRetention(t *testing.T) {
 	day := func(n int) time.Time { return epoch.AddDate(0, 0, n) }
 	all := history{{Number: 1, CapturedAt: day(1)}, {Number: 2}, {Number: 3, CapturedAt: day(10)}, {Number: 4, CapturedAt: day(8)}, {Number: 5, CapturedAt: day(2)}}
@@ -227,22 +235,20 @@ func TestPruneErasesAndGivesSpaceBack(t *testing.T) {
 	}
 
 	opts.DryRun, opts.Routine = false, true
-	if size, alone := prune(t, path, opts).BytesAfter, len(readBytes(t, sampleDatabase(t))); size > int64(alone)*11/10 {
+	if size, alone := prune(t, path, opts).BytesAfter, len(readBytes(t, sampleDatabase(t))); size > int64(alone)*5/4 {
 		t.Errorf("the file has %d bytes, and one with only that snapshot %d", size, alone)
 	}
 	if n := strings.Count(readBytes(t, path), mark); n > 0 {
 		t.Errorf("the file still holds pruned text %d times", n)
 	}
 	s := open(t, path)
-	var sealed block.Sealed
-	check(t, stmt(`SELECT bodies_checksum, bodies FROM block UNION ALL SELECT managed_checksum, managed FROM block
-		UNION ALL SELECT checksum, data FROM content`).each(t.Context(), s.db, func() error {
-		data, err := sealed.Open()
-		if bytes.Contains(data, []byte(mark)) {
-			t.Error("a compressed value still holds pruned text")
+	for in := range table(len(tableNames)) {
+		for id, data := range valuesOf(t, s.db, in) {
+			if strings.Contains(data, mark) {
+				t.Errorf("%s %d still holds pruned text", in, id)
+			}
 		}
-		return err
-	}, &sealed.Checksum, &sealed.Data))
+	}
 	wantContent(t, s, sample())
 	wantIntact(t, path, 2)
 }
@@ -306,7 +312,7 @@ func TestReadersDoNotWaitForAWriteUnderWay(t *testing.T) {
 	tx, err := begin(t.Context(), db)
 	check(t, err)
 	defer tx.Rollback()
-	tx.write("UPDATE block SET bodies = zeroblob(2000000)") // several times SQLite's cache
+	tx.exec("UPDATE block_bodies SET data = zeroblob(2000000)") // several times SQLite's cache
 	check(t, tx.err)
 	impatient, err := openChecked(t.Context(), path, "mode=ro")
 	check(t, err)

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"slices"
 	"sync"
 
@@ -22,18 +20,18 @@ type half struct {
 	buffer  []byte
 }
 
-// object returns a version's JSON, in new memory.
-func (in *inflater) object(ctx context.Context, q querier, id int64, detail snapshot.Detail) ([]byte, error) {
+// object returns an object's JSON, in buffer if it fits.
+func (in *inflater) object(ctx context.Context, q querier, id int64, detail snapshot.Detail, buffer []byte) ([]byte, error) {
 	blockID, line := splitID(id)
 	if detail == snapshot.Whole && !in.managed.holds(blockID) {
-		if err := in.managed.read(ctx, q, blockID, "managed"); err != nil {
+		if err := in.managed.read(ctx, q, managedTable, blockID); err != nil {
 			return nil, err
 		}
 		// Only bodies that are read afterwards show that a prune has emptied a line.
 		in.bodies.lines = nil
 	}
 	if !in.bodies.holds(blockID) {
-		if err := in.bodies.read(ctx, q, blockID, "bodies"); err != nil {
+		if err := in.bodies.read(ctx, q, bodiesTable, blockID); err != nil {
 			return nil, err
 		}
 	}
@@ -44,27 +42,26 @@ func (in *inflater) object(ctx context.Context, q querier, id int64, detail snap
 	if detail == snapshot.Whole {
 		managed = in.managed.lines[line]
 	}
-	body, err := block.Join(in.bodies.lines[line], managed)
+	body, err := block.Join(buffer, in.bodies.lines[line], managed)
 	if err != nil {
-		return nil, damaged("block %d: %v", blockID, err)
+		return nil, managedTable.damaged(blockID, err)
 	}
 	return body, nil
 }
 
 func (h *half) holds(blockID int64) bool { return h.lines != nil && h.blockID == blockID }
 
-func (h *half) read(ctx context.Context, q querier, blockID int64, column string) error {
+func (h *half) read(ctx context.Context, q querier, part table, blockID int64) error {
 	h.blockID, h.lines = blockID, nil
-	var sealed block.Sealed
-	err := q.QueryRowContext(ctx, "SELECT "+column+"_checksum, "+column+" FROM block WHERE id = ?", blockID).
-		Scan(&sealed.Checksum, &sealed.Data)
-	if errors.Is(err, sql.ErrNoRows) {
-		return damaged("block %d is missing", blockID)
-	} else if err != nil {
+	sealed, err := part.read(ctx, q, blockID)
+	if err != nil {
 		return err
 	}
-	if h.lines, err = sealed.Lines(&h.buffer); err != nil {
-		return damaged("block %d: %w", blockID, err)
+	if h.buffer, err = sealed.Open(h.buffer); err == nil {
+		h.lines, err = block.Split(h.buffer)
+	}
+	if err != nil {
+		return part.damaged(blockID, err)
 	}
 	return nil
 }
@@ -78,7 +75,7 @@ type idleInflaters struct {
 
 const mostIdleInflaters = 16
 
-// take returns an inflater, if possible one that holds a version's block.
+// take returns an inflater, if possible one that holds an object's block.
 func (idle *idleInflaters) take(id int64) *inflater {
 	idle.mu.Lock()
 	defer idle.mu.Unlock()

@@ -25,9 +25,6 @@ func (s *Snapshot) Load(ctx context.Context, entries []snapshot.Entry, detail sn
 		for i := range entries {
 			body, err := bodies.load(ctx, i)
 			o := snapshot.Object{Ref: entries[i].Ref, JSON: body}
-			if err == nil {
-				err = checkName(o)
-			}
 			if err != nil {
 				err = s.vouch(ctx, err)
 			}
@@ -96,7 +93,7 @@ func sendBatches(objects iter.Seq2[snapshot.Object, error], batches chan<- batch
 // order asked for.
 const maxBytesAhead = 128 << 20
 
-// A loader returns the bodies of versions one by one. Knowing all that will be
+// A loader returns the bodies of objects one by one. Knowing all that will be
 // asked for, it takes from a block everything that it will need of it.
 type loader struct {
 	q      querier
@@ -135,7 +132,7 @@ func (l *loader) load(ctx context.Context, position int) ([]byte, error) {
 func (l *loader) readAhead(ctx context.Context, blockID int64) error {
 	waiting := l.waiting[blockID]
 	for len(waiting) > 0 {
-		body, err := l.blocks.object(ctx, l.q, l.ids[waiting[0]], l.detail)
+		body, err := l.blocks.object(ctx, l.q, l.ids[waiting[0]], l.detail, nil)
 		if err != nil {
 			return err
 		}

@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"errors"
 	"maps"
-	"slices"
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
@@ -24,106 +22,84 @@ func merge(ctx context.Context, path string, spooled *Snapshot, anyCluster bool)
 	}
 	defer tx.Rollback()
 	number, err := mergeInto(ctx, tx, spooled, anyCluster)
-	if err == nil {
-		err = tx.commit(ctx)
-	}
 	if err != nil && ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
-	return number, db.explain(err)
+	return number, db.explain(tx.failure(err))
 }
 
 func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, anyCluster bool) (int64, error) {
-	if err := prepareForWriting(ctx, tx); err != nil {
+	e, err := openEdit(ctx, tx)
+	if err != nil {
 		return 0, err
 	}
 	if !anyCluster {
-		if err := checkCluster(ctx, tx, spooled.manifest.Cluster); err != nil {
+		if err := checkCluster(ctx, tx, e.root.history, spooled.manifest.Cluster); err != nil {
 			return 0, err
 		}
 	}
-	var number int64
-	err := tx.QueryRowContext(ctx, "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'snapshot'").Scan(&number)
-	if err != nil {
+	// A type that the spool lacks loses all its objects.
+	types := maps.Clone(e.root.directories)
+	maps.Copy(types, spooled.index.root.directories)
+	for _, t := range sortedTypes(types) {
+		if err := e.mergeObjects(ctx, spooled, t); err != nil {
+			return 0, err
+		}
+	}
+	if err := e.mergeFiles(ctx, spooled); err != nil {
 		return 0, err
 	}
-	in, err := newInserter(ctx, tx, number)
-	if err != nil {
+	if err := e.addManifest(spooled.manifest); err != nil {
 		return 0, err
 	}
-	if err := mergeObjects(ctx, in, spooled); err != nil {
-		return 0, err
-	}
-	if err := mergeFiles(ctx, in, spooled); err != nil {
-		return 0, err
-	}
-	return number, in.manifest(spooled.manifest)
+	return e.root.lastSnapshot, e.commit()
 }
 
-// prepareForWriting brings a database up to date, or sets up an empty file
-// such as mktemp leaves.
-func prepareForWriting(ctx context.Context, tx *transaction) error {
-	var tables int
-	if err := tx.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&tables); err != nil {
-		return err
-	}
-	if tables == 0 {
-		if err := createTables(ctx, tx.Tx); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, indexesSQL)
-		return err
-	}
-	if err := checkFormat(ctx, tx); err != nil {
-		return err
-	}
-	if err := checkUndamaged(ctx, tx); err != nil {
-		return err
-	}
-	return refreshDerived(ctx, tx)
-}
-
-// mergeObjects ends every version that the new snapshot lacks, so that a
-// snapshot holds just what its source held. Whether an absence means a
-// deletion is for its coverage to say.
-func mergeObjects(ctx context.Context, in *inserter, spooled *Snapshot) error {
-	var id int64
-	var hash []byte
-	gone := map[string]int64{}
-	err := stmt("SELECT id, hash FROM version WHERE removed IS NULL").each(ctx, in.tx, func() error {
-		gone[string(hash)] = id
-		return nil
-	}, &id, &hash)
-	if err != nil {
-		return err
-	}
-
-	var kind int64
-	changed := map[int64][]int64{}
-	err = stmt("SELECT id, kind, hash FROM version ORDER BY id").each(ctx, spooled.db, func() error {
-		if _, unchanged := gone[string(hash)]; unchanged {
-			delete(gone, string(hash))
-		} else {
-			changed[kind] = append(changed[kind], id)
-		}
-		return nil
-	}, &id, &kind, &hash)
-	if err != nil {
-		return err
-	}
-
-	in.tx.write("UPDATE version SET removed = ? WHERE id"+inList, in.snapshot, idList(slices.Collect(maps.Values(gone))))
-	for _, kind := range slices.Sorted(maps.Keys(changed)) {
-		if err := copyObjects(ctx, in, spooled, changed[kind]); err != nil {
+// mergeObjects ends every object of one type that the new snapshot lacks, so that
+// a snapshot holds just what its source held. Whether an absence means a deletion
+// is for its coverage to say.
+func (e *edit) mergeObjects(ctx context.Context, spooled *Snapshot, t objectType) error {
+	var incoming directory
+	if id, has := spooled.index.root.directories[t]; has {
+		var err error
+		if incoming, err = readDirectory(ctx, spooled.db, id); err != nil {
 			return err
 		}
 	}
-	return in.tx.err
+	latest := func(s *shelf) block.Lines { return s.in(never) }
+	d := e.directories[t]
+	gone, changed := d.choose(t, latest), incoming.choose(t, latest)
+	stored, err := indexHashes(ctx, e.tx, gone)
+	if err != nil {
+		return err
+	}
+	if err := stored.cancelOut(ctx, spooled.db, changed); err != nil {
+		return err
+	}
+	for i := range d {
+		if len(gone) > 0 && gone[0].block == d[i].block {
+			if gone[0].lines.Len() > 0 {
+				d[i].removals = append(d[i].removals, removal{e.next(), gone[0].lines})
+			}
+			gone = gone[1:]
+		}
+	}
+	// What the new snapshot shares must be whole, or it would be lost with the old.
+	shared := blockIDs(d.choose(t, latest))
+	for _, part := range blockTables {
+		if part == factsTable && t.groupKind() != snapshot.PodKind {
+			continue
+		}
+		if err := part.check(ctx, e.tx, shared); err != nil {
+			return err
+		}
+	}
+	return e.copyObjects(ctx, spooled, changed)
 }
 
-// copyObjects packs spooled objects of one kind into new blocks.
-func copyObjects(ctx context.Context, in *inserter, spooled *Snapshot, ids []int64) error {
-	entries, err := spooled.entriesOf(ctx, ids)
+// copyObjects packs spooled objects of one type into new blocks.
+func (e *edit) copyObjects(ctx context.Context, spooled *Snapshot, selections []selection) error {
+	entries, err := spooled.entriesOf(ctx, selections)
 	if err != nil {
 		return err
 	}
@@ -134,57 +110,45 @@ func copyObjects(ctx context.Context, in *inserter, spooled *Snapshot, ids []int
 			return err
 		}
 		b.add(o)
-		if copied++; !b.full() && copied < len(entries) {
-			continue
+		if copied++; b.full() || copied == len(entries) {
+			e.addBlock(b.pack())
+			b = batch{}
 		}
-		p := b.pack()
-		first := in.block(p)
-		for line := range p.rows {
-			in.version(first+int64(line), &p.rows[line])
-		}
-		b = batch{}
 	}
-	return in.tx.err
+	return e.tx.err
 }
 
-func mergeFiles(ctx context.Context, in *inserter, spooled *Snapshot) error {
-	before, err := currentFiles(ctx, in.tx)
-	after, spoolErr := currentFiles(ctx, spooled.db)
-	if err := errors.Join(err, spoolErr); err != nil {
+func (e *edit) mergeFiles(ctx context.Context, spooled *Snapshot) error {
+	incoming, err := readFiles(ctx, spooled.db)
+	if err != nil {
 		return err
 	}
-	for name, hash := range before {
-		if after[name] != hash {
-			in.tx.write("UPDATE file SET removed = ? WHERE name = ? AND removed IS NULL", in.snapshot, name)
+	hashes, unchanged := map[string]digest{}, map[string]bool{}
+	for _, f := range incoming {
+		hashes[f.name] = f.hash
+		if id, stored := e.contents[f.hash]; stored {
+			if err := contentTable.check(ctx, e.tx, []int64{id}); err != nil {
+				return err
+			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(after)) {
-		hash := after[name]
-		if before[name] == hash {
+	for i, f := range e.files {
+		if f.removed != never {
 			continue
 		}
-		var content block.Sealed
-		err := spooled.db.QueryRowContext(ctx, "SELECT checksum, data FROM content WHERE hash = ?", hash[:]).
-			Scan(&content.Checksum, &content.Data)
+		if unchanged[f.name] = hashes[f.name] == f.hash; !unchanged[f.name] {
+			e.files[i].removed = e.next()
+		}
+	}
+	for _, f := range incoming {
+		if unchanged[f.name] {
+			continue
+		}
+		content, err := contentTable.read(ctx, spooled.db, f.content)
 		if err != nil {
 			return err
 		}
-		in.file(name, hash, content)
+		e.files = append(e.files, e.newFile(f.name, f.hash, content))
 	}
-	return in.tx.err
-}
-
-func currentFiles(ctx context.Context, q querier) (map[string]digest, error) {
-	files := map[string]digest{}
-	var name string
-	var hash []byte
-	s := stmt("SELECT name, hash FROM file JOIN content ON content.id = file.content WHERE removed IS NULL")
-	err := s.each(ctx, q, func() error {
-		if len(hash) != len(digest{}) {
-			return damaged("the hash of file %q has %d bytes", name, len(hash))
-		}
-		files[name] = digest(hash)
-		return nil
-	}, &name, &hash)
-	return files, err
+	return e.tx.err
 }

@@ -5,7 +5,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"cmt/snapshot"
@@ -53,9 +52,6 @@ func openDatabase(ctx context.Context, path, selector string) (*Snapshot, error)
 	db, err := openForReading(ctx, path)
 	if err != nil {
 		return nil, err
-	}
-	if err := db.findMisleading(ctx); err != nil {
-		return nil, errors.Join(db.explain(err), db.Close())
 	}
 	return openSnapshot(ctx, db, selector)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"sync"
 	"time"
 
@@ -28,19 +27,12 @@ func (b *batch) full() bool { return len(b.objects) == block.MaxObjects || b.byt
 
 // packed is a batch after all the work that needs no database.
 type packed struct {
-	bodies, managed block.Sealed
-	rows            []packedRow
-}
-
-// A packedRow is what the index will hold about one object.
-type packedRow struct {
-	snapshot.Ref
-	hash            digest
-	uid             types.UID
-	resourceVersion uint64
-	created         sql.NullInt64
-	labels, owners  string // JSON
-	pod             *podRow
+	objectType
+	parts   map[table]block.Sealed
+	entries []block.Entry
+	// These have a line for each entry.
+	hashes           []digest
+	resourceVersions []uint64
 }
 
 var builders = sync.Pool{New: func() any { return new(block.Builder) }}
@@ -48,62 +40,74 @@ var builders = sync.Pool{New: func() any { return new(block.Builder) }}
 func (b *batch) pack() packed {
 	builder := builders.Get().(*block.Builder)
 	defer builders.Put(builder)
-	p := packed{rows: make([]packedRow, len(b.objects))}
-	var pods podRows
-	for i, o := range b.objects {
-		var managedFields gjson.Result
-		p.rows[i], managedFields = newPackedRow(o)
-		lean := builder.Add(o.JSON, managedFields)
-		if o.GroupKind() == snapshot.PodKind {
-			p.rows[i].pod = pods.of(snapshot.Object{Ref: o.Ref, JSON: lean})
+	p := packed{objectType: typeOf(b.objects[0].Ref), parts: map[table]block.Sealed{}}
+	var hashes []byte
+	var pods podEncoder
+	var facts []block.Facts
+	for _, o := range b.objects {
+		m, hash := readMetadata(o), digestOf(o.JSON)
+		p.entries, p.resourceVersions = append(p.entries, m.Entry), append(p.resourceVersions, m.resourceVersion)
+		p.hashes, hashes = append(p.hashes, hash), append(hashes, hash[:]...)
+		if lean := builder.Add(o.JSON, m.managedFields); o.GroupKind() == snapshot.PodKind {
+			facts = append(facts, pods.facts(lean))
 		}
 	}
-	p.bodies, p.managed = builder.Seal()
+	p.parts[bodiesTable], p.parts[managedTable] = builder.Seal()
+	p.parts[entriesTable], p.parts[hashesTable] = block.SealEntries(p.entries), block.Seal(hashes)
+	if facts != nil {
+		p.parts[factsTable] = block.Seal(block.EncodeFacts(facts))
+	}
 	return p
 }
 
-func newPackedRow(o snapshot.Object) (row packedRow, managedFields gjson.Result) {
-	row = packedRow{Ref: o.Ref, hash: digestOf(o.JSON), labels: "{}", owners: "[]"}
+// metadata is what the store takes from an object's.
+type metadata struct {
+	block.Entry
+	resourceVersion uint64
+	managedFields   gjson.Result
+}
+
+func readMetadata(o snapshot.Object) metadata {
+	m := metadata{Entry: block.Entry{Namespace: o.Namespace, Name: o.Name}}
 	for key, value := range o.Get("metadata").ForEach {
 		switch {
 		case key.Str == "managedFields":
-			managedFields = value
+			m.managedFields = value
 		case key.Str == "uid":
-			row.uid = types.UID(value.String())
+			m.UID = packUID(value.String())
 		case key.Str == "resourceVersion":
-			row.resourceVersion = value.Uint()
+			m.resourceVersion = value.Uint()
 		case key.Str == "creationTimestamp":
 			if created, err := time.Parse(time.RFC3339, value.Str); err == nil {
-				row.created = toUnix(created)
+				m.Created = block.TimeOf(created)
 			}
 		case key.Str == "labels" && value.IsObject():
-			row.labels = value.Raw
+			m.Labels = value.Raw
 		case key.Str == "ownerReferences" && value.IsArray():
-			row.owners = value.Raw
+			m.Owners = value.Raw
 		}
 	}
-	return row, managedFields
+	return m
 }
 
-// packUID stores a UUID in 16 bytes. Any other text of just that length gets a
+// packUID stores a UUID in 16 bytes. Any other text of that length or more gets a
 // NUL appended, to tell the two apart.
-func packUID(uid types.UID) []byte {
-	if id, err := uuid.Parse(string(uid)); err == nil && id.String() == string(uid) {
-		return id[:]
+func packUID(uid string) string {
+	if id, err := uuid.Parse(uid); err == nil && id.String() == uid {
+		return string(id[:])
 	}
-	text := append([]byte{}, uid...)
-	if len(text) == len(uuid.Nil) {
-		text = append(text, 0)
+	if len(uid) >= len(uuid.Nil) {
+		return uid + "\x00"
 	}
-	return text
+	return uid
 }
 
-func unpackUID(data []byte) types.UID {
+func unpackUID(packed string) types.UID {
 	switch size := len(uuid.Nil); {
-	case len(data) == size:
-		return types.UID(uuid.UUID(data).String())
-	case len(data) == size+1 && data[size] == 0:
-		return types.UID(data[:size])
+	case len(packed) == size:
+		return types.UID(uuid.UUID([]byte(packed)).String())
+	case len(packed) > size:
+		return types.UID(packed[:len(packed)-1])
 	}
-	return types.UID(data)
+	return types.UID(packed)
 }

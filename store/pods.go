@@ -1,123 +1,112 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/selection"
 
 	"cmt/snapshot"
-	"cmt/snapshot/pod"
+	"cmt/store/internal/block"
 )
-
-// podColumns maps each of [snapshot.PodFields] to its column.
-var podColumns = map[string]string{"spec.nodeName": "p.node", "status.phase": "p.phase", "status.podIP": "p.ip"}
 
 // Pods implements [snapshot.Reader].
 func (s *Snapshot) Pods(ctx context.Context, q snapshot.Query, where fields.Selector) ([]snapshot.Pod, error) {
-	q.Kind = snapshot.PodKind
-	if where == nil {
-		where = fields.Everything()
+	search, err := s.searchForPods(ctx, q)
+	if err != nil {
+		return nil, s.vouch(ctx, err)
 	}
-	for _, r := range where.Requirements() {
-		if podColumns[r.Field] == "" {
-			return nil, fmt.Errorf("pods are not indexed by %s", r.Field)
+	if where != nil && !where.Empty() {
+		for _, r := range where.Requirements() {
+			if !snapshot.PodFields(snapshot.PodFacts{}).Has(r.Field) {
+				return nil, fmt.Errorf("pods are not indexed by %s", r.Field)
+			}
+		}
+		search.dense, search.factsTest = false, func() func(*block.Facts) bool {
+			return func(f *block.Facts) bool { return where.Matches((*podFields)(f)) }
 		}
 	}
-	current, err := derivedIsCurrent(ctx, s.db)
-	if err != nil {
-		return nil, s.db.explain(err)
-	}
-	if !current {
-		return s.derivePods(ctx, q, where)
-	}
-	pods, err := s.storedPods(ctx, q, where)
-	if err == nil && where.Empty() {
-		err = s.checkCount(q, len(pods))
-	}
-	slices.SortFunc(pods, func(a, b snapshot.Pod) int { return snapshot.CompareRefs(a.Ref, b.Ref) })
+	var states sharedJSON[snapshot.PodState]
+	var demands sharedJSON[snapshot.Demand]
+	pods, err := gather(ctx, s.db, search, func() func(row) (snapshot.Pod, error) {
+		entryOf, stateOf, demandOf := entryConverter(), remembering(states.parse), remembering(demands.parse)
+		return func(r row) (snapshot.Pod, error) {
+			entry, err := entryOf(r)
+			f := r.facts
+			p := snapshot.Pod{Entry: entry, PodFacts: snapshot.PodFacts{
+				Node: f.Node, Phase: corev1.PodPhase(f.Phase), IP: f.IP, LastRestart: f.LastRestart.UTC(),
+				PodState: stateOf(f.State), Demand: demandOf(f.Demand),
+			}}
+			return p, cmp.Or(err, r.checkParsed(p.PodState != nil && p.Demand != nil))
+		}
+	})
+	sortByRef(pods, func(p *snapshot.Pod) *snapshot.Ref { return &p.Ref })
 	return pods, s.vouch(ctx, err)
 }
 
-// storedPod holds the columns of table pod.
-type storedPod struct {
-	node, phase, ip string
-	lastRestart     sql.NullInt64
-	state, demand   int64
+// Tenants implements [snapshot.Reader].
+func (s *Snapshot) Tenants(ctx context.Context) ([]snapshot.Tenant, error) {
+	search, err := s.searchForPods(ctx, snapshot.Query{})
+	if err != nil {
+		return nil, s.vouch(ctx, err)
+	}
+	search.factsTest = func() func(*block.Facts) bool {
+		return func(f *block.Facts) bool { return !snapshot.PodFacts{Phase: corev1.PodPhase(f.Phase)}.Finished() }
+	}
+	var demands sharedJSON[snapshot.Demand]
+	tenants, err := gather(ctx, s.db, search, func() func(row) (snapshot.Tenant, error) {
+		demandOf := remembering(demands.parse)
+		return func(r row) (snapshot.Tenant, error) {
+			t := snapshot.Tenant{Node: r.facts.Node, Namespace: r.Namespace, Name: r.Name, Demand: demandOf(r.facts.Demand)}
+			return t, r.checkParsed(t.Demand != nil)
+		}
+	})
+	return tenants, s.vouch(ctx, err)
 }
 
-func (s *Snapshot) storedPods(ctx context.Context, q snapshot.Query, where fields.Selector) ([]snapshot.Pod, error) {
-	query, err := s.selecting(ctx,
-		entryColumns+", p.node, p.phase, p.ip, p.last_restart, p.state, p.demand FROM version v JOIN pod p ON p.id = v.id", q)
-	if err != nil {
-		return nil, err
-	}
-	for _, r := range where.Requirements() {
-		operator := " = ?"
-		if r.Operator == selection.NotEquals {
-			operator = " != ?"
-		}
-		query.and(podColumns[r.Field]+operator, r.Value)
-	}
-	room := 0
-	if where.Empty() {
-		room = s.room(q)
-	}
-	stored := make([]storedPod, 0, room)
-	var p storedPod
-	rows, err := s.scan(ctx, query, room, func() { stored = append(stored, p) },
-		&p.node, &p.phase, &p.ip, &p.lastRestart, &p.state, &p.demand)
-	if err != nil {
-		return nil, err
-	}
-	states, err := lookUp(ctx, s.db, "pod_state", stored, func(p *storedPod) int64 { return p.state }, parseJSON[snapshot.PodState])
-	if err != nil {
-		return nil, err
-	}
-	demands, err := lookUp(ctx, s.db, "pod_demand", stored, func(p *storedPod) int64 { return p.demand }, parseJSON[snapshot.Demand])
-	if err != nil {
-		return nil, err
-	}
-	pods := make([]snapshot.Pod, len(stored))
-	for i, p := range stored {
-		pods[i].PodFacts = snapshot.PodFacts{
-			Node: p.node, Phase: corev1.PodPhase(p.phase), IP: p.ip, LastRestart: fromUnix(p.lastRestart),
-			PodState: states[p.state], Demand: demands[p.demand],
-		}
-	}
-	return pods, s.resolve(ctx, rows, func(i int) *snapshot.Entry { return &pods[i].Entry })
+func (s *Snapshot) searchForPods(ctx context.Context, q snapshot.Query) (search, error) {
+	q.Kind = snapshot.PodKind
+	search, err := s.searchFor(ctx, q)
+	search.withFacts = true
+	return search, err
 }
 
-func parseJSON[T any](text string) (*T, error) {
-	if !jsontext.Value(text).IsValid(snapshot.Tolerant) {
-		return nil, errors.New("not JSON")
+// podFields gives [snapshot.PodFields] without making a map.
+type podFields block.Facts
+
+func (f *podFields) Has(field string) bool { return snapshot.PodFields(snapshot.PodFacts{}).Has(field) }
+
+func (f *podFields) Get(field string) string {
+	switch field {
+	case "spec.nodeName":
+		return f.Node
+	case "status.phase":
+		return f.Phase
+	case "status.podIP":
+		return f.IP
 	}
-	return snapshot.Decode[T](snapshot.Object{JSON: []byte(text)}), nil
+	return ""
 }
 
-// derivePods answers from the pods' bodies, in memory, for a file whose
-// derived tables are another version's. The file itself is left alone.
-func (s *Snapshot) derivePods(ctx context.Context, q snapshot.Query, where fields.Selector) ([]snapshot.Pod, error) {
-	entries, err := s.List(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	var pods []snapshot.Pod
-	next := 0
-	for o, err := range s.Load(ctx, entries, snapshot.Lean) {
-		if err != nil {
-			return nil, err
+// sharedJSON gives the same pointer for the same text, or nil if that is not JSON.
+type sharedJSON[T any] struct{ memo[string, *T] }
+
+func (s *sharedJSON[T]) parse(text string) *T {
+	value, _ := s.get(text, func() (*T, error) {
+		if !jsontext.Value(text).IsValid(snapshot.Tolerant) {
+			return nil, nil
 		}
-		if facts := pod.Facts(o); where.Matches(snapshot.PodFields(facts)) {
-			pods = append(pods, snapshot.Pod{Entry: entries[next], PodFacts: facts})
-		}
-		next++
+		return snapshot.Decode[T](snapshot.Object{JSON: []byte(text)}), nil
+	})
+	return value
+}
+
+func (r row) checkParsed(parsed bool) error {
+	if !parsed {
+		return damaged("the facts of %.200q are not JSON", r.ref(r.Namespace, r.Name))
 	}
-	return pods, nil
+	return nil
 }

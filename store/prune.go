@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"cmt/snapshot"
-	"cmt/store/internal/block"
 )
 
 // A Retention says which snapshots to keep: those that either field asks for.
@@ -103,103 +101,26 @@ func removeExpired(ctx context.Context, db *database, opts PruneOptions) (Pruned
 		return Pruned{}, err
 	}
 	defer tx.Rollback()
-	all, err := readHistory(ctx, tx)
+	r, err := readRoot(ctx, tx)
 	if err != nil {
 		return Pruned{}, err
 	}
-	expired := opts.Keep.expired(all, time.Now())
-	pruned := Pruned{Removed: expired, Kept: len(all) - len(expired)}
+	expired := opts.Keep.expired(r.history, time.Now())
+	pruned := Pruned{Removed: expired, Kept: len(r.history) - len(expired)}
 	switch {
 	case pruned.Kept == 0:
 		return Pruned{}, errors.New("that would leave no snapshot; to be rid of all, remove the file")
 	case opts.DryRun:
 		return pruned, nil
 	}
-	if err := prepareForWriting(ctx, tx); err != nil {
-		return Pruned{}, err
+	e, err := openEdit(ctx, tx)
+	if err != nil || len(expired) == 0 {
+		return pruned, err
 	}
-	if len(expired) == 0 {
-		return pruned, nil
+	if err := e.removeSnapshots(ctx, expired); err != nil {
+		return Pruned{}, tx.failure(err)
 	}
-	for _, m := range expired {
-		tx.write("DELETE FROM snapshot WHERE id = ?", m.Number)
-	}
-	if err := sweep(ctx, tx); err != nil {
-		return Pruned{}, err
-	}
-	return pruned, tx.commit(ctx)
-}
-
-// inNoSnapshot selects the versions or files that no snapshot has.
-const inNoSnapshot = "NOT EXISTS (SELECT 1 FROM snapshot s WHERE s.id >= added AND s.id < coalesce(removed, 1 << 62))"
-
-// sweep deletes all that no snapshot refers to.
-func sweep(ctx context.Context, tx *transaction) error {
-	dead, err := column[int64](ctx, tx, stmt("SELECT id FROM version WHERE "+inNoSnapshot+" ORDER BY id"))
-	if err != nil {
-		return err
-	}
-	tx.write("DELETE FROM version WHERE id"+inList, idList(dead))
-	tx.write("DELETE FROM pod WHERE id"+inList, idList(dead))
-	tx.write("DELETE FROM file WHERE " + inNoSnapshot)
-	for _, used := range []struct{ table, by string }{
-		{"content", "content FROM file"},
-		{"kind", "kind FROM version"},
-		{"namespace", "namespace FROM version"},
-		{"labelset", "labelset FROM version"},
-		{"ownerset", "ownerset FROM version"},
-		{"pod_state", "state FROM pod"},
-		{"pod_demand", "demand FROM pod"},
-	} {
-		tx.write("DELETE FROM " + used.table + " WHERE id NOT IN (SELECT " + used.by + ")")
-	}
-	tx.write("DELETE FROM block WHERE NOT EXISTS (SELECT 1 FROM version WHERE id >= block.id << ?1 AND id < (block.id + 1) << ?1)", lineBits)
-	for i, id := range dead {
-		dead[i], _ = splitID(id)
-	}
-	for _, blockID := range slices.Compact(dead) {
-		// After a failed write SQLite may have rolled back, and reads would mislead.
-		if tx.err != nil {
-			break
-		}
-		if err := thin(ctx, tx, blockID); err != nil {
-			return err
-		}
-	}
-	return tx.err
-}
-
-// thin empties the lines of a block that no version refers to. The others keep
-// their place, since an open reader may hold their ids.
-func thin(ctx context.Context, tx *transaction, blockID int64) error {
-	first := blockID << lineBits
-	live, err := column[int](ctx, tx, stmt("SELECT id - ?1 FROM version WHERE id >= ?1 AND id < ?2 ORDER BY id", first, first+1<<lineBits))
-	if err != nil || len(live) == 0 {
-		return err
-	}
-	var bodies, managed block.Sealed
-	err = tx.QueryRowContext(ctx, "SELECT bodies_checksum, bodies, managed_checksum, managed FROM block WHERE id = ?", blockID).
-		Scan(&bodies.Checksum, &bodies.Data, &managed.Checksum, &managed.Data)
-	if err = errors.Join(err, keepLines(&bodies, live), keepLines(&managed, live)); err != nil {
-		return damaged("block %d: %v", blockID, err)
-	}
-	tx.write("UPDATE block SET bodies_checksum = ?, bodies = ?, managed_checksum = ?, managed = ? WHERE id = ?",
-		bodies.Checksum, bodies.Data, managed.Checksum, managed.Data, blockID)
-	return tx.err
-}
-
-func keepLines(half *block.Sealed, live []int) error {
-	lines, err := half.Lines(new([]byte))
-	if err != nil {
-		return err
-	}
-	for line := range lines {
-		if _, kept := slices.BinarySearch(live, line); !kept {
-			lines[line] = nil
-		}
-	}
-	*half = block.Seal(append(bytes.Join(lines, []byte("\n")), '\n'))
-	return nil
+	return pruned, e.commit()
 }
 
 // quickToRewrite is the size of a file whose rewrite keeps readers waiting for
@@ -218,14 +139,6 @@ func shrink(ctx context.Context, db *database, routine bool) error {
 		}
 	}
 	// Without spilling, the whole file would pass through memory.
-	if _, err := db.ExecContext(ctx, "PRAGMA cache_spill = ON; VACUUM"); err != nil {
-		return err
-	}
-	// VACUUM has moved the pages, and can't share a transaction with their imprint.
-	tx, err := begin(ctx, db)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback()
-	return tx.commit(ctx)
+	_, err := db.ExecContext(ctx, "PRAGMA cache_spill = ON; VACUUM")
+	return err
 }

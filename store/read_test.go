@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -16,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
+	"cmt/store/internal/block"
 )
 
 func sampleDatabase(t *testing.T) string {
@@ -66,7 +69,9 @@ func TestEntriesKeepEveryFormOfUID(t *testing.T) {
 	}
 }
 
-func TestDerivedTablesOfAnotherVersion(t *testing.T) {
+func factsOfAnotherVersion(string) string { return "\x00in some other encoding" }
+
+func TestFactsOfAnotherVersion(t *testing.T) {
 	path := sampleDatabase(t)
 	onNode := func(source string) []snapshot.Pod {
 		pods, err := open(t, source).Pods(t.Context(), snapshot.Query{}, fields.OneTermEqualSelector("spec.nodeName", "n3"))
@@ -77,15 +82,17 @@ func TestDerivedTablesOfAnotherVersion(t *testing.T) {
 	if fpga := want[0].Requests["example.com/fpga"]; fpga.Value() != 1 {
 		t.Fatalf("requests are %v", want[0].Requests)
 	}
-	tamper(t, path, "DROP TABLE pod; CREATE TABLE pod (other); UPDATE meta SET value = '0' WHERE key = 'derived_version'")
+	forge(t, path, factsTable, factsOfAnotherVersion)
 	before := readBytes(t, path)
 	if diff := cmp.Diff(want, onNode(path), cmpopts.EquateEmpty()); diff != "" || readBytes(t, path) != before {
 		t.Errorf("reading changed the file, or gave other facts:\n%s", diff)
 	}
 
 	save(t, path, content{})
-	if current, err := derivedIsCurrent(t.Context(), open(t, path).db); !current {
-		t.Errorf("a write did not rebuild the tables (%v)", err)
+	for id, data := range valuesOf(t, open(t, path).db, factsTable) {
+		if !block.FactsAreCurrent(data) {
+			t.Errorf("a write did not rebuild the facts of block %d", id)
+		}
 	}
 	if diff := cmp.Diff(want, onNode(path+"@1")); diff != "" {
 		t.Errorf("the rebuilt facts differ:\n%s", diff)
@@ -94,13 +101,14 @@ func TestDerivedTablesOfAnotherVersion(t *testing.T) {
 
 func TestBadDatabases(t *testing.T) {
 	for want, statements := range map[string]string{
-		"newer cmt in format 2":             "PRAGMA user_version = 2",
-		"not a cmt database":                "PRAGMA application_id = 7",
-		"damaged: block 1: checksum":        "UPDATE block SET bodies = (SELECT bodies FROM block WHERE id = 2) WHERE id = 1",
-		"damaged: block 2 is missing":       "DELETE FROM block WHERE id = 2",
-		"damaged: the manifest":             "UPDATE snapshot SET manifest = x'00'",
-		"damaged: logs/shop/web-0":          "UPDATE content SET checksum = 1",
-		"rows are missing from table label": "DELETE FROM labelset",
+		"newer cmt in format 2":              "PRAGMA user_version = 2",
+		"not a cmt database":                 "PRAGMA application_id = 7",
+		"damaged: block_bodies 1: checksum":  "UPDATE block_bodies SET (checksum, data) = (SELECT checksum, data FROM block_bodies WHERE id = 3) WHERE id = 1",
+		"block_entries 3: it is missing":     "DELETE FROM block_entries WHERE id = 3",
+		"damaged: manifest 1: checksum":      "UPDATE manifest SET data = x'00'",
+		"damaged: manifest 1: it is missing": "DELETE FROM manifest",
+		"damaged: logs/shop/web-0":           "UPDATE content SET checksum = 1",
+		"damaged: directory":                 "DELETE FROM directory",
 	} {
 		path := sampleDatabase(t)
 		tamper(t, path, statements)
@@ -130,7 +138,7 @@ func killedMidWrite(t *testing.T) string {
 	tx, err := db.Begin()
 	check(t, err)
 	defer tx.Rollback()
-	_, err = tx.Exec("DELETE FROM version; UPDATE block SET bodies = zeroblob(500000)")
+	_, err = tx.Exec("DELETE FROM root; UPDATE block_bodies SET data = zeroblob(500000)")
 	check(t, err)
 
 	killed := tempPath(t, "killed.db")
@@ -184,8 +192,8 @@ func TestTenantsAreTheUnfinishedPodsOfOneSnapshot(t *testing.T) {
 	for _, phase := range []string{"Running", "Succeeded", "Failed"} {
 		save(t, path, pods(phase))
 	}
-	for _, derived := range []string{derivedVersion, "another"} {
-		tamper(t, path, "UPDATE meta SET value = '"+derived+"' WHERE key = 'derived_version'")
+	for round, change := range []func(string) string{replacing("", ""), factsOfAnotherVersion} {
+		forge(t, path, factsTable, change)
 		for number, want := range map[int64]string{1: "[a n1 1 b n1 2]", 2: "[a n1 1]", 3: "[a n1 1]"} {
 			tenants, err := at(t, path, number).Tenants(t.Context())
 			check(t, err)
@@ -194,7 +202,7 @@ func TestTenantsAreTheUnfinishedPodsOfOneSnapshot(t *testing.T) {
 				got = append(got, tenant.Namespace+" "+tenant.Node+" "+tenant.Requests.Cpu().String())
 			}
 			if slices.Sort(got); fmt.Sprint(got) != want {
-				t.Errorf("@%d, derived by %s: got %v, want %s", number, derived, got, want)
+				t.Errorf("@%d, round %d: got %v, want %s", number, round, got, want)
 			}
 		}
 	}
@@ -230,4 +238,60 @@ func TestALabelIsFoundHoweverItIsEscaped(t *testing.T) {
 	if err != nil || len(found) != 1 || found[0].Name != "escaped" {
 		t.Errorf("got %v, %v", found, err)
 	}
+}
+
+// scattered returns a snapshot whose objects lie in no order in the blocks of several.
+func scattered(t *testing.T) (*Snapshot, content) {
+	t.Helper()
+	random, path, c := rand.New(rand.NewPCG(1, 2)), tempPath(t, "s.db"), content{}
+	for round := range 6 {
+		for range 3000 >> round {
+			namespace := []string{"", "a", "a-b", "b", "c"}[random.IntN(5)]
+			c.with("Pod", namespace, fmt.Sprint("p", random.IntN(900)), fmt.Sprintf(`},"round":%d`, round))
+		}
+		save(t, path, c)
+	}
+	return open(t, path), c
+}
+
+func TestLookUpsAgreeWithTheWholeList(t *testing.T) {
+	s, c := scattered(t)
+	all, err := s.List(t.Context(), snapshot.Query{Kind: snapshot.PodKind})
+	check(t, err)
+	if len(all) != len(c) || !slices.IsSortedFunc(all, func(a, b snapshot.Entry) int { return snapshot.CompareRefs(a.Ref, b.Ref) }) {
+		t.Fatalf("got %d pods, want %d in order", len(all), len(c))
+	}
+	for _, namespaces := range [][]string{nil, {""}, {"a"}, {"a-b", "c"}, {"b"}, {"none"}} {
+		for _, name := range []string{"", "p0", "p1", "p450", "p899", "p99", "none"} {
+			want := slices.DeleteFunc(slices.Clone(all), func(e snapshot.Entry) bool {
+				return name != "" && e.Name != name || namespaces != nil && !slices.Contains(namespaces, e.Namespace)
+			})
+			got, err := s.List(t.Context(), snapshot.Query{Kind: snapshot.PodKind, Namespaces: namespaces, Name: name})
+			if err != nil || !slices.EqualFunc(got, want, func(a, b snapshot.Entry) bool { return a.ID == b.ID }) {
+				t.Errorf("%q in %q: got %d pods, want %d (%v)", name, namespaces, len(got), len(want), err)
+			}
+		}
+	}
+}
+
+func TestScanGivesEachObjectOnce(t *testing.T) {
+	s, c := scattered(t)
+	all, err := s.List(t.Context(), snapshot.Query{Kind: snapshot.PodKind})
+	check(t, err)
+	entries, got := snapshot.Pointers(all), make([]string, len(all))
+	scan := func() error {
+		return s.Scan(t.Context(), entries, func(objects iter.Seq2[int, snapshot.Object]) {
+			for i, o := range objects {
+				got[i] += string(o.JSON)
+			}
+		})
+	}
+	check(t, scan())
+	for i, e := range all {
+		if got[i] != c[e.String()] {
+			t.Fatalf("got %s for %s", got[i], e.Ref)
+		}
+	}
+	all[len(all)/2].ID = joinID(9999, 0)
+	wantError(t, scan(), "block_bodies 9999: it is missing")
 }

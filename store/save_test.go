@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,10 +66,12 @@ func TestOnlyChangesAreStored(t *testing.T) {
 	for _, c := range []content{sample(), sample(), changed} {
 		save(t, path, c)
 	}
-	var versions, contents int
-	check(t, open(t, path).db.QueryRow("SELECT (SELECT count(*) FROM version), (SELECT count(*) FROM content)").Scan(&versions, &contents))
-	if versions != 301+1 || contents != 3 {
-		t.Errorf("stored %d versions and %d contents, want 302 and 3", versions, contents)
+	db, bodies := open(t, path).db, 0
+	for _, data := range valuesOf(t, db, bodiesTable) {
+		bodies += strings.Count(data, "\n")
+	}
+	if contents := len(valuesOf(t, db, contentTable)); bodies != 301+1 || contents != 3 {
+		t.Errorf("stored %d bodies and %d contents, want 302 and 3", bodies, contents)
 	}
 }
 

@@ -6,28 +6,36 @@ import (
 	"slices"
 
 	"cmt/snapshot"
+	"cmt/store/internal/block"
 )
 
 var _ snapshot.Series = (*Snapshot)(nil)
 
 // History implements [snapshot.Series].
 func (s *Snapshot) History(ctx context.Context) ([]snapshot.Moment, error) {
-	all, err := readHistory(ctx, s.db)
+	now, err := readRoot(ctx, s.db)
 	if err != nil {
 		return nil, s.db.explain(err)
 	}
-	at := slices.IndexFunc(all, func(m snapshot.Moment) bool { return m.Number == s.Number })
-	if at < 0 {
+	at, found := now.history.from(s.Number)
+	if !found {
 		return nil, s.db.explain(prunedError(s.Number))
 	}
-	all[at].Selected = true
-	return all, nil
+	now.history[at].Selected = true
+	return now.history, nil
 }
 
 // At implements [snapshot.Series].
 func (s *Snapshot) At(ctx context.Context, number int64) (snapshot.Series, error) {
-	other := &Snapshot{Format: s.Format, Number: number, Total: s.Total, db: s.db}
-	if err := other.vouch(ctx, other.read(ctx)); err != nil {
+	other := &Snapshot{Format: s.Format, Number: number, Total: s.Total, db: s.db, index: s.index}
+	var err error
+	if number > s.index.root.lastSnapshot {
+		other.index, err = readIndex(ctx, s.db)
+	}
+	if err == nil {
+		err = other.readManifest(ctx)
+	}
+	if err := other.vouch(ctx, err); err != nil {
 		return nil, err
 	}
 	return other, nil
@@ -36,48 +44,48 @@ func (s *Snapshot) At(ctx context.Context, number int64) (snapshot.Series, error
 // Except implements [snapshot.Series]. Within one database its cost goes by
 // what has changed, and between two by the number of objects.
 func (s *Snapshot) Except(ctx context.Context, other snapshot.Reader) ([]snapshot.Entry, error) {
-	shared := map[string]bool{}
 	o, stored := other.(*Snapshot)
+	var theirs hashIndex
 	if stored {
-		// Even within one database, an object that changed back has a new version.
-		err := o.eachCandidate(ctx, s, func(_ int64, hash []byte) { shared[string(hash)] = true })
+		// Even within one database, an object that changed back is stored anew.
+		selections, err := o.unshared(ctx, s)
+		if err == nil {
+			theirs, err = indexHashes(ctx, o.db, selections)
+		}
 		if err := o.vouch(ctx, err); err != nil {
 			return nil, err
 		}
 	}
-	var ids []int64
-	err := s.eachCandidate(ctx, o, func(id int64, hash []byte) {
-		if !shared[string(hash)] {
-			ids = append(ids, id)
-		}
-	})
 	var entries []snapshot.Entry
+	mine, err := s.unshared(ctx, o)
 	if err == nil {
-		entries, err = s.entriesOf(ctx, ids)
+		err = theirs.cancelOut(ctx, s.db, mine)
+	}
+	if err == nil {
+		entries, err = s.entriesOf(ctx, mine)
 	}
 	return entries, s.vouch(ctx, err)
 }
 
-// eachCandidate visits the versions of s, but for those that other, which may
-// be nil, is known to share. Each statement repeats the condition of its
-// partial index, for SQLite to use that.
-func (s *Snapshot) eachCandidate(ctx context.Context, other *Snapshot, visit func(id int64, hash []byte)) error {
-	const selectWhere = "SELECT id, hash FROM version WHERE "
-	var query statement
-	switch {
-	case other == nil || !s.sharesFileWith(other):
-		query = stmt(selectWhere+inSnapshot, s.Number)
-	case other.Number > s.Number:
-		query = stmt(selectWhere+"removed IS NOT NULL AND removed > ?1 AND removed <= ?2 AND added <= ?1", s.Number, other.Number)
-	default:
-		query = stmt(selectWhere+"added > 1 AND added > ?2 AND "+inSnapshot, s.Number, other.Number)
+// unshared selects the objects of s, but for those that other, which may be nil,
+// is known to have in the same place.
+func (s *Snapshot) unshared(ctx context.Context, other *Snapshot) ([]selection, error) {
+	x, pick := s.index, func(shelf *shelf) block.Lines { return shelf.in(s.Number) }
+	if other != nil && s.sharesFileWith(other) {
+		if other.Number > x.root.lastSnapshot {
+			x = other.index
+		}
+		pick = func(shelf *shelf) block.Lines { return shelf.in(s.Number).Without(shelf.in(other.Number)) }
 	}
-	var id int64
-	var hash []byte
-	return query.each(ctx, s.db, func() error {
-		visit(id, hash)
-		return nil
-	}, &id, &hash)
+	var selections []selection
+	for _, t := range sortedTypes(x.root.directories) {
+		d, err := x.directory(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		selections = append(selections, d.choose(t, pick)...)
+	}
+	return selections, nil
 }
 
 func (s *Snapshot) sharesFileWith(other *Snapshot) bool {
@@ -89,23 +97,64 @@ func (s *Snapshot) sharesFileWith(other *Snapshot) bool {
 	return err == nil && otherErr == nil && os.SameFile(mine, theirs)
 }
 
-// entriesOf returns the entries of versions, in the order of their ids.
-func (s *Snapshot) entriesOf(ctx context.Context, ids []int64) ([]snapshot.Entry, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	rows, err := s.scan(ctx, stmt("SELECT "+entryColumns+" FROM version v WHERE v.id"+inList, idList(ids)), len(ids), nil)
-	if err != nil {
-		return nil, err
-	}
-	return s.entries(ctx, rows)
+// entriesOf returns the entries of the selected objects, in their order.
+func (s *Snapshot) entriesOf(ctx context.Context, selections []selection) ([]snapshot.Entry, error) {
+	selections = slices.DeleteFunc(slices.Clone(selections), func(s selection) bool { return s.lines.Len() == 0 })
+	return gather(ctx, s.db, search{selections: selections, dense: true}, entryConverter)
 }
 
 // LastChange implements [snapshot.Series].
 func (s *Snapshot) LastChange(ctx context.Context, ref snapshot.Ref) (int64, error) {
-	var number int64
-	err := s.db.QueryRowContext(ctx, `SELECT coalesce(max(iif(removed <= ?1, removed, added)), 0) FROM version
-		WHERE +added <= ?1 AND name = ?2 AND namespace = (SELECT id FROM namespace WHERE value = ?3) AND kind`+inList,
-		s.Number, ref.Name, ref.Namespace, idList(s.typeIDs(ref.GroupKind()))).Scan(&number)
+	number, err := s.index.lastChange(ctx, ref, s.Number, func(shelf *shelf) block.Lines { return shelf.in(s.Number) })
+	if number == 0 && err == nil {
+		number, err = s.lastRemoval(ctx, ref)
+	}
 	return number, s.vouch(ctx, err)
+}
+
+// lastRemoval reads what only earlier snapshots have. A prune could take that at
+// any moment, so it does so in a transaction.
+func (s *Snapshot) lastRemoval(ctx context.Context, ref snapshot.Ref) (int64, error) {
+	tx, err := begin(ctx, s.db)
+	if err != nil {
+		return 0, err
+	}
+	defer tx.Rollback()
+	x, err := readIndex(ctx, tx)
+	if err != nil {
+		return 0, err
+	}
+	return x.lastChange(ctx, ref, s.Number, func(shelf *shelf) block.Lines { return shelf.in(shelf.added) })
+}
+
+// lastChange returns when an object last came or went up to a snapshot, as far
+// as the lines that pick gives tell.
+func (x *index) lastChange(ctx context.Context, ref snapshot.Ref, upTo int64, pick func(*shelf) block.Lines) (last int64, err error) {
+	q := snapshot.Query{Namespaces: []string{ref.Namespace}, Name: ref.Name}
+	for _, t := range x.types[ref.GroupKind()] {
+		d, err := x.directory(ctx, t)
+		if err != nil {
+			return 0, err
+		}
+		for _, s := range slices.Backward(d) {
+			lines := pick(&s)
+			if s.added > upTo || lines.Len() == 0 || !s.mayHold(q) {
+				continue
+			}
+			var entries block.Entries
+			if err := entriesTable.decode(ctx, x.q, s.block, func(data string) error { return entries.Decode(data, lines) }); err != nil {
+				return 0, err
+			}
+			narrow(&lines, entries[:], entryTest(q)())
+			for line := range lines.All() {
+				if last = max(last, s.added); s.removed(line) <= upTo {
+					last = max(last, s.removed(line))
+				}
+			}
+			if lines.Len() > 0 {
+				break // Any other block that has it is older.
+			}
+		}
+	}
+	return last, nil
 }

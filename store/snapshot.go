@@ -2,15 +2,12 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/go-json-experiment/json"
 
 	"cmt/snapshot"
-	"cmt/store/internal/block"
 )
 
 // DatabaseFormat is the [Snapshot.Format] of a cmt database.
@@ -26,71 +23,71 @@ type Snapshot struct {
 	Total  int
 
 	db       *database
+	index    *index
 	manifest *snapshot.Manifest
-	types    map[int64]objectType
 }
 
 // openSnapshot picks a snapshot of db, and takes over closing db.
 func openSnapshot(ctx context.Context, db *database, selector string) (*Snapshot, error) {
-	all, err := readHistory(ctx, db)
-	s := &Snapshot{Format: DatabaseFormat, Total: len(all), db: db}
+	x, err := readIndex(ctx, db)
+	s := &Snapshot{Format: DatabaseFormat, Total: len(x.root.history), db: db, index: x}
 	if err == nil {
-		s.Number, err = all.pick(selector)
+		s.Number, err = x.root.history.pick(selector)
 	}
 	if err != nil {
 		return nil, errors.Join(db.explain(err), db.Close())
 	}
-	if err := s.vouch(ctx, s.read(ctx)); err != nil {
+	if err := s.vouch(ctx, s.readManifest(ctx)); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
 }
 
-func (s *Snapshot) read(ctx context.Context) (err error) {
-	if err := s.db.misleading[s.Number]; err != nil {
-		return err
-	}
+func (s *Snapshot) readManifest(ctx context.Context) (err error) {
 	if s.manifest, err = readManifest(ctx, s.db, s.Number); err != nil {
 		return err
 	}
-	if s.types, err = readTypes(ctx, s.db); err != nil {
-		return err
+	for _, k := range s.manifest.Kinds {
+		if s.index.types[k.GroupKind()] == nil || k.Count <= 0 {
+			return damaged("its index and its manifest disagree about the kind %.80q", k.GroupKind())
+		}
 	}
-	return s.checkTypes()
+	return nil
 }
 
 func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manifest, error) {
-	data, err := unseal(ctx, q, "the manifest", stmt("SELECT checksum, manifest FROM snapshot WHERE id = ?", number))
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, prunedError(number)
-	} else if err != nil {
-		return nil, err
-	}
-	if len(data) > snapshot.MaxManifestBytes {
-		return nil, damaged("the manifest is larger than any that cmt writes")
-	}
 	m := new(snapshot.Manifest)
-	if err := json.Unmarshal(data, m, snapshot.Tolerant); err != nil {
-		return nil, damaged("the manifest: %v", err)
+	return m, manifestTable.decode(ctx, q, number, func(data string) error {
+		if len(data) > snapshot.MaxManifestBytes {
+			return errors.New("larger than any that cmt writes")
+		}
+		return json.Unmarshal([]byte(data), m, snapshot.Tolerant)
+	})
+}
+
+// vouch ends a read that failed with err, or did not. A reader holds no lock
+// between statements, so a prune may have come in between; but a number is never
+// used again, so a snapshot that is there after a read was there all along.
+func (s *Snapshot) vouch(ctx context.Context, err error) error {
+	if s.db.path == "" {
+		return s.db.explain(err)
 	}
-	return m, nil
+	var exists bool
+	lookErr := s.db.QueryRowContext(ctx, "SELECT count(*) > 0 FROM manifest WHERE id = ?", s.Number).Scan(&exists)
+	if lookErr == nil && !exists {
+		var now *root
+		if now, lookErr = readRoot(ctx, s.db); lookErr == nil && !now.history.has(s.Number) {
+			err = prunedError(s.Number)
+		}
+	}
+	if err == nil {
+		err = lookErr
+	}
+	return s.db.explain(err)
 }
 
 func prunedError(number int64) error {
 	return fmt.Errorf("snapshot @%d was %w", number, snapshot.ErrPruned)
-}
-
-// unseal returns the data behind a statement that selects a checksum and a blob.
-func unseal(ctx context.Context, q querier, what string, query statement) ([]byte, error) {
-	var sealed block.Sealed
-	if err := q.QueryRowContext(ctx, query.sql, query.args...).Scan(&sealed.Checksum, &sealed.Data); err != nil {
-		return nil, err
-	}
-	data, err := sealed.Open()
-	if err != nil {
-		return nil, damaged("%s: %v", what, err)
-	}
-	return data, nil
 }
 
 // Close releases the database.
@@ -98,24 +95,3 @@ func (s *Snapshot) Close() error { return s.db.Close() }
 
 // Manifest implements [snapshot.Reader].
 func (s *Snapshot) Manifest() *snapshot.Manifest { return s.manifest }
-
-// Files implements [snapshot.Reader].
-func (s *Snapshot) Files(ctx context.Context, prefix string) ([]string, error) {
-	// No byte of UTF-8 is 0xff, so that bounds the names with this prefix.
-	names, err := column[string](ctx, s.db, stmt(
-		"SELECT name FROM file WHERE "+inSnapshot+" AND name >= ?2 AND name < ?3 ORDER BY name", s.Number, prefix, prefix+"\xff"))
-	return names, s.vouch(ctx, err)
-}
-
-// ReadFile implements [snapshot.Reader].
-func (s *Snapshot) ReadFile(ctx context.Context, name string) ([]byte, error) {
-	data, err := unseal(ctx, s.db, name, stmt(
-		"SELECT checksum, data FROM file JOIN content ON content.id = file.content WHERE "+inSnapshot+" AND name = ?2", s.Number, name))
-	if errors.Is(err, sql.ErrNoRows) {
-		err = fmt.Errorf("%s: %w", name, fs.ErrNotExist)
-	}
-	if err != nil {
-		return nil, s.vouch(ctx, err)
-	}
-	return data, nil
-}

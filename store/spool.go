@@ -5,13 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/version"
 
 	"cmt/snapshot"
@@ -30,15 +28,7 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 		return nil, db.explain(err)
 	}
 	defer tx.Rollback()
-	if err := createTables(ctx, tx.Tx); err != nil {
-		return nil, db.explain(err)
-	}
-	in, err := newInserter(ctx, tx, 1)
-	if err != nil {
-		return nil, db.explain(err)
-	}
-
-	s := newSpool(ctx, in)
+	s := newSpool(ctx, newEdit(tx))
 	manifest, err := src(ctx, s)
 	if cause := s.close(); ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -48,18 +38,15 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 	if err != nil {
 		return nil, sourceError{err}
 	}
-	manifest.Kinds = s.kindCounts()
-	if manifest.Checksum, err = checksumOfSpool(ctx, tx, manifest); err != nil {
+	for name, f := range s.files {
+		s.sum.toggleFile(name, f.hash)
+		s.edit.files = append(s.edit.files, f)
+	}
+	manifest.Kinds, manifest.Checksum = s.kindCounts(), s.sum.text(manifest)
+	if err := s.edit.addManifest(manifest); err != nil {
 		return nil, db.explain(err)
 	}
-	if err := in.manifest(manifest); err != nil {
-		return nil, db.explain(err)
-	}
-	// Building the indexes last takes half the time of keeping them up to date.
-	if _, err := tx.ExecContext(ctx, indexesSQL); err != nil {
-		return nil, db.explain(err)
-	}
-	return manifest, db.explain(tx.commit(ctx))
+	return manifest, db.explain(s.edit.commit())
 }
 
 // A sourceError is a failure of what was being read, not of the store.
@@ -81,32 +68,37 @@ type spool struct {
 	fail    context.CancelCauseFunc
 
 	// These belong to the inserting goroutine until the queue has drained.
-	in     *inserter
+	edit   *edit
+	sum    checksum
+	files  map[string]file
 	seen   map[digest]seenObject
-	counts map[schema.GroupKind]*snapshot.KindCount
+	counts map[groupKind]*snapshot.KindCount
 }
 
 type seenObject struct {
-	id              int64
+	objectType      *objectType
+	shelf, line     int32
+	hash            digest
 	resourceVersion uint64
 }
 
-func newSpool(ctx context.Context, in *inserter) *spool {
+func newSpool(ctx context.Context, e *edit) *spool {
 	s := &spool{
 		batches: map[objectType]*batch{},
 		queue:   make(chan chan func(), 2*runtime.GOMAXPROCS(0)),
 		drained: make(chan struct{}),
-		in:      in,
+		edit:    e,
+		files:   map[string]file{},
 		seen:    map[digest]seenObject{},
-		counts:  map[schema.GroupKind]*snapshot.KindCount{},
+		counts:  map[groupKind]*snapshot.KindCount{},
 	}
 	s.failed, s.fail = context.WithCancelCause(ctx)
 	go func() {
 		defer close(s.drained)
 		for promise := range s.queue {
 			insert := <-promise
-			if insert(); in.tx.err != nil {
-				s.fail(in.tx.err)
+			if insert(); e.tx.err != nil {
+				s.fail(e.tx.err)
 			}
 		}
 	}()
@@ -144,7 +136,7 @@ func (s *spool) WriteFile(f snapshot.File) error {
 	}
 	s.enqueue(func() func() {
 		hash, content := digestOf(f.Data), block.Seal(f.Data)
-		return func() { s.in.file(f.Name, hash, content) }
+		return func() { s.files[f.Name] = s.edit.newFile(f.Name, hash, content) }
 	})
 	return context.Cause(s.failed)
 }
@@ -160,9 +152,7 @@ func (s *spool) flush(t objectType) {
 }
 
 func (s *spool) flushAll() {
-	for _, t := range slices.SortedFunc(maps.Keys(s.batches), func(a, b objectType) int {
-		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.apiVersion, b.apiVersion))
-	}) {
+	for _, t := range sortedTypes(s.batches) {
 		s.flush(t)
 	}
 }
@@ -173,27 +163,28 @@ func (s *spool) close() error {
 	close(s.queue)
 	<-s.drained
 	s.fail(nil)
-	return s.in.tx.err
+	return s.edit.tx.err
 }
 
+// insert adds a block, and keeps one of any two objects with the same name.
 func (s *spool) insert(p packed) {
-	first := s.in.block(p)
-	for line := range p.rows {
-		row, id := &p.rows[line], first+int64(line)
-		kind := row.GroupKind()
-		identity := digestOf([]byte(strings.Join([]string{kind.Group, kind.Kind, row.Namespace, row.Name}, "\x00")))
-		earlier, repeated := s.seen[identity]
-		switch {
-		case !repeated:
-			s.count(row.Ref)
-		case earlier.resourceVersion > row.resourceVersion:
-			continue
-		default:
-			s.in.tx.write("DELETE FROM version WHERE id = ?", earlier.id)
-			s.in.tx.write("DELETE FROM pod WHERE id = ?", earlier.id)
+	t, kind := new(p.objectType), p.groupKind()
+	s.edit.addBlock(p)
+	shelf := int32(len(s.edit.directories[*t]) - 1)
+	for line, e := range p.entries {
+		identity := digestOf([]byte(strings.Join([]string{kind.Group, kind.Kind, e.Namespace, e.Name}, "\x00")))
+		kept := seenObject{t, shelf, int32(line), p.hashes[line], p.resourceVersions[line]}
+		s.sum.toggle(kept.hash)
+		if dropped, repeated := s.seen[identity]; repeated {
+			if dropped.resourceVersion > kept.resourceVersion {
+				kept, dropped = dropped, kept
+			}
+			s.sum.toggle(dropped.hash)
+			s.edit.directories[*dropped.objectType][dropped.shelf].lines.Remove(int(dropped.line))
+		} else {
+			s.count(t.ref(e.Namespace, e.Name))
 		}
-		s.seen[identity] = seenObject{id, row.resourceVersion}
-		s.in.version(id, row)
+		s.seen[identity] = kept
 	}
 }
 

@@ -93,7 +93,7 @@ func (w *summingWriter) WriteObject(o snapshot.Object) error {
 	hash := digestOf(o.JSON)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.sum.toggle(hash[:])
+	w.sum.toggle(hash)
 	return nil
 }
 
@@ -101,6 +101,6 @@ func (w *summingWriter) WriteFile(f snapshot.File) error {
 	hash := digestOf(f.Data)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.sum.toggleFile(f.Name, hash[:])
+	w.sum.toggleFile(f.Name, hash)
 	return nil
 }

@@ -1,14 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"context"
-	"database/sql"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
-	"time"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,65 +15,41 @@ import (
 
 // A verifier checks a database, in one transaction so that it sees no write.
 type verifier struct {
-	Verification
-	tx querier
-	// steps holds, by snapshot number, how the content differs from that before.
-	steps map[int64]*tally
-	// misleading holds the damaged snapshots whose readers might not notice.
-	misleading map[int64]error
-	// lastMisleading is the latest such damage found.
-	lastMisleading error
-}
+	tx   querier
+	root *root
 
-func newVerifier(tx querier) *verifier {
-	return &verifier{tx: tx, steps: map[int64]*tally{}, misleading: map[int64]error{}}
+	mu sync.Mutex
+	Verification
+	// steps holds how the content of each snapshot differs from the one before.
+	steps []tally
 }
 
 // A tally sums up the objects and files of a snapshot, or a change to them.
 type tally struct {
-	sum     checksum
-	objects int
-	// Damage is misleading unless a checksum shows it to whoever reads that part.
-	damaged, misleading int
-}
-
-// A span is the snapshots that have a version or a file.
-type span struct {
-	added   int64
-	removed sql.NullInt64
-}
-
-func (v *verifier) count(in span, part tally) {
-	for sign, number := range map[int]sql.NullInt64{+1: {Int64: in.added, Valid: true}, -1: in.removed} {
-		if !number.Valid {
-			continue
-		}
-		if v.steps[number.Int64] == nil {
-			v.steps[number.Int64] = new(tally)
-		}
-		v.steps[number.Int64].add(sign, part)
-	}
+	sum              checksum
+	objects, damaged int
 }
 
 func (t *tally) add(sign int, part tally) {
-	t.sum.toggle(part.sum[:])
+	t.sum.toggle(digest(part.sum))
 	t.objects += sign * part.objects
 	t.damaged += sign * part.damaged
-	t.misleading += sign * part.misleading
 }
 
-// failed records err if it is damage, and returns any other error.
-func (v *verifier) failed(part *tally, err error) error {
-	damage, ok := errors.AsType[damageError](err)
-	if !ok {
-		return err
+// count adds part to the snapshots from added up to removed. If err is damage,
+// it records that too, and it returns any other error.
+func (v *verifier) count(added, removed int64, part tally, err error) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if damage, ok := errors.AsType[damageError](err); ok {
+		v.problem(damage.how.Error())
+		part.damaged, err = 1, nil
 	}
-	v.problem(damage.how.Error())
-	part.damaged = 1
-	if !errors.Is(damage.how, block.ErrChecksum) {
-		part.misleading, v.lastMisleading = 1, err
-	}
-	return nil
+	from, _ := v.root.history.from(added)
+	to, _ := v.root.history.from(max(added, removed))
+	v.steps[from].add(+1, part)
+	v.steps[to].add(-1, part)
+	return err
 }
 
 func verifyDatabase(ctx context.Context, path string) (Verification, error) {
@@ -86,151 +58,145 @@ func verifyDatabase(ctx context.Context, path string) (Verification, error) {
 		return Verification{}, err
 	}
 	defer db.Close()
-	tx, err := db.BeginTx(ctx, nil)
+	tx, err := begin(ctx, db)
 	if err != nil {
 		return Verification{}, db.explain(err)
 	}
 	defer tx.Rollback()
-	v := newVerifier(tx)
+	v := &verifier{tx: tx}
 	err = v.run(ctx)
+	slices.Sort(v.Problems)
 	return v.Verification, db.explain(err)
 }
 
-func (v *verifier) run(ctx context.Context) error {
-	for _, check := range []func(context.Context) error{v.structure, v.objects, v.files, v.snapshots} {
-		if err := check(ctx); err != nil {
+func (v *verifier) run(ctx context.Context) (err error) {
+	if v.root, err = readRoot(ctx, v.tx); err != nil {
+		return err
+	}
+	if len(v.root.history) == 0 {
+		return damaged("it holds no snapshot")
+	}
+	v.steps = make([]tally, len(v.root.history)+1)
+	// A fault in SQLite's own pages puts every snapshot in doubt.
+	if err := v.count(0, never, tally{}, checkStructure(ctx, v.tx)); err != nil {
+		return err
+	}
+	for _, t := range sortedTypes(v.root.directories) {
+		if err := v.objects(ctx, t); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// structure checks SQLite's own trees. A fault there puts every snapshot in doubt.
-func (v *verifier) structure(ctx context.Context) error {
-	faults, err := column[string](ctx, v.tx, stmt("PRAGMA integrity_check(1)"))
-	if err != nil || slices.Equal(faults, []string{"ok"}) {
+	if err := v.files(ctx); err != nil {
 		return err
 	}
-	fault := strings.Join(faults, "\n")
-	var all tally
-	err = v.failed(&all, damaged("SQLite finds a fault: %s", fault[strings.LastIndex(fault, "\n")+1:])) // under a heading
-	v.count(span{}, all)
-	return err
+	return v.snapshots(ctx)
 }
 
-// An indexRow is all that the tables say of one version, in comparable form.
-type indexRow struct {
+func (v *verifier) objects(ctx context.Context, t objectType) error {
+	d, err := readDirectory(ctx, v.tx, v.root.directories[t])
+	if err != nil {
+		return v.count(0, never, tally{}, err)
+	}
+	return shareOut(ctx, len(d), func(ctx context.Context, next func() (int, bool)) error {
+		b := storedBlock{q: v.tx, objectType: t}
+		for i, more := next(); more; i, more = next() {
+			s := &d[i]
+			unreadable := b.read(ctx, s)
+			for line := range s.lines.All() {
+				err := unreadable
+				if err == nil {
+					err = b.check(ctx, s, line)
+				}
+				if err := v.count(s.added, s.removed(line), tally{sum: checksum(b.hashes[line]), objects: 1}, err); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// A storedBlock is all parts of one block.
+type storedBlock struct {
+	q querier
 	objectType
-	namespace, name, uid, labels, owners, hash string
-	created                                    time.Time
-	// Those below are empty for anything but a pod.
-	node, phase, ip, state, demand string
-	lastRestart                    time.Time
+	objects inflater
+	entries block.Entries
+	hashes  [block.MaxObjects]digest
+	facts   block.AllFacts
+	// hasFacts is set for pods, unless another version of cmt derived theirs.
+	hasFacts bool
+	pods     podEncoder
 }
 
-// objects derives each row of the index again from its object.
-func (v *verifier) objects(ctx context.Context) error {
-	withPods, err := derivedIsCurrent(ctx, v.tx)
+func (b *storedBlock) read(ctx context.Context, s *shelf) error {
+	err := readHashes(ctx, b.q, []selection{{b.objectType, s.block, s.lines}}, func(_, line int, hash digest) { b.hashes[line] = hash })
 	if err != nil {
 		return err
 	}
-	podColumns, podTables := "'', '', '', '', '', NULL", ""
-	if withPods {
-		podColumns = `ifnull(p.node, ''), ifnull(p.phase, ''), ifnull(p.ip, ''), ifnull(s.value, ''), ifnull(d.value, ''), p.last_restart`
-		podTables = "LEFT JOIN pod p ON p.id = v.id LEFT JOIN pod_state s ON s.id = p.state LEFT JOIN pod_demand d ON d.id = p.demand"
-	}
-	query := stmt(`SELECT v.id, v.added, v.removed, ifnull(k.api_version, ''), ifnull(k.kind, ''), ifnull(n.value, '?'),
-		v.name, v.uid, ifnull(l.value, ''), ifnull(o.value, ''), v.hash, v.created, ` + podColumns + ` FROM version v
-		LEFT JOIN kind k ON k.id = v.kind LEFT JOIN namespace n ON n.id = v.namespace
-		LEFT JOIN labelset l ON l.id = v.labelset AND l.kind = v.kind
-		LEFT JOIN ownerset o ON o.id = v.ownerset AND o.kind = v.kind ` + podTables + " ORDER BY v.id")
-
-	var id int64
-	var in span
-	var row indexRow
-	var created, lastRestart sql.NullInt64
-	var blocks inflater
-	return query.each(ctx, v.tx, func() error {
-		row.created, row.lastRestart = fromUnix(created), fromUnix(lastRestart)
-		part := tally{objects: 1}
-		part.sum.toggle([]byte(row.hash))
-		body, err := blocks.object(ctx, v.tx, id, snapshot.Whole)
-		if err == nil {
-			err = checkRow(row, body, withPods)
-		}
-		err = v.failed(&part, err)
-		v.count(in, part)
+	err = entriesTable.decode(ctx, b.q, s.block, func(data string) error { return b.entries.Decode(data, s.lines) })
+	if err != nil || b.groupKind() != snapshot.PodKind {
 		return err
-	}, &id, &in.added, &in.removed, &row.apiVersion, &row.kind, &row.namespace, &row.name, &row.uid, &row.labels, &row.owners,
-		&row.hash, &created, &row.node, &row.phase, &row.ip, &row.state, &row.demand, &lastRestart)
+	}
+	return factsTable.decode(ctx, b.q, s.block, func(data string) error {
+		if b.hasFacts = block.FactsAreCurrent(data); !b.hasFacts {
+			return nil
+		}
+		return b.facts.Decode(data, s.lines)
+	})
 }
 
-func checkRow(got indexRow, body []byte, withPods bool) error {
+// check derives all that is stored about one object again from its body.
+func (b *storedBlock) check(ctx context.Context, s *shelf, line int) error {
+	body, err := b.objects.object(ctx, b.q, joinID(s.block, line), snapshot.Whole, nil)
+	if err != nil {
+		return err
+	}
 	o, err := snapshot.NewObject(body, schema.GroupVersionKind{})
 	if err != nil || !jsontext.Value(body).IsValid(snapshot.Tolerant) {
-		return damaged("what is stored for the %.80s %.80q is not an object", got.kind, got.name)
+		return damaged("what is stored for the %.80s %.80q is not an object", b.kind, b.entries[line].Name)
 	}
-	row, _ := newPackedRow(o)
-	want := indexRow{
-		objectType: typeOf(o.Ref), namespace: o.Namespace, name: o.Name, uid: string(packUID(row.uid)),
-		labels: row.labels, owners: row.owners, hash: string(row.hash[:]), created: fromUnix(row.created),
-	}
-	if withPods && o.GroupKind() == snapshot.PodKind {
-		p := new(podRows).of(o)
-		want.node, want.phase, want.ip, want.lastRestart = p.Node, string(p.Phase), p.IP, fromUnix(toUnix(p.LastRestart))
-		want.state, want.demand = p.state, p.demand
-	}
-	if got != want {
+	if typeOf(o.Ref) != b.objectType || readMetadata(o).Entry != b.entries[line] || digestOf(body) != b.hashes[line] ||
+		!s.mayHold(snapshot.Query{Namespaces: []string{o.Namespace}, Name: o.Name}) ||
+		b.hasFacts && b.pods.facts(b.objects.bodies.lines[line]) != b.facts[line] {
 		return damaged("the index is wrong about %s", o.Ref)
 	}
 	return nil
 }
 
 func (v *verifier) files(ctx context.Context) error {
-	var name string
-	var in span
-	var hash []byte
-	var content block.Sealed
-	query := stmt(`SELECT name, added, removed, hash, ifnull(checksum, -1) & 0xffffffff, data
-		FROM file LEFT JOIN content ON content.id = file.content`)
-	return query.each(ctx, v.tx, func() error {
+	files, err := readFiles(ctx, v.tx)
+	if err != nil {
+		return v.count(0, never, tally{}, err)
+	}
+	for _, f := range files {
 		var part tally
-		part.sum.toggleFile(name, hash)
-		data, err := content.Open()
-		if sum := digestOf(data); err == nil && !bytes.Equal(sum[:], hash) {
-			err = errors.New("hash does not match")
+		part.sum.toggleFile(f.name, f.hash)
+		data, err := f.read(ctx, v.tx)
+		if err == nil && digestOf(data) != f.hash {
+			err = damaged("%s: hash does not match", f.name)
 		}
-		if err != nil {
-			err = v.failed(&part, damaged("%s: %w", name, err))
+		if err := v.count(f.added, f.removed, part, err); err != nil {
+			return err
 		}
-		v.count(in, part)
-		return err
-	}, &name, &in.added, &in.removed, &hash, &content.Checksum, &content.Data)
+	}
+	return nil
 }
 
 // snapshots holds what each snapshot has against what its manifest says.
 func (v *verifier) snapshots(ctx context.Context) error {
-	all, err := readHistory(ctx, v.tx)
-	if err != nil {
-		return err
-	}
-	if len(all) == 0 {
-		return damaged("it holds no snapshot")
-	}
-	var running tally
-	steps := slices.Sorted(maps.Keys(v.steps))
-	for _, moment := range all {
-		for ; len(steps) > 0 && steps[0] <= moment.Number; steps = steps[1:] {
-			running.add(+1, *v.steps[steps[0]])
-		}
-		found := running
-		if err := v.failed(&found, v.checkManifest(ctx, moment, found)); err != nil {
+	var found tally
+	for i, moment := range v.root.history {
+		found.add(+1, v.steps[i])
+		err := v.checkManifest(ctx, moment, found)
+		damage, isDamage := errors.AsType[damageError](err)
+		switch {
+		case isDamage:
+			v.problem(damage.how.Error())
+		case err != nil:
 			return err
 		}
-		if found.misleading != 0 {
-			v.misleading[moment.Number] = v.lastMisleading
-		}
-		if found.damaged != 0 {
+		if isDamage || found.damaged != 0 {
 			v.Damaged = append(v.Damaged, moment.Number)
 		} else {
 			v.Whole = append(v.Whole, moment.Number)
@@ -240,17 +206,13 @@ func (v *verifier) snapshots(ctx context.Context) error {
 }
 
 func (v *verifier) checkManifest(ctx context.Context, moment snapshot.Moment, found tally) error {
-	m, err := readManifest(ctx, v.tx, moment.Number)
-	if damage, ok := errors.AsType[damageError](err); ok {
-		return damaged("@%d: %w", moment.Number, damage.how)
-	}
-	switch {
-	case errors.Is(err, snapshot.ErrPruned):
-		return damaged("@%d is listed, and can't be found", moment.Number)
+	switch m, err := readManifest(ctx, v.tx, moment.Number); {
 	case err != nil:
 		return err
 	case moment.Name != m.Name || !moment.CapturedAt.Equal(m.CapturedAt):
 		return damaged("the index is wrong about the name or time of @%d", moment.Number)
+	case found.damaged != 0:
+		return nil // The sums can't be right, and say nothing new.
 	case found.objects != m.Objects():
 		return damaged("@%d has %d objects, and was written with %d", moment.Number, found.objects, m.Objects())
 	case m.Checksum != found.sum.text(m):

@@ -11,7 +11,7 @@ import (
 )
 
 // Facts derives the facts of a pod. The store keeps its results, so a change
-// in them needs a new derivedVersion there.
+// in them needs a new factsVersion there.
 func Facts(o snapshot.Object) snapshot.PodFacts { return new(Sequence).Facts(o) }
 
 // A Sequence derives the facts of one pod after another. Replicas follow each

@@ -6,6 +6,14 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+func lines(s Sealed) ([][]byte, error) {
+	data, err := s.Open(nil)
+	if err != nil {
+		return nil, err
+	}
+	return Split(data)
+}
+
 func TestSplitAndJoin(t *testing.T) {
 	cases := [][2]string{
 		{`{"metadata":{"name":"a"}}`, `{"metadata":{"name":"a"}}`},
@@ -22,16 +30,16 @@ func TestSplitAndJoin(t *testing.T) {
 		}
 	}
 	sealedBodies, sealedManaged := b.Seal()
-	bodies, err := sealedBodies.Lines(new([]byte))
+	bodies, err := lines(sealedBodies)
 	if err != nil {
 		t.Fatal(err)
 	}
-	managed, err := sealedManaged.Lines(new([]byte))
+	managed, err := lines(sealedManaged)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, c := range cases {
-		if whole, err := Join(bodies[i], managed[i]); string(whole) != c[0] {
+		if whole, err := Join(nil, bodies[i], managed[i]); string(whole) != c[0] {
 			t.Errorf("%s came back as %s, %v", c[0], whole, err)
 		}
 	}
@@ -41,7 +49,7 @@ func TestEveryFlippedBitIsNoticed(t *testing.T) {
 	sealed := Seal([]byte(`{"metadata":{"name":"a"}}`))
 	for bit := range 8 * len(sealed.Data) {
 		sealed.Data[bit/8] ^= 1 << (bit % 8)
-		if data, err := sealed.Open(); err == nil {
+		if data, err := sealed.Open(nil); err == nil {
 			t.Fatalf("with bit %d flipped, read %q", bit, data)
 		}
 		sealed.Data[bit/8] ^= 1 << (bit % 8)

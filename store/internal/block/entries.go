@@ -1,0 +1,71 @@
+package block
+
+import (
+	"time"
+
+	"cmt/store/internal/wire"
+)
+
+// An Entry is what can be known of an object without reading its body.
+type Entry struct {
+	Namespace, Name string
+	// UID is 16 bytes for a UUID.
+	UID     string
+	Created Time
+	// Labels and Owners are JSON, as the object has them.
+	Labels, Owners string
+}
+
+// A Time counts seconds from Go's zero time, and so is zero where that is.
+type Time int64
+
+const unixEpoch = 62_135_596_800
+
+// TimeOf drops the fraction of a second.
+func TimeOf(t time.Time) Time { return Time(t.Unix() + unixEpoch) }
+
+// UTC returns the time.
+func (t Time) UTC() time.Time { return time.Unix(int64(t)-unixEpoch, 0).UTC() }
+
+// SealEntries packs a block's entries.
+func SealEntries(entries []Entry) Sealed {
+	var w wire.Writer
+	w.Count(len(entries))
+	var last Entry
+	for _, e := range entries {
+		w.Repeated(e.Namespace, last.Namespace)
+		w.Text(e.Name)
+		w.Text(e.UID)
+		w.Int(int64(e.Created))
+		w.Repeated(e.Labels, last.Labels)
+		w.Repeated(e.Owners, last.Owners)
+		last = e
+	}
+	return Seal(w)
+}
+
+// Entries holds the entry of each line.
+type Entries [MaxObjects]Entry
+
+// Decode reads what [SealEntries] packed, which must have the wanted lines.
+func (all *Entries) Decode(data string, wanted Lines) error {
+	r := wire.NewReader(data)
+	last := new(Entry)
+	for line := range countLines(r, wanted) {
+		all[line] = Entry{
+			Namespace: r.Repeated(last.Namespace), Name: r.Text(), UID: r.Text(), Created: Time(r.Int()),
+			Labels: r.Repeated(last.Labels), Owners: r.Repeated(last.Owners),
+		}
+		last = &all[line]
+	}
+	return r.End()
+}
+
+func countLines(r *wire.Reader, wanted Lines) int {
+	n := r.Count()
+	if n > MaxObjects || wanted.Without(FirstLines(n)).Len() > 0 {
+		r.Fail()
+		return 0
+	}
+	return n
+}

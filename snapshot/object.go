@@ -86,12 +86,17 @@ func (o *Object) fill(key, fallback string) (string, error) {
 // Get returns the value at a gjson path, such as "spec.replicas". An object or
 // an array shares o's memory, and so does all that is taken from it.
 func (o Object) Get(path string) gjson.Result {
-	found := gjson.Get(unsafe.String(unsafe.SliceData(o.JSON), len(o.JSON)), path)
+	found := gjson.Get(o.text(), path)
 	if found.Type != gjson.JSON {
 		found.Raw, found.Str = strings.Clone(found.Raw), strings.Clone(found.Str)
 	}
 	return found
 }
+
+// Value returns all of o, sharing its memory.
+func (o Object) Value() gjson.Result { return gjson.Parse(o.text()) }
+
+func (o Object) text() string { return unsafe.String(unsafe.SliceData(o.JSON), len(o.JSON)) }
 
 var decoding = json.JoinOptions(Tolerant, json.WithUnmarshalers(json.UnmarshalFunc(decodeQuantity)))
 

@@ -16,7 +16,7 @@ type Pod struct {
 
 // A Tenant is as much of a pod as sums by node or namespace need.
 type Tenant struct {
-	Node, Namespace, Name string
+	Node, Namespace string
 	*Demand
 }
 

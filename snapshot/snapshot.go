@@ -77,8 +77,10 @@ type Entry struct {
 	ID      int64
 	UID     types.UID
 	Created time.Time
-	Labels  labels.Set
-	Owners  []metav1.OwnerReference
+	// Deleting says that the object has a deletionTimestamp.
+	Deleting bool
+	Labels   labels.Set
+	Owners   []metav1.OwnerReference
 }
 
 // Pointers returns the address of each entry, for [Reader.Scan].

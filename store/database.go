@@ -31,7 +31,8 @@ const (
 	guarded = "_defensive=1&_pragma=trusted_schema(0)&_pragma=busy_timeout(300000)"
 	// A reader asks for write access too, which SQLite needs to roll back the
 	// journal of a killed writer and does without if the file is protected.
-	forReading = "mode=rw&_pragma=query_only(1)&" + guarded
+	// It reads few pages twice, and a cache would only be more memory to map.
+	forReading = "mode=rw&_pragma=query_only(1)&_pragma=cache_size(64)&" + guarded
 	// Locking is given up only on media that nobody can write.
 	forFrozenMedia = "mode=ro&immutable=1&" + guarded
 	// With no spilling of its cache, a writer shuts readers out only as it commits.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -18,15 +19,15 @@ const blocksPerRead = 16
 type row struct {
 	objectType
 	id int64
+	// These are empty unless the search asks for them.
 	*block.Entry
-	// facts is empty unless the search asks for them.
 	facts *block.Facts
 }
 
 // A search finds rows among some blocks.
 type search struct {
-	selections []selection
-	withFacts  bool
+	selections             []selection
+	withEntries, withFacts bool
 	// Each of these, if set, makes a test that rows must pass. A test is used by
 	// one goroutine, and may remember its last answer.
 	entryTest func() func(*block.Entry) bool
@@ -53,7 +54,12 @@ func gather[T any](ctx context.Context, q querier, s search, newConverter func()
 	err := shareOut(ctx, len(reads), func(ctx context.Context, next func() (int, bool)) error {
 		f, convert := finder{search: s, q: q}, newConverter()
 		for i, more := next(); more; i, more = next() {
-			err := f.find(ctx, reads[i], func(r row) error {
+			blocks, found, err := f.find(ctx, reads[i])
+			if err != nil {
+				return err
+			}
+			parts[i] = slices.Grow(parts[i], found)
+			err = f.eachRow(blocks, func(r row) error {
 				converted, err := convert(r)
 				parts[i] = append(parts[i], converted)
 				return err
@@ -112,13 +118,17 @@ type openBlock struct {
 	entries, facts string
 }
 
-func (f *finder) find(ctx context.Context, selections []selection, visit func(row) error) error {
-	blocks := make([]openBlock, len(selections))
+// find returns the blocks that have rows which pass, and how many do.
+func (f *finder) find(ctx context.Context, selections []selection) (blocks []openBlock, found int, err error) {
+	blocks = make([]openBlock, len(selections))
 	for i, s := range selections {
 		blocks[i].selection = s
 	}
 	// The part that is tested comes first, and may spare reading the other.
-	steps := []func(context.Context, []openBlock) error{f.openEntries}
+	var steps []func(context.Context, []openBlock) error
+	if f.withEntries {
+		steps = append(steps, f.openEntries)
+	}
 	if f.withFacts {
 		steps = append(steps, f.openFacts)
 	}
@@ -127,30 +137,26 @@ func (f *finder) find(ctx context.Context, selections []selection, visit func(ro
 	}
 	for _, step := range steps {
 		if err := step(ctx, blocks); err != nil {
-			return err
+			return nil, 0, err
 		}
 		blocks = slices.DeleteFunc(blocks, func(b openBlock) bool { return b.lines.Len() == 0 })
 	}
-	for i := range blocks {
-		if err := f.visitRows(&blocks[i], visit); err != nil {
-			return err
-		}
+	for _, b := range blocks {
+		found += b.lines.Len()
 	}
-	return nil
+	return blocks, found, nil
 }
 
-func (f *finder) visitRows(b *openBlock, visit func(row) error) error {
-	if err := f.decodeEntries(b); err != nil {
-		return err
-	}
-	if f.withFacts {
-		if err := f.decodeFacts(b); err != nil {
+func (f *finder) eachRow(blocks []openBlock, visit func(row) error) error {
+	for i := range blocks {
+		b := &blocks[i]
+		if err := cmp.Or(f.decodeEntries(b), f.decodeFacts(b)); err != nil {
 			return err
 		}
-	}
-	for line := range b.lines.All() {
-		if err := visit(row{b.objectType, joinID(b.block, line), &f.entries[line], &f.facts[line]}); err != nil {
-			return err
+		for line := range b.lines.All() {
+			if err := visit(row{b.objectType, joinID(b.block, line), &f.entries[line], &f.facts[line]}); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -209,6 +215,9 @@ func (f *finder) open(ctx context.Context, part table, blocks []openBlock, take 
 }
 
 func (f *finder) decodeEntries(b *openBlock) error {
+	if !f.withEntries {
+		return nil
+	}
 	if err := f.entries.Decode(b.entries, b.lines); err != nil {
 		return entriesTable.damaged(b.block, err)
 	}
@@ -216,6 +225,9 @@ func (f *finder) decodeEntries(b *openBlock) error {
 }
 
 func (f *finder) decodeFacts(b *openBlock) error {
+	if !f.withFacts {
+		return nil
+	}
 	if err := f.facts.Decode(b.facts, b.lines); err != nil {
 		return factsTable.damaged(b.block, err)
 	}

@@ -27,7 +27,7 @@ func (s *Snapshot) List(ctx context.Context, q snapshot.Query) ([]snapshot.Entry
 
 func (s *Snapshot) searchFor(ctx context.Context, q snapshot.Query) (search, error) {
 	kind := snapshot.Canonical(q.Kind)
-	found, held := search{entryTest: entryTest(q)}, 0
+	found, held := search{withEntries: true, entryTest: entryTest(q)}, 0
 	found.dense = found.entryTest == nil
 	for _, t := range s.index.types[kind] {
 		d, err := s.index.directory(ctx, t)
@@ -72,7 +72,7 @@ func entryConverter() func(row) (snapshot.Entry, error) {
 	labelsOf, ownersOf := remembering(parseLabels), remembering(parseOwners)
 	return func(r row) (snapshot.Entry, error) {
 		return snapshot.Entry{
-			Ref: r.ref(r.Namespace, r.Name), ID: r.id, UID: unpackUID(r.UID), Created: r.Created.UTC(),
+			Ref: r.ref(r.Namespace, r.Name), ID: r.id, UID: unpackUID(r.UID), Created: r.Created.UTC(), Deleting: r.Deleted != 0,
 			Labels: labelsOf(r.Labels), Owners: ownersOf(r.Owners),
 		}, nil
 	}

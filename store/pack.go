@@ -49,7 +49,7 @@ func (b *batch) pack() packed {
 		p.entries, p.resourceVersions = append(p.entries, m.Entry), append(p.resourceVersions, m.resourceVersion)
 		p.hashes, hashes = append(p.hashes, hash), append(hashes, hash[:]...)
 		if lean := builder.Add(o.JSON, m.managedFields); o.GroupKind() == snapshot.PodKind {
-			facts = append(facts, pods.facts(lean))
+			facts = append(facts, pods.facts(o.Namespace, lean))
 		}
 	}
 	p.parts[bodiesTable], p.parts[managedTable] = builder.Seal()
@@ -78,9 +78,9 @@ func readMetadata(o snapshot.Object) metadata {
 		case key.Str == "resourceVersion":
 			m.resourceVersion = value.Uint()
 		case key.Str == "creationTimestamp":
-			if created, err := time.Parse(time.RFC3339, value.Str); err == nil {
-				m.Created = block.TimeOf(created)
-			}
+			m.Created = timeOf(value)
+		case key.Str == "deletionTimestamp":
+			m.Deleted = timeOf(value)
 		case key.Str == "labels" && value.IsObject():
 			m.Labels = value.Raw
 		case key.Str == "ownerReferences" && value.IsArray():
@@ -88,6 +88,11 @@ func readMetadata(o snapshot.Object) metadata {
 		}
 	}
 	return m
+}
+
+func timeOf(value gjson.Result) block.Time {
+	t, _ := time.Parse(time.RFC3339, value.Str)
+	return block.TimeOf(t)
 }
 
 // packUID stores a UUID in 16 bytes. Any other text of that length or more gets a

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -53,14 +54,14 @@ func (s *Snapshot) Tenants(ctx context.Context) ([]snapshot.Tenant, error) {
 	if err != nil {
 		return nil, s.vouch(ctx, err)
 	}
-	search.factsTest = func() func(*block.Facts) bool {
+	search.withEntries, search.factsTest = false, func() func(*block.Facts) bool {
 		return func(f *block.Facts) bool { return !snapshot.PodFacts{Phase: corev1.PodPhase(f.Phase)}.Finished() }
 	}
 	var demands sharedJSON[snapshot.Demand]
 	tenants, err := gather(ctx, s.db, search, func() func(row) (snapshot.Tenant, error) {
 		demandOf := remembering(demands.parse)
 		return func(r row) (snapshot.Tenant, error) {
-			t := snapshot.Tenant{Node: r.facts.Node, Namespace: r.Namespace, Name: r.Name, Demand: demandOf(r.facts.Demand)}
+			t := snapshot.Tenant{Node: r.facts.Node, Namespace: r.facts.Namespace, Demand: demandOf(r.facts.Demand)}
 			return t, r.checkParsed(t.Demand != nil)
 		}
 	})
@@ -105,8 +106,8 @@ func (s *sharedJSON[T]) parse(text string) *T {
 }
 
 func (r row) checkParsed(parsed bool) error {
-	if !parsed {
-		return damaged("the facts of %.200q are not JSON", r.ref(r.Namespace, r.Name))
+	if blockID, _ := splitID(r.id); !parsed {
+		return factsTable.damaged(blockID, errors.New("not JSON"))
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func (s *Snapshot) sharesFileWith(other *Snapshot) bool {
 // entriesOf returns the entries of the selected objects, in their order.
 func (s *Snapshot) entriesOf(ctx context.Context, selections []selection) ([]snapshot.Entry, error) {
 	selections = slices.DeleteFunc(slices.Clone(selections), func(s selection) bool { return s.lines.Len() == 0 })
-	return gather(ctx, s.db, search{selections: selections, dense: true}, entryConverter)
+	return gather(ctx, s.db, search{selections: selections, withEntries: true, dense: true}, entryConverter)
 }
 
 // LastChange implements [snapshot.Series].

@@ -3,9 +3,12 @@ package diff
 import (
 	"bytes"
 	"context"
+	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"cmt/analyze/diff/fields"
 	"cmt/analyze/health"
@@ -15,9 +18,18 @@ import (
 
 // compareBodies finds what changed in the objects that both sides have.
 func (c *comparison) compareBodies(ctx context.Context) error {
-	return c.eachBody(ctx, c.where((*pair).onBothSides), snapshot.Lean, c.compareObject)
+	var comparing errgroup.Group
+	comparing.SetLimit(runtime.GOMAXPROCS(0))
+	err := c.eachBody(ctx, c.where((*pair).onBothSides), snapshot.Lean, func(p *pair, before, after snapshot.Object) {
+		comparing.Go(func() error {
+			c.compareObject(p, before, after)
+			return nil
+		})
+	})
+	return errors.Join(err, comparing.Wait())
 }
 
+// compareObject changes nothing but p.
 func (c *comparison) compareObject(p *pair, before, after snapshot.Object) {
 	if bytes.Equal(before.JSON, after.JSON) {
 		return

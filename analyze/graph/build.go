@@ -5,10 +5,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/types"
 
+	"cmt/analyze/pods"
 	"cmt/snapshot"
 )
 
@@ -63,6 +65,7 @@ type builder struct {
 	selection
 
 	arcs      []arc
+	linking   sync.Mutex
 	linkIndex map[Link]int32
 	absences  map[listKey]Presence
 	replaced  map[types.UID]*Node
@@ -115,8 +118,11 @@ func (b *builder) addObjects(ctx context.Context) error {
 		for j := range nodes {
 			b.addNode(l.kind, &nodes[j])
 		}
-		b.lists[i].nodes = b.nodes[first:]
+		if b.lists[i].nodes = b.nodes[first:]; l.kind == snapshot.PodKind {
+			b.podNodes = b.lists[i].nodes
+		}
 	}
+	b.index = sync.OnceValue(func() *pods.Index { return pods.NewIndex(b.pods) })
 	// A pod has about this many edges, and growing their list would double its peak.
 	const edgesPerPod = 10
 	b.arcs = make([]arc, 0, edgesPerPod*len(b.pods))
@@ -164,32 +170,48 @@ func (b *builder) refer(n *Node, ref reference) *Node {
 }
 
 // join adds an edge between the node that holds link's field and another.
-func (b *builder) join(holder, other *Node, link Link) {
+func (b *builder) join(holder, other *Node, link Link) { b.addArc(holder, other, b.intern(link)) }
+
+func (b *builder) addArc(holder, other *Node, link int32) {
 	if holder == other {
 		return
 	}
+	if b.links[link].Reversed {
+		holder, other = other, holder
+	}
+	b.arcs = append(b.arcs, arc{holder.index, other.index, link})
+}
+
+// intern returns link's position in b.links. It is safe for concurrent use.
+func (b *builder) intern(link Link) int32 {
+	b.linking.Lock()
+	defer b.linking.Unlock()
 	index, known := b.linkIndex[link]
 	if !known {
-		// A part of an object's JSON would keep the whole of it in memory.
 		kept := link
-		kept.Key, kept.Port = strings.Clone(link.Key), strings.Clone(link.Port)
+		kept.Key, kept.Port = strings.Clone(link.Key), strings.Clone(link.Port) // They may be parts of an object.
 		index = int32(len(b.links))
 		b.links, b.linkIndex[kept] = append(b.links, &kept), index
 	}
-	if link.Reversed {
-		holder, other = other, holder
+	return index
+}
+
+// lookUp is as much of resolve as changes nothing. Unless it is sure, it returns
+// any node that has ref's name.
+func (b *builder) lookUp(ref *reference) (n *Node, sure bool) {
+	n = b.byName[ref.kind][name{ref.namespace, ref.name}]
+	sure = n != nil && (ref.uid == "" || n.UID == "" || n.UID == ref.uid)
+	if sure && ref.ifPresent && n.Presence != Present {
+		return nil, true
 	}
-	b.arcs = append(b.arcs, arc{holder.index, other.index, index})
+	return n, sure
 }
 
 // resolve returns the node that ref means, and adds one if the object is
 // absent. It returns nil for what has no place in the graph.
 func (b *builder) resolve(ref reference) *Node {
-	named := b.byName[ref.kind][name{ref.namespace, ref.name}]
-	if named != nil && (ref.uid == "" || named.UID == "" || named.UID == ref.uid) {
-		if ref.ifPresent && named.Presence != Present {
-			return nil
-		}
+	named, sure := b.lookUp(&ref)
+	if sure {
 		return named
 	}
 	if ref.uid != "" {
@@ -225,10 +247,7 @@ func (b *builder) withUID(uid types.UID) *Node {
 
 // absent makes the node for an object that the snapshot lacks.
 func (b *builder) absent(ref reference) *Node {
-	entry := &snapshot.Entry{UID: types.UID(strings.Clone(string(ref.uid))), Ref: snapshot.Ref{
-		APIVersion: strings.Clone(ref.apiVersion), Kind: strings.Clone(ref.kind.Kind),
-		Namespace: strings.Clone(ref.namespace), Name: strings.Clone(ref.name),
-	}}
+	entry := &snapshot.Entry{UID: ref.uid, Ref: snapshot.Ref{APIVersion: ref.apiVersion, Kind: ref.kind.Kind, Namespace: ref.namespace, Name: ref.name}}
 	if entry.APIVersion == "" || entry.GroupKind() != ref.kind {
 		entry.APIVersion = b.kinds.apiVersion(ref.kind)
 	}

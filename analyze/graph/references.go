@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"cmt/snapshot"
@@ -9,58 +10,101 @@ import (
 
 // addReferences reads the body of each object that can refer to another.
 func (b *builder) addReferences(ctx context.Context) error {
-	var last replica
 	for _, l := range b.lists {
 		b.addImplied(l)
-		scanned, selects := b.scanner.reads(l.kind), b.selects(l.kind)
-		err := b.eachBody(ctx, l.nodes, func(n *Node) bool { return scanned || selects || installedByHelm(n.Entry) },
-			func(n *Node, o snapshot.Object) {
-				for _, release := range releaseOf(n.Entry, o) {
-					b.refer(n, release)
-				}
-				if n.Pod != nil {
-					b.addPodReferences(n, o, &last)
-				} else if scanned {
-					b.referAll(n, o)
-				}
-				if selects {
-					b.addSelected(n, o)
-				}
-			})
+		nodes := l.nodes
+		if !b.scanner.reads(l.kind) && !b.selects(l.kind) {
+			nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return !installedByHelm(n.Entry) })
+		}
+		// The graph stands still while all cores read, and then grows in order.
+		found := make([][]lead, len(nodes))
+		err := b.reader.Scan(ctx, Entries(nodes), func(objects iter.Seq2[int, snapshot.Object]) {
+			f := finder{builder: b, scanner: b.scanner.fork(), scanned: b.scanner.reads(l.kind), selecting: b.selects(l.kind)}
+			for i, o := range objects {
+				found[i] = f.leads(nodes[i], o)
+			}
+		})
 		if err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func (b *builder) referAll(n *Node, o snapshot.Object) {
-	for _, ref := range b.scanner.scan(o) {
-		b.refer(n, ref)
-	}
-}
-
-// eachBody visits the nodes that are wanted with their objects, a batch at a
-// time so as not to copy all their entries at once.
-func (b *builder) eachBody(ctx context.Context, nodes []*Node, wanted func(*Node) bool, visit func(*Node, snapshot.Object)) error {
-	const batchSize = 4096
-	var entries []snapshot.Entry
-	for batch := range slices.Chunk(nodes, batchSize) {
-		batch = slices.DeleteFunc(slices.Clone(batch), func(n *Node) bool { return !wanted(n) })
-		entries = entries[:0]
-		for _, n := range batch {
-			entries = append(entries, *n.Entry)
-		}
-		for o, err := range b.reader.Load(ctx, entries, snapshot.Lean) {
-			if err != nil {
-				return err
-			}
-			visit(batch[0], o)
-			batch = batch[1:]
+		for i, n := range nodes {
+			b.follow(n, found[i])
 		}
 	}
 	return nil
 }
+
+// Entries returns the entry of each node.
+func Entries(nodes []*Node) []*snapshot.Entry {
+	entries := make([]*snapshot.Entry, len(nodes))
+	for i, n := range nodes {
+		entries[i] = n.Entry
+	}
+	return entries
+}
+
+// A lead is an edge that has been read: to a node, or else one that the graph
+// has to grow for.
+type lead struct {
+	to   *Node
+	link int32
+	add  func(holder *Node)
+}
+
+func (b *builder) follow(holder *Node, leads []lead) {
+	for _, l := range leads {
+		if l.to != nil {
+			b.addArc(holder, l.to, l.link)
+		} else {
+			l.add(holder)
+		}
+	}
+}
+
+// A finder is one goroutine's share of reading the objects of one kind.
+type finder struct {
+	*builder
+	scanner            *scanner
+	scanned, selecting bool
+
+	found []lead
+	last  replica
+}
+
+// leads returns nothing that shares o's memory.
+func (f *finder) leads(n *Node, o snapshot.Object) []lead {
+	shareable := n.Pod != nil && hasReplicas(n)
+	if shareable && f.last.matches(o) {
+		return f.last.leads
+	}
+	f.found = f.found[:0]
+	f.addLeads(releaseOf(n.Entry, o))
+	if f.scanned {
+		f.addLeads(f.scanner.scan(o))
+	}
+	if f.selecting {
+		f.addSelected(n, o)
+	}
+	leads := slices.Clone(f.found)
+	if shareable {
+		f.last = newReplica(o, leads)
+	}
+	return leads
+}
+
+func (f *finder) addLeads(refs []reference) {
+	for i := range refs {
+		switch to, sure := f.lookUp(&refs[i]); {
+		case !sure:
+			b, ref := f.builder, refs[i].detached()
+			f.later(func(holder *Node) { b.refer(holder, *ref) })
+		case to != nil:
+			f.found = append(f.found, lead{to: to, link: f.intern(refs[i].Link)})
+		}
+	}
+}
+
+func (f *finder) later(add func(holder *Node)) { f.found = append(f.found, lead{add: add}) }
 
 // addImplied adds the edges that follow from the index alone.
 func (b *builder) addImplied(l list) {

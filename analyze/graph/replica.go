@@ -2,6 +2,7 @@ package graph
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"cmt/snapshot"
@@ -14,55 +15,62 @@ type replica struct {
 	namespace string
 	// pieces is the pod's spec, cut at the values in which replicas differ.
 	pieces []string
-	arcs   []arc
+	leads  []lead
 }
 
-const (
-	specKey = `"spec":`
-	// After these come the name of the node, the same in a DaemonSet's affinity,
-	// and the end of the name of the token's volume.
-	nodeKey     = `"nodeName":"`
-	pinnedNode  = `"key":"metadata.name","operator":"In","values":["`
-	tokenVolume = `"name":"kube-api-access-`
-)
+const specKey = `"spec":`
 
-func (b *builder) addPodReferences(n *Node, o snapshot.Object, last *replica) {
-	if n.Namespace == last.namespace && last.matches(o.JSON) {
-		for _, a := range last.arcs {
-			b.arcs = append(b.arcs, arc{n.index, a.to, a.link})
-		}
-		return
-	}
-	first := len(b.arcs)
-	b.referAll(n, o)
-	*last = replica{namespace: n.Namespace, pieces: cutSpec(o.Get("spec").Raw), arcs: append(last.arcs[:0], b.arcs[first:]...)}
+// varying lists what comes before the name of the node, the same in a DaemonSet's
+// affinity, and the end of the name of the token's volume. Each is searched for
+// from its rarest letter on, which is many times quicker.
+var varying = []struct{ lead, rest string }{
+	{`"node`, `Name":"`},
+	{`"key":"metadata.name","operator":"`, `In","values":["`},
+	{`"name":"`, `kube-api-access-`},
+}
+
+// hasReplicas reports whether another pod is likely to have the same spec.
+func hasReplicas(pod *Node) bool {
+	return len(pod.Owners) > 0 && pod.Owners[0].Kind != snapshot.StatefulSetKind.Kind
+}
+
+func newReplica(pod snapshot.Object, leads []lead) replica {
+	return replica{namespace: pod.Namespace, pieces: cutSpec(strings.Clone(pod.Get("spec").Raw)), leads: leads}
 }
 
 // cutSpec returns nothing for a spec whose references can't be shared: the
 // claim of an ephemeral volume is named after its pod.
 func cutSpec(spec string) []string {
-	if !strings.HasPrefix(spec, "{") || strings.Contains(spec, `"ephemeral"`) {
+	if !strings.HasPrefix(spec, "{") || strings.Contains(spec, `ephemeral"`) {
 		return nil
 	}
-	var pieces []string
-	for {
-		end := len(spec)
-		for _, key := range []string{nodeKey, pinnedNode, tokenVolume} {
-			if at := strings.Index(spec[:end], key); at >= 0 {
-				end = at + len(key)
+	var cuts []int
+	for _, v := range varying {
+		for from := 0; ; {
+			at := strings.Index(spec[from:], v.rest)
+			if at < 0 {
+				break
+			}
+			if from += at + len(v.rest); strings.HasSuffix(spec[:from-len(v.rest)], v.lead) {
+				cuts = append(cuts, from)
 			}
 		}
-		if pieces = append(pieces, spec[:end]); end == len(spec) {
-			return pieces
-		}
-		spec = spec[end+max(0, strings.IndexByte(spec[end:], '"')):]
 	}
+	slices.Sort(cuts)
+	var pieces []string
+	from := 0
+	for _, cut := range cuts {
+		if cut > from {
+			pieces, from = append(pieces, spec[from:cut]), cut+max(0, strings.IndexByte(spec[cut:], '"'))
+		}
+	}
+	return append(pieces, spec[from:])
 }
 
 // matches takes the first "spec" for the pod's. Its metadata has no such key,
 // except as a label or annotation, whose value is no object and won't match.
-func (r *replica) matches(pod []byte) bool {
-	_, rest, _ := bytes.Cut(pod, []byte(specKey))
+func (r *replica) matches(pod snapshot.Object) bool {
+	_, rest, _ := bytes.Cut(pod.JSON, []byte(specKey))
 	for i, piece := range r.pieces {
 		if i > 0 {
 			rest = rest[max(0, bytes.IndexByte(rest, '"')):]
@@ -72,5 +80,5 @@ func (r *replica) matches(pod []byte) bool {
 		}
 		rest = rest[len(piece):]
 	}
-	return len(r.pieces) > 0
+	return len(r.pieces) > 0 && pod.Namespace == r.namespace
 }

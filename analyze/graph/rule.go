@@ -49,6 +49,14 @@ type reference struct {
 	deprecated bool
 }
 
+// detached returns a copy of ref that shares no memory with its object.
+func (ref reference) detached() *reference {
+	for _, text := range []*string{&ref.Key, &ref.Port, &ref.kind.Group, &ref.kind.Kind, &ref.namespace, &ref.name, &ref.apiVersion, (*string)(&ref.uid)} {
+		*text = strings.Clone(*text)
+	}
+	return &ref
+}
+
 // A step is a node in the tree of all paths of one kind's rules, by which an
 // object is read in one pass.
 type step struct {
@@ -91,10 +99,17 @@ type scanner struct {
 	object snapshot.Object
 	path   []byte
 	found  []reference
+	// refined is what refine gets, which would otherwise be allocated each time.
+	refined reference
 }
 
 func newScanner(ks *kinds) *scanner {
 	return &scanner{kinds: ks, table: table(), steps: map[kind]*step{}, podSpec: new(step).add(podSpecRules())}
+}
+
+// fork returns a scanner for another goroutine.
+func (s *scanner) fork() *scanner {
+	return &scanner{kinds: s.kinds, table: s.table, steps: map[kind]*step{}, podSpec: s.podSpec}
 }
 
 // reads reports whether objects of kind k can hold references.
@@ -179,7 +194,9 @@ func (s *scanner) read(key string, value gjson.Result, at *step, guess bool) {
 func (s *scanner) apply(r rule, field gjson.Result, guessed bool) {
 	ref, keys := s.parse(r, field)
 	if r.refine != nil {
-		r.refine(&ref, field, s.object)
+		s.refined = ref
+		r.refine(&s.refined, field, s.object)
+		ref = s.refined
 	}
 	if !s.kinds.namespaced(ref.kind) {
 		ref.namespace = ""

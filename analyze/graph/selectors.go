@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -12,8 +13,9 @@ import (
 
 // selection is what a builder needs to follow label selectors.
 type selection struct {
-	pods  []snapshot.Pod
-	index *pods.Index
+	pods     []snapshot.Pod
+	podNodes []*Node
+	index    func() *pods.Index
 	// recordsOwners says that the source has owner references, so that a pod
 	// without one has no owner.
 	recordsOwners bool
@@ -42,34 +44,34 @@ func (b *builder) selects(k kind) bool {
 		!b.recordsOwners && b.reader.Manifest().Origin != snapshot.CaptureOrigin
 }
 
-func (b *builder) addSelected(n *Node, o snapshot.Object) {
+func (f *finder) addSelected(n *Node, o snapshot.Object) {
+	// What is made of o is kept for later.
+	b := f.builder
+	o.JSON = bytes.Clone(o.JSON)
 	link := Link{Type: Selects, Field: "spec.selector"}
 	if n.GroupKind() == networkPolicyKind {
 		link = Link{Type: AppliesTo, Field: "spec.podSelector", Loose: true}
-		defer b.addPeers(n, o)
+		defer f.later(func(policy *Node) { b.addPeers(policy, o) })
 	}
 	written := pods.SelectorOf(o)
 	selector, err := pods.Matcher(written)
 	if written == nil || err != nil {
 		return // A selector that is not valid selects nothing.
 	}
-	matching := b.matching(n.Namespace, selector)
+	matching, interned := f.matching(n.Namespace, selector), f.intern(link)
 	for _, pod := range matching {
-		b.join(n, pod, link)
+		f.found = append(f.found, lead{to: pod, link: interned})
 	}
 	if len(matching) == 0 && n.GroupKind() == snapshot.ServiceKind {
-		b.idle = append(b.idle, idleService{n, selector})
+		f.later(func(service *Node) { b.idle = append(b.idle, idleService{service, selector}) })
 	}
 }
 
 func (b *builder) matching(namespace string, selector labels.Selector) []*Node {
-	if b.index == nil {
-		b.index = pods.NewIndex(b.pods)
-	}
-	found := b.index.Matching(namespace, selector)
+	found := b.index().Positions(namespace, selector)
 	nodes := make([]*Node, len(found))
-	for i := range found {
-		nodes[i] = b.byName[snapshot.PodKind][name{namespace, found[i].Name}]
+	for i, at := range found {
+		nodes[i] = b.podNodes[at]
 	}
 	return nodes
 }
@@ -81,20 +83,23 @@ func (b *builder) addIntendedWorkloads(ctx context.Context) error {
 	for _, service := range b.idle {
 		namespaces[service.node.Namespace] = true
 	}
-	wanted := func(n *Node) bool {
-		return namespaces[n.Namespace] && (len(n.Owners) == 0 || n.GroupKind() != snapshot.ReplicaSetKind)
-	}
-	var templates []snapshot.Pod
+	var workloads []snapshot.Entry
 	for _, l := range b.lists {
 		if !slices.Contains(longRunning, l.kind) {
 			continue
 		}
-		err := b.eachBody(ctx, l.nodes, wanted, func(n *Node, o snapshot.Object) {
-			templates = append(templates, snapshot.Pod{Entry: snapshot.Entry{Ref: n.Ref, Labels: pods.TemplateLabels(o)}})
-		})
+		for _, n := range l.nodes {
+			if namespaces[n.Namespace] && (len(n.Owners) == 0 || l.kind != snapshot.ReplicaSetKind) {
+				workloads = append(workloads, *n.Entry)
+			}
+		}
+	}
+	var templates []snapshot.Pod
+	for o, err := range b.reader.Load(ctx, workloads, snapshot.Lean) {
 		if err != nil {
 			return err
 		}
+		templates = append(templates, snapshot.Pod{Entry: snapshot.Entry{Ref: o.Ref, Labels: pods.TemplateLabels(o)}})
 	}
 	index := pods.NewIndex(templates)
 	for _, service := range b.idle {

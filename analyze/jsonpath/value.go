@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"github.com/ohler55/ojg/jp"
 	"github.com/tidwall/gjson"
+
+	"cmt/snapshot"
 )
 
 // Decode returns valid JSON as nil, bool, int64, float64, string, []any or
@@ -81,7 +82,7 @@ func (o object) each(yield func(key string, member gjson.Result) bool) {
 
 // view decodes doc down to, but not into, its outermost objects.
 // It shares doc's memory, of which [plain] keeps nothing.
-func view(doc []byte) any { return viewOf(gjson.Parse(unsafe.String(unsafe.SliceData(doc), len(doc)))) }
+func view(doc []byte) any { return viewOf(snapshot.Object{JSON: doc}.Value()) }
 
 func viewOf(r gjson.Result) any {
 	switch {

@@ -90,19 +90,23 @@ func fromIndex(ctx context.Context, r snapshot.Reader, t catalog.Type, q snapsho
 
 func withoutFacts(ctx context.Context, r snapshot.Reader, t catalog.Type, q snapshot.Query) (*List, error) {
 	entries, err := r.List(ctx, q)
-	l := OfEntries(r, t, entries)
-	l.ordered = false
-	return l, err
+	return newList(r, t, entries), err
 }
 
 // OfEntries makes a List of entries of type t that r has returned, which keeps
-// their order. Pods need [OfPods].
+// their order. A table of pods needs [OfPods].
 func OfEntries(r snapshot.Reader, t catalog.Type, entries []snapshot.Entry) *List {
+	l := newList(r, t, entries)
+	l.ordered = true
+	return l
+}
+
+func newList(r snapshot.Reader, t catalog.Type, entries []snapshot.Entry) *List {
 	items := make([]Item, len(entries))
 	for i := range entries {
 		items[i].Entry = &entries[i]
 	}
-	return &List{Types: catalog.Catalog{t}, Items: items, reader: r, ordered: true}
+	return &List{Types: catalog.Catalog{t}, Items: items, reader: r}
 }
 
 // OfPods makes a List of pods that r has returned.

@@ -23,7 +23,8 @@ type indexKey struct{ namespace, label, value string }
 func NewIndex(pods []snapshot.Pod) *Index {
 	x := &Index{pods: pods, positions: map[indexKey][]int32{}}
 	add := func(key indexKey, i int) { x.positions[key] = append(x.positions[key], int32(i)) }
-	for i, p := range pods {
+	for i := range pods {
+		p := &pods[i]
 		add(indexKey{namespace: p.Namespace}, i)
 		for label, value := range p.Labels {
 			if label != "" {
@@ -36,6 +37,15 @@ func NewIndex(pods []snapshot.Pod) *Index {
 
 // Matching returns the pods of a namespace that selector matches, in order.
 func (x *Index) Matching(namespace string, selector labels.Selector) []snapshot.Pod {
+	var matching []snapshot.Pod
+	for _, i := range x.Positions(namespace, selector) {
+		matching = append(matching, x.pods[i])
+	}
+	return matching
+}
+
+// Positions returns where the pods of [Index.Matching] are among those indexed.
+func (x *Index) Positions(namespace string, selector labels.Selector) []int32 {
 	requirements, selectable := selector.Requirements()
 	if !selectable {
 		return nil
@@ -51,11 +61,5 @@ func (x *Index) Matching(namespace string, selector labels.Selector) []snapshot.
 			narrowest = positions
 		}
 	}
-	var matching []snapshot.Pod
-	for _, i := range narrowest {
-		if selector.Matches(x.pods[i].Labels) {
-			matching = append(matching, x.pods[i])
-		}
-	}
-	return matching
+	return slices.DeleteFunc(slices.Clone(narrowest), func(i int32) bool { return !selector.Matches(x.pods[i].Labels) })
 }

@@ -49,13 +49,13 @@ func newTally() *tally {
 
 func (t *tally) addNode(n *node) {
 	t.Nodes++
-	t.Capacity.add(n.capacity, 1)
-	t.Allocatable.add(n.allocatable, 1)
-	t.Free.add(n.free(), 1)
+	t.Capacity.add(n.capacity.list, 1)
+	t.Allocatable.add(n.allocatable.list, 1)
+	t.Free.add(n.free, 1)
 	t.nodeUsage.add(n.usage, 1)
 }
 
-func (t *tally) addPod(p snapshot.Pod, usage corev1.ResourceList) {
+func (t *tally) addPod(p *snapshot.Pod, usage corev1.ResourceList) {
 	t.Pods++
 	t.demands[p.Demand]++
 	t.podUsage.add(usage, 1)

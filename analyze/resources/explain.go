@@ -2,12 +2,12 @@ package resources
 
 import (
 	"context"
+	"iter"
 	"math/big"
 
 	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
 
-	"cmt/analyze/pods"
 	"cmt/snapshot"
 	"cmt/snapshot/pod"
 )
@@ -20,9 +20,13 @@ type Explanation struct {
 	pod.Derivation
 }
 
-func explain(ctx context.Context, r snapshot.Reader, chosen []snapshot.Pod) ([]Explanation, error) {
+func explain(ctx context.Context, r snapshot.Reader, chosen iter.Seq[*snapshot.Pod]) ([]Explanation, error) {
+	var entries []snapshot.Entry
+	for p := range chosen {
+		entries = append(entries, p.Entry)
+	}
 	explanations := []Explanation{}
-	for o, err := range r.Load(ctx, pods.Entries(chosen), snapshot.Lean) {
+	for o, err := range r.Load(ctx, entries, snapshot.Lean) {
 		if err != nil {
 			return nil, err
 		}

@@ -47,7 +47,7 @@ type groupKey struct{ name, kind, unavailable string }
 
 // A grouper assigns pods to groups, and nodes too if groups consist of nodes.
 type grouper struct {
-	pod  func(snapshot.Pod) groupKey
+	pod  func(*snapshot.Pod) groupKey
 	node func(*node) groupKey
 }
 
@@ -58,14 +58,14 @@ func (g Grouping) grouper(ctx context.Context, r snapshot.Reader, c *cluster) (g
 	case "":
 		return grouper{}, "", nil
 	case ByNode:
-		return c.byNode(func(n *node) groupKey { return groupKey{name: n.name, unavailable: n.unavailable} }), "", nil
+		return c.byNode(func(n *node) groupKey { return groupKey{name: n.Name, unavailable: n.unavailable} }), "", nil
 	case ByNamespace:
-		return grouper{pod: func(p snapshot.Pod) groupKey { return groupKey{name: p.Namespace} }}, "", nil
+		return grouper{pod: func(p *snapshot.Pod) groupKey { return groupKey{name: p.Namespace} }}, "", nil
 	case ByPod:
-		return grouper{pod: func(p snapshot.Pod) groupKey { return groupKey{name: p.Namespace + "/" + p.Name} }}, "", nil
+		return grouper{pod: func(p *snapshot.Pod) groupKey { return groupKey{name: p.Namespace + "/" + p.Name} }}, "", nil
 	case ByWorkload:
 		workloads, err := pods.NewWorkloads(ctx, r, nil)
-		return grouper{pod: func(p snapshot.Pod) groupKey {
+		return grouper{pod: func(p *snapshot.Pod) groupKey {
 			workload := workloads.Of(p.Entry)
 			return groupKey{name: workload.Namespace + "/" + workload.Name, kind: workload.Kind}
 		}}, "", err
@@ -75,19 +75,19 @@ func (g Grouping) grouper(ctx context.Context, r snapshot.Reader, c *cluster) (g
 		if c.onlyNodesHave(key) {
 			return c.byNodeLabel(key), fmt.Sprintf("no pod has the label %s, so these groups go by the label of the node", key), nil
 		}
-		return grouper{pod: func(p snapshot.Pod) groupKey { return labelGroup(p.Labels, key) }}, "", nil
+		return grouper{pod: func(p *snapshot.Pod) groupKey { return labelGroup(p.Labels, key) }}, "", nil
 	}
 	_, err := ParseGrouping(string(g))
 	return grouper{}, "", err
 }
 
 func (c *cluster) byNode(groupOf func(*node) groupKey) grouper {
-	return grouper{node: groupOf, pod: func(p snapshot.Pod) groupKey {
+	return grouper{node: groupOf, pod: func(p *snapshot.Pod) groupKey {
 		switch n := c.nodes[p.Node]; {
 		case p.Node == "":
 			return groupKey{name: Unscheduled}
 		case n == nil:
-			return groupOf(&node{name: p.Node, unavailable: "not in the snapshot"})
+			return groupOf(&node{Ref: snapshot.Ref{Name: p.Node}, unavailable: "not in the snapshot"})
 		default:
 			return groupOf(n)
 		}

@@ -96,7 +96,7 @@ func Sum(ctx context.Context, r snapshot.Reader, opts Options) (*Report, error) 
 		report.Notes = append(report.Notes, note)
 	}
 	if opts.Explain {
-		report.Explanations, err = explain(ctx, r, slices.Collect(c.pods))
+		report.Explanations, err = explain(ctx, r, c.pods)
 	}
 	return report, err
 }

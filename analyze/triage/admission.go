@@ -43,7 +43,7 @@ func (c *cluster) lacksPods(w object) bool {
 	if w.GroupKind() == snapshot.DeploymentKind {
 		return c.deploymentLacksPods(w)
 	}
-	r := replicasOf(w)
+	r := w.replicas()
 	if r.created >= r.desired || !deletionTime(w).IsZero() || w.UID == "" && !hasRun(w) {
 		return false
 	}
@@ -60,14 +60,14 @@ func (c *cluster) lacksPods(w object) bool {
 
 // deploymentLacksPods has a Deployment speak for its ReplicaSets only where those are absent.
 func (c *cluster) deploymentLacksPods(w object) bool {
-	conditions, r := w.conditions(), replicasOf(w)
-	if conditions.Get("Progressing").Reason == noReplicaSet {
+	if strings.Contains(w.status.Raw, noReplicaSet) && w.conditions().Get("Progressing").Reason == noReplicaSet {
 		return true
 	}
 	if len(c.presentOwned(w.Node)) > 0 {
 		return false
 	}
-	return conditions.Get("ReplicaFailure").IsTrue() || max(r.created, r.ready) < r.desired && hasRun(w) &&
+	r := w.replicas()
+	return w.conditions().Get("ReplicaFailure").IsTrue() || max(r.created, r.ready) < r.desired && hasRun(w) &&
 		int64(len(c.podsOf(w.Node))) < r.desired && !w.Get("spec.paused").Bool() && deletionTime(w).IsZero()
 }
 
@@ -140,7 +140,7 @@ func (c *cluster) nextClaims(w object) []*corev1.PersistentVolumeClaim {
 	var claims []*corev1.PersistentVolumeClaim
 	for _, template := range w.Get("spec.volumeClaimTemplates").Array() {
 		claim := decode[corev1.PersistentVolumeClaim](template)
-		claim.Name = fmt.Sprintf("%s-%s-%d", claim.Name, w.Name, w.Get("spec.ordinals.start").Int()+replicasOf(w).created)
+		claim.Name = fmt.Sprintf("%s-%s-%d", claim.Name, w.Name, w.Get("spec.ordinals.start").Int()+w.replicas().created)
 		if n := c.find(claimKind, w.Namespace, claim.Name); c.covered(claimKind, w.Namespace) && (n == nil || n.Presence != graph.Present) {
 			claims = append(claims, claim)
 		}

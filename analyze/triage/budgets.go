@@ -79,7 +79,7 @@ func (c *cluster) excessiveDemand(o object, covered []*graph.Node) string {
 func (c *cluster) wantsMorePods(covered []*graph.Node, than int) bool {
 	return slices.ContainsFunc(covered, func(pod *graph.Node) bool {
 		w := c.graph.Find(c.workloadOf(pod))
-		return w != nil && slices.Contains(longRunning, w.GroupKind()) && replicasOf(c.read(w)).desired > int64(than)
+		return w != nil && slices.Contains(longRunning, w.GroupKind()) && c.read(w).replicas().desired > int64(than)
 	})
 }
 

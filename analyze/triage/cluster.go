@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/fields"
@@ -18,12 +19,12 @@ import (
 
 // A cluster is all that a rule may know beside its object. It reads what is
 // asked for on first use. If that fails, rules see nothing, and err says why.
+// Rules run concurrently, and change nothing that it gives them.
 type cluster struct {
 	ctx      context.Context
 	reader   snapshot.Reader
 	manifest *snapshot.Manifest
 	opts     Options
-	err      error
 
 	// now is the time of the capture, or zero if that is unknown.
 	now       time.Time
@@ -33,9 +34,11 @@ type cluster struct {
 	byKind    map[schema.GroupKind][]*graph.Node
 	byScope   map[scope][]*graph.Node
 
-	coverage map[scope]bool
-	bodies   map[*graph.Node]snapshot.Object
-	memos    map[string]any
+	memos sync.Map
+
+	mu     sync.Mutex
+	err    error
+	bodies map[*graph.Node]object
 }
 
 // A scope is one kind in one namespace.
@@ -52,7 +55,7 @@ func newCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster,
 	c := &cluster{
 		ctx: ctx, reader: &sharedPods{Reader: r}, manifest: m, opts: opts, now: m.CapturedAt, builtin: catalog.Builtin(),
 		byKind: map[schema.GroupKind][]*graph.Node{}, byScope: map[scope][]*graph.Node{},
-		coverage: map[scope]bool{}, bodies: map[*graph.Node]snapshot.Object{}, memos: map[string]any{},
+		bodies: map[*graph.Node]object{},
 	}
 	var err error
 	if c.graph, err = graph.Build(ctx, c.reader, graph.Options{Namespaces: opts.Namespaces}); err != nil {
@@ -72,6 +75,7 @@ func newCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster,
 // None of them changes it.
 type sharedPods struct {
 	snapshot.Reader
+	mu  sync.Mutex
 	all []snapshot.Pod
 }
 
@@ -79,6 +83,8 @@ func (r *sharedPods) Pods(ctx context.Context, q snapshot.Query, where fields.Se
 	if len(q.Namespaces)+len(q.Owners)+len(q.Name) > 0 || q.Labels != nil || where != nil {
 		return r.Reader.Pods(ctx, q, where)
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if r.all == nil {
 		r.all, err = r.Reader.Pods(ctx, q, nil)
 	}
@@ -86,26 +92,36 @@ func (r *sharedPods) Pods(ctx context.Context, q snapshot.Query, where fields.Se
 }
 
 // memo returns what compute gives, working it out only once per key.
-func memo[T any](c *cluster, key string, compute func() T) T {
-	value, known := c.memos[key].(T)
-	if !known {
-		value = compute()
-		c.memos[key] = value
+func memo[K comparable, T any](c *cluster, key K, compute func() T) T {
+	type result struct {
+		once  sync.Once
+		value T
 	}
-	return value
+	stored, known := c.memos.Load(key)
+	if !known {
+		stored, _ = c.memos.LoadOrStore(key, new(result))
+	}
+	r, _ := stored.(*result)
+	r.once.Do(func() { r.value = compute() })
+	return r.value
 }
 
 // failed keeps the first error, and reports whether err is one.
 func (c *cluster) failed(err error) bool {
+	if err == nil {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.err = cmp.Or(c.err, err)
-	return err != nil
+	return true
 }
 
 // eachObject reads nodes of one presence, and keeps none of them.
 func (c *cluster) eachObject(nodes []*graph.Node, visit func(object)) {
 	if len(nodes) > 0 && nodes[0].Presence != graph.Present {
 		for _, n := range nodes {
-			visit(object{Node: n, Object: snapshot.Object{Ref: n.Ref}})
+			visit(newObject(n, snapshot.Object{Ref: n.Ref}))
 		}
 		return
 	}
@@ -124,21 +140,27 @@ func (c *cluster) eachObject(nodes []*graph.Node, visit func(object)) {
 
 // read returns a neighbour's object. One that is not present has no fields.
 func (c *cluster) read(n *graph.Node) object {
-	body, known := c.bodies[n]
-	if !known {
-		body = snapshot.Object{Ref: n.Ref}
-		if n.Presence == graph.Present {
-			loaded, err := snapshot.LoadOne(c.ctx, c.reader, *n.Entry, snapshot.Lean)
-			body.JSON = loaded.JSON
-			c.failed(err)
-		}
-		const mostKept = 4096
-		if len(c.bodies) == mostKept {
-			clear(c.bodies)
-		}
-		c.bodies[n] = body
+	c.mu.Lock()
+	o, known := c.bodies[n]
+	c.mu.Unlock()
+	if known {
+		return o
 	}
-	return newObject(n, body)
+	body := snapshot.Object{Ref: n.Ref}
+	if n.Presence == graph.Present {
+		loaded, err := snapshot.LoadOne(c.ctx, c.reader, *n.Entry, snapshot.Lean)
+		body.JSON = loaded.JSON
+		c.failed(err)
+	}
+	o = newObject(n, body)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	const mostKept = 4096
+	if len(c.bodies) == mostKept {
+		clear(c.bodies)
+	}
+	c.bodies[n] = o
+	return o
 }
 
 // in returns the objects of a kind in a namespace, which is "" for cluster scope.
@@ -208,12 +230,7 @@ func (c *cluster) listing(kind schema.GroupKind, namespaces ...string) snapshot.
 
 // covered reports whether an absence of a kind from a namespace proves anything.
 func (c *cluster) covered(kind schema.GroupKind, namespace string) bool {
-	complete, known := c.coverage[scope{kind, namespace}]
-	if !known {
-		complete = c.listing(kind, namespace).State == snapshot.Complete
-		c.coverage[scope{kind, namespace}] = complete
-	}
-	return complete
+	return memo(c, scope{kind, namespace}, func() bool { return c.listing(kind, namespace).State == snapshot.Complete })
 }
 
 // The times that rules allow.

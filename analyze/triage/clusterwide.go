@@ -91,7 +91,7 @@ func (c *cluster) unseenByScheduler() []*graph.Node {
 func (c *cluster) parked(namespace, holder string) bool {
 	return slices.ContainsFunc(slices.Concat(c.in(snapshot.DeploymentKind, namespace), c.in(snapshot.StatefulSetKind, namespace)),
 		func(w *graph.Node) bool {
-			return strings.HasPrefix(holder, w.Name+"-") && replicasOf(c.read(w)).desired == 0
+			return strings.HasPrefix(holder, w.Name+"-") && c.read(w).replicas().desired == 0
 		})
 }
 

@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -16,7 +15,7 @@ func deletionRules() []Rule {
 	return []Rule{{
 		Name: "deletion-stuck", check: deletionStuck,
 		wants: func(c *cluster, n *graph.Node) bool {
-			return n.Pod == nil || n.Pod.Terminating && !c.nodeIsDown(n.Pod.Node)
+			return n.Deleting && (n.Pod == nil || !c.nodeIsDown(n.Pod.Node))
 		},
 		Description: "An object's deletion waits for a finalizer. A terminating namespace is folded under what holds it.",
 	}}
@@ -28,7 +27,7 @@ var waitingFinalizers = []string{
 }
 
 func deletionTime(o object) time.Time {
-	if !bytes.Contains(o.JSON, []byte(`"deletionTimestamp"`)) {
+	if !o.Deleting {
 		return time.Time{}
 	}
 	return timeOf(o.Get("metadata.deletionTimestamp"))

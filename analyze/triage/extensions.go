@@ -40,7 +40,7 @@ func (c *cluster) outage(service *graph.Node) string {
 		return name + " has no endpoints"
 	case pods.SelectorOf(body.Object) == nil || !c.covered(snapshot.PodKind, service.Namespace) || slices.ContainsFunc(behind, c.serves):
 		return ""
-	case len(behind) == 1 && behind[0].Pod == nil && replicasOf(c.read(behind[0])).desired == 0:
+	case len(behind) == 1 && behind[0].Pod == nil && c.read(behind[0]).replicas().desired == 0:
 		return fmt.Sprintf("%s has no endpoints, since %s is scaled to zero", name, named(behind[0].Ref))
 	}
 	return name + " has no ready pod"

@@ -52,7 +52,7 @@ func fallbackRules() []Rule {
 
 func isCustom(c *cluster, n *graph.Node) bool {
 	kind := n.GroupKind()
-	return n.Pod == nil && memo(c, "custom "+kind.Kind+"."+kind.Group, func() bool {
+	return n.Pod == nil && memo(c, kind, func() bool {
 		_, builtin := c.builtin.ByKind(kind)
 		return !builtin && kind != operatorKind && kind != clusterVersionKind
 	})
@@ -231,7 +231,7 @@ func (c *cluster) fromWarnings(warnings []warning) *observation {
 		o.mention = brief(w.Message) // Its pods tell how it failed, but not that it gave up.
 	}
 	if owner := c.ownerByName(w.About); owner != nil {
-		if r := replicasOf(c.read(owner)); r.ready >= r.desired && r.created <= r.desired {
+		if r := c.read(owner).replicas(); r.ready >= r.desired && r.created <= r.desired {
 			return nil
 		}
 		o.subject, o.at = owner.Ref, owner

@@ -93,7 +93,7 @@ func (c *cluster) workloadsNeed(n need) (need, bool) {
 	if w.GroupKind() == snapshot.CronJobKind {
 		return n, !w.Get("spec.suspend").Bool()
 	}
-	r := replicasOf(w)
+	r := w.replicas()
 	if atAdmission(n.Edge) {
 		n.blocked = c.lacksPods(w)
 	} else {

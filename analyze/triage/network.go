@@ -156,7 +156,7 @@ func serviceWithoutEndpoints(c *cluster, service object) []*observation {
 		if n.Pod != nil {
 			return !n.Pod.Finished() && !n.Pod.Terminating
 		}
-		return replicasOf(c.read(n)).desired > 0 && hasRun(c.read(n))
+		return c.read(n).replicas().desired > 0 && hasRun(c.read(n))
 	})
 	if !wanted {
 		return nil

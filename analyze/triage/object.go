@@ -2,6 +2,7 @@ package triage
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
@@ -17,21 +18,35 @@ type object struct {
 	snapshot.Object
 	// pod is set for pods.
 	pod *corev1.Pod
-	// status is what most rules read. It comes last in the body, and so is found once.
-	status gjson.Result
+	// Finding one of these means passing over those before it, so it is done once.
+	spec, status gjson.Result
+	// replicas is for workloads.
+	replicas func() replicas
 }
 
 func newObject(n *graph.Node, body snapshot.Object) object {
-	o := object{Node: n, Object: body, status: body.Get("status")}
+	o := object{Node: n, Object: body}
+	for key, value := range body.Value().ForEach {
+		switch key.Str {
+		case "spec":
+			o.spec = value
+		case "status":
+			o.status = value
+		}
+	}
 	if n.Pod != nil {
 		o.pod = snapshot.Decode[corev1.Pod](body)
 	}
+	o.replicas = sync.OnceValue(func() replicas { return countReplicas(o) })
 	return o
 }
 
 // Get is [snapshot.Object.Get].
 func (o object) Get(path string) gjson.Result {
-	if rest, ok := strings.CutPrefix(path, "status."); ok {
+	switch top, rest, nested := strings.Cut(path, "."); {
+	case top == "spec" && nested:
+		return o.spec.Get(rest)
+	case top == "status" && nested:
 		return o.status.Get(rest)
 	}
 	return o.Object.Get(path)

@@ -15,6 +15,7 @@ import (
 	"cmt/snapshot/words"
 )
 
+// explainFit is for the examination of pods alone: a scheduler serves one goroutine.
 func (c *cluster) explainFit(pod *corev1.Pod) (explanation scheduling.Explanation) {
 	scheduler := memo(c, "scheduler", func() *scheduling.Cluster {
 		loaded, err := scheduling.Load(c.ctx, c.reader)

@@ -86,7 +86,7 @@ func autoscalerWithoutRequests(c *cluster, o object) []*observation {
 	spec := c.read(target).Get("spec.template.spec")
 	if live := c.podsOf(target); len(live) > 0 {
 		spec = c.read(live[0]).Get("spec")
-	} else if replicasOf(c.read(target)).desired == 0 {
+	} else if c.read(target).replicas().desired == 0 {
 		return nil
 	}
 	for _, u := range utilizations(o) {

@@ -32,7 +32,7 @@ func (c *cluster) lastChange(w object) *change {
 	for _, n := range c.targets(w.Node, graph.Owns) {
 		if n.GroupKind() == rollout.RevisionKind(w.Ref) {
 			holder := c.read(n)
-			revisions, ready[holder.Ref] = append(revisions, rollout.RevisionIn(holder.Object)), replicasOf(holder).ready
+			revisions, ready[holder.Ref] = append(revisions, rollout.RevisionIn(holder.Object)), holder.replicas().ready
 		}
 	}
 	if len(revisions) < 2 {

@@ -3,8 +3,11 @@ package triage
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/graph"
@@ -40,77 +43,111 @@ func Rules() []Rule {
 	)
 }
 
-// observe reads each object once, and shows it to the rules that want it.
+// observe reads each object once, and shows it to the rules that want it. Kinds
+// are examined side by side.
 func (c *cluster) observe(rules []Rule) ([]*observation, []Skipped) {
-	d := driver{cluster: c, rules: rules, made: make([][]*observation, len(rules)), skips: make([]*Skipped, len(rules))}
-	for i, rule := range rules {
-		d.skips[i] = c.wholeSkip(rule)
+	var fromEvents []*observation
+	var exams []*examination
+	var running errgroup.Group
+	running.SetLimit(2 * runtime.GOMAXPROCS(0))
+	running.Go(func() error {
+		fromEvents = c.fromEvents()
+		return nil
+	})
+	for nodes := range runsOfAKind(c.graph.Nodes()) {
+		e := &examination{cluster: c, rules: rules, made: map[int][]*observation{}, skips: map[int]*Skipped{}}
+		exams = append(exams, e)
+		running.Go(func() error {
+			e.examine(nodes)
+			return nil
+		})
 	}
-	for nodes := c.graph.Nodes(); len(nodes) > 0 && c.err == nil; {
-		run := 1
-		for run < len(nodes) && nodes[run].Presence == nodes[0].Presence && nodes[run].GroupKind() == nodes[0].GroupKind() {
-			run++
-		}
-		d.examine(nodes[:run])
-		nodes = nodes[run:]
-	}
+	_ = running.Wait() // The cluster keeps any error.
+
+	// What an Event says of a lost pod is more telling than its workload's count.
+	observations := fromEvents
 	var skipped []Skipped
-	for _, skip := range d.skips {
+	for i, rule := range rules {
+		skip := c.wholeSkip(rule)
+		for _, e := range exams {
+			observations, skip = append(observations, e.made[i]...), cmp.Or(skip, e.skips[i])
+		}
 		if skip != nil {
 			skipped = append(skipped, *skip)
 		}
 	}
-	// What an Event says of a lost pod is more telling than its workload's count.
-	return append(c.fromEvents(), slices.Concat(d.made...)...), skipped
+	return observations, skipped
 }
 
-// A driver keeps each rule's results at the rule's position.
-type driver struct {
+// runsOfAKind splits nodes where their kind or presence changes.
+func runsOfAKind(nodes []*graph.Node) iter.Seq[[]*graph.Node] {
+	return func(yield func([]*graph.Node) bool) {
+		for len(nodes) > 0 {
+			kind, presence := nodes[0].GroupKind(), nodes[0].Presence
+			run := slices.IndexFunc(nodes, func(n *graph.Node) bool { return n.Presence != presence || n.GroupKind() != kind })
+			if run < 0 {
+				run = len(nodes)
+			}
+			if presence != graph.External && !yield(nodes[:run]) {
+				return
+			}
+			nodes = nodes[run:]
+		}
+	}
+}
+
+// An examination holds the results for some nodes, by the rule's position.
+type examination struct {
 	*cluster
 	rules []Rule
-	made  [][]*observation
-	skips []*Skipped
+	made  map[int][]*observation
+	skips map[int]*Skipped
 }
 
 // examine takes nodes of one kind and presence.
-func (d *driver) examine(nodes []*graph.Node) {
+func (e *examination) examine(nodes []*graph.Node) {
 	kind, present := nodes[0].GroupKind(), nodes[0].Presence == graph.Present
 	var candidates []int
-	for i, rule := range d.rules {
+	for i, rule := range e.rules {
 		if rule.check != nil && rule.absent != present && (len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, kind)) {
 			candidates = append(candidates, i)
 		}
 	}
-	interested := map[*graph.Node][]int{}
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool {
+	var wanted []*graph.Node
+	var wantedBy [][]int
+	for _, n := range nodes {
+		var rules []int
 		for _, i := range candidates {
-			if d.canExamine(i, n) {
-				interested[n] = append(interested[n], i)
+			if e.canExamine(i, n) {
+				rules = append(rules, i)
 			}
 		}
-		return interested[n] == nil
-	})
-	d.eachObject(nodes, func(o object) {
-		for _, i := range interested[o.Node] {
-			for _, made := range d.rules[i].check(d.cluster, o) {
-				made.rule, d.made[i] = d.rules[i].Name, append(d.made[i], made)
+		if rules != nil {
+			wanted, wantedBy = append(wanted, n), append(wantedBy, rules)
+		}
+	}
+	e.eachObject(wanted, func(o object) {
+		for _, i := range wantedBy[0] {
+			for _, made := range e.rules[i].check(e.cluster, o) {
+				made.rule, e.made[i] = e.rules[i].Name, append(e.made[i], made)
 			}
 		}
+		wantedBy = wantedBy[1:]
 	})
 }
 
-func (d *driver) canExamine(i int, n *graph.Node) bool {
-	rule := d.rules[i]
-	if rule.wants != nil && !rule.wants(d.cluster, n) {
+func (e *examination) canExamine(i int, n *graph.Node) bool {
+	rule := &e.rules[i]
+	if rule.wants != nil && !rule.wants(e.cluster, n) {
 		return false
 	}
 	if n.Presence == graph.Missing {
 		return true
 	}
 	for _, kind := range rule.Needs {
-		if !d.covered(kind, n.Namespace) {
-			if d.skips[i] == nil {
-				d.skips[i] = d.skip(rule, kind)
+		if !e.covered(kind, n.Namespace) {
+			if e.skips[i] == nil {
+				e.skips[i] = e.skip(*rule, kind)
 			}
 			return false
 		}

@@ -46,7 +46,7 @@ type replicas struct {
 
 func (r replicas) String() string { return fmt.Sprintf("%d/%d", r.ready, r.desired) }
 
-func replicasOf(w object) replicas {
+func countReplicas(w object) replicas {
 	status, desired := w.status, w.Get("spec.replicas")
 	r := replicas{desired: 1, created: status.Get("replicas").Int(), ready: status.Get("readyReplicas").Int()}
 	switch w.GroupKind() {
@@ -108,17 +108,17 @@ func (c *cluster) settling(w object) bool {
 	if len(awaited) == 0 {
 		available := w.conditions().Get("Available")
 		justChanged := c.inGrace(available.Since) || health.Outdated(w.Object, health.Condition{}) != "" && !c.now.IsZero()
-		return young(w.Node) && !available.IsFalse() || justChanged && replicasOf(w).ready > 0
+		return young(w.Node) && !available.IsFalse() || justChanged && w.replicas().ready > 0
 	}
 	return !slices.ContainsFunc(awaited, func(n *graph.Node) bool { return !young(n) })
 }
 
 func workloadUnavailable(c *cluster, w object) []*observation {
-	r := replicasOf(w)
+	r := w.replicas()
 	if r.ready == 0 && !w.Get("status.observedGeneration").Exists() {
 		r.ready = int64(len(slices.DeleteFunc(c.podsOf(w.Node), func(n *graph.Node) bool { return !isReady(n) }))) // The oldest servers don't count them.
 	}
-	if r.desired == 0 || r.ready >= r.desired && r.created <= r.desired && !strings.Contains(string(w.JSON), "ProgressDeadlineExceeded") ||
+	if r.desired == 0 || r.ready >= r.desired && r.created <= r.desired && !strings.Contains(w.status.Raw, "ProgressDeadlineExceeded") ||
 		!hasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
 		return nil
 	}
@@ -199,13 +199,13 @@ func dnsDown(c *cluster, w object) []*observation {
 	isDNS := func(o object) bool {
 		return servesDNS(pods.TemplateLabels(o.Object)) || o.Name == "coredns" || o.Name == "kube-dns"
 	}
-	r := replicasOf(w)
+	r := w.replicas()
 	if !isDNS(w) || r.ready > 0 || !hasRun(w) {
 		return nil
 	}
 	// A cluster that has moved to another DNS often keeps the old one at zero.
 	for _, other := range slices.Concat(c.in(snapshot.DeploymentKind, w.Namespace), c.in(snapshot.DaemonSetKind, w.Namespace)) {
-		if mayBeDNS(c, other) && isDNS(c.read(other)) && replicasOf(c.read(other)).ready > 0 {
+		if mayBeDNS(c, other) && isDNS(c.read(other)) && c.read(other).replicas().ready > 0 {
 			return nil
 		}
 	}

@@ -12,13 +12,18 @@ import (
 
 // JSON writes v indented, with sorted map keys and [] for a nil slice.
 func JSON[T any](w io.Writer, v T) error {
-	data, err := json.Marshal(v, json.Deterministic(true), jsontext.WithIndent("  "),
-		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if err != nil {
-		return err
+	// An encoder writes whole tokens, so no character is split.
+	return json.MarshalEncode(jsontext.NewEncoder(safeWriter{w}, jsontext.WithIndent("  "),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)), v, json.Deterministic(true))
+}
+
+type safeWriter struct{ io.Writer }
+
+func (w safeWriter) Write(data []byte) (int, error) {
+	if _, err := w.Writer.Write(SafeJSON(data)); err != nil {
+		return 0, err
 	}
-	_, err = w.Write(append(SafeJSON(data), '\n'))
-	return err
+	return len(data), nil
 }
 
 // SafeJSON escapes the control characters that JSON lets through. The value

@@ -147,7 +147,7 @@ func (c *comparison) unkeyedLists(path Path, before, after []gjson.Result) {
 	come, keptAfter := unmatched(to, from)
 	switch {
 	case !c.Literal && isSet(path):
-		gone, come = c.likestFirst(path, before, after, gone, come)
+		gone, come = likestFirst(before, after, gone, come)
 	case !slices.Equal(keptBefore, keptAfter): // They have moved, and so every position counts.
 		gone, _ = unmatched(from, nil)
 		come, _ = unmatched(to, nil)
@@ -166,18 +166,21 @@ func (c *comparison) unkeyedLists(path Path, before, after []gjson.Result) {
 
 // likestFirst reorders the positions of a set's unmatched items, so that those
 // which differ least come side by side.
-func (c *comparison) likestFirst(path Path, before, after []gjson.Result, gone, come []int) (_, _ []int) {
+func likestFirst(before, after []gjson.Result, gone, come []int) (_, _ []int) {
 	const mostTrials = 2500
 	if trials := len(gone) * len(come); trials < 2 || trials > mostTrials {
 		return gone, come
 	}
 	type trial struct{ from, to, changes int }
 	var trials []trial
+	targets := make([]leaves, len(come))
+	for k, j := range come {
+		targets[k] = leavesOf(after[j])
+	}
 	for _, i := range gone {
-		for _, j := range come {
-			items := comparison{Options: c.Options}
-			items.values(append(path, position(j)), before[i], after[j])
-			trials = append(trials, trial{i, j, len(items.changes)})
+		from := leavesOf(before[i])
+		for k, j := range come {
+			trials = append(trials, trial{i, j, from.differences(targets[k])})
 		}
 	}
 	slices.SortStableFunc(trials, func(a, b trial) int { return a.changes - b.changes })
@@ -190,6 +193,39 @@ func (c *comparison) likestFirst(path Path, before, after []gjson.Result, gone, 
 		}
 	}
 	return gone, come
+}
+
+// leaves holds the plain values within an item, by their path.
+type leaves map[string]string
+
+func leavesOf(item gjson.Result) leaves {
+	l := leaves{}
+	l.add("", item, 0)
+	return l
+}
+
+func (l leaves) add(path string, value gjson.Result, depth int) {
+	const deepest = 8
+	if value.Type != gjson.JSON || depth == deepest {
+		l[path] = value.String()
+		return
+	}
+	for key, member := range value.ForEach {
+		l.add(path+"."+key.String(), member, depth+1)
+	}
+}
+
+// differences counts the paths that only one side has, or whose values differ.
+func (l leaves) differences(other leaves) int {
+	count := len(l) + len(other)
+	for path, value := range l {
+		if theirs, shared := other[path]; shared && theirs == value {
+			count -= 2
+		} else if shared {
+			count--
+		}
+	}
+	return count
 }
 
 // unmatched returns the positions of the items that have no twin among others,

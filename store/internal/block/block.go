@@ -22,14 +22,11 @@ type Lines [MaxObjects / 64]uint64
 
 // FirstLines returns the set of the first n lines.
 func FirstLines(n int) (l Lines) {
-	for line := range n {
-		l.Add(line)
+	for i := range l {
+		l[i] = 1<<max(0, n-64*i) - 1
 	}
 	return l
 }
-
-// Add puts a line into the set.
-func (l *Lines) Add(line int) { l[line/64] |= 1 << (line % 64) }
 
 // Remove takes a line out of the set.
 func (l *Lines) Remove(line int) { l[line/64] &^= 1 << (line % 64) }

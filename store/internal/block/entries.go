@@ -12,6 +12,8 @@ type Entry struct {
 	// UID is 16 bytes for a UUID.
 	UID     string
 	Created Time
+	// Deleted is the deletionTimestamp.
+	Deleted Time
 	// Labels and Owners are JSON, as the object has them.
 	Labels, Owners string
 }
@@ -37,6 +39,7 @@ func SealEntries(entries []Entry) Sealed {
 		w.Text(e.Name)
 		w.Text(e.UID)
 		w.Int(int64(e.Created))
+		w.Int(int64(e.Deleted))
 		w.Repeated(e.Labels, last.Labels)
 		w.Repeated(e.Owners, last.Owners)
 		last = e
@@ -52,11 +55,15 @@ func (all *Entries) Decode(data string, wanted Lines) error {
 	r := wire.NewReader(data)
 	last := new(Entry)
 	for line := range countLines(r, wanted) {
-		all[line] = Entry{
-			Namespace: r.Repeated(last.Namespace), Name: r.Text(), UID: r.Text(), Created: Time(r.Int()),
-			Labels: r.Repeated(last.Labels), Owners: r.Repeated(last.Owners),
-		}
-		last = &all[line]
+		e := &all[line]
+		e.Namespace = r.Repeated(last.Namespace)
+		e.Name = r.Text()
+		e.UID = r.Text()
+		e.Created = Time(r.Int())
+		e.Deleted = Time(r.Int())
+		e.Labels = r.Repeated(last.Labels)
+		e.Owners = r.Repeated(last.Owners)
+		last = e
 	}
 	return r.End()
 }

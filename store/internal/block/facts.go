@@ -8,6 +8,8 @@ const factsVersion = 1
 
 // Facts are a [cmt/snapshot.PodFacts], with the parts that replicas share as JSON.
 type Facts struct {
+	// Namespace is here too, so that sums need no entries.
+	Namespace       string
 	Node, Phase, IP string
 	LastRestart     Time
 	State, Demand   string
@@ -20,6 +22,7 @@ func EncodeFacts(facts []Facts) []byte {
 	w.Count(len(facts))
 	var last Facts
 	for _, f := range facts {
+		w.Repeated(f.Namespace, last.Namespace)
 		w.Text(f.Node)
 		w.Repeated(f.Phase, last.Phase)
 		w.Text(f.IP)
@@ -45,11 +48,15 @@ func (all *AllFacts) Decode(data string, wanted Lines) error {
 	}
 	last := new(Facts)
 	for line := range countLines(r, wanted) {
-		all[line] = Facts{
-			Node: r.Text(), Phase: r.Repeated(last.Phase), IP: r.Text(), LastRestart: Time(r.Int()),
-			State: r.Repeated(last.State), Demand: r.Repeated(last.Demand),
-		}
-		last = &all[line]
+		f := &all[line]
+		f.Namespace = r.Repeated(last.Namespace)
+		f.Node = r.Text()
+		f.Phase = r.Repeated(last.Phase)
+		f.IP = r.Text()
+		f.LastRestart = Time(r.Int())
+		f.State = r.Repeated(last.State)
+		f.Demand = r.Repeated(last.Demand)
+		last = f
 	}
 	return r.End()
 }

@@ -46,13 +46,17 @@ func NewReader(data string) *Reader { return &Reader{rest: data} }
 
 // Int reads a number.
 func (r *Reader) Int() int64 {
-	n, size := binary.Varint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen64)]))
-	if size <= 0 {
-		r.Fail()
-		return 0
+	// This is binary.Varint, which would need a copy of the text.
+	var zigzag uint64
+	for i := range min(len(r.rest), binary.MaxVarintLen64) {
+		b := r.rest[i]
+		if zigzag |= uint64(b&0x7f) << (7 * i); b < 0x80 {
+			r.rest = r.rest[i+1:]
+			return int64(zigzag>>1) ^ -int64(zigzag&1)
+		}
 	}
-	r.rest = r.rest[size:]
-	return n
+	r.Fail()
+	return 0
 }
 
 // Count reads how many items follow, which is never more than bytes do.

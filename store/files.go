@@ -3,12 +3,14 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"cmt/snapshot"
+	"cmt/store/internal/block"
 	"cmt/store/internal/wire"
 )
 
@@ -85,16 +87,15 @@ func (l fileList) startingWith(prefix string) fileList {
 	return l[from:to]
 }
 
-func (f file) read(ctx context.Context, q querier) ([]byte, error) {
-	content, err := contentTable.read(ctx, q, f.content)
-	if err != nil {
-		return nil, err
+func (f file) read(ctx context.Context, q querier) (data []byte, err error) {
+	err = contentTable.read(ctx, q, f.content, func(content block.Sealed) (err error) {
+		data, err = content.Open(nil)
+		return err
+	})
+	if damage, ok := errors.AsType[damageError](err); ok {
+		return nil, damaged("%s: %w", f.name, damage.how)
 	}
-	data, err := content.Open(nil)
-	if err != nil {
-		return nil, damaged("%s: %w", f.name, err)
-	}
-	return data, nil
+	return data, err
 }
 
 // Files implements [snapshot.Reader].

@@ -198,20 +198,15 @@ func (f *finder) open(ctx context.Context, part table, blocks []openBlock, take 
 	for i, b := range blocks {
 		ids[i] = b.block
 	}
-	values, err := part.readAll(ctx, f.q, ids)
-	if err != nil {
+	data := make([]string, len(blocks))
+	err := part.each(ctx, f.q, ids, func(i int, value block.Sealed) (err error) {
+		data[i], err = value.Text()
 		return err
+	})
+	for i := 0; i < len(blocks) && err == nil; i++ {
+		err = take(&blocks[i], data[i])
 	}
-	for i, value := range values {
-		data, err := value.Text()
-		if err != nil {
-			return part.damaged(ids[i], err)
-		}
-		if err := take(&blocks[i], data); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 func (f *finder) decodeEntries(b *openBlock) error {

@@ -4,7 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
-	"slices"
+
+	"cmt/store/internal/block"
 )
 
 const digestSize = 16
@@ -20,27 +21,19 @@ func digestOf(data []byte) digest {
 // readHashes shows visit the digest of each selected object, with the position
 // of its selection.
 func readHashes(ctx context.Context, q querier, selections []selection, visit func(i, line int, hash digest)) error {
-	i := 0
-	for some := range slices.Chunk(selections, blocksPerRead) {
-		values, err := hashesTable.readAll(ctx, q, blockIDs(some))
+	return hashesTable.each(ctx, q, blockIDs(selections), func(i int, value block.Sealed) error {
+		hashes, err := value.Open(nil)
 		if err != nil {
 			return err
 		}
-		for _, value := range values {
-			hashes, err := value.Open(nil)
-			for line := range selections[i].lines.All() {
-				if err == nil && len(hashes) < (line+1)*digestSize {
-					err = errors.New("too short")
-				}
-				if err != nil {
-					return hashesTable.damaged(selections[i].block, err)
-				}
-				visit(i, line, digest(hashes[line*digestSize:]))
+		for line := range selections[i].lines.All() {
+			if len(hashes) < (line+1)*digestSize {
+				return errors.New("too short")
 			}
-			i++
+			visit(i, line, digest(hashes[line*digestSize:]))
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // A hashIndex finds selected objects by their content. The zero value has none.

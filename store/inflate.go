@@ -53,17 +53,12 @@ func (h *half) holds(blockID int64) bool { return h.lines != nil && h.blockID ==
 
 func (h *half) read(ctx context.Context, q querier, part table, blockID int64) error {
 	h.blockID, h.lines = blockID, nil
-	sealed, err := part.read(ctx, q, blockID)
-	if err != nil {
+	return part.read(ctx, q, blockID, func(value block.Sealed) (err error) {
+		if h.buffer, err = value.Open(h.buffer); err == nil {
+			h.lines, err = block.Split(h.buffer)
+		}
 		return err
-	}
-	if h.buffer, err = sealed.Open(h.buffer); err == nil {
-		h.lines, err = block.Split(h.buffer)
-	}
-	if err != nil {
-		return part.damaged(blockID, err)
-	}
-	return nil
+	})
 }
 
 // idleInflaters are those last used, the oldest first. Analyzers read the

@@ -90,7 +90,7 @@ func (e *edit) mergeObjects(ctx context.Context, spooled *Snapshot, t objectType
 		if part == factsTable && t.groupKind() != snapshot.PodKind {
 			continue
 		}
-		if err := part.check(ctx, e.tx, shared); err != nil {
+		if err := part.check(ctx, e.tx, shared...); err != nil {
 			return err
 		}
 	}
@@ -127,7 +127,7 @@ func (e *edit) mergeFiles(ctx context.Context, spooled *Snapshot) error {
 	for _, f := range incoming {
 		hashes[f.name] = f.hash
 		if id, stored := e.contents[f.hash]; stored {
-			if err := contentTable.check(ctx, e.tx, []int64{id}); err != nil {
+			if err := contentTable.check(ctx, e.tx, id); err != nil {
 				return err
 			}
 		}
@@ -144,11 +144,13 @@ func (e *edit) mergeFiles(ctx context.Context, spooled *Snapshot) error {
 		if unchanged[f.name] {
 			continue
 		}
-		content, err := contentTable.read(ctx, spooled.db, f.content)
+		err := contentTable.read(ctx, spooled.db, f.content, func(content block.Sealed) error {
+			e.files = append(e.files, e.newFile(f.name, f.hash, content))
+			return nil
+		})
 		if err != nil {
 			return err
 		}
-		e.files = append(e.files, e.newFile(f.name, f.hash, content))
 	}
 	return e.tx.err
 }

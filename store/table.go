@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -53,61 +54,56 @@ type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
-// readAll returns the values with the given ids, which must differ, in that order.
-func (t table) readAll(ctx context.Context, q querier, ids []int64) ([]block.Sealed, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	values := make([]block.Sealed, len(ids))
-	var id int64
-	var value block.Sealed
-	err := eachRow(ctx, q, "SELECT id, checksum, data FROM "+t.String()+" WHERE id IN ("+idList(ids)+")", func() error {
-		if i := slices.Index(ids, id); i >= 0 {
-			values[i] = block.Sealed{Checksum: value.Checksum ^ t.place(id), Data: value.Data}
+// each shows visit the values with the given ids, which must differ, in no order
+// but with their positions. A value's data is valid only meanwhile, and an error
+// of visit's says how it is damaged.
+func (t table) each(ctx context.Context, q querier, ids []int64, visit func(i int, value block.Sealed) error) error {
+	for from := 0; from < len(ids); from += blocksPerRead {
+		some := ids[from:min(len(ids), from+blocksPerRead)]
+		var found [blocksPerRead]bool
+		var id int64
+		var checksum uint32
+		var data sql.RawBytes
+		err := eachRow(ctx, q, "SELECT id, checksum, data FROM "+t.String()+" WHERE id IN ("+idList(some)+")", func() error {
+			i := slices.Index(some, id)
+			if i < 0 || found[i] {
+				return t.damaged(id, errors.New("it is out of place"))
+			}
+			found[i] = true
+			if err := visit(from+i, block.Sealed{Checksum: checksum ^ t.place(id), Data: data}); err != nil {
+				return t.damaged(id, err)
+			}
+			return nil
+		}, &id, &checksum, &data)
+		if err != nil {
+			return err
 		}
-		return nil
-	}, &id, &value.Checksum, &value.Data)
-	if i := slices.IndexFunc(values, func(v block.Sealed) bool { return v.Data == nil }); i >= 0 && err == nil {
-		err = t.damaged(ids[i], errMissing)
+		if i := slices.Index(found[:len(some)], false); i >= 0 {
+			return t.damaged(some[i], errMissing)
+		}
 	}
-	return values, err
+	return nil
 }
 
-func (t table) read(ctx context.Context, q querier, id int64) (block.Sealed, error) {
-	values, err := t.readAll(ctx, q, []int64{id})
-	return values[0], err
+// read is each for one value.
+func (t table) read(ctx context.Context, q querier, id int64, visit func(block.Sealed) error) error {
+	return t.each(ctx, q, []int64{id}, func(_ int, value block.Sealed) error { return visit(value) })
 }
 
 // decode reads one value, and shows its content to decode.
 func (t table) decode(ctx context.Context, q querier, id int64, decode func(data string) error) error {
-	value, err := t.read(ctx, q, id)
-	if err != nil {
-		return err
-	}
-	data, err := value.Text()
-	if err == nil {
-		err = decode(data)
-	}
-	if err != nil {
-		return t.damaged(id, err)
-	}
-	return nil
-}
-
-// check reads values only to see that they are undamaged.
-func (t table) check(ctx context.Context, q querier, ids []int64) error {
-	for ids := range slices.Chunk(ids, blocksPerRead) {
-		values, err := t.readAll(ctx, q, ids)
+	return t.read(ctx, q, id, func(value block.Sealed) error {
+		data, err := value.Text()
 		if err != nil {
 			return err
 		}
-		for i, value := range values {
-			if err := value.Check(); err != nil {
-				return t.damaged(ids[i], err)
-			}
-		}
-	}
-	return nil
+		return decode(data)
+	})
+}
+
+// check reads values only to see that they are undamaged.
+func (t table) check(ctx context.Context, q querier, ids ...int64) error {
+	return t.each(ctx, q, ids, func(_ int, value block.Sealed) error { return value.Check() })
 }
 
 func idList(ids []int64) string {

@@ -64,22 +64,29 @@ func (c *comparison) cancelOut(ctx context.Context, pods []*pair) (bool, error) 
 	if len(pods) == 0 || len(pods) > most || c.Labels != nil {
 		return false, nil
 	}
-	owners := sets.New[types.UID]()
+	owners, namespaces := sets.New[types.UID](), sets.New[string]()
 	for _, p := range pods {
 		for _, e := range []*snapshot.Entry{p.before, p.after} {
 			if e != nil && (len(e.Owners) == 0 || e.Owners[0].UID == "") {
 				return false, nil
 			} else if e != nil {
 				owners.Insert(e.Owners[0].UID)
+				namespaces.Insert(e.Namespace)
 			}
 		}
+	}
+	if len(c.Namespaces) > 0 {
+		namespaces = namespaces.Intersection(sets.New(c.Namespaces...))
+	}
+	if len(namespaces) == 0 {
+		return true, nil
 	}
 	var requests, limits [2]resources.Amounts
 	var g errgroup.Group
 	for i, s := range []*side{c.before, c.after} {
 		requests[i], limits[i] = resources.Amounts{}, resources.Amounts{}
 		g.Go(func() error {
-			siblings, err := s.Pods(ctx, snapshot.Query{Namespaces: c.Namespaces, Owners: owners.UnsortedList()}, nil)
+			siblings, err := s.Pods(ctx, snapshot.Query{Namespaces: namespaces.UnsortedList(), Owners: owners.UnsortedList()}, nil)
 			for _, pod := range siblings {
 				if !pod.Finished() {
 					addTo(requests[i], pod.Requests)

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/types"
 
+	"cmt/analyze/internal/skim"
 	"cmt/snapshot"
 )
 
@@ -61,7 +62,6 @@ func (ref reference) detached() *reference {
 // object is read in one pass.
 type step struct {
 	next  map[string]*step
-	keys  []string // those of next, in the table's order
 	rules []rule
 }
 
@@ -74,19 +74,13 @@ func (s *step) add(rules []rule) *step {
 				at.next = map[string]*step{}
 			}
 			if at.next[key] == nil {
-				at.next[key], at.keys = &step{}, append(at.keys, key)
+				at.next[key] = &step{}
 			}
 			at = at.next[key]
 		}
 		at.rules = append(at.rules, r)
 	}
 	return s
-}
-
-// mayMatch spares most of a long list, such as env, from being parsed: a step
-// with one way on needs that key.
-func (s *step) mayMatch(value gjson.Result) bool {
-	return len(s.rules) > 0 || len(s.keys) != 1 || !value.IsArray() || strings.Contains(value.Raw, s.keys[0])
 }
 
 // A scanner finds the references in objects.
@@ -130,9 +124,14 @@ func (s *scanner) scan(o snapshot.Object) []reference {
 	s.object, s.path, s.found = o, s.path[:0], s.found[:0]
 	k := o.GroupKind()
 	root := s.stepsFor(k)
-	for _, key := range root.keys {
-		if value := o.Get(key); value.Exists() {
-			s.enter(key, value, root.next[key], key == "spec" && !s.kinds.builtin[k])
+	c, unread := skim.Over(o.Value().Raw), len(root.next)
+	for key := range c.Members() {
+		if next := root.next[key]; next != nil {
+			s.enter(key, &c, next, key == "spec" && !s.kinds.builtin[k])
+			unread--
+		}
+		if unread == 0 {
+			break
 		}
 	}
 	if i := slices.IndexFunc(s.found, func(ref reference) bool { return ref.deprecated }); i >= 0 {
@@ -149,26 +148,30 @@ const maxPath = 512
 
 // enter reads the value of a key by the rules at that step, which may be nil.
 // With guess set, it also reads the fields that no rule leads to.
-func (s *scanner) enter(key string, value gjson.Result, at *step, guess bool) {
+func (s *scanner) enter(key string, c *skim.Cursor, at *step, guess bool) {
 	outer := len(s.path)
 	if outer > 0 {
 		s.path = append(s.path, '.')
 	}
 	s.path = append(s.path, key...)
-	if value.IsArray() {
-		list, i := len(s.path), 0
-		for _, item := range value.ForEach {
+	if c.IsArray() {
+		list := len(s.path)
+		for i := range c.Elements() {
 			s.path = append(strconv.AppendInt(append(s.path[:list], '['), int64(i), 10), ']')
-			s.read(key, item, at, guess)
-			i++
+			s.read(key, c, at, guess)
 		}
 	} else {
-		s.read(key, value, at, guess)
+		s.read(key, c, at, guess)
 	}
 	s.path = s.path[:outer]
 }
 
-func (s *scanner) read(key string, value gjson.Result, at *step, guess bool) {
+func (s *scanner) read(key string, c *skim.Cursor, at *step, guess bool) {
+	if at != nil && len(at.rules) == 0 {
+		s.readMembers(c, at, guess)
+		return
+	}
+	value := c.Value()
 	if at == nil {
 		if at = s.guess(key, value); at == s.podSpec {
 			guess = false
@@ -179,13 +182,17 @@ func (s *scanner) read(key string, value gjson.Result, at *step, guess bool) {
 			s.apply(r, value, false)
 		}
 	}
-	guess = guess && len(at.rules) == 0
-	if !value.IsObject() || len(at.next) == 0 && !guess || len(s.path) > maxPath {
+	within := skim.Over(value.Raw)
+	s.readMembers(&within, at, guess && len(at.rules) == 0)
+}
+
+func (s *scanner) readMembers(c *skim.Cursor, at *step, guess bool) {
+	if len(at.next) == 0 && !guess || len(s.path) > maxPath {
 		return
 	}
-	for key, member := range value.ForEach {
-		if next := at.next[key.Str]; guess || next != nil && next.mayMatch(member) {
-			s.enter(key.Str, member, next, guess)
+	for key := range c.Members() {
+		if next := at.next[key]; guess || next != nil {
+			s.enter(key, c, next, guess)
 		}
 	}
 }

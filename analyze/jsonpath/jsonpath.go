@@ -69,8 +69,8 @@ func follow(found []any, steps jp.Expr, value any) []any {
 	switch step := procedureOf(steps[0]).(type) {
 	case jp.Child:
 		if o, isObject := value.(object); isObject {
-			if member, has := o.ValueForKey(string(step)); has {
-				return follow(found, steps[1:], member)
+			if member, rest, has := o.descend(steps); has {
+				return follow(found, rest, member)
 			}
 		}
 		return found

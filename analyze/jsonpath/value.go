@@ -10,6 +10,7 @@ import (
 	"github.com/ohler55/ojg/jp"
 	"github.com/tidwall/gjson"
 
+	"cmt/analyze/internal/skim"
 	"cmt/snapshot"
 )
 
@@ -39,13 +40,23 @@ type object struct{ raw string }
 var _ jp.Keyed = object{}
 
 func (o object) ValueForKey(key string) (value any, has bool) {
-	o.each(func(k string, member gjson.Result) bool {
-		if has = k == key; has {
-			value = viewOf(member)
-		}
-		return !has
-	})
+	value, _, has = o.descend(jp.C(key))
 	return value, has
+}
+
+// descend follows the keys with which steps begin, and returns the other steps.
+func (o object) descend(steps jp.Expr) (value any, rest jp.Expr, has bool) {
+	c := skim.Over(o.raw)
+	for ; len(steps) > 0; steps = steps[1:] {
+		key, isKey := procedureOf(steps[0]).(jp.Child)
+		if !isKey {
+			break
+		}
+		if !c.Descend(string(key)) {
+			return nil, nil, false
+		}
+	}
+	return viewAt(&c), steps, true
 }
 
 func (o object) Keys() []string {
@@ -89,18 +100,25 @@ func viewOf(r gjson.Result) any {
 	case r.IsObject():
 		return object{r.Raw}
 	case r.IsArray():
-		elements := []any{}
-		r.ForEach(func(_, element gjson.Result) bool {
-			elements = append(elements, viewOf(element))
-			return true
-		})
-		return elements
+		c := skim.Over(r.Raw)
+		return viewAt(&c)
 	case r.Type == gjson.Number:
 		if whole, err := strconv.ParseInt(r.Raw, 10, 64); err == nil {
 			return whole
 		}
 	}
 	return r.Value()
+}
+
+func viewAt(c *skim.Cursor) any {
+	if !c.IsArray() {
+		return viewOf(c.Value())
+	}
+	elements := []any{}
+	for range c.Elements() {
+		elements = append(elements, viewAt(c))
+	}
+	return elements
 }
 
 // plain decodes whatever is left as text in value.

@@ -41,10 +41,10 @@ func descendants(ctx context.Context, r snapshot.Reader, owners []snapshot.Entry
 	for _, owner := range owners {
 		seen[owner.ID] = true
 	}
-	for uids := uidsOf(owners); len(uids) > 0; {
+	for q := ownedByAny(owners); len(q.Owners) > 0; {
 		generation := len(all)
-		for _, kind := range kinds {
-			owned, err := r.List(ctx, snapshot.Query{Kind: kind, Owners: uids})
+		for _, q.Kind = range kinds {
+			owned, err := r.List(ctx, q)
 			if err != nil {
 				return nil, err
 			}
@@ -54,9 +54,24 @@ func descendants(ctx context.Context, r snapshot.Reader, owners []snapshot.Entry
 				}
 			}
 		}
-		uids = uidsOf(all[generation:])
+		q = ownedByAny(all[generation:])
 	}
 	return all, nil
+}
+
+// ownedByAny selects what owners own. For a built-in workload that is in its own
+// namespace; an operator on an old cluster may reach further.
+func ownedByAny(owners []snapshot.Entry) snapshot.Query {
+	q := snapshot.Query{Owners: uidsOf(owners)}
+	if !slices.ContainsFunc(owners, func(e snapshot.Entry) bool { return !isWorkload(e.GroupKind()) }) {
+		q.Namespaces = Namespaces(owners)
+	}
+	return q
+}
+
+func isWorkload(kind schema.GroupKind) bool {
+	_, known := managedThrough[kind]
+	return known
 }
 
 func uidsOf(entries []snapshot.Entry) []types.UID {
@@ -70,11 +85,11 @@ func uidsOf(entries []snapshot.Entry) []types.UID {
 }
 
 func ownedBy(ctx context.Context, r snapshot.Reader, owners []snapshot.Entry) ([]snapshot.Pod, error) {
-	uids := uidsOf(owners)
-	if len(uids) == 0 {
+	q := ownedByAny(owners)
+	if len(q.Owners) == 0 {
 		return nil, nil
 	}
-	return r.Pods(ctx, snapshot.Query{Owners: uids}, nil)
+	return r.Pods(ctx, q, nil)
 }
 
 func ownedAtAnyDepth(ctx context.Context, r snapshot.Reader, targets []snapshot.Entry) ([]snapshot.Pod, error) {
@@ -150,7 +165,7 @@ func (w *Workloads) unproven(workload snapshot.Object, neighbours *Index) ([]sna
 // Owned returns the pods that an object owns at any depth, as opposed to those
 // that it selects or hosts.
 func Owned(ctx context.Context, r snapshot.Reader, owner snapshot.Entry) ([]snapshot.Pod, error) {
-	if _, isWorkload := managedThrough[owner.GroupKind()]; isWorkload {
+	if isWorkload(owner.GroupKind()) {
 		return ofWorkloads(ctx, r, []snapshot.Entry{owner})
 	}
 	return ownedAtAnyDepth(ctx, r, []snapshot.Entry{owner})

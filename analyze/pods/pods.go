@@ -67,7 +67,7 @@ func finderFor(kind schema.GroupKind) finder {
 	case disruptionBudgetKind, networkPolicyKind:
 		return bySelectors
 	}
-	if _, isWorkload := managedThrough[kind]; isWorkload {
+	if isWorkload(kind) {
 		return ofWorkloads
 	}
 	if _, builtin := catalog.Builtin().ByKind(kind); builtin {

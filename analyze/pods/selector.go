@@ -35,7 +35,7 @@ func SelectorOf(o snapshot.Object) *metav1.LabelSelector {
 		return selector
 	}
 	// Where the selector may be left out, the template's labels take its place.
-	if _, isWorkload := managedThrough[o.GroupKind()]; isWorkload {
+	if isWorkload(o.GroupKind()) {
 		return unlessEmpty(decodeSelector(spec.Get("template.metadata.labels")))
 	}
 	return nil

@@ -1,7 +1,6 @@
 package scheduling_test
 
 import (
-	"os"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,23 +8,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"cmt/analyze/scheduling"
+	"cmt/fixtures/build"
 	"cmt/snapshot"
-	"cmt/store"
 )
 
 // BenchmarkExplain explains 5,000 pods of 300 workloads on the database in
 // $CMT_BENCH_SOURCE. They are its own pods, made harder to place.
 func BenchmarkExplain(b *testing.B) {
 	const pending, workloads = 5000, 300
-	source := os.Getenv("CMT_BENCH_SOURCE")
-	if source == "" {
-		b.Skip("CMT_BENCH_SOURCE is not set")
-	}
-	s, err := store.Open(b.Context(), source, store.Options{})
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer s.Close()
+	s := build.Large(b)
 	entries, err := s.List(b.Context(), snapshot.Query{Kind: snapshot.PodKind})
 	if err != nil {
 		b.Fatal(err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -45,7 +46,7 @@ type residents struct {
 }
 
 // readResidents takes all it can from the index of pods, and skims a body for
-// the rest: one for all the pods of a ReplicaSet that request the same.
+// the rest: one for all the pods of one template that request the same.
 func (c *Cluster) readResidents(ctx context.Context) error {
 	if c.residents != nil {
 		return nil
@@ -55,14 +56,16 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 		return err
 	}
 	type likeness struct {
-		uid    types.UID
-		demand *snapshot.Demand
+		uid      types.UID
+		revision string
+		demand   *snapshot.Demand
 	}
 	var models []snapshot.Entry
 	var footprints []*footprint
 	shared, requests := map[likeness]*footprint{}, map[*snapshot.Demand]amounts{}
 	found := make([]resident, 0, len(all))
-	for _, p := range all {
+	for i := range all {
+		p := &all[i]
 		n := c.byName[p.Node]
 		if p.Finished() || n == nil {
 			continue
@@ -71,8 +74,15 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 			requests[p.Demand] = amountsOf(p.Requests)
 		}
 		like := likeness{demand: p.Demand}
-		if len(p.Owners) == 1 && p.Owners[0].Kind == snapshot.ReplicaSetKind.Kind {
-			like.uid = p.Owners[0].UID
+		if len(p.Owners) == 1 {
+			switch owner := p.Owners[0]; owner.Kind {
+			case snapshot.ReplicaSetKind.Kind, snapshot.JobKind.Kind:
+				like.uid = owner.UID
+			case snapshot.DaemonSetKind.Kind:
+				if like.revision = p.Labels[appsv1.DefaultDaemonSetUniqueLabelKey]; like.revision != "" {
+					like.uid = owner.UID
+				}
+			}
 		}
 		if like.uid == "" || shared[like] == nil {
 			shared[like] = &footprint{requests: requests[p.Demand]}

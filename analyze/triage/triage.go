@@ -7,9 +7,11 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"cmt/analyze/health"
@@ -58,12 +60,14 @@ func Analyze(ctx context.Context, r snapshot.Reader, opts Options) (*Report, err
 	if err != nil {
 		return nil, err
 	}
+	var sums *resources.Report
+	var summing errgroup.Group
+	summing.Go(func() (err error) {
+		sums, err = resources.Sum(ctx, c.reader, resources.Options{Namespaces: opts.Namespaces})
+		return err
+	})
 	findings, skipped, err := c.diagnose()
-	if err != nil {
-		return nil, err
-	}
-	sums, err := resources.Sum(ctx, c.reader, resources.Options{Namespaces: opts.Namespaces})
-	if err != nil {
+	if err = cmp.Or(summing.Wait(), err); err != nil {
 		return nil, err
 	}
 	report := &Report{

@@ -3,7 +3,6 @@ package apiserver_test
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -14,11 +13,7 @@ import (
 
 // BenchmarkPaging answers "kubectl get pods -A" for the database in $CMT_BENCH_SOURCE.
 func BenchmarkPaging(b *testing.B) {
-	source := os.Getenv("CMT_BENCH_SOURCE")
-	if source == "" {
-		b.Skip("CMT_BENCH_SOURCE is not set")
-	}
-	r := build.FromPath(b, source)
+	r := build.Large(b)
 	for b.Loop() {
 		server, err := apiserver.New(b.Context(), r)
 		if err != nil {

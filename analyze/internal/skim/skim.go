@@ -1,0 +1,127 @@
+// Package skim goes through valid JSON once, from front to back. gjson finds the
+// end of a value before it looks inside, and so reads a field that is six levels
+// down six times.
+package skim
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Cursor stands before a value. On what is not JSON it gives nonsense, but ends.
+type Cursor struct{ rest string }
+
+// Over returns a cursor whose results are parts of json.
+func Over(json string) Cursor {
+	c := Cursor{json}
+	c.skipSeparators()
+	return c
+}
+
+// IsObject reports whether the value is an object.
+func (c *Cursor) IsObject() bool { return strings.HasPrefix(c.rest, "{") }
+
+// IsArray reports whether the value is an array.
+func (c *Cursor) IsArray() bool { return strings.HasPrefix(c.rest, "[") }
+
+// Value returns the value, and moves past it.
+func (c *Cursor) Value() gjson.Result { return gjson.Parse(c.take()) }
+
+// Members yields an object's keys, each with c before its value, which may be
+// read in full or not at all. Any other value has none.
+func (c *Cursor) Members() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for more := c.enter('{'); more && !c.leave(); {
+			key := c.take()
+			if len(key) < len(`""`) || strings.Contains(key, `\`) {
+				key = gjson.Parse(key).Str
+			} else {
+				key = key[1 : len(key)-1]
+			}
+			before := len(c.rest)
+			if more = yield(key); more && len(c.rest) == before {
+				c.take()
+			}
+		}
+	}
+}
+
+// Elements is [Cursor.Members] for the positions of an array.
+func (c *Cursor) Elements() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, more := 0, c.enter('['); more && !c.leave(); i++ {
+			before := len(c.rest)
+			if more = yield(i); more && len(c.rest) == before {
+				c.take()
+			}
+		}
+	}
+}
+
+// Descend moves to the value of an object's first member with that key.
+func (c *Cursor) Descend(key string) bool {
+	for found := range c.Members() {
+		if found == key {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Cursor) enter(bracket byte) bool {
+	if c.rest == "" || c.rest[0] != bracket {
+		return false
+	}
+	c.advance(1)
+	return true
+}
+
+func (c *Cursor) leave() bool { return c.rest == "" || c.enter('}') || c.enter(']') }
+
+func (c *Cursor) take() string {
+	value := c.rest[:valueLen(c.rest)]
+	c.advance(len(value))
+	return value
+}
+
+func (c *Cursor) advance(n int) {
+	c.rest = c.rest[n:]
+	c.skipSeparators()
+}
+
+func (c *Cursor) skipSeparators() {
+	for c.rest != "" && (c.rest[0] <= ' ' || c.rest[0] == ',' || c.rest[0] == ':') {
+		c.rest = c.rest[1:]
+	}
+}
+
+// valueLen is at least 1 unless text is empty.
+func valueLen(text string) int {
+	if text != "" && text[0] != '"' && text[0] != '{' && text[0] != '[' {
+		if end := strings.IndexAny(text[1:], ",]} \t\r\n"); end >= 0 {
+			return 1 + end
+		}
+		return len(text)
+	}
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+		if depth == 0 {
+			return min(i+1, len(text))
+		}
+	}
+	return len(text)
+}

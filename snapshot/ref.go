@@ -79,6 +79,9 @@ var movedKinds = map[schema.GroupKind]string{
 // and covered. An extensions/v1beta1 Ingress keeps its apiVersion, but is the
 // same object as its twin in networking.k8s.io and is found there.
 func Canonical(gk schema.GroupKind) schema.GroupKind {
+	if gk.Group != "extensions" && gk.Group != "events.k8s.io" {
+		return gk // This is asked millions of times.
+	}
 	if group, moved := movedKinds[gk]; moved {
 		gk.Group = group
 	}

@@ -13,8 +13,12 @@ func (b *builder) addOwners(ctx context.Context) error {
 	var orphans []Edge
 	seen := map[*Node]bool{}
 	for _, l := range b.lists {
-		for _, n := range l.nodes {
-			for _, ref := range b.ownersOf(*n.Entry) {
+		var refs []reference
+		for i, n := range l.nodes {
+			if i == 0 || !sharesOwners(n, l.nodes[i-1]) {
+				refs = b.ownersOf(*n.Entry)
+			}
+			for _, ref := range refs {
 				b.recordsOwners = true
 				if owner := b.refer(n, ref); owner != nil && owner.Presence == NotCaptured && n.Pod != nil && !seen[owner] {
 					seen[owner], orphans = true, append(orphans, Edge{From: owner, To: n})
@@ -23,6 +27,11 @@ func (b *builder) addOwners(ctx context.Context) error {
 		}
 	}
 	return b.bridge(ctx, orphans)
+}
+
+// sharesOwners is a quick test, which a reader's replicas mostly pass.
+func sharesOwners(a, b *Node) bool {
+	return len(a.Owners) > 0 && len(a.Owners) == len(b.Owners) && &a.Owners[0] == &b.Owners[0] && a.Namespace == b.Namespace
 }
 
 func (b *builder) ownersOf(e snapshot.Entry) []reference {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"iter"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -60,7 +61,7 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 		revision string
 		demand   *snapshot.Demand
 	}
-	var models []snapshot.Entry
+	var models []*snapshot.Entry
 	var footprints []*footprint
 	shared, requests := map[likeness]*footprint{}, map[*snapshot.Demand]amounts{}
 	found := make([]resident, 0, len(all))
@@ -86,7 +87,7 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 		}
 		if like.uid == "" || shared[like] == nil {
 			shared[like] = &footprint{requests: requests[p.Demand]}
-			models, footprints = append(models, p.Entry), append(footprints, shared[like])
+			models, footprints = append(models, &p.Entry), append(footprints, shared[like])
 		}
 		found = append(found, resident{
 			NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name}, labels: p.Labels, owners: p.Owners,
@@ -97,12 +98,19 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 		byNamespace: map[string][]*resident{}, byLabel: map[string]map[string]map[string][]*resident{},
 		byClaim: map[types.NamespacedName][]*resident{}, repellers: newRepellers(),
 	}
-	for o, err := range c.r.Load(ctx, models, snapshot.Lean) {
-		if err != nil {
-			return err
+	repels := make([][]string, len(models))
+	err = c.r.Scan(ctx, models, func(objects iter.Seq2[int, snapshot.Object]) {
+		for i, o := range objects {
+			repels[i] = footprints[i].skim(o)
 		}
-		rs.skim(footprints[0], o)
-		footprints = footprints[1:]
+	})
+	if err != nil {
+		return err
+	}
+	for i, f := range footprints {
+		for _, term := range repels[i] {
+			f.repels = append(f.repels, rs.repellers.intern(models[i].Namespace, term))
+		}
 	}
 	c.residents = rs
 	for i := range found {
@@ -111,9 +119,10 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 	return nil
 }
 
-// skim reads from a pod's body what the index lacks. Most pods have none of it,
-// which a search for bytes finds out far faster than a parser.
-func (rs *residents) skim(f *footprint, o snapshot.Object) {
+// skim copies from a pod's body what the index lacks, and returns its terms of
+// anti-affinity. Most pods have none of it, which a search for bytes finds out far
+// faster than a parser.
+func (f *footprint) skim(o snapshot.Object) (repels []string) {
 	has := func(needle string) bool { return bytes.Contains(o.JSON, []byte(needle)) }
 	if has(`Network"`) || has(`hostPort"`) {
 		f.ports = hostPorts(&snapshot.Decode[corev1.Pod](o).Spec)
@@ -121,15 +130,15 @@ func (rs *residents) skim(f *footprint, o snapshot.Object) {
 	if has(`VolumeClaim"`) || has(`ClaimTemplate"`) {
 		for _, v := range o.Get("spec.volumes").Array() {
 			if name := v.Get("persistentVolumeClaim.claimName").Str; name != "" {
-				f.claims = append(f.claims, name)
+				f.claims = append(f.claims, strings.Clone(name))
 			} else if v.Get("ephemeral").IsObject() {
-				f.ephemeral = append(f.ephemeral, v.Get("name").Str)
+				f.ephemeral = append(f.ephemeral, strings.Clone(v.Get("name").Str))
 			}
 		}
 	}
 	if has(`AntiAffinity"`) {
 		for _, term := range o.Get("spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution").Array() {
-			f.repels = append(f.repels, rs.repellers.intern(o.Namespace, term.Raw))
+			repels = append(repels, strings.Clone(term.Raw))
 		}
 	}
 	// In mid-resize a pod holds the larger of what it has and what it wants.
@@ -137,6 +146,7 @@ func (rs *residents) skim(f *footprint, o snapshot.Object) {
 		options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
 		f.requests = amountsOf(resourcehelper.PodRequests(snapshot.Decode[corev1.Pod](o), options))
 	}
+	return repels
 }
 
 // claimKeys names the claims that r mounts.

@@ -94,8 +94,8 @@ func (c *Cluster) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, er
 }
 
 func (c *Cluster) remember(a *ask, e Explanation) Explanation {
-	// Each explanation names every node, so they can't all be kept.
-	const mostKept = 1000
+	// Each explanation names every node, so few are kept. Replicas come together.
+	const mostKept = 32
 	if len(c.explained) == mostKept {
 		clear(c.explained)
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -32,9 +34,10 @@ type cluster struct {
 	builtin   catalog.Catalog
 	workloads *pods.Workloads
 	byKind    map[schema.GroupKind][]*graph.Node
-	byScope   map[scope][]*graph.Node
 
 	memos sync.Map
+	// scheduling is held while the scheduler is in use.
+	scheduling sync.Mutex
 
 	mu     sync.Mutex
 	err    error
@@ -54,21 +57,27 @@ func newCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster,
 	}
 	c := &cluster{
 		ctx: ctx, reader: &sharedPods{Reader: r}, manifest: m, opts: opts, now: m.CapturedAt, builtin: catalog.Builtin(),
-		byKind: map[schema.GroupKind][]*graph.Node{}, byScope: map[scope][]*graph.Node{},
+		byKind: map[schema.GroupKind][]*graph.Node{},
 		bodies: map[*graph.Node]object{},
 	}
+	// Parts of building the graph leave a core free for these.
+	var beside errgroup.Group
+	beside.Go(func() (err error) {
+		c.allWarnings()
+		c.workloads, err = pods.NewWorkloads(ctx, r, nil)
+		return err
+	})
 	var err error
-	if c.graph, err = graph.Build(ctx, c.reader, graph.Options{Namespaces: opts.Namespaces}); err != nil {
+	c.graph, err = graph.Build(ctx, c.reader, graph.Options{Namespaces: opts.Namespaces})
+	if err = cmp.Or(err, beside.Wait()); err != nil {
 		return nil, err
 	}
-	for _, n := range c.graph.Nodes() {
-		if n.Presence == graph.Present {
-			in := scope{n.GroupKind(), n.Namespace}
-			c.byKind[in.kind], c.byScope[in] = append(c.byKind[in.kind], n), append(c.byScope[in], n)
+	for nodes := range runsOfAKind(c.graph.Nodes()) {
+		if nodes[0].Presence == graph.Present {
+			c.byKind[nodes[0].GroupKind()] = nodes
 		}
 	}
-	c.workloads, err = pods.NewWorkloads(ctx, r, nil)
-	return c, err
+	return c, nil
 }
 
 // sharedPods reads the list of all pods once, for the several analyzers that want it.
@@ -165,7 +174,12 @@ func (c *cluster) read(n *graph.Node) object {
 
 // in returns the objects of a kind in a namespace, which is "" for cluster scope.
 func (c *cluster) in(kind schema.GroupKind, namespace string) []*graph.Node {
-	return c.byScope[scope{kind, namespace}]
+	nodes := c.byKind[kind]
+	from, _ := slices.BinarySearchFunc(nodes, snapshot.Ref{Namespace: namespace}, func(n *graph.Node, first snapshot.Ref) int {
+		return snapshot.CompareRefs(n.Ref, first)
+	})
+	to := from + sort.Search(len(nodes)-from, func(i int) bool { return nodes[from+i].Namespace != namespace })
+	return nodes[from:to:to]
 }
 
 // find returns the node of an object, present or only referred to, or nil.

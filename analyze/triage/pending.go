@@ -15,7 +15,6 @@ import (
 	"cmt/snapshot/words"
 )
 
-// explainFit is for the examination of pods alone: a scheduler serves one goroutine.
 func (c *cluster) explainFit(pod *corev1.Pod) (explanation scheduling.Explanation) {
 	scheduler := memo(c, "scheduler", func() *scheduling.Cluster {
 		loaded, err := scheduling.Load(c.ctx, c.reader)
@@ -23,6 +22,8 @@ func (c *cluster) explainFit(pod *corev1.Pod) (explanation scheduling.Explanatio
 		return loaded
 	})
 	if scheduler != nil {
+		c.scheduling.Lock()
+		defer c.scheduling.Unlock()
 		var err error
 		explanation, err = scheduler.Explain(c.ctx, pod)
 		c.failed(err)

@@ -43,29 +43,27 @@ func Rules() []Rule {
 	)
 }
 
-// observe reads each object once, and shows it to the rules that want it. Kinds
-// are examined side by side.
+// observe reads each object once, and shows it to the rules that want it. Parts
+// of the cluster are examined side by side.
 func (c *cluster) observe(rules []Rule) ([]*observation, []Skipped) {
-	var fromEvents []*observation
 	var exams []*examination
 	var running errgroup.Group
 	running.SetLimit(2 * runtime.GOMAXPROCS(0))
-	running.Go(func() error {
-		fromEvents = c.fromEvents()
-		return nil
-	})
 	for nodes := range runsOfAKind(c.graph.Nodes()) {
-		e := &examination{cluster: c, rules: rules, made: map[int][]*observation{}, skips: map[int]*Skipped{}}
-		exams = append(exams, e)
-		running.Go(func() error {
-			e.examine(nodes)
-			return nil
-		})
+		const mostAtOnce = 20_000
+		for nodes := range slices.Chunk(nodes, mostAtOnce) {
+			e := &examination{cluster: c, rules: rules, made: map[int][]*observation{}, skips: map[int]*Skipped{}}
+			exams = append(exams, e)
+			running.Go(func() error {
+				e.examine(nodes)
+				return nil
+			})
+		}
 	}
 	_ = running.Wait() // The cluster keeps any error.
 
 	// What an Event says of a lost pod is more telling than its workload's count.
-	observations := fromEvents
+	observations := c.fromEvents()
 	var skipped []Skipped
 	for i, rule := range rules {
 		skip := c.wholeSkip(rule)
@@ -83,12 +81,14 @@ func (c *cluster) observe(rules []Rule) ([]*observation, []Skipped) {
 func runsOfAKind(nodes []*graph.Node) iter.Seq[[]*graph.Node] {
 	return func(yield func([]*graph.Node) bool) {
 		for len(nodes) > 0 {
-			kind, presence := nodes[0].GroupKind(), nodes[0].Presence
-			run := slices.IndexFunc(nodes, func(n *graph.Node) bool { return n.Presence != presence || n.GroupKind() != kind })
+			first := nodes[0]
+			run := slices.IndexFunc(nodes, func(n *graph.Node) bool {
+				return n.Presence != first.Presence || n.Kind != first.Kind || n.APIVersion != first.APIVersion && n.GroupKind() != first.GroupKind()
+			})
 			if run < 0 {
 				run = len(nodes)
 			}
-			if presence != graph.External && !yield(nodes[:run]) {
+			if first.Presence != graph.External && !yield(nodes[:run:run]) {
 				return
 			}
 			nodes = nodes[run:]

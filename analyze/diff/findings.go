@@ -12,15 +12,16 @@ import (
 
 // findings analyzes one side after the other, so as to hold one graph at a time.
 func (c *comparison) findings(ctx context.Context) (Findings, error) {
-	var found [2][]triage.Finding
+	var reports [2]*triage.Report
 	for i, s := range []*side{c.before, c.after} {
-		report, err := triage.Analyze(ctx, s.Reader, triage.Options{Namespaces: c.Namespaces, Judge: s.judge})
-		if err != nil {
+		var err error
+		if reports[i], err = triage.Analyze(ctx, s.Reader, triage.Options{Namespaces: c.Namespaces, Judge: s.judge}); err != nil {
 			return Findings{}, err
 		}
-		found[i] = report.Findings
 	}
-	return c.compareFindings(ctx, found[0], found[1])
+	found, err := c.compareFindings(ctx, reports[0].Findings, reports[1].Findings)
+	found.After = reports[1]
+	return found, err
 }
 
 // CompareFindings is the part of [Compare] that gives Findings, for a caller that

@@ -109,6 +109,8 @@ type Findings struct {
 	Resolved []triage.Finding `json:"resolved"`
 	// NotCompared are those that the other side holds too little to show.
 	NotCompared []triage.Finding `json:"notCompared"`
+	// After is the whole analysis of the later side, if [Compare] made one.
+	After *triage.Report `json:"-"`
 }
 
 // Uncompared is an object of which it can't be told whether it changed.

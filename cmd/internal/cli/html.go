@@ -37,9 +37,11 @@ func (o *diffOptions) writePage(ctx context.Context, before, after snapshot.Read
 	if err != nil {
 		return err
 	}
-	report, err := triage.Analyze(ctx, after, triage.Options{Namespaces: o.diff.Namespaces, Judge: judge})
-	if err != nil {
-		return err
+	report := changes.Findings.After
+	if report == nil {
+		if report, err = triage.Analyze(ctx, after, triage.Options{Namespaces: o.diff.Namespaces, Judge: judge}); err != nil {
+			return err
+		}
 	}
 	return page.Write(ctx, o.out, page.Subject{
 		Reader: after, Report: report, Namespaces: o.diff.Namespaces, Judge: judge,

@@ -322,7 +322,7 @@ func interrupt(t *testing.T, path, dest string) {
 	tx, err := db.BeginTx(t.Context(), nil)
 	must(t, err)
 	defer tx.Rollback()
-	_, err = tx.ExecContext(t.Context(), "DELETE FROM version; UPDATE block SET bodies = zeroblob(100000)")
+	_, err = tx.ExecContext(t.Context(), "DELETE FROM root; UPDATE block_bodies SET data = zeroblob(100000)")
 	must(t, err)
 	for _, suffix := range []string{"", "-journal"} {
 		data, err := os.ReadFile(path + suffix)

@@ -45,21 +45,22 @@ func (l *List) report(results []Result) *Report {
 	return newReport(results)
 }
 
-// An EntryError is an error in running one entry of a checklist.
+// An EntryError is an error in running one entry of a checklist. Its text begins
+// with the entry's line, and leaves the caller to name the file.
 type EntryError struct {
-	Line int
-	Err  error
+	line int
+	err  error
 }
 
-func (e EntryError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
-func (e EntryError) Unwrap() error { return e.Err }
+func (e EntryError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.err) }
+func (e EntryError) Unwrap() error { return e.err }
 
 // run runs one entry. With an error that is a [noTypeError] there is a result too.
 func (l *List) run(ctx context.Context, s Subject, e entry) (Result, error) {
 	r, err := e.run(ctx, s, l.resolved(e))
 	r.Name, r.Stage = e.String(), e.stage
 	if err != nil && e.line > 0 {
-		err = EntryError{Line: e.line, Err: err}
+		err = EntryError{line: e.line, err: err}
 	}
 	return r, err
 }

@@ -27,8 +27,8 @@ func newKey(text string) Key {
 	return Key{sha256.Sum256([]byte(text))}
 }
 
-// ID names the key, in eight hex digits, without revealing it.
-func (k Key) ID() string {
+// id names the key, in eight hex digits, without revealing it.
+func (k Key) id() string {
 	return hex.EncodeToString(k.digest("id", "")[:keyIDLen/2])
 }
 

@@ -33,7 +33,7 @@ func TestFirstRunsAgreeOnOnePrivateKey(t *testing.T) {
 	}
 	runs.Wait()
 	for _, key := range keys {
-		checkEqual(t, "key", key.ID(), LoadKey(warn).ID())
+		checkEqual(t, "key", key.id(), LoadKey(warn).id())
 	}
 
 	files, err := os.ReadDir(filepath.Dir(path))
@@ -53,13 +53,13 @@ func TestFirstRunsAgreeOnOnePrivateKey(t *testing.T) {
 		t.Error("two users have the same key")
 	}
 	t.Setenv(keyVariable, string(text))
-	checkEqual(t, "key from the file's text in the variable", LoadKey(warn).ID(), keys[0].ID())
+	checkEqual(t, "key from the file's text in the variable", LoadKey(warn).id(), keys[0].id())
 }
 
 func TestKeyFromVariableTouchesNoFile(t *testing.T) {
 	path := useHome(t, t.TempDir())
 	t.Setenv(keyVariable, "for tests")
-	checkEqual(t, "key", LoadKey(nil).ID(), testKey.ID())
+	checkEqual(t, "key", LoadKey(nil).id(), testKey.id())
 	if _, err := os.Stat(filepath.Dir(path)); err == nil {
 		t.Error("the config folder was created")
 	}

@@ -17,7 +17,7 @@ const (
 )
 
 func (k Key) marker(value string) string {
-	return markerPrefix + k.ID() + "-" + hex.EncodeToString(k.digest("value", value)[:digestLen/2])
+	return markerPrefix + k.id() + "-" + hex.EncodeToString(k.digest("value", value)[:digestLen/2])
 }
 
 // A JSON number must stay a number, so its marker is -20 and eight digits of

@@ -97,7 +97,7 @@ func (w *writer) manifest(m snapshot.Manifest) *snapshot.Manifest {
 
 	redaction := &snapshot.Redaction{Removed: removed.byName()}
 	if changed {
-		redaction.KeyID = w.redactor.key().ID()
+		redaction.KeyID = w.redactor.key().id()
 	} else if m.Redaction != nil {
 		redaction.KeyID = m.Redaction.KeyID
 	}

@@ -74,8 +74,8 @@ func Builtin(kind schema.GroupKind) ([]Column, bool) {
 	return columns(), true
 }
 
-// Default returns the columns of a kind that defines none.
-func Default() []Column { return []Column{name(), age()} }
+// nameAndAge returns the columns of a kind that defines none.
+func nameAndAge() []Column { return []Column{name(), age()} }
 
 var builtin = map[string]func() []Column{
 	"APIService.apiregistration.k8s.io":             apiService,
@@ -93,7 +93,7 @@ var builtin = map[string]func() []Column{
 	"CustomResourceDefinition.apiextensions.k8s.io": nameAndCreation,
 	"DaemonSet.apps":                                daemonSet,
 	"Deployment.apps":                               deployment,
-	"DeviceClass.resource.k8s.io":                   Default,
+	"DeviceClass.resource.k8s.io":                   nameAndAge,
 	"Endpoints":                                     endpoints,
 	"EndpointSlice.discovery.k8s.io":                endpointSlice,
 	"Event":                                         event,
@@ -121,7 +121,7 @@ var builtin = map[string]func() []Column{
 	"ReplicaSet.apps":                               replicaSet,
 	"ReplicationController":                         replicationController,
 	"ResourceClaim.resource.k8s.io":                 resourceClaim,
-	"ResourceClaimTemplate.resource.k8s.io":         Default,
+	"ResourceClaimTemplate.resource.k8s.io":         nameAndAge,
 	"ResourceQuota":                                 resourceQuota,
 	"ResourceSlice.resource.k8s.io":                 resourceSlice,
 	"Role.rbac.authorization.k8s.io":                nameAndCreation,

@@ -13,7 +13,7 @@ import (
 // additionalPrinterColumns define.
 func Custom(definitions gjson.Result) []Column {
 	if size(definitions) == 0 {
-		return Default()
+		return nameAndAge()
 	}
 	columns := []Column{name()}
 	for _, d := range definitions.Array() {

@@ -14,6 +14,7 @@ import (
 )
 
 // An Item is the text of a document or of an item of a list, not yet parsed.
+// All its fields are exported, since a spool keeps no others.
 type Item struct {
 	// Line is where the item begins.
 	Line   int

@@ -44,10 +44,10 @@ func (k Key) digest(purpose, text string) []byte {
 // config folder, which it creates on first use. Where that fails it calls warn
 // and returns a key that lasts only for this run.
 func LoadKey(warn func(string)) Key {
-	if text := os.Getenv(keyVariable); text != "" {
-		// A variable filled from a file often ends in a newline, and must give
-		// the same key as that file.
-		return newKey(strings.TrimSpace(text))
+	// A variable filled from a file often ends in a newline, and must give the
+	// same key as that file.
+	if text := strings.TrimSpace(os.Getenv(keyVariable)); text != "" {
+		return newKey(text)
 	}
 	text, err := savedKey()
 	if err != nil {

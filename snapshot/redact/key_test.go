@@ -65,6 +65,15 @@ func TestKeyFromVariableTouchesNoFile(t *testing.T) {
 	}
 }
 
+// A Secret that was filled from an empty file must not give a key that anybody can guess.
+func TestBlankVariableIsNoKey(t *testing.T) {
+	useHome(t, t.TempDir())
+	warn := func(message string) { t.Error(message) }
+	saved := LoadKey(warn)
+	t.Setenv(keyVariable, " \n")
+	checkEqual(t, "key", LoadKey(warn).id(), saved.id())
+}
+
 func TestThrowawayKey(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(file, nil, 0o600); err != nil {

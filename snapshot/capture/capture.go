@@ -65,6 +65,8 @@ func (o Options) validate() error {
 	switch {
 	case o.QPS <= 0, o.Concurrency <= 0, o.Timeout <= 0:
 		return errors.New("the rate, the concurrency and the timeout must be above zero")
+	case !slices.Contains([]string{LogsFailing, LogsNone, LogsAll}, o.Logs):
+		return fmt.Errorf("the pods whose logs to keep must be failing, none or all, not %q", o.Logs)
 	case o.LogLines <= 0, o.LogBytes <= 0:
 		return errors.New("the bounds on logs must be above zero")
 	}

@@ -88,6 +88,9 @@ type scale struct {
 
 // Scale says what setting the replicas of target would do.
 func Scale(ctx context.Context, r snapshot.Reader, target snapshot.Entry, replicas int) (*Scaling, error) {
+	if replicas < 0 {
+		return nil, fmt.Errorf("%d is not a number of replicas", replicas)
+	}
 	o, err := snapshot.LoadOne(ctx, r, target, snapshot.Lean)
 	if err != nil {
 		return nil, err
@@ -97,7 +100,7 @@ func Scale(ctx context.Context, r snapshot.Reader, target snapshot.Entry, replic
 		return nil, fmt.Errorf("%s can't be scaled here: that takes replicas and a pod template", target.Ref)
 	}
 	s := &scale{r: r, target: target, spec: snapshot.Decode[appsv1.StatefulSet](o).Spec, stateful: kind == snapshot.StatefulSetKind}
-	s.Scaling = &Scaling{Object: target.Ref, From: int(ptr.Deref(s.spec.Replicas, 1)), To: replicas}
+	s.Scaling = &Scaling{Object: target.Ref, From: max(0, int(ptr.Deref(s.spec.Replicas, 1))), To: replicas}
 	if s.own, err = pods.Of(ctx, r, target); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ items:
   kind: Widget
   metadata: {name: good, namespace: shop, generation: 2, labels: {tier: web, side: a}}
   spec:
-    {size: 3, memory: 1Gi, on: true, version: v1.10.2, every: 90s, tags: [a, b], empty: "", glob: "*",
+    {size: 3, memory: 1Gi, on: true, version: v1.10.2, minor: "1.30", ratio: 1.25, every: 90s, tags: [a, b], empty: "", glob: "*",
      ports: [{port: 80, name: http}, {port: 443}], pin: REDACTED-0123abcd-0123456789abcdef,
      url: "db://u:REDACTED-0123abcd-0123456789abcdef@host", masked: "***HIDDEN***",
      encoded: UkVEQUNURUQtMDEyM2FiY2QtMDEyMzQ1Njc4OWFiY2RlZg==}
@@ -125,6 +125,32 @@ func TestFunctions(t *testing.T) {
 	} {
 		entry := `- {item: widget, name: good, condition: {jsonpath_filter: "` + c[0] + `", function: ` + c[1] + ", value: " + c[2] + "}}"
 		expect(t, entry, run(t, r, entry).Results[0], c[3])
+	}
+}
+
+func TestDecimalsThatMayBeVersions(t *testing.T) {
+	r := build.FromYAML(t, cluster)
+	for _, c := range []struct {
+		path, function, value string
+		outcome               Outcome
+		warns                 bool
+	}{
+		{"spec.minor", "eq", "1.3", Pass, true},
+		{"spec.minor", "ne", "1.3", Fail, true},
+		{"spec.minor", "in", "[1.2, 1.3]", Pass, true},
+		{"spec.minor", "ge", "1.9", Fail, true},
+		{"spec.minor", "ge", "v1.9", Pass, false},
+		{"spec.minor", "ge", "1.29", Pass, false},
+		{"spec.minor", "ge", "1.3", Pass, false},
+		{"spec.minor", "eq", "1.30", Pass, false},
+		{"spec.minor", "eq", "1.9", Fail, false},
+		{"spec.minor", "lt", "2", Pass, false},
+		{"spec.ratio", "lt", "1.5", Pass, false},
+	} {
+		entry := "- {item: widget, name: good, condition: {jsonpath_filter: " + c.path + ", function: " + c.function + ", value: " + c.value + "}}"
+		if got := run(t, r, entry).Results[0]; got.Outcome != c.outcome || (got.Warning != "") != c.warns {
+			t.Errorf("%s: got %s %q", entry, got.Outcome, got.Message)
+		}
 	}
 }
 

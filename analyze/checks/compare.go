@@ -158,6 +158,30 @@ func compareQuantities(a, b string) (sign int, numeric bool) {
 	return x.Cmp(y), isX && isY
 }
 
+// decimal is the form that a number and a version share.
+var decimal = regexp.MustCompile(`^\d+\.\d+$`)
+
+// holdsOfVersions answers "found FUNCTION wanted" for a text such as "1.30" that
+// was compared as a number, and may have been meant as a version.
+func holdsOfVersions(found any, function string, wanted any) (holds, mayBeVersions bool) {
+	text, _ := found.(string)
+	if !decimal.MatchString(text) || function == "contains" || function == "matches" {
+		return false, false
+	}
+	var versions []string
+	for _, choice := range choicesOf(wanted) {
+		if !decimal.MatchString(jsonpath.Text(choice)) {
+			return false, false
+		}
+		versions = append(versions, "v"+jsonpath.Text(choice))
+	}
+	compare, err := newPredicate(function, strings.Join(versions, ","))
+	if err == nil {
+		holds, err = compare("v" + text)
+	}
+	return holds, err == nil
+}
+
 func compareVersions(a, b *version.Version) int {
 	switch {
 	case a.LessThan(b):

@@ -97,6 +97,9 @@ func (t *pathTest) compare(value any) Result {
 	case err != nil:
 		r.Outcome, r.Message = Fail, fmt.Sprintf("%s, %v", r.Message, err)
 	}
+	if other, ambiguous := holdsOfVersions(value, t.function, t.value); ambiguous && other != holds {
+		r.warn("it was compared as a number, and as a version would %s", passIf(other))
+	}
 	return r
 }
 

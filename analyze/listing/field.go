@@ -59,12 +59,11 @@ func (f *field) readFrom(sources ...string) {
 }
 
 // serverFields says where the server finds those of its selectable fields that
-// are not simply paths. Events are also found in their events.k8s.io form.
+// are not simply paths. The names in events.k8s.io stand for those of core Events.
 func serverFields(t catalog.Type, name string) (sources []string, ok bool) {
 	kind := t.GroupKind()
-	if parent, key, _ := strings.Cut(name, "."); kind == snapshot.EventKind && isReferenceKey(key) &&
-		(parent == "involvedObject" || parent == "regarding") {
-		return []string{"involvedObject." + key, "regarding." + key}, true
+	if parent, key, _ := strings.Cut(name, "."); kind == snapshot.EventKind && parent == "regarding" && isReferenceKey(key) {
+		return []string{"involvedObject." + key}, true
 	}
 	switch kind.String() + " " + name {
 	case "Pod spec.host":
@@ -74,11 +73,11 @@ func serverFields(t catalog.Type, name string) (sources []string, ok bool) {
 	case "Job.batch status.successful":
 		return []string{"status.succeeded"}, true
 	case "Event source":
-		return []string{"source.component", "deprecatedSource.component", "reportingComponent", "reportingController"}, true
-	case "Event reportingComponent", "Event reportingController":
-		return []string{"reportingComponent", "reportingController"}, true
-	case "Event message", "Event note":
-		return []string{"message", "note"}, true
+		return []string{"source.component", "reportingComponent"}, true
+	case "Event reportingController":
+		return []string{"reportingComponent"}, true
+	case "Event note":
+		return []string{"message"}, true
 	}
 	return nil, false
 }

@@ -8,32 +8,27 @@ import (
 // LastSeenFields returns the fields of which the first that is set says when an
 // Event last happened.
 func LastSeenFields() []string {
-	return []string{
-		"series.lastObservedTime", "lastTimestamp", "deprecatedLastTimestamp",
-		"firstTimestamp", "deprecatedFirstTimestamp", "eventTime",
-	}
+	return []string{"series.lastObservedTime", "lastTimestamp", "firstTimestamp", "eventTime"}
 }
 
-// event reads core Events, and those of events.k8s.io under their other names.
+// event reads Events in the core form, which is the only one that a snapshot holds.
 func event() []Column {
 	return []Column{
 		computed("Last Seen", func(r Row) measure { return r.since(r.time(LastSeenFields()...)) }),
 		text("Type", "type"),
 		text("Reason", "reason"),
 		computed("Object", eventObject),
-		computed("Subobject", func(r Row) string { return r.text("involvedObject.fieldPath", "regarding.fieldPath") }).wide(),
+		computed("Subobject", func(r Row) string { return r.text("involvedObject.fieldPath") }).wide(),
 		computed("Source", eventSource).wide(),
-		computed("Message", func(r Row) string { return strings.TrimSpace(r.text("message", "note")) }),
-		computed("First Seen", func(r Row) measure {
-			return r.since(r.time("firstTimestamp", "deprecatedFirstTimestamp", "eventTime"))
-		}).wide(),
-		computed("Count", func(r Row) int64 { return cmp.Or(r.get("series.count", "count", "deprecatedCount").Int(), 1) }).wide(),
+		computed("Message", func(r Row) string { return strings.TrimSpace(r.text("message")) }),
+		computed("First Seen", func(r Row) measure { return r.since(r.time("firstTimestamp", "eventTime")) }).wide(),
+		computed("Count", func(r Row) int64 { return cmp.Or(r.get("series.count", "count").Int(), 1) }).wide(),
 		name().wide(),
 	}
 }
 
 func eventObject(r Row) string {
-	object := r.get("involvedObject", "regarding")
+	object := r.get("involvedObject")
 	kind := strings.ToLower(object.Get("kind").Str)
 	if name := object.Get("name").String(); name != "" {
 		return kind + "/" + name
@@ -42,8 +37,8 @@ func eventObject(r Row) string {
 }
 
 func eventSource(r Row) string {
-	source := r.get("source", "deprecatedSource")
-	component := cmp.Or(source.Get("component").Str, r.text("reportingComponent", "reportingController"))
+	source := r.get("source")
+	component := cmp.Or(source.Get("component").Str, r.text("reportingComponent"))
 	if instance := cmp.Or(source.Get("host").Str, r.text("reportingInstance")); instance != "" {
 		return component + ", " + instance
 	}

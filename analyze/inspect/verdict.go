@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/tidwall/gjson"
-
+	"cmt/analyze/internal/crd"
 	"cmt/analyze/pods"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
@@ -60,11 +59,13 @@ func canAutoscale(ctx context.Context, r snapshot.Reader, o snapshot.Object) (Ve
 		return Verdict{}, err
 	}
 	t, _ := types.ByKind(o.GroupKind())
-	for crd, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.CRDKind, Name: t.String()}, snapshot.Lean) {
-		if err == nil && definesScale(crd.Get("spec"), path.Base(o.APIVersion)) {
-			return yes(""), nil
-		}
-		return noScale, err
+	switch definition, err := crd.Load(ctx, r, t); {
+	case err != nil:
+		return Verdict{}, err
+	case definition.HasSubresource(path.Base(o.APIVersion), "scale"):
+		return yes(""), nil
+	case definition.Exists():
+		return noScale, nil
 	}
 	discovery, err := catalog.ReadDiscovery(ctx, r)
 	switch {
@@ -74,13 +75,4 @@ func canAutoscale(ctx context.Context, r snapshot.Reader, o snapshot.Object) (Ve
 		return noScale, err
 	}
 	return Verdict{Reason: "the snapshot has no definition of " + t.String()}, err
-}
-
-func definesScale(spec gjson.Result, version string) bool {
-	for _, v := range spec.Get("versions").Array() {
-		if v.Get("name").Str == version && v.Get("subresources.scale").IsObject() {
-			return true
-		}
-	}
-	return spec.Get("subresources.scale").IsObject()
 }

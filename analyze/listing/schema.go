@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"cmt/analyze/internal/crd"
 	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
@@ -72,43 +73,14 @@ func member(t reflect.Type, key string) reflect.Type {
 	return nil
 }
 
-// A definition is what a CustomResourceDefinition says of one version of a type.
-type definition struct{ spec, version gjson.Result }
-
-// definitionOf returns the zero definition if the snapshot has no CRD for t.
-func definitionOf(ctx context.Context, r snapshot.Reader, t catalog.Type) (definition, error) {
-	var d definition
-	for crd, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.CRDKind, Name: t.String()}, snapshot.Lean) {
-		if err != nil {
-			return d, err
-		}
-		d.spec = crd.Get("spec")
-		for _, version := range d.spec.Get("versions").Array() {
-			if version.Get("name").Str == t.Version || !d.version.Exists() {
-				d.version = version
-			}
-		}
-	}
-	return d, nil
-}
-
-// setting returns a field of the version, or the one that a v1beta1 CRD has for
-// all of its versions.
-func (d definition) setting(ofVersion, ofAll string) gjson.Result {
-	if own := d.version.Get(ofVersion); own.Exists() {
-		return own
-	}
-	return d.spec.Get(ofAll)
-}
-
 // customField reports whether the schema in t's CRD has a value at path.
 func customField(ctx context.Context, r snapshot.Reader, t catalog.Type, path *jsonpath.Path) (bool, error) {
 	keys, ok := path.Keys()
 	if !ok {
 		return false, nil
 	}
-	d, err := definitionOf(ctx, r, t)
-	schema := d.setting("schema.openAPIV3Schema", "validation.openAPIV3Schema")
+	definition, err := crd.Load(ctx, r, t)
+	schema := definition.Schema(t.Version)
 	for _, key := range keys {
 		switch property := schema.Get("properties." + gjson.Escape(key)); {
 		case property.Exists():

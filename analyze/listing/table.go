@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/internal/crd"
 	"cmt/analyze/listing/internal/columns"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
@@ -94,6 +95,6 @@ func (l *List) columns(ctx context.Context) ([]columns.Column, error) {
 	if len(l.Items) > 0 {
 		t.Version = schema.FromAPIVersionAndKind(l.Items[0].APIVersion, t.Kind).Version
 	}
-	d, err := definitionOf(ctx, l.reader, t)
-	return columns.Custom(d.setting("additionalPrinterColumns", "additionalPrinterColumns")), err
+	definition, err := crd.Load(ctx, l.reader, t)
+	return columns.Custom(definition.Columns(t.Version)), err
 }

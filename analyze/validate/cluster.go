@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/internal/crd"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
@@ -22,15 +23,15 @@ type cluster struct {
 	types     catalog.Catalog
 	// names holds those of the namespaces and APIServices, by kind.
 	names map[schema.GroupKind][]string
-	// definitions holds the spec of each CRD that has been looked for.
-	definitions map[schema.GroupKind]gjson.Result
+	// definitions holds each CRD that has been looked for.
+	definitions map[schema.GroupKind]crd.Definition
 	documents   map[schema.GroupVersion]*document
 }
 
 func loadCluster(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*cluster, error) {
 	c := &cluster{
 		reader: r, names: map[schema.GroupKind][]string{},
-		definitions: map[schema.GroupKind]gjson.Result{}, documents: map[schema.GroupVersion]*document{},
+		definitions: map[schema.GroupKind]crd.Definition{}, documents: map[schema.GroupVersion]*document{},
 	}
 	var err error
 	if c.discovery, err = catalog.ReadDiscovery(ctx, r); err != nil {
@@ -60,9 +61,9 @@ func (c *cluster) add(m Manifest) {
 	case snapshot.NamespaceKind:
 		c.names[kind] = append(c.names[kind], m.ref.Name)
 	case snapshot.CRDKind:
-		if data, err := json.Marshal(plain(m.root)); err == nil {
+		if data, err := json.Marshal(m.root.Sent()); err == nil {
 			spec := gjson.GetBytes(data, "spec")
-			c.definitions[schema.GroupKind{Group: spec.Get("group").Str, Kind: spec.Get("names.kind").Str}] = spec
+			c.definitions[schema.GroupKind{Group: spec.Get("group").Str, Kind: spec.Get("names.kind").Str}] = crd.New(spec)
 		}
 	}
 }
@@ -71,38 +72,14 @@ func (c *cluster) listsAll(kind schema.GroupKind) bool {
 	return c.reader.Manifest().Coverage.Of(kind).State == snapshot.Complete
 }
 
-// A definition is a CRD's spec, and its entry for one version. Either may not exist.
-type definition struct{ spec, version gjson.Result }
-
-func (c *cluster) definitionOf(ctx context.Context, kind schema.GroupVersionKind) (definition, error) {
-	spec, sought := c.definitions[kind.GroupKind()]
-	if t, known := c.types.ByKind(kind.GroupKind()); known && !sought {
-		for crd, err := range snapshot.Objects(ctx, c.reader, snapshot.Query{Kind: snapshot.CRDKind, Name: t.String()}, snapshot.Lean) {
-			if err != nil {
-				return definition{}, err
-			}
-			spec = crd.Get("spec")
-		}
-		c.definitions[kind.GroupKind()] = spec
+// definitionOf returns the zero Definition for a kind that has no CRD.
+func (c *cluster) definitionOf(ctx context.Context, kind schema.GroupKind) (d crd.Definition, err error) {
+	d, sought := c.definitions[kind]
+	if t, known := c.types.ByKind(kind); known && !sought {
+		d, err = crd.Load(ctx, c.reader, t)
+		c.definitions[kind] = d
 	}
-	d := definition{spec: spec}
-	for _, version := range spec.Get("versions").Array() {
-		if version.Get("name").Str == kind.Version {
-			d.version = version
-		}
-	}
-	return d, nil
-}
-
-// served lists the versions that a CRD serves.
-func (d definition) served() (versions []string) {
-	if !d.spec.Get("versions").Exists() {
-		return []string{d.spec.Get("version").Str}
-	}
-	for _, name := range d.spec.Get("versions.#(served==true)#.name").Array() {
-		versions = append(versions, name.Str)
-	}
-	return versions
+	return d, err
 }
 
 // absentNamespace gives only a note, since tools often create it on the way.

@@ -146,23 +146,3 @@ func (m Manifest) members(keys ...string) []yamlfile.Member {
 	members, _ := n.Members()
 	return members
 }
-
-// plain returns the value of n as it would be sent.
-func plain(n yamlfile.Node) any {
-	switch {
-	case n.IsList():
-		list := []any{}
-		for _, element := range n.Elements() {
-			list = append(list, plain(element))
-		}
-		return list
-	case n.IsMapping():
-		mapping := map[string]any{}
-		members, _ := n.Members()
-		for _, member := range members {
-			mapping[member.Key] = plain(member.Value)
-		}
-		return mapping
-	}
-	return n.Scalar()
-}

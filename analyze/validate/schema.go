@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
+	"cmt/analyze/internal/crd"
 	"cmt/snapshot"
 )
 
@@ -26,12 +27,9 @@ type document struct {
 
 // walkerFor returns nil if the source has no schema for a kind. A CRD goes
 // before the OpenAPI, since it may be one that is about to be applied.
-func (c *cluster) walkerFor(ctx context.Context, kind schema.GroupVersionKind, d definition) (*walker, error) {
-	if root := d.schema(); root != nil {
-		return &walker{
-			root: root, custom: true, keepsUnknown: d.keepsUnknown(),
-			dropsStatus: d.version.Get("subresources.status").Exists() || d.spec.Get("subresources.status").Exists(),
-		}, nil
+func (c *cluster) walkerFor(ctx context.Context, kind schema.GroupVersionKind, d crd.Definition) (*walker, error) {
+	if root := parseSchema(d.Schema(kind.Version)); root != nil {
+		return &walker{root: root, custom: true, keepsUnknown: d.KeepsUnknown(), dropsStatus: d.HasSubresource(kind.Version, "status")}, nil
 	}
 	doc, err := c.documentOf(ctx, kind.GroupVersion())
 	if err != nil || doc.byKind[kind] == nil {
@@ -41,25 +39,13 @@ func (c *cluster) walkerFor(ctx context.Context, kind schema.GroupVersionKind, d
 	return &walker{root: doc.byKind[kind], named: doc.byName, custom: !builtin, dropsStatus: true}, nil
 }
 
-// schema returns nil if the CRD has none that can be read.
-func (d definition) schema() *spec.Schema {
-	text := d.version.Get("schema.openAPIV3Schema")
-	if !text.Exists() {
-		text = d.spec.Get("validation.openAPIV3Schema")
-	}
+// parseSchema returns nil for a CRD's schema that is absent or can't be read.
+func parseSchema(text gjson.Result) *spec.Schema {
 	root := &spec.Schema{}
 	if !text.IsObject() || root.UnmarshalJSON([]byte(text.Raw)) != nil {
 		return nil
 	}
 	return root
-}
-
-// keepsUnknown is true by default for a v1beta1 CRD, which is known by its one version.
-func (d definition) keepsUnknown() bool {
-	if setting := d.spec.Get("preserveUnknownFields"); setting.Exists() {
-		return setting.Bool()
-	}
-	return d.spec.Get("version").Exists()
 }
 
 // documentOf returns an empty document for a version that has none.

@@ -10,22 +10,23 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"cmt/analyze/internal/crd"
 	"cmt/snapshot"
 	"cmt/snapshot/spelling"
 )
 
 // whyNotServed returns nil unless the snapshot proves that the cluster would not
 // know m's type.
-func (c *cluster) whyNotServed(m Manifest, d definition) *Mistake {
+func (c *cluster) whyNotServed(m Manifest, d crd.Definition) *Mistake {
 	kind := m.kind()
 	refuse := func(detail string) *Mistake {
 		return new(m.mistake(fmt.Sprintf("the cluster does not serve %s in %s%s", kind.Kind, m.ref.APIVersion, detail), "apiVersion"))
 	}
 	switch {
-	case d.spec.Exists() && slices.Contains(d.served(), kind.Version):
+	case d.Exists() && slices.Contains(d.Served(), kind.Version):
 		return nil
-	case d.spec.Exists():
-		return refuse("; its CRD serves " + orNone(d.served()))
+	case d.Exists():
+		return refuse("; its CRD serves " + orNone(d.Served()))
 	case len(c.discovery.Resources) > 0:
 		kinds, known := c.kindsIn(m.ref.APIVersion)
 		if !known || slices.Contains(kinds, kind.Kind) {
@@ -94,13 +95,13 @@ func (c *cluster) versionsOf(kind string) (apiVersions []string) {
 }
 
 // whyUnknown is for a type that has no schema, and is not known not to be served.
-func (c *cluster) whyUnknown(kind schema.GroupVersionKind, d definition) string {
+func (c *cluster) whyUnknown(kind schema.GroupVersionKind, d crd.Definition) string {
 	apiVersion := kind.GroupVersion().String()
 	kinds, _ := c.kindsIn(apiVersion)
 	held := slices.ContainsFunc(c.reader.Manifest().Kinds, func(k snapshot.KindCount) bool {
 		return k.GroupKind().WithVersion(k.Version) == kind
 	})
-	if held || d.spec.Exists() || slices.Contains(kinds, kind.Kind) {
+	if held || d.Exists() || slices.Contains(kinds, kind.Kind) {
 		return fmt.Sprintf("the cluster serves %s in %s, but the source has no schema to check its fields against", kind.Kind, apiVersion)
 	}
 	return fmt.Sprintf("the source has no schema for %s in %s, and does not tell whether the cluster serves it", kind.Kind, apiVersion)

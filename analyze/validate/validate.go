@@ -90,7 +90,7 @@ func (c *cluster) judge(ctx context.Context, m Manifest, result *Result) error {
 		return nil
 	}
 	kind := m.kind()
-	definition, err := c.definitionOf(ctx, kind)
+	definition, err := c.definitionOf(ctx, kind.GroupKind())
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func (w *walker) checkBuiltin(value any, s *spec.Schema, goType string, at place
 	switch {
 	case !ok:
 	case goType == "Quantity":
-		if _, ok := snapshot.ParseQuantity(strings.TrimSpace(text)); !ok {
+		if _, ok := snapshot.ParseQuantity(text); !ok {
 			w.report(at, "want a quantity such as 250m or 512Mi")
 		}
 	case s.Format == "byte":

@@ -62,7 +62,7 @@ func (w *walker) value(n yamlfile.Node, s *spec.Schema, at place) any {
 		if !lenient {
 			w.report(at, "%s", mismatch)
 		}
-		return plain(n)
+		return n.Sent()
 	}
 	value := n.Scalar()
 	switch {
@@ -82,7 +82,7 @@ func (w *walker) value(n yamlfile.Node, s *spec.Schema, at place) any {
 
 func (w *walker) list(n yamlfile.Node, s *spec.Schema, at place) any {
 	if s.Items == nil || s.Items.Schema == nil {
-		return plain(n)
+		return n.Sent()
 	}
 	list := []any{}
 	for i, element := range n.Elements() {
@@ -111,7 +111,7 @@ func (w *walker) object(n yamlfile.Node, s *spec.Schema, goType string, at place
 		case field != nil:
 			object[m.Key] = w.value(m.Value, field, inside)
 		case w.isOpen(s, goType):
-			object[m.Key] = plain(m.Value)
+			object[m.Key] = m.Value.Sent()
 		default:
 			w.report(inside, "unknown field%s", suggestion(m.Key, properties))
 		}

@@ -22,28 +22,37 @@ func (n Node) Text() (string, error) {
 // number is the string that was written.
 func Any(into *any) func(Node) error {
 	return func(n Node) error {
-		*into = n.value()
+		*into = n.value(Node.written)
 		return nil
 	}
 }
 
-func (n Node) value() any {
+// Sent returns all of n as kubectl would send it: lists and mappings of [Node.Scalar] values.
+func (n Node) Sent() any { return n.value(Node.Scalar) }
+
+func (n Node) value(scalar func(Node) any) any {
 	switch {
-	case n.IsNull():
-		return nil
 	case n.IsList():
 		list := []any{}
 		for _, element := range n.Elements() {
-			list = append(list, element.value())
+			list = append(list, element.value(scalar))
 		}
 		return list
 	case n.IsMapping():
 		mapping := map[string]any{}
 		members, _ := n.Members() // Read has decoded it once.
 		for _, m := range members {
-			mapping[m.Key] = m.Value.value()
+			mapping[m.Key] = m.Value.value(scalar)
 		}
 		return mapping
+	}
+	return scalar(n)
+}
+
+func (n Node) written() any {
+	switch {
+	case n.IsNull():
+		return nil
 	case n.node.ShortTag() == "!!bool":
 		return strings.EqualFold(n.node.Value, "true")
 	}

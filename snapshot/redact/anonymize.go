@@ -53,7 +53,7 @@ func (a *anonymizer) WriteFile(f snapshot.File) error {
 	switch {
 	case f.Name == snapshot.DiscoveryFile:
 		f.Data = []byte(a.addresses.replace(string(f.Data), a.hosts.versions))
-	case !strings.HasPrefix(f.Name, snapshot.OpenAPIDir):
+	case !describesAPI(f):
 		f.Name, f.Data = a.fileName(f.Name), []byte(a.text(string(f.Data)))
 	}
 	return a.next.WriteFile(f)
@@ -172,20 +172,4 @@ func escapeLen(text string, i int) int {
 		}
 	}
 	return 0
-}
-
-// splice makes edits that are in order and apart.
-func splice(text string, edits []edit) string {
-	if len(edits) == 0 {
-		return text
-	}
-	var out strings.Builder
-	done := 0
-	for _, e := range edits {
-		out.WriteString(text[done:e.start])
-		out.WriteString(e.with)
-		done = e.end
-	}
-	out.WriteString(text[done:])
-	return out.String()
 }

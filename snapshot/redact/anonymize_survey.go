@@ -64,7 +64,7 @@ func (s *survey) WriteObject(o snapshot.Object) error {
 func (s *survey) WriteFile(f snapshot.File) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if f.Name != snapshot.DiscoveryFile && !strings.HasPrefix(f.Name, snapshot.OpenAPIDir) {
+	if !describesAPI(f) {
 		s.readText(f.Name)
 		s.readText(string(f.Data))
 	}

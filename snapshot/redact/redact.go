@@ -4,6 +4,13 @@
 // (DB_PASSWORD) or what it looks like (a private key). In its place comes a
 // marker that holds a keyed digest, so that a changed value shows as changed
 // while a guess at it can't be tested. All else stays byte for byte.
+//
+// [Hidden], [Visible] and [Incomparable] tell analyzers what can still be
+// concluded from such a value. [Anonymize] is a further step, on the way out,
+// for addresses and host names.
+//
+// A new rule goes in names.go for a name, shapes.go for a token's prefix,
+// command.go for a program's flag, or path.go for a field of one kind.
 package redact
 
 import (
@@ -70,12 +77,17 @@ func (w *writer) WriteObject(o snapshot.Object) error {
 }
 
 func (w *writer) WriteFile(f snapshot.File) error {
-	if f.Name != snapshot.DiscoveryFile && !strings.HasPrefix(f.Name, snapshot.OpenAPIDir) {
+	if !describesAPI(f) {
 		result := w.redactor.text(f.Data, inLogs)
 		w.tally.addText(f.Name, result)
 		f.Data = result.data
 	}
 	return w.next.WriteFile(f)
+}
+
+// describesAPI tells discovery and schemas from logs.
+func describesAPI(f snapshot.File) bool {
+	return f.Name == snapshot.DiscoveryFile || strings.HasPrefix(f.Name, snapshot.OpenAPIDir)
 }
 
 func (w *writer) manifest(m snapshot.Manifest) *snapshot.Manifest {

@@ -93,9 +93,7 @@ func (s *scrubber) apply(text string, edits []edit) string {
 	slices.SortStableFunc(edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
 	})
-	var out strings.Builder
-	out.Grow(len(text) + markerLen)
-	done := 0
+	apart := edits[:0]
 	for len(edits) > 0 {
 		e := edits[0]
 		for edits = edits[1:]; len(edits) > 0 && edits[0].start < e.end; edits = edits[1:] {
@@ -106,6 +104,20 @@ func (s *scrubber) apply(text string, edits []edit) string {
 		if e.with == "" {
 			e.with = s.key().marker(text[e.start:e.end])
 		}
+		apart = append(apart, e)
+	}
+	return splice(text, apart)
+}
+
+// splice makes edits that are in order and apart.
+func splice(text string, edits []edit) string {
+	if len(edits) == 0 {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text) + markerLen)
+	done := 0
+	for _, e := range edits {
 		out.WriteString(text[done:e.start])
 		out.WriteString(e.with)
 		done = e.end

@@ -56,7 +56,7 @@ func (w *walker) secretValues(secret int) []string {
 	var values []string
 	for data := range w.children(secret) {
 		key := w.nodes[data].key
-		if key != "data" && key != "stringData" {
+		if !isDataKey(key) {
 			continue
 		}
 		for child := range w.children(data) {

@@ -89,7 +89,7 @@ func (t *tally) addObject(ref snapshot.Ref, r result) {
 		kind            schema.GroupKind
 		namespace, name string
 	}
-	id := maphash.Comparable(t.seed, identity{snapshot.Canonical(ref.GroupKind()), ref.Namespace, ref.Name})
+	id := maphash.Comparable(t.seed, identity{ref.GroupKind(), ref.Namespace, ref.Name})
 	version, _ := strconv.ParseUint(r.resourceVersion, 10, 64) // zero if there is none
 
 	t.mu.Lock()

@@ -12,6 +12,7 @@ import (
 	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
 	"cmt/snapshot/redact"
+	"cmt/snapshot/words"
 )
 
 // A pathTest compares the values at a JSONPath.
@@ -130,10 +131,7 @@ func isHidden(value any) bool {
 // show gives a value for a message: text in quotes, and not at any length.
 func show(value any) string {
 	const longest = 200
-	text := jsonpath.Text(value)
-	if letters := []rune(text); len(letters) > longest {
-		text = string(letters[:longest]) + "..."
-	}
+	text := words.Shorten(jsonpath.Text(value), longest)
 	if _, isText := value.(string); isText {
 		return strconv.Quote(text)
 	}
@@ -148,9 +146,9 @@ func (t *pathTest) readsStatus() bool {
 // condition returns the one that the path picks by its type, if it does.
 func (t *pathTest) condition(o snapshot.Object) health.Condition {
 	if keys, _ := t.path.Keys(); len(keys) > 2 && keys[0] == "status" && keys[1] == "conditions" {
-		words := strings.FieldsFunc(t.path.String(), func(r rune) bool { return strings.ContainsRune(`'"=() `, r) })
+		tokens := strings.FieldsFunc(t.path.String(), func(r rune) bool { return strings.ContainsRune(`'"=() `, r) })
 		for _, c := range health.ConditionsIn(o.Get("status")) {
-			if slices.Contains(words, c.Type) {
+			if slices.Contains(tokens, c.Type) {
 				return c
 			}
 		}

@@ -57,7 +57,7 @@ func (c Choice) Best(ctx context.Context, r snapshot.Reader, available []snapsho
 	return []snapshot.Pod{*best}, err
 }
 
-// Check reports a container that none of the pods has.
+// Check returns an error if c names a container that none of the pods has.
 func (c Choice) Check(ctx context.Context, r snapshot.Reader, chosen []snapshot.Pod) error {
 	var names []string
 	for pod, err := range r.Load(ctx, pods.Entries(chosen), snapshot.Lean) {

@@ -60,7 +60,8 @@ type Filter struct {
 	Pattern *regexp.Regexp
 	// Since drops the lines stamped before it.
 	Since time.Time
-	// Tail keeps so many of the last lines that the rest let through.
+	// Tail keeps so many of the last lines that the rest let through. It must
+	// not be negative.
 	Tail *int
 }
 

@@ -3,7 +3,9 @@
 // file or a pipe. The format is recognised by content.
 //
 // Each format is one file here that implements [format]. It says which files
-// hold what, and what they prove about coverage; the rest is shared. Nothing is
+// hold what, and what they prove about coverage; the rest is shared. Open finds
+// the formats (detect.go) and has them make a plan (plan.go). Read runs that
+// (reading.go), and sums up what the files proved (coverage.go). Nothing is
 // written to disk, since nothing has been redacted yet.
 package bundle
 

@@ -73,10 +73,3 @@ func (r *reading) addDiscovery() error {
 	}
 	return err
 }
-
-func (r *reading) addFile(file snapshot.File) {
-	r.pipe.add(len(file.Data), step{record: func(out *batch) error {
-		out.putFile(file)
-		return nil
-	}})
-}

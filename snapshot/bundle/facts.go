@@ -4,13 +4,10 @@ import (
 	"bytes"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
-	"k8s.io/apimachinery/pkg/version"
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
@@ -19,7 +16,9 @@ import (
 // A found is an object, with what was costly to find out about it.
 type found struct {
 	snapshot.Object
-	isTwin  bool
+	// isTwin says that it is from the older of two groups that serve its kind.
+	isTwin bool
+	// defines is set for a CRD.
 	defines catalog.Type
 }
 
@@ -54,7 +53,9 @@ type facts struct {
 	// stampedLogs and plainLogs count logs by whether their lines begin with a time.
 	stampedLogs, plainLogs int
 
-	masked    map[snapshot.Ref]string
+	// masked holds the UID of the first object with each masked name.
+	masked map[snapshot.Ref]string
+	// loneTwins holds the keys of the objects that only an old group had.
 	loneTwins map[uint64]bool
 }
 
@@ -113,29 +114,3 @@ func (f *facts) addContainers(pod snapshot.Object) {
 
 // seenNamespaces returns, sorted, the namespaces that occur anywhere.
 func (f *facts) seenNamespaces() []string { return slices.Sorted(maps.Keys(f.namespaces)) }
-
-// setVersion takes the server's version from what /version returned.
-func (r *reading) setVersion(info gjson.Result) {
-	if info.Get("gitVersion").Str != "" {
-		r.manifest.Cluster.Version = decodeAs[version.Info](info)
-		r.manifest.Cluster.VersionInferred = false
-	}
-}
-
-// assumeVersion takes the server's version from its name, unless it is known.
-func (r *reading) assumeVersion(gitVersion string) {
-	if v, err := utilversion.ParseGeneric(gitVersion); err == nil && r.manifest.Cluster.Version == nil {
-		r.manifest.Cluster.Version = &version.Info{
-			GitVersion: gitVersion, Major: strconv.Itoa(int(v.Major())), Minor: strconv.Itoa(int(v.Minor())),
-		}
-	}
-}
-
-// versionFromNodes goes by the newest kubelet, which may not be newer than the
-// API server and is mostly the same.
-func versionFromNodes(r *reading) {
-	if r.facts.kubelet != nil && r.manifest.Cluster.Version == nil {
-		r.assumeVersion("v" + r.facts.kubelet.String())
-		r.manifest.Cluster.VersionInferred = true
-	}
-}

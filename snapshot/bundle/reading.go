@@ -118,6 +118,14 @@ func (r *reading) inOrder(record func()) {
 	r.pipe.add(0, step{record: func(*batch) error { record(); return nil }})
 }
 
+// addFile queues a file for the Writer.
+func (r *reading) addFile(file snapshot.File) {
+	r.pipe.add(len(file.Data), step{record: func(out *batch) error {
+		out.putFile(file)
+		return nil
+	}})
+}
+
 // later runs use once the types are known.
 func (r *reading) later(use func()) {
 	r.inOrder(func() { r.deferred = append(r.deferred, use) })

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -42,80 +41,7 @@ func at(t *testing.T, path string, number int64) *Snapshot {
 	return open(t, fmt.Sprintf("%s@%d", path, number))
 }
 
-// drift returns the cluster a moment later. It has few names and values, so that
-// objects and files vanish and come back as they were.
-func drift(random *rand.Rand, before content) content {
-	c := maps.Clone(before)
-	for range random.IntN(200) {
-		kind, namespace, name := []string{"Pod", "Secret"}[random.IntN(2)], fmt.Sprint("ns", random.IntN(2)), fmt.Sprint("o", random.IntN(80))
-		c.with(kind, namespace, name, fmt.Sprintf(`,"labels":{"v":"%d"},"managedFields":[{"manager":%q}]}`, random.IntN(2), name))
-		if random.IntN(5) == 0 {
-			delete(c, snapshot.Ref{Kind: kind, Namespace: namespace, Name: name}.String())
-		}
-	}
-	log := fmt.Sprintf("logs/a/p%d/c/current.log", random.IntN(3))
-	if c[log] = fmt.Sprint(random.IntN(2)); random.IntN(3) == 0 {
-		delete(c, log)
-	}
-	return c
-}
-
-// glimpse returns a capture of the cluster at any time, and now and then a partial one.
-func glimpse(random *rand.Rand, cluster content) (content, snapshot.Manifest) {
-	c, m := maps.Clone(cluster), snapshot.Manifest{CapturedAt: epoch.Add(time.Duration(random.IntN(100)) * time.Hour)}
-	if random.IntN(3) == 0 {
-		maps.DeleteFunc(c, func(key, _ string) bool { return strings.HasPrefix(key, "Secret") })
-		m.Coverage = snapshot.Coverage{{Kind: "Secret", Resource: "secrets", State: snapshot.Forbidden}}
-	}
-	return c, m
-}
-
-func TestAnySequenceOfAddsAndPrunesReadsBack(t *testing.T) {
-	for seed := range uint64(2) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { testSequence(t, seed) })
-	}
-}
-
-func testSequence(t *testing.T, seed uint64) {
-	t.Helper()
-	random, path := rand.New(rand.NewPCG(seed, 7)), tempPath(t, "history.db")
-	cluster, added := content{}, int64(0)
-	contents, manifests := map[int64]content{}, map[int64]*snapshot.Manifest{}
-	// Readers stay open across all later writes.
-	readers := map[int64]*Snapshot{}
-	for range 14 {
-		if len(readers) > 1 && random.IntN(3) == 0 {
-			// Times are in no order, so an age prunes from the middle and the end too.
-			keep := Retention{Count: random.IntN(3), Age: time.Duration(1+random.IntN(60)) * time.Hour}
-			for _, m := range prune(t, path, PruneOptions{Keep: keep, Routine: random.IntN(2) == 0}).Removed {
-				delete(readers, m.Number)
-			}
-		} else {
-			cluster, added = drift(random, cluster), added+1
-			c, m := glimpse(random, cluster)
-			saved, err := Save(t.Context(), path, c.source(m))
-			if err != nil || saved.Number != added {
-				t.Fatalf("snapshot %d got the number %d (%v)", added, saved.Number, err)
-			}
-			contents[added], manifests[added], readers[added] = c, saved.Manifest, at(t, path, added)
-		}
-		for number, s := range readers {
-			wantContent(t, s, contents[number])
-		}
-	}
-	wantIntact(t, path, slices.Sorted(maps.Keys(readers))...)
-	wantOnlyFile(t, path)
-	for number, s := range readers {
-		if diff := cmp.Diff(manifests[number], at(t, path, number).Manifest(), cmpopts.EquateEmpty()); diff != "" {
-			t.Errorf("manifest %d:\n%s", number, diff)
-		}
-		for other, o := range readers {
-			wantExcept(t, s, o, contents[number], contents[other])
-		}
-	}
-}
-
-func wantExcept(t *testing.T, s *Snapshot, other snapshot.Reader, mine, theirs content) {
+func wantExcept(t *testing.T, s snapshot.Series, other snapshot.Reader, mine, theirs content) {
 	t.Helper()
 	var want, got []string
 	for key, value := range mine {

@@ -119,3 +119,33 @@ func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 	check(t, opts.Cache.Clear())
 	wantEntries(t, opts.Cache)
 }
+
+func TestDamageDeepInACacheEntryCostsOneCommand(t *testing.T) {
+	file, opts := largeDump(t, "one"), cacheOptions(t, tempPath(t, "cache"), "key")
+	wantOpen(t, file, opts, "one", true)
+	files, err := opts.Cache.files()
+	check(t, err)
+	tamper(t, filepath.Join(opts.Cache.Dir, files[0].Name()), "UPDATE block_entries SET checksum = 0")
+	s, err := Open(t.Context(), file, opts)
+	check(t, err)
+	defer s.Close()
+	_, err = readAll(t.Context(), s)
+	wantError(t, err, file, "cache", "again")
+	wantOpen(t, file, opts, "one", true)
+}
+
+func TestTwoImportsAtOnceShareOneCacheEntry(t *testing.T) {
+	file, opts := largeDump(t, "one"), cacheOptions(t, tempPath(t, "cache"), "key")
+	// The blocks of two imports need not be the same.
+	contents := []content{sample(), smallSample()}
+	var opened []*Snapshot
+	for _, c := range contents {
+		s, err := opts.Cache.slotFor(file, opts).fill(t.Context(), "kubectl", c.source(snapshot.Manifest{}))
+		check(t, err)
+		defer s.Close()
+		opened = append(opened, s)
+	}
+	for _, s := range opened {
+		wantContent(t, s, contents[0])
+	}
+}

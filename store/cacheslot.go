@@ -83,16 +83,22 @@ func (s *cacheSlot) open(ctx context.Context) *Snapshot {
 	return s.openEntry(ctx, name)
 }
 
+// openEntry removes an entry that it can't open, to make way for a new one.
 func (s *cacheSlot) openEntry(ctx context.Context, name string) *Snapshot {
 	path := filepath.Join(s.cache.Dir, name)
 	opened, err := openDatabase(ctx, path, "")
+	if err == nil {
+		if err = opened.db.QueryRowContext(ctx, readOrigin).Scan(new(string), &opened.Format); err != nil {
+			_ = opened.Close()
+		}
+	}
 	if err != nil {
+		if ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
+			_ = os.Remove(path)
+		}
 		return nil
 	}
-	if err := opened.db.QueryRowContext(ctx, readOrigin).Scan(new(string), &opened.Format); err != nil {
-		_ = opened.Close()
-		return nil
-	}
+	opened.db.cached = true
 	_ = os.Chtimes(path, time.Time{}, time.Now())
 	return opened
 }
@@ -139,5 +145,9 @@ func (s *cacheSlot) write(ctx context.Context, format string, src snapshot.Sourc
 	if err := errors.Join(err, db.Close()); err != nil {
 		return "", err
 	}
-	return name, temp.Replace()
+	// If another cmt was quicker, it is reading its entry, which must therefore stay.
+	if err := temp.Create(); !errors.Is(err, fs.ErrExist) {
+		return name, err
+	}
+	return name, nil
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/subtle"
 	"encoding/hex"
+	"strconv"
 
 	"cmt/snapshot"
 )
@@ -24,9 +25,18 @@ func (c *checksum) text(m *snapshot.Manifest) string {
 	parts := append([]byte{}, c[:]...)
 	for _, problem := range m.Problems {
 		if problem.Damage {
-			parts = append(parts, string([]rune(problem.String()))...) // with stray bytes replaced, as in JSON
+			parts = append(parts, summed(problem)...)
 		}
 	}
 	sum := digestOf(parts)
 	return hex.EncodeToString(sum[:8])
+}
+
+// summed is part of the formats, and so must not follow how a problem is shown.
+func summed(p snapshot.Problem) string {
+	place := p.File
+	if p.Line > 0 {
+		place += ":" + strconv.Itoa(p.Line)
+	}
+	return string([]rune(place + ": " + p.Message)) // with stray bytes replaced, as in JSON
 }

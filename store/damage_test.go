@@ -188,7 +188,12 @@ func TestVerifyNamesTheSnapshotsThatAreHit(t *testing.T) {
 		{in: factsTable, old: "n3", with: "n0", problem: "index is wrong about Pod shop/web-3", damaged: []int64{1, 2, 3}},
 		{in: directoryTable, old: "web-9", with: "web-8", problem: "index is wrong about Pod shop/web-9", damaged: []int64{1, 2, 3}},
 		{in: fileListTable, old: "openapi", with: "openapx", problem: "@1 do not match the checksum", damaged: []int64{1, 2, 3}},
-		{in: manifestTable, old: `"count":60`, with: `"count":59`, problem: "@2 has 61 objects, and was written with 60", damaged: []int64{1, 2, 3}},
+		{in: manifestTable, old: `"count":60`, with: `"count":59`, problem: "@2 has 60 objects of the kind Pod, and was written with 59", damaged: []int64{1, 2, 3}},
+		{in: manifestTable, old: `"kind":"Node"`, with: `"kind":"Mode"`, problem: "@1 has 0 objects of the kind Mode", damaged: []int64{1, 2, 3}},
+		{in: manifestTable, old: `"kinds":[{"group":"","version":"v1","kind":"Node","namespaced":false,"count":1},`, with: `"kinds":[`,
+			problem: "@2 has 61 objects, and was written with 60", damaged: []int64{1, 2, 3}},
+		{in: fileListTable, old: "web-0/", with: "web-2/", problem: "file_list 2", damaged: []int64{1, 2, 3}},
+		{in: fileListTable, old: "openapi/", with: "logs/api", problem: "file_list 1", damaged: []int64{1, 2, 3}},
 		{in: manifestTable, old: `{"origin"`, with: `{"name":"x","origin"`, problem: "name or time of @3", damaged: []int64{1, 2, 3}},
 	} {
 		path := tempPath(t, "s.db")
@@ -213,6 +218,10 @@ func TestADatabaseFromAStranger(t *testing.T) {
 		"CREATE TRIGGER t AFTER INSERT ON manifest BEGIN DELETE FROM root; END",
 		"CREATE VIRTUAL TABLE json_each USING fts5(value)",
 		"ALTER TABLE root RENAME data TO old; ALTER TABLE root ADD data aS /* */ (hex(zeroblob(400000000)))",
+		"CREATE INDEX i ON root (length(hex(zeroblob(checksum % 2))))",
+		"CREATE TABLE t (n CHECK (length(hex(zeroblob(n))) > 0))",
+		// Each snapshot that is added would replace the one before.
+		"DROP TABLE manifest; CREATE TABLE manifest (id INTEGER PRIMARY KEY, checksum, data, n UNIQUE DEFAULT 1)",
 	} {
 		path := sampleDatabase(t)
 		tamper(t, path, statements)
@@ -239,8 +248,10 @@ func TestValuesFromAStranger(t *testing.T) {
 	}{
 		{bodiesTable, always(strings.Repeat("\n", 1<<20)), "too many lines"},
 		{managedTable, always(strings.Repeat("99999:x\n", block.MaxObjects)), "have the offset"},
-		{manifestTable, always(`{"kinds":[{"kind":"Pod","count":-1}]}`), "disagree about"},
+		{manifestTable, always(`{"kinds":[{"kind":"Pod","count":-1}]}`), "miscounts the kind"},
 		{manifestTable, replacing(`"count":300`, `"count":301`), "and its manifest 301"},
+		{manifestTable, replacing(`"kinds":[`, `"kinds":[{"kind":"Pod","count":300},`), "miscounts the kind"},
+		{manifestTable, replacing(`"kind":"Node"`, `"kind":"Mode"`), "disagree about"},
 		{entriesTable, always("\x00"), "not in cmt's encoding"},
 		{fileListTable, replacing("openapi/v3/", "../../../x/"), "not a valid name"},
 	} {
@@ -256,6 +267,44 @@ func TestValuesFromAStranger(t *testing.T) {
 	pods, err := open(t, path).Pods(t.Context(), snapshot.Query{}, nil)
 	if err != nil || !pods[0].Requests.Cpu().IsZero() {
 		t.Errorf("the quantity was taken (%v)", err)
+	}
+}
+
+// Analyzers make room for as many objects as a manifest claims.
+func TestAHugeCountIsNotBelieved(t *testing.T) {
+	path := sampleDatabase(t)
+	forge(t, path, manifestTable, replacing(`"count":300`, `"count":4000000000000000000`))
+	_, err := Open(t.Context(), path, Options{})
+	wantError(t, err, path, "its index has 300")
+}
+
+// Repeats compress to nothing, so that a file of a few pages could fill any memory.
+func TestListsOfRepeatsAreRefused(t *testing.T) {
+	one := block.FirstLines(1)
+	for _, removals := range [][]removal{{{2, block.Lines{}}}, {{2, one}, {3, one}}} {
+		data := directory{{block: 1, added: 1, lines: one, removals: removals}}.encode()
+		wantError(t, new(directory).decode(string(data)), "not in cmt's encoding")
+	}
+	for _, list := range []fileList{{{}}, {{added: 1, removed: never}, {added: 1, removed: never}}} {
+		wantError(t, new(fileList).decode(string(list.encode())), "not in cmt's encoding")
+	}
+}
+
+// That is what a killed writer can leave if its journal is lost.
+func TestNothingIsWrittenUnderAStaleRoot(t *testing.T) {
+	withFile := sample()
+	withFile["new"] = "file"
+	for _, later := range []content{sample().with("Pod", "shop", "new", "}"), smallSample(), withFile} {
+		path := sampleDatabase(t)
+		stale := valuesOf(t, open(t, path).db, rootTable)[rootID]
+		save(t, path, later)
+		forge(t, path, rootTable, func(string) string { return stale })
+		_, err := Save(t.Context(), path, sample().with("Node", "", "new", "}").source(snapshot.Manifest{}))
+		wantError(t, err, path, "newer than the root")
+		if v, err := Verify(t.Context(), path, bundle.Options{}); err != nil || v.Intact || !slices.Equal(v.Whole, []int64{1}) {
+			t.Errorf("got %+v, %v; want damage that spares @1", v, err)
+		}
+		wantContent(t, open(t, path), sample())
 	}
 }
 

@@ -2,15 +2,18 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -50,6 +53,10 @@ type database struct {
 	name string
 	// path is empty for a database in memory.
 	path string
+	// file is what was at path when it was opened.
+	file fs.FileInfo
+	// cached says that the file is an entry of a [Cache], and can be made again.
+	cached bool
 	// pin keeps a database in memory alive while the pool's connections come and go.
 	pin *sql.Conn
 
@@ -61,10 +68,46 @@ func openFile(path, params string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
 	// The leading slash is for Windows, whose absolute paths have none.
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: params}
 	db, err := sql.Open("sqlite", uri.String())
-	return &database{DB: db, name: path, path: absolute}, err
+	if err != nil {
+		return nil, err
+	}
+	// Connections are kept, since they can go on reading a file that is removed.
+	db.SetMaxIdleConns(4 * runtime.GOMAXPROCS(0))
+	return &database{DB: db, name: path, path: absolute, file: file}, nil
+}
+
+var errReplaced = errors.New("the file was removed or replaced while it was open; run the command again")
+
+// QueryContext never answers from another file that has taken this one's path.
+// A new connection would read that file, whose values pass all checks, and an
+// old one would take its journal for its own.
+func (db *database) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if _, replaced := db.fate(); replaced {
+		return nil, errReplaced
+	}
+	rows, err := db.DB.QueryContext(ctx, query, args...)
+	switch removed, replaced := db.fate(); {
+	case err != nil && (removed || replaced):
+		return nil, errReplaced
+	case replaced:
+		return nil, cmp.Or(rows.Close(), errReplaced)
+	}
+	return rows, err
+}
+
+func (db *database) fate() (removed, replaced bool) {
+	if db.file == nil {
+		return false, false
+	}
+	now, err := os.Stat(db.path)
+	return errors.Is(err, fs.ErrNotExist), err == nil && !os.SameFile(db.file, now)
 }
 
 func openMemory(ctx context.Context) (*database, error) {
@@ -84,15 +127,24 @@ func openForReading(ctx context.Context, path string) (*database, error) {
 	db, err := openChecked(ctx, path, forReading)
 	switch primaryCode(err) {
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR:
-		if _, statErr := os.Stat(path + "-journal"); statErr == nil {
+		if hasSideFile(path, "-journal") {
 			return nil, fmt.Errorf("%s: a write was interrupted, and undoing it needs write access; nothing is lost: "+
 				"copy the file and its -journal to a folder of yours, make both writable, and open it there", path)
 		}
-		if _, statErr := os.Stat(path + "-wal"); statErr != nil && !writable(path) {
+		if !hasSideFile(path, "-wal") && !writable(path) {
 			return openChecked(ctx, path, forFrozenMedia)
 		}
 	}
 	return db, err
+}
+
+// hasSideFile looks where SQLite does, which is beside the target of a link.
+func hasSideFile(path, suffix string) bool {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	_, err := os.Lstat(path + suffix)
+	return err == nil
 }
 
 func openChecked(ctx context.Context, path, params string) (*database, error) {
@@ -154,26 +206,27 @@ func checkFormat(ctx context.Context, q querier) error {
 }
 
 // checkInert refuses a file that could make cmt run its author's SQL: a view in
-// place of a table might never end, and a trigger might undo a write. Going by
-// the text of the schema needs nothing that the file could redefine.
+// place of a table might never end, and a trigger or a constraint might undo a
+// write. Going by the text of the schema needs nothing that the file could redefine.
 func checkInert(ctx context.Context, q querier) error {
 	var name, definition string
 	return eachRow(ctx, q, "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL", func() error {
 		if !isInert(definition) {
-			return fmt.Errorf("%.40q is a view, a trigger or has a computed column, which cmt never writes and will not run", name)
+			return fmt.Errorf("%.40q is defined by SQL that cmt never writes and will not run", name)
 		}
 		return nil
 	}, &name, &definition)
 }
 
+// isInert allows cmt's tables as it creates them, and others that have no expression.
 func isInert(definition string) bool {
-	if !strings.HasPrefix(definition, "CREATE TABLE ") && !strings.HasPrefix(definition, "CREATE INDEX ") {
-		return false
+	rest, isTable := strings.CutPrefix(definition, "CREATE TABLE ")
+	name, columns, _ := strings.Cut(rest, "(")
+	if name = strings.TrimSpace(name); slices.Contains(tableNames[:], strings.ToLower(name)) {
+		return definition == tableDefinition(name)
 	}
-	// A computed column has "AS (", perhaps with a comment in between.
-	return !slices.ContainsFunc(strings.Split(strings.ToUpper(definition), "AS")[1:], func(after string) bool {
-		return strings.IndexAny(strings.TrimLeft(after, " \t\n\v\f\r\ufeff"), "(/-") == 0
-	})
+	const word = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	return isTable && strings.Trim(name, word) == "" && !strings.Contains(columns, "(")
 }
 
 // checkStructure has SQLite look over its own pages.
@@ -221,6 +274,10 @@ func (db *database) explain(err error) error {
 		if resultCode(err) == sqlite3.SQLITE_READONLY_DIRECTORY {
 			err = errors.New("its folder is read-only, and a write needs a journal there")
 		}
+	}
+	if _, isDamage := errors.AsType[damageError](err); isDamage && db.cached {
+		_ = os.Remove(db.path)
+		err = errors.New("its copy in cmt's cache was damaged, and is dropped; run the command again")
 	}
 	return fmt.Errorf("%s: %w", db.name, err)
 }

@@ -120,10 +120,14 @@ func (d *directory) decode(data string) error {
 	var before int64
 	for n := in.Count(); n > 0 && in.OK(); n-- {
 		s := shelf{block: in.Int(), added: in.Int(), first: key{in.Text(), in.Text()}, last: key{in.Text(), in.Text()}, lines: readLines()}
-		for n := in.Count(); n > 0 && in.OK(); n-- {
-			s.removals = append(s.removals, removal{in.Int(), readLines()})
+		for n, left := in.Count(), s.lines; n > 0 && in.OK(); n-- {
+			r := removal{in.Int(), readLines()}
+			if r.lines.Len() == 0 || r.lines.Without(left).Len() > 0 {
+				in.Fail() // A line goes only once, which also bounds this list.
+			}
+			s.removals, left = append(s.removals, r), left.Without(r.lines)
 		}
-		if s.block <= before || s.block > math.MaxInt64>>lineBits {
+		if s.block <= before || s.block > highestID {
 			in.Fail()
 		}
 		*d, before = append(*d, s), s.block

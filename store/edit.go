@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -71,12 +72,17 @@ func (e *edit) read(ctx context.Context) (err error) {
 		if e.directories[t], err = readDirectory(ctx, e.tx, id); err != nil {
 			return err
 		}
+		if err := e.root.checkDirectory(t, e.directories[t]); err != nil {
+			return err
+		}
 	}
-	e.files, err = readFiles(ctx, e.tx)
+	if e.files, err = readFiles(ctx, e.tx); err != nil {
+		return err
+	}
 	for _, f := range e.files {
 		e.contents[f.hash] = f.content
 	}
-	return err
+	return e.root.checkFiles(e.files)
 }
 
 // next is the number of the snapshot that is being added.
@@ -111,6 +117,10 @@ func (e *edit) addManifest(m *snapshot.Manifest) error {
 	if err != nil {
 		return err
 	}
+	if len(data) > snapshot.MaxManifestBytes {
+		return fmt.Errorf("the snapshot's manifest, with %d problems and %d lists, is larger than the %dMi that cmt reads",
+			len(m.Problems), len(m.Coverage), snapshot.MaxManifestBytes>>20)
+	}
 	e.tx.put(manifestTable, e.next(), block.Seal(data))
 	// A stray byte is replaced as it is in the manifest.
 	name := strings.Map(func(r rune) rune { return r }, m.Name)
@@ -141,7 +151,7 @@ func (e *edit) commit() error {
 	}
 	for at, data := range e.values() {
 		if !bytes.Equal(data, e.before[at]) {
-			e.tx.put(at.table, at.id, block.Seal(data))
+			e.tx.putIndex(at, data)
 		}
 	}
 	if e.tx.err != nil {

@@ -25,7 +25,7 @@ type file struct {
 
 func (f file) in(number int64) bool { return f.added <= number && number < f.removed }
 
-// A fileList is sorted by name.
+// A fileList is sorted by name, and then from old to new.
 type fileList []file
 
 // Logs have a list of their own, since there can be very many and every command
@@ -57,16 +57,23 @@ func (l fileList) encode() []byte {
 
 func (l *fileList) decode(data string) error {
 	in := wire.NewReader(data)
+	var before file
 	for n := in.Count(); n > 0 && in.OK(); n-- {
 		f := file{name: in.Text(), added: in.Int(), removed: in.Int(), content: in.Int()}
 		copy(f.hash[:], in.Text())
-		*l = append(*l, f)
+		if f.removed <= f.added || f.name < before.name || f.name == before.name && f.added < before.removed {
+			in.Fail()
+		}
+		*l, before = append(*l, f), f
 	}
 	return in.End()
 }
 
 func readFileList(ctx context.Context, q querier, id int64) (l fileList, err error) {
 	err = fileListTable.decode(ctx, q, id, l.decode)
+	if err == nil && slices.ContainsFunc(l, func(f file) bool { return fileListID(f.name) != id }) {
+		return nil, fileListTable.damaged(id, errors.New("it has a file of the other list"))
+	}
 	return l, err
 }
 

@@ -95,3 +95,14 @@ func TestTarballOfFormat1(t *testing.T) {
 	wantIntact(t, path, 1)
 	wantFormat1(t, open(t, path), 3)
 }
+
+// The files above record no damage, which enters the checksum too.
+func TestChecksumOfFormat1(t *testing.T) {
+	m := snapshot.Manifest{Problems: []snapshot.Problem{
+		{File: "a.json", Line: 3, Message: "cut \xff", Damage: true}, {File: "left", Message: "out"}, {File: "b", Message: "bad", Damage: true},
+	}}
+	// From sha256sum of 16 zero bytes and "a.json:3: cut \ufffdb: bad".
+	if got, want := new(checksum).text(&m), "f3f2ef26336e3c4e"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

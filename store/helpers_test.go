@@ -119,7 +119,7 @@ func wantContent(t *testing.T, r snapshot.Reader, want content) {
 // tamper runs SQL on a database, as another program might.
 func tamper(t *testing.T, path, statements string) {
 	t.Helper()
-	db, err := openFile(path, "mode=rwc")
+	db, err := openFile(path, "mode=rw")
 	check(t, err)
 	defer db.Close()
 	_, err = db.ExecContext(t.Context(), statements)

@@ -125,6 +125,7 @@ func TestRetention(t *testing.T) {
 	}{
 		{Retention{Count: 2}, day(10), []int64{1, 2, 3}},
 		{Retention{Count: 9}, day(10), nil},
+		{Retention{Count: -1}, day(10), []int64{1, 2, 3, 4, 5}},
 		{Retention{Age: 48 * time.Hour}, day(1000), []int64{1, 5}},
 		{Retention{Age: 47 * time.Hour}, day(10), []int64{1, 4, 5}},
 		{Retention{Age: time.Hour, Count: 1}, day(10), []int64{1, 4}},
@@ -168,13 +169,7 @@ func TestPruneErasesAndGivesSpaceBack(t *testing.T) {
 		t.Errorf("the file still holds pruned text %d times", n)
 	}
 	s := open(t, path)
-	for in := range table(len(tableNames)) {
-		for id, data := range valuesOf(t, s.db, in) {
-			if strings.Contains(data, mark) {
-				t.Errorf("%s %d still holds pruned text", in, id)
-			}
-		}
-	}
+	wantNoValueWith(t, s, mark)
 	wantContent(t, s, sample())
 	wantIntact(t, path, 2)
 }
@@ -277,4 +272,30 @@ func TestAJournalThatOutlivedItsDatabaseIsNotPlayedBack(t *testing.T) {
 	wantContent(t, open(t, path), want)
 	wantIntact(t, path, 1)
 	wantOnlyFile(t, path)
+}
+
+func TestPruneErasesTheLosersAmongDuplicates(t *testing.T) {
+	const mark = "only-in-the-first"
+	path := tempPath(t, "s.db")
+	kept := content{}.with("Pod", "x", "a", "}").with("Pod", "x", "b", "}")
+	_, err := Save(t.Context(), path, func(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+		check(t, write(w, "Pod x/a", content{}.with("Pod", "x", "a", `,"uid":"`+mark+`"}`)["Pod x/a"]))
+		return kept.source(snapshot.Manifest{})(ctx, w)
+	})
+	check(t, err)
+	save(t, path, kept)
+	prune(t, path, PruneOptions{Keep: Retention{Count: 1}})
+	wantNoValueWith(t, open(t, path), mark)
+	wantContent(t, open(t, path), kept)
+}
+
+func wantNoValueWith(t *testing.T, s *Snapshot, text string) {
+	t.Helper()
+	for in := range table(len(tableNames)) {
+		for id, data := range valuesOf(t, s.db, in) {
+			if strings.Contains(data, text) {
+				t.Errorf("%s %d still holds %q", in, id, text)
+			}
+		}
+	}
 }

@@ -79,7 +79,7 @@ func entryConverter() func(row) (snapshot.Entry, error) {
 }
 
 func parseLabels(text string) labels.Set {
-	set := make(labels.Set, strings.Count(text, ":"))
+	set := make(labels.Set, min(64, strings.Count(text, ":")))
 	for key, value := range gjson.Parse(text).ForEach {
 		set[key.Str] = value.String()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"cmt/snapshot"
 	"cmt/store/internal/tempfile"
@@ -15,6 +16,9 @@ import (
 func SavePlain(ctx context.Context, dest string, src snapshot.Source) (Saved, error) {
 	if IsTarball(dest) {
 		return Saved{}, fmt.Errorf("%s: plain tables go in a database, not a tarball", dest)
+	}
+	if info, err := os.Stat(dest); err == nil && info.Size() > 0 {
+		return Saved{}, fmt.Errorf("%s: the file exists; choose another name", dest)
 	}
 	if err := checkDestination(ctx, dest); err != nil {
 		return Saved{}, err

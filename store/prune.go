@@ -32,7 +32,7 @@ func (r Retention) expired(all history, now time.Time) history {
 	if newest.After(now) {
 		newest = now
 	}
-	return slices.DeleteFunc(slices.Clone(all[:max(0, len(all)-r.Count)]), func(m snapshot.Moment) bool {
+	return slices.DeleteFunc(slices.Clone(all[:max(0, len(all)-max(0, r.Count))]), func(m snapshot.Moment) bool {
 		return r.Age > 0 && (m.CapturedAt.IsZero() || newest.Sub(m.CapturedAt) <= r.Age)
 	})
 }

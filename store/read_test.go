@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -295,3 +297,44 @@ func TestScanGivesEachObjectOnce(t *testing.T) {
 	all[len(all)/2].ID = joinID(9999, 0)
 	wantError(t, scan(), "block_bodies 9999: it is missing")
 }
+
+// Each connection opens the path anew, and ids and checksums would fit any database.
+func TestAReaderNeverAnswersFromAnotherFile(t *testing.T) {
+	path, other, ctx := sampleDatabase(t), tempPath(t, "other.db"), t.Context()
+	renamed := content{}
+	for key, value := range sample() {
+		renamed[key] = strings.ReplaceAll(value, "Running", "Pending")
+	}
+	save(t, other, renamed)
+	s := open(t, path)
+	entries, err := s.List(ctx, snapshot.Query{Kind: snapshot.PodKind})
+	check(t, err)
+	busy, err := s.db.Conn(ctx)
+	check(t, err)
+	defer busy.Close()
+
+	check(t, os.Remove(path))
+	_, err = snapshot.LoadOne(ctx, s, entries[0], snapshot.Lean)
+	wantError(t, err, path, "removed or replaced")
+	check(t, os.Rename(other, path))
+	_, err = snapshot.LoadOne(ctx, s, entries[0], snapshot.Lean)
+	wantError(t, err, path, "removed or replaced")
+	_, err = open(t, path).Except(ctx, s)
+	wantError(t, err, path, "removed or replaced")
+}
+
+func TestACancelledReadIsNoDamage(t *testing.T) {
+	s := open(t, sampleDatabase(t))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	// This is how a cancellation between Next and Scan shows.
+	cancelling := scanner(func() error { cancel(); return ctx.Err() })
+	err := eachRow(ctx, s.db, "SELECT id FROM root", func() error { return nil }, cancelling)
+	if _, isDamage := errors.AsType[damageError](err); isDamage || !errors.Is(err, context.Canceled) {
+		t.Errorf("got the error %v", err)
+	}
+}
+
+type scanner func() error
+
+func (s scanner) Scan(any) error { return s() }

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -22,6 +23,9 @@ type root struct {
 }
 
 const rootID = 1
+
+// highestID is beyond any database, and far enough from overflow to count on.
+const highestID = 1 << 48
 
 // An objectType is what the objects of a block have in common.
 type objectType struct{ apiVersion, kind string }
@@ -68,6 +72,9 @@ func (r *root) encode() []byte {
 func (r *root) decode(data string) error {
 	in := wire.NewReader(data)
 	*r = root{lastSnapshot: in.Int(), lastID: in.Int(), directories: map[objectType]int64{}}
+	if min(r.lastSnapshot, r.lastID) < 0 || max(r.lastSnapshot, r.lastID) > highestID {
+		in.Fail()
+	}
 	var before int64
 	for n := in.Count(); n > 0 && in.OK(); n-- {
 		m := snapshot.Moment{Number: in.Int(), Name: in.Text(), CapturedAt: time.Unix(in.Int(), in.Int()).UTC()}
@@ -87,3 +94,29 @@ func readRoot(ctx context.Context, q querier) (*root, error) {
 	r := new(root)
 	return r, rootTable.decode(ctx, q, rootID, r.decode)
 }
+
+// checkDirectory refuses a directory with a number that r has not given out yet,
+// and that the next write would therefore use again. Only a transaction can ask
+// this: any other reader may meet a directory that is newer than its root.
+func (r *root) checkDirectory(t objectType, d directory) error {
+	ahead := func(s shelf) bool {
+		return s.block > r.lastID || s.added > r.lastSnapshot ||
+			slices.ContainsFunc(s.removals, func(gone removal) bool { return gone.snapshot > r.lastSnapshot })
+	}
+	if id := r.directories[t]; id > r.lastID || slices.ContainsFunc(d, ahead) {
+		return directoryTable.damaged(id, errAheadOfRoot)
+	}
+	return nil
+}
+
+// checkFiles is checkDirectory for files.
+func (r *root) checkFiles(files []file) error {
+	for _, f := range files {
+		if f.content > r.lastID || f.added > r.lastSnapshot || f.removed > r.lastSnapshot && f.removed != never {
+			return fileListTable.damaged(fileListID(f.name), errAheadOfRoot)
+		}
+	}
+	return nil
+}
+
+var errAheadOfRoot = errors.New("it is newer than the root, as when a write was interrupted and its -journal lost")

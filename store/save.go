@@ -74,7 +74,7 @@ func saveTo(ctx context.Context, dest string, src snapshot.Source, anyCluster bo
 // create makes the spool the database at dest, or returns fs.ErrExist if it has
 // to be merged into the file there.
 func create(dest string, spool *tempfile.File) error {
-	if _, err := os.Lstat(dest + "-journal"); err != nil {
+	if !hasSideFile(dest, "-journal") {
 		return spool.Create()
 	}
 	// If the journal has outlived its database, SQLite would play it back into
@@ -122,6 +122,9 @@ func checkDestination(ctx context.Context, dest string) error {
 	info, err := os.Stat(dest)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if _, err := os.Readlink(dest); err == nil {
+			return fmt.Errorf("%s: a link to a file that does not exist; remove it, or name that file", dest)
+		}
 		return nil
 	case err != nil:
 		return err

@@ -179,3 +179,67 @@ func TestASlowSourceHoldsNoLock(t *testing.T) {
 		t.Errorf("the slow snapshot is number %d, want 3 (%v)", slow.Number, err)
 	}
 }
+
+func TestDuplicatesInTwoVersions(t *testing.T) {
+	ingress := func(apiVersion string, resourceVersion int) string {
+		return fmt.Sprintf(`{"apiVersion":%q,"kind":"Ingress","metadata":{"name":"a","resourceVersion":"%d"}}`, apiVersion, resourceVersion)
+	}
+	const beta, stable = "extensions/v1beta1", "networking.k8s.io/v1"
+	for _, tc := range []struct{ first, second, version string }{
+		{ingress(beta, 1), ingress(stable, 1), "v1"},
+		{ingress(stable, 1), ingress(beta, 1), "v1beta1"},
+		{ingress(beta, 1), ingress(stable, 2), "v1"},
+	} {
+		s, err := InMemory(t.Context(), func(_ context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+			return &snapshot.Manifest{}, errors.Join(write(w, "Ingress a", tc.first), write(w, "Ingress a", tc.second))
+		})
+		check(t, err)
+		defer s.Close()
+		wantContent(t, s, content{"Ingress a": tc.second})
+		wantSame(t, "kinds", []snapshot.KindCount{{Group: "networking.k8s.io", Version: tc.version, Kind: "Ingress", Count: 1}}, s.Manifest().Kinds)
+	}
+}
+
+func TestWhatCouldNotBeReadIsNotStored(t *testing.T) {
+	huge := make([]byte, maxValueBytes+1) // never touched, and so it takes no memory
+	for _, src := range []snapshot.Source{
+		func(_ context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+			return &snapshot.Manifest{}, w.WriteFile(snapshot.File{Name: "huge", Data: huge})
+		},
+		func(_ context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
+			return &snapshot.Manifest{}, w.WriteObject(snapshot.Object{JSON: huge})
+		},
+		content{}.source(snapshot.Manifest{Origin: strings.Repeat("x", snapshot.MaxManifestBytes)}),
+	} {
+		path := tempPath(t, "s.db")
+		_, err := Save(t.Context(), path, src)
+		wantError(t, err, "larger than")
+		if _, err := os.Stat(path); err == nil {
+			t.Error("a database was written")
+		}
+	}
+	var tx transaction
+	tx.putIndex(address{fileListTable, logListID}, huge)
+	wantError(t, tx.err, "file_list", "prune")
+}
+
+func TestPlainTablesReplaceNoDatabase(t *testing.T) {
+	path := sampleDatabase(t)
+	_, err := SavePlain(t.Context(), path, content{}.source(snapshot.Manifest{}))
+	wantError(t, err, path, "exists")
+	wantContent(t, open(t, path), sample())
+}
+
+func TestALinkToADatabase(t *testing.T) {
+	killed, link := killedMidWrite(t), tempPath(t, "link.db")
+	check(t, os.Symlink(killed, link))
+	if !hasSideFile(link, "-journal") {
+		t.Error("the journal beside the link's target was not found")
+	}
+	save(t, link, content{})
+	wantIntact(t, killed, 1, 2)
+
+	check(t, os.Remove(killed))
+	_, err := Save(t.Context(), link, content{}.source(snapshot.Manifest{}))
+	wantError(t, err, link, "a link to a file that does not exist")
+}

@@ -89,12 +89,7 @@ func (s *Snapshot) unshared(ctx context.Context, other *Snapshot) ([]selection, 
 }
 
 func (s *Snapshot) sharesFileWith(other *Snapshot) bool {
-	if s.db == other.db {
-		return true
-	}
-	mine, err := os.Stat(s.db.path)
-	theirs, otherErr := os.Stat(other.db.path)
-	return err == nil && otherErr == nil && os.SameFile(mine, theirs)
+	return s.db == other.db || os.SameFile(s.db.file, other.db.file)
 }
 
 // entriesOf returns the entries of the selected objects, in their order.

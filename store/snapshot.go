@@ -47,9 +47,16 @@ func (s *Snapshot) readManifest(ctx context.Context) (err error) {
 	if s.manifest, err = readManifest(ctx, s.db, s.Number); err != nil {
 		return err
 	}
+	// Analyzers make room for what a manifest claims, so a large claim is checked at once.
+	credit := 1 << 20
 	for _, k := range s.manifest.Kinds {
-		if s.index.types[k.GroupKind()] == nil || k.Count <= 0 {
+		if s.index.types[k.GroupKind()] == nil {
 			return damaged("its index and its manifest disagree about the kind %.80q", k.GroupKind())
+		}
+		if k.Count <= credit {
+			credit -= k.Count
+		} else if _, err := s.searchFor(ctx, snapshot.Query{Kind: k.GroupKind()}); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -61,8 +68,22 @@ func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manif
 		if len(data) > snapshot.MaxManifestBytes {
 			return errors.New("larger than any that cmt writes")
 		}
-		return json.Unmarshal([]byte(data), m, snapshot.Tolerant)
+		if err := json.Unmarshal([]byte(data), m, snapshot.Tolerant); err != nil {
+			return err
+		}
+		return checkKinds(m.Kinds)
 	})
+}
+
+func checkKinds(kinds []snapshot.KindCount) error {
+	seen := map[groupKind]bool{}
+	for _, k := range kinds {
+		if k.Count <= 0 || seen[k.GroupKind()] {
+			return fmt.Errorf("it miscounts the kind %.80q", k.GroupKind())
+		}
+		seen[k.GroupKind()] = true
+	}
+	return nil
 }
 
 // vouch ends a read that failed with err, or did not. A reader holds no lock
@@ -73,7 +94,7 @@ func (s *Snapshot) vouch(ctx context.Context, err error) error {
 		return s.db.explain(err)
 	}
 	var exists bool
-	lookErr := s.db.QueryRowContext(ctx, "SELECT count(*) > 0 FROM manifest WHERE id = ?", s.Number).Scan(&exists)
+	lookErr := eachRow(ctx, s.db, fmt.Sprint("SELECT count(*) > 0 FROM manifest WHERE id = ", s.Number), func() error { return nil }, &exists)
 	if lookErr == nil && !exists {
 		var now *root
 		if now, lookErr = readRoot(ctx, s.db); lookErr == nil && !now.history.has(s.Number) {

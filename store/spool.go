@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 		s.sum.toggleFile(name, f.hash)
 		s.edit.files = append(s.edit.files, f)
 	}
-	manifest.Kinds, manifest.Checksum = s.kindCounts(), s.sum.text(manifest)
+	manifest.Kinds, manifest.Checksum = countKinds(s.edit.directories), s.sum.text(manifest)
 	if err := s.edit.addManifest(manifest); err != nil {
 		return nil, db.explain(err)
 	}
@@ -58,8 +59,9 @@ func (e sourceError) Unwrap() error { return e.error }
 // all cores, and inserted by one goroutine in the order in which they filled.
 type spool struct {
 	mu           sync.Mutex
-	batches      map[objectType]*batch
+	batches      map[objectType]*numberedBatch
 	batchedBytes int
+	written      int64
 
 	// queue holds one promise per unit of work: the insertion that it ends in.
 	queue   chan chan func()
@@ -68,11 +70,17 @@ type spool struct {
 	fail    context.CancelCauseFunc
 
 	// These belong to the inserting goroutine until the queue has drained.
-	edit   *edit
-	sum    checksum
-	files  map[string]file
-	seen   map[digest]seenObject
-	counts map[groupKind]*snapshot.KindCount
+	edit  *edit
+	sum   checksum
+	files map[string]file
+	seen  map[digest]seenObject
+}
+
+// A numberedBatch knows each object's turn among all that were written, which
+// the order of the batches does not tell.
+type numberedBatch struct {
+	batch
+	turns []int64
 }
 
 type seenObject struct {
@@ -80,17 +88,21 @@ type seenObject struct {
 	shelf, line     int32
 	hash            digest
 	resourceVersion uint64
+	turn            int64
+}
+
+func (o seenObject) supersedes(other seenObject) bool {
+	return cmp.Or(cmp.Compare(o.resourceVersion, other.resourceVersion), cmp.Compare(o.turn, other.turn)) > 0
 }
 
 func newSpool(ctx context.Context, e *edit) *spool {
 	s := &spool{
-		batches: map[objectType]*batch{},
+		batches: map[objectType]*numberedBatch{},
 		queue:   make(chan chan func(), 2*runtime.GOMAXPROCS(0)),
 		drained: make(chan struct{}),
 		edit:    e,
 		files:   map[string]file{},
 		seen:    map[digest]seenObject{},
-		counts:  map[groupKind]*snapshot.KindCount{},
 	}
 	s.failed, s.fail = context.WithCancelCause(ctx)
 	go func() {
@@ -113,13 +125,18 @@ func (s *spool) enqueue(prepare func() (insert func())) {
 }
 
 func (s *spool) WriteObject(o snapshot.Object) error {
+	if len(o.JSON) > maxValueBytes {
+		return tooLarge(o.Ref.String())
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := typeOf(o.Ref)
 	if s.batches[t] == nil {
-		s.batches[t] = new(batch)
+		s.batches[t] = new(numberedBatch)
 	}
 	s.batches[t].add(o)
+	s.batches[t].turns = append(s.batches[t].turns, s.written)
+	s.written++
 	s.batchedBytes += len(o.JSON)
 	switch {
 	case s.batches[t].full():
@@ -134,11 +151,18 @@ func (s *spool) WriteFile(f snapshot.File) error {
 	if !fs.ValidPath(f.Name) {
 		return fmt.Errorf("%q is not a valid name for a file in a snapshot", f.Name)
 	}
+	if len(f.Data) > maxValueBytes {
+		return tooLarge(f.Name)
+	}
 	s.enqueue(func() func() {
 		hash, content := digestOf(f.Data), block.Seal(f.Data)
 		return func() { s.files[f.Name] = s.edit.newFile(f.Name, hash, content) }
 	})
 	return context.Cause(s.failed)
+}
+
+func tooLarge(name string) error {
+	return fmt.Errorf("%s is larger than the %dMi that cmt can store", name, maxValueBytes>>20)
 }
 
 func (s *spool) flush(t objectType) {
@@ -147,7 +171,7 @@ func (s *spool) flush(t objectType) {
 	s.batchedBytes -= b.bytes
 	s.enqueue(func() func() {
 		p := b.pack()
-		return func() { s.insert(p) }
+		return func() { s.insert(p, b.turns) }
 	})
 }
 
@@ -167,49 +191,46 @@ func (s *spool) close() error {
 }
 
 // insert adds a block, and keeps one of any two objects with the same name.
-func (s *spool) insert(p packed) {
+func (s *spool) insert(p packed, turns []int64) {
 	t, kind := new(p.objectType), p.groupKind()
 	s.edit.addBlock(p)
 	shelf := int32(len(s.edit.directories[*t]) - 1)
 	for line, e := range p.entries {
 		identity := digestOf([]byte(strings.Join([]string{kind.Group, kind.Kind, e.Namespace, e.Name}, "\x00")))
-		kept := seenObject{t, shelf, int32(line), p.hashes[line], p.resourceVersions[line]}
+		kept := seenObject{t, shelf, int32(line), p.hashes[line], p.resourceVersions[line], turns[line]}
 		s.sum.toggle(kept.hash)
 		if dropped, repeated := s.seen[identity]; repeated {
-			if dropped.resourceVersion > kept.resourceVersion {
+			if dropped.supersedes(kept) {
 				kept, dropped = dropped, kept
 			}
 			s.sum.toggle(dropped.hash)
 			s.edit.directories[*dropped.objectType][dropped.shelf].lines.Remove(int(dropped.line))
-		} else {
-			s.count(t.ref(e.Namespace, e.Name))
 		}
 		s.seen[identity] = kept
 	}
 }
 
-func (s *spool) count(r snapshot.Ref) {
-	kind := r.GroupKind()
-	count := s.counts[kind]
-	if count == nil {
-		count = &snapshot.KindCount{Group: kind.Group, Kind: kind.Kind}
-		s.counts[kind] = count
+// countKinds counts what the directories of a spool hold.
+func countKinds(directories map[objectType]directory) []snapshot.KindCount {
+	counts := map[groupKind]snapshot.KindCount{}
+	for t, d := range directories {
+		kind, v := t.groupKind(), t.apiVersion[strings.LastIndex(t.apiVersion, "/")+1:]
+		for _, s := range d {
+			if s.lines.Len() == 0 {
+				continue // They were all duplicates.
+			}
+			count, known := counts[kind]
+			if !known || v != count.Version && version.CompareKubeAwareVersionStrings(v, count.Version) > 0 {
+				count.Group, count.Version, count.Kind = kind.Group, v, kind.Kind
+			}
+			count.Count += s.lines.Len()
+			count.Namespaced = count.Namespaced || s.last.namespace != ""
+			counts[kind] = count
+		}
 	}
-	count.Count++
-	count.Namespaced = count.Namespaced || r.Namespace != ""
-	v := r.APIVersion[strings.LastIndex(r.APIVersion, "/")+1:]
-	if count.Version == "" || v != count.Version && version.CompareKubeAwareVersionStrings(v, count.Version) > 0 {
-		count.Version = v
-	}
-}
-
-func (s *spool) kindCounts() []snapshot.KindCount {
-	counts := make([]snapshot.KindCount, 0, len(s.counts))
-	for _, count := range s.counts {
-		counts = append(counts, *count)
-	}
-	slices.SortFunc(counts, func(a, b snapshot.KindCount) int {
+	sorted := slices.AppendSeq([]snapshot.KindCount{}, maps.Values(counts))
+	slices.SortFunc(sorted, func(a, b snapshot.KindCount) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
 	})
-	return counts
+	return sorted
 }

@@ -18,7 +18,7 @@ func (e *edit) removeSnapshots(ctx context.Context, expired history) error {
 	e.files = slices.DeleteFunc(e.files, func(f file) bool { return len(e.root.history.between(f.added, f.removed)) == 0 })
 	for t, d := range e.directories {
 		for i := range d {
-			if err := e.sweep(ctx, t, &d[i]); err != nil {
+			if err := e.sweep(ctx, t, &d[i], expired); err != nil {
 				return err
 			}
 		}
@@ -33,7 +33,7 @@ func (e *edit) removeSnapshots(ctx context.Context, expired history) error {
 
 // sweep erases the lines of a block that no snapshot has. A block only ever
 // loses lines, so the first snapshot since it came has all that any does.
-func (e *edit) sweep(ctx context.Context, t objectType, s *shelf) error {
+func (e *edit) sweep(ctx context.Context, t objectType, s *shelf, expired history) error {
 	before := s.lines
 	if since := e.root.history.between(s.added, never); len(since) > 0 {
 		s.lines = s.in(since[0].Number)
@@ -41,13 +41,14 @@ func (e *edit) sweep(ctx context.Context, t objectType, s *shelf) error {
 	} else {
 		s.lines = block.Lines{}
 	}
-	switch s.lines {
-	case block.Lines{}:
+	// The snapshot that brought a block may have left duplicates in unused lines.
+	mayHoldMore := expired.has(s.added) && before.Len() < block.MaxObjects
+	switch {
+	case s.lines.Len() == 0:
 		for _, part := range blockTables {
 			e.tx.delete(part, s.block)
 		}
-	case before:
-	default:
+	case s.lines != before || mayHoldMore:
 		return e.thin(ctx, t, s)
 	}
 	return nil

@@ -124,7 +124,7 @@ func eachRow(ctx context.Context, q querier, query string, visit func() error, d
 	defer rows.Close()
 	for rows.Next() {
 		if err := rows.Scan(dest...); err != nil {
-			return damaged("%v", err)
+			return cmp.Or(ctx.Err(), damaged("%v", err))
 		}
 		if err := visit(); err != nil {
 			return err
@@ -155,6 +155,18 @@ func (tx *transaction) put(t table, id int64, value block.Sealed) {
 	tx.exec("INSERT OR REPLACE INTO "+t.String()+" (id, checksum, data) VALUES (?, ?, ?)", id, value.Checksum^t.place(id), value.Data)
 }
 
+// maxValueBytes stays clear of SQLite's limit on a blob, and of what a reader inflates.
+const maxValueBytes = 900 << 20
+
+// putIndex stores a value that grows with the history, unless it could not be read again.
+func (tx *transaction) putIndex(at address, data []byte) {
+	if len(data) > maxValueBytes {
+		tx.err = cmp.Or(tx.err, fmt.Errorf("its %s is full; make room with 'cmt prune', or start a new database", at.table))
+		return
+	}
+	tx.put(at.table, at.id, block.Seal(data))
+}
+
 func (tx *transaction) delete(t table, id int64) {
 	tx.exec("DELETE FROM "+t.String()+" WHERE id = ?", id)
 }
@@ -163,8 +175,13 @@ func (tx *transaction) delete(t table, id int64) {
 func (tx *transaction) createTables() {
 	tx.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, formatVersion))
 	for _, name := range tableNames {
-		tx.exec("CREATE TABLE " + name + " (id INTEGER PRIMARY KEY, checksum INT NOT NULL, data BLOB NOT NULL)")
+		tx.exec(tableDefinition(name))
 	}
+}
+
+// tableDefinition is part of the format to the letter; see [isInert].
+func tableDefinition(name string) string {
+	return "CREATE TABLE " + name + " (id INTEGER PRIMARY KEY, checksum INT NOT NULL, data BLOB NOT NULL)"
 }
 
 // failure prefers the error of a write to that of a later read: SQLite may have

@@ -26,14 +26,20 @@ type verifier struct {
 
 // A tally sums up the objects and files of a snapshot, or a change to them.
 type tally struct {
-	sum              checksum
-	objects, damaged int
+	sum     checksum
+	objects map[groupKind]int
+	damaged int
 }
 
 func (t *tally) add(sign int, part tally) {
 	t.sum.toggle(digest(part.sum))
-	t.objects += sign * part.objects
 	t.damaged += sign * part.damaged
+	if t.objects == nil {
+		t.objects = map[groupKind]int{}
+	}
+	for kind, n := range part.objects {
+		t.objects[kind] += sign * n
+	}
 }
 
 // count adds part to the snapshots from added up to removed. If err is damage,
@@ -97,6 +103,11 @@ func (v *verifier) objects(ctx context.Context, t objectType) error {
 	if err != nil {
 		return v.count(0, never, tally{}, err)
 	}
+	// What is newer than the root belongs to no snapshot.
+	if err := v.count(never, never, tally{}, v.root.checkDirectory(t, d)); err != nil {
+		return err
+	}
+	one := map[groupKind]int{t.groupKind(): 1}
 	return shareOut(ctx, len(d), func(ctx context.Context, next func() (int, bool)) error {
 		b := storedBlock{q: v.tx, objectType: t}
 		for i, more := next(); more; i, more = next() {
@@ -107,7 +118,7 @@ func (v *verifier) objects(ctx context.Context, t objectType) error {
 				if err == nil {
 					err = b.check(ctx, s, line)
 				}
-				if err := v.count(s.added, s.removed(line), tally{sum: checksum(b.hashes[line]), objects: 1}, err); err != nil {
+				if err := v.count(s.added, s.removed(line), tally{sum: checksum(b.hashes[line]), objects: one}, err); err != nil {
 					return err
 				}
 			}
@@ -180,7 +191,7 @@ func (v *verifier) files(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return v.count(never, never, tally{}, v.root.checkFiles(files))
 }
 
 // snapshots holds what each snapshot has against what its manifest says.
@@ -213,10 +224,25 @@ func (v *verifier) checkManifest(ctx context.Context, moment snapshot.Moment, fo
 		return damaged("the index is wrong about the name or time of @%d", moment.Number)
 	case found.damaged != 0:
 		return nil // The sums can't be right, and say nothing new.
-	case found.objects != m.Objects():
-		return damaged("@%d has %d objects, and was written with %d", moment.Number, found.objects, m.Objects())
 	case m.Checksum != found.sum.text(m):
 		return damaged("the objects and files of @%d do not match the checksum in its manifest", moment.Number)
+	default:
+		return checkCounts(moment.Number, m, found.objects)
+	}
+}
+
+func checkCounts(number int64, m *snapshot.Manifest, found map[groupKind]int) error {
+	for _, k := range m.Kinds {
+		if n := found[k.GroupKind()]; n != k.Count {
+			return damaged("@%d has %d objects of the kind %.80s, and was written with %d", number, n, k.GroupKind(), k.Count)
+		}
+	}
+	total := 0
+	for _, n := range found {
+		total += n
+	}
+	if total != m.Objects() {
+		return damaged("@%d has %d objects, and was written with %d", number, total, m.Objects())
 	}
 	return nil
 }

@@ -63,9 +63,38 @@ func TestDOTAndMermaidKeepTextAsText(t *testing.T) {
 	if want := `label="Pod\na\"]; <b>&amp;amp;\\N` + "`" + `\\x1b\\n%%\nDegraded: <script>"`; !strings.Contains(dot.String(), want) {
 		t.Errorf("no %s in\n%s", want, &dot)
 	}
-	want := `n0("Pod<br/>a#34;#93;#59; #60;b#62;#38;amp#59;#92;N#96;#92;x1b#92;n#37;#37;<br/>Degraded: #60;script#62;")`
+	want := `n0("Pod<br/>a#34;#93;#59; #60;b#62;#38;amp#59;#92;N#96;#92;x1b#92;#8203;n#37;#37;<br/>Degraded: #60;script#62;")`
 	if !strings.Contains(mermaid.String(), want) {
 		t.Errorf("no %s in\n%s", want, &mermaid)
+	}
+}
+
+// Mermaid 11 drops a line that holds "direction TB", draws "$$x$$" as a formula
+// and "fa:fa-car" as an icon, and cuts the last ";" from a line with "style".
+func TestMermaidFindsNoKeywordInAName(t *testing.T) {
+	for name, keyword := range map[string]string{
+		"direction TB": "direction", "$$x$$": "#36;#36;", "fa:fa-car": "fa:fa-", "style a:#b;": "style", "classDef a:#b;": "classDef a",
+	} {
+		var mermaid strings.Builder
+		diagram.Mermaid(&mermaid, &excerpt.Map{Nodes: []*excerpt.Node{{Object: snapshot.Ref{Kind: "Pod", Name: name}}}}, diagram.Options{})
+		if strings.Contains(mermaid.String(), keyword) {
+			t.Errorf("%q in\n%s", keyword, &mermaid)
+		}
+	}
+}
+
+func TestDOTSplitsWhatGraphvizCannotScan(t *testing.T) {
+	const longestLiteral = 16384
+	id := strings.Repeat("&", longestLiteral)
+	var dot strings.Builder
+	diagram.DOT(&dot, &excerpt.Map{Nodes: []*excerpt.Node{{ID: id}}}, diagram.Options{})
+	for literal := range strings.SplitSeq(dot.String(), `"`) {
+		if len(literal) >= longestLiteral {
+			t.Errorf("a literal of %d bytes", len(literal))
+		}
+	}
+	if !strings.Contains(strings.NewReplacer(`" + "`, "", "&amp;", "&").Replace(dot.String()), `"`+id+`"`) {
+		t.Error("the parts don't add up to the id")
 	}
 }
 

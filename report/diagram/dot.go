@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"cmt/analyze/graph/excerpt"
@@ -65,9 +66,15 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
 // quoteDOT makes one string of lines that are [term.Safe].
 func quoteDOT(lines ...string) string {
+	// Graphviz refuses a literal of 16 kB, and joins shorter ones with "+".
+	const mostLetters = 2000
 	escaped := make([]string, len(lines))
 	for i, line := range lines {
-		escaped[i] = dotEscapes.Replace(line)
+		var parts []string
+		for part := range slices.Chunk([]rune(line), mostLetters) {
+			parts = append(parts, dotEscapes.Replace(string(part)))
+		}
+		escaped[i] = strings.Join(parts, `" + "`)
 	}
 	return `"` + strings.Join(escaped, `\n`) + `"`
 }

@@ -61,5 +61,13 @@ func escapeMermaid(text string) string {
 			b.WriteRune(r)
 		}
 	}
-	return b.String()
+	return mermaidKeywords.Replace(b.String())
 }
+
+// mermaidKeywords breaks up what Mermaid acts on even within quotes. It looks
+// for statements before it reads entities, and for formulas, line breaks and
+// icons after that, so those take a space of no width.
+var mermaidKeywords = strings.NewReplacer(
+	"direction", "#100;irection", "style", "#115;tyle", "classDef", "#99;lassDef",
+	"#36;", "#36;#8203;", "#92;n", "#92;#8203;n", ":fa-", ":#8203;fa-",
+)

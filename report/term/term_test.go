@@ -15,6 +15,11 @@ func TestTextStaysText(t *testing.T) {
 		{CSVCell(" @cmd"), "' @cmd"},
 		{CSVCell("-2+3"), "'-2+3"},
 		{CSVCell("-2.5"), "-2.5"},
+		{CSVCell("-inf"), "'-inf"},
+		{CSVCell("＝1+1"), "'＝1+1"},
+		{CSVCell(""), ""},
+		{Safe("a\ufffe\uffff"), `a\ufffe\uffff`},
+		{Command("a=b", "=ls", "", "it's $(x)"), `a=b '=ls' '' 'it'\''s $(x)'`},
 	} {
 		if test[0] != test[1] {
 			t.Errorf("got %q, want %q", test[0], test[1])

@@ -12,14 +12,17 @@ import (
 )
 
 // Safe returns s as one line that can't drive a terminal: control characters,
-// those that reorder text, and stray bytes are spelt out, as in "\x1b".
+// those that reorder text or that XML forbids, and stray bytes are spelt out,
+// as in "\x1b".
 func Safe(s string) string { return escape(s, "") }
 
 // SafeLines is [Safe] for text whose line breaks and tabs matter, such as a log.
 func SafeLines(s string) string { return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t") }
 
 func escape(s, allowed string) string {
-	unsafe := func(r rune) bool { return isControl(r) && !strings.ContainsRune(allowed, r) }
+	unsafe := func(r rune) bool {
+		return isControl(r) && !strings.ContainsRune(allowed, r) || r == '\ufffe' || r == '\uffff'
+	}
 	if !strings.ContainsFunc(s, unsafe) && utf8.ValidString(s) {
 		return s
 	}
@@ -43,11 +46,12 @@ func isControl(r rune) bool {
 // CSVCell keeps a spreadsheet from running s as a formula. Numbers are left alone.
 func CSVCell(s string) string {
 	s = SafeLines(s)
-	start := strings.TrimLeft(s, " \n")
-	if start == "" || !strings.ContainsAny(start[:1], "=+-@\t") {
+	// In East Asian locales, the wide signs begin a formula too.
+	if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(s, " \n")); !strings.ContainsRune("=+-@\t＝＋－＠", first) {
 		return s
 	}
-	if _, err := strconv.ParseFloat(s, 64); err == nil {
+	// To Go, "-inf" and "-0x1p2" are numbers as well.
+	if _, err := strconv.ParseFloat(s, 64); err == nil && strings.Trim(s, "+-.0123456789eE") == "" {
 		return s
 	}
 	return "'" + s
@@ -60,7 +64,8 @@ func Command(words ...string) string {
 	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; word == "" || strings.ContainsFunc(word, special) {
+		// zsh expands a word that begins with "=".
+		if quoted[i] = word; word == "" || word[0] == '=' || strings.ContainsFunc(word, special) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

@@ -21,7 +21,7 @@ func markdownText(text string) string {
 		}
 		b.WriteRune(r)
 	}
-	return strings.NewReplacer("://", `\://`, "@", "@\u200d").Replace(b.String())
+	return strings.NewReplacer("://", `\://`, "www.", `www\.`, "@", "@\u200d").Replace(b.String())
 }
 
 // codeBlock fences lines with more backticks than they hold in a row.

@@ -29,7 +29,7 @@ import (
 // an element, an attribute, a link, a statement or the start of a line.
 const (
 	hostileName = "=evil\x1b[31m\x1b]0;evil\a\u009b\u202e\r\nevil-line\"' evil=1 <evil>&evil;[evil](evil)*evil*`evil`|$(evil);\\\"];evil"
-	hostileText = hostileName + "</script></style></title>]]>--><evil/>\n```\n<evil>\x00\b"
+	hostileText = hostileName + "</script></style></title>]]>--><evil/> www.evil.com http://evil.com \uffff\n```\n<evil>\x00\b"
 )
 
 // TestTextStaysText plants hostile text in names, labels, annotations, messages

@@ -71,6 +71,10 @@ const (
 // A Judge gives verdicts on the objects of one snapshot. It is safe for
 // concurrent use.
 type Judge struct {
+	// Coverage, if set before use, keeps a Service from being called Healthy
+	// where pods could not be listed.
+	Coverage snapshot.Coverage
+
 	now   time.Time
 	table Table
 	// methods caches a *method for each kind.
@@ -92,7 +96,13 @@ func (j *Judge) Of(o snapshot.Object) Verdict {
 		return v
 	}
 	s.meanings = how.meanings
-	return how.rule(s)
+	v := how.rule(s)
+	if v.Health == Healthy && o.GroupKind() == snapshot.ServiceKind && !isEmpty(s.spec.Get("selector")) {
+		if pods := j.Coverage.Of(snapshot.PodKind, o.Namespace); pods.Missed() {
+			return Unknown.because("its pods were not captured: %s", pods.Why())
+		}
+	}
+	return v
 }
 
 // A method is how the objects of one kind are judged.

@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/graph/excerpt"
 	"cmt/analyze/graph/insight"
 	"cmt/report/term"
+	"cmt/snapshot/words"
 )
 
 // DOT writes a map for Graphviz. A failed write is left for w to report.
@@ -46,13 +47,15 @@ var contextColors = map[string]string{
 
 // ContextDOT writes a context graph as cluster-insight does.
 func ContextDOT(w io.Writer, c *insight.Context, opts Options) {
+	const longestLabel = 500 // Graphviz cannot place a box of any width.
 	fmt.Fprintln(w, "digraph{")
 	for _, r := range c.Resources {
 		color := cmp.Or(contextColors[r.Type], "purple")
 		if opts.NoLabels {
 			fmt.Fprintf(w, "%s[label=\"\",fillcolor=%s,style=filled];\n", idDOT(r.ID), color)
 		} else {
-			fmt.Fprintf(w, "%s[label=%s,color=%s];\n", idDOT(r.ID), quoteDOT(term.Safe(r.Type+":"+r.Annotations.Label)), color)
+			label := words.Shorten(term.Safe(r.Type+":"+r.Annotations.Label), longestLabel)
+			fmt.Fprintf(w, "%s[label=%s,color=%s];\n", idDOT(r.ID), quoteDOT(label), color)
 		}
 	}
 	for _, r := range c.Relations {

@@ -23,15 +23,9 @@ func Checks(s term.Screen, report *checks.Report) {
 		}
 	}
 	table.Print(s)
-	var counts []string
-	for _, outcome := range []checks.Outcome{checks.Pass, checks.Fail, checks.Unknown, checks.Skipped} {
-		if n := report.Count(outcome); n > 0 {
-			counts = append(counts, words.Number(n)+" "+string(outcome))
-		}
-	}
 	if len(report.Results) > 1 {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Bold, words.Count(len(report.Results), "check")+": "+strings.Join(counts, ", ")+".")
+		printTotals(s, "check", report.Count, checks.Pass, checks.Fail, checks.Unknown, checks.Skipped)
 	}
 	if report.Stage != "" {
 		s.Paragraph(term.Plain, "Stage reached: "+report.Stage)

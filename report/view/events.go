@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,7 +10,6 @@ import (
 	"cmt/analyze/events"
 	"cmt/report/printer"
 	"cmt/report/term"
-	"cmt/snapshot"
 )
 
 // Events prints the columns of "kubectl events", with ages counted from now.
@@ -47,6 +45,3 @@ func age(since, now time.Time) string {
 	}
 	return duration.HumanDuration(max(0, now.Sub(since)))
 }
-
-// typeAndName gives "deployment/web", as a command would take it.
-func typeAndName(r snapshot.Ref) string { return strings.ToLower(r.Kind) + "/" + r.Name }

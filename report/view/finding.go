@@ -9,18 +9,8 @@ import (
 	"cmt/analyze/triage"
 	"cmt/report/term"
 	"cmt/snapshot"
-	"cmt/snapshot/catalog"
 	"cmt/snapshot/words"
 )
-
-// shortName gives "deploy/web", as a kubectl user would type it.
-func shortName(r snapshot.Ref) string {
-	t, _ := catalog.Builtin().ByKind(r.GroupKind())
-	if len(t.ShortNames) == 0 || len(t.Singular) <= len("service") && r.GroupKind() != snapshot.ServiceKind {
-		return typeAndName(r)
-	}
-	return t.ShortNames[0] + "/" + r.Name
-}
 
 // isPart reports whether users think of an object as part of its workload.
 func isPart(f triage.Finding, r snapshot.Ref) bool {
@@ -78,14 +68,6 @@ func impact(f triage.Finding) []string {
 		names[i] = strings.TrimSpace(qualifiedName(step.Object, face.Namespace) + " " + ratio(step.State))
 	}
 	return names
-}
-
-// qualifiedName adds the namespace to an object that is not at home.
-func qualifiedName(r snapshot.Ref, home string) string {
-	if r.Namespace == "" || r.Namespace == home {
-		return shortName(r)
-	}
-	return shortName(r) + " (" + r.Namespace + ")"
 }
 
 func headline(f triage.Finding) string {

@@ -22,6 +22,3 @@ func GistOf(f triage.Finding) Gist {
 	face := faceOf(f)
 	return Gist{Face: face.Object, Name: shortName(face.Object), Replicas: ratio(face.State), Impact: impact(f)}
 }
-
-// Verdict sums up a report in one sentence.
-func Verdict(r *triage.Report) string { return verdictOf(r) }

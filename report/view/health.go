@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"cmt/analyze/health"
 	"cmt/report/term"
@@ -35,16 +34,6 @@ func Health(s term.Screen, items []health.Item) {
 	}
 }
 
-// brief puts a controller's message on one line, and cuts off a very long one.
-func brief(message string) string {
-	const longest = 400
-	letters := []rune(strings.Join(strings.Fields(message), " "))
-	if len(letters) > longest {
-		return string(letters[:longest]) + "..."
-	}
-	return string(letters)
-}
-
 // HealthOverview prints the objects that need attention, the worst first, and
 // counts the others.
 func HealthOverview(s term.Screen, items []health.Item) {
@@ -56,13 +45,7 @@ func HealthOverview(s term.Screen, items []health.Item) {
 	if Health(s, shown); len(shown) > 0 {
 		fmt.Fprintln(s)
 	}
-	var counts []string
-	for _, status := range health.Statuses() {
-		if n := len(byStatus[status]); n > 0 {
-			counts = append(counts, words.Number(n)+" "+string(status))
-		}
-	}
-	s.Paragraph(term.Bold, words.Count(len(items), "object")+": "+strings.Join(counts, ", ")+".")
+	printTotals(s, "object", func(status health.Status) int { return len(byStatus[status]) }, health.Statuses()...)
 	if unknown := byStatus[health.Unknown]; len(unknown) > 0 {
 		const mostNamed = 6
 		s.Paragraph(term.Dim, "Unknown: "+words.Some(countsByKind(unknown), mostNamed)+". --health Unknown lists them.")

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/yaml"
 
 	"cmt/analyze/inspect"
+	"cmt/analyze/jsonpath"
 	"cmt/report/term"
 )
 
@@ -52,13 +52,13 @@ func Inspection(s term.Screen, in *inspect.Inspection) error {
 		return nil
 	}
 
-	template, err := yaml.JSONToYAML(in.PodTemplate)
+	template, err := term.YAML(jsonpath.Decode(in.PodTemplate))
 	if err != nil {
 		return fmt.Errorf("the pod template of %s: %w", in.TemplateFrom, err)
 	}
 	fmt.Fprintln(s)
 	s.Paragraph(term.Bold, "Pod template of "+in.TemplateFrom.String())
-	for line := range strings.Lines(term.SafeLines(string(template))) {
+	for line := range strings.Lines(string(template)) {
 		fmt.Fprint(s, "  "+line)
 	}
 	return nil

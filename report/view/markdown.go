@@ -39,7 +39,7 @@ func codeBlock(w io.Writer, lines []string) {
 
 // TriageMarkdown prints a report for pasting into a ticket.
 func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style TriageStyle) {
-	fmt.Fprintf(w, "# %s\n\n**%s**\n\n", markdownText(summary.Headline(m)), markdownText(verdictOf(r)))
+	fmt.Fprintf(w, "# %s\n\n**%s**\n\n", markdownText(summary.Headline(m)), markdownText(Verdict(r)))
 	for _, line := range vitals(r) {
 		fmt.Fprintf(w, "- %s\n", markdownText(line))
 	}

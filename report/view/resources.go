@@ -1,4 +1,3 @@
-// Package view prints the results of analyzers as text for people.
 package view
 
 import (

@@ -21,8 +21,8 @@ var severityColors = map[triage.Severity]term.Color{triage.Critical: term.Red, t
 
 // TriageStyle says how much of a report to show.
 type TriageStyle struct {
-	// Source is the argument that opened the snapshot, for suggesting a command.
-	Source string
+	// WhyCommand begins the command that is suggested, as in "cmt why 'my.db'".
+	WhyCommand string
 	// Details adds each finding's evidence and fix, which a few get anyway.
 	Details bool
 	// All shows info findings, and every one of a long run of the same rule.
@@ -43,7 +43,7 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 		s.Paragraph(term.Plain, line)
 	}
 	fmt.Fprintln(s)
-	s.Paragraph(term.Bold, verdictOf(r))
+	s.Paragraph(term.Bold, Verdict(r))
 
 	shown, leftOut := visible(r.Findings, style.All)
 	details := style.Details || len(shown) <= fewFindings
@@ -68,7 +68,7 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 		s.Paragraph(term.Dim, line)
 	}
 	if !details { // Wrapped, it could not be pasted.
-		fmt.Fprintln(s, "  "+term.Safe(whyCommand(style.Source, shown[0])))
+		fmt.Fprintln(s, "  "+term.Safe(style.WhyCommand+" "+term.Command(arguments(faceOf(shown[0]).Object)...)))
 	}
 }
 
@@ -121,7 +121,8 @@ func podHealth(p triage.PodCounts) string {
 	return text
 }
 
-func verdictOf(r *triage.Report) string {
+// Verdict sums up a report in one sentence.
+func Verdict(r *triage.Report) string {
 	counts := map[triage.Severity]int{}
 	for _, f := range r.Findings {
 		counts[f.Severity]++
@@ -196,13 +197,4 @@ func skippedRules(skipped []triage.Skipped) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("Skipped %s, for lack of complete lists of %s.", words.Count(len(skipped), "rule"), words.Some(lacking, 8))}
-}
-
-func whyCommand(source string, f triage.Finding) string {
-	face := faceOf(f).Object
-	command := []string{"cmt", "why", source, shortName(face)}
-	if face.Namespace != "" {
-		command = append(command, "-n", face.Namespace)
-	}
-	return term.Command(command...)
 }

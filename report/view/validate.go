@@ -7,7 +7,6 @@ import (
 
 	"cmt/analyze/validate"
 	"cmt/report/term"
-	"cmt/snapshot/words"
 )
 
 var validityColors = map[validate.Outcome]term.Color{
@@ -28,15 +27,8 @@ func Validation(s term.Screen, report *validate.Report) {
 		}
 	}
 	table.Print(s)
-	if len(report.Results) == 1 {
-		return
+	if len(report.Results) > 1 {
+		fmt.Fprintln(s)
+		printTotals(s, "object", report.Count, validate.Valid, validate.Invalid, validate.Unknown)
 	}
-	var counts []string
-	for _, outcome := range []validate.Outcome{validate.Valid, validate.Invalid, validate.Unknown} {
-		if n := report.Count(outcome); n > 0 {
-			counts = append(counts, words.Number(n)+" "+string(outcome))
-		}
-	}
-	fmt.Fprintln(s)
-	s.Paragraph(term.Bold, words.Count(len(report.Results), "object")+": "+strings.Join(counts, ", ")+".")
 }

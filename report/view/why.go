@@ -6,18 +6,22 @@ import (
 	"strings"
 
 	"cmt/analyze/graph"
+	"cmt/analyze/health"
 	"cmt/analyze/triage"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // Why prints an object's health, and for each finding that concerns it the
 // chain from the cause to the object.
 func Why(s term.Screen, e *triage.Explanation) {
-	switch e.Presence {
-	case graph.Present:
+	switch {
+	case e.Presence == graph.Present && e.Health == health.Healthy && len(e.Findings) > 0:
+		s.Paragraph(term.Bold, fmt.Sprintf("%s has %s, though by its own state it is Healthy", e.Object, words.Count(len(e.Findings), "finding")))
+	case e.Presence == graph.Present:
 		s.Paragraph(term.Bold, fmt.Sprintf("%s is %s: %s", e.Object, e.Health, e.Message))
-	case graph.Missing:
+	case e.Presence == graph.Missing:
 		s.Paragraph(term.Bold, e.Object.String()+" is referred to, and does not exist")
 	default:
 		s.Paragraph(term.Bold, e.Object.String()+" is referred to, and is not in the snapshot")
@@ -28,7 +32,9 @@ func Why(s term.Screen, e *triage.Explanation) {
 		s.Indented("  ", term.Bold, f.Message)
 		printParticulars(s, f, chain(f, e.Object), affectedWithFace(f))
 	}
-	if len(e.Findings) == 0 {
+	if len(e.Findings) == 0 && len(e.Skipped) > 0 {
+		s.Paragraph(term.Plain, "No finding lies in it or affects it, as far as the snapshot shows.")
+	} else if len(e.Findings) == 0 {
 		s.Paragraph(term.Plain, "No finding lies in it or affects it.")
 	}
 	if len(e.Related) > 0 {

@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,14 +13,12 @@ import (
 	"cmt/analyze/triage"
 	"cmt/report/term"
 	"cmt/report/view"
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 	"cmt/store"
 )
 
-const (
-	failNever      = "none"
-	formatMarkdown = "markdown"
-)
+const failNever = "none"
 
 type analyzeOptions struct {
 	*app
@@ -36,8 +34,9 @@ type analyzeOptions struct {
 func (a *app) analyzeCommand() *cobra.Command {
 	o := analyzeOptions{app: a}
 	cmd := &cobra.Command{
-		Use:   "analyze SOURCE",
-		Short: "Say what is broken, and why",
+		Use:        "analyze SOURCE",
+		Short:      "Say what is broken, and why",
+		SuggestFor: []string{"triage"},
 		Long: `Name each cause of trouble once, the most harmful first, with all that it breaks.
 
   critical   something that should work is down
@@ -62,7 +61,7 @@ each finding says since when it has held, and what changed just before.`,
 	flags.BoolVarP(&o.style.Details, "verbose", "v", false, "show each finding's evidence and fix")
 	flags.BoolVar(&o.style.All, "all", false, "show info findings too, and all of a long run of one rule")
 	flags.Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
-		"fail-on", "exit with status 1 if a finding is this severe")
+		"fail-on", "exit with 1 if a finding is this severe, or 3 if pods could not be listed")
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
 	flags.StringVar(&o.newSince, "new-since", "", "only the findings that this `source` does not have")
 	bindNoHistory(cmd, &o.noHistory)
@@ -79,10 +78,10 @@ func bindNoHistory(cmd *cobra.Command, skip *bool) {
 }
 
 func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
-	if o.style.Source = args[0]; o.ignoreFile == "" {
+	if o.style.WhyCommand = o.program.command("why", args[0]); o.ignoreFile == "" {
 		return nil
 	}
-	file, err := os.Open(o.ignoreFile)
+	file, err := openFile(o.ignoreFile)
 	if err != nil {
 		return err
 	}
@@ -115,13 +114,23 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 	case formatHTML:
 		err = o.writePage(ctx, s, report)
 	default:
+		o.program.inFixes(report.Findings)
 		view.Triage(o.out, s.Manifest(), report, o.style)
 	}
+	return cmp.Or(err, o.gate(s.Manifest(), report))
+}
+
+// gate applies --fail-on. With no pods to look at, a lack of findings proves nothing.
+func (o *analyzeOptions) gate(m *snapshot.Manifest, report *triage.Report) error {
 	severe := func(f triage.Finding) bool { return f.Severity.AtLeast(triage.Severity(o.failOn)) }
-	if err == nil && o.failOn != failNever && slices.ContainsFunc(report.Findings, severe) {
+	switch pods := m.Coverage.Of(snapshot.PodKind, o.triage.Namespaces...); {
+	case o.failOn == failNever:
+	case slices.ContainsFunc(report.Findings, severe):
 		return errAnswerIsNo
+	case pods.Missed():
+		return incomplete("--fail-on cannot tell, since pods were not captured: %s", pods.Why())
 	}
-	return err
+	return nil
 }
 
 // lookBack applies --new-since, and dates the findings.

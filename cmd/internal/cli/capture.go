@@ -141,7 +141,7 @@ func (o *captureOptions) once(ctx context.Context, dest string, src snapshot.Sou
 	m := saved.Manifest
 	o.note("Captured %s from %s into %s in %.1fs; %s.", contents(m), summary.ClusterName(m),
 		location(dest, saved), time.Since(started).Seconds(), summary.Redaction(m))
-	losses := o.reportLosses(m, location(dest, saved))
+	losses := o.reportLosses(m)
 	if o.keep == (store.Retention{}) {
 		return m, losses
 	}
@@ -152,13 +152,13 @@ func (o *captureOptions) once(ctx context.Context, dest string, src snapshot.Sou
 	return m, cmp.Or(err, losses)
 }
 
-func (o *captureOptions) reportLosses(m *snapshot.Manifest, source string) error {
+func (o *captureOptions) reportLosses(m *snapshot.Manifest) error {
 	const mostShown = 3
 	for _, problem := range m.Problems[:min(mostShown, len(m.Problems))] {
 		o.warn("%s", problem)
 	}
 	if more := len(m.Problems) - mostShown; more > 0 {
-		o.warn("and %s more; '%s' lists them", words.Number(more), term.Command("cmt", "info", source))
+		o.warn("and %s more; 'cmt info --all' lists them", words.Number(more))
 	}
 	missed := m.Coverage.Missed()
 	if len(missed) == 0 {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -18,8 +17,6 @@ import (
 	"cmt/snapshot"
 	"cmt/store"
 )
-
-const formatJUnit = "junit"
 
 type checkOptions struct {
 	*app
@@ -37,8 +34,9 @@ type checkOptions struct {
 func (a *app) checkCommand() *cobra.Command {
 	o := checkOptions{app: a}
 	cmd := &cobra.Command{
-		Use:   "check SOURCE (-f FILE | TYPE[/NAME] --for CONDITION)",
-		Short: "Test conditions, as kubectl wait does, or run a checklist",
+		Use:        "check SOURCE (-f FILE | TYPE[/NAME] --for CONDITION)",
+		Short:      "Test conditions, as kubectl wait does, or run a checklist",
+		SuggestFor: []string{"wait"},
 		Long: `Test a condition on an object, a type or a selector, or run a checklist. No
 matching object is a failure. A result is unknown if the object was not captured,
 the value was redacted, or the condition describes an older generation.
@@ -121,15 +119,11 @@ func (o *checkOptions) readList(args []string) (list *checks.List, err error) {
 		}
 		return list, nil
 	}
-	in := o.stdin
-	if o.file != "-" {
-		file, err := os.Open(o.file)
-		if err != nil {
-			return nil, fmt.Errorf("checklist: %w", err)
-		}
-		defer file.Close()
-		in = file
+	in, err := o.openInput(o.file)
+	if err != nil {
+		return nil, err
 	}
+	defer in.Close()
 	if list, err = checks.Read(in); err != nil {
 		return nil, fmt.Errorf("%s: %w", o.file, err)
 	}
@@ -164,12 +158,6 @@ func (o *checkOptions) runOverHistory(ctx context.Context, last snapshot.Series)
 	}
 	o.status.clear()
 	return history.Report()
-}
-
-// namesFile tells a SOURCE that is a path from one that ends in "@SNAPSHOT".
-func namesFile(source string) bool {
-	_, err := os.Stat(source)
-	return err == nil
 }
 
 // finish prints the report, and turns its outcome into the exit status.

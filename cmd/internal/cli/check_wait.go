@@ -66,7 +66,7 @@ func (f *snapshotFeed) Latest(ctx context.Context) (*checks.Subject, error) {
 	f.close()
 	f.open = s
 	f.warnOfDamage(s.Manifest())
-	if f.ended = s.Format != store.DatabaseFormat || !namesFile(f.path); f.ended {
+	if f.ended = s.Format != store.DatabaseFormat || !exists(f.path); f.ended {
 		f.note("note: %s can't gain snapshots, so there is nothing to wait for; --wait needs a database, with no @", f.path)
 	}
 	subject, err := f.subject(s)

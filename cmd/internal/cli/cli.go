@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -22,7 +23,8 @@ import (
 
 // An app is what all commands share.
 type app struct {
-	stdin io.Reader
+	program program
+	stdin   io.Reader
 	// out takes results. It is buffered, and a failed write is reported once,
 	// when the command has ended.
 	out    term.Screen
@@ -46,8 +48,10 @@ func Main() int {
 }
 
 func (a *app) execute(ctx context.Context, commandLine []string) int {
+	var args []string
+	a.program, args = parseCommandLine(commandLine)
 	root := a.rootCommand()
-	setArgs(root, commandLine)
+	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if flushErr := a.buffer.Flush(); isClosedPipe(flushErr) {
 		return exitClosedPipe
@@ -91,6 +95,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		Example: `  cmt capture
   cmt analyze snapshot.db
   cmt get snapshot.db pods -n shop`,
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: string(a.program)},
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -144,8 +149,10 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		a.shellCommand(),
 		a.serveCommand(),
 	)
-	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.versionCommand())
+	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.completionCommand(), a.versionCommand())
+	addHelpCommand(root)
 	a.addCompletions(root)
+	a.program.inHelp(root)
 	return root
 }
 
@@ -159,7 +166,7 @@ func (a *app) warn(format string, args ...any) {
 
 func (a *app) tell(c term.Color, message string) {
 	_ = a.buffer.Flush() // Main sees the error again.
-	a.status.println(c, term.Safe(message))
+	a.status.println(c, term.Safe(a.program.inProse(message)))
 }
 
 // exit reports err, and is the one place where errors become exit statuses.
@@ -174,10 +181,21 @@ func (a *app) exit(cmd *cobra.Command, err error) int {
 		status = exitIncomplete
 	}
 	if err.Error() != "" {
-		a.status.println(term.Red, "cmt: "+term.SafeLines(err.Error()))
+		a.status.println(term.Red, "cmt: "+term.SafeLines(a.program.inProse(err.Error())))
 	}
 	if _, ok := errors.AsType[usageError](err); ok {
-		a.status.println(term.Plain, fmt.Sprintf("Usage: %s\nSee '%s --help'.", cmd.UseLine(), cmd.CommandPath()))
+		a.explainUsage(cmd)
+	} else if !cmd.HasParent() || cmd.Name() == "help" {
+		a.note("'cmt --help' lists the commands.")
 	}
 	return status
+}
+
+func (a *app) explainUsage(cmd *cobra.Command) {
+	// Those who know kubectl forget it, and are then told of other mistakes.
+	if first := cmd.Flags().Arg(0); first != "" && strings.HasPrefix(cmd.Use, cmd.Name()+" SOURCE") && !isSource(first) {
+		a.note("SOURCE comes first, and %q is no file or folder.", first)
+	}
+	a.note("Usage: %s", cmd.UseLine())
+	a.note("See '%s --help'.", cmd.CommandPath())
 }

@@ -42,7 +42,7 @@ var (
 		"sql DB QUERY", "validate DB -f LIST", "rollout status DB deployments",
 		"export DB NEW.tar.gz", "export DB NEW.tar.zst --anonymize", "export DB NEW.db --plain", "import LIST NEW.db",
 		"serve DB", "shell DB -- cmt capture NEW.db --logs all --qps 1000", "shell DB -- cmt contexts --ping",
-		"rules", "version", "cache", "cache clear",
+		"rules", "version", "cache", "cache clear", "help why", "completion bash",
 	}
 	objectLines = []string{
 		"why DB OBJECT", "tree DB OBJECT", "graph DB OBJECT", "inspect DB OBJECT", "pods DB OBJECT --all", "history DB OBJECT",

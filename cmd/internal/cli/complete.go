@@ -11,45 +11,68 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"cmt/analyze/health"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 	"cmt/store"
 )
 
 // addCompletions teaches cmd and those below it what a snapshot holds. It goes
-// by their flags' types and by their usage lines.
+// by their flags and by their usage lines.
 func (a *app) addCompletions(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		a.addCompletions(sub)
 	}
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		var complete cobra.CompletionFunc
-		switch value := flag.Value.(type) {
-		case choice:
-			complete = cobra.FixedCompletions(value.allowed, cobra.ShellCompDirectiveNoFileComp)
-		case *namespaceList:
-			complete = a.fromSource(completion.namespaces)
-		default:
-			if flag.Name != "output" {
-				return
-			}
-			complete = cobra.FixedCompletions([]string{"wide", "name", "json", "yaml", "csv"}, cobra.ShellCompDirectiveNoFileComp)
+		if complete := a.flagCompletion(cmd, flag); complete != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // The flag exists, and is visited once.
 		}
-		_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // The flag exists, and is visited once.
 	})
 	if cmd.HasSubCommands() || !strings.Contains(cmd.Use, "SOURCE") && !strings.Contains(cmd.Use, "DB") {
 		return
 	}
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		isSource := len(args) == 0 || cmd.Name() == "import" || cmd.Name() == "diff" && len(args) == 1
+		wantsSource := len(args) == 0 || cmd.Name() == "import" || cmd.Name() == "diff" && len(args) == 1
 		switch at := strings.LastIndexByte(typed, '@'); {
-		case isSource && at > 0:
+		case wantsSource && at > 0:
 			return a.fromSource(completion.moments)(cmd, []string{typed[:at]}, typed)
-		case isSource || !strings.Contains(cmd.Use, "TYPE"):
+		case wantsSource || !strings.Contains(cmd.Use, "TYPE"):
 			return nil, cobra.ShellCompDirectiveDefault
 		}
 		return a.fromSource(completion.arguments)(cmd, args, typed)
 	}
+}
+
+// flagCompletion returns nil for a flag that is left to the shell, which offers files.
+func (a *app) flagCompletion(cmd *cobra.Command, flag *pflag.Flag) cobra.CompletionFunc {
+	fixed := func(values ...string) cobra.CompletionFunc {
+		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	}
+	if value, ok := flag.Value.(choice); ok {
+		return fixed(value.allowed...)
+	}
+	switch flag.Name {
+	case "namespace":
+		return a.fromSource(completion.namespaces)
+	case "for":
+		if cmd.Name() == "events" {
+			return a.fromSource(completion.arguments)
+		}
+		return fixed("condition=Ready", "condition=Available", "healthy", "create", "delete")
+	case "output":
+		return fixed("wide", "name", "json", "yaml", "csv")
+	case "by":
+		return fixed("node", "namespace", "workload", "pod")
+	case "types":
+		return fixed("Normal", "Warning")
+	case "health":
+		var verdicts []string
+		for _, status := range health.Statuses() {
+			verdicts = append(verdicts, string(status))
+		}
+		return fixed(verdicts...)
+	}
+	return nil
 }
 
 // A completion is a press of the Tab key.

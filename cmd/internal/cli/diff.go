@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -85,10 +84,14 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	second, err := o.open(ctx, args[1])
 	if errors.Is(err, fs.ErrNotExist) {
-		if typeErr := narrow(ctx, &o.diff, args[1:], first); typeErr != nil {
-			return fmt.Errorf("%w; nor is it a type: %w", err, typeErr)
+		switch typeErr := narrow(ctx, &o.diff, args[1:], first); {
+		case typeErr == nil:
+			return o.runOnDatabase(cmd, first, args[0])
+		case strings.ContainsAny(args[1], ".@"):
+			return err // It looks like a file, and a type that is spelt much like it is no help.
+		default:
+			return fmt.Errorf("%w, and %w", err, typeErr)
 		}
-		return o.runOnDatabase(cmd, first, args[0])
 	} else if err != nil {
 		return err
 	}
@@ -113,10 +116,7 @@ func (o *diffOptions) runOnDatabase(cmd *cobra.Command, s *store.Snapshot, sourc
 	if err != nil {
 		return err
 	}
-	path := source
-	if _, err := os.Stat(source); err != nil && strings.Contains(source, "@") {
-		path = source[:strings.LastIndex(source, "@")]
-	}
+	path := pathOf(source)
 	return o.compare(cmd, before, s, fmt.Sprintf("%s@%d", path, previous), fmt.Sprintf("%s@%d", path, s.Number))
 }
 
@@ -162,6 +162,8 @@ func (o *diffOptions) print(ctx context.Context, before, after snapshot.Reader, 
 func narrow(ctx context.Context, opts *diff.Options, args []string, readers ...snapshot.Reader) error {
 	if len(args) == 0 {
 		return nil
+	} else if len(args) > 2 {
+		return usage("unexpected argument %q", args[2])
 	}
 	names, name, _ := strings.Cut(strings.Join(args, "/"), "/")
 	var known catalog.Catalog

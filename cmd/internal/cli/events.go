@@ -17,10 +17,9 @@ import (
 
 type eventsOptions struct {
 	*app
-	query  events.Query
-	about  string
-	output string
-	print  printer.Options
+	query events.Query
+	about string
+	print printFlags
 }
 
 func (a *app) eventsCommand() *cobra.Command {
@@ -32,18 +31,20 @@ func (a *app) eventsCommand() *cobra.Command {
 those of one object and of all that it owns: a Deployment's ReplicaSets and pods.`,
 		Example: `  cmt events snapshot.db --types Warning
   cmt events snapshot.db --for deploy/web -n shop`,
-		Args: cobra.MatchAll(arguments(0, "SOURCE"), o.parse),
+		Args: cobra.MatchAll(o.parse, arguments(0, "SOURCE"), o.print.parse),
 		RunE: a.reading(o.run),
 	}
 	bindNamespaces(cmd, &o.query.Namespaces)
 	cmd.Flags().StringVar(&o.about, "for", "", "only events of this `TYPE/NAME` and of what it owns")
 	cmd.Flags().StringSliceVar(&o.query.Types, "types", nil, "only events of these `types`: Normal, Warning")
-	cmd.Flags().StringVarP(&o.output, "output", "o", "", "output `format`: "+printer.Formats)
-	cmd.Flags().BoolVar(&o.print.NoHeaders, "no-headers", false, "print no headings")
+	o.print.bindFormat(cmd.Flags())
 	return cmd
 }
 
-func (o *eventsOptions) parse(*cobra.Command, []string) (err error) {
+func (o *eventsOptions) parse(_ *cobra.Command, args []string) error {
+	if len(args) > 1 && strings.Contains(args[1], "/") {
+		return usage("unexpected argument %q; name an object with --for", args[1])
+	}
 	for _, t := range o.query.Types {
 		if !slices.Contains([]string{"normal", "warning"}, strings.ToLower(t)) {
 			return usage("--types: choose from Normal, Warning")
@@ -51,9 +52,6 @@ func (o *eventsOptions) parse(*cobra.Command, []string) (err error) {
 	}
 	if o.about != "" && !strings.Contains(o.about, "/") {
 		return usage("--for: name one object, as in deploy/web")
-	}
-	if o.print.Format, err = printer.ParseFormat(o.output); err != nil {
-		return usage("--output: %w", err)
 	}
 	return nil
 }
@@ -72,11 +70,11 @@ func (o *eventsOptions) run(ctx context.Context, s *store.Snapshot, _ []string) 
 		o.note("No events found")
 		return nil
 	}
-	if o.output == "" || o.output == formatText {
-		view.Events(o.out, list, s.Manifest().CapturedAt, o.print)
+	if format := o.print.Format.String(); format == "" || format == formatText {
+		view.Events(o.out, list, s.Manifest().CapturedAt, o.print.Options)
 		return nil
 	}
-	return printer.Print(ctx, o.out, events.Listing(s, list), o.print)
+	return printer.Print(ctx, o.out, events.Listing(s, list), o.print.Options)
 }
 
 // find also serves an object that is gone, as long as its events are not.

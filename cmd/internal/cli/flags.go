@@ -30,7 +30,8 @@ func arguments(optional int, required ...string) cobra.PositionalArgs {
 	}
 }
 
-// A choice is a flag that takes one of a few words; the first is its default.
+// A choice is a flag that takes one of a few words, in any letter case. The
+// first is its default.
 type choice struct {
 	value   *string
 	allowed []string
@@ -45,22 +46,39 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
 
 func (c choice) Set(text string) error {
-	if !slices.Contains(c.allowed, text) {
+	if text = strings.ToLower(text); !slices.Contains(c.allowed, text) {
 		return fmt.Errorf("choose from %s", strings.Join(c.allowed, ", "))
 	}
 	*c.value = text
 	return nil
 }
 
-// The formats that most commands have.
+// The values of -o, but for kubectl's own, which package printer reads.
 const (
-	formatText = "text"
-	formatJSON = "json"
+	formatText             = "text"
+	formatJSON             = "json"
+	formatWide             = "wide"
+	formatTable            = "table"
+	formatCSV              = "csv"
+	formatMarkdown         = "markdown"
+	formatHTML             = "html"
+	formatJUnit            = "junit"
+	formatDOT              = "dot"
+	formatSVG              = "svg"
+	formatMermaid          = "mermaid"
+	formatContextGraph     = "context-graph"
+	formatContextResources = "context-resources"
+	formatContextDOT       = "context-dot"
 )
 
 // bindOutput adds -o with the formats text, json and any more.
 func bindOutput(flags *pflag.FlagSet, format *string, more ...string) {
-	flags.VarP(newChoice(format, append([]string{formatText, formatJSON}, more...)...), "output", "o", "output format")
+	bindFormats(flags, format, append([]string{formatText, formatJSON}, more...)...)
+}
+
+// bindFormats adds -o with just these formats.
+func bindFormats(flags *pflag.FlagSet, format *string, formats ...string) {
+	flags.VarP(newChoice(format, formats...), "output", "o", "output format")
 }
 
 // namespaceList is a flag that takes names one by one or with commas, and

@@ -19,15 +19,6 @@ import (
 	"cmt/store"
 )
 
-const (
-	formatDOT              = "dot"
-	formatSVG              = "svg"
-	formatMermaid          = "mermaid"
-	formatContextGraph     = "context-graph"
-	formatContextResources = "context-resources"
-	formatContextDOT       = "context-dot"
-)
-
 type graphOptions struct {
 	*app
 	shown   excerpt.MapOptions
@@ -60,8 +51,7 @@ the model of Google's cluster-insight.`,
 	flags.BoolVar(&o.shown.Fold, "fold", false, "fold pods and ReplicaSets into their workload")
 	flags.BoolVar(&o.all, "all", false, "draw every object and edge")
 	flags.BoolVar(&o.drawing.NoLabels, "no-labels", false, "draw no names, only colours")
-	flags.VarP(newChoice(&o.format, formatDOT, formatSVG, formatMermaid, formatJSON,
-		formatContextGraph, formatContextResources, formatContextDOT), "output", "o", "output format")
+	bindFormats(flags, &o.format, formatDOT, formatSVG, formatMermaid, formatJSON, formatContextGraph, formatContextResources, formatContextDOT)
 	return cmd
 }
 

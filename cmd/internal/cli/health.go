@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -121,13 +120,15 @@ func (a *app) judge(m *snapshot.Manifest) (*health.Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	return health.NewJudge(m.CapturedAt, *table), nil
+	judge := health.NewJudge(m.CapturedAt, *table)
+	judge.Coverage = m.Coverage
+	return judge, nil
 }
 
 func (a *app) healthTable() (*health.Table, error) {
 	table := health.DefaultTable()
 	if path := configPath(a.healthConfig, "health.yaml"); path != "" {
-		file, err := os.Open(path)
+		file, err := openFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("health rules: %w", err)
 		}

@@ -36,7 +36,7 @@ health went. An object need not exist any more. DB@N ends the timeline there.`,
 		RunE: a.reading(o.run),
 	}
 	bindComparison(cmd, &o.diff, &o.whole)
-	cmd.Flags().Uint16Var(&o.last, "last", 0, "only the last `n` snapshots (default all)")
+	cmd.Flags().Uint16Var(&o.last, "last", 0, "only the last `N` snapshots (default all)")
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd
 }

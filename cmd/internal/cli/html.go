@@ -10,8 +10,6 @@ import (
 	"cmt/snapshot"
 )
 
-const formatHTML = "html"
-
 // writePage prints a report as HTML, with the trend that leads up to it.
 func (o *analyzeOptions) writePage(ctx context.Context, s snapshot.Series, report *triage.Report) error {
 	subject := page.Subject{Reader: s, Report: report, Namespaces: o.triage.Namespaces, Judge: o.triage.Judge}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -20,30 +21,48 @@ func namespacesOf(cmd *cobra.Command) []string {
 	return nil
 }
 
-// warnOfAbsentNamespaces keeps a misspelt -n from passing for a namespace in
-// which there is nothing, and nothing wrong.
+// warnOfAbsentNamespaces keeps a -n that is misspelt, or that a bundle left out,
+// from passing for a namespace in which there is nothing, and nothing wrong.
 func (a *app) warnOfAbsentNamespaces(cmd *cobra.Command, r snapshot.Reader) error {
 	wanted := namespacesOf(cmd)
-	if len(wanted) == 0 || r.Manifest().Coverage.Of(snapshot.NamespaceKind).State != snapshot.Complete {
+	if len(wanted) == 0 {
 		return nil
 	}
 	entries, err := r.List(cmd.Context(), snapshot.Query{Kind: snapshot.NamespaceKind})
 	if err != nil {
 		return err
 	}
-	names := make([]string, len(entries))
-	for i, e := range entries {
-		names[i] = e.Name
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name)
 	}
 	for _, name := range wanted {
 		if slices.Contains(names, name) {
 			continue
 		}
-		var hint string
-		if nearest := spelling.Nearest(name, names); nearest != "" {
-			hint = fmt.Sprintf("; did you mean %q?", nearest)
+		message := fmt.Sprintf("the snapshot has no namespace %q", name)
+		if r.Manifest().Coverage.Of(snapshot.NamespaceKind).State != snapshot.Complete {
+			if held, err := holdsAnyOf(cmd.Context(), r, name); err != nil {
+				return err
+			} else if held {
+				continue
+			}
+			message = fmt.Sprintf("no object of namespace %q was captured", name)
 		}
-		a.warn("the snapshot has no namespace %q%s", name, hint)
+		if nearest := spelling.Nearest(name, names); nearest != "" {
+			message += fmt.Sprintf("; did you mean %q?", nearest)
+		}
+		a.warn("%s", message)
 	}
 	return nil
+}
+
+func holdsAnyOf(ctx context.Context, r snapshot.Reader, namespace string) (bool, error) {
+	for _, kind := range r.Manifest().Kinds {
+		entries, err := r.List(ctx, snapshot.Query{Kind: kind.GroupKind(), Namespaces: []string{namespace}})
+		if err != nil || len(entries) > 0 {
+			return len(entries) > 0, err
+		}
+	}
+	return false, nil
 }

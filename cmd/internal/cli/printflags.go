@@ -22,10 +22,15 @@ type printFlags struct {
 	limit    uint
 }
 
-func (f *printFlags) bind(flags *pflag.FlagSet) {
+// bindFormat adds the flags that suit a list with an order and columns of its own.
+func (f *printFlags) bindFormat(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.output, "output", "o", "", "output `format`: "+printer.Formats)
 	flags.StringVar(&f.template, "template", "", "the `text` for -o go-template or jsonpath, or the file for their -file forms")
 	flags.BoolVar(&f.NoHeaders, "no-headers", false, "print no headings")
+}
+
+func (f *printFlags) bind(flags *pflag.FlagSet) {
+	f.bindFormat(flags)
 	flags.BoolVar(&f.ShowKind, "show-kind", false, "put the kind in front of each name")
 	flags.BoolVar(&f.ShowLabels, "show-labels", false, "add a column with all labels")
 	flags.StringSliceVarP(&f.LabelColumns, "label-columns", "L", nil, "add a column for each of these label `keys`")
@@ -43,7 +48,7 @@ func (f *printFlags) parse(*cobra.Command, []string) (err error) {
 		format = cmp.Or(format, "go-template") + "=" + f.template
 	}
 	if f.Format, err = printer.ParseFormat(format); err != nil {
-		return fmt.Errorf("--output: %w", err)
+		return usage("--output: %w", err)
 	}
 	return nil
 }

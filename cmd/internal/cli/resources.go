@@ -14,8 +14,6 @@ import (
 	"cmt/store"
 )
 
-const formatWide = "wide"
-
 type resourcesOptions struct {
 	*app
 	sum    resources.Options
@@ -25,8 +23,9 @@ type resourcesOptions struct {
 func (a *app) resourcesCommand() *cobra.Command {
 	o := resourcesOptions{app: a}
 	cmd := &cobra.Command{
-		Use:   "resources SOURCE [TYPE/NAME...]",
-		Short: "Add up capacity, requests, limits and usage",
+		Use:        "resources SOURCE [TYPE/NAME...]",
+		Short:      "Add up capacity, requests, limits and usage",
+		SuggestFor: []string{"top"},
 		Long: `Add up what nodes have and what pods request, are limited to and use, for every
 resource, as the scheduler and kubectl describe node count them. Given objects,
 only their pods count.

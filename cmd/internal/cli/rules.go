@@ -11,7 +11,7 @@ func (a *app) rulesCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:     "rules",
-		Short:   "List the rules of cmt analyze",
+		Short:   "List the rules of 'cmt analyze'",
 		Example: "  cmt rules\n  cmt rules -o json",
 		Args:    arguments(0),
 		RunE: func(*cobra.Command, []string) error {

@@ -13,7 +13,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"cmt": func() { os.Exit(Main()) }})
+	main := func() { os.Exit(Main()) }
+	testscript.Main(m, map[string]func(){"cmt": main, pluginName: main, completerName: main, "renamed": main})
 }
 
 // TestScripts runs testdata/script/*.txtar. A script has a home folder of its

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -56,20 +56,6 @@ func (a *app) redactionKey() redact.Key {
 	return redact.LoadKey(func(message string) { a.warn("%s", message) })
 }
 
-// configPath returns the file that a flag gave, or else the user's own of that
-// name, if there is one.
-func configPath(given, name string) string {
-	dir, err := os.UserConfigDir()
-	if given != "" || err != nil {
-		return given
-	}
-	path := filepath.Join(dir, "cmt", name)
-	if _, err := os.Stat(path); err != nil {
-		return ""
-	}
-	return path
-}
-
 func (a *app) storeOptions(source string) (store.Options, error) {
 	opts := store.Options{Bundle: bundle.Options{
 		Limits: a.source.limits,
@@ -93,7 +79,10 @@ func (a *app) open(ctx context.Context, source string) (*store.Snapshot, error) 
 		return nil, err
 	}
 	s, err := store.Open(ctx, source, opts)
-	if a.status.clear(); err != nil {
+	a.status.clear()
+	if errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(source, "@") {
+		return nil, fmt.Errorf("%w; put the database in front, as in %s%s", err, defaultDatabase, source)
+	} else if err != nil {
 		return nil, err
 	}
 	a.warnOfDamage(s.Manifest())
@@ -105,8 +94,8 @@ func (a *app) open(ctx context.Context, source string) (*store.Snapshot, error) 
 func (a *app) reading(run func(ctx context.Context, s *store.Snapshot, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		s, err := a.open(cmd.Context(), args[0])
-		if errors.Is(err, fs.ErrNotExist) && slices.ContainsFunc(args[1:], namesFile) {
-			return usage("%w; SOURCE comes first", err)
+		if errors.Is(err, fs.ErrNotExist) && (filepath.Ext(args[0]) == "" || slices.ContainsFunc(args[1:], exists)) {
+			return usageError{err} // It is more likely a type or a name than a misspelt file.
 		} else if err != nil {
 			return err
 		}

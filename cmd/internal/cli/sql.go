@@ -12,11 +12,6 @@ import (
 	"cmt/store/sqlview"
 )
 
-const (
-	formatCSV   = "csv"
-	formatTable = "table"
-)
-
 type sqlOptions struct {
 	*app
 	format string
@@ -30,7 +25,7 @@ func (a *app) sqlCommand() *cobra.Command {
 		Long: `Run a SELECT in SQLite's dialect. It cannot write to any file.
 
 Views:     ` + strings.Join(sqlview.Names(), ", ") + `
-Columns:   cmt sql SOURCE 'PRAGMA table_info(pods)'
+Columns:   the query 'PRAGMA table_info(pods)' lists those of a view
 Functions: quantity(text), millicores(text), bytes(text), text REGEXP pattern
 
 CPU columns are in millicores, and memory columns in bytes.`,

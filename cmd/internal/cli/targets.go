@@ -48,8 +48,8 @@ func (a *app) findPodTargets(ctx context.Context, r snapshot.Reader, args []stri
 
 // findTarget is findTargets for "TYPE/NAME" or "TYPE NAME".
 func (a *app) findTarget(ctx context.Context, r snapshot.Reader, args, namespaces []string) (snapshot.Entry, error) {
-	if len(args) == 1 && !strings.Contains(args[0], "/") {
-		return snapshot.Entry{}, usage("name one object, as in %s/NAME", args[0])
+	if err := checkTyped(args); err != nil {
+		return snapshot.Entry{}, err
 	}
 	targets, err := a.findTargets(ctx, r, args, listing.Query{Namespaces: namespaces})
 	if err != nil {
@@ -59,6 +59,14 @@ func (a *app) findTarget(ctx context.Context, r snapshot.Reader, args, namespace
 		return snapshot.Entry{}, usage("%q names %d objects, and must name one", strings.Join(args, " "), len(targets))
 	}
 	return targets[0], nil
+}
+
+// checkTyped refuses a type or a name by itself, where both are wanted.
+func checkTyped(args []string) error {
+	if len(args) == 1 && !strings.Contains(args[0], "/") {
+		return usage("name one object with its type, as in deploy/web; 'cmt find SOURCE NAME' looks for a name")
+	}
+	return nil
 }
 
 // checkCoverage qualifies an answer that rests on a list which may be

@@ -90,16 +90,13 @@ func (o *validateOptions) readPath(root string) error {
 }
 
 func (o *validateOptions) readFile(name string) error {
-	input := o.stdin
+	input, err := o.openInput(name)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
 	if name == "-" {
 		name = "stdin"
-	} else {
-		file, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		input = file
 	}
 	manifests, err := validate.Read(name, input)
 	o.manifests = append(o.manifests, manifests...)

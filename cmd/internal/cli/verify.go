@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -65,6 +66,6 @@ func (o *verifyOptions) print(path string, v store.Verification) {
 		return
 	}
 	o.out.Paragraph(term.Plain, "Damaged: "+snapshotRanges(v.Damaged)+". Whole: "+snapshotRanges(v.Whole)+".")
-	o.out.Paragraph(term.Plain, "To save a whole one: "+
-		term.Command("cmt", "import", path+snapshotRanges(v.Whole[len(v.Whole)-1:]), "new.db"))
+	// Wrapped, it could not be pasted.
+	fmt.Fprintln(o.out, "To save a whole one:", o.program.command("import", path+snapshotRanges(v.Whole[len(v.Whole)-1:]), "new.db"))
 }

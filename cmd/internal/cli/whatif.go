@@ -28,8 +28,9 @@ type whatifOptions struct {
 func (a *app) whatifCommand() *cobra.Command {
 	o := whatifOptions{app: a}
 	cmd := &cobra.Command{
-		Use:   "whatif SOURCE (drain NODE... | scale TYPE/NAME N | delete TYPE/NAME)",
-		Short: "Say what a drain, a scaling or a deletion would do",
+		Use:        "whatif SOURCE (drain NODE... | scale TYPE/NAME N | delete TYPE/NAME)",
+		Short:      "Say what a drain, a scaling or a deletion would do",
+		SuggestFor: []string{"drain", "scale", "delete"},
 		Long: `Say what a change would do to the cluster of a snapshot. Nothing is changed.
 
 drain    which pods move where, which find no node, which budgets block, what is lost

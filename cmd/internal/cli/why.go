@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,8 +43,8 @@ held, and what changed just before.`,
 }
 
 func (o *whyOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	if len(args) == 1 && !strings.Contains(args[0], "/") {
-		return usage("name one object with its type, as in deploy/web; 'cmt find SOURCE NAME' looks for a name")
+	if err := checkTyped(args); err != nil {
+		return err
 	}
 	found, err := listing.Find(ctx, s, args, listing.Query{Namespaces: o.triage.Namespaces})
 	if err != nil {
@@ -70,6 +69,7 @@ func (o *whyOptions) run(ctx context.Context, s *store.Snapshot, args []string) 
 	if o.format == formatJSON {
 		return term.JSON(o.out, explanation)
 	}
+	o.program.inFixes(explanation.Findings)
 	view.Why(o.out, explanation)
 	return nil
 }

@@ -70,9 +70,7 @@ func helpExamples(t *testing.T, w *workstation, command ...string) (examples []s
 		t.Errorf("cmt %s has no examples", command)
 	}
 	for _, sub := range regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(rest, -1) {
-		if sub[1] != "help" && sub[1] != "completion" { // cobra's own
-			examples = append(examples, helpExamples(t, w, append(slices.Clone(command), sub[1])...)...)
-		}
+		examples = append(examples, helpExamples(t, w, append(slices.Clone(command), sub[1])...)...)
 	}
 	return examples
 }

@@ -63,8 +63,9 @@ func TestInstalledProgramWorksAnywhere(t *testing.T) {
 	must(t, os.Symlink("cmt", filepath.Join(bin, "kubectl_complete-cmt")))
 	for args, want := range map[string]string{
 		"cmt get snapshot.db node/worker-3 -o name": "node/worker-3\n",
-		"cmt get --help": "\n  kubectl cmt get snapshot.db pods",
-		"cmt why --help": "Usage:\n  kubectl cmt why SOURCE",
+		"cmt get --help":                             "\n  kubectl cmt get snapshot.db pods",
+		"cmt analyze snapshot.db":                    "\n  kubectl cmt why snapshot.db node/worker-3\n",
+		"cmt why --help":                             "Usage:\n  kubectl cmt why SOURCE",
 		"__complete cmt get snapshot.db nodes worke": "worker-3\n",
 	} {
 		if got := succeed(t, home, env, append([]string{kubectl}, strings.Fields(args)...)...); !strings.Contains(got, want) {

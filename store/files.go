@@ -108,8 +108,9 @@ func (f file) read(ctx context.Context, q querier) (data []byte, err error) {
 // Files implements [snapshot.Reader].
 func (s *Snapshot) Files(ctx context.Context, prefix string) ([]string, error) {
 	var names []string
+	spansLists := strings.HasPrefix(snapshot.LogDir, prefix) //nolint:gocritic // The order is meant: "lo" begins logs and others.
 	for _, id := range fileListIDs {
-		if id != fileListID(prefix) && !strings.HasPrefix(snapshot.LogDir, prefix) {
+		if id != fileListID(prefix) && !spansLists {
 			continue
 		}
 		list, err := s.index.files(ctx, id)

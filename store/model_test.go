@@ -145,9 +145,9 @@ func randomQuery(random *rand.Rand) snapshot.Query {
 	}
 }
 
-func wantSame(t *testing.T, what string, want, got any, opts ...cmp.Option) {
+func wantSame(t *testing.T, what string, want, got any) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, append(opts, cmpopts.EquateEmpty())...); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("%s (-want +got):\n%s", what, diff)
 	}
 }

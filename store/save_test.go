@@ -117,6 +117,7 @@ func TestAFailedSourceChangesNothing(t *testing.T) {
 
 func TestSaveRefusesToDestroy(t *testing.T) {
 	foreign := tempPath(t, "other.db")
+	check(t, os.WriteFile(foreign, nil, 0o600))
 	tamper(t, foreign, "CREATE TABLE precious (x)")
 	notes, bundle := tempPath(t, "notes.db"), tempPath(t, "bundle.tar.gz")
 	check(t, errors.Join(os.WriteFile(notes, []byte("notes"), 0o600), os.WriteFile(bundle, []byte("bundle"), 0o600)))

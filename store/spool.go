@@ -126,7 +126,7 @@ func (s *spool) enqueue(prepare func() (insert func())) {
 
 func (s *spool) WriteObject(o snapshot.Object) error {
 	if len(o.JSON) > maxValueBytes {
-		return tooLarge(o.Ref.String())
+		return tooLarge(o.String())
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -46,8 +46,32 @@ type residents struct {
 	repellers repellers
 }
 
+// A likeness is equal for the pods of one template that request the same. It has
+// no uid for a pod that may be like no other.
+type likeness struct {
+	uid      types.UID
+	revision string
+	demand   *snapshot.Demand
+}
+
+func likenessOf(p *snapshot.Pod) likeness {
+	like := likeness{demand: p.Demand}
+	if len(p.Owners) != 1 {
+		return like
+	}
+	switch owner := p.Owners[0]; owner.Kind {
+	case snapshot.ReplicaSetKind.Kind, snapshot.JobKind.Kind:
+		like.uid = owner.UID
+	case snapshot.DaemonSetKind.Kind:
+		if like.revision = p.Labels[appsv1.DefaultDaemonSetUniqueLabelKey]; like.revision != "" {
+			like.uid = owner.UID
+		}
+	}
+	return like
+}
+
 // readResidents takes all it can from the index of pods, and skims a body for
-// the rest: one for all the pods of one template that request the same.
+// the rest: one for all the pods of one likeness.
 func (c *Cluster) readResidents(ctx context.Context) error {
 	if c.residents != nil {
 		return nil
@@ -55,11 +79,6 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 	all, err := c.r.Pods(ctx, snapshot.Query{}, nil)
 	if err != nil {
 		return err
-	}
-	type likeness struct {
-		uid      types.UID
-		revision string
-		demand   *snapshot.Demand
 	}
 	var models []*snapshot.Entry
 	var footprints []*footprint
@@ -74,17 +93,7 @@ func (c *Cluster) readResidents(ctx context.Context) error {
 		if requests[p.Demand] == nil {
 			requests[p.Demand] = amountsOf(p.Requests)
 		}
-		like := likeness{demand: p.Demand}
-		if len(p.Owners) == 1 {
-			switch owner := p.Owners[0]; owner.Kind {
-			case snapshot.ReplicaSetKind.Kind, snapshot.JobKind.Kind:
-				like.uid = owner.UID
-			case snapshot.DaemonSetKind.Kind:
-				if like.revision = p.Labels[appsv1.DefaultDaemonSetUniqueLabelKey]; like.revision != "" {
-					like.uid = owner.UID
-				}
-			}
-		}
+		like := likenessOf(p)
 		if like.uid == "" || shared[like] == nil {
 			shared[like] = &footprint{requests: requests[p.Demand]}
 			models, footprints = append(models, &p.Entry), append(footprints, shared[like])

@@ -13,6 +13,8 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot/skim"
 )
 
 // An Object is one Kubernetes object, as valid JSON on a single line that
@@ -95,6 +97,9 @@ func (o Object) Get(path string) gjson.Result {
 
 // Value returns all of o, sharing its memory.
 func (o Object) Value() gjson.Result { return gjson.Parse(o.text()) }
+
+// Skim returns a cursor before o, whose results share its memory.
+func (o Object) Skim() skim.Cursor { return skim.Over(o.text()) }
 
 func (o Object) text() string { return unsafe.String(unsafe.SliceData(o.JSON), len(o.JSON)) }
 

@@ -69,21 +69,26 @@ type metadata struct {
 
 func readMetadata(o snapshot.Object) metadata {
 	m := metadata{Entry: block.Entry{Namespace: o.Namespace, Name: o.Name}}
-	for key, value := range o.Get("metadata").ForEach {
-		switch {
-		case key.Str == "managedFields":
-			m.managedFields = value
-		case key.Str == "uid":
+	c := o.Skim()
+	if !c.Descend("metadata") {
+		return m
+	}
+	for key := range c.Members() {
+		start := len(o.JSON) - c.Remaining()
+		switch value := c.Value(); {
+		case key == "managedFields":
+			m.managedFields, m.managedFields.Index = value, start
+		case key == "uid":
 			m.UID = packUID(value.String())
-		case key.Str == "resourceVersion":
+		case key == "resourceVersion":
 			m.resourceVersion = value.Uint()
-		case key.Str == "creationTimestamp":
+		case key == "creationTimestamp":
 			m.Created = timeOf(value)
-		case key.Str == "deletionTimestamp":
+		case key == "deletionTimestamp":
 			m.Deleted = timeOf(value)
-		case key.Str == "labels" && value.IsObject():
+		case key == "labels" && value.IsObject():
 			m.Labels = value.Raw
-		case key.Str == "ownerReferences" && value.IsArray():
+		case key == "ownerReferences" && value.IsArray():
 			m.Owners = value.Raw
 		}
 	}

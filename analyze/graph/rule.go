@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/types"
 
-	"cmt/analyze/internal/skim"
 	"cmt/snapshot"
+	"cmt/snapshot/skim"
 )
 
 // A rule declares that a field refers to another object. The field holds a
@@ -124,7 +124,7 @@ func (s *scanner) scan(o snapshot.Object) []reference {
 	s.object, s.path, s.found = o, s.path[:0], s.found[:0]
 	k := o.GroupKind()
 	root := s.stepsFor(k)
-	c, unread := skim.Over(o.Value().Raw), len(root.next)
+	c, unread := o.Skim(), len(root.next)
 	for key := range c.Members() {
 		if next := root.next[key]; next != nil {
 			s.enter(key, &c, next, key == "spec" && !s.kinds.builtin[k])

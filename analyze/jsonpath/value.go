@@ -10,8 +10,8 @@ import (
 	"github.com/ohler55/ojg/jp"
 	"github.com/tidwall/gjson"
 
-	"cmt/analyze/internal/skim"
 	"cmt/snapshot"
+	"cmt/snapshot/skim"
 )
 
 // Decode returns valid JSON as nil, bool, int64, float64, string, []any or

@@ -1,7 +1,6 @@
 package pod
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -25,13 +24,8 @@ func (p *slimPod) demand() *snapshot.Demand {
 
 // asksSameAs reports whether p is sure to have other's demand.
 func (p *slimPod) asksSameAs(other *slimPod) bool {
-	same := func(a, b container) bool {
-		return a.RestartPolicy == b.RestartPolicy &&
-			bytes.Equal(a.Resources.Requests, b.Resources.Requests) && bytes.Equal(a.Resources.Limits, b.Resources.Limits)
-	}
-	a, b := &p.Spec, &other.Spec
-	return a.Resources == nil && b.Resources == nil && bytes.Equal(a.Overhead, b.Overhead) &&
-		slices.EqualFunc(a.InitContainers, b.InitContainers, same) && slices.EqualFunc(a.Containers, b.Containers, same)
+	return p.podLevel == nil && other.podLevel == nil && p.overhead == other.overhead &&
+		slices.Equal(p.initContainers, other.initContainers) && slices.Equal(p.containers, other.containers)
 }
 
 // resources returns a pod that holds only what resource arithmetic reads, and
@@ -39,15 +33,15 @@ func (p *slimPod) asksSameAs(other *slimPod) bool {
 func (p *slimPod) resources() (*corev1.Pod, []snapshot.Unparsed) {
 	var q quantityParser
 	pod := &corev1.Pod{Spec: corev1.PodSpec{
-		InitContainers: q.containers("initContainers", p.Spec.InitContainers),
-		Containers:     q.containers("containers", p.Spec.Containers),
-		Overhead:       q.list(p.Spec.Overhead, "spec.overhead"),
+		InitContainers: q.containers("initContainers", p.initContainers),
+		Containers:     q.containers("containers", p.containers),
+		Overhead:       q.list(p.overhead, "spec.overhead"),
 	}}
-	if p.Spec.Resources != nil {
-		level := q.requirements(*p.Spec.Resources, "spec.resources")
+	if p.podLevel != nil {
+		level := q.requirements(*p.podLevel, "spec.resources")
 		// What the containers request comes before the pod's limit as a default.
 		for name := range resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{}) {
-			if !states(p.Spec.Resources.Requests, name) {
+			if !states(p.podLevel.requests, name) {
 				delete(level.Requests, name)
 			}
 		}
@@ -64,10 +58,10 @@ type quantityParser struct {
 func (q *quantityParser) containers(field string, raw []container) []corev1.Container {
 	parsed := make([]corev1.Container, len(raw))
 	for i, c := range raw {
-		parsed[i].Name = c.Name
-		parsed[i].Resources = q.requirements(c.Resources, fmt.Sprintf("spec.%s[%d].resources", field, i))
-		if c.isSidecar() {
-			parsed[i].RestartPolicy = &raw[i].RestartPolicy
+		parsed[i].Name = c.name
+		parsed[i].Resources = q.requirements(c.resources, fmt.Sprintf("spec.%s[%d].resources", field, i))
+		if c.restartsAlways {
+			parsed[i].RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
 		}
 	}
 	return parsed
@@ -76,9 +70,9 @@ func (q *quantityParser) containers(field string, raw []container) []corev1.Cont
 // requirements copies limits into missing requests, as the API server does. It
 // matters for manifests, which no server has seen.
 func (q *quantityParser) requirements(raw requirements, field string) corev1.ResourceRequirements {
-	r := corev1.ResourceRequirements{Requests: q.list(raw.Requests, field+".requests"), Limits: q.list(raw.Limits, field+".limits")}
+	r := corev1.ResourceRequirements{Requests: q.list(raw.requests, field+".requests"), Limits: q.list(raw.limits, field+".limits")}
 	for name, limit := range r.Limits {
-		if _, parsed := r.Requests[name]; !parsed && !states(raw.Requests, name) {
+		if _, parsed := r.Requests[name]; !parsed && !states(raw.requests, name) {
 			r.Requests[name] = limit.DeepCopy()
 		}
 	}
@@ -86,11 +80,11 @@ func (q *quantityParser) requirements(raw requirements, field string) corev1.Res
 }
 
 func (q *quantityParser) list(raw rawResources, field string) corev1.ResourceList {
-	list, unparsed := snapshot.Quantities(gjson.ParseBytes(raw), field)
+	list, unparsed := snapshot.Quantities(gjson.Parse(raw), field)
 	q.unparsed = append(q.unparsed, unparsed...)
 	return list
 }
 
 func states(raw rawResources, name corev1.ResourceName) bool {
-	return gjson.GetBytes(raw, gjson.Escape(string(name))).Exists()
+	return gjson.Get(raw, gjson.Escape(string(name))).Exists()
 }

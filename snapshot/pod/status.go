@@ -15,20 +15,20 @@ import (
 // does, and the time of the restart that RESTARTS mentions.
 func (p *slimPod) state() (*snapshot.PodState, time.Time) {
 	s := &snapshot.PodState{
-		Status:        cmp.Or(p.Status.Reason, string(p.Status.Phase)),
+		Status:        cmp.Or(p.reason, string(p.phase)),
 		Ready:         p.holds(corev1.PodReady),
 		Failing:       p.failing(),
-		Terminating:   p.Metadata.DeletionTimestamp != nil,
-		Containers:    len(p.Spec.Containers),
-		Gates:         len(p.Spec.ReadinessGates),
-		NominatedNode: p.Status.NominatedNodeName,
+		Terminating:   p.deleted,
+		Containers:    len(p.containers),
+		Gates:         len(p.readinessGates),
+		NominatedNode: p.nominatedNode,
 	}
-	for _, gate := range p.Spec.ReadinessGates {
-		if p.holds(gate.ConditionType) {
+	for _, gate := range p.readinessGates {
+		if p.holds(gate) {
 			s.ReadyGates++
 		}
 	}
-	if p.condition(corev1.PodScheduled).Reason == corev1.PodReasonSchedulingGated {
+	if p.condition(corev1.PodScheduled).reason == corev1.PodReasonSchedulingGated {
 		s.Status = corev1.PodReasonSchedulingGated
 	}
 
@@ -43,9 +43,9 @@ func (p *slimPod) state() (*snapshot.PodState, time.Time) {
 	}
 	s.Restarts = restarts.count
 
-	finished := p.Status.Phase == corev1.PodSucceeded || p.Status.Phase == corev1.PodFailed
+	finished := p.phase == corev1.PodSucceeded || p.phase == corev1.PodFailed
 	switch {
-	case s.Terminating && p.Status.Reason == "NodeLost":
+	case s.Terminating && p.reason == "NodeLost":
 		s.Status = "Unknown"
 	case s.Terminating && !finished:
 		s.Status = "Terminating"
@@ -63,33 +63,33 @@ type initProgress struct {
 func (p *slimPod) walkInit() initProgress {
 	var progress initProgress
 	var sidecars []string
-	for _, c := range p.Spec.InitContainers {
-		if c.isSidecar() {
-			sidecars = append(sidecars, c.Name)
+	for _, c := range p.initContainers {
+		if c.restartsAlways {
+			sidecars = append(sidecars, c.name)
 		}
 	}
 	progress.sidecars = len(sidecars)
-	for i, c := range p.Status.InitContainerStatuses {
-		sidecar := slices.Contains(sidecars, c.Name)
+	for i, c := range p.initStatuses {
+		sidecar := slices.Contains(sidecars, c.name)
 		progress.restarts.add(c)
 		if sidecar {
 			progress.sidecarRestarts.add(c)
 		}
-		ended, waiting := c.State.Terminated, c.State.Waiting
+		ended, waitingFor := c.state.terminated, c.state.waitingFor
 		switch {
-		case ended != nil && ended.ExitCode == 0:
+		case ended != nil && ended.exitCode == 0:
 			continue
-		case sidecar && c.Started:
-			if c.Ready {
+		case sidecar && c.started:
+			if c.ready {
 				progress.readySidecars++
 			}
 			continue
 		case ended != nil:
 			progress.blocked = "Init:" + exitReason(ended)
-		case waiting != nil && waiting.Reason != "" && waiting.Reason != "PodInitializing":
-			progress.blocked = "Init:" + waiting.Reason
+		case waitingFor != "" && waitingFor != "PodInitializing":
+			progress.blocked = "Init:" + waitingFor
 		default:
-			progress.blocked = fmt.Sprintf("Init:%d/%d", i, len(p.Spec.InitContainers))
+			progress.blocked = fmt.Sprintf("Init:%d/%d", i, len(p.initContainers))
 		}
 		break
 	}
@@ -101,14 +101,14 @@ func (p *slimPod) walkInit() initProgress {
 func (p *slimPod) addContainers(s *snapshot.PodState, restarts *restartTally) {
 	var reason string
 	anyRunning := false
-	for _, c := range p.Status.ContainerStatuses {
+	for _, c := range p.containerStatuses {
 		restarts.add(c)
 		switch {
-		case c.State.Waiting != nil && c.State.Waiting.Reason != "":
-			reason = cmp.Or(reason, c.State.Waiting.Reason)
-		case c.State.Terminated != nil:
-			reason = cmp.Or(reason, exitReason(c.State.Terminated))
-		case c.Ready && c.State.Running != nil:
+		case c.state.waitingFor != "":
+			reason = cmp.Or(reason, c.state.waitingFor)
+		case c.state.terminated != nil:
+			reason = cmp.Or(reason, exitReason(c.state.terminated))
+		case c.ready && c.state.running:
 			anyRunning = true
 			s.ReadyContainers++
 		}
@@ -125,22 +125,22 @@ func (p *slimPod) addContainers(s *snapshot.PodState, restarts *restartTally) {
 // failing goes by conditions and containers, since a pod that crashes in a
 // loop is still in phase Running. A pod with no status at all is not failing.
 func (p *slimPod) failing() bool {
-	switch p.Status.Phase {
+	switch p.phase {
 	case corev1.PodSucceeded:
 		return false
 	case corev1.PodPending, corev1.PodFailed, corev1.PodUnknown:
 		return true
 	default:
-		if ready := p.condition(corev1.PodReady); ready.Status != "" {
-			return ready.Status != corev1.ConditionTrue
+		if ready := p.condition(corev1.PodReady); ready.status != "" {
+			return ready.status != corev1.ConditionTrue
 		}
-		return slices.ContainsFunc(p.Status.ContainerStatuses, func(c containerStatus) bool { return !c.Ready })
+		return slices.ContainsFunc(p.containerStatuses, func(c containerStatus) bool { return !c.ready })
 	}
 }
 
 func (p *slimPod) condition(t corev1.PodConditionType) condition {
-	for _, c := range p.Status.Conditions {
-		if c.Type == t {
+	for _, c := range p.conditions {
+		if c.kind == t {
 			return c
 		}
 	}
@@ -148,17 +148,17 @@ func (p *slimPod) condition(t corev1.PodConditionType) condition {
 }
 
 func (p *slimPod) holds(t corev1.PodConditionType) bool {
-	return p.condition(t).Status == corev1.ConditionTrue
+	return p.condition(t).status == corev1.ConditionTrue
 }
 
-func exitReason(t *corev1.ContainerStateTerminated) string {
+func exitReason(t *termination) string {
 	switch {
-	case t.Reason != "":
-		return t.Reason
-	case t.Signal != 0:
-		return fmt.Sprintf("Signal:%d", t.Signal)
+	case t.reason != "":
+		return t.reason
+	case t.signal != 0:
+		return fmt.Sprintf("Signal:%d", t.signal)
 	}
-	return fmt.Sprintf("ExitCode:%d", t.ExitCode)
+	return fmt.Sprintf("ExitCode:%d", t.exitCode)
 }
 
 type restartTally struct {
@@ -167,8 +167,8 @@ type restartTally struct {
 }
 
 func (t *restartTally) add(c containerStatus) {
-	t.count += c.RestartCount
-	if ended := c.LastState.Terminated; ended != nil && ended.FinishedAt.After(t.last) {
-		t.last = ended.FinishedAt.UTC()
+	t.count += c.restarts
+	if ended := c.lastState.terminated; ended != nil && ended.finishedAt.After(t.last) {
+		t.last = ended.finishedAt.UTC()
 	}
 }

@@ -122,13 +122,13 @@ func encodedText(s string) (prefix, content string, ok bool) {
 func replaceStrings(text string, rewrite func(string) string) string {
 	var edits []edit
 	t := tree{text: text}
-	for start := stringBreaks.find(text, 0); start < len(text); {
+	for start := quotes.find(text, 0); start < len(text); {
 		end := t.stringEnd(start)
 		value := unquote(text[start:end])
 		if with := rewrite(value); with != value {
 			edits = append(edits, edit{start, end, quote(with)})
 		}
-		start = stringBreaks.find(text, end)
+		start = quotes.find(text, end)
 	}
 	return splice(text, edits)
 }

@@ -33,6 +33,7 @@ var (
 	alnums      = charsOf(alnumChars)
 	blanks      = charsOf(" \t")
 	spaces      = charsOf(" \t\r\n")
+	quotes      = charsOf(`"`)
 	nameChars   = charsOf(alnumChars + "_-.")
 	base64Chars = charsOf(alnumChars + "+/")
 )

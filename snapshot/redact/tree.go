@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"cmt/snapshot/skim"
 )
 
 // A tree indexes a JSON text, so that a rule can look at a field's siblings,
@@ -30,7 +32,6 @@ const maxDepth = 10_000
 var (
 	separators = charsOf(" \t\r\n,:")
 	scalarEnds = charsOf(" \t\r\n,]}")
-	structural = charsOf(`"{}[]`)
 )
 
 // parse indexes text. It trusts the text to be valid JSON, and reports only
@@ -56,7 +57,8 @@ func (t *tree) add(key string, start, depth int) int {
 	case c != '{' && c != '[':
 		end = scalarEnds.find(t.text, start+1)
 	case isOpaque(key):
-		end = t.containerEnd(start)
+		opaque := skim.Over(t.text[start:])
+		end = start + len(opaque.Value().Raw)
 	default:
 		end = t.addChildren(start, depth+1)
 	}
@@ -80,31 +82,7 @@ func (t *tree) addChildren(open, depth int) int {
 	return i + 1
 }
 
-var stringBreaks = charsOf(`"\`)
-
-func (t *tree) stringEnd(open int) int {
-	i := stringBreaks.find(t.text, open+1)
-	for i < len(t.text) && t.text[i] == '\\' {
-		i = stringBreaks.find(t.text, i+2)
-	}
-	return i + 1
-}
-
-func (t *tree) containerEnd(open int) int {
-	i := open + 1
-	for depth := 1; depth > 0 && i <= len(t.text); {
-		switch i = structural.find(t.text, i); byteAt(t.text, i) {
-		case '"':
-			i = t.stringEnd(i) - 1
-		case '{', '[':
-			depth++
-		default:
-			depth--
-		}
-		i++
-	}
-	return i
-}
+func (t *tree) stringEnd(open int) int { return open + skim.StringLen(t.text[open:]) }
 
 func (t *tree) raw(i int) string { return t.text[t.nodes[i].start:t.nodes[i].end] }
 

@@ -29,6 +29,9 @@ func (c *Cursor) IsArray() bool { return strings.HasPrefix(c.rest, "[") }
 // Value returns the value, and moves past it.
 func (c *Cursor) Value() gjson.Result { return gjson.Parse(c.take()) }
 
+// Remaining counts the bytes from the value's start to the end of the text.
+func (c *Cursor) Remaining() int { return len(c.rest) }
+
 // Members yields an object's keys, each with c before its value, which may be
 // read in full or not at all. Any other value has none.
 func (c *Cursor) Members() iter.Seq[string] {
@@ -97,6 +100,25 @@ func (c *Cursor) skipSeparators() {
 	}
 }
 
+// StringLen returns the length, with its quotes, of the string that begins text.
+// That is more than the text's own if the string has no end.
+func StringLen(text string) int {
+	for i := 1; ; i++ {
+		n := strings.IndexByte(text[i:], '"')
+		if n < 0 {
+			return len(text) + 1
+		}
+		i += n
+		unescaped := i
+		for unescaped > 1 && text[unescaped-1] == '\\' {
+			unescaped--
+		}
+		if (i-unescaped)%2 == 0 {
+			return i + 1
+		}
+	}
+}
+
 // valueLen is at least 1 unless text is empty.
 func valueLen(text string) int {
 	if text != "" && text[0] != '"' && text[0] != '{' && text[0] != '[' {
@@ -109,11 +131,7 @@ func valueLen(text string) int {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i += StringLen(text[i:]) - 1
 		case '{', '[':
 			depth++
 		case '}', ']':

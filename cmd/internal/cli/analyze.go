@@ -61,7 +61,7 @@ each finding says since when it has held, and what changed just before.`,
 	flags.BoolVarP(&o.style.Details, "verbose", "v", false, "show each finding's evidence and fix")
 	flags.BoolVar(&o.style.All, "all", false, "show info findings too, and all of a long run of one rule")
 	flags.Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
-		"fail-on", "exit with 1 if a finding is this severe, or 3 if pods could not be listed")
+		"fail-on", "exit with 1 if a finding is this severe, or 3 if pods were not captured")
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
 	flags.StringVar(&o.newSince, "new-since", "", "only the findings that this `source` does not have")
 	bindNoHistory(cmd, &o.noHistory)
@@ -122,13 +122,24 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 
 // gate applies --fail-on. With no pods to look at, a lack of findings proves nothing.
 func (o *analyzeOptions) gate(m *snapshot.Manifest, report *triage.Report) error {
-	severe := func(f triage.Finding) bool { return f.Severity.AtLeast(triage.Severity(o.failOn)) }
-	switch pods := m.Coverage.Of(snapshot.PodKind, o.triage.Namespaces...); {
-	case o.failOn == failNever:
-	case slices.ContainsFunc(report.Findings, severe):
+	if o.failOn == failNever {
+		return nil
+	}
+	if slices.ContainsFunc(report.Findings, func(f triage.Finding) bool { return f.Severity.AtLeast(triage.Severity(o.failOn)) }) {
 		return errAnswerIsNo
-	case pods.Missed():
-		return incomplete("--fail-on cannot tell, since pods were not captured: %s", pods.Why())
+	}
+	all := m.Coverage.Of(snapshot.PodKind)
+	if all.State == snapshot.NotTaken && all.Reason == "" {
+		return nil // Manifests, or a dump of other kinds: nobody set out to list pods.
+	}
+	lacking := func(pods snapshot.Listing) bool { return pods.Missed() || pods.State == snapshot.NotTaken }
+	if len(o.triage.Namespaces) == 0 && lacking(all) {
+		return incomplete("--fail-on cannot tell, since pods were not captured: %s", all.Why())
+	}
+	for _, namespace := range o.triage.Namespaces {
+		if pods := m.Coverage.Of(snapshot.PodKind, namespace); lacking(pods) {
+			return incomplete("--fail-on cannot tell, since pods were not captured in namespace %s: %s", namespace, pods.Why())
+		}
 	}
 	return nil
 }

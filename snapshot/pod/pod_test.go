@@ -100,3 +100,12 @@ func TestASequenceSharesOnlyEqualDemands(t *testing.T) {
 		}
 	}
 }
+
+func TestSenselessValuesAreAbsent(t *testing.T) {
+	facts := Facts(object(t, `
+metadata: {deletionTimestamp: junk}
+status: {phase: Running, containerStatuses: [{restartCount: 1e19}, {restartCount: 2}]}`))
+	if facts.Status != "Running" || facts.Restarts != 2 {
+		t.Errorf("got %s with %d restarts, want Running with 2", facts.Status, facts.Restarts)
+	}
+}

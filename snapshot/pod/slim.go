@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"math"
 	"strings"
 	"time"
 
@@ -79,7 +80,9 @@ func readPod(o snapshot.Object) *slimPod {
 		switch key {
 		case "metadata":
 			for key := range c.Members() {
-				p.deleted = p.deleted || key == "deletionTimestamp" && c.Value().Str != ""
+				if key == "deletionTimestamp" {
+					p.deleted = !moment(&c).IsZero()
+				}
 			}
 		case "spec":
 			p.spec = readSpec(&c)
@@ -224,7 +227,7 @@ func readTermination(c *skim.Cursor) *termination {
 		case "exitCode":
 			t.exitCode = number(c)
 		case "finishedAt":
-			t.finishedAt, _ = time.Parse(time.RFC3339, c.Value().Str)
+			t.finishedAt = moment(c)
 		}
 	}
 	return t
@@ -232,7 +235,18 @@ func readTermination(c *skim.Cursor) *termination {
 
 func text(c *skim.Cursor) string { return strings.Clone(c.Value().Str) }
 func raw(c *skim.Cursor) string  { return strings.Clone(c.Value().Raw) }
-func number(c *skim.Cursor) int  { return int(c.Value().Num) }
+
+func number(c *skim.Cursor) int {
+	if n := c.Value().Num; math.Abs(n) <= math.MaxInt32 {
+		return int(n)
+	}
+	return 0
+}
+
+func moment(c *skim.Cursor) time.Time {
+	t, _ := time.Parse(time.RFC3339, c.Value().Str)
+	return t
+}
 
 // member returns the text of one member, and moves past the object.
 func member(c *skim.Cursor, wanted string) (value string) {

@@ -174,11 +174,18 @@ func (s *survey) readName(text string, start, end int) {
 	// Source files are followed by a number too: types.pb.go:12.
 	hasPort := byteAt(text, end) == ':' && digits[byteAt(text, end+1)] && len(ending) > len("go") && lowers.all(ending)
 	switch {
+	case startsAsVersion(name) && digits.some(ending): // cri-o://1.22.0-68.rhaos4.9.el8
 	case followsScheme(text, start), byteAt(text, start-1) == '@':
 		s.addHost(name)
 	case sureTopLevels[ending], long && (hasPort || likelyTopLevels[ending] && byteAt(text, end) != '/'):
 		note(s.suspects, strings.ToLower(name))
 	}
+}
+
+func startsAsVersion(name string) bool {
+	major, rest, _ := strings.Cut(name, ".")
+	minor, _, _ := strings.Cut(rest, ".")
+	return major != "" && minor != "" && digits.all(major+minor)
 }
 
 // addHost takes a host's name with or without a port, and nothing else.

@@ -81,7 +81,7 @@ var anonymizedTexts = []string{
 	"«shop».«acme».com *.«acme».com «SHOP».«ACME».com «shop».«acme».com-tls bob@«acme».com https://«acme».com/storage",
 	"«hub».«acme».sh/app «db».«acme».«ninja» http://«wiki».«initech».«zone»/x lookup «pay».«globex».«co».uk «ldap».«hooli».corp",
 	"mysql://u:p@«db1».«prod».«zork»/x «k1».«kafka».«xyz»:9092 «AD».«SOYLENT».COM https://«www».«acme».«shop»",
-	"http://db-0.db.shop types.pb.go:12 codes.Internal yaml@v3.0.1",
+	"http://db-0.db.shop types.pb.go:12 codes.Internal yaml@v3.0.1 cri-o://1.22.0-68.rhaos4.9.git011c10a.el8 http://«3».«14».«lab».«zork»",
 	"acme.com/storage widgets.acme.com/v1 ebs.csi.aws.com rbac.authorization.k8s.io/v1 https://kubernetes.io/docs",
 	"http://web.shop:80 web.shop.svc.cluster.local web.shop.svc.«acme».com main.go:12 java.net.Socket spec.template.name",
 }

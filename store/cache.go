@@ -77,13 +77,24 @@ func (c *Cache) files() ([]fs.FileInfo, error) {
 	return files, err
 }
 
-// evict removes the entries that keep replaces, and the oldest beyond MaxBytes.
-func (c *Cache) evict(keep, replacedPrefix string) {
+// find returns the name of an entry that begins with prefix, or "".
+func (c *Cache) find(prefix string) string {
+	files, _ := c.files()
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), prefix) {
+			return file.Name()
+		}
+	}
+	return ""
+}
+
+// evict removes the entries that those with keptPrefix replace, and the oldest beyond MaxBytes.
+func (c *Cache) evict(keptPrefix, replacedPrefix string) {
 	files, _ := c.files()
 	var total int64
 	for _, file := range files {
 		replaced := strings.HasPrefix(file.Name(), replacedPrefix)
-		if file.Name() == keep || !replaced && total+file.Size() <= c.MaxBytes {
+		if strings.HasPrefix(file.Name(), keptPrefix) || !replaced && total+file.Size() <= c.MaxBytes {
 			total += file.Size()
 			continue
 		}

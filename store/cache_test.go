@@ -149,3 +149,14 @@ func TestTwoImportsAtOnceShareOneCacheEntry(t *testing.T) {
 		wantContent(t, s, contents[0])
 	}
 }
+
+func TestAReaderOutlivesItsCacheEntry(t *testing.T) {
+	file, opts := largeDump(t, "one"), cacheOptions(t, tempPath(t, "cache"), "key")
+	s, err := opts.Cache.slotFor(file, opts).fill(t.Context(), "kubectl", smallSample().source(snapshot.Manifest{}))
+	check(t, err)
+	defer s.Close()
+	wantContent(t, s, smallSample())
+	check(t, opts.Cache.Clear())
+	wantOpen(t, file, opts, "one", true)
+	wantContent(t, s, smallSample())
+}

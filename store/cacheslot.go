@@ -2,14 +2,13 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"cmt/snapshot"
@@ -51,9 +50,9 @@ func (c *Cache) slotFor(path string, opts Options) *cacheSlot {
 // prefix begins the names of all entries for this source, current or not.
 func (s *cacheSlot) prefix() string { return fmt.Sprintf("%.8x-", digestOf([]byte(s.source))) }
 
-// name depends on all that could change the result of an import: the source's
-// files, the cmt program, and the settings.
-func (s *cacheSlot) name() (string, error) {
+// key begins the name of a current entry. It depends on all that could change
+// the result of an import: the source's files, the cmt program, and the settings.
+func (s *cacheSlot) key() (string, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return "", err
@@ -63,7 +62,7 @@ func (s *cacheSlot) name() (string, error) {
 	if err := errors.Join(stampTree(h, program), stampTree(h, s.source)); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s%.16x%s", s.prefix(), h.Sum(nil), cacheSuffix), nil
+	return fmt.Sprintf("%s%.16x-", s.prefix(), h.Sum(nil)), nil
 }
 
 // open returns the source's snapshot, or nil if it is not in the cache.
@@ -72,15 +71,17 @@ func (s *cacheSlot) open(ctx context.Context) *Snapshot {
 		return nil
 	}
 	// Looking first spares most sources the walk and the loading of the key.
-	files, _ := s.cache.files()
-	if !slices.ContainsFunc(files, func(f fs.FileInfo) bool { return strings.HasPrefix(f.Name(), s.prefix()) }) {
+	if s.cache.find(s.prefix()) == "" {
 		return nil
 	}
-	name, err := s.name()
+	key, err := s.key()
 	if err != nil {
 		return nil
 	}
-	return s.openEntry(ctx, name)
+	if name := s.cache.find(key); name != "" {
+		return s.openEntry(ctx, name)
+	}
+	return nil
 }
 
 // openEntry removes an entry that it can't open, to make way for a new one.
@@ -109,23 +110,27 @@ func (s *cacheSlot) fill(ctx context.Context, format string, src snapshot.Source
 	if s == nil {
 		return nil, nil
 	}
-	name, err := s.write(ctx, format, src)
+	// The key is of the source as it was before it was read, so an edit during
+	// the import leaves an entry that is never used again.
+	key, err := s.key()
+	if err != nil {
+		return nil, nil //nolint:nilerr // The caller imports into memory instead.
+	}
+	name, err := s.write(ctx, key, format, src)
 	if _, ofSource := errors.AsType[sourceError](err); ofSource || ctx.Err() != nil {
 		return nil, err
 	}
 	if err != nil {
-		return nil, nil //nolint:nilerr // The caller imports into memory instead.
+		return nil, nil //nolint:nilerr // As above.
 	}
-	s.cache.evict(name, s.prefix())
+	s.cache.evict(key, s.prefix())
 	return s.openEntry(ctx, name), nil
 }
 
-// write names the entry for the source as it was before it was read, so an
-// edit during the import leaves an entry that is never used again.
-func (s *cacheSlot) write(ctx context.Context, format string, src snapshot.Source) (name string, err error) {
-	if name, err = s.name(); err != nil {
-		return "", err
-	}
+// write never uses a name twice: a server may still be reading an entry that
+// was dropped, and must not find another in its place.
+func (s *cacheSlot) write(ctx context.Context, key, format string, src snapshot.Source) (name string, err error) {
+	name = key + rand.Text() + cacheSuffix
 	if err := errors.Join(os.MkdirAll(s.cache.Dir, 0o700), os.Chmod(s.cache.Dir, 0o700)); err != nil {
 		return "", err
 	}
@@ -145,9 +150,8 @@ func (s *cacheSlot) write(ctx context.Context, format string, src snapshot.Sourc
 	if err := errors.Join(err, db.Close()); err != nil {
 		return "", err
 	}
-	// If another cmt was quicker, it is reading its entry, which must therefore stay.
-	if err := temp.Create(); !errors.Is(err, fs.ErrExist) {
-		return name, err
+	if quicker := s.cache.find(key); quicker != "" {
+		return quicker, nil
 	}
-	return name, nil
+	return name, temp.Create()
 }

@@ -229,7 +229,10 @@ func TestADatabaseFromAStranger(t *testing.T) {
 		_, openErr := Open(t.Context(), path, Options{})
 		_, saveErr := Save(t.Context(), path, content{}.source(snapshot.Manifest{}))
 		_, pruneErr := Prune(t.Context(), path, PruneOptions{Keep: Retention{Count: 1}})
-		_, verifyErr := Verify(t.Context(), path, bundle.Options{})
+		v, verifyErr := Verify(t.Context(), path, bundle.Options{})
+		if verifyErr == nil { // It can't be told from damage.
+			verifyErr = fmt.Errorf("%s: %s", path, v.Problems)
+		}
 		for _, err := range []error{openErr, saveErr, pruneErr, verifyErr} {
 			wantError(t, err, path, "will not run")
 		}
@@ -237,6 +240,17 @@ func TestADatabaseFromAStranger(t *testing.T) {
 			t.Errorf("%s: the file changed", statements)
 		}
 	}
+}
+
+func TestAFlippedBitInTheSchemaIsDamage(t *testing.T) {
+	path := sampleDatabase(t)
+	check(t, os.WriteFile(path, []byte(strings.ReplaceAll(readBytes(t, path), "checksum ", "checksul ")), 0o600))
+	v, err := Verify(t.Context(), path, bundle.Options{})
+	if err != nil || v.Intact || len(v.Problems) != 1 {
+		t.Errorf("got %+v, %v; want one problem", v, err)
+	}
+	_, err = Open(t.Context(), path, Options{})
+	wantError(t, err, path, "damaged")
 }
 
 func TestValuesFromAStranger(t *testing.T) {

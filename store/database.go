@@ -125,8 +125,8 @@ func openMemory(ctx context.Context) (*database, error) {
 // openForReading opens a file that must be a cmt database.
 func openForReading(ctx context.Context, path string) (*database, error) {
 	db, err := openChecked(ctx, path, forReading)
-	switch primaryCode(err) {
-	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR:
+	switch code := primaryCode(err); {
+	case errors.Is(err, errReadOnlyFolder), code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, code == sqlite3.SQLITE_IOERR:
 		if hasSideFile(path, "-journal") {
 			return nil, fmt.Errorf("%s: a write was interrupted, and undoing it needs write access; nothing is lost: "+
 				"copy the file and its -journal to a folder of yours, make both writable, and open it there", path)
@@ -211,22 +211,29 @@ func checkFormat(ctx context.Context, q querier) error {
 func checkInert(ctx context.Context, q querier) error {
 	var name, definition string
 	return eachRow(ctx, q, "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL", func() error {
-		if !isInert(definition) {
-			return fmt.Errorf("%.40q is defined by SQL that cmt never writes and will not run", name)
+		table, columns := splitDefinition(definition)
+		switch {
+		case slices.Contains(tableNames[:], strings.ToLower(name)) || slices.Contains(tableNames[:], strings.ToLower(table)):
+			if definition != tableDefinition(name) {
+				return damaged("%.40q is defined by SQL that cmt never writes and will not run", name)
+			}
+		case table == "" || strings.Contains(columns, "("):
+			return fmt.Errorf("%.40q is defined by SQL that cmt never writes and will not run; "+
+				"if you trust the file, drop that with sqlite3", name)
 		}
 		return nil
 	}, &name, &definition)
 }
 
-// isInert allows cmt's tables as it creates them, and others that have no expression.
-func isInert(definition string) bool {
-	rest, isTable := strings.CutPrefix(definition, "CREATE TABLE ")
-	name, columns, _ := strings.Cut(rest, "(")
-	if name = strings.TrimSpace(name); slices.Contains(tableNames[:], strings.ToLower(name)) {
-		return definition == tableDefinition(name)
-	}
+// splitDefinition returns no table unless one is created under a plain name.
+func splitDefinition(definition string) (table, columns string) {
 	const word = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-	return isTable && strings.Trim(name, word) == "" && !strings.Contains(columns, "(")
+	rest, isTable := strings.CutPrefix(definition, "CREATE TABLE ")
+	table, columns, _ = strings.Cut(rest, "(")
+	if table = strings.TrimSpace(table); !isTable || strings.Trim(table, word) != "" {
+		return "", ""
+	}
+	return table, columns
 }
 
 // checkStructure has SQLite look over its own pages.
@@ -247,7 +254,10 @@ func (e damageError) Error() string {
 
 func (e damageError) Unwrap() error { return e.how }
 
-var errMissing = errors.New("it is missing")
+var (
+	errMissing        = errors.New("it is missing")
+	errReadOnlyFolder = errors.New("its folder is read-only, and a write needs a journal there")
+)
 
 func damaged(format string, args ...any) error { return damageError{fmt.Errorf(format, args...)} }
 
@@ -272,7 +282,7 @@ func (db *database) explain(err error) error {
 		}
 	case sqlite3.SQLITE_READONLY:
 		if resultCode(err) == sqlite3.SQLITE_READONLY_DIRECTORY {
-			err = errors.New("its folder is read-only, and a write needs a journal there")
+			err = errReadOnlyFolder
 		}
 	}
 	if _, isDamage := errors.AsType[damageError](err); isDamage && db.cached {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"time"
@@ -57,7 +58,7 @@ type Pruned struct {
 // Prune removes snapshots from the database at path, and gives their space back.
 // The others keep their numbers, and those that are open stay readable.
 func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) {
-	before, err := os.Stat(path)
+	before, err := statReadable(path)
 	switch file, selector := splitSource(path); {
 	case selector != "":
 		return Pruned{}, fmt.Errorf("%s: name the whole database, %s", path, file)
@@ -93,6 +94,21 @@ func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) 
 	}
 	pruned.BytesBefore, pruned.BytesAfter = before.Size(), after.Size()
 	return pruned, nil
+}
+
+// statReadable tells a file that may not be read from one of another format.
+func statReadable(path string) (fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() {
+		var f *os.File
+		if f, err = os.Open(path); err == nil {
+			err = f.Close()
+		}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("%s: %w", path, pathErr.Err)
+	}
+	return info, err
 }
 
 func removeExpired(ctx context.Context, db *database, opts PruneOptions) (Pruned, error) {

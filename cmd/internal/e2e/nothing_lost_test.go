@@ -256,6 +256,11 @@ func TestReadOnlyFiles(t *testing.T) {
 	a.expect(t, 0, "export", "h.db", "h.tar.gz")
 	content := a.content(t, "h.db")
 	interrupt(t, a.path("h.db"), a.path("hot.db"))
+	// Some SQLite browsers leave a file in this mode.
+	a.expect(t, 0, "export", "h.db", "wal.db")
+	wal, err := sql.Open("sqlite", a.path("wal.db")+"?_pragma=journal_mode(wal)")
+	must(t, err)
+	must(t, errors.Join(wal.PingContext(t.Context()), wal.Close()))
 
 	// Root may write anything, so it lends the test to nobody.
 	run := func(status int, args ...string) string {
@@ -294,6 +299,9 @@ func TestReadOnlyFiles(t *testing.T) {
 			run(0, "analyze", source)
 			run(0, "verify", source)
 		}
+		if mode.file == 0o444 && mode.folder == 0o555 {
+			run(0, "verify", "wal.db")
+		}
 		run(0, "prune", "h.db", "--keep", "1", "--dry-run")
 		if mode.refusal == "" {
 			wantText(t, run(2, "prune", "h.db", "--keep", "1"), "h.db: its folder is read-only")
@@ -307,6 +315,9 @@ func TestReadOnlyFiles(t *testing.T) {
 			t.Errorf("%+v: the folder now holds %v", mode, now)
 		}
 	}
+	chmod(0o200, a.path("h.db"))
+	wantText(t, run(2, "prune", "h.db", "--keep", "1"), "h.db: permission denied")
+	chmod(0o666, a.path("h.db"))
 	chmod(0o777, a.dir)
 	if !strings.Contains(run(0, "get", "hot.db", "configmaps", "-o", "json"), content) {
 		t.Error("the interrupted write was not undone")

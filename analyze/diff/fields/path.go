@@ -132,19 +132,19 @@ func matchSteps(want, path Path) bool {
 	return false
 }
 
+// glob matches text against a pattern in which only * is special. The first
+// place for each part leaves most room for the rest, so nothing is tried twice.
 func glob(pattern, text string) bool {
-	head, tail, wild := strings.Cut(pattern, "*")
-	text, ok := strings.CutPrefix(text, head)
-	if !ok || !wild {
-		return ok && text == ""
+	part, pattern, wild := strings.Cut(pattern, "*")
+	if !wild {
+		return text == part
 	}
-	for {
-		if glob(tail, text) {
-			return true
+	text, found := strings.CutPrefix(text, part)
+	for found {
+		if part, pattern, wild = strings.Cut(pattern, "*"); !wild {
+			return strings.HasSuffix(text, part)
 		}
-		if text == "" {
-			return false
-		}
-		text = text[1:]
+		_, text, found = strings.Cut(text, part)
 	}
+	return false
 }

@@ -28,11 +28,9 @@ func (f *finder) readAssignment(a assignment) int {
 	if a.colon && !f.isKey(a) || f.isLabelled(a) {
 		return 0
 	}
+	a.value = skipTag(f.text, a.value)
 	if a.leads && a.colon && a.level >= token && endsLine(f.text, a.value) {
 		return f.nextLineValues(a)
-	}
-	if strings.HasPrefix(f.text[a.value:], "!!") { // a YAML tag
-		a.value = blanks.skip(f.text, letters.skip(f.text, a.value+len("!!")))
 	}
 	if byteAt(f.text, a.value) == '[' {
 		return f.flowListValues(a)
@@ -45,6 +43,21 @@ func (f *finder) readAssignment(a assignment) int {
 		return f.addIf(a.level, start, end)
 	}
 	return f.bareValue(a)
+}
+
+var yamlTags = setOf("str binary int float bool null timestamp seq map set")
+
+// skipTag passes a YAML tag at i. Anything else after "!!" is part of the value.
+func skipTag(text string, i int) int {
+	if !strings.HasPrefix(text[i:], "!!") {
+		return i
+	}
+	start := i + len("!!")
+	end := letters.skip(text, start)
+	if !yamlTags[text[start:end]] || end < len(text) && !spaces[text[end]] {
+		return i
+	}
+	return blanks.skip(text, end)
 }
 
 func (f *finder) inQuery(i int) bool {

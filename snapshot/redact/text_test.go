@@ -43,6 +43,7 @@ func TestNamedValuesInText(t *testing.T) {
 			"passwords:\n  - «hunter»\n  - \"«two words»\"\nusers:\n  - app\n",
 			"tokens: [«abc», \"«d e»\"]",
 			"password:\n  «hunter»\nuser: app", "password: !!str «123»", `password = """«hunter»"""`,
+			"password: «!!hunter»", "password=«!!Hunter2»", "password: «!!str0ng»", "password: !!str\n  «hunter»\nuser: app",
 			"client-key-data: «" + random(alnumChars, 80) + "»",
 			"key: «" + random(alnumChars, 40) + "»",
 		},

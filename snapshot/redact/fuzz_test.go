@@ -53,7 +53,7 @@ var fragments = []string{
 	"jdbc:oracle:", "data:,", "?sig=", "hooks.slack.com/services/", "eyJhbGciOiJ", "cGFzc3dvcmQ9aHVudGVy", "<![CDATA[", "</name>", "<value>",
 	beginArmor + "PRIVATE KEY" + armor, endArmor + "PRIVATE KEY" + armor, random(alnumChars, 64), testKey.marker("x"), stamp,
 	"x", "1", "\xff", "İ", " ", " ", "  ", "\n", "\n", "\r", "- ", "---", "=", ":", ": ", `"`, "'", `\`, `\n`, `\"`, `\u0026`,
-	",", ";", "&", "|", "/", ".", "#", "$", "%", "(", ")", "[", "]", "{", "}", "<", ">", "</",
+	",", ";", "&", "|", "/", ".", "#", "!!", "!!str ", "$", "%", "(", ")", "[", "]", "{", "}", "<", ">", "</",
 }
 
 func TestJumbledTextSettles(t *testing.T) {
@@ -62,7 +62,14 @@ func TestJumbledTextSettles(t *testing.T) {
 	for range 20_000 {
 		var text []byte
 		for range source.IntN(12) {
-			text = append(text, fragments[source.IntN(len(fragments))]...)
+			fragment := fragments[source.IntN(len(fragments))]
+			switch cut := source.IntN(len(fragment)); source.IntN(10) {
+			case 0:
+				fragment = fragment[:cut]
+			case 1:
+				fragment = fragment[cut:]
+			}
+			text = append(text, fragment...)
 		}
 		once := first.text(text, inLogs)
 		if twice := second.text(once.data, inLogs); twice.changed || twice.markers != once.markers {

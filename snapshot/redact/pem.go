@@ -34,6 +34,7 @@ func (f *finder) findPrivateKeys() {
 				f.add(start, done)
 			}
 		default:
+			done = min(done, start) // two lines of armor may share their dashes
 			if body := done + keyStart(f.text[done:start]); body < start {
 				f.add(body, end)
 			}

@@ -28,7 +28,9 @@ func (f *finder) readAssignment(a assignment) int {
 	if a.colon && !f.isKey(a) || f.isLabelled(a) {
 		return 0
 	}
-	a.value = skipTag(f.text, a.value)
+	if a.colon {
+		a.value = skipTag(f.text, a.value)
+	}
 	if a.leads && a.colon && a.level >= token && endsLine(f.text, a.value) {
 		return f.nextLineValues(a)
 	}
@@ -47,17 +49,23 @@ func (f *finder) readAssignment(a assignment) int {
 
 var yamlTags = setOf("str binary int float bool null timestamp seq map set")
 
-// skipTag passes a YAML tag at i. Anything else after "!!" is part of the value.
+// skipTag passes a YAML tag at i: any word after "!!" that a value follows, or
+// one of YAML's own at the end of a line. Anything else is itself the value.
 func skipTag(text string, i int) int {
 	if !strings.HasPrefix(text[i:], "!!") {
 		return i
 	}
 	start := i + len("!!")
 	end := letters.skip(text, start)
-	if !yamlTags[text[start:end]] || end < len(text) && !spaces[text[end]] {
+	value := blanks.skip(text, end)
+	isTag := value > end || quoteAt(text, value) != ""
+	if endsLine(text, value) {
+		isTag = yamlTags[text[start:end]]
+	}
+	if !isTag {
 		return i
 	}
-	return blanks.skip(text, end)
+	return value
 }
 
 func (f *finder) inQuery(i int) bool {

@@ -44,6 +44,8 @@ func TestNamedValuesInText(t *testing.T) {
 			"tokens: [«abc», \"«d e»\"]",
 			"password:\n  «hunter»\nuser: app", "password: !!str «123»", `password = """«hunter»"""`,
 			"password: «!!hunter»", "password=«!!Hunter2»", "password: «!!str0ng»", "password: !!str\n  «hunter»\nuser: app",
+			"token: !!secret «hunter2abc99»", "cfg {password: !!secret «hunter2», a: b}", "password: !!secret |\n  «hunter2»\na: b",
+			"password=«!!hunter» user=app",
 			"client-key-data: «" + random(alnumChars, 80) + "»",
 			"key: «" + random(alnumChars, 40) + "»",
 		},

@@ -125,4 +125,6 @@ type Redaction struct {
 	KeyID string `json:"keyId,omitempty"`
 	// Removed counts values by the place where they were found.
 	Removed map[string]int `json:"removed"`
+	// CopiesRemoved says that each Secret's values were sought in all else.
+	CopiesRemoved bool `json:"copiesRemoved,omitempty"`
 }

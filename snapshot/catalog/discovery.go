@@ -25,13 +25,18 @@ type Discovery struct {
 
 // ReadDiscovery returns a snapshot's discovery, which is empty if it has none.
 func ReadDiscovery(ctx context.Context, r snapshot.Reader) (Discovery, error) {
-	var d Discovery
 	data, err := r.ReadFile(ctx, snapshot.DiscoveryFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return d, nil
+		return Discovery{}, nil
 	} else if err != nil {
-		return d, err
+		return Discovery{}, err
 	}
+	return ParseDiscovery(data)
+}
+
+// ParseDiscovery reads the content of [snapshot.DiscoveryFile].
+func ParseDiscovery(data []byte) (Discovery, error) {
+	var d Discovery
 	if err := json.Unmarshal(data, &d, snapshot.Tolerant); err != nil {
 		return Discovery{}, fmt.Errorf("%s: %w", snapshot.DiscoveryFile, err)
 	}

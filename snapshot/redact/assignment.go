@@ -28,23 +28,51 @@ func (f *finder) readAssignment(a assignment) int {
 	if a.colon && !f.isKey(a) || f.isLabelled(a) {
 		return 0
 	}
+	if (a.name == "PWD" || a.name == "OLDPWD") && isWorkingDirectory(f.text, a.value) {
+		return 0
+	}
+	tag := a.value
 	if a.colon {
 		a.value = skipTag(f.text, a.value)
 	}
-	if a.leads && a.colon && a.level >= token && endsLine(f.text, a.value) {
-		return f.nextLineValues(a)
+	if isTag := a.value > tag; isTag && !yamlTags[strings.TrimSpace(f.text[tag+len("!!"):a.value])] {
+		return f.taggedValue(a, tag)
 	}
-	if byteAt(f.text, a.value) == '[' {
+	switch {
+	case a.leads && holdsMany(a.name) && byteAt(f.text, a.value) == '{' && endsLine(f.text, a.value+1):
+		a.value++
+		return f.valuesBelow(a)
+	case a.leads && a.colon && endsLine(f.text, a.value) && !startsWithHash(f.text, a.value):
+		return f.valuesBelow(a)
+	case opensList(f.text, a.value):
 		return f.flowListValues(a)
-	}
-	if quoteAt(f.text, a.value) != "" {
+	case quoteAt(f.text, a.value) != "":
 		return f.quotedValue(a)
-	}
-	if a.leads && a.colon && isBlockHeader(f.text, a.value) {
-		start, end := readBlock(f.text, a.start, a.value)
-		return f.addIf(a.level, start, end)
+	case a.leads && a.colon && isBlockHeader(f.text, a.value):
+		return f.blockValue(a)
 	}
 	return f.bareValue(a)
+}
+
+// isWorkingDirectory tells the shell's PWD from ODBC's.
+func isWorkingDirectory(text string, i int) bool {
+	start, end := readWord(text, i)
+	return byteAt(text, start) == '/' && pathChars.all(text[start:end]) && surroundOf(text, i).separator != ';'
+}
+
+// startsWithHash tells "#4x!", which its author took for a value, from a comment.
+func startsWithHash(text string, i int) bool {
+	return strings.ContainsRune("#;", rune(byteAt(text, i))) && !afterSigns[byteAt(text, i+1)] ||
+		hasAnyPrefix(text[i:], `#"`, "#'")
+}
+
+func (f *finder) blockValue(a assignment) int {
+	start, end := readBlock(f.text, a.start, a.value)
+	if removed := f.addIf(a.level, start, end); removed > 0 {
+		return removed
+	}
+	f.findLoginLines(a.level, a.name, start, end)
+	return 0
 }
 
 var yamlTags = setOf("str binary int float bool null timestamp seq map set")
@@ -58,7 +86,7 @@ func skipTag(text string, i int) int {
 	start := i + len("!!")
 	end := letters.skip(text, start)
 	value := blanks.skip(text, end)
-	isTag := value > end || quoteAt(text, value) != ""
+	isTag := value > end
 	if endsLine(text, value) {
 		isTag = yamlTags[text[start:end]]
 	}
@@ -66,6 +94,24 @@ func skipTag(text string, i int) int {
 		return i
 	}
 	return value
+}
+
+// taggedValue removes "!!abc def" whole: it may be a tag and a value, or one
+// password of two words.
+func (f *finder) taggedValue(a assignment, tag int) int {
+	start, end := readWord(f.text, a.value)
+	switch {
+	case a.leads && isBlockHeader(f.text, a.value):
+		_, end = readBlock(f.text, a.start, a.value)
+	case start > a.value:
+		end += start - a.value
+	case a.leads:
+		end += len(restOfSetting(f.text, end))
+	}
+	if a.level < token {
+		return f.addIf(a.level, start, max(start, end))
+	}
+	return f.add(tag, max(end, a.value))
 }
 
 func (f *finder) inQuery(i int) bool {
@@ -76,6 +122,9 @@ func (f *finder) inQuery(i int) bool {
 // such file", "system:token:reader", "image token:v2".
 func (f *finder) isKey(a assignment) bool {
 	quotedValue := quoteAt(f.text, a.value) != ""
+	if a.quote != "" && byteAt(f.text, a.end+len(a.quote)) == ']' {
+		return false // what is said of a list's last item: ["tls.crt,tls.key"]: "name"
+	}
 	if a.quote != "" && (quotedValue || !a.spaced) {
 		return true
 	}
@@ -83,19 +132,21 @@ func (f *finder) isKey(a assignment) bool {
 		return false
 	}
 	if strings.EqualFold(a.name, "pass") && a.spaced && !quotedValue { // or a test's verdict
-		return a.leads && endsLine(f.text, wordEnd(f.text, a.value, true))
+		return a.leads && endsLine(f.text, wordEnd(f.text, a.value))
 	}
-	if a.spaced || quotedValue {
+	if a.spaced || quotedValue || a.leads && endsLine(f.text, a.value) {
 		return true
 	}
 	if a.level < token || strings.ContainsRune(":@", rune(byteAt(f.text, a.start-1))) {
 		return false
 	}
 	value := window(f.text, a.value, maxNameLen)
-	value = strings.TrimPrefix(value[:wordEnd(value, 0, false)], "v")
+	value = strings.TrimPrefix(value[:argumentEnds.find(value, 0)], "v")
 	isVersion := digits[byteAt(value, 0)] && (strings.Contains(value, ".") || len(value) <= len("65535"))
 	return !isVersion && value != "latest"
 }
+
+var argumentEnds = charsOf(" \t\r\n,;)]\"'\\")
 
 // isLabelled reports whether the word before a name says that it is a label, a
 // taint or an image, as in "untolerated taint {token: gpu}".
@@ -107,18 +158,20 @@ func (f *finder) isLabelled(a assignment) bool {
 
 func (f *finder) quotedValue(a assignment) int {
 	start, end, closed := readQuoted(f.text, a.value)
-	if hasAnyPrefix(f.text[start:], "$(", "${", "{{") {
+	if hasAnyPrefix(f.text[start:], "$(", "${", "{{") && opensExpression(f.text, start) {
 		return 0
 	}
 	if multiline := start-a.value == len(`"""`) && f.text[a.value] != '\\'; multiline && closed {
 		start = min(spaces.skip(f.text, start), end)
 		return f.addIf(a.level, start, max(start, spaces.skipBack(f.text, end)))
 	}
-	if a.quote == "" && strings.ContainsRune(" ,;)+\n\x00", rune(byteAt(f.text, start))) {
+	if a.quote == "" && strings.ContainsRune(" ,;)+\n\x00", rune(byteAt(f.text, start))) && surroundOf(f.text, a.start).escaped {
 		return 0 // the quote ends a string around the name: print("password: ", x)
 	}
 	if !closed {
-		end = lineEnd(f.text, start)
+		end = unclosedEnd(f.text, a.start, start)
+	} else {
+		start, end = readValue(f.text, a.value)
 	}
 	start += a.level.schemeLen(f.text[start:end])
 	if a.colon && !a.leads && a.quote == "" && isSentence(f.text[start:end]) {
@@ -126,6 +179,16 @@ func (f *finder) quotedValue(a assignment) int {
 	}
 	return f.addIf(f.levelFor(a, f.text[start:end]), start, end)
 }
+
+// unclosedEnd finds the end of a value whose quote is not closed.
+func unclosedEnd(text string, name, start int) int {
+	if surroundOf(text, name).escaped {
+		return lineEnd(text, start)
+	}
+	return newlines.find(text, start)
+}
+
+var newlines = charsOf("\r\n")
 
 // levelFor raises the level of "secret = word" in a config file, which holds
 // the secret itself more often than the one-word name of a Secret.
@@ -139,10 +202,13 @@ func (f *finder) levelFor(a assignment, value string) level {
 func (f *finder) bareValue(a assignment) int {
 	start := a.value + a.level.schemeLen(window(f.text, a.value, maxNameLen))
 	hasScheme := start > a.value
-	if opensExpression(window(f.text, start, maxNameLen)) {
+	if opensExpression(f.text, start) {
 		return 0
 	}
-	end := wordEnd(f.text, start, a.leads && a.quote == "" && a.name[0] != '-')
+	end := wordEnd(f.text, start)
+	if !a.leads && end > start && f.text[end-1] == '.' {
+		end-- // of a sentence
+	}
 	if start == end {
 		return 0
 	}
@@ -187,9 +253,7 @@ func (f *finder) settingEnd(a assignment, firstWordEnd int) int {
 	if !blanks[byteAt(f.text, firstWordEnd)] {
 		return firstWordEnd
 	}
-	rest := window(f.text, firstWordEnd, maxHarmlessLen)
-	rest, _, _ = strings.Cut(rest[:lineEnd(rest, 0)], " #")
-	rest = strings.TrimRight(rest, " \t")
+	rest := restOfSetting(f.text, firstWordEnd)
 	switch {
 	case rest == "" || isGone(first):
 		return firstWordEnd
@@ -202,11 +266,18 @@ func (f *finder) settingEnd(a assignment, firstWordEnd int) int {
 	return firstWordEnd + len(rest)
 }
 
+// restOfSetting returns the line from text[i] on, less any comment.
+func restOfSetting(text string, i int) string {
+	rest := window(text, i, maxHarmlessLen)
+	rest, _, _ = strings.Cut(rest[:lineEnd(rest, 0)], " #")
+	return strings.TrimRight(rest, " \t")
+}
+
 // isStated reports whether the word after "password: " within a line is the
 // password, rather than the start of what is said about it.
 func (f *finder) isStated(a assignment, end int) bool {
 	value := f.text[a.value:end]
-	if !isWord(value) {
+	if !isWord(value) || isPassphrase(value) {
 		// Another "name:" begins a chain of errors: "get token: oauth2: cannot fetch".
 		return !strings.HasSuffix(value, ":") && (a.level == password || !isAddress(value) && !strings.HasPrefix(value, "HTTP/"))
 	}
@@ -231,28 +302,4 @@ var addressChars = charsOf(digitChars + ".:")
 func isSentence(s string) bool {
 	first, _, several := strings.Cut(s, " ")
 	return several && proseWords[strings.ToLower(first)]
-}
-
-// opensExpression reports whether a value begins with code or structure rather
-// than a literal: a variable, a template, a call, a nested map or a comment.
-func opensExpression(s string) bool {
-	if hasAnyPrefix(s, "$(", "${", "{{", "{%", "<%", "`", "# ", "&{", "map[", "!secret ", "!Ref ", "!vault ") {
-		return true
-	}
-	name := s[:nameChars.skip(s, min(1, len(s)))]
-	switch next := s[len(name):]; {
-	case name == "{" || name == "(":
-		return true
-	case name == "":
-		return false
-	case name[0] == '{':
-		return !strings.HasPrefix(next, "}") || !alnums[byteAt(next, 1)] && !digits.some(name) // not {SSHA}x
-	case name[0] == '<':
-		return !isGenerated(name) && hasAnyPrefix(next, ">", " ", "(")
-	case digits.some(strings.ReplaceAll(name, "v1.", "")) && !strings.Contains(name, "64"):
-		return false
-	default:
-		return hasAnyPrefix(next, "()", `("`, "('", `["`, "['", "{") ||
-			strings.ContainsAny(name, "._") && hasAnyPrefix(next, "(", "[")
-	}
 }

@@ -30,11 +30,15 @@ type Config struct {
 		// Paths are fields to leave as they are, with all that lies below them.
 		Paths []Path `json:"paths"`
 	} `json:"keep"`
+
+	// file is where the rules are from, for errors that show only with a source.
+	file string
 }
 
 // A Path selects fields of objects.
 type Path struct {
-	// Kind is "Widget" or "Widget.example.com", or empty for every kind.
+	// Kind is a type as kubectl takes it, or as in "apps/v1/Deployment", or
+	// empty for every kind.
 	Kind string `json:"kind"`
 	// Path is written as in "spec.users[*].pin" or "data['app.ini']". A "*"
 	// stands for any key.
@@ -62,6 +66,7 @@ func LoadConfig(path string) (Config, error) {
 	if err != nil {
 		return Config{}, fmt.Errorf("redaction rules in %s: %w", path, err)
 	}
+	config.file = path
 	return config, nil
 }
 
@@ -103,6 +108,9 @@ type userRules struct {
 	paths     []pathRule
 	patterns  []*regexp.Regexp
 	keptNames map[string]bool
+	// postponed is set if a path holds for some types only. What a name such as
+	// "vs" stands for is known once the whole source has been read.
+	postponed bool
 }
 
 func (c Config) compile() (*userRules, error) {
@@ -133,6 +141,7 @@ func (u *userRules) addPaths(paths []Path, order order) error {
 			return fmt.Errorf("%q: %w", p.Path, err)
 		}
 		u.paths = append(u.paths, pathRule{kind: p.Kind, steps: steps, order: order})
+		u.postponed = u.postponed || p.Kind != ""
 	}
 	return nil
 }

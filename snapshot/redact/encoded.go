@@ -84,7 +84,7 @@ func (f *finder) readBase64(start, end int) int {
 	if !ok { // cut short
 		content, _ = decodeBase64(strings.Join(strings.Fields(f.text[start:end-1]), ""))
 	}
-	if clean := f.decoded(content, scope{}); clean != content {
+	if clean := f.decoded(content, f.scope()); clean != content {
 		f.edits = append(f.edits, edit{start, end, encodeBase64(clean)})
 	}
 	return end

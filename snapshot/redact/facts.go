@@ -2,7 +2,6 @@ package redact
 
 import (
 	"cmp"
-	"path"
 	"strings"
 )
 
@@ -16,8 +15,8 @@ type facts struct {
 	// selectsKey says that "key" picks a key rather than holds one, and
 	// namesSecret that the object points at a Secret.
 	selectsKey, namesSecret bool
-	// program is what the object's "command" runs, if that is a known one.
-	program *program
+	// command is the JSON of what runs a container's "args": its command, or its image.
+	command string
 }
 
 func (w *walker) factsOf(i int, in scope) facts {
@@ -37,8 +36,6 @@ func (w *walker) factsOf(i int, in scope) facts {
 			f.isHelmRelease = w.str(child) == "helm.sh/release.v1"
 		case "name", "Name":
 			f.name = w.str(child)
-		case "key", "Key", "header", "parameter":
-			f.key = w.str(child)
 		case "path":
 			f.key, f.selectsKey = cmp.Or(f.key, w.str(child)), true
 		case "metadata":
@@ -48,8 +45,12 @@ func (w *walker) factsOf(i int, in scope) facts {
 		case "secretName", "secretRef", "remoteRef":
 			f.namesSecret = f.namesSecret || w.raw(child) != `""`
 		case "command":
-			if w.nodes[child].next > child+1 {
-				f.program = programs[path.Base(w.str(child+1))]
+			f.command = w.raw(child)
+		case "image":
+			f.command = cmp.Or(f.command, w.raw(child))
+		default:
+			if namesValue(w.nodes[child].key) && w.raw(child)[0] == '"' {
+				f.key = w.str(child)
 			}
 		}
 	}
@@ -59,6 +60,15 @@ func (w *walker) factsOf(i int, in scope) facts {
 		f.isHelmRelease = f.isHelmRelease || f.kind == "ConfigMap" && w.holdsRelease(i, metadata)
 	}
 	return f
+}
+
+// namesValue reports whether a field may say what its sibling "value" is.
+func namesValue(key string) bool {
+	switch key {
+	case "key", "Key", "header", "parameter", "param", "variable", "property", "option", "setting", "field", "id":
+		return true
+	}
+	return hasAnySuffix(key, "erName", "eName", "yName", "erKey", "er_name")
 }
 
 // holdsRelease recognises the ConfigMaps in which Helm 2 and Helm 3 keep releases.

@@ -38,7 +38,7 @@ func readQuoted(text string, i int) (start, end int, ok bool) {
 	for j := 0; j < len(rest) && rest[j] != '\n'; j++ {
 		// Each level of escaping doubles the backslashes, and adds one to a quote's.
 		if rest[j] == mark && backslashes%(2*depth+2) == depth {
-			if mark != '\'' || byteAt(rest, j+1) != mark || j == 0 {
+			if mark != '\'' || byteAt(rest, j+1) != mark {
 				return start, start + j - depth, true
 			}
 			j++ // SQL and YAML double a quote to escape it
@@ -52,61 +52,10 @@ func readQuoted(text string, i int) (start, end int, ok bool) {
 
 // readWord returns the bounds of the word or quoted string at text[i].
 func readWord(text string, i int) (start, end int) {
-	if start, end, ok := readQuoted(text, i); ok {
-		return start, end
-	}
-	if opensExpression(window(text, i, maxNameLen)) {
+	if opensExpression(text, i) {
 		return i, i
 	}
-	return i, wordEnd(text, i, false)
-}
-
-var wordBreaks = charsOf(" \t\r\n\"'\\,;&<")
-
-// wordEnd finds the end of an unquoted value. Since passwords hold punctuation,
-// that ends a value only where something else plainly begins. A value that has
-// its line to itself may hold quotes and brackets too.
-func wordEnd(text string, start int, ownLine bool) int {
-	end := wordBreaks.find(text, start)
-	for end < len(text) && !breaksWord(text, end, ownLine) {
-		end = wordBreaks.find(text, end+1)
-	}
-	if ownLine {
-		return end
-	}
-	for end > start && strings.ContainsRune(")]}.", rune(text[end-1])) {
-		end--
-	}
-	return end
-}
-
-func breaksWord(text string, i int, ownLine bool) bool {
-	next := byteAt(text, i+1)
-	switch text[i] {
-	case '"', '\'':
-		return !alnums[next] && (!ownLine || next == 0 || spaces[next] || next == ',' || next == '}')
-	case '\\':
-		return next == 0 || strings.ContainsRune("nr\"'\\\n", rune(next)) && (!ownLine || !startsRealLine(text, i)) ||
-			strings.HasPrefix(text[i:], `\u0026`)
-	case '<':
-		return next == '/'
-	case ',', ';', '&':
-		rest := window(text, i+1, maxNameLen)
-		name := settingNameChars.skip(rest, 0)
-		return next == 0 || spaces[next] || strings.ContainsRune(`"'\}&`, rune(next)) ||
-			name > 0 && strings.ContainsRune("=:", rune(byteAt(rest, name))) || strings.HasPrefix(rest, "amp;")
-	}
-	return true
-}
-
-var settingNameChars = charsOf(alnumChars + "_-. ")
-
-// startsRealLine reports whether text[i] is on a short line with no quote
-// before it, where "\n" is two characters of a value rather than an escape.
-func startsRealLine(text string, i int) bool {
-	line := before(text, i, maxNameLen)
-	newline := strings.LastIndexByte(line, '\n')
-	return newline >= 0 && !strings.ContainsAny(line[newline:], `"'`)
+	return readValue(text, i)
 }
 
 // lineEnd returns the index of the first line break, real or escaped, from text[i] on.
@@ -144,7 +93,8 @@ var timestampChars = charsOf(digitChars + "-:.+TZ")
 // isBlockHeader reports whether the "|" or ">" of a YAML block is at text[i].
 func isBlockHeader(text string, i int) bool {
 	c := byteAt(text, i)
-	return (c == '|' || c == '>') && endsLine(text, blockModifiers.skip(text, i+1))
+	end := blockModifiers.skip(text, i+1)
+	return (c == '|' || c == '>') && byteAt(text, end) != '#' && endsLine(text, end)
 }
 
 var blockModifiers = charsOf("+-" + digitChars)

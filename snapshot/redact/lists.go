@@ -1,28 +1,78 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
-// nextLineValues reads what YAML has below "password:" or "passwords:", if that
-// is one word or a list of them.
-func (f *finder) nextLineValues(a assignment) int {
-	indentOf := func(i int) int { return len(trailingRun(before(f.text, i, maxNameLen), blanks)) }
-	end := 0
-	for i := spaces.skip(f.text, a.value); byteAt(f.text, i-indentOf(i)-1) == '\n'; i = spaces.skip(f.text, i) {
-		if strings.HasPrefix(f.text[i:], "- ") && strings.HasSuffix(a.name, "s") {
-			i = blanks.skip(f.text, i+len("-"))
-		} else if end > 0 || indentOf(i) <= indentOf(a.start) {
-			break
-		}
-		start, stop := readWord(f.text, i)
-		i = stop + len(quoteAt(f.text, stop))
-		if start == stop || !endsLine(f.text, i) || hasAnySuffix(f.text[start:stop], ":", "#", "-") {
-			break
-		}
-		f.addIf(a.level, start, stop)
-		end = stop
+// valuesBelow reads what YAML has below "password:", "tokens:" or "users:": a
+// value on a line of its own, a list of them, or a map.
+func (f *finder) valuesBelow(a assignment) int {
+	lead := strings.TrimSuffix(before(f.text, a.start, maxNameLen), a.quote)
+	outer := len(lead) - strings.LastIndexByte(lead, '\n') - 1
+	header, body, _ := strings.Cut(window(f.text, a.value, maxNameLen), "\n")
+	offset, inner := a.value+len(header)+len("\n"), -1
+	if body == "" {
+		return 0
 	}
-	return end
+	for line := range strings.Lines(f.text[offset:]) {
+		indent, at := blanks.skip(line, 0), offset
+		offset += len(line)
+		isItem := strings.HasPrefix(line[indent:], "- ")
+		switch {
+		case endsLine(line, indent) && (indent == len(line) || line[indent] != '\\'):
+		case indent < outer || indent == outer && !isItem:
+			return 0
+		case inner < 0 || indent == inner:
+			inner = indent
+			f.valueBelow(a, at+indent, isItem)
+		}
+	}
+	return 0
 }
+
+func (f *finder) valueBelow(a assignment, i int, isItem bool) {
+	level, plural := a.level, holdsMany(a.name)
+	if isItem {
+		i = blanks.skip(f.text, i+len("-"))
+		if !plural && level != login {
+			level = suspect
+		}
+	}
+	keyStart := i + len(quoteAt(f.text, i))
+	keyEnd := userChars.skip(f.text, keyStart)
+	sign := blanks.skip(f.text, keyEnd+len(quoteAt(f.text, keyEnd)))
+	if c := byteAt(f.text, sign); (c == ':' || c == '=') && spaces[byteAt(f.text, sign+1)] {
+		key := f.text[keyStart:keyEnd]
+		if isItem || f.user.keeps(key) || levelOf(key) != innocent {
+			return
+		}
+		level, i = level.below(plural, key), blanks.skip(f.text, sign+1)
+	} else if level < token && level != login && !isItem {
+		level = suspect
+	}
+	start, end := readWord(f.text, i)
+	if start < end && endsLine(f.text, commas.skip(f.text, end+start-i)) && !isBlockHeader(f.text, i) && !hasAnySuffix(f.text[start:end], ":", "-") {
+		f.addIf(level, start, end)
+	}
+}
+
+// opensList tells "[a, b]" and Go's "[Basic YQ==]" from a password that begins with a bracket.
+func opensList(text string, i int) bool {
+	rest := window(text, i, maxHarmlessLen)
+	if !strings.HasPrefix(rest, "[") {
+		return false
+	}
+	isLong := len(rest) == maxHarmlessLen && !newlines.some(rest) && quoteAt(rest, 1) != ""
+	return isLong || flowList.MatchString(rest)
+}
+
+var (
+	commas   = charsOf(",")
+	flowList = regexp.MustCompile(`^\[(?:\s|$|\{(?:["\s\\]|[a-z]+:)|` +
+		`(?:(?:[\w\-.+/=:~$*<>{} ]*|\\*"[^"]*"|'[^']*')(?:, ?| ))*(?:[\w\-.+/=:~$*<>{} ]*|\\*"[^"]*"?|'[^']*'?)` +
+		`(?:\](?:$|[\s,;"'\\]|[\])}]+(?:$|[\s,;"'\\]))|,\s*(?:$|\n)))`)
+)
 
 // flowListValues reads a list in brackets, which is also how Go prints a header.
 func (f *finder) flowListValues(a assignment) int {
@@ -34,7 +84,7 @@ func (f *finder) flowListValues(a assignment) int {
 		if !quoted {
 			stop = listItemEnds.find(f.text, start)
 		}
-		if start >= stop || !quoted && opensExpression(window(f.text, start, maxNameLen)) {
+		if start >= stop || !quoted && opensExpression(f.text, start) {
 			break
 		}
 		if end = stop; !maskWords[strings.ToLower(window(f.text[:stop], start, maxNameLen))] {

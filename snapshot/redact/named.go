@@ -34,21 +34,28 @@ func (f *finder) findNamed(at int) int {
 	if strings.EqualFold(m.name, "key") {
 		m.start = phraseStart(f.text, m.start)
 		m.name = f.text[m.start:m.end]
+		if number := digits.skip(f.text, m.end+1); number > m.end+1 && byteAt(f.text, number) == ':' {
+			m.end = number // "Unseal Key 1:"
+		}
 	}
 	m.end += colorLen(f.text[m.end:])
 	if m.level = f.user.levelOf(m.name); m.level == innocent {
 		return 0
 	}
-	return f.findValue(f.locate(m))
+	m = f.locate(m)
+	if end := f.findValue(m); end > 0 {
+		return end
+	}
+	return f.announcedValue(m)
 }
 
-var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(\x1b")
+var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(\x1b`")
 
 // phraseStart extends the "key" at text[i] to "API key" or the like. The
 // kubelet's "non-existent secret key" is the name of one.
 func phraseStart(text string, i int) int {
 	lead := before(text, i, len("non-existent secret "))
-	for _, word := range []string{"api ", "access ", "secret ", "license "} {
+	for _, word := range []string{"api ", "access ", "secret ", "license ", "unseal ", "recovery "} {
 		if hasSuffixFold(lead, word) && lead != "non-existent secret " {
 			return i - len(word)
 		}
@@ -106,11 +113,15 @@ func (f *finder) findValue(m mention) int {
 		return end
 	}
 	switch {
-	case m.level == suspect:
+	case m.leads && holdsMany(m.name) && strings.HasPrefix(f.text[i:], " {") && endsLine(f.text, i+len(" {")):
+		return f.valuesBelow(assignment{mention: m, value: i + len(" {")})
+	case m.level == login && byteAt(f.text, m.start-1) == '[' && f.configuration:
+		return f.sectionValues(m)
+	case m.level <= suspect:
 		return 0
 	case m.name[0] == '-':
 		return f.flagValue(m)
-	case m.quote != "":
+	case m.quote != "" && byteAt(f.text, i) == ',':
 		return f.secondArgument(m, i)
 	}
 	return f.spokenValue(m)
@@ -163,7 +174,14 @@ func (f *finder) assignedValue(m mention, i int) (end int, ok bool) {
 	sign := blanks.skip(f.text, i)
 	var after int
 	switch rest := f.text[sign:]; {
-	case hasAnyPrefix(rest, "==", "::", "://", ":?", ":+"):
+	case strings.HasPrefix(rest, "=") && sign == i && !hasAnyPrefix(rest, "== ", "=== ", "=> ", `=="`, `=>"`, "=>'"):
+		after = sign + 1
+	case sign > i && strings.HasPrefix(rest, ":'"), // psql's variable
+		sign > i && hasAnyPrefix(rest, "==", "!=", ":") && !afterSigns[byteAt(rest, comparisons.skip(rest, 1))]:
+		return 0, false // the sign begins the value: "requirepass :x"
+	case hasAnyPrefix(rest, "==", "!="):
+		return f.comparedValue(m, blanks.skip(f.text, comparisons.skip(f.text, sign))), true
+	case hasAnyPrefix(rest, "::", "://", ":?", ":+") && sign == i:
 		return 0, true
 	case hasAnyPrefix(rest, "=>", ":=", ":-") && (rest[1] != '-' || byteAt(f.text, m.start-1) == '{'):
 		after = sign + 2
@@ -180,13 +198,26 @@ func (f *finder) assignedValue(m mention, i int) (end int, ok bool) {
 	return f.readAssignment(a), true
 }
 
+var (
+	comparisons = charsOf("!=")
+	afterSigns  = charsOf(" \t\r\n\"'\x00")
+)
+
+// comparedValue reads the literal of `if ($http_x_api_key != "x")`.
+func (f *finder) comparedValue(m mention, i int) int {
+	if start, end, ok := readQuoted(f.text, i); ok && f.configuration {
+		return f.addIf(min(m.level, nameOrValue), start, end)
+	}
+	return 0
+}
+
 // flagValue reads "--password x", on one line or as two items of a list.
 func (f *finder) flagValue(m mention) int {
 	if isSwitch(m.name) {
 		return 0
 	}
 	i := blanks.skip(f.text, m.end)
-	if m.quote != "" || strings.ContainsRune("\r\n\\", rune(byteAt(f.text, i))) {
+	if m.quote != "" || hasAnyPrefix(f.text[i:], "\r", "\n", "\\\n", `\n `, `\n-`) {
 		glue := window(f.text, m.end, maxNameLen)
 		glue = glue[:skipGlue(glue, argumentGlue)]
 		i = m.end + len(glue)
@@ -199,7 +230,7 @@ func (f *finder) flagValue(m mention) int {
 		}
 	}
 	start, end := readWord(f.text, i)
-	if start == end || f.text[start] == '-' || proseWords[strings.ToLower(f.text[start:end])] {
+	if start == end || isFlag(f.text[start:end]) || proseWords[strings.ToLower(f.text[start:end])] {
 		return 0
 	}
 	return f.addIf(m.level, start, end)
@@ -208,7 +239,7 @@ func (f *finder) flagValue(m mention) int {
 // secondArgument reads PHP's define('DB_PASSWORD', 'x') and its like.
 func (f *finder) secondArgument(m mention, i int) int {
 	call := strings.TrimRight(before(f.text, m.start, maxNameLen), ` "'\`)
-	if byteAt(f.text, i) != ',' || !strings.HasSuffix(call, "(") || m.level < token {
+	if !strings.HasSuffix(call, "(") || m.level < token {
 		return 0
 	}
 	if start, end, ok := readQuoted(f.text, blanks.skip(f.text, i+1)); ok {
@@ -216,43 +247,6 @@ func (f *finder) secondArgument(m mention, i int) int {
 	}
 	return 0
 }
-
-// spokenValue reads a value that only a space parts from its name: a directive
-// ("requirepass x"), SQL ("PASSWORD 'x'") or a sentence ("the password is x1").
-func (f *finder) spokenValue(m mention) int {
-	i := blanks.skip(f.text, m.end)
-	if strings.HasPrefix(f.text[m.end:], "('") {
-		i++
-	}
-	if i == m.end || m.level < token || strings.Contains(m.name, "/") {
-		return 0
-	}
-	if rest := f.text[i:]; hasAnyPrefix(rest, "is ", "is: ") {
-		i += strings.IndexByte(rest, ' ') + 1
-	}
-	start, end := readWord(f.text, i)
-	value, quoted := f.text[start:end], start > i
-	bare := strings.EqualFold(m.name, "password") || m.name == "insecure-password" // HAProxy's
-	directive := m.leads && endsLine(f.text, end+start-i) && !strings.Contains(m.name, "-")
-	switch {
-	case strings.HasSuffix(f.text[:m.start], "ENV "): // in a Dockerfile
-	case m.level == token:
-		if !alnums[byteAt(value, 0)] || !isGenerated(value) || isUUID(value) {
-			return 0
-		}
-	case strings.HasPrefix(value, "-"):
-		return 0
-	case quoted && (bare && f.text[start-1] == '\'' || directive):
-	case directive && !bare && !proseWords[strings.ToLower(value)] && !uppers[m.name[0]]:
-	case (bare || directive) && !isWord(value) && alnums[byteAt(value, 0)] && !isAmount(value) && !strings.Contains(value, "="):
-	default:
-		return 0
-	}
-	return f.addIf(m.level, start, end)
-}
-
-// isUUID tells the id of a token, as logs give it, from a token.
-func isUUID(s string) bool { return len(s) == 36 && strings.Count(s, "-") == 4 }
 
 // findIdentifiedBy reads SQL's IDENTIFIED [WITH plugin] BY 'x'.
 func (f *finder) findIdentifiedBy(at int) int {

@@ -12,7 +12,8 @@ type level uint8
 
 const (
 	innocent    level = iota
-	suspect           // "key", "TOKEN_GITHUB": only what looks generated goes
+	login             // "users", "userinfo": only the second half of "user:password" goes
+	suspect           // "key", "TOKEN_GITHUB": also what looks like a password or a token
 	nameOrValue       // "secret", "auth": all but what reads as a name
 	token             // "token", "apiKey": all but settings and references
 	password          // numbers and sentences too
@@ -22,32 +23,38 @@ const maxNameLen = 128
 
 var (
 	passwordWords = setOf("pass passcode pw pwd psk masterauth requirepass bindpw rootpw storepass keypass " +
-		"keystorepass truststorepass dbpass sshpass htpasswd pgpass")
+		"keystorepass truststorepass dbpass sshpass htpasswd pgpass userpass userpwd authpass privpass adminpass rootpass " +
+		"bindpass mypass smtppass mailpass ldappass srcstorepass deststorepass destkeypass passin passout " +
+		"adminpw dbpw dbpwd authpw bindpwd adminpwd userpw")
+	// loginWords name lists of users, which may give each one's password.
+	loginWords = setOf("users userlist userinfo login logins accounts admins")
+	// fileTypes end the names of files that are more than one value.
+	fileTypes = setOf("yaml yml conf cfg ini toml xml properties sh py js lua sql tpl html crt pub")
 	// descriptiveWords, after a credential's name, make it the name of a fact
 	// about the credential: TOKEN_TTL, passwordFile, secretNamespace.
 	descriptiveWords = setOf("name names namespace ns ref refs reference references id ids uid arn kind type " +
 		"file files filename path paths dir directory location mount volume url uri endpoint host server port address " +
 		"ttl timeout expiry expires expiration duration lifetime age interval period seconds time timestamp at date " +
-		"length size count limit policy mode method format algorithm encryption scheme cipher complexity min max provider store source backend class strategy " +
+		"length size count limit policy mode method format algorithm encryption scheme cipher complexity min max provider store source backend maps class strategy " +
 		"enabled disabled required stdin prompt env var variable field label selector annotation prefix suffix " +
 		"issuer audience audiences scope scopes version revision generation checksum sha sha256 md5 fingerprint " +
-		"user username description title message reason error status state template pattern regex " +
-		"yaml yml conf cfg ini toml xml properties sh py js lua sql tpl html crt pub")
+		"user username description title message reason error status state template pattern regex")
 	// neutralWords, after a credential's name, leave it one: PASSWORD_PLAIN.
 	neutralWords = setOf("value val data string str text txt plain plaintext raw content contents base base64 b64 " +
 		"hex json pem encoded hash hashed old new current previous confirm confirmation prod production dev test staging")
 	// credentialKeys make "key" a credential, and plainKeys make it none.
 	credentialKeys = setOf("api access secret private priv encryption encrypt decryption signing master license " +
 		"licence account shared preshared client app application auth session hmac jwt admin root unseal recovery " +
-		"subscription integration ssh tls ssl gossip cookie security storage write deploy crypto aes")
+		"subscription integration ssh tls ssl gossip cookie security storage write deploy crypto aes " +
+		"encrypt enc cipher service ingest ingestion webhook agent enrollment registration activation rest bearer")
 	plainKeys = setOf("public pub label topology annotation taint toleration selector partition sort cache " +
-		"foreign idempotency map configmap object lock leader election kms host")
+		"foreign idempotency map configmap object lock leader election kms host gpg pgp recv")
 	// valueSecrets make "secret" a credential, and namedSecrets the name of a Secret.
 	valueSecrets = setOf("client jwt app api shared session cookie signing hmac consumer key access http " +
 		"encryption csrf master application hash")
 	namedSecrets = setOf("existing pull tls ssl cert certs certificate ca credential credentials creds kubeconfig config env")
 	// plainTokens are tokens that give access to nothing.
-	plainTokens = setOf("page continue continuation next sync resume idempotency max min num total input output " +
+	plainTokens = setOf("initial page continue continuation next sync resume idempotency max min num total input output " +
 		"prompt completion cancellation unexpected")
 )
 
@@ -75,7 +82,20 @@ func levelOf(name string) level {
 	}
 	for i, word := range slices.Backward(words) {
 		if level := wordLevel(words[:i], word, ambiguous); level != innocent {
-			return qualify(level, ambiguous, words[:i+1], words[i+1:])
+			return max(qualify(level, ambiguous, words[:i+1], words[i+1:]), loginLevel(words))
+		}
+	}
+	return loginLevel(words)
+}
+
+// loginLevel recognises "SFTP_USERS", "userlist.txt" and "basic.auth.user.info".
+func loginLevel(words []string) level {
+	for i, word := range slices.Backward(words) {
+		if loginWords[word] || i > 0 && words[i-1] == "user" && (word == "info" || word == "list") {
+			return login
+		}
+		if !neutralWords[word] && !fileTypes[word] {
+			break
 		}
 	}
 	return innocent
@@ -115,7 +135,9 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 	case word == "authorization", word == "bearer", word == "pat" && previous != "" && capitals,
 		word == "community" && previous == "snmp", word == "team" && previous == "honeycomb":
 		return token
-	case word == "encrypt": // Consul's and Nomad's gossip key
+	case word == "pin" && previous != "":
+		return ambiguous
+	case word == "encrypt", word == "community": // Consul's gossip key; SNMP's, or BGP's
 		return suspect
 	}
 	return innocent
@@ -152,7 +174,7 @@ func qualify(level, ambiguous level, head, tail []string) level {
 		switch {
 		case word == "secret" && next == "id": // Vault's is a credential
 			level = suspect
-		case descriptiveWords[next], next == "hash" && level < password:
+		case descriptiveWords[next], fileTypes[next], next == "hash" && level < password:
 			return innocent
 		case neutralWords[next], digits.all(next):
 		case level == password && !passwordWords[word]:
@@ -166,11 +188,28 @@ func qualify(level, ambiguous level, head, tail []string) level {
 	return level
 }
 
+// holdsMany reports whether each key below a name has a credential of its own.
+func holdsMany(name string) bool {
+	name = strings.ToLower(name)
+	return hasAnySuffix(name, "passwords", "tokens", "secrets", "keys")
+}
+
+// below gives the level of a key that says nothing, under a name of this level.
+func (l level) below(plural bool, key string) level {
+	switch {
+	case l == innocent || isDescriptive(key) || !plural && describes(key):
+		return innocent
+	case plural && l > suspect:
+		return l
+	}
+	return suspect
+}
+
 // isDescriptive reports whether a field below a credential's name tells about
 // the credential rather than holds it.
 func isDescriptive(key string) bool {
 	words := splitWords(make([]string, 0, 8), window(key, 0, maxNameLen))
-	return len(words) == 0 || descriptiveWords[words[len(words)-1]]
+	return len(words) == 0 || descriptiveWords[words[len(words)-1]] || fileTypes[words[len(words)-1]]
 }
 
 // splitWords appends the words of a name in lower case: "db", "api" and "key"

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // A walker visits the values of one JSON text and collects the edits to it.
@@ -25,7 +27,7 @@ func (s *scrubber) json(text string, in scope) string {
 	defer walkers.Put(w)
 	w.scrubber, w.edits = s, w.edits[:0]
 	if !w.parse(text) {
-		return s.text(text)
+		return s.text(text, in.setting)
 	}
 	w.visit(0, in)
 	return s.apply(text, w.edits)
@@ -53,7 +55,7 @@ func (w *walker) visit(i int, in scope) {
 func (w *walker) unlessHarmless(i int, in scope, visit func(*walker, int, scope)) {
 	const smallest = 64
 	raw := w.raw(i)
-	if len(raw) < smallest || in.position != elsewhere || len(in.paths)+len(w.copies)+w.layers > 0 {
+	if len(raw) < smallest || in.position != elsewhere || len(in.paths)+w.layers > 0 {
 		visit(w, i, in)
 		return
 	}
@@ -77,11 +79,13 @@ func (w *walker) visitObject(i int, in scope) {
 	if in.position == atRoot || facts.kind != "" && (facts.objectName != "" || in.position == atEmbeddedRoot) {
 		in.paths = appendPathsFor(slices.Clip(in.paths), builtinPaths, facts.apiVersion, facts.kind)
 		in.paths = appendPathsFor(in.paths, w.user.paths, facts.apiVersion, facts.kind)
+		if w.user.postponed && facts.kind != "" {
+			w.kinds = append(w.kinds, schema.FromAPIVersionAndKind(strings.Clone(facts.apiVersion), strings.Clone(facts.kind)))
+		}
+		// A copy of an object is judged as the object is.
+		in.configuration = in.configuration && !(in.position == atEmbeddedRoot && facts.objectName != "")
 	}
-	outerPlace, outerCopies := w.place, w.copies
-	if facts.isSecret {
-		w.copies = w.secretValues(i)
-	}
+	outerPlace := w.place
 	for child := range w.children(i) {
 		if w.isBlank(child) {
 			continue
@@ -95,27 +99,17 @@ func (w *walker) visitObject(i int, in scope) {
 		}
 		w.visit(child, w.fieldScope(key, in, &facts))
 	}
-	w.place, w.copies = outerPlace, outerCopies
+	w.place = outerPlace
 }
 
-// visitList treats every list of strings as a possible command line, in which
-// a flag names the item after it.
 func (w *walker) visitList(i int, in scope) {
 	in.position = elsewhere
-	line := commandLine{program: in.program}
+	if in.order == noOrder && !in.identifiers && w.nodes[i].next > i+1 && w.raw(i + 1)[0] == '"' {
+		w.visitArguments(i, in)
+		return
+	}
 	for child := range w.children(i) {
-		item, arg := in, w.str(child)
-		if in.order == noOrder && !in.identifiers {
-			level, offset := line.next(arg, w.user)
-			if offset > 0 && level.removes(arg[offset:]) {
-				w.replace(child, quote(arg[:offset]+w.remove(arg[offset:])))
-				continue
-			}
-			if offset == 0 {
-				item.level = max(item.level, level)
-			}
-		}
-		w.visit(child, item)
+		w.visit(child, in)
 	}
 }
 
@@ -138,16 +132,25 @@ func (s *scrubber) stringValue(value string, in scope) string {
 	case in.encoded:
 		return s.bytesValue(value, in)
 	case in.order == removeAll:
+		if in.namedByToken {
+			s.learn(value, true)
+		}
 		return s.removeValue(value, in)
 	case (in.identifier || in.identifiers) && isIdentifier(value):
 		s.count(value)
 		return s.apply(value, s.findPatterns(value, nil))
-	case in.level != innocent:
-		if n := in.level.schemeLen(value); in.level.removes(value[n:]) {
-			return value[:n] + s.remove(value[n:])
-		}
+	}
+	if offset, ok := in.level.secretIn(value); ok {
+		return s.removeFrom(value, offset, len(value), in.level)
 	}
 	return s.document(value, in)
+}
+
+// removeFrom removes the part of a value that its name gives away.
+func (s *scrubber) removeFrom(value string, start, end int, level level) string {
+	secret := value[start:end]
+	s.learn(secret, level == password && !spaces.some(secret))
+	return value[:start] + s.remove(secret) + value[end:]
 }
 
 // document redacts a string that may hold a whole file: by structure if that
@@ -156,13 +159,17 @@ func (s *scrubber) document(text string, in scope) string {
 	if s.layers < maxLayers && isJSONDocument(text) {
 		s.layers++
 		defer func() { s.layers-- }()
-		return s.json(text, scope{in.paths, traits{position: atEmbeddedRoot, ofSecret: in.appliedSecret}})
+		root := traits{position: atEmbeddedRoot, ofSecret: in.appliedSecret, command: in.command, setting: in.setting}
+		root.level = min(in.level, suspect)
+		return s.json(text, scope{in.paths, root})
 	}
 	if in.appliedSecret && hasAnyPrefix(text, "{", gzipInBase64, jsonInBase64) {
 		return s.remove(text) // a damaged or encoded copy of the Secret
 	}
-	if in.annotation {
-		text = s.removeCopies(text)
+	if in.level != innocent {
+		f := finder{scrubber: s, setting: in.setting, text: text}
+		f.findLoginLines(in.level, in.file, 0, len(text))
+		text, in.hinted = s.apply(text, f.edits), true
 	}
-	return s.text(text)
+	return s.text(text, in.setting)
 }

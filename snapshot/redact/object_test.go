@@ -55,7 +55,6 @@ func TestSecrets(t *testing.T) {
 			secretWith("openshift.io/token-secret.value", "«plain»"),
 			secretWith("example.com/copy", "«"+encodeBase64(gzipped(t, `{"data":{"a":"eA=="}}`))+"»"),
 			secretWith("kubernetes.io/service-account.name", "default"),
-			`{"kind":"Secret","data":{"password":"‹«Tr0ub4dor»›","user":"‹«postgres»›"},"metadata":{"annotations":{"a":"was «Tr0ub4dor»","b":"postgres"}}}`,
 		},
 		"embedded": {
 			`{"kind":"Template","objects":[{"kind":"Secret","data":{"a":"‹«x»›"}},{"kind":"ConfigMap","data":{"a":"x"}}]}`,

@@ -3,6 +3,8 @@ package redact
 import (
 	"errors"
 	"strings"
+
+	"cmt/snapshot"
 )
 
 // An order is what a path asks for. Where two name one field, the greater wins.
@@ -77,7 +79,8 @@ var builtinPaths = []pathRule{
 func appendPathsFor(paths, all []pathRule, apiVersion, kind string) []pathRule {
 	for _, p := range all {
 		name, group, qualified := strings.Cut(p.kind, ".")
-		if p.kind == "" || strings.EqualFold(name, kind) && (!qualified || strings.HasPrefix(apiVersion, group+"/")) {
+		if p.kind == "" || strings.EqualFold(name, kind) &&
+			(!qualified || snapshot.Ref{APIVersion: apiVersion, Kind: kind}.GroupKind().Group == group) {
 			paths = append(paths, p)
 		}
 	}

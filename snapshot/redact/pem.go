@@ -16,7 +16,7 @@ const (
 )
 
 var (
-	labelChars   = charsOf(upperChars + digitChars + " ")
+	labelChars   = charsOf(alnumChars + " ")
 	paddedBase64 = charsOf(alnumChars + "+/=")
 	pemBodyChars = charsOf(alnumChars + "+/= \t\r\n")
 )
@@ -24,8 +24,13 @@ var (
 // findPrivateKeys removes PEM blocks, armor and all. A log may have been cut
 // within one, and so lack either of its ends.
 func (f *finder) findPrivateKeys() {
+	f.findArmored("PRIVATE KEY")
+	f.findArmored("OpenVPN Static key")
+}
+
+func (f *finder) findArmored(label string) {
 	done := 0
-	for i := range occurrences(f.text, "PRIVATE KEY") {
+	for i := range occurrences(f.text, label) {
 		start, end, begins := armorAround(f.text, i)
 		switch {
 		case i < done || start == end:

@@ -1,19 +1,21 @@
 // Package redact removes credentials from a snapshot on its way in.
 //
 // A value goes because of where it lies (a Secret's data), what it is called
-// (DB_PASSWORD) or what it looks like (a private key). In its place comes a
-// marker that holds a keyed digest, so that a changed value shows as changed
-// while a guess at it can't be tested. All else stays byte for byte.
+// (DB_PASSWORD), what it looks like (a private key), or because it is a copy of
+// one of those. In its place comes a marker that holds a keyed digest, so that a
+// changed value shows as changed while a guess at it can't be tested. All else
+// stays byte for byte.
 //
 // [Hidden], [Visible] and [Incomparable] tell analyzers what can still be
 // concluded from such a value. [Anonymize] is a further step, on the way out,
 // for addresses and host names.
 //
 // A new rule goes in names.go for a name, shapes.go for a token's prefix,
-// command.go for a program's flag, or path.go for a field of one kind.
+// usages.txt for a program's arguments, or path.go for a field of one kind.
 package redact
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -30,7 +32,10 @@ type Redactor struct {
 	key    func() Key
 	config Config
 	user   *userRules
-	seed   maphash.Seed
+	// copies is set for the second look at a snapshot.
+	copies *copies
+	// seed stands for these rules in the walkers' memory of what was harmless.
+	seed maphash.Seed
 }
 
 // New returns a Redactor. It calls key at most once, when there is first
@@ -40,49 +45,114 @@ func New(key func() Key, config Config) (*Redactor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("redaction rules: %w", err)
 	}
-	return &Redactor{key: sync.OnceValue(key), config: config, user: user, seed: maphash.MakeSeed()}, nil
+	return (&Redactor{key: sync.OnceValue(key), config: config}).with(user, nil), nil
+}
+
+func (r *Redactor) with(user *userRules, copies *copies) *Redactor {
+	return &Redactor{key: r.key, config: r.config, user: user, copies: copies, seed: maphash.MakeSeed()}
 }
 
 // Fingerprint changes whenever the key or the config does, and reveals neither.
 func (r *Redactor) Fingerprint() string {
-	return hex.EncodeToString(r.key().digest("fingerprint", fmt.Sprintf("%q", r.config))[:16])
+	return hex.EncodeToString(r.key().digest("fingerprint", fmt.Sprintf("%q %q", r.config.Remove, r.config.Keep))[:16])
 }
 
 // Source returns src with its objects, its logs and its manifest's free text
-// redacted, and with the manifest's Redaction set. What has been redacted
-// before, under any key, passes through unchanged.
+// redacted, and with the manifest's Redaction set. Markers made under any key
+// stay. Nothing is passed on until src has ended, since what comes last may
+// show that something earlier is a credential.
 func (r *Redactor) Source(src snapshot.Source) snapshot.Source {
 	return func(ctx context.Context, next snapshot.Writer) (*snapshot.Manifest, error) {
-		w := &writer{redactor: r, next: next, tally: newTally()}
+		w := &writer{redactor: r.with(r.user, nil), backlog: newBacklog(), inventory: newInventory(), tally: newTally()}
+		defer w.backlog.overflow.close()
 		manifest, err := src(ctx, w)
-		if manifest != nil {
-			manifest = w.manifest(*manifest)
+		if err != nil {
+			return nil, err
 		}
-		return manifest, err
+		if w.redactor, err = r.informed(w.inventory, manifest.Redaction); err != nil {
+			return nil, err
+		}
+		if err := w.backlog.drain(ctx, w.finish, next); err != nil {
+			return nil, err
+		}
+		return w.manifest(*manifest), nil
 	}
 }
 
-// A writer redacts one snapshot.
+// informed returns the Redactor for the second look at a snapshot.
+func (r *Redactor) informed(s *inventory, earlier *snapshot.Redaction) (*Redactor, error) {
+	user := r.user
+	if user.postponed {
+		var err error
+		if user, err = user.resolve(s.types()); err != nil {
+			return nil, fmt.Errorf("redaction rules in %s: %w", cmp.Or(r.config.file, "use"), err)
+		}
+	}
+	if earlier == nil || earlier.CopiesRemoved {
+		clear(s.hidden)
+	}
+	return r.with(user, newCopies(s.values, s.hidden, s.names)), nil
+}
+
+// A writer redacts one snapshot. It applies the rules to each object and log as
+// it arrives, and again to those that turn out to need it.
 type writer struct {
-	redactor *Redactor
-	next     snapshot.Writer
-	tally    *tally
+	redactor  *Redactor
+	backlog   *backlog
+	inventory *inventory
+	tally     *tally
 }
 
 func (w *writer) WriteObject(o snapshot.Object) error {
 	result := w.redactor.object(o)
-	w.tally.addObject(o.Ref, result)
-	o.JSON = result.data
-	return w.next.WriteObject(o)
+	w.inventory.add(result.notes)
+	if !isNamedByToken(o.Ref) {
+		w.inventory.addName(o.Ref)
+	}
+	if !w.redactor.user.postponed {
+		o = w.accept(o, result)
+	} else if o.GroupKind() == snapshot.CRDKind {
+		w.inventory.addCRD(o)
+	}
+	return w.backlog.WriteObject(o)
+}
+
+func (w *writer) accept(o snapshot.Object, r result) snapshot.Object {
+	o.JSON = r.data
+	if isNamedByToken(o.Ref) {
+		o.Name = o.Get("metadata.name").String()
+	}
+	w.tally.addObject(o.Ref, r)
+	return o
 }
 
 func (w *writer) WriteFile(f snapshot.File) error {
 	if !describesAPI(f) {
 		result := w.redactor.text(f.Data, inLogs)
+		w.inventory.add(result.notes)
 		w.tally.addText(f.Name, result)
 		f.Data = result.data
+	} else if f.Name == snapshot.DiscoveryFile && w.redactor.user.postponed {
+		w.inventory.addDiscovery(f.Data)
 	}
-	return w.next.WriteFile(f)
+	return w.backlog.WriteFile(f)
+}
+
+// finish is the second look.
+func (w *writer) finish(c *contents) {
+	r := w.redactor
+	for i, o := range c.Objects {
+		if r.user.postponed || r.copies.mayBeIn(o.JSON) {
+			c.Objects[i] = w.accept(o, r.object(o))
+		}
+	}
+	for i, f := range c.Files {
+		if !describesAPI(f) && r.copies.mayBeIn(f.Data) {
+			result := r.text(f.Data, inLogs)
+			w.tally.addText(f.Name, result)
+			c.Files[i].Data = result.data
+		}
+	}
 }
 
 // describesAPI tells discovery and schemas from logs.
@@ -107,7 +177,7 @@ func (w *writer) manifest(m snapshot.Manifest) *snapshot.Manifest {
 		changed = changed || result.changed
 	}
 
-	redaction := &snapshot.Redaction{Removed: removed.byName()}
+	redaction := &snapshot.Redaction{Removed: removed.byName(), CopiesRemoved: true}
 	if changed {
 		redaction.KeyID = w.redactor.key().id()
 	} else if m.Redaction != nil {

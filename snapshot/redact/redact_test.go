@@ -46,7 +46,7 @@ func planted(t *testing.T) *memory {
 func TestSource(t *testing.T) {
 	in := planted(t)
 	out := in.through(t, newRedactor(t, testKey, Config{}))
-	checkEqual(t, "redaction", out.manifest.Redaction, &snapshot.Redaction{KeyID: testKey.id(), Removed: map[string]int{
+	checkEqual(t, "redaction", out.manifest.Redaction, &snapshot.Redaction{KeyID: testKey.id(), CopiesRemoved: true, Removed: map[string]int{
 		"Secret values": 2, "Helm releases": 1, "annotations": 1, "arguments": 1, "env values": 1, "ConfigMaps": 1,
 		"events": 1, "other fields": 1, "logs": 1, "manifest": 3,
 	}})
@@ -81,7 +81,7 @@ func TestCleanObjectIsNotCopied(t *testing.T) {
 	if &out.objects[0].JSON[0] != &in.objects[0].JSON[0] {
 		t.Error("the object was copied")
 	}
-	checkEqual(t, "redaction", out.manifest.Redaction, &snapshot.Redaction{Removed: map[string]int{}})
+	checkEqual(t, "redaction", out.manifest.Redaction, &snapshot.Redaction{Removed: map[string]int{}, CopiesRemoved: true})
 }
 
 func TestOnlyTheCopyThatIsKeptCounts(t *testing.T) {

@@ -1,5 +1,10 @@
 package redact
 
+import (
+	"cmp"
+	"strings"
+)
+
 // A scope is what the way down to a value says about it.
 type scope struct {
 	// paths are the rules that name fields further down.
@@ -20,16 +25,21 @@ type traits struct {
 	encoded bool
 	// secretData is set for the values of a Secret.
 	secretData bool
-	// annotation is set for an annotation's value.
-	annotation bool
+	// namedByToken is set on the way to a name that is a credential.
+	namedByToken bool
 	// ofSecret is set at a Secret that may not give its kind.
 	ofSecret bool
 	// appliedSecret is set for a string that may be a copy of a Secret.
 	appliedSecret bool
 	// plural is set in a map that holds one credential for each of its keys.
 	plural bool
-	// program is the command that a list of arguments is for.
-	program *program
+	// arguments is set for a container's or a probe's command and args.
+	arguments bool
+	// command is the JSON of the command that a list of arguments is for.
+	command string
+	// file is the key of a ConfigMap's value, if that may be a list of users.
+	file string
+	setting
 }
 
 // A position is a part of an object that has rules of its own.
@@ -49,17 +59,28 @@ const (
 // fieldScope gives the scope of one field of an object.
 func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 	out := scope{traits: traits{order: in.order, identifiers: in.identifiers, secretData: in.secretData}}
+	out.configuration = in.configuration
 	switch in.position {
 	case inDataMap:
 		out.encoded, out.level = in.encoded, w.user.levelOf(key)
+		out.hinted, out.described = hintsAtLogin(key), describes(key)
+		if out.level != innocent {
+			out.file = key
+		}
 	case inAnnotationMap:
 		w.annotationScope(key, in, &out)
 	default:
 		out.addRole(key, in, parent)
 		if !out.identifiers {
 			out.level = w.fieldLevel(key, in, parent)
-			out.plural = out.level != innocent && hasAnySuffix(key, "swords", "okens", "ecrets", "Keys", "_keys")
+			out.plural = out.level != innocent && holdsMany(key)
 		}
+		if out.configuration {
+			out.addNames(key, in, parent)
+		}
+	}
+	if w.user.keeps(key) || isValueKey(key) && w.user.keeps(parent.name) {
+		out.hinted, out.described = false, true
 	}
 	if in.secretData && w.user.keeps(key) {
 		out.order = keepAll
@@ -76,7 +97,21 @@ func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 	if isIdentity(key, in.position) {
 		out.order = keepAll
 	}
+	if out.namedByToken = in.namedByToken && (key == "metadata" || key == "name"); out.namedByToken && in.position == inMetadata {
+		out.order = removeAll
+	}
 	return out
+}
+
+// addNames adds what a field's name, or that of its sibling, says of a value in configuration.
+func (s *scope) addNames(key string, in scope, parent *facts) {
+	name := key
+	if isValueKey(key) || key == "source" && in.position == inFileContents || key == "contents" {
+		name = cmp.Or(parent.name, parent.key)
+		s.hinted, s.described = in.hinted, in.described
+	}
+	s.hinted = s.hinted || hintsAtLogin(name)
+	s.described = s.described && name == "" || describes(name) || key == "key" && (parent.selectsKey || parent.name != "")
 }
 
 // isIdentity reports whether a field is one by which the snapshot knows its
@@ -95,11 +130,20 @@ func isIdentity(key string, at position) bool {
 func (s *scope) addRole(key string, in scope, parent *facts) {
 	switch key {
 	case "metadata":
+		s.configuration = false
 		if s.appliedSecret = parent.isSecret; in.position == atRoot {
 			s.position = inMetadata
 		}
 	case "annotations":
 		s.position, s.appliedSecret = inAnnotationMap, in.appliedSecret
+	case "spec":
+		s.configuration = s.configuration || isCustom(parent.apiVersion)
+	case "status":
+		s.configuration = s.configuration && parent.kind == ""
+	case "command":
+		s.arguments, s.configuration = true, true
+	case "env", "httpHeaders", "parameters", "mountOptions":
+		s.configuration = true
 	case "items":
 		s.ofSecret = parent.kind == "SecretList"
 	case "data":
@@ -107,18 +151,18 @@ func (s *scope) addRole(key string, in scope, parent *facts) {
 			s.holdSecretData()
 			s.encoded = true
 		} else if parent.kind == "ConfigMap" {
-			s.position = inDataMap
+			s.position, s.configuration = inDataMap, true
 		}
 	case "stringData", "secureJsonData":
 		s.holdSecretData()
 	case "binaryData":
-		s.position, s.encoded = inDataMap, true
+		s.position, s.encoded, s.configuration = inDataMap, true, true
 	case "caBundle":
 		s.encoded = true
 	case "contents":
 		s.position = inFileContents
 	case "args":
-		s.program = parent.program
+		s.command, s.arguments, s.configuration = parent.command, true, true
 	case "name", "generateName", "namespace", "uid", "image", "imageID", "containerID", "names", "resourceNames":
 		s.identifier = true
 	case "labels", "matchLabels", "matchExpressions", "selector", "nodeSelector", "tolerations", "taints",
@@ -131,6 +175,12 @@ func (s *scope) addRole(key string, in scope, parent *facts) {
 	}
 }
 
+// isCustom reports whether a type is none of Kubernetes' own.
+func isCustom(apiVersion string) bool {
+	group, _, _ := strings.Cut(apiVersion, "/")
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
+}
+
 func (s *scope) holdSecretData() {
 	s.position, s.secretData = inDataMap, true
 	if s.order == noOrder {
@@ -139,8 +189,12 @@ func (s *scope) holdSecretData() {
 }
 
 func (w *walker) annotationScope(key string, in scope, out *scope) {
-	out.annotation, out.appliedSecret = true, in.appliedSecret
-	out.level = w.user.levelOf(key)
+	out.appliedSecret, out.level = in.appliedSecret, w.user.levelOf(key)
+	// Controllers keep hashes and ids in annotations of any name.
+	out.setting = setting{configuration: true, described: out.level == innocent}
+	if strings.HasSuffix(key, ".io/node-args") {
+		out.command = `"k3s"`
+	}
 	switch key {
 	// Compressed or piecemeal copies of the object, of use only to their writers.
 	case "objectset.rio.cattle.io/applied", "banzaicloud.com/last-applied", "kapp.k14s.io/original-diff",
@@ -156,7 +210,8 @@ func (w *walker) annotationScope(key string, in scope, out *scope) {
 func isValueKey(key string) bool {
 	switch key {
 	case "value", "Value", "values", "default", "stringVal", "string", "plain", "plaintext", "literal",
-		"inline", "content", "contents":
+		"inline", "content", "contents", "val", "exact", "inline_string", "inlineString", "defaultValue",
+		"stringValue", "ParameterValue", "headerValue", "header_value":
 		return true
 	}
 	return false
@@ -169,13 +224,10 @@ func (w *walker) fieldLevel(key string, in scope, parent *facts) level {
 	level := w.user.levelOf(key)
 	switch {
 	case level == innocent:
-		if in.level <= suspect && !in.plural || isDescriptive(key) || w.user.keeps(key) {
+		if w.user.keeps(key) {
 			return innocent
 		}
-		if in.plural {
-			return in.level
-		}
-		return suspect
+		return in.level.below(in.plural, key)
 	case key == "key" && parent.selectsKey:
 		return innocent
 	case parent.namesSecret && (key == "secretKey" || in.position == inReference):

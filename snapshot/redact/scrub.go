@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"cmt/snapshot"
 )
 
@@ -24,20 +26,26 @@ type scrubber struct {
 	markers counts
 	layers  int
 	// inflating is set within compressed data.
-	inflating bool
-	// copies are the values of the Secret at hand, to be sought in its annotations.
-	copies          []string
+	inflating       bool
 	resourceVersion string
+	notes
+}
+
+// notes are what one object or text adds to the inventory of its snapshot.
+type notes struct {
+	sightings []sighting
+	// kinds has those of the object and of what it embeds, if a rule names any.
+	kinds []schema.GroupVersionKind
 }
 
 func (r *Redactor) object(o snapshot.Object) result {
 	return r.settle(o.JSON, inFields, func(s *scrubber, text string) string {
-		return s.json(text, scope{traits: traits{position: atRoot}})
+		return s.json(text, scope{traits: traits{position: atRoot, namedByToken: isNamedByToken(o.Ref)}})
 	})
 }
 
 func (r *Redactor) text(data []byte, place place) result {
-	return r.settle(data, place, (*scrubber).text)
+	return r.settle(data, place, func(s *scrubber, text string) string { return s.text(text, setting{}) })
 }
 
 // settle repeats a pass until it changes nothing, which as a rule is the first
@@ -45,12 +53,11 @@ func (r *Redactor) text(data []byte, place place) result {
 // gives the same bytes and the same counts.
 func (r *Redactor) settle(data []byte, place place, pass func(*scrubber, string) string) result {
 	res := result{data: data}
-	// Nothing writes to data meanwhile, and most objects need no copy.
-	text := unsafe.String(unsafe.SliceData(data), len(data))
+	text := asString(data)
 	for range maxPasses {
-		s := scrubber{Redactor: r, place: place}
+		s := scrubber{Redactor: r, place: place, notes: res.notes}
 		clean := pass(&s, text)
-		res.markers, res.resourceVersion = s.markers, s.resourceVersion
+		res.markers, res.resourceVersion, res.notes = s.markers, s.resourceVersion, s.notes
 		if clean == text {
 			break
 		}
@@ -61,6 +68,9 @@ func (r *Redactor) settle(data []byte, place place, pass func(*scrubber, string)
 	}
 	return res
 }
+
+// asString spares a copy, since nothing writes to an object or a log.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // remove returns the marker for a value, unless nothing is left to remove.
 func (s *scrubber) remove(value string) string {

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"cmt/snapshot"
+)
 
 // bytesValue redacts a []byte field, and leaves it in base64.
 func (s *scrubber) bytesValue(value string, in scope) string {
@@ -8,7 +12,7 @@ func (s *scrubber) bytesValue(value string, in scope) string {
 	if !ok {
 		// A template, a manifest that was never applied, or another tool's mask.
 		if value != "" && isReference(value) {
-			return s.text(value)
+			return s.text(value, setting{})
 		}
 		in.encoded = false
 		clean := s.stringValue(value, in)
@@ -22,6 +26,7 @@ func (s *scrubber) bytesValue(value string, in scope) string {
 	case in.order == removeAll:
 		clean = s.removeValue(decoded, in)
 	case in.level.removes(decoded):
+		s.learn(decoded, in.level == password)
 		clean = s.remove(decoded)
 	default:
 		clean = s.decoded(decoded, in)
@@ -35,7 +40,11 @@ func (s *scrubber) bytesValue(value string, in scope) string {
 // removeValue removes a value whole, but for the certificates in a Secret's
 // PEM file: they are public, and their expiry is worth knowing.
 func (s *scrubber) removeValue(value string, in scope) string {
-	if !in.secretData || !isPEMFile(value) {
+	if !in.secretData {
+		return s.remove(value)
+	}
+	if !isPEMFile(value) {
+		s.learnSecret(value, in)
 		return s.remove(value)
 	}
 	s.count(value)
@@ -48,41 +57,29 @@ func (s *scrubber) removeValue(value string, in scope) string {
 	return s.apply(value, edits)
 }
 
-// secretValues returns those of a Secret's values that can be sought in its
-// annotations, in plain and in base64. One that is short or reads as a name,
-// such as "postgres", would be found where it is no copy.
-func (w *walker) secretValues(secret int) []string {
-	const shortest, most = 8, 128
-	var values []string
-	for data := range w.children(secret) {
-		key := w.nodes[data].key
-		if !isDataKey(key) {
-			continue
+// learnSecret notes a Secret's value, and the credentials within it. Secrets also
+// hold the names of hosts, users and databases, which are no secret elsewhere.
+func (s *scrubber) learnSecret(value string, in scope) {
+	const largest = 64 << 10
+	sure := in.level >= token
+	switch {
+	case isMarker(value):
+		if !in.described {
+			s.sightings = append(s.sightings, sighting{strings.Clone(value), sure})
 		}
-		for child := range w.children(data) {
-			value := w.str(child)
-			if decoded, ok := decodeBase64(value); ok && key == "data" {
-				value = decoded
-			}
-			trimmed := strings.TrimSpace(value)
-			named := levelOf(w.nodes[child].key) >= token
-			if len(trimmed) < shortest || isGone(value) || isPEMFile(value) || w.user.keeps(w.nodes[child].key) {
-				continue
-			}
-			if len(values) < most && (suspect.removes(trimmed) || named && nameOrValue.removes(trimmed)) {
-				values = append(values, trimmed, encodeBase64(value))
-			}
-		}
+		return
+	case !in.described:
+		s.learn(value, sure)
 	}
-	return values
+	if len(value) <= largest && strings.ContainsAny(value, ":= ") && s.layers < maxLayers && isText(value) {
+		inner := scrubber{Redactor: s.Redactor, layers: s.layers + 1, inflating: s.inflating, notes: s.notes}
+		inner.document(value, scope{traits: traits{setting: setting{configuration: true, described: in.described}}})
+		s.sightings = inner.sightings
+	}
 }
 
-func (s *scrubber) removeCopies(text string) string {
-	var edits []edit
-	for _, value := range s.copies {
-		for i := range occurrences(text, value) {
-			edits = append(edits, edit{start: i, end: i + len(value)})
-		}
-	}
-	return s.apply(text, edits)
+// isNamedByToken recognises OpenShift's tokens from before 4.6. Since then the
+// name is a hash of the token.
+func isNamedByToken(ref snapshot.Ref) bool {
+	return hasAnySuffix(ref.Kind, "OAuthAccessToken", "OAuthAuthorizeToken") && !strings.HasPrefix(ref.Name, "sha256~")
 }

@@ -138,6 +138,9 @@ func (f *finder) findBearer(at int) int {
 // findBasic removes the base64 of "user:password" after "Basic".
 func (f *finder) findBasic(at int) int {
 	start := at + len("basic ")
+	if f.text[start-1] == '%' {
+		start += len("20")
+	}
 	end := paddedEnd(f.text, base64Chars.skip(f.text, start))
 	if decoded, ok := decodeBase64(f.text[start:end]); ok && isUserAndPassword(decoded) {
 		return f.add(start, end)

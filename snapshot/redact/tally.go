@@ -65,6 +65,7 @@ type result struct {
 	// markers counts all that data holds, whichever run put them there.
 	markers         counts
 	resourceVersion string
+	notes           notes
 }
 
 // A tally counts the markers in a snapshot. Of an object or file that is

@@ -7,11 +7,17 @@ import (
 )
 
 // text redacts free text: a log, a config file, a message or an argument.
-func (s *scrubber) text(text string) string {
-	f := finder{scrubber: s, text: text, edits: s.findTriggers(text)}
+func (s *scrubber) text(text string, in setting) string {
+	f := finder{scrubber: s, setting: in, text: text, edits: s.findTriggers(text, in)}
+	if len(text) >= shortestCopy {
+		f.findCopies()
+		f.findLogins()
+		if in.configuration {
+			f.findNameless()
+		}
+	}
 	if len(text) >= shortestEncoded {
 		s.count(text)
-		f.findLogins()
 		f.findPrivateKeys()
 		f.findSecretManifests()
 		f.findBase64()
@@ -22,26 +28,33 @@ func (s *scrubber) text(text string) string {
 // A finder collects the edits to one text.
 type finder struct {
 	*scrubber
+	setting
 	text  string
 	edits []edit
-	// commandEnd is the end of the last shell command that was read.
-	commandEnd int
 }
+
+// scope is that of a text which lies encoded within this one.
+func (f *finder) scope() scope { return scope{traits: traits{setting: f.setting}} }
 
 // add removes a part of the text, unless nothing is left of it, and returns its end.
 func (f *finder) add(start, end int) int {
 	if !isGone(f.text[start:end]) {
 		f.edits = append(f.edits, edit{start: start, end: end})
+		f.learn(f.text[start:end], false)
 	}
 	return end
 }
 
 // addIf is add for a value whose name has a level. It returns zero if the value stays.
 func (f *finder) addIf(level level, start, end int) int {
-	if !level.removes(f.text[start:end]) {
+	offset, removes := level.secretIn(f.text[start:end])
+	if !removes {
 		return 0
 	}
-	return f.add(start, end)
+	f.edits = append(f.edits, edit{start: start + offset, end: end})
+	value := f.text[start+offset : end]
+	f.learn(value, level == password && !spaces.some(value) && (f.configuration || !isWord(value)))
+	return end
 }
 
 // A trigger is a piece of text, in any case, near which a credential may lie.
@@ -58,7 +71,7 @@ type trigger struct {
 const triggerHashBits = 14
 
 var (
-	triggerBucket [1 << triggerHashBits]uint8 // an index into triggers, or zero
+	triggerBucket [1 << triggerHashBits]uint16 // an index into triggers, or zero
 	triggers      = [][]trigger{nil}
 )
 
@@ -71,18 +84,19 @@ func init() {
 	add := func(t trigger) {
 		hash := hashTrigram(uint32(t.text[0])<<16 | uint32(t.text[1])<<8 | uint32(t.text[2]))
 		if triggerBucket[hash] == 0 {
-			triggerBucket[hash] = uint8(len(triggers))
+			triggerBucket[hash] = uint16(len(triggers))
 			triggers = append(triggers, nil)
 		}
 		triggers[triggerBucket[hash]] = append(triggers[triggerBucket[hash]], t)
 	}
 	add(trigger{text: "bearer ", find: (*finder).findBearer})
 	for stem := range strings.FieldsSeq("pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer " +
-		"_pat snmp honeycomb encrypt") {
+		"_pat snmp honeycomb encrypt community users userinfo userlist login accounts admins _pin .pin") {
 		add(trigger{text: stem, find: (*finder).findNamed, inNames: true})
 	}
 	add(trigger{text: "basic ", find: (*finder).findBasic})
-	add(trigger{text: "stats auth ", find: (*finder).findStatsLogin})
+	add(trigger{text: "basic%20", find: (*finder).findBasic})
+	add(trigger{text: "LoginModule", find: (*finder).findJAASUsers})
 	add(trigger{text: "chpasswd:", find: (*finder).findPasswordList})
 	add(trigger{text: "echo ", find: (*finder).findPipedPassword})
 	add(trigger{text: "identified ", find: (*finder).findIdentifiedBy})
@@ -95,8 +109,8 @@ func init() {
 	for _, shape := range shapes {
 		add(trigger{text: shape.prefix, find: shape.find})
 	}
-	for _, name := range slices.Sorted(maps.Keys(programs)) {
-		add(trigger{text: name + " ", find: (*finder).findCommand})
+	for _, program := range slices.Sorted(maps.Keys(usages)) {
+		add(trigger{text: (program + " ")[:max(len(program), len("mc "))], find: (*finder).findCommand})
 	}
 }
 
@@ -116,12 +130,12 @@ func nextCandidate(text string, i int) (int, []trigger) {
 	return len(text), nil
 }
 
-func (s *scrubber) findTriggers(text string) []edit {
+func (s *scrubber) findTriggers(text string, in setting) []edit {
 	i, candidates := nextCandidate(text, 0)
 	if candidates == nil {
 		return nil // the usual case, before anything is allocated
 	}
-	f := &finder{scrubber: s, text: text}
+	f := &finder{scrubber: s, setting: in, text: text}
 	for candidates != nil {
 		next := i + 1
 		for _, t := range candidates {

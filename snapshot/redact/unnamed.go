@@ -1,17 +1,86 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // What follows finds passwords that only their surroundings give away.
 
-// findStatsLogin reads HAProxy's "stats auth user:password".
-func (f *finder) findStatsLogin(at int) int {
-	start, end := readWord(f.text, blanks.skip(f.text, at+len("stats auth")))
-	if colon := strings.IndexByte(window(f.text[:end], start, maxNameLen), ':'); colon > 0 {
-		return f.addIf(password, start+colon+1, end)
+// findJAASUsers reads the user_alice="password" of a JAAS login module.
+func (f *finder) findJAASUsers(at int) int {
+	i := at + len("LoginModule")
+	for i = spaces.skip(f.text, i); i < len(f.text) && f.text[i] != ';'; i = jaasGlue.skip(f.text, i) {
+		option := f.text[i:userChars.skip(f.text, i)]
+		if option == "" {
+			break
+		}
+		i += len(option)
+		if sign := blanks.skip(f.text, i); byteAt(f.text, sign) == '=' {
+			value := blanks.skip(f.text, sign+1)
+			start, end := readWord(f.text, value)
+			if i = end + start - value; strings.HasPrefix(option, "user_") {
+				f.addIf(password, start, end)
+			}
+		} else if i-at > maxNameLen {
+			break
+		}
 	}
 	return 0
 }
+
+var jaasGlue = charsOf(" \t\r\n\\")
+
+// findLoginLines reads a list of users with their passwords, one on each line of
+// text[start:end], which has this name and level.
+func (f *finder) findLoginLines(level level, name string, start, end int) {
+	if level != login && level != nameOrValue {
+		return
+	}
+	// Elsewhere "a=b" is as likely to be a setting.
+	assigns := level == login && hasAnySuffix(name, ".properties", "]")
+	for line := range strings.Lines(f.text[start:end]) {
+		i := start + blanks.skip(line, 0)
+		f.findLoginLine(i, start+spaces.skipBack(line, len(line)), assigns)
+		start += len(line)
+	}
+}
+
+func (f *finder) findLoginLine(i, end int, assigns bool) {
+	if i >= end {
+		return
+	}
+	if _, userEnd, ok := readQuoted(f.text, i); ok { // PgBouncer's "user" "password"
+		if start, stop, ok := readQuoted(f.text, blanks.skip(f.text, userEnd+1)); ok {
+			f.addIf(password, start, stop)
+		}
+		return
+	}
+	user := f.text[i:userChars.skip(f.text, i)]
+	if sign := blanks.skip(f.text, i+len(user)); assigns && user != "" && byteAt(f.text, sign) == '=' && !isDescriptive(user) {
+		start := min(end, blanks.skip(f.text, sign+1))
+		roles := roleList.FindString(f.text[start:end])
+		f.addIf(password, start, end-len(roles))
+		return
+	}
+	f.addIf(login, i, end)
+}
+
+// roleList follows the password in the lists of Shiro, Karaf and Jetty.
+var roleList = regexp.MustCompile(`(?:, ?[a-zA-Z_:\-]{3,})+$`)
+
+// sectionValues reads INI's [users] and [admins].
+func (f *finder) sectionValues(m mention) int {
+	if !endsLine(f.text, m.end+len("]")) || !holdsUsers[m.name] {
+		return 0
+	}
+	start := newlines.find(f.text, m.end)
+	body, _, _ := strings.Cut(f.text[start:], "[")
+	f.findLoginLines(login, "]", start, start+len(body))
+	return 0
+}
+
+var holdsUsers = setOf("users admins")
 
 // findPasswordList reads the lines of "user:password" in cloud-init's chpasswd.
 func (f *finder) findPasswordList(at int) int {
@@ -37,20 +106,23 @@ func (f *finder) findPipedPassword(at int) int {
 	if strings.HasPrefix(f.text[i:], "-n ") {
 		i += len("-n ")
 	}
-	start, end := readArgument(f.text, i)
+	start, end := surroundOf(f.text, i).argument(f.text, i)
 	rest := window(f.text, end+len(quoteAt(f.text, end)), maxHarmlessLen)
 	reader, piped := strings.CutPrefix(strings.TrimLeft(rest, " "), "| ")
-	if !piped || opensExpression(f.text[start:end]) {
+	if !piped || opensExpression(f.text, start) {
 		return 0
 	}
 	reader = reader[:commandEnds.find(reader, 0)]
 	switch colon := strings.IndexByte(f.text[start:end], ':'); {
-	case strings.Contains(reader, "--password-stdin"):
-		return f.addIf(password, start, end)
 	case strings.Contains(reader, "chpasswd") && colon > 0:
 		return f.addIf(password, start+colon+1, end)
+	case containsAny(reader, passwordReaders):
+		return f.addIf(password, start, end)
 	}
 	return 0
 }
 
-var commandEnds = charsOf("\r\n;|&")
+var (
+	commandEnds     = charsOf("\r\n;|&")
+	passwordReaders = []string{"-stdin", "passwd", "kinit", "sudo -S", "--passphrase-fd", "--with-token", "cryptsetup"}
+)

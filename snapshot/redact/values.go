@@ -23,9 +23,38 @@ var (
 	pathChars       = charsOf(alnumChars + "_-./${}()*%@:~")
 )
 
-// removes reports whether a value goes, given that its name has this level.
-func (l level) removes(value string) bool {
+// secretIn reports whether a value goes, given that its name has this level,
+// and from where on: a "Bearer " or a user's name is worth keeping.
+func (l level) secretIn(value string) (offset int, ok bool) {
 	if l == innocent {
+		return 0, false
+	}
+	if offset = l.schemeLen(value); l.removes(value[offset:]) {
+		return offset, true
+	}
+	if user, secret, _ := strings.Cut(value, ":"); l != suspect && l < token && isLogin(user, secret) {
+		return len(user) + len(":"), true
+	}
+	return 0, false
+}
+
+// qualifiers come before a colon in the names of users and other things.
+var qualifiers = setOf("system kube arn urn oidc ldap saml github gitlab google okta azure aad sso iam group role " +
+	"serviceaccount mailto eks aks gke htpasswd keycloak")
+
+// isLogin tells "app:secret" from "system:admin", "db:5432" and "user:me@example.com".
+func isLogin(user, secret string) bool {
+	first, _, _ := strings.Cut(secret, ":")
+	return user != "" && userChars.all(user) && !qualifiers[strings.ToLower(user)] && first != "" && !spaces[first[0]] &&
+		first[0] != '/' && !Hidden(first) && !strings.Contains(secret, "\n") && !isAmount(first) &&
+		(!strings.Contains(first, "@") || !isHostOrFile(first)) && password.removes(first)
+}
+
+var userChars = charsOf(alnumChars + "_-.@")
+
+// removes reports whether a whole value goes.
+func (l level) removes(value string) bool {
+	if l <= login {
 		return false
 	}
 	value = strings.TrimSpace(value)
@@ -44,40 +73,11 @@ func (l level) removes(value string) bool {
 	}
 	switch l {
 	case suspect:
-		return !spaces.some(value) && isGenerated(value) && !isJSONDocument(value)
+		return !spaces.some(value) && looksSecret(value) && !isJSONDocument(value)
 	case nameOrValue:
-		return !spaces.some(value) && !isName(value) && !isJSONDocument(value)
+		return !spaces.some(value) && (!isName(value) || isPassphrase(value)) && !isJSONDocument(value)
 	}
 	return true
-}
-
-// isReference reports whether a value says where the credential comes from, or
-// is a blank to be filled in.
-func isReference(v string) bool {
-	switch v[0] {
-	case '$':
-		if len(v) > 1 && variableChars.all(v[1:]) {
-			return true
-		}
-		return hasAnyPrefix(v, "$(", "${", "$__") && hasAnySuffix(v, ")", "}") ||
-			isVariable(v[1:])
-	case '{', '#':
-		return hasAnyPrefix(v, "{{", "#{") && strings.HasSuffix(v, "}")
-	case '<':
-		return strings.HasSuffix(v, ">") && !isGenerated(v)
-	case '_':
-		return variableChars.all(v) && strings.HasPrefix(v, "__") && strings.HasSuffix(v, "__")
-	case '%':
-		return len(v) == len("%s") || hasAnySuffix(v, "%", ")s", "}") && !digits.some(v)
-	}
-	return hasAnyPrefix(v, "vault:", "arn:", "env:", "file:", "ref+", "os.environ", "process.env.", "projects/")
-}
-
-// isVariable tells the name after the "$" of "$key_file" or "$oidc.clientSecret"
-// from the rest of the password "$uper".
-func isVariable(name string) bool {
-	return nameChars.all(name) && !digits.some(name) && !isGenerated(name) &&
-		(strings.ContainsAny(name, "_.") || !uppers.some(name) && levelOf(name) != innocent)
 }
 
 // isLocation reports whether a value is a file's path, or a URL with nothing
@@ -92,7 +92,8 @@ func isLocation(v string) bool {
 	}
 	// One in 64 random keys in base64 begins with a slash, too.
 	first, _, nested := strings.Cut(rest[1:], "/")
-	return len(first) > 1 && dnsChars.all(first) && (nested || !digits.some(first)) && !isGenerated(first)
+	return len(first) > 1 && dnsChars.all(first) && (nested || !digits.some(first)) && !isGenerated(first) &&
+		!(uppers.some(rest) && isMixed(rest))
 }
 
 // isPublic reports whether a value is a certificate, a public key or an image's digest.
@@ -132,32 +133,6 @@ func isName(v string) bool {
 // isIdentifier reports whether a value could be a name, a label or an image.
 func isIdentifier(v string) bool {
 	return identifierChars.all(v) && !strings.Contains(v, "://")
-}
-
-// isGenerated reports whether a value has a stretch that no one would type: one
-// that keeps changing between letters and digits, or between cases. It must be
-// longer than the hashes in Kubernetes' own names.
-func isGenerated(v string) bool {
-	const longestNameHash = 10
-	for i := alnums.find(v, 0); i < len(v); i = alnums.find(v, i) {
-		start := i
-		i = alnums.skip(v, i)
-		if i-start <= longestNameHash {
-			continue
-		}
-		digitChanges, humps := 0, 0
-		for j := start + 1; j < i; j++ {
-			if digits[v[j]] != digits[v[j-1]] {
-				digitChanges++
-			} else if uppers[v[j]] && lowers[v[j-1]] {
-				humps++
-			}
-		}
-		if digitChanges >= 3 || 4*(humps+digitChanges) >= i-start {
-			return true
-		}
-	}
-	return false
 }
 
 // isWord reports whether a value in a sentence is just one of its words.

@@ -1,0 +1,98 @@
+package redact
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"cmt/snapshot"
+)
+
+// checkSnapshot is checkObject for objects that tell of each other, and a log.
+// It gives them in both orders.
+func checkSnapshot(t *testing.T, config Config, log string, templates ...string) {
+	t.Helper()
+	for _, backwards := range []bool{false, true} {
+		in, want := &memory{}, &memory{}
+		for i := range templates {
+			if backwards {
+				i = len(templates) - 1 - i
+			}
+			input, output := expand(templates[i])
+			in.add(t, input)
+			want.add(t, output)
+		}
+		input, output := expand(log)
+		in.files = []snapshot.File{{Name: "logs/a", Data: []byte(input)}}
+		got := in.through(t, newRedactor(t, testKey, config))
+		for i, o := range got.objects {
+			checkEqual(t, "ref", o.Ref, want.objects[i].Ref)
+			checkEqual(t, o.Name, string(o.JSON), string(want.objects[i].JSON))
+		}
+		checkEqual(t, "log", string(got.files[0].Data), output)
+		again := got.through(t, newRedactor(t, otherKey, config))
+		checkEqual(t, "second redaction", again.objects, got.objects)
+		checkEqual(t, "second count", again.manifest.Redaction, got.manifest.Redaction)
+	}
+}
+
+func TestCopiesOfSecretsGo(t *testing.T) {
+	checkSnapshot(t, Config{}, "hello «Harbor2026», and «violetottermeadow»\nrun -x«Harbor2026»\n",
+		object("Secret", "db", "1", `"data":{"x":"‹«Harbor2026»›","password":"‹«violetottermeadow»›"}`),
+		object("ConfigMap", "a", "1", `"data":{"A":"«Harbor2026»","b":"‹x «Harbor2026» and so on›"}`),
+		object("ConfigMap", "b", "1", `"binaryData":{"c":"‹y«Harbor2026»›"}`),
+		object("ConfigMap", "c", "1", `"binaryData":{"c":"‹yz«Harbor2026»›"}`),
+		object("Widget", "a", "1", `"status":{"note":"«violetottermeadow»"}`),
+	)
+}
+
+func TestCopiesOfWhatRulesFindGo(t *testing.T) {
+	checkSnapshot(t, Config{}, "+ A_PASSWORD=«tr0ub4dor»\n+ '[' -z «tr0ub4dor» ']'\ntrying «hunter2026», then «in-the-url-7»\n",
+		object("Pod", "a", "1", `"spec":{"env":[{"name":"DB_PASSWORD","value":"«hunter2026»"}]}`),
+		object("Secret", "db", "1", `"stringData":{"url":"«postgres://app:in-the-url-7@db/shop»"}`),
+	)
+}
+
+func TestCopiesGoInEverySpelling(t *testing.T) {
+	const password = `x7<&"/Yz9\w`
+	in := (&memory{}).add(t,
+		object("Secret", "db", "1", `"stringData":{"password":`+quote(password)+`}`),
+		object("Widget", "a", "1", `"status":{"a":"x7\u003c\u0026\"/Yz9\\w"}`),
+		object("Widget", "b", "1", `"status":{"a":"/?q=`+url.QueryEscape(password)+`"}`),
+		object("Widget", "c", "1", `"status":{"a":`+quote("said "+quote(password))+`}`),
+	)
+	for _, o := range in.through(t, newRedactor(t, testKey, Config{})).objects {
+		if strings.Contains(string(o.JSON), "Yz9") {
+			t.Errorf("the password is left in %s", o.JSON)
+		}
+	}
+}
+
+func TestSecretsAlsoHoldWhatIsNoSecret(t *testing.T) {
+	const values = `"postgres prom-operator db.shop.svc:5432 shop_production ReadOnly kube-system AppUser2024 4294967296"`
+	checkSnapshot(t, Config{}, values,
+		object("Secret", "db", "1", `"stringData":{"password":"«postgres»","admin-password":"«prom-operator»",`+
+			`"brokers":"«db.shop.svc:5432»","database":"«shop_production»","access":"«ReadOnly»",`+
+			`"namespace":"«kube-system»","username":"«AppUser2024»","quota":"«4294967296»"}`),
+		object("Service", "prom-operator-grafana", "1", `"status":{"a":`+values+`}`),
+	)
+}
+
+func TestCopiesThatAnEarlierReleaseLeftGo(t *testing.T) {
+	secret := object("Secret", "db", "1", `"stringData":{"password":"`+testKey.marker("Harbor2026\n")+`"}`)
+	in := (&memory{}).add(t, secret, object("Widget", "a", "1", `"status":{"a":"was app:Harbor2026, not Harbor2027"}`))
+	in.manifest.Redaction = &snapshot.Redaction{KeyID: testKey.id()}
+	got := in.through(t, newRedactor(t, testKey, Config{})).objects[1].Get("status.a").Str
+	checkEqual(t, "status", got, "was app:"+testKey.marker("Harbor2026")+", not Harbor2027")
+}
+
+func TestNameThatIsATokenGoes(t *testing.T) {
+	token := random(alnumChars, 43)
+	oauth := func(name, fields string) string {
+		return `{"apiVersion":"oauth.openshift.io/v1","kind":"OAuthAccessToken","metadata":{"name":"` + name + `"` + fields + `}}`
+	}
+	checkSnapshot(t, Config{}, "DELETE /oauthaccesstokens/«"+token+"»\n",
+		oauth("«"+token+"»", `,"selfLink":"/apis/oauth.openshift.io/v1/oauthaccesstokens/«`+token+`»"`),
+		oauth("sha256~"+random(alnumChars+"-", 43), ""),
+	)
+}

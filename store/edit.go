@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -113,7 +114,7 @@ func (e *edit) newFile(name string, hash digest, content block.Sealed) file {
 
 // addManifest completes a snapshot.
 func (e *edit) addManifest(m *snapshot.Manifest) error {
-	data, err := json.Marshal(m, snapshot.Tolerant, json.Deterministic(true))
+	data, err := json.Marshal(storedManifest{m, time.Now().UTC()}, snapshot.Tolerant, json.Deterministic(true))
 	if err != nil {
 		return err
 	}

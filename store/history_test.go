@@ -115,32 +115,6 @@ func TestAReaderOutlivesThePruningOfWhatItDoesNotHave(t *testing.T) {
 	}
 }
 
-func TestRetention(t *testing.T) {
-	day := func(n int) time.Time { return epoch.AddDate(0, 0, n) }
-	all := history{{Number: 1, CapturedAt: day(1)}, {Number: 2}, {Number: 3, CapturedAt: day(10)}, {Number: 4, CapturedAt: day(8)}, {Number: 5, CapturedAt: day(2)}}
-	for _, tc := range []struct {
-		keep Retention
-		now  time.Time
-		want []int64
-	}{
-		{Retention{Count: 2}, day(10), []int64{1, 2, 3}},
-		{Retention{Count: 9}, day(10), nil},
-		{Retention{Count: -1}, day(10), []int64{1, 2, 3, 4, 5}},
-		{Retention{Age: 48 * time.Hour}, day(1000), []int64{1, 5}},
-		{Retention{Age: 47 * time.Hour}, day(10), []int64{1, 4, 5}},
-		{Retention{Age: time.Hour, Count: 1}, day(10), []int64{1, 4}},
-		{Retention{Age: 24 * time.Hour}, day(3), []int64{1}}, // Two are from the future.
-	} {
-		var got []int64
-		for _, m := range tc.keep.expired(all, tc.now) {
-			got = append(got, m.Number)
-		}
-		if !slices.Equal(got, tc.want) {
-			t.Errorf("%+v on %v removes %v, want %v", tc.keep, tc.now, got, tc.want)
-		}
-	}
-}
-
 func TestPruneErasesAndGivesSpaceBack(t *testing.T) {
 	const mark = "only-in-the-first"
 	random := rand.New(rand.NewPCG(3, 4))

@@ -8,51 +8,55 @@ import (
 	"cmt/store/internal/block"
 )
 
-// merge adds the one snapshot of a spooled database to the database at path,
-// in a single transaction that writes only what changed, and returns its number.
-func merge(ctx context.Context, path string, spooled *Snapshot, anyCluster bool) (int64, error) {
+// merge adds the one snapshot of a spooled database to the database at path, in
+// a single transaction that writes only what changed. It returns what the
+// database then holds, which ends with that snapshot.
+func merge(ctx context.Context, path string, spooled *Snapshot, g guards) (records, error) {
 	db, err := openFile(path, forWriting)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	defer db.Close()
 	tx, err := begin(ctx, db)
 	if err != nil {
-		return 0, db.explain(err)
+		return nil, db.explain(err)
 	}
 	defer tx.Rollback()
-	number, err := mergeInto(ctx, tx, spooled, anyCluster)
+	held, err := mergeInto(ctx, tx, spooled, g)
 	if err != nil && ctx.Err() != nil {
-		return 0, ctx.Err()
+		return nil, ctx.Err()
 	}
-	return number, db.explain(tx.failure(err))
+	return held, db.explain(tx.failure(err))
 }
 
-func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, anyCluster bool) (int64, error) {
+func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, g guards) (records, error) {
 	e, err := openEdit(ctx, tx)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	if !anyCluster {
-		if err := checkCluster(ctx, tx, e.root.history, spooled.manifest.Cluster); err != nil {
-			return 0, err
-		}
+	held, err := readRecords(ctx, tx, e.root.history)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.check(ctx, tx, e.root.history, held, spooled.manifest); err != nil {
+		return nil, err
 	}
 	// A type that the spool lacks loses all its objects.
 	types := maps.Clone(e.root.directories)
 	maps.Copy(types, spooled.index.root.directories)
 	for _, t := range sortedTypes(types) {
 		if err := e.mergeObjects(ctx, spooled, t); err != nil {
-			return 0, err
+			return nil, err
 		}
 	}
 	if err := e.mergeFiles(ctx, spooled); err != nil {
-		return 0, err
+		return nil, err
 	}
 	if err := e.addManifest(spooled.manifest); err != nil {
-		return 0, err
+		return nil, err
 	}
-	return e.root.lastSnapshot, e.commit()
+	added := record{Moment: e.root.history[len(held)], redacted: spooled.manifest.Redaction != nil}
+	return append(held, added), e.commit()
 }
 
 // mergeObjects ends every object of one type that the new snapshot lacks, so that

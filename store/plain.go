@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"cmt/snapshot"
 	"cmt/store/internal/tempfile"
@@ -17,7 +16,7 @@ func SavePlain(ctx context.Context, dest string, src snapshot.Source) (Saved, er
 	if IsTarball(dest) {
 		return Saved{}, fmt.Errorf("%s: plain tables go in a database, not a tarball", dest)
 	}
-	if info, err := os.Stat(dest); err == nil && info.Size() > 0 {
+	if hasContent(dest) {
 		return Saved{}, fmt.Errorf("%s: the file exists; choose another name", dest)
 	}
 	if err := checkDestination(ctx, dest); err != nil {
@@ -41,7 +40,7 @@ func SavePlain(ctx context.Context, dest string, src snapshot.Source) (Saved, er
 	if err := errors.Join(db.explain(writePlain(ctx, db, s)), db.Close()); err != nil {
 		return Saved{}, err
 	}
-	return Saved{Number: 1, Manifest: s.manifest}, temp.Replace()
+	return savedAlone(s.manifest), temp.Replace()
 }
 
 func writePlain(ctx context.Context, db *database, s *Snapshot) error {

@@ -6,42 +6,17 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"time"
 
 	"cmt/snapshot"
 )
 
-// A Retention says which snapshots to keep: those that either field asks for.
-type Retention struct {
-	// Count keeps so many of those added last.
-	Count int
-	// Age keeps those captured at most so long before the newest, and those whose
-	// time is unknown. Counting from the newest spares a history that has stopped.
-	Age time.Duration
-}
-
-// expired returns the snapshots that r does not keep. One that claims to be
-// from after now does not make the others old.
-func (r Retention) expired(all history, now time.Time) history {
-	var newest time.Time
-	for _, m := range all {
-		if m.CapturedAt.After(newest) {
-			newest = m.CapturedAt
-		}
-	}
-	if newest.After(now) {
-		newest = now
-	}
-	return slices.DeleteFunc(slices.Clone(all[:max(0, len(all)-max(0, r.Count))]), func(m snapshot.Moment) bool {
-		return r.Age > 0 && (m.CapturedAt.IsZero() || newest.Sub(m.CapturedAt) <= r.Age)
-	})
-}
-
 // PruneOptions adjust [Prune].
 type PruneOptions struct {
 	Keep   Retention
 	DryRun bool
+	// Force removes even the snapshots that would be [Pruned.Spared].
+	Force bool
 	// Routine leaves a little free space in a large file for the next snapshots,
 	// rather than rewrite all of it each time.
 	Routine bool
@@ -53,6 +28,11 @@ type Pruned struct {
 	Kept        int               `json:"kept"`
 	BytesBefore int64             `json:"bytesBefore"`
 	BytesAfter  int64             `json:"bytesAfter"`
+	// Spared are kept though the retention does not ask for them: no newer snapshot
+	// replaces them, or only the import of older ones has pushed them past its count.
+	Spared []snapshot.Moment `json:"spared,omitempty"`
+	// Unredacted numbers the kept snapshots that hold plaintext.
+	Unredacted []int64 `json:"unredactedSnapshots,omitempty"`
 }
 
 // Prune removes snapshots from the database at path, and gives their space back.
@@ -79,13 +59,15 @@ func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) 
 		return Pruned{}, err
 	}
 	defer db.Close()
-	pruned, err := removeExpired(ctx, db, opts)
+	pruned, endsPlaintext, err := removeExpired(ctx, db, opts)
 	if err != nil {
 		return Pruned{}, db.explain(err)
 	}
 	if !opts.DryRun && (!opts.Routine || len(pruned.Removed) > 0) {
-		if err := shrink(ctx, db, opts.Routine); err != nil {
-			return Pruned{}, fmt.Errorf("the snapshots are pruned, but their space is not given back: %w", db.explain(err))
+		// A file that no longer says that it holds plaintext must have no stray copy of any.
+		if err := shrink(ctx, db, opts.Routine && !endsPlaintext); err != nil {
+			return Pruned{}, fmt.Errorf("the snapshots are pruned, but their space is not given back, "+
+				"and traces of them may remain until 'cmt prune' succeeds: %w", db.explain(err))
 		}
 	}
 	after, err := os.Stat(path)
@@ -111,32 +93,35 @@ func statReadable(path string) (fs.FileInfo, error) {
 	return info, err
 }
 
-func removeExpired(ctx context.Context, db *database, opts PruneOptions) (Pruned, error) {
+// removeExpired also reports whether the last unredacted snapshot is among those that go.
+func removeExpired(ctx context.Context, db *database, opts PruneOptions) (_ Pruned, endsPlaintext bool, _ error) {
 	tx, err := begin(ctx, db)
 	if err != nil {
-		return Pruned{}, err
+		return Pruned{}, false, err
 	}
 	defer tx.Rollback()
 	r, err := readRoot(ctx, tx)
 	if err != nil {
-		return Pruned{}, err
+		return Pruned{}, false, err
 	}
-	expired := opts.Keep.expired(r.history, time.Now())
-	pruned := Pruned{Removed: expired, Kept: len(r.history) - len(expired)}
-	switch {
-	case pruned.Kept == 0:
-		return Pruned{}, errors.New("that would leave no snapshot; to be rid of all, remove the file")
-	case opts.DryRun:
-		return pruned, nil
+	all, err := readRecords(ctx, tx, r.history)
+	if err != nil {
+		return Pruned{}, false, err
+	}
+	pruned, err := opts.plan(all, time.Now(), func(number int64) (*snapshot.Manifest, error) {
+		return readManifest(ctx, tx, number)
+	})
+	if err != nil || opts.DryRun {
+		return pruned, false, err
 	}
 	e, err := openEdit(ctx, tx)
-	if err != nil || len(expired) == 0 {
-		return pruned, err
+	if err != nil || len(pruned.Removed) == 0 {
+		return pruned, false, err
 	}
-	if err := e.removeSnapshots(ctx, expired); err != nil {
-		return Pruned{}, tx.failure(err)
+	if err := e.removeSnapshots(ctx, pruned.Removed); err != nil {
+		return Pruned{}, false, tx.failure(err)
 	}
-	return pruned, e.commit()
+	return pruned, len(all.unredacted()) > 0 && len(pruned.Unredacted) == 0, e.commit()
 }
 
 // quickToRewrite is the size of a file whose rewrite keeps readers waiting for

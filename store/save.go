@@ -21,6 +21,17 @@ type Saved struct {
 	// Number is the snapshot's number in a database, and 1 in a tarball.
 	Number   int64
 	Manifest *snapshot.Manifest
+	// Unredacted numbers the snapshots that the file now holds in plaintext.
+	Unredacted []int64
+}
+
+// savedAlone describes the only snapshot of a file.
+func savedAlone(m *snapshot.Manifest) Saved {
+	saved := Saved{Number: 1, Manifest: m}
+	if m.Redaction == nil {
+		saved.Unredacted = []int64{1}
+	}
+	return saved
 }
 
 // Save stores src at dest, as it is: redaction is up to src. A dest that is
@@ -28,17 +39,26 @@ type Saved struct {
 // cmt's. Any other is a database, which is created or gains a snapshot, unless
 // it is known to hold another cluster. If Save fails, dest is as it was.
 func Save(ctx context.Context, dest string, src snapshot.Source) (Saved, error) {
-	return saveTo(ctx, dest, src, false)
+	return saveTo(ctx, dest, src, guards{otherCluster: true})
+}
+
+// SaveStrict is [Save] that also refuses to replace a tarball, and to mix
+// redacted and unredacted snapshots in a database.
+func SaveStrict(ctx context.Context, dest string, src snapshot.Source) (Saved, error) {
+	return saveTo(ctx, dest, src, guards{otherCluster: true, mixedRedaction: true, replacing: true})
 }
 
 // SaveAnyCluster is [Save] for a database that may hold another cluster.
 func SaveAnyCluster(ctx context.Context, dest string, src snapshot.Source) (Saved, error) {
-	return saveTo(ctx, dest, src, true)
+	return saveTo(ctx, dest, src, guards{})
 }
 
-func saveTo(ctx context.Context, dest string, src snapshot.Source, anyCluster bool) (Saved, error) {
+func saveTo(ctx context.Context, dest string, src snapshot.Source, g guards) (Saved, error) {
 	if err := checkDestination(ctx, dest); err != nil {
 		return Saved{}, err
+	}
+	if g.replacing && IsTarball(dest) && hasContent(dest) {
+		return Saved{}, tarballExists(dest)
 	}
 	temp, err := tempfile.Beside(dest)
 	if err != nil {
@@ -49,7 +69,7 @@ func saveTo(ctx context.Context, dest string, src snapshot.Source, anyCluster bo
 	if err != nil {
 		return Saved{}, err
 	}
-	saved := Saved{Number: 1, Manifest: manifest}
+	saved := savedAlone(manifest)
 	if !IsTarball(dest) {
 		if err := create(dest, temp); !errors.Is(err, fs.ErrExist) {
 			return saved, err
@@ -62,13 +82,17 @@ func saveTo(ctx context.Context, dest string, src snapshot.Source, anyCluster bo
 	}
 	defer spooled.Close()
 	if IsTarball(dest) {
-		return saved, saveTarball(ctx, dest, spooled)
+		return saved, saveTarball(ctx, dest, spooled, g)
 	}
 	if info, err := os.Stat(dest); err == nil && info.Size() == 0 {
 		_ = os.Chmod(dest, 0o600) // it becomes a database only now
 	}
-	saved.Number, err = merge(ctx, dest, spooled, anyCluster)
-	return saved, err
+	held, err := merge(ctx, dest, spooled, g)
+	if err != nil {
+		return Saved{}, err
+	}
+	saved.Number, saved.Unredacted = held[len(held)-1].Number, held.unredacted()
+	return saved, nil
 }
 
 // create makes the spool the database at dest, or returns fs.ErrExist if it has
@@ -144,6 +168,11 @@ func checkDestination(ctx context.Context, dest string) error {
 		return err
 	}
 	return db.Close()
+}
+
+func hasContent(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > 0
 }
 
 func checkOwnTarball(ctx context.Context, dest string) error {

@@ -65,14 +65,18 @@ func (s *Snapshot) readManifest(ctx context.Context) (err error) {
 func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manifest, error) {
 	m := new(snapshot.Manifest)
 	return m, manifestTable.decode(ctx, q, number, func(data string) error {
-		if len(data) > snapshot.MaxManifestBytes {
-			return errors.New("larger than any that cmt writes")
-		}
-		if err := json.Unmarshal([]byte(data), m, snapshot.Tolerant); err != nil {
+		if err := decodeManifest(data, m); err != nil {
 			return err
 		}
 		return checkKinds(m.Kinds)
 	})
+}
+
+func decodeManifest(data string, into any) error {
+	if len(data) > snapshot.MaxManifestBytes {
+		return errors.New("larger than any that cmt writes")
+	}
+	return json.Unmarshal([]byte(data), into, snapshot.Tolerant)
 }
 
 func checkKinds(kinds []snapshot.KindCount) error {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
@@ -48,7 +49,7 @@ func (uncompressed) Close() error { return nil }
 // IsTarball reports whether [Save] writes a tarball to dest.
 func IsTarball(dest string) bool { return compressorFor(dest) != nil }
 
-func saveTarball(ctx context.Context, dest string, r snapshot.Reader) error {
+func saveTarball(ctx context.Context, dest string, r snapshot.Reader, g guards) error {
 	temp, err := tempfile.Beside(dest)
 	if err != nil {
 		return err
@@ -66,8 +67,17 @@ func saveTarball(ctx context.Context, dest string, r snapshot.Reader) error {
 	if err := buffered.Flush(); err != nil {
 		return fmt.Errorf("%s: %w", dest, err)
 	}
-	return temp.Replace()
+	if info, err := os.Stat(dest); !g.replacing || err == nil && info.Size() == 0 {
+		return temp.Replace()
+	}
+	// Another capture may have finished first.
+	if err := temp.Create(); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return tarballExists(dest)
 }
+
+func tarballExists(dest string) error { return fmt.Errorf("%s %w", dest, ErrTarballExists) }
 
 // A tarball writes one snapshot, always to the same bytes.
 type tarball struct {

@@ -21,6 +21,8 @@ type Verification struct {
 	Damaged []int64 `json:"damaged"`
 	// Problems says what is wrong, up to a hundred times.
 	Problems []string `json:"problems"`
+	// Unredacted numbers the snapshots that hold plaintext.
+	Unredacted []int64 `json:"unredactedSnapshots,omitempty"`
 }
 
 const mostProblems = 100
@@ -68,6 +70,9 @@ func verifyTarball(ctx context.Context, path string, opts bundle.Options, v *Ver
 	m, err := b.Read(ctx, &w)
 	if err != nil {
 		return err
+	}
+	if m.Redaction == nil {
+		v.Unredacted = []int64{1}
 	}
 	if m.Checksum == w.sum.text(m) {
 		v.Whole = []int64{1}

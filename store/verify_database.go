@@ -82,6 +82,11 @@ func (v *verifier) run(ctx context.Context) (err error) {
 	if len(v.root.history) == 0 {
 		return damaged("it holds no snapshot")
 	}
+	held, err := readRecords(ctx, v.tx, v.root.history)
+	if err != nil {
+		return err
+	}
+	v.Unredacted = held.unredacted()
 	v.steps = make([]tally, len(v.root.history)+1)
 	// A fault in SQLite's own pages puts every snapshot in doubt.
 	if err := v.count(0, never, tally{}, checkStructure(ctx, v.tx)); err != nil {

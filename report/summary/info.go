@@ -21,6 +21,8 @@ type Info struct {
 	// Snapshot is this one's number, among so many Snapshots in the source.
 	Snapshot  int64 `json:"snapshot"`
 	Snapshots int   `json:"snapshots"`
+	// Unredacted numbers those of them that hold plaintext.
+	Unredacted []int64 `json:"unredactedSnapshots,omitempty"`
 	// CapturedAt hides the manifest's, so that an unknown time is null.
 	CapturedAt *time.Time `json:"capturedAt"`
 	Objects    int        `json:"objects"`
@@ -109,6 +111,10 @@ func (i Info) facts() *term.Table {
 		i.Logs.Pods, words.Count(i.Logs.MaxLines, "line"), words.Bytes(float64(i.Logs.MaxBytes)))))
 	add("Also", when(i.Files.Discovery, "discovery"), when(i.Files.Schemas > 0, words.Count(i.Files.Schemas, "OpenAPI schema")))
 	add("Redaction", redactionInDetail(i.Manifest), when(i.Anonymized, "addresses and host names are stand-ins"))
+	if len(i.Unredacted) > 0 {
+		warning := term.Cell{Text: "this file " + Plaintext(i.Unredacted), Color: term.Yellow}
+		table.AddCells(term.Cell{Text: "Warning", Color: term.Dim}, warning)
+	}
 	return table
 }
 

@@ -16,6 +16,8 @@ import (
 // A List describes each snapshot of a source, and is the JSON of "cmt snapshots".
 type List struct {
 	Snapshots []Listed `json:"snapshots"`
+	// Unredacted numbers those that hold plaintext.
+	Unredacted []int64 `json:"unredactedSnapshots,omitempty"`
 }
 
 // Listed is one snapshot of a [List].
@@ -54,6 +56,9 @@ func NewList(ctx context.Context, s snapshot.Series) (*List, error) {
 		}
 		if !m.CapturedAt.IsZero() {
 			listed.CapturedAt = new(m.CapturedAt)
+		}
+		if !listed.Redacted {
+			list.Unredacted = append(list.Unredacted, moment.Number)
 		}
 		list.Snapshots = append(list.Snapshots, listed)
 	}

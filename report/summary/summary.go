@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cmt/snapshot"
@@ -45,6 +46,33 @@ func Redaction(m *snapshot.Manifest) string {
 		total += n
 	}
 	return words.Count(total, "value") + " redacted"
+}
+
+// Ranges gives ascending numbers as "@1 to @4, @7".
+func Ranges(numbers []int64) string {
+	const mostShown = 6
+	var ranges []string
+	for len(numbers) > 0 {
+		last := 0
+		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
+			last++
+		}
+		text := "@" + strconv.FormatInt(numbers[0], 10)
+		if last > 0 {
+			text += " to @" + strconv.FormatInt(numbers[last], 10)
+		}
+		ranges, numbers = append(ranges, text), numbers[last+1:]
+	}
+	return words.Some(ranges, mostShown)
+}
+
+// Plaintext says, after the name of a file, which of its snapshots are not redacted.
+func Plaintext(unredacted []int64) string {
+	verb := " are"
+	if len(unredacted) == 1 {
+		verb = " is"
+	}
+	return "holds secrets in plaintext: " + Ranges(unredacted) + verb + " NOT redacted"
 }
 
 // redactionInDetail adds where the values were found, and under which key.

@@ -41,7 +41,7 @@ func (a *app) captureCommand() *cobra.Command {
 pods, redacts them, and saves them to DEST. It only ever reads from the cluster.
 
 DEST is a database (default ` + defaultDatabase + `), which gains a snapshot if it
-exists, or a .tar.gz or .tar.zst.
+exists, or a .tar.gz or .tar.zst, which only --force replaces.
 
 If some lists can't be read, the rest is saved and the exit status is 3.
 
@@ -60,7 +60,7 @@ With --every it runs until it is stopped, and outlasts a cluster that is away.`,
 	flags.StringVar(&o.name, "name", "", "name the snapshot, for DEST@NAME")
 	flags.Var((*period)(&o.every), "every", "capture again and again, this far apart")
 	bindKeep(flags, &o.keep)
-	bindForce(flags, &o.force)
+	flags.BoolVar(&o.force, "force", false, "replace a tarball; mix clusters, or redacted and unredacted snapshots, in a database")
 	bindNamespaces(cmd, &c.Namespaces)
 	bindTypeFilter(flags, &c.Include, &c.Exclude)
 	bindSelector(flags, &c.Selector)
@@ -112,6 +112,11 @@ func (o *captureOptions) run(ctx context.Context, dest string) error {
 	if store.IsTarball(dest) && (o.every > 0 || o.keep != store.Retention{}) {
 		return usage("%s: a tarball holds one snapshot; --every and --keep need a database", dest)
 	}
+	if !o.force {
+		if err := store.CheckRedaction(ctx, dest, !o.source.noRedact); err != nil {
+			return suggestForce(err)
+		}
+	}
 	silenceClientLogs()
 	o.capture.Progress = func(p capture.Progress) {
 		o.status.progress(int64(p.Done), int64(p.Total),
@@ -142,14 +147,26 @@ func (o *captureOptions) once(ctx context.Context, dest string, src snapshot.Sou
 	o.note("Captured %s from %s into %s in %.1fs; %s.", contents(m), summary.ClusterName(m),
 		location(dest, saved), time.Since(started).Seconds(), summary.Redaction(m))
 	losses := o.reportLosses(m)
-	if o.keep == (store.Retention{}) {
-		return m, losses
+	unredacted := saved.Unredacted
+	if o.keep != (store.Retention{}) {
+		var pruned store.Pruned
+		if pruned, err = o.prune(ctx, dest); err == nil {
+			unredacted = pruned.Unredacted
+		}
 	}
+	o.warnOfPlaintext(dest, unredacted)
+	return m, cmp.Or(err, losses)
+}
+
+func (o *captureOptions) prune(ctx context.Context, dest string) (store.Pruned, error) {
 	pruned, err := store.Prune(ctx, dest, store.PruneOptions{Keep: o.keep, Routine: true})
 	if len(pruned.Removed) > 0 {
 		o.note("%s", describePruning(dest, pruned, false))
 	}
-	return m, cmp.Or(err, losses)
+	if len(pruned.Spared) > 0 {
+		o.note("%s", describeSparing(pruned))
+	}
+	return pruned, err
 }
 
 func (o *captureOptions) reportLosses(m *snapshot.Manifest) error {

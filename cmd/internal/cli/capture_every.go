@@ -8,7 +8,6 @@ import (
 	"cmt/snapshot"
 	"cmt/snapshot/capture"
 	"cmt/snapshot/words"
-	"cmt/store"
 )
 
 // repeat captures until ctx ends, which is how it is meant to end. A capture
@@ -25,7 +24,7 @@ func (o *captureOptions) repeat(ctx context.Context, dest string, src snapshot.S
 		}
 		switch {
 		case err == nil, errors.Is(err, errIncomplete), ctx.Err() != nil:
-		case errors.Is(err, store.ErrOtherCluster), !saved && !errors.Is(err, capture.ErrUnreachable):
+		case wouldMix(err), !saved && !errors.Is(err, capture.ErrUnreachable):
 			return err // Waiting would not mend it.
 		default:
 			o.warn("%s: %v; will try again", words.Time(time.Now()), err)

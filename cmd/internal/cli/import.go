@@ -6,8 +6,9 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"cmt/report/summary"
+	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 	"cmt/store"
@@ -26,7 +27,8 @@ func (a *app) importCommand() *cobra.Command {
 		Short: "Add sources to a database, each as one more snapshot",
 		Long: `Each SOURCE is redacted and becomes one more snapshot of DEST.db, in the order
 given. The database is created if need be, and stores only what has changed.
-It holds one cluster: a source known to be of another needs --force.`,
+It holds one cluster, and either redacted or unredacted snapshots: to add any
+other needs --force.`,
 		Example: `  cmt import must-gather.tar.gz ticket.db
   cmt import monday/ tuesday/ history.db
   kubectl get all -A -o json | cmt import - history.db --name before-upgrade`,
@@ -36,7 +38,7 @@ It holds one cluster: a source known to be of another needs --force.`,
 		},
 	}
 	cmd.Flags().StringVar(&o.name, "name", "", "name the snapshot, for DEST.db@NAME")
-	bindForce(cmd.Flags(), &o.force)
+	cmd.Flags().BoolVar(&o.force, "force", false, "mix clusters, or redacted and unredacted snapshots, in the database")
 	return cmd
 }
 
@@ -50,6 +52,9 @@ func (o *importOptions) run(ctx context.Context, sources []string, dest string) 
 	if err := store.CheckName(o.name); err != nil {
 		return err
 	}
+	// It is said once, and also if a later source fails.
+	var unredacted []int64
+	defer func() { o.warnOfPlaintext(dest, unredacted) }()
 	for _, source := range sources {
 		opts, err := o.storeOptions(source)
 		if err != nil {
@@ -59,26 +64,49 @@ func (o *importOptions) run(ctx context.Context, sources []string, dest string) 
 		if err != nil {
 			return err
 		}
+		unredacted = saved.Unredacted
 		o.warnOfDamage(saved.Manifest)
 		o.note("Imported %s from %s into %s.", contents(saved.Manifest), source, location(dest, saved))
 	}
 	return nil
 }
 
-func bindForce(flags *pflag.FlagSet, force *bool) {
-	flags.BoolVar(force, "force", false, "add the snapshot even if the database holds another cluster")
-}
-
-// saveSnapshot saves src to dest, which only with force may hold another cluster.
+// saveSnapshot saves src to dest. Only with force does it replace a tarball, or
+// mix clusters, or redacted and unredacted snapshots.
 func saveSnapshot(ctx context.Context, dest string, src snapshot.Source, force bool) (store.Saved, error) {
 	if force {
 		return store.SaveAnyCluster(ctx, dest, src)
 	}
-	saved, err := store.Save(ctx, dest, src)
-	if errors.Is(err, store.ErrOtherCluster) {
-		err = fmt.Errorf("%w; choose another file, or add it anyway with --force", err)
+	saved, err := store.SaveStrict(ctx, dest, src)
+	return saved, suggestForce(err)
+}
+
+func suggestForce(err error) error {
+	switch {
+	case errors.Is(err, store.ErrTarballExists):
+		return fmt.Errorf("%w; choose another name, or replace it with --force", err)
+	case wouldMix(err):
+		return fmt.Errorf("%w; choose another file, or add it anyway with --force", err)
 	}
-	return saved, err
+	return err
+}
+
+func wouldMix(err error) bool {
+	return errors.Is(err, store.ErrOtherCluster) || errors.Is(err, store.ErrMixedRedaction)
+}
+
+// warnOfPlaintext says on standard error which snapshots of a file are not redacted, if any.
+func (a *app) warnOfPlaintext(file string, unredacted []int64) {
+	if len(unredacted) > 0 {
+		a.warn("%s %s", file, summary.Plaintext(unredacted))
+	}
+}
+
+// printPlaintext is warnOfPlaintext as part of a result.
+func (a *app) printPlaintext(file string, unredacted []int64) {
+	if len(unredacted) > 0 {
+		a.out.Paragraph(term.Yellow, file+" "+summary.Plaintext(unredacted)+".")
+	}
 }
 
 // named gives src's snapshot a name, unless that is empty.

@@ -37,6 +37,9 @@ func (o *infoOptions) run(ctx context.Context, s *store.Snapshot, _ []string) er
 		return err
 	}
 	info.Format, info.Snapshot, info.Snapshots = s.Format, s.Number, s.Total
+	if info.Unredacted, err = s.Unredacted(ctx); err != nil {
+		return err
+	}
 	if o.format == formatJSON {
 		return term.JSON(o.out, info)
 	}

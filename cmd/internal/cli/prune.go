@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"cmt/report/summary"
 	"cmt/report/term"
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 	"cmt/store"
 )
@@ -31,7 +33,11 @@ func (a *app) pruneCommand() *cobra.Command {
 they held. The others stay exactly as they were, under the same numbers.
 
 A count keeps those added last. An age counts back from the newest snapshot, so
-a history that has stopped is not emptied. With both, either keeps a snapshot.`,
+a history that has stopped is not emptied. With both, either keeps a snapshot.
+A dump that records no time is as old as its import.
+
+The newest complete capture of each cluster always stays, as does any snapshot
+with lists that no newer one has, and importing old ones pushes out no newer.`,
 		Example: `  cmt prune prod.db --keep 14d
   cmt prune prod.db --keep 100 --dry-run
   cmt prune prod.db --keep 12h --keep 10`,
@@ -40,6 +46,7 @@ a history that has stopped is not emptied. With both, either keeps a snapshot.`,
 	}
 	bindKeep(cmd.Flags(), &o.prune.Keep)
 	cmd.Flags().BoolVar(&o.prune.DryRun, "dry-run", false, "only say what would be removed")
+	cmd.Flags().BoolVar(&o.prune.Force, "force", false, "keep only what --keep asks for, even if the newest complete capture goes")
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd
 }
@@ -56,6 +63,10 @@ func (o *pruneOptions) run(ctx context.Context, path string) error {
 		return term.JSON(o.out, pruned)
 	}
 	o.out.Paragraph(term.Plain, describePruning(path, pruned, o.prune.DryRun))
+	if len(pruned.Spared) > 0 {
+		o.out.Paragraph(term.Plain, o.program.inProse(describeSparing(pruned)))
+	}
+	o.printPlaintext(path, pruned.Unredacted)
 	return nil
 }
 
@@ -64,11 +75,7 @@ func describePruning(path string, p store.Pruned, dryRun bool) string {
 	if len(p.Removed) == 0 {
 		return "Nothing to remove: " + path + " holds " + words.Count(p.Kept, "snapshot") + " in " + size + "."
 	}
-	numbers := make([]int64, len(p.Removed))
-	for i, m := range p.Removed {
-		numbers[i] = m.Number
-	}
-	removed := words.Count(len(numbers), "snapshot") + " (" + snapshotRanges(numbers) + ")"
+	removed := words.Count(len(p.Removed), "snapshot") + " (" + rangesOf(p.Removed) + ")"
 	if dryRun {
 		return "Would remove " + removed + " and keep " + words.Number(p.Kept) + "."
 	}
@@ -76,22 +83,16 @@ func describePruning(path string, p store.Pruned, dryRun bool) string {
 		path + " went from " + words.Bytes(float64(p.BytesBefore)) + " to " + size + "."
 }
 
-// snapshotRanges gives ascending numbers as "@1 to @4, @7".
-func snapshotRanges(numbers []int64) string {
-	const mostShown = 6
-	var ranges []string
-	for len(numbers) > 0 {
-		last := 0
-		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
-			last++
-		}
-		text := "@" + strconv.FormatInt(numbers[0], 10)
-		if last > 0 {
-			text += " to @" + strconv.FormatInt(numbers[last], 10)
-		}
-		ranges, numbers = append(ranges, text), numbers[last+1:]
+func describeSparing(p store.Pruned) string {
+	return "Spared " + rangesOf(p.Spared) + " as the newest or most complete; only 'cmt prune --force' removes those."
+}
+
+func rangesOf(moments []snapshot.Moment) string {
+	numbers := make([]int64, len(moments))
+	for i, m := range moments {
+		numbers[i] = m.Number
 	}
-	return words.Some(ranges, mostShown)
+	return summary.Ranges(numbers)
 }
 
 // keepFlag takes an age or a count, and can be given once for each.

@@ -40,5 +40,6 @@ func (o *snapshotsOptions) run(ctx context.Context, s *store.Snapshot, _ []strin
 		return term.JSON(o.out, list)
 	}
 	list.Print(o.out)
+	o.warnOfPlaintext("this file", list.Unredacted)
 	return nil
 }

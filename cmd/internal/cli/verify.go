@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/snapshot/bundle"
 	"cmt/snapshot/words"
@@ -45,6 +46,7 @@ func (o *verifyOptions) run(ctx context.Context, path string) error {
 		err = term.JSON(o.out, v)
 	} else {
 		o.print(path, v)
+		o.printPlaintext(path, v.Unredacted)
 	}
 	if err == nil && !v.Intact {
 		return errAnswerIsNo
@@ -65,7 +67,7 @@ func (o *verifyOptions) print(path string, v store.Verification) {
 		o.out.Paragraph(term.Plain, "No snapshot in it is known to be whole.")
 		return
 	}
-	o.out.Paragraph(term.Plain, "Damaged: "+snapshotRanges(v.Damaged)+". Whole: "+snapshotRanges(v.Whole)+".")
+	o.out.Paragraph(term.Plain, "Damaged: "+summary.Ranges(v.Damaged)+". Whole: "+summary.Ranges(v.Whole)+".")
 	// Wrapped, it could not be pasted.
-	fmt.Fprintln(o.out, "To save a whole one:", o.program.command("import", path+snapshotRanges(v.Whole[len(v.Whole)-1:]), "new.db"))
+	fmt.Fprintln(o.out, "To save a whole one:", o.program.command("import", path+summary.Ranges(v.Whole[len(v.Whole)-1:]), "new.db"))
 }

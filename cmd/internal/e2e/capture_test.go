@@ -149,7 +149,7 @@ func testCredentials(t *testing.T, _ *controlplane.Cluster, w *workstation) {
 		forms = append(forms, encoded[4:len(encoded)-1])
 	}
 	leaks := func(args ...string) int {
-		w.expect(t, 0, append([]string{"capture", "secrets.tar", "--logs", "all"}, args...)...)
+		w.expect(t, 0, append([]string{"capture", "secrets.tar", "--force", "--logs", "all"}, args...)...)
 		data, err := os.ReadFile(w.path("secrets.tar"))
 		must(t, err)
 		found := 0

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"slices"
+
+	"cmt/snapshot"
+)
+
+// An extent is how much of which cluster a snapshot holds.
+type extent struct {
+	*snapshot.Manifest
+	// captured says that cmt took it, so that every type that was served has a listing.
+	captured bool
+	// complete says that no list was missed.
+	complete bool
+	lists    map[listKey]snapshot.Listing
+	// taken counts the lists that were read, and has every kind with a listing.
+	taken map[groupKind]int
+}
+
+type listKey struct {
+	kind      groupKind
+	namespace string
+}
+
+func listedKind(l snapshot.Listing) groupKind { return groupKind{Group: l.Group, Kind: l.Kind} }
+
+func wasTaken(l snapshot.Listing) bool {
+	return l.State == snapshot.Complete || l.State == snapshot.Filtered
+}
+
+func newExtent(m *snapshot.Manifest) *extent {
+	e := &extent{
+		Manifest: m,
+		captured: m.Origin == snapshot.CaptureOrigin,
+		complete: !slices.ContainsFunc(m.Coverage, snapshot.Listing.Missed),
+		lists:    make(map[listKey]snapshot.Listing, len(m.Coverage)),
+		taken:    make(map[groupKind]int, len(m.Coverage)),
+	}
+	for _, l := range m.Coverage {
+		kind := listedKind(l)
+		e.lists[listKey{kind, l.Namespace}] = l
+		taken := e.taken[kind]
+		if wasTaken(l) {
+			taken++
+		}
+		e.taken[kind] = taken
+	}
+	return e
+}
+
+// replaces reports whether e is a later state of all that older holds.
+func (e *extent) replaces(older *extent) bool {
+	switch {
+	case !mayBeSameCluster(e.Cluster, older.Cluster),
+		older.captured && !e.captured,
+		older.captured && older.complete && !e.complete,
+		e.Anonymized && !older.Anonymized:
+		return false
+	}
+	return !slices.ContainsFunc(older.Coverage, func(l snapshot.Listing) bool { return wasTaken(l) && !e.renews(older, l) })
+}
+
+// renews reports whether e has one of older's lists, or shows that it is gone.
+func (e *extent) renews(older *extent, l snapshot.Listing) bool {
+	kind := listedKind(l)
+	if _, listed := e.taken[kind]; !listed {
+		_, undiscovered := e.taken[groupKind{Group: l.Group}]
+		return e.captured && !undiscovered // The type is no longer served.
+	}
+	mine, found := e.lists[listKey{kind, l.Namespace}]
+	if !found {
+		mine = e.lists[listKey{kind, ""}]
+		// A user without cluster-wide rights gets whichever namespaces there are. Were
+		// those compared by name, each that is deleted would keep a snapshot for ever.
+		if mine.State == snapshot.Forbidden && older.lists[listKey{kind, ""}].State == snapshot.Forbidden {
+			return e.taken[kind] >= older.taken[kind]
+		}
+	}
+	return mine.State == snapshot.Complete || mine.State == l.State && mine.Reason == l.Reason
+}
+
+// mayBeSameCluster goes by the kubeconfig where an identity is unknown. The address
+// alone would not do, since that of a tunnel changes.
+func mayBeSameCluster(a, b snapshot.Cluster) bool {
+	if a.ID != "" && b.ID != "" {
+		return a.ID == b.ID
+	}
+	return a.Server == "" || b.Server == "" || a.Server == b.Server || a.Context != "" && a.Context == b.Context
+}

@@ -3,15 +3,14 @@ package snapshot
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // A Slice is a part of a snapshot. The zero Slice is all of it.
 type Slice struct {
-	// Namespaces, if not empty, leaves out all other namespaces with their
-	// objects and logs. Other cluster-scoped objects stay.
+	// Namespaces, if not empty, leaves out the objects and logs of all others.
+	// Choosing among cluster-scoped objects is left to package slice.
 	Namespaces []string
 	// Excluded lists the kinds to leave out. Logs go with pods.
 	Excluded []schema.GroupKind
@@ -54,9 +53,7 @@ func (s Slice) copyObjects(ctx context.Context, r Reader, w Writer, kind schema.
 	if err != nil {
 		return err
 	}
-	entries = slices.DeleteFunc(entries, func(e Entry) bool {
-		return !s.hasNamespace(e.Namespace) || kind == NamespaceKind && !s.hasNamespace(e.Name)
-	})
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !s.hasNamespace(e.Namespace) })
 	for o, err := range r.Load(ctx, entries, Whole) {
 		if err != nil {
 			return err
@@ -95,10 +92,7 @@ func (s Slice) coverage(whole Coverage) Coverage {
 		switch {
 		case !s.hasNamespace(l.Namespace):
 		case slices.Contains(s.Excluded, kind):
-			l.State, l.Reason, l.ResourceVersion = NotTaken, "left out of the export", ""
-			sliced = append(sliced, l)
-		case len(s.Namespaces) > 0 && kind == NamespaceKind && l.State == Complete:
-			l.State, l.Reason = Filtered, "only "+strings.Join(s.Namespaces, ", ")
+			l.State, l.Reason, l.ResourceVersion, l.Absent = NotTaken, "left out of the export", "", ""
 			sliced = append(sliced, l)
 		case len(s.Namespaces) > 0 && l.Namespace == "" && s.Namespaced(kind):
 			sliced = append(sliced, s.perNamespace(whole, l)...)

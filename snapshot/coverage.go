@@ -16,7 +16,7 @@ type State string
 // The states of a list.
 const (
 	Complete  State = "complete"
-	Filtered  State = "filtered"  // narrowed by a selector
+	Filtered  State = "filtered"  // narrowed by a selector, or to what some namespaces use
 	Forbidden State = "forbidden" // refused to the collector
 	Failed    State = "failed"    // broken off, or damaged since
 	NotTaken  State = "not-taken"
@@ -37,6 +37,14 @@ type Listing struct {
 	State           State  `json:"state"`
 	Reason          string `json:"reason,omitempty"`
 	ResourceVersion string `json:"resourceVersion,omitempty"`
+	// Absent holds names that a Filtered list lacked while it was still complete,
+	// with spaces between them, which leaves a Listing comparable.
+	Absent string `json:"absent,omitempty"`
+}
+
+// RulesOut reports whether an object that the list lacks is known not to have existed.
+func (l Listing) RulesOut(name string) bool {
+	return l.State == Complete || slices.Contains(strings.Fields(l.Absent), name)
 }
 
 // Name gives the listed resource as kubectl would: "pods", "jobs.batch".

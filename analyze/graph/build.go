@@ -255,6 +255,9 @@ func (b *builder) absent(ref reference) *Node {
 		return &Node{Entry: entry, Presence: External}
 	}
 	key := listKey{entry.GroupKind(), entry.Namespace}
+	if slices.Contains(b.kinds.absent[key.kind], entry.Name) {
+		return &Node{Entry: entry, Presence: Missing}
+	}
 	if b.absences[key] == "" {
 		b.absences[key] = b.kinds.absence(key.kind, key.namespace)
 	}

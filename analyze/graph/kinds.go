@@ -65,8 +65,11 @@ type kinds struct {
 	builtin  map[kind]bool
 	// named lists the known kinds by their name in lower case, built-in ones first.
 	named map[string][]kind
+	// absent has the names that filtered lists are known not to have had.
+	absent map[kind][]string
 	// served is empty for a snapshot without discovery.
-	served map[kind]bool
+	served    map[kind]bool
+	discovery catalog.Discovery
 }
 
 func loadKinds(ctx context.Context, r snapshot.Reader) (*kinds, error) {
@@ -79,8 +82,13 @@ func loadKinds(ctx context.Context, r snapshot.Reader) (*kinds, error) {
 		return nil, err
 	}
 	ks := &kinds{
-		manifest: r.Manifest(), known: map[kind]catalog.Type{},
-		builtin: map[kind]bool{}, named: map[string][]kind{}, served: map[kind]bool{},
+		manifest: r.Manifest(), discovery: discovery, known: map[kind]catalog.Type{},
+		builtin: map[kind]bool{}, named: map[string][]kind{}, served: map[kind]bool{}, absent: map[kind][]string{},
+	}
+	for _, l := range ks.manifest.Coverage {
+		if l.Absent != "" {
+			ks.absent[kind{Group: l.Group, Kind: l.Kind}] = strings.Fields(l.Absent)
+		}
 	}
 	for _, t := range catalog.Builtin() {
 		ks.builtin[t.GroupKind()] = true
@@ -158,7 +166,7 @@ func (ks *kinds) absence(k kind, namespace string) Presence {
 	switch state := ks.manifest.Coverage.Of(k, within...).State; {
 	case state == snapshot.Complete:
 		return Missing
-	case state == snapshot.NotTaken && len(ks.served) > 0 && !ks.served[k] && ks.manifest.Count(k) == 0:
+	case state == snapshot.NotTaken && len(ks.served) > 0 && ks.discovery.Covers(k.Group) && !ks.served[k] && ks.manifest.Count(k) == 0:
 		return Missing
 	}
 	return NotCaptured

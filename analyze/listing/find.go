@@ -33,7 +33,7 @@ type Miss struct {
 }
 
 // Absent reports whether the object is known not to have existed.
-func (m Miss) Absent() bool { return m.Coverage.State == snapshot.Complete }
+func (m Miss) Absent() bool { return m.Coverage.RulesOut(m.Name) }
 
 // A Gap is a type whose list is not complete.
 type Gap struct {
@@ -81,7 +81,7 @@ func knowsAllTypes(ctx context.Context, r snapshot.Reader) (bool, error) {
 		return false, nil
 	}
 	discovery, err := catalog.ReadDiscovery(ctx, r)
-	return len(discovery.Resources) > 0 || coverage.Of(snapshot.CRDKind).State == snapshot.Complete, err
+	return len(discovery.Resources) > 0 && !discovery.Filtered || coverage.Of(snapshot.CRDKind).State == snapshot.Complete, err
 }
 
 func (result *Result) findAll(ctx context.Context, r snapshot.Reader, t target, q Query) (*List, error) {

@@ -119,6 +119,11 @@ func (t *trial) covered(kind schema.GroupKind, plural, namespace string) bool {
 	return l.State == snapshot.Complete
 }
 
+// rulesOut is covered, for one cluster-scoped object that the snapshot lacks.
+func (t *trial) rulesOut(kind schema.GroupKind, plural, name string) bool {
+	return t.listing(kind, "").RulesOut(name) || t.covered(kind, plural, "")
+}
+
 func (t *trial) addGates() {
 	var names []string
 	for _, gate := range t.pod.Spec.SchedulingGates {

@@ -73,12 +73,12 @@ func (t *trial) addClaim(c *claim) {
 		t.addVolumeAffinity(c, pv)
 		t.addVolumeZones(c, pv)
 	case c.bound():
-		if t.covered(volumeKind, "volumes", "") {
+		if t.rulesOut(volumeKind, "volumes", c.Spec.VolumeName) {
 			bar("is bound to the volume %s, which is missing", c.Spec.VolumeName)
 		}
 	case c.Spec.VolumeName != "":
 		bar("is not bound to its volume %s", c.Spec.VolumeName)
-	case class == nil && (c.className() != "" || c.planned) && !t.covered(classKind, "storage classes", ""):
+	case class == nil && (c.className() != "" || c.planned) && !t.rulesOut(classKind, "storage classes", c.className()):
 	case waits || c.planned:
 		t.unbound = append(t.unbound, c)
 	case class == nil && c.className() != "":

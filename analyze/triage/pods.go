@@ -173,12 +173,18 @@ func podNotReady(c *cluster, o object) []*observation {
 		made.message = "its containers are ready, but the readiness gate " + some(gates) + " is not met"
 		made.withFix("See why the controller that owns the gate has not set that condition of the pod to True.")
 	}
-	if isStranded(o.Node) && !c.covered(snapshot.NodeKind, "") {
+	if isStranded(o.Node) && c.lacksNode(o.Pod.Node) {
 		made.role, made.subject = symptom, snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: o.Pod.Node}
 		made.message = fmt.Sprintf("node %s seems to have stopped reporting: its pods are marked not ready, though every container last was ready", o.Pod.Node)
 		made.withFix("Check the node, which this snapshot lacks.")
 	}
 	return only(made)
+}
+
+// lacksNode reports whether a node may exist, and is not in the snapshot.
+func (c *cluster) lacksNode(name string) bool {
+	_, present := c.readiness()[name]
+	return !present && !c.covered(snapshot.NodeKind, "")
 }
 
 func unmetGates(pod object) []string {

@@ -137,7 +137,7 @@ func autoscalerWithoutMetrics(c *cluster, o object) []*observation {
 		_, served, _ := strings.Cut(n.Name, ".")
 		return group == "" || served != group
 	})
-	if group != "" && len(made.after) == 0 && c.covered(apiServiceKind, "") {
+	if group != "" && len(made.after) == 0 && c.listing(apiServiceKind).RulesOut("v1beta1."+group) {
 		// With no API to ask, the state of its pods is beside the point.
 		made.role, made.subject = cause, snapshot.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: apiServiceKind.Kind, Name: "v1beta1." + group}
 		made.message = fmt.Sprintf("nothing serves the metrics API %s, so autoscalers cannot scale by %s", group, cmp.Or(some(metricNames(o)), "it"))

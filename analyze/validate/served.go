@@ -27,7 +27,7 @@ func (c *cluster) whyNotServed(m Manifest, d crd.Definition) *Mistake {
 		return nil
 	case d.Exists():
 		return refuse("; its CRD serves " + orNone(d.Served()))
-	case len(c.discovery.Resources) > 0:
+	case c.discovery.Covers(kind.Group):
 		kinds, known := c.kindsIn(m.ref.APIVersion)
 		if !known || slices.Contains(kinds, kind.Kind) {
 			return nil

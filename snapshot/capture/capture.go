@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"cmt/snapshot"
+	"cmt/snapshot/slice"
 )
 
 // The values of [Options.Logs].
@@ -30,7 +31,8 @@ const (
 
 // Options say what to capture, and how gently. Start from [DefaultOptions].
 type Options struct {
-	// Namespaces limits the namespaced lists; cluster-scoped ones are still taken.
+	// Namespaces limits the namespaced lists. Cluster-scoped ones are still read,
+	// and go through a [slice.Filter].
 	Namespaces []string
 	// Include and Exclude name types as kubectl does.
 	Include, Exclude []string
@@ -100,8 +102,15 @@ func Source(kubeconfig Kubeconfig, opts Options) snapshot.Source {
 
 		c := &capture{client: client, opts: opts, w: w, logs: map[snapshot.Log]string{}, silentNodes: map[string]bool{}}
 		c.manifest = snapshot.Manifest{Origin: snapshot.CaptureOrigin, Cluster: cluster, Logs: snapshot.LogInfo{Pods: opts.Logs}}
+		if len(opts.Namespaces) > 0 {
+			c.filter = slice.NewFilter(w, opts.Namespaces)
+			c.w = c.filter
+		}
 		if err := c.run(ctx); err != nil {
 			return nil, err
+		}
+		if c.filter != nil {
+			return c.filter.Finish(&c.manifest)
 		}
 		return &c.manifest, nil
 	}
@@ -112,6 +121,8 @@ type capture struct {
 	*client
 	opts Options
 	w    snapshot.Writer
+	// filter is w in a capture of some namespaces, and otherwise nil.
+	filter *slice.Filter
 
 	mu          sync.Mutex
 	manifest    snapshot.Manifest
@@ -137,6 +148,9 @@ func (c *capture) run(ctx context.Context) error {
 	}
 	c.lookUpNamespaces(ctx)
 	if err := c.listAll(ctx, types); err != nil {
+		return err
+	}
+	if err := c.informFilter(ctx, types); err != nil {
 		return err
 	}
 	// No object is newer than this, so no age comes out negative.

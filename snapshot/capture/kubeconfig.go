@@ -28,6 +28,12 @@ func (k Kubeconfig) load() clientcmd.ClientConfig {
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &k.Overrides)
 }
 
+// Context returns the name of the context that k chooses at present, if any.
+func (k Kubeconfig) Context() string {
+	raw, _ := k.load().RawConfig() // A capture reports what is wrong with it.
+	return cmp.Or(k.Overrides.CurrentContext, raw.CurrentContext)
+}
+
 // resolve returns how to reach the chosen cluster, and what it is called.
 func (k Kubeconfig) resolve() (*rest.Config, snapshot.Cluster, error) {
 	loaded := k.load()

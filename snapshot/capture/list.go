@@ -8,6 +8,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/slice"
 )
 
 func (c *capture) listAll(ctx context.Context, types catalog.Catalog) error {
@@ -55,6 +56,37 @@ func (c *capture) visibleNamespaces(ctx context.Context) []string {
 	_ = p.run(ctx) // The list of namespaces has its own record in the coverage.
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// informFilter reads, without keeping it, what the filter needs to know and the
+// options have left out: the names of the other namespaces, and which nodes and
+// volumes are in use. If that fails, the filter makes do with what it has.
+func (c *capture) informFilter(ctx context.Context, listed catalog.Catalog) error {
+	if c.filter == nil {
+		return nil
+	}
+	_, listedNamespaces := listed.ByKind(snapshot.NamespaceKind)
+	anyClusterScoped := slices.ContainsFunc(listed, func(t catalog.Type) bool { return !t.Namespaced })
+	if !listedNamespaces || c.opts.Selector != nil {
+		for _, name := range c.visibleNamespaces(ctx) {
+			c.filter.Withhold(snapshot.Ref{APIVersion: "v1", Kind: snapshot.NamespaceKind.Kind, Name: name})
+		}
+	}
+	for _, t := range catalog.Builtin() {
+		if !anyClusterScoped || !slice.Consults(t.GroupKind()) || listed.Has(t) {
+			continue
+		}
+		for _, namespace := range c.opts.Namespaces {
+			p := pager{client: c.client, typ: t, namespace: namespace, visit: func(o snapshot.Object) error {
+				c.filter.Consult(o)
+				return nil
+			}}
+			if err := fatal(ctx, p.run(ctx)); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
 }
 
 // list stores one list and says how that went. An error ends the capture.

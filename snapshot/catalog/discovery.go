@@ -21,6 +21,18 @@ type Discovery struct {
 	// Groups is in the server's order of priority, the core group first.
 	Groups    []*metav1.APIGroup        `json:"groups"`
 	Resources []*metav1.APIResourceList `json:"resources"`
+	// Filtered says that custom types have been left out.
+	Filtered bool `json:"filtered,omitzero"`
+}
+
+// Covers reports whether a type of a group that d lacks is known not to be served.
+func (d Discovery) Covers(group string) bool {
+	return len(d.Resources) > 0 && (!d.Filtered || !IsCustomGroup(group))
+}
+
+// IsCustomGroup reports whether an API group is not the Kubernetes project's own.
+func IsCustomGroup(group string) bool {
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
 }
 
 // ReadDiscovery returns a snapshot's discovery, which is empty if it has none.

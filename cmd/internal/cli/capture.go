@@ -43,6 +43,9 @@ pods, redacts them, and saves them to DEST. It only ever reads from the cluster.
 DEST is a database (default ` + defaultDatabase + `), which gains a snapshot if it
 exists, or a .tar.gz or .tar.zst.
 
+With -n, only the cluster-scoped objects that those namespaces use are kept, and
+what they say of other namespaces is taken out.
+
 If some lists can't be read, the rest is saved and the exit status is 3.
 
 With --every it runs until it is stopped, and outlasts a cluster that is away.`,

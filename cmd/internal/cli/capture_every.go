@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -21,7 +22,7 @@ func (o *captureOptions) repeat(ctx context.Context, dest string, src snapshot.S
 		m, err := o.once(ctx, dest, src)
 		if m != nil {
 			// "kubectl config use-context" in another window must not change the cluster.
-			saved, o.kubeconfig.Overrides.CurrentContext = true, m.Cluster.Context
+			saved, o.kubeconfig.Overrides.CurrentContext = true, cmp.Or(m.Cluster.Context, o.kubeconfig.Context())
 		}
 		switch {
 		case err == nil, errors.Is(err, errIncomplete), ctx.Err() != nil:

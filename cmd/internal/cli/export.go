@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 	"cmt/snapshot/redact"
+	"cmt/snapshot/slice"
 	"cmt/store"
 )
 
@@ -28,8 +28,9 @@ func (a *app) exportCommand() *cobra.Command {
 		Long: `DEST is a tarball (.tar.gz, .tar.zst) or a database (.db), and must not exist.
 What is written is redacted, even if SOURCE was captured with --no-redact.
 
-With -n, other namespaces go, with their objects and logs. Nodes and other
-cluster-scoped objects stay, unless --include or --exclude leaves them out.
+With -n, other namespaces go, with their objects and logs. Of nodes, volumes and
+other cluster-scoped objects only those stay that the chosen namespaces use, and
+what they say of other namespaces is taken out.
 
 With --anonymize, IP addresses and host names get stand-ins, the same ones in
 every export with your redaction key. Other names stay.`,
@@ -56,11 +57,11 @@ func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 	if err != nil {
 		return err
 	}
-	slice, err := types.Slice(o.namespaces, o.include, o.exclude)
+	part, err := types.Slice(o.namespaces, o.include, o.exclude)
 	if err != nil {
 		return err
 	}
-	src, err := o.redacted(snapshot.Copy(s, slice))
+	src, err := o.redacted(slice.Copy(s, part))
 	if err != nil {
 		return err
 	}

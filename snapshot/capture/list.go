@@ -6,9 +6,10 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
-	"cmt/snapshot/slice"
 )
 
 func (c *capture) listAll(ctx context.Context, types catalog.Catalog) error {
@@ -72,8 +73,9 @@ func (c *capture) informFilter(ctx context.Context, listed catalog.Catalog) erro
 			c.filter.Withhold(snapshot.Ref{APIVersion: "v1", Kind: snapshot.NamespaceKind.Kind, Name: name})
 		}
 	}
-	for _, t := range catalog.Builtin() {
-		if !anyClusterScoped || !slice.Consults(t.GroupKind()) || listed.Has(t) {
+	for _, kind := range []schema.GroupKind{snapshot.PodKind, {Kind: "PersistentVolumeClaim"}} {
+		t, _ := catalog.Builtin().ByKind(kind)
+		if !anyClusterScoped || listed.Has(t) {
 			continue
 		}
 		for _, namespace := range c.opts.Namespaces {

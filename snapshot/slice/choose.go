@@ -64,9 +64,7 @@ func (f *Filter) choose(coverage snapshot.Coverage) *choice {
 			}
 		}
 	}
-	for k := range c.kept {
-		f.names.addPhrase(k.kind.Group, false)
-	}
+	f.allowGroups()
 	return c
 }
 
@@ -90,7 +88,7 @@ func (c *choice) keep(k key) {
 		return
 	}
 	c.kept.Insert(k)
-	if k.namespace != "" {
+	if k.namespace != "" { // An Event's subject is kept already.
 		return
 	}
 	c.keptNames.Insert(referenceTo(k.kind, k.name))
@@ -98,9 +96,11 @@ func (c *choice) keep(k key) {
 	o := c.held[k]
 	switch {
 	case k.kind == volumeKind:
-		c.noteVolume(o)
+		if !c.names.isOther(ownerNamespace(o)) {
+			c.noteVolume(o)
+		}
 	case k.kind == snapshot.CRDKind:
-		c.names.addPhrase(o.Get("spec.group").Str, false)
+		c.uses.kinds.Insert(definedBy(o))
 		return
 	case isPolicyBinding(k.kind):
 		if _, held := c.held[policyOf(o)]; held {
@@ -122,6 +122,10 @@ func (c *choice) keep(k key) {
 		}
 		return true
 	})
+}
+
+func definedBy(crd snapshot.Object) schema.GroupKind {
+	return schema.GroupKind{Group: crd.Get("spec.group").Str, Kind: crd.Get("spec.names.kind").Str}
 }
 
 // isSpared lets a ProviderConfig "default" stay, though a namespace has that name.
@@ -237,7 +241,7 @@ func (c *choice) isAttached(o snapshot.Object) bool {
 		used := c.kept.Has(volume) || c.uses.references.Has(referenceTo(volumeKind, volume.name))
 		return used && !c.names.isOther(ownerNamespace(c.held[volume]))
 	case snapshot.CRDKind:
-		return c.usesKind(schema.GroupKind{Group: o.Get("spec.group").Str, Kind: o.Get("spec.names.kind").Str})
+		return c.usesKind(definedBy(o))
 	case apiServiceKind:
 		_, group, _ := strings.Cut(o.Name, ".")
 		// Any API that does not answer holds up the deletion of a namespace.

@@ -24,8 +24,9 @@ const placeholderPrefix = "withheld"
 // such a name, but then the word in a text is no sign of that namespace.
 const vocabulary = `admin agent api app apps available beta cloud cluster config container control-plane controller
 	csi default disk driver edit false host instance kube kube-node-lease kube-public kube-system kubelet kubernetes
-	linux local manager master memory metrics network node none operator plugin pod ready region role runtime service
-	status storage system topology true unknown version view volume webhook windows worker zone`
+	linux local manager master memory metrics network node none operator plugin pod pressure ready region role runtime
+	service status storage system topology true unknown unreachable unschedulable version view volume webhook windows
+	worker zone`
 
 // builtinTypes has Kubernetes' own types by their kind in lower case.
 var builtinTypes = sync.OnceValue(func() map[string]catalog.Type {
@@ -99,7 +100,6 @@ func (n *names) learnRef(r snapshot.Ref) {
 
 // learnOwn takes in an object of the slice.
 func (n *names) learnOwn(o snapshot.Object) {
-	n.addPhrase(o.GroupKind().Group, false)
 	walk("", o.Value(), func(field string, v gjson.Result) bool {
 		n.know(field)
 		if v.Type == gjson.String {
@@ -123,13 +123,13 @@ var serviceHost = regexp.MustCompile(`[a-z0-9]\.([a-z0-9-]+)\.svc\b`)
 // since their list may be forbidden, or not in the source.
 func (n *names) learnOthers(o snapshot.Object) {
 	n.learnRef(o.Ref)
-	if o.GroupKind() != snapshot.CRDKind {
-		walk("", o.Value(), n.learnFromField)
-	}
+	walk("", o.Value(), n.learnFromField)
 }
 
-func (n *names) learnFromField(_ string, v gjson.Result) bool {
+func (n *names) learnFromField(field string, v gjson.Result) bool {
 	switch {
+	case field == "openAPIV3Schema":
+		return false
 	case v.IsObject():
 		for field, value := range v.ForEach {
 			if value.Type == gjson.String && hasSuffixFold(field.Str, "namespace") {
@@ -162,6 +162,9 @@ func (n *names) settle(held map[key]snapshot.Object) {
 	for _, word := range append(harmless, sets.List(n.own)...) {
 		n.addPhrase(word, false)
 		n.objects.Delete(n.hash(word))
+	}
+	for name := range n.own {
+		n.know(name)
 	}
 	// The placeholders of an earlier slice are numbered anew.
 	n.addPhrase(placeholderPrefix, true)

@@ -120,6 +120,7 @@ func (f *Filter) Finish(whole *snapshot.Manifest) (*snapshot.Manifest, error) {
 	}
 	f.names.addNamespace(whole.Cluster.Namespace)
 	f.names.settle(f.held)
+	f.allowGroups()
 
 	c := f.choose(whole.Coverage)
 	for _, k := range slices.SortedFunc(maps.Keys(c.kept), compareKeys) {
@@ -135,6 +136,14 @@ func (f *Filter) Finish(whole *snapshot.Manifest) (*snapshot.Manifest, error) {
 		return nil, err
 	}
 	return c.manifest(*whole), nil
+}
+
+// allowGroups lets a text name the API groups in use: "cert-manager.io" is no
+// sign of the namespace cert-manager.
+func (f *Filter) allowGroups() {
+	for kind := range f.uses.kinds {
+		f.names.addPhrase(kind.Group, false)
+	}
 }
 
 // Copy is [snapshot.Copy] through a [Filter], if part names any namespaces.
@@ -169,7 +178,7 @@ func (f *Filter) surveyRest(ctx context.Context, r snapshot.Reader, part snapsho
 		for _, e := range entries {
 			f.Withhold(e.Ref)
 		}
-		if !slices.Contains(part.Excluded, kind) || !Consults(kind) {
+		if !slices.Contains(part.Excluded, kind) {
 			continue
 		}
 		for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: kind, Namespaces: part.Namespaces}, snapshot.Lean) {
@@ -181,7 +190,3 @@ func (f *Filter) surveyRest(ctx context.Context, r snapshot.Reader, part snapsho
 	}
 	return nil
 }
-
-// Consults reports whether a kind that is left out is still worth passing to
-// [Filter.Consult]: without it there is no telling which nodes or volumes are used.
-func Consults(kind schema.GroupKind) bool { return kind == snapshot.PodKind || kind == claimKind }

@@ -27,14 +27,21 @@ type place struct {
 	kind  schema.GroupKind
 	path  string // of field names, each after a dot
 	field string
+	// aggregated marks a ClusterRole that collects the rules of others.
+	aggregated bool
 }
 
-func (p place) at(field string) place { return place{p.kind, p.path + "." + field, field} }
+func (p place) at(field string) place {
+	p.path += "." + field
+	p.field = field
+	return p
+}
 
 // thin returns o without what it says of other namespaces. An entry of a list that
 // is theirs goes; any other text that names them becomes a placeholder.
 func (c *choice) thin(o snapshot.Object) (snapshot.Object, error) {
-	thinned, err := snapshot.NewObject(c.appendValue(nil, place{kind: o.GroupKind()}, o.Value()), schema.GroupVersionKind{})
+	root := place{kind: o.GroupKind(), aggregated: o.Get("aggregationRule").Exists()}
+	thinned, err := snapshot.NewObject(c.appendValue(nil, root, o.Value()), schema.GroupVersionKind{})
 	if err != nil {
 		return snapshot.Object{}, fmt.Errorf("taking other namespaces out of %s: %w", o.Ref, err)
 	}
@@ -68,7 +75,7 @@ func (c *choice) appendObject(out []byte, p place, object gjson.Result) []byte {
 			continue
 		}
 		name := field.Str
-		if c.isFreeKey(p, name) {
+		if isFreeKey(p, name) {
 			name = c.names.hide(name)
 		}
 		if name != field.Str && p.field == "annotations" {
@@ -116,7 +123,7 @@ func (c *choice) identifyingFields(object gjson.Result) (fields []string) {
 }
 
 // isFreeKey tells the keys that people choose from the fields of a type.
-func (c *choice) isFreeKey(p place, key string) bool {
+func isFreeKey(p place, key string) bool {
 	inCustomSpec := catalog.IsCustomGroup(p.kind.Group) && p.path != "" && !strings.HasPrefix(p.path, ".metadata")
 	return inCustomSpec || freeMaps.Has(p.field) || strings.Contains(key, "/")
 }
@@ -146,6 +153,11 @@ func (c *choice) keepsElement(p place, v gjson.Result) bool {
 		return c.hasVolume(v.Get("name").Str)
 	case p.kind.Group == admissionGroup && p.path == ".webhooks":
 		return c.usesWebhook(v)
+	case p.field == "rules" && v.Get("apiGroups.#").Int() > 0:
+		return slices.ContainsFunc(v.Get("apiGroups").Array(), func(group gjson.Result) bool {
+			unused := catalog.IsCustomGroup(group.Str) && !c.usesGroup(group.Str)
+			return !unused || !p.aggregated && !c.names.mentions(group.Str)
+		})
 	case p.field == "subjects":
 		return c.hasSubject(v)
 	case v.Type == gjson.String && (p.field == "users" || p.field == "groups"):
@@ -156,10 +168,13 @@ func (c *choice) keepsElement(p place, v gjson.Result) bool {
 	return true
 }
 
-// isOtherNamespace recognises a reference to the Namespace itself.
+// isOtherNamespace recognises an entry that is about a namespace itself.
 func (c *choice) isOtherNamespace(p place, v gjson.Result) bool {
-	isNamespace := holdsNamespace(p.field) || v.Get("kind").Str == "Namespace" || v.Get("resource").Str == "namespaces"
-	return isNamespace && c.names.isOther(v.Get("name").Str)
+	name := v.Get("name").Str
+	if holdsNamespace(p.field) || v.Get("kind").Str == "Namespace" || v.Get("resource").Str == "namespaces" {
+		return c.names.isOther(name)
+	}
+	return catalog.IsCustomGroup(p.kind.Group) && c.names.others.Has(name) && c.names.mentions(name)
 }
 
 // runsImage allows for the registry that a runtime adds to a short name.
@@ -172,11 +187,11 @@ func (c *choice) runsImage(name gjson.Result) bool {
 // hasVolume takes a node's name for a volume: "kubernetes.io/csi/DRIVER^HANDLE",
 // or "kubernetes.io/PLUGIN/ID".
 func (c *choice) hasVolume(unique string) bool {
-	if _, handle, isCSI := strings.Cut(unique, "^"); isCSI {
-		return c.volumeIDs.Has(handle)
+	_, id, isCSI := strings.Cut(unique, "^")
+	if !isCSI {
+		_, id, _ = strings.Cut(strings.TrimPrefix(unique, "kubernetes.io/"), "/")
 	}
-	_, id, _ := strings.Cut(strings.TrimPrefix(unique, "kubernetes.io/"), "/")
-	return c.volumeIDs.Has(id)
+	return c.volumeIDs.Has(id) || c.names.isKnown(id)
 }
 
 // hasSubject takes the subject of a binding, or of a FlowSchema.
@@ -216,7 +231,7 @@ func (c *choice) text(p place, text string) string {
 	case strings.Contains(p.path, ".namespaceSelector.") && p.field != "key":
 		withheld = !c.labelsSlice(text)
 	case p.field == "resourceNames":
-		withheld = !c.names.isKnown(text) && !c.names.own.Has(text)
+		withheld = !c.names.isKnown(text)
 	}
 	if withheld {
 		return c.names.placeholder(text)

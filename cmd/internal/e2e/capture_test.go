@@ -214,7 +214,7 @@ func TestCaptureScope(t *testing.T) {
 	typo := admin.expect(t, 0, "capture", "-n", "a", "-n", "b,typo", "--name", "two")
 	wantText(t, typo.stderr, "namespace typo: it does not exist")
 	want(admin, "a b", map[string]snapshot.State{"a b": snapshot.Complete, "c": snapshot.NotTaken, "": snapshot.Partial})
-	admin.expect(t, 0, "get", "snapshot.db@two", "clusterrole/admin")
+	admin.expect(t, 3, "get", "snapshot.db@two", "clusterrole/admin")
 	admin.expect(t, 0, "capture", "-l", "team in (b,c)", "--include", "cm,ns", "--exclude", "Namespace")
 	want(admin, "b c", map[string]snapshot.State{"": snapshot.Filtered, "a": snapshot.Filtered})
 	admin.expect(t, 3, "get", "snapshot.db", "namespaces")

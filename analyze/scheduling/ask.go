@@ -3,6 +3,7 @@ package scheduling
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,9 @@ type ask struct {
 // created stands in for the UID of any pod that exists.
 const created types.UID = "created"
 
+// noVolumeFound is the one part of the scheduler's own verdict that an ask keeps.
+const noVolumeFound = "didn't find available persistent volumes to bind"
+
 func newAsk(p *corev1.Pod) (*ask, error) {
 	slim := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Labels: p.Labels, OwnerReferences: p.OwnerReferences},
@@ -37,6 +41,11 @@ func newAsk(p *corev1.Pod) (*ask, error) {
 	}
 	if p.UID != "" {
 		slim.UID = created
+	}
+	for _, condition := range p.Status.Conditions {
+		if condition.Type == corev1.PodScheduled && strings.Contains(condition.Message, noVolumeFound) {
+			slim.Status.Message = noVolumeFound
+		}
 	}
 	for _, v := range p.Spec.Volumes {
 		if name := claimName(p, v); name != "" {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -22,7 +23,7 @@ func (t *trial) addBinding() {
 	})
 	for i, c := range t.unbound {
 		provisions, otherwise := t.provisioner(c)
-		if provisions == nil && !t.covered(volumeKind, "volumes", "") {
+		if provisions == nil && !t.knowsSpareVolumes() {
 			continue
 		}
 		chosen := c.Annotations[volumehelper.AnnSelectedNode]
@@ -43,6 +44,13 @@ func (t *trial) addBinding() {
 			summary: func(s shortlist) string { return fmt.Sprintf("%s on %s; %s", lacks, s.anyOf(), otherwise) },
 		})
 	}
+}
+
+// knowsSpareVolumes makes do with a filtered list, such as one namespace's
+// export has, if the scheduler found no volume either.
+func (t *trial) knowsSpareVolumes() bool {
+	confirmed := t.pod.Status.Message == noVolumeFound && t.listing(volumeKind, "").State == snapshot.Filtered
+	return t.covered(volumeKind, "volumes", "") || confirmed
 }
 
 // spareVolumes returns the volume that each unbound claim would get on n, or nil.

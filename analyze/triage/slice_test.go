@@ -13,8 +13,10 @@ import (
 
 // A slice finds in its namespace what the whole cluster does, and makes nothing up.
 func TestASliceGivesTheSameFindings(t *testing.T) {
-	// Their causes are pods of other namespaces.
+	// Its cause is a pod of another namespace.
 	causedElsewhere := []string{"hooked"}
+	// Their messages name another namespace.
+	reworded := []string{"hook-server", "kube-public"}
 
 	r := build.FromPath(t, recording)
 	all := analyze(t, r, Options{}).Findings
@@ -42,7 +44,10 @@ func TestASliceGivesTheSameFindings(t *testing.T) {
 		_ = s.Close()
 
 		got, want := serious(found, namespace.Name), serious(all, namespace.Name)
-		if !slices.EqualFunc(got, want, func(a, b Finding) bool { return a.Rule == b.Rule }) {
+		same := func(a, b Finding) bool {
+			return a.Rule == b.Rule && (a.Message == b.Message || slices.Contains(reworded, namespace.Name))
+		}
+		if !slices.EqualFunc(got, want, same) {
 			t.Errorf("the slice of %s gives %s\nand the whole %s", namespace.Name, brieflyAll(got), brieflyAll(want))
 		}
 		for _, f := range found {

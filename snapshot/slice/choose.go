@@ -52,7 +52,9 @@ func (f *Filter) choose(coverage snapshot.Coverage) *choice {
 	for _, k := range keys {
 		o := f.held[k]
 		referred := k.namespace == "" && f.uses.references.Has(referenceTo(k.kind, k.name))
-		if referred || c.belongs(o) || c.isCandidate(o) && !f.names.mentions(o.Name) {
+		// Without every node, the wrong one would be blamed for a pending pod.
+		mayStand := k.kind == snapshot.NodeKind || !f.names.mentions(o.Name)
+		if referred || c.belongs(o) || mayStand && c.isCandidate(o) {
 			c.keep(k)
 		}
 	}

@@ -26,7 +26,7 @@ const vocabulary = `admin agent api app apps available beta cloud cluster config
 	csi default disk driver edit false host instance kube kube-node-lease kube-public kube-system kubelet kubernetes
 	linux local manager master memory metrics network node none operator plugin pod pressure ready region role runtime
 	service status storage system topology true unknown unreachable unschedulable version view volume webhook windows
-	worker zone`
+	worker zone kubernetes.io/no-provisioner`
 
 // builtinTypes has Kubernetes' own types by their kind in lower case.
 var builtinTypes = sync.OnceValue(func() map[string]catalog.Type {

@@ -214,7 +214,7 @@ items:
 - {apiVersion: v1, kind: PersistentVolume, metadata: {name: spare}, spec: {storageClassName: fsat}}
 - {apiVersion: v1, kind: PersistentVolume, metadata: {name: unlike}, spec: {storageClassName: fast}}
 `), "shop")
-	for kind, want := range map[string]string{"Node": "a", "StorageClass": "fast", "PersistentVolume": "spare"} {
+	for kind, want := range map[string]string{"Node": "a withheld-1", "StorageClass": "fast", "PersistentVolume": "spare"} {
 		if got := namesOf(t, r, kind); got != want {
 			t.Errorf("of kind %s it kept %q, want %q", kind, got, want)
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
@@ -55,6 +57,38 @@ func (c *capture) visibleNamespaces(ctx context.Context) []string {
 	_ = p.run(ctx) // The list of namespaces has its own record in the coverage.
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// informFilter reads, without keeping it, what the filter needs to know and the
+// options have left out: the names of the other namespaces, and which nodes and
+// volumes are in use. If that fails, the filter makes do with what it has.
+func (c *capture) informFilter(ctx context.Context, listed catalog.Catalog) error {
+	if c.filter == nil {
+		return nil
+	}
+	_, listedNamespaces := listed.ByKind(snapshot.NamespaceKind)
+	anyClusterScoped := slices.ContainsFunc(listed, func(t catalog.Type) bool { return !t.Namespaced })
+	if !listedNamespaces || c.opts.Selector != nil {
+		for _, name := range c.visibleNamespaces(ctx) {
+			c.filter.Withhold(snapshot.Ref{APIVersion: "v1", Kind: snapshot.NamespaceKind.Kind, Name: name})
+		}
+	}
+	for _, kind := range []schema.GroupKind{snapshot.PodKind, {Kind: "PersistentVolumeClaim"}} {
+		t, _ := catalog.Builtin().ByKind(kind)
+		if !anyClusterScoped || listed.Has(t) {
+			continue
+		}
+		for _, namespace := range c.opts.Namespaces {
+			p := pager{client: c.client, typ: t, namespace: namespace, visit: func(o snapshot.Object) error {
+				c.filter.Consult(o)
+				return nil
+			}}
+			if err := fatal(ctx, p.run(ctx)); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
 }
 
 // list stores one list and says how that went. An error ends the capture.

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,14 +18,13 @@ import (
 // stand-in wherever it occurs, which keeps every reference to it whole.
 func Anonymize(src snapshot.Source, r snapshot.Reader, key Key) snapshot.Source {
 	return func(ctx context.Context, next snapshot.Writer) (*snapshot.Manifest, error) {
-		seen := newSurvey()
+		seen := newSurvey(key)
 		whole, err := snapshot.Copy(r, snapshot.Slice{})(ctx, seen)
 		if err != nil {
 			return nil, err
 		}
 		seen.readManifest(whole)
-		a := &anonymizer{next: next, key: key, addresses: newAddressMap(key)}
-		a.hosts = seen.hostMap(key, a.addresses)
+		a := &anonymizer{next: next, key: key, addresses: seen.addresses, hosts: seen.hostMap(key)}
 		manifest, err := src(ctx, a)
 		if manifest != nil {
 			manifest = a.manifest(*manifest)
@@ -42,7 +42,7 @@ type anonymizer struct {
 }
 
 func (a *anonymizer) WriteObject(o snapshot.Object) error {
-	hidden, err := snapshot.NewObject([]byte(replaceStrings(string(o.JSON), a.value)), o.GroupKind().WithVersion(""))
+	hidden, err := snapshot.NewObject([]byte(a.object(string(o.JSON))), o.GroupKind().WithVersion(""))
 	if err != nil {
 		return fmt.Errorf("anonymizing %s: %w", o.Ref, err)
 	}
@@ -50,12 +50,14 @@ func (a *anonymizer) WriteObject(o snapshot.Object) error {
 }
 
 func (a *anonymizer) WriteFile(f snapshot.File) error {
-	switch {
-	case f.Name == snapshot.DiscoveryFile:
-		f.Data = []byte(a.addresses.replace(string(f.Data), a.hosts.versions))
-	case !describesAPI(f):
-		f.Name, f.Data = a.fileName(f.Name), []byte(a.text(string(f.Data)))
+	if strings.HasPrefix(f.Name, snapshot.OpenAPIDir) {
+		// Its addresses are examples, but its groups must be those of the objects.
+		text := string(f.Data)
+		f.Data = []byte(splice(text, a.hosts.edits("", text, nil)))
+	} else {
+		f.Data = []byte(a.text(string(f.Data)))
 	}
+	f.Name = a.fileName(f.Name)
 	return a.next.WriteFile(f)
 }
 
@@ -70,6 +72,7 @@ func (a *anonymizer) manifest(m snapshot.Manifest) *snapshot.Manifest {
 	}
 	m.Coverage, m.Problems = slices.Clone(m.Coverage), slices.Clone(m.Problems)
 	for i, l := range m.Coverage {
+		m.Coverage[i].Group = a.text(l.Group)
 		m.Coverage[i].Namespace, m.Coverage[i].Reason = a.text(l.Namespace), a.text(l.Reason)
 	}
 	m.Coverage.Sort()
@@ -88,22 +91,55 @@ func (a *anonymizer) fileName(name string) string {
 	return strings.Join(parts, "/")
 }
 
-// value anonymizes a string of an object, which may be text in base64.
-func (a *anonymizer) value(s string) string {
-	prefix, content, ok := encodedText(s)
-	if !ok {
-		return a.text(s)
+// object anonymizes every string of a JSON text.
+func (a *anonymizer) object(text string) string {
+	fields := map[int]string{}
+	if t := new(tree); len(a.hosts.inPlace) > 0 && t.parse(text) {
+		walkFields(t, 0, "", func(i int, field string) { fields[t.nodes[i].start] = field })
 	}
-	if hidden := a.text(content); hidden != content {
-		return prefix + encodeBase64(hidden)
-	}
-	return s
+	return replaceStrings(text, func(start int, s string) string { return a.value(fields[start], s) })
 }
 
-func (a *anonymizer) text(s string) string { return a.names(replaceCertificates(s, a.reissue)) }
+// value anonymizes a string of an object, which may be text in base64.
+func (a *anonymizer) value(field, s string) string {
+	if prefix, content, ok := encodedText(s); ok {
+		if hidden := a.fieldText(field, content); hidden != content {
+			return prefix + encodeBase64(hidden)
+		}
+	}
+	return a.fieldText(field, s)
+}
 
-func (a *anonymizer) names(s string) string {
-	return a.hosts.replace(a.addresses.replace(s, a.hosts.versions))
+func (a *anonymizer) text(s string) string { return a.fieldText("", s) }
+
+func (a *anonymizer) fieldText(field, s string) string {
+	s = replaceCertificates(s, a.reissue)
+	return splice(s, a.hosts.edits(field, s, a.addresses.edits(s)))
+}
+
+// walkFields visits node i and all below it, each with the name that it goes
+// by: that of its field, its list, its variable, or the flag before it.
+func walkFields(t *tree, i int, field string, visit func(i int, field string)) {
+	visit(i, field)
+	var previous string
+	for child := range t.children(i) {
+		name := t.nodes[child].key
+		switch {
+		case name == "value":
+			name = cmp.Or(t.str(t.field(i, "name")), field)
+		case name == "values": // of a selector's requirement
+			name = cmp.Or(t.str(t.field(i, "key")), field)
+		case name != "":
+		case strings.HasPrefix(previous, "-") && nameChars.all(previous):
+			name = previous
+		default:
+			name = field
+		}
+		walkFields(t, child, name, visit)
+		if t.nodes[child].key == "" {
+			previous = t.str(child)
+		}
+	}
 }
 
 // encodedText decodes a string that is text in base64, or a data: URL of such.
@@ -119,57 +155,16 @@ func encodedText(s string) (prefix, content string, ok bool) {
 }
 
 // replaceStrings rewrites every string of a valid JSON text, keys included.
-func replaceStrings(text string, rewrite func(string) string) string {
+func replaceStrings(text string, rewrite func(start int, s string) string) string {
 	var edits []edit
 	t := tree{text: text}
 	for start := quotes.find(text, 0); start < len(text); {
 		end := t.stringEnd(start)
 		value := unquote(text[start:end])
-		if with := rewrite(value); with != value {
+		if with := rewrite(start, value); with != value {
 			edits = append(edits, edit{start, end, quote(with)})
 		}
 		start = quotes.find(text, end)
 	}
 	return splice(text, edits)
-}
-
-// replaceWords calls read where each word of a text starts. It returns the end
-// of what it has read there, or start for nothing, and what is to replace that.
-func replaceWords(text string, read func(start int) (end int, with string)) string {
-	var edits []edit
-	for i := 0; i < len(text); {
-		if !alnums[text[i]] {
-			i += max(1, escapeLen(text, i))
-			continue
-		}
-		end, with := read(i)
-		if with != text[i:end] {
-			edits = append(edits, edit{i, end, with})
-		}
-		if end == i {
-			end = alnums.skip(text, i)
-		}
-		i = end
-	}
-	return splice(text, edits)
-}
-
-var colorParameters = charsOf(digitChars + ";")
-
-// escapeLen measures the escape at text[i], whose letters are no part of the
-// word after it: \n, \u003e, %2F, or a terminal's colour.
-func escapeLen(text string, i int) int {
-	switch c, next := text[i], byteAt(text, i+1); {
-	case c == '\\' && (next == 'n' || next == 'r' || next == 't'):
-		return len(`\n`)
-	case c == '\\' && next == 'u' && hexChars.all(window(text, i+2, 4)):
-		return len(`\u003e`)
-	case c == '%' && digits[next] && hexChars[byteAt(text, i+2)]:
-		return len("%2F")
-	case c == '[' && digits[next]:
-		if end := colorParameters.skip(text, i+1); byteAt(text, end) == 'm' {
-			return end + 1 - i
-		}
-	}
-	return 0
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -16,6 +17,10 @@ type addressMap struct {
 	// An address stays in its class, and none enters one from outside. Those
 	// in fixed mean the same on every network, and are not changed at all.
 	classes, fixed []netip.Prefix
+	// known holds the addresses that were seen, and the first two and three bytes of each.
+	known map[netip.Prefix]bool
+	// versions look like addresses, and are none.
+	versions map[string]bool
 }
 
 func newAddressMap(key Key) *addressMap {
@@ -27,7 +32,10 @@ func newAddressMap(key Key) *addressMap {
 	}
 	fixed := parse("0.0.0.0/8 127.0.0.0/8 169.254.0.0/16 224.0.0.0/3")
 	classes := parse("10.0.0.0/8 100.64.0.0/10 172.16.0.0/12 192.168.0.0/16 2000::/3 fc00::/7 fe80::/10")
-	return &addressMap{secret: key.digest("address", ""), classes: append(classes, fixed...), fixed: fixed}
+	return &addressMap{
+		secret: key.digest("address", ""), classes: append(classes, fixed...), fixed: fixed,
+		known: map[netip.Prefix]bool{}, versions: map[string]bool{},
+	}
 }
 
 func (m *addressMap) standIn(address netip.Addr) netip.Addr {
@@ -58,85 +66,262 @@ func (m *addressMap) decidesClass(address netip.Addr, i int) bool {
 	})
 }
 
-// replace gives each address and range in a text its stand-in, but for those
-// that are known to be version numbers.
-func (m *addressMap) replace(text string, versions map[string]bool) string {
-	return replaceWords(text, func(start int) (int, string) {
-		address, end := addressAt(text, start)
-		if !address.IsValid() || versions[text[start:end]] {
-			return end, text[start:end]
+// learn notes the addresses that a text spells beyond doubt.
+func (m *addressMap) learn(text string) {
+	scanWords(text, func(start int) int {
+		r := m.read(text, start)
+		if address := r.prefix.Addr(); r.prefix.IsSingleIP() && !m.known[r.prefix] {
+			for _, bits := range []int{16, 24, address.BitLen()} {
+				m.known[netip.PrefixFrom(address, bits).Masked()] = true
+			}
 		}
-		if hasPrefixFold(text[end:], ".in-addr.arpa") {
-			return end, reversed(m.standIn(reversed(address))).String()
+		return r.end
+	})
+}
+
+// edits gives each address and range in a text its stand-in.
+func (m *addressMap) edits(text string) (edits []edit) {
+	scanWords(text, func(start int) int {
+		r := m.read(text, start)
+		address := r.prefix.Addr()
+		if !address.IsValid() || m.versions[address.String()] {
+			return r.end
 		}
 		standIn := m.standIn(address)
-		if byteAt(text, end) == '/' {
-			length, err := strconv.Atoi(text[end+1 : digits.skip(text, end+1)])
+		if i, ok := skipSpelt(text, r.end, "/"); ok {
+			length, err := strconv.Atoi(text[i:digits.skip(text, i)])
 			if err == nil && netip.PrefixFrom(address, length).Masked().Addr() == address {
 				standIn = netip.PrefixFrom(standIn, length).Masked().Addr()
 			}
 		}
-		if standIn == address {
-			return end, text[start:end]
+		if standIn != address {
+			edits = append(edits, edit{r.start, r.end, r.spell(standIn)})
 		}
-		return end, standIn.String()
+		return r.end
 	})
+	return edits
 }
 
-func reversed(address netip.Addr) netip.Addr {
-	octets := address.AsSlice()
-	slices.Reverse(octets)
-	address, _ = netip.AddrFromSlice(octets)
-	return address
+// A speltAddress is an address in a text, or as much of one as the text gives.
+type speltAddress struct {
+	prefix     netip.Prefix
+	start, end int
+	// joint is what stands between its numbers, and is empty if it is one number in hex.
+	joint    string
+	reversed bool
 }
 
-var (
-	hexChars  = charsOf(digitChars + "abcdefABCDEF")
-	ipv6Chars = charsOf(digitChars + "abcdefABCDEF:")
-	ipv4Chars = charsOf(digitChars + ".")
-)
+// spell writes another address in the same way.
+func (r speltAddress) spell(address netip.Addr) string {
+	var numbers []string
+	switch {
+	case r.joint == "":
+		return hex.EncodeToString(address.AsSlice())
+	case address.Is4():
+		numbers = strings.Split(address.String(), ".")[:r.prefix.Bits()/8]
+	case r.reversed:
+		numbers = strings.Split(hex.EncodeToString(address.AsSlice()), "")[:r.prefix.Bits()/4]
+	default:
+		numbers = strings.Split(address.String(), ":")
+	}
+	if r.reversed {
+		slices.Reverse(numbers)
+	}
+	return strings.Join(numbers, r.joint)
+}
 
-// addressAt reads the address at text[start]. If there is none, end is start,
-// or the end of a longer run of numbers such as an OID.
-func addressAt(text string, start int) (address netip.Addr, end int) {
-	const longest = len("ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff:65535")
-	rest := window(text, start, longest+1)
-	if hexChars.skip(rest, 0) == len("fd00") && byteAt(rest, len("fd00")) == ':' {
-		run := rest[:ipv6Chars.skip(rest, 0)]
-		// A port or a colon may follow.
-		for _, candidate := range []string{run, run[:strings.LastIndexByte(run, ':')]} {
-			if address, err := netip.ParseAddr(candidate); err == nil && !alnums[byteAt(rest, len(candidate))] {
-				return address, start + len(candidate)
-			}
+// read reads the address in the word at text[start]. Dots and colons make one
+// of any numbers; other spellings count only for an address that is known. If
+// there is none, it may still have an end: that of a run such as an OID.
+func (m *addressMap) read(text string, start int) speltAddress {
+	end := alnums.skip(text, start)
+	if word := strings.TrimPrefix(text[start:end], "0x"); len(word) == 8 || len(word) == 32 {
+		bits, err := hex.DecodeString(word)
+		if address, _ := netip.AddrFromSlice(bits); err == nil && m.known[onlyAddress(address)] {
+			return speltAddress{prefix: onlyAddress(address), start: end - len(word), end: end}
 		}
 	}
-	address, end = ipv4At(text, start, '.')
-	if numbers := text[start:ipv4Chars.skip(text, start)]; strings.Count(strings.TrimRight(numbers, "."), ".") > len("....") {
-		// With one more number it is an address and a port, as tcpdump writes them.
-		return netip.Addr{}, start + len(numbers)
+	var run numberRun
+	if run.read(text, start); run.count > 0 {
+		if r := m.readRun(&run); r.end > 0 {
+			return r
+		}
 	}
-	return address, end
+	// Letters may run into the first number: ip10-0-1-5.
+	if i := digits.skipBack(text, end); i > start && i < end {
+		run.read(text, i)
+		if r := run.ipv4(4, false); m.known[r.prefix] && text[start:i] != "v" {
+			return r
+		}
+	}
+	return speltAddress{}
 }
 
-// ipv4At reads four octets with a separator between them.
-func ipv4At(text string, start int, separator byte) (address netip.Addr, end int) {
+func onlyAddress(address netip.Addr) netip.Prefix { return netip.PrefixFrom(address, address.BitLen()) }
+
+func (m *addressMap) readRun(run *numberRun) speltAddress {
+	if run.separator == 0 {
+		return speltAddress{}
+	}
+	if r := run.reverseLookup(); r.end > 0 {
+		return r
+	}
+	if r := m.readIPv6(run); r.end > 0 {
+		return r
+	}
+	return m.readIPv4(run)
+}
+
+func (m *addressMap) readIPv6(run *numberRun) speltAddress {
+	const mostGroups = 8
+	if len(run.numbers[0]) != len("fd00") {
+		return speltAddress{}
+	}
+	// A port may follow.
+	for n := min(run.count, mostGroups); n > 1; n-- {
+		if r := run.ipv6(n); r.end > 0 && (run.separator == ':' && n >= run.count-1 || m.known[r.prefix]) {
+			return r
+		}
+	}
+	return speltAddress{}
+}
+
+func (m *addressMap) readIPv4(run *numberRun) speltAddress {
+	n := run.decimals()
+	if run.separator == ':' {
+		return speltAddress{}
+	}
+	if n < 4 {
+		if r := run.ipv4(n, false); n > 1 && m.known[r.prefix] && run.endsInWildcard(n) {
+			return r
+		}
+		return speltAddress{}
+	}
+	r := run.ipv4(4, false)
+	// With one more number it is an address and a port, as tcpdump writes them.
+	isDotted, isLong := run.separator == '.', n > 5
+	isPlain := r.end > 0 && !slices.ContainsFunc(run.numbers[:4], func(s string) bool { return len(s) > 1 && s[0] == '0' })
+	switch {
+	case m.known[r.prefix], isPlain && (isDotted && !isLong || hasAnySuffix(run.text[:run.start], "ip-", "ec2-")):
+		return r
+	case isDotted && isLong:
+		return speltAddress{end: run.ends[n-1]}
+	}
+	if r = run.ipv4(4, true); m.known[r.prefix] {
+		return r
+	}
+	return speltAddress{}
+}
+
+// A numberRun is a run of short numbers, in decimal or hex, with one kind of
+// separator between them. One may be empty, as in fd00::5.
+type numberRun struct {
+	text      string
+	start     int
+	count     int
+	numbers   [32]string
+	ends      [32]int
+	separator byte
+	joint     string // the separator as it is spelt
+}
+
+func (r *numberRun) read(text string, start int) {
+	r.text, r.start, r.count, r.separator = text, start, 0, 0
+	for i := start; r.count < len(r.numbers); {
+		rest := window(text, i, len("ffff")+1)
+		number := rest[:alnums.skip(rest, 0)]
+		c, next := speltChar(text, i+len(number))
+		end := i + len(number)
+		if number == "" {
+			end = next
+		}
+		if len(number) > len("ffff") || !hexChars.all(number) || number == "" && (c != r.separator || r.numbers[r.count-1] == "") {
+			return
+		}
+		r.numbers[r.count], r.ends[r.count] = number, end
+		r.count++
+		if r.separator == 0 && (jointChars[c] || c == ':') {
+			r.separator, r.joint = c, text[end:next]
+		}
+		if c != r.separator || c == 0 {
+			return
+		}
+		i = next
+	}
+}
+
+// decimals counts the decimal numbers with which the run starts.
+func (r *numberRun) decimals() (n int) {
+	for n < r.count && r.numbers[n] != "" && digits.all(r.numbers[n]) {
+		n++
+	}
+	return n
+}
+
+// ipv4 reads the first n numbers as the leading octets of an address.
+func (r *numberRun) ipv4(n int, reversed bool) speltAddress {
 	var octets [4]byte
-	end = start - 1
-	for i := range octets {
-		from := end + 1
-		if end = digits.skip(text, from); end == from || end-from > 1 && text[from] == '0' {
-			return netip.Addr{}, start
-		}
-		octet, err := strconv.ParseUint(text[from:end], 10, 8)
-		if next := byteAt(text, end); err != nil || alnums[next] || i < len(octets)-1 && next != separator {
-			return netip.Addr{}, start
+	if n == 0 || n > min(r.decimals(), len(octets)) {
+		return speltAddress{}
+	}
+	for i, number := range r.numbers[:n] {
+		octet, _ := strconv.Atoi(number) // It is a short run of digits.
+		if octet > 255 {
+			return speltAddress{}
 		}
 		octets[i] = byte(octet)
 	}
-	return netip.AddrFrom4(octets), end
+	if reversed {
+		slices.Reverse(octets[:n])
+	}
+	return speltAddress{netip.PrefixFrom(netip.AddrFrom4(octets), 8*n), r.start, r.ends[n-1], r.joint, reversed}
 }
 
-// dashed spells an address as host names do: 10-0-1-5, fd00--5.
-func dashed(address netip.Addr) string {
-	return strings.ReplaceAll(strings.ReplaceAll(address.String(), ".", "-"), ":", "-")
+// ipv6 reads the first n numbers as an address.
+func (r *numberRun) ipv6(n int) speltAddress {
+	if n < 8 && !slices.Contains(r.numbers[:n], "") || alnums[byteAt(r.text, r.ends[n-1])] {
+		return speltAddress{}
+	}
+	plain := strings.Join(r.numbers[:n], ":")
+	if r.numbers[n-1] == "" {
+		plain += ":"
+	}
+	address, err := netip.ParseAddr(plain)
+	if err != nil {
+		return speltAddress{}
+	}
+	return speltAddress{prefix: onlyAddress(address), start: r.start, end: r.ends[n-1], joint: r.joint}
+}
+
+// reverseLookup reads a name or a zone under in-addr.arpa or ip6.arpa.
+func (r *numberRun) reverseLookup() speltAddress {
+	end := r.ends[r.count-1]
+	c, next := speltChar(r.text, end)
+	if c != r.separator {
+		return speltAddress{}
+	}
+	if _, ok := skipSpelt(r.text, next, "in-addr"); ok {
+		return r.ipv4(r.count, true)
+	}
+	if _, ok := skipSpelt(r.text, next, "ip6"); !ok {
+		return speltAddress{}
+	}
+	nibbles := []byte(strings.Join(r.numbers[:r.count], ""))
+	if len(nibbles) != r.count {
+		return speltAddress{}
+	}
+	slices.Reverse(nibbles)
+	var bits [16]byte
+	if _, err := hex.Decode(bits[:], append(nibbles, strings.Repeat("0", r.count%2)...)); err != nil {
+		return speltAddress{}
+	}
+	return speltAddress{netip.PrefixFrom(netip.AddrFrom16(bits), 4*r.count), r.start, end, r.joint, true}
+}
+
+// endsInWildcard reports whether a pattern stands for the numbers after the
+// first n: 10.1.*, 10\.1\.\d+, 10.1.2.x.
+func (r *numberRun) endsInWildcard(n int) bool {
+	i, ok := skipSpelt(r.text, r.ends[n-1], ".")
+	next := byteAt(r.text, i)
+	return ok && (strings.IndexByte(`*[(\.%{$`, next) >= 0 || lowerChar(next) == 'x' && !alnums[byteAt(r.text, i+1)])
 }

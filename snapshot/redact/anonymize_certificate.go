@@ -54,8 +54,12 @@ func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range append(certificate.DNSNames, certificate.Subject.CommonName) {
-		s.addHost(name)
+	for _, name := range certificate.DNSNames {
+		findHosts("dnsNames", name, s.addHost)
+	}
+	findHosts("commonName", certificate.Subject.CommonName, s.addHost)
+	for _, address := range certificate.IPAddresses {
+		s.addresses.learn(address.String())
 	}
 	return block.Bytes, nil
 }
@@ -65,7 +69,7 @@ func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
 	seed := a.key.digest("certificate", string(block.Bytes))
 	key := ed25519.NewKeyFromSeed(seed)
-	name := func(n pkix.Name) pkix.Name { return pkix.Name{CommonName: a.names(n.CommonName)} }
+	name := func(n pkix.Name) pkix.Name { return pkix.Name{CommonName: a.fieldText("commonName", n.CommonName)} }
 	if block.Type == "CERTIFICATE REQUEST" {
 		old, err := x509.ParseCertificateRequest(block.Bytes)
 		if err != nil {
@@ -87,7 +91,7 @@ func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
 
 func (a *anonymizer) dnsNames(names []string) (standIns []string) {
 	for _, name := range names {
-		standIns = append(standIns, a.names(name))
+		standIns = append(standIns, a.fieldText("dnsNames", name))
 	}
 	return standIns
 }

@@ -1,9 +1,16 @@
 package redact
 
 import (
+	"cmp"
 	"encoding/base32"
 	"slices"
 	"strings"
+)
+
+// The limits of DNS.
+const (
+	longestLabel = 63
+	longestHost  = 253
 )
 
 // A hostMap gives host names their stand-ins label by label, so that a wildcard
@@ -11,97 +18,173 @@ import (
 // its long one.
 type hostMap struct {
 	key Key
-	// domains holds those under which every name is a host's.
-	domains map[string]bool
-	// machines holds the stand-ins for nodes' short names and for addresses
-	// spelt with dashes. Both occur within other names: etcd-worker-1.
-	machines map[string]string
-	lookalikes
+	// nodes holds nodes' short names, which leave the rest of a label as it is:
+	// etcd-worker-1.acme.com.
+	nodes phraseBook
+	// hosts holds domains, and the names of several labels.
+	hosts phraseBook
+	// labels holds those that mean a host or its owner wherever they stand.
+	labels phraseBook
+	// inPlace holds the hosts that are called as something else is. They are
+	// replaced only where a host belongs.
+	inPlace map[string]bool
+	// resources holds RESOURCE.GROUP and VERSION.GROUP, of which only the group changes.
+	resources map[string]bool
 }
 
-// lookalikes are what has the form of a host name or an address, and is none.
-type lookalikes struct {
-	// apiNames are groups, resources, drivers and the like, and qualifiers what
-	// comes before the slash in a label's key.
-	apiNames, qualifiers map[string]bool
-	versions             map[string]bool
-}
-
-// covers reports whether the name in text[start:end] is no host's.
-func (l lookalikes) covers(text string, start, end int) bool {
-	name := strings.ToLower(text[start:end])
-	return !followsScheme(text, start) && (l.apiNames[name] || l.qualifiers[name] && byteAt(text, end) == '/')
-}
-
-func followsScheme(text string, i int) bool { return strings.HasSuffix(text[:i], "://") }
-
-var hostChars = charsOf(alnumChars + "-.")
-
-// nameEnd returns the end of the dotted name at text[start].
-func nameEnd(text string, start int) int {
-	return start + len(strings.TrimRight(text[start:hostChars.skip(text, start)], "-."))
-}
-
-func (m *hostMap) replace(text string) string {
-	return replaceWords(text, func(start int) (int, string) {
-		end := nameEnd(text, start)
-		if name := text[start:end]; !strings.Contains(name, ".") {
-			return end, m.replaceMachines(name)
-		} else if m.covers(text, start, end) {
-			return end, name
+// edits adds the stand-ins for the hosts in a field's text to those for its addresses.
+func (m *hostMap) edits(field, text string, addresses []edit) []edit {
+	r := hostRewrite{hostMap: m, speltName: speltName{text: text}, edits: addresses}
+	placed := m.placedIn(field, text)
+	scanWords(text, func(start int) int {
+		end := r.read(r.withEscapedLetter(start))
+		for i, w := range r.words {
+			for len(addresses) > 0 && addresses[0].end <= w.start {
+				addresses = addresses[1:]
+			}
+			r.words[i].replaced = len(addresses) > 0 && addresses[0].start < w.end
 		}
-		return end, m.standIn(text[start:end])
+		r.replaceEach(m.nodes)
+		r.replaceHosts()
+		if placed[start] {
+			r.replaceDotted(0, len(r.words))
+		}
+		r.replaceEach(m.labels)
+		return end
 	})
+	slices.SortFunc(r.edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+	return r.edits
 }
 
-// standIn rewrites a dotted name. More may follow a host's name in it, as in
-// that of an Event or of a Secret: shop.example.com-tls.
-func (m *hostMap) standIn(name string) string {
-	labels := strings.Split(name, ".")
-	last, topLevel := m.hostIn(labels)
-	// Before a cluster's own domain come a Service and its namespace.
-	first := slices.Index(labels[:last], "svc") + 1
-	for i, label := range labels {
-		labels[i] = m.replaceMachines(label)
+// placedIn finds where those hosts start that are replaced only in place.
+func (m *hostMap) placedIn(field, text string) (starts map[int]bool) {
+	if len(m.inPlace) == 0 {
+		return nil
+	}
+	findHosts(field, text, func(host *speltName, _ hostEvidence) {
+		if m.inPlace[host.String()] {
+			if starts == nil {
+				starts = map[int]bool{}
+			}
+			starts[host.words[0].start] = true
+		}
+	})
+	return starts
+}
+
+// A hostRewrite works through the names of one text.
+type hostRewrite struct {
+	*hostMap
+	speltName
+	edits []edit
+}
+
+// withEscapedLetter moves a name's start back over what only looked like an
+// escape: \\nas1\share.
+func (r *hostRewrite) withEscapedLetter(start int) int {
+	if byteAt(r.text, start-2) != '\\' || !letters[r.text[start-1]] {
+		return start
+	}
+	r.read(start - 1)
+	for _, book := range []phraseBook{r.nodes, r.hosts, r.labels} {
+		if p, _ := book.longest(&r.speltName, 0); p != nil {
+			return start - 1
+		}
+	}
+	return start
+}
+
+// replaceEach replaces the phrases of one label.
+func (r *hostRewrite) replaceEach(book phraseBook) {
+	for i := 0; i < len(r.words) && len(book) > 0; i++ {
+		if p, to := book.longest(&r.speltName, i); p != nil {
+			r.replaceLabel(i, to)
+			i = to - 1
+		}
+	}
+}
+
+// replaceHosts replaces the phrases of several labels. More may follow one, as
+// in the name of an Event or of a Secret: shop.acme.com-tls.
+func (r *hostRewrite) replaceHosts() {
+	for i, floor := 0, 0; i < len(r.words)-1; i++ {
+		p, to := r.hosts.longest(&r.speltName, i)
 		switch {
-		case labels[i] != label || i < first || i > last || last == 0:
-		case i < last:
-			labels[i] = m.key.label(label)
-		case !isTopLevel(topLevel):
-			labels[i] = m.key.label(topLevel) + label[len(topLevel):]
+		case p == nil:
+			continue
+		case p.reversed || !p.isDotted(&r.speltName, to):
+			r.replacePhrase(p, i)
+		case len(p.labels) == 2 && r.words[i].joint == '-': // wildcard-acme.com
+			r.replaceDotted(i, to)
+		default:
+			r.replaceDotted(floor, to)
 		}
+		// The last word may start a reversed name: acme.com.acme.
+		i, floor = to-2, to
 	}
-	return strings.Join(labels, ".")
 }
 
-// hostIn finds the longest run of leading labels that is a host's name. It
-// returns the index of the last, or 0, and the part of it that belongs.
-func (m *hostMap) hostIn(labels []string) (last int, topLevel string) {
-	for last = len(labels) - 1; last > 0; last-- {
-		beforeDash, _, _ := strings.Cut(labels[last], "-")
-		for _, topLevel := range []string{labels[last], beforeDash} {
-			if m.domains[domainOf(strings.Join(labels[max(0, last-2):last], ".")+"."+topLevel)] {
-				return last, strings.ToLower(topLevel)
-			}
-		}
+// replacePhrase replaces a name whose labels the text does not tell apart.
+func (r *hostRewrite) replacePhrase(p *phrase, from int) {
+	topLevel := len(p.labels) - 1
+	if p.reversed {
+		topLevel = 0
 	}
-	return 0, ""
+	for i, count := range p.labels {
+		if to := from + count; i != topLevel || !isTopLevel(r.plain(from, to)) {
+			r.replaceHostLabel(from, to)
+		}
+		from += count
+	}
 }
 
-// replaceMachines replaces the longest runs of a label's dashed parts that name machines.
-func (m *hostMap) replaceMachines(label string) string {
-	const longest = 63
-	return replaceWords(label, func(start int) (int, string) {
-		for end := min(len(label), start+longest); end > start; end-- {
-			if end < len(label) && label[end] != '-' {
-				continue
-			}
-			if with, ok := m.machines[label[start:end]]; ok {
-				return end, with
-			}
+// replaceDotted replaces the labels before words[end], back to floor or to the
+// start of the host's name. Those that were never seen are a host's too.
+func (r *hostRewrite) replaceDotted(floor, end int) {
+	for to := end; to > floor; {
+		from := r.labelStart(floor, to)
+		label, isDotted := r.plain(from, to), r.words[from].joint == '.'
+		if to < end && r.words[end-1].end-r.words[from].start <= longestHost && r.endsHost(label, from, end) {
+			return
 		}
-		return start, ""
-	})
+		if to < end || !isDotted || !isTopLevel(label) {
+			r.replaceHostLabel(from, to)
+		}
+		if !isDotted {
+			return
+		}
+		to = from
+	}
+}
+
+// endsHost reports whether a label is Kubernetes' own, and so are those before
+// it: web.shop.svc.acme.com, requests.acme.com/gpu, widgets.acme.com.
+func (r *hostRewrite) endsHost(label string, from, end int) bool {
+	isQuota := (label == "requests" || label == "limits") && byteAt(r.text, r.words[end-1].end) == '/'
+	return label == "svc" || isQuota || r.resources[r.plain(from, end)]
+}
+
+// replaceHostLabel spares what comes before a node's name or an address.
+func (r *hostRewrite) replaceHostLabel(from, to int) {
+	if !r.words[to-1].replaced {
+		r.replaceLabel(from, to)
+	}
+}
+
+// replaceLabel replaces those of words[from:to] that have no stand-in yet.
+func (r *hostRewrite) replaceLabel(from, to int) {
+	for from < to {
+		end := from
+		for end < to && !r.words[end].replaced {
+			r.words[end].replaced = true
+			end++
+		}
+		if end > from {
+			with := r.respell(r.key.label(r.plain(from, end)), from, end)
+			r.edits = append(r.edits, edit{r.words[from].start, r.words[end-1].end, with})
+		}
+		from = end + 1
+	}
 }
 
 // label returns the stand-in for one label of a host name. It is about as long,
@@ -120,33 +203,3 @@ func (k Key) label(label string) string {
 	digest := strings.ToLower(base32.StdEncoding.EncodeToString(k.digest("host", stem)))
 	return "x" + digest[:min(max(len(stem)-1, shortest), longest)] + number
 }
-
-// domainOf returns the part of a host's name that an organisation registers, in
-// lower case, or "" if the name has one label.
-func domainOf(host string) string {
-	labels := strings.Split(strings.ToLower(host), ".")
-	n := len(labels)
-	switch {
-	case n < 2:
-		return ""
-	case n > 2 && len(labels[n-1]) == len("uk") && slices.Contains([]string{"ac", "co", "com", "edu", "gov", "net", "org"}, labels[n-2]):
-		return strings.Join(labels[n-3:], ".")
-	}
-	return strings.Join(labels[n-2:], ".")
-}
-
-// The endings that make a host's name of any dotted name, and those that do so
-// from three labels on. Many others also end the names of files and fields.
-var (
-	sureTopLevels   = setOf("com net org edu gov mil internal local localdomain lan corp intranet")
-	likelyTopLevels = setOf("io co ai dev cloud tech biz example eu us uk de fr nl ch at be se dk fi es it cz ru cn jp kr au nz ca br")
-)
-
-// isTopLevel tells a common ending from a private one, which may be an organisation's name.
-func isTopLevel(label string) bool {
-	return len(label) == len("uk") || sureTopLevels[label] || likelyTopLevels[label]
-}
-
-// publicDomains say nothing of whose cluster it is.
-var publicDomains = setOf(`cluster.local in-addr.arpa ip6.arpa localhost.localdomain kubernetes.io k8s.io x-k8s.io openshift.io
-	docker.io quay.io gcr.io ghcr.io github.com golang.org redhat.com redhat.io java.net java.io`)

@@ -10,26 +10,35 @@ import (
 
 // A survey is a Writer that learns which names in a snapshot are hosts.
 type survey struct {
-	mu sync.Mutex
-	lookalikes
-	// hosts were in a place for hosts, and suspects only look like them.
-	hosts, suspects map[string]bool
-	nodes           map[string]bool
-	addresses       map[netip.Addr]bool
-	namespaces      map[string]bool
-	// services holds SERVICE.NAMESPACE, and numbered each ending of a StatefulSet's name.
-	services, numbered map[string]bool
-	// vocabulary holds the names of fields and labels. A node that is called
-	// "master" or "storage" can't be told from those.
+	mu        sync.Mutex
+	addresses *addressMap
+	hosts     map[string]hostEvidence
+	// ceiling is the most that the object in hand can prove.
+	ceiling hostEvidence
+	nodes   map[string]bool
+
+	// groups holds API groups and drivers, resources RESOURCE.GROUP and
+	// VERSION.GROUP, and qualifiers what comes before the slash in a label's key.
+	groups, resources, qualifiers map[string]bool
+	namespaces                    map[string]bool
+	// services holds SERVICE.NAMESPACE, and inCluster the names of Services and pods.
+	services, inCluster map[string]bool
+	// numbered holds each ending of a StatefulSet's name.
+	numbered map[string]bool
+	// vocabulary holds the names of fields, labels, kinds and states. A node that
+	// is called "master" or "storage" can't be told from those.
 	vocabulary map[string]bool
+	// software holds the names of images, and roles the words in the names of
+	// workloads and of variables for hosts.
+	software, roles map[string]bool
 }
 
-func newSurvey() *survey {
+func newSurvey(key Key) *survey {
 	return &survey{
-		lookalikes: lookalikes{apiNames: setOf(""), qualifiers: setOf(""), versions: setOf("")},
-		hosts:      setOf(""), suspects: setOf(""), nodes: setOf(""), addresses: map[netip.Addr]bool{},
-		namespaces: setOf("default kube-system"), services: setOf(""), numbered: setOf(""),
-		vocabulary: setOf("localhost master control-plane worker node server agent default linux windows kubernetes etcd v1 v2"),
+		addresses: newAddressMap(key), hosts: map[string]hostEvidence{}, ceiling: hostOwned, nodes: setOf(""),
+		groups: setOf(""), resources: setOf(""), qualifiers: setOf(""),
+		namespaces: setOf("default kube-system"), services: setOf(""), inCluster: setOf(""), numbered: setOf(""),
+		vocabulary: setOf(""), software: setOf(""), roles: setOf(""),
 	}
 }
 
@@ -37,7 +46,10 @@ func (s *survey) WriteObject(o snapshot.Object) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.namespaces[o.Namespace] = true
+	s.addResource(o.Kind, o.GroupKind().Group)
 	switch o.Kind {
+	case "Namespace":
+		s.namespaces[o.Name] = true
 	case "Node":
 		s.addNode(o.Name)
 		for _, address := range o.Get("status.addresses.#.address").Array() {
@@ -45,19 +57,33 @@ func (s *survey) WriteObject(o snapshot.Object) error {
 		}
 	case "Service":
 		s.services[o.Name+"."+o.Namespace] = true
+		fallthrough
+	case "Pod":
+		s.inCluster[o.Name] = true
+		fallthrough
+	case "Deployment", "DaemonSet":
+		noteWords(s.roles, o.Name)
 	case "StatefulSet":
+		noteWords(s.roles, o.Name)
 		for name, more := o.Name, true; more; _, name, more = strings.Cut(name, "-") {
 			s.numbered[name] = true
 		}
-	case "CustomResourceDefinition", "APIService", "CSIDriver":
-		s.apiNames[o.Name] = true
+	case "CustomResourceDefinition", "APIService":
+		s.addQualifiedResource(o.Name)
+	case "CSIDriver":
+		s.groups[o.Name] = true
 	}
 	if ref := o.Get("involvedObject"); ref.Get("kind").Str == "Node" {
 		s.addNode(ref.Get("name").Str)
 	}
-	if t := new(tree); t.parse(string(o.JSON)) {
-		s.readValue(t, 0, "")
+	// These are a vendor's work, and so are the hosts in them.
+	if o.Kind == "ClusterServiceVersion" || o.Kind == "PackageManifest" || o.Kind == "CustomResourceDefinition" {
+		s.ceiling = hostMentioned
 	}
+	if t := new(tree); t.parse(string(o.JSON)) {
+		walkFields(t, 0, "", func(i int, field string) { s.readNode(t, i, field) })
+	}
+	s.ceiling = hostOwned
 	return nil
 }
 
@@ -65,62 +91,82 @@ func (s *survey) WriteFile(f snapshot.File) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !describesAPI(f) {
-		s.readText(f.Name)
-		s.readText(string(f.Data))
+		s.readText("", f.Name)
+		s.readText("", string(f.Data))
 	}
 	return nil
 }
 
 func (s *survey) readManifest(m *snapshot.Manifest) {
-	s.readText(m.Cluster.Server)
+	s.readText("", m.Cluster.Server)
+	if _, authority, ok := strings.Cut(m.Cluster.Server, "://"); ok {
+		s.readText("server", authority)
+	}
 	for _, l := range m.Coverage {
-		s.readText(l.Reason)
-		s.apiNames[l.Group], s.apiNames[l.Name()], s.apiNames[strings.ToLower(l.Kind)+"."+l.Group] = true, true, true
+		s.readText("", l.Reason)
+		s.addResource(l.Resource, l.Group)
+		s.addResource(l.Kind, l.Group)
 	}
 	for _, p := range m.Problems {
-		s.readText(p.File + " " + p.Message)
+		s.readText("", p.File+" "+p.Message)
 	}
 }
 
-// readValue reads a node that lies in the named field, or in a list there.
-func (s *survey) readValue(t *tree, i int, field string) {
+func (s *survey) readNode(t *tree, i int, field string) {
 	if value := t.str(i); value != "" {
 		s.readField(field, value)
 		if _, content, ok := encodedText(value); ok {
-			value = content
+			s.readText(field, content)
+			field = ""
 		}
-		s.readText(value)
+		s.readText(field, value)
+		return
+	}
+	// This is how operators name the resources that they own or need.
+	if kind := t.str(t.field(i, "kind")); kind == "CustomResourceDefinition" || kind == "APIService" ||
+		kind != "" && t.field(i, "version") != none {
+		s.addQualifiedResource(t.str(t.field(i, "name")))
 	}
 	for child := range t.children(i) {
-		key := t.nodes[child].key
-		s.readKey(key)
-		switch key {
-		case "":
-			key = field
-		case "value": // of a variable, which is named as a field would be
-			key = t.str(t.field(i, "name"))
-		}
-		s.readValue(t, child, key)
+		s.readKey(t.nodes[child].key, field == "data")
 	}
 }
 
-func (s *survey) readKey(key string) {
-	if qualifier, name, ok := strings.Cut(key, "/"); ok && !strings.ContainsAny(name, "/:") {
+func (s *survey) readKey(key string, isData bool) {
+	if qualifier, name, ok := strings.Cut(key, "/"); ok && hostChars.all(qualifier) && !strings.ContainsAny(name, "/:") {
 		note(s.qualifiers, qualifier)
 		key = name
-	} else if strings.ContainsAny(key, ".-") {
-		s.readText(key)
+	} else if !alnums.all(key) {
+		s.readText("", key)
 	}
-	if !digits.some(key) {
-		note(s.vocabulary, key)
+	if !isData && !digits.some(key) {
+		s.addVocabulary(key)
+	}
+}
+
+var hostChars = charsOf(alnumChars + "-.")
+
+// addVocabulary notes a name, and the words of one in camel case.
+func (s *survey) addVocabulary(name string) {
+	if s.vocabulary[name] {
+		return
+	}
+	note(s.vocabulary, name)
+	note(s.vocabulary, strings.ToLower(name))
+	if letters.all(name) {
+		for _, word := range splitWords(nil, name) {
+			note(s.vocabulary, word)
+		}
 	}
 }
 
 func (s *survey) readField(field, value string) {
 	first, _, qualified := strings.Cut(value, "/")
 	switch field {
-	case "apiVersion", "apiGroup", "apiGroups", "group", "driver", "provisioner", "attacher", "finalizers":
-		note(s.apiNames, first)
+	case "apiVersion", "apiGroup", "apiGroups", "group", "driver", "provisioner", "attacher":
+		note(s.groups, first)
+	case "finalizers":
+		note(s.qualifiers, first)
 	case "key", "topologyKey", "type", "conditionType", "signerName", "controller", "controllerName":
 		if qualified {
 			note(s.qualifiers, first)
@@ -128,57 +174,82 @@ func (s *survey) readField(field, value string) {
 	case "nodeName", "nominatedNodeName", "kubernetes.io/hostname":
 		s.addNode(value)
 	case "image", "imageID":
-		if qualified {
-			s.addHost(first)
-		}
-		s.addVersion(value[strings.LastIndexByte(value, ':')+1:])
+		s.readImage(value)
 	default:
-		field = strings.TrimSuffix(strings.ToLower(field), "s")
-		if hasAnySuffix(field, "host", "hostname", "dnsname", "externalname", "servername", "commonname", "domain", "fqdn", "server", "searche") {
-			s.addHost(value)
-		} else if strings.HasSuffix(field, "version") {
+		if hasSuffixFold(field, "version") || hasSuffixFold(field, "versions") {
 			s.addVersion(value)
 		}
 	}
-}
-
-func (s *survey) readText(text string) {
-	replaceCertificates(text, s.readCertificate)
-	replaceWords(text, func(start int) (int, string) {
-		address, end := addressAt(text, start)
-		if !address.IsValid() && hasAnySuffix(text[:start], "ip-", "ec2-") {
-			address, end = ipv4At(text, start, '-')
-		}
-		if address.IsValid() {
-			s.addresses[address] = true
-		}
-		return end, text[start:end]
-	})
-	replaceWords(text, func(start int) (int, string) {
-		end := nameEnd(text, start)
-		name := text[start:end]
-		if strings.Contains(name, ".") {
-			s.readName(text, start, end)
-		}
-		return end, name
-	})
-}
-
-// readName judges a dotted name by its ending, and by what lies around it.
-func (s *survey) readName(text string, start, end int) {
-	name := text[start:end]
-	if !lowers.some(name) {
-		name = strings.ToLower(name)
+	if enumFields[field] && letters.all(value) {
+		s.addVocabulary(value)
 	}
-	ending, long := name[strings.LastIndexByte(name, '.')+1:], strings.Count(name, ".") > 1
+	if hostFieldOf(field) != holdsNoHost {
+		noteWords(s.roles, strings.ToLower(field))
+	}
+}
+
+// enumFields hold words of the API.
+var enumFields = setOf("kind type phase reason status state operator effect protocol verbs resources plural singular shortNames")
+
+func (s *survey) readImage(image string) {
+	if registry, _, ok := strings.Cut(image, "/"); ok && strings.ContainsAny(registry, ".:") {
+		findHosts("host", registry, func(host *speltName, _ hostEvidence) { s.addHost(host, hostMentioned) })
+	}
+	s.addVersion(image[strings.LastIndexByte(image, ':')+1:])
+	name := image[strings.LastIndexByte(image, '/')+1:]
+	note(s.software, name[:nameChars.skip(name, 0)])
+}
+
+func (s *survey) readText(field, text string) {
+	replaceCertificates(text, s.readCertificate)
+	s.addresses.learn(text)
+	findHosts(field, text, s.addHost)
+	name := speltName{text: text}
+	scanWords(text, func(start int) int {
+		end := name.read(start)
+		// An underscore parts names more often than it is in one: web_shop.acme.com.
+		from := 0
+		for to := 1; to <= len(name.words); to++ {
+			if to == len(name.words) || name.words[to].joint == '_' {
+				s.readName(&name, from, to)
+				from = to
+			}
+		}
+		return end
+	})
+}
+
+// readName judges a dotted name by its ending, and by what follows it.
+func (s *survey) readName(n *speltName, from, to int) {
+	if !n.has('.', from, to) {
+		return
+	}
+	start, end := n.words[from].start, n.words[to-1].end
+	if ending := n.raw(to-1, to); uppers.some(ending) && lowers.some(n.text[start:end]) && !strings.Contains(n.text[start:end], "=") {
+		return // codes.Internal
+	}
+	name := n.plain(from, to)
+	if service, _, ok := strings.Cut(name+".", ".svc."); ok {
+		service, _, _ = strings.Cut(domainOf(service), ".")
+		note(s.inCluster, service)
+	}
+	ending, long := lastLabel(name), strings.Count(name, ".") > 1
 	// Source files are followed by a number too: types.pb.go:12.
-	hasPort := byteAt(text, end) == ':' && digits[byteAt(text, end+1)] && len(ending) > len("go") && lowers.all(ending)
+	hasPort := byteAt(n.text, end) == ':' && digits[byteAt(n.text, end+1)] && len(ending) > len("go") && lowers.all(ending)
 	switch {
-	case startsAsVersion(name) && digits.some(ending): // cri-o://1.22.0-68.rhaos4.9.el8
-	case followsScheme(text, start), byteAt(text, start-1) == '@':
-		s.addHost(name)
-	case sureTopLevels[ending], long && (hasPort || likelyTopLevels[ending] && byteAt(text, end) != '/'):
-		note(s.suspects, strings.ToLower(name))
+	case hasAnySuffixFold(n.text[:start], "dc=", "dc%3D"):
+		s.addName(name, hostOwned)
+	case sureTopLevels[ending], long && (hasPort && !fileEndings[ending] || likelyTopLevels[ending] && byteAt(n.text, end) != '/'):
+		s.addName(name, hostGuessed)
+	}
+}
+
+func (s *survey) addHost(host *speltName, evidence hostEvidence) { s.addName(host.String(), evidence) }
+
+func (s *survey) addName(name string, evidence hostEvidence) {
+	isVersion := startsAsVersion(name) && digits.some(lastLabel(name)) // cri-o://1.22.0-68.rhaos4.9.el8
+	if evidence = min(evidence, s.ceiling); evidence > s.hosts[name] && len(name) <= longestHost && !isVersion {
+		s.hosts[strings.Clone(name)] = evidence
 	}
 }
 
@@ -188,28 +259,43 @@ func startsAsVersion(name string) bool {
 	return major != "" && minor != "" && digits.all(major+minor)
 }
 
-// addHost takes a host's name with or without a port, and nothing else.
-func (s *survey) addHost(value string) {
-	name, _, _ := strings.Cut(strings.ToLower(value), ":")
-	name = strings.Trim(name, "*.")
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 && hostChars.all(name) && letters[name[dot+1]] {
-		note(s.hosts, name)
-	}
-}
-
 func (s *survey) addNode(name string) {
-	if _, err := netip.ParseAddr(name); err != nil {
-		s.addHost(name)
-		short, _, _ := strings.Cut(name, ".")
+	if _, err := netip.ParseAddr(name); err != nil && len(name) <= longestHost {
+		findHosts("host", name, s.addHost)
+		short, _, _ := strings.Cut(strings.ToLower(name), ".")
 		note(s.nodes, short)
 	}
 }
 
-func (s *survey) addVersion(value string) {
-	if address, end := ipv4At(value, 0, '.'); address.IsValid() && !address.IsPrivate() {
-		note(s.versions, value[:end])
+func (s *survey) addQualifiedResource(name string) {
+	if resource, group, _ := strings.Cut(name, "."); strings.Contains(group, ".") && letters.all(lastLabel(group)) {
+		s.addResource(resource, group)
 	}
 }
+
+func (s *survey) addResource(resource, group string) {
+	note(s.groups, group)
+	if resource != "" {
+		s.addVocabulary(resource)
+		note(s.resources, strings.ToLower(resource)+"."+group)
+	}
+}
+
+func (s *survey) addVersion(value string) {
+	number := value[:versionChars.skip(value, 0)]
+	if strings.Count(number, ".") < len("...") {
+		return
+	}
+	var run numberRun
+	if digits[number[0]] {
+		run.read(number, 0)
+	}
+	if address := run.ipv4(4, false).prefix.Addr(); address.IsValid() && !address.IsPrivate() {
+		s.addresses.versions[address.String()] = true
+	}
+}
+
+var versionChars = charsOf(digitChars + ".")
 
 // note adds a name to a set without holding on to the text around it.
 func note(set map[string]bool, name string) {
@@ -218,44 +304,8 @@ func note(set map[string]bool, name string) {
 	}
 }
 
-// isInCluster recognises [POD.]SERVICE.NAMESPACE[.svc], which is made of names that stay.
-func (s *survey) isInCluster(host string) bool {
-	ending := host[strings.LastIndexByte(host, '.')+1:]
-	return ending == "svc" || ending == "pod" || s.services[domainOf(host)] ||
-		strings.Count(host, ".") == 1 && s.namespaces[ending] && !isTopLevel(ending)
-}
-
-// isDistinct reports whether a node's short name can be replaced wherever it
-// occurs. The pod worker-1 must stay that of the StatefulSet worker.
-func (s *survey) isDistinct(node string) bool {
-	stem, isNumbered := strings.CutSuffix(strings.TrimRight(node, digitChars), "-")
-	return len(node) > 1 && letters.some(node) && !s.vocabulary[node] && !s.namespaces[node] && (!isNumbered || !s.numbered[stem])
-}
-
-// hostMap draws the conclusions.
-func (s *survey) hostMap(key Key, addresses *addressMap) *hostMap {
-	m := &hostMap{key: key, domains: map[string]bool{}, machines: map[string]string{}, lookalikes: s.lookalikes}
-	for name := range s.suspects {
-		if !s.apiNames[name] && !s.qualifiers[name] {
-			s.hosts[name] = true
-		}
+func noteWords(set map[string]bool, name string) {
+	for word := range wordsOfName(name) {
+		note(set, word)
 	}
-	for name := range s.hosts {
-		if domain := domainOf(name); !publicDomains[domain] && !s.isInCluster(name) {
-			m.domains[domain] = true
-		}
-	}
-	for address := range s.addresses {
-		if standIn := addresses.standIn(address); standIn != address && !s.versions[address.String()] {
-			m.machines[dashed(address)] = dashed(standIn)
-		}
-	}
-	for name := range s.nodes {
-		spelt, isAddress := strings.CutPrefix(name, "ip-")
-		isAddress = isAddress && m.machines[spelt] != ""
-		if !isAddress && s.isDistinct(name) {
-			m.machines[name] = key.label(name)
-		}
-	}
-	return m
 }

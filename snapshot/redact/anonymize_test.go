@@ -3,11 +3,15 @@ package redact
 import (
 	"crypto/ed25519"
 	"crypto/x509"
+	"encoding/hex"
 	"encoding/pem"
+	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"cmt/snapshot"
 )
@@ -49,9 +53,9 @@ func TestStandInsKeepRangesAndClasses(t *testing.T) {
 }
 
 // anonymizerOf surveys a small cluster and a log.
-func anonymizerOf(tb testing.TB, log string) *anonymizer {
+func anonymizerOf(tb testing.TB, log string, objects ...string) *anonymizer {
 	tb.Helper()
-	s := newSurvey()
+	s := newSurvey(testKey)
 	cluster := new(memory).add(tb,
 		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"zeus-1.dc.acme"},"status":{"addresses":[{"address":"10.0.1.5"},{"address":"fd00:1::5"}]}}`,
 		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"storage","labels":{"acme.com/storage":""}}}`,
@@ -59,14 +63,14 @@ func anonymizerOf(tb testing.TB, log string) *anonymizer {
 		`{"apiVersion":"apps/v1","kind":"StatefulSet","metadata":{"name":"ci-runner","namespace":"shop"}}`,
 		`{"apiVersion":"v1","kind":"Service","metadata":{"name":"db","namespace":"shop"}}`,
 		`{"apiVersion":"widgets.acme.com/v1","kind":"Widget","metadata":{"name":"w","namespace":"shop"},"spec":{"hosts":["*.acme.com"],`+
-			`"driver":"ebs.csi.aws.com","image":"hub.acme.sh/app:1.2.3.4","env":[{"name":"DB_HOST","value":"db.acme.ninja:5432"}]}}`)
+			`"driver":"ebs.csi.aws.com","image":"hub.acme.sh/app:1.2.3.4","env":[{"name":"DB_HOST","value":"db.acme.ninja:5432"}]}}`,
+		`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"c","namespace":"shop"},"data":{"host":"pay.big-bank.co.uk","nfsServer":"nas1"}}`)
+	cluster.add(tb, objects...)
 	_, err := cluster.source(tb.Context(), s)
 	if err != nil || s.WriteFile(snapshot.File{Name: "log", Data: []byte(log)}) != nil {
 		tb.Fatal(err)
 	}
-	a := &anonymizer{key: testKey, addresses: newAddressMap(testKey)}
-	a.hosts = s.hostMap(testKey, a.addresses)
-	return a
+	return &anonymizer{key: testKey, addresses: s.addresses, hosts: s.hostMap(testKey)}
 }
 
 // What is in «» must get its stand-in, and all else must stay.
@@ -78,32 +82,61 @@ var anonymizedTexts = []string{
 	"v1.2.3.5 app:1.2.3.4 1.3.6.1.4.1.311 300.1.1.1 2026:12:25 12:30:45 aa:bb:cc:dd:ee:ff std::bad 2024-01-02-03 a-1-2-3-0",
 	"ip-«10-0-1-5».«ec2».internal ip-«10-9-9-9» «10-0-1-5».shop.pod.cluster.local «fd00-1--5».shop.pod",
 	"«zeus-1» etcd-«zeus-1».«dc».«acme» «zeus-1».«dc».«acme».17a3b «zeus-1»_leader zeus-10 storage ci-runner-1",
-	"«shop».«acme».com *.«acme».com «SHOP».«ACME».com «shop».«acme».com-tls bob@«acme».com https://«acme».com/storage",
+	"«shop».«acme».com *.«acme».com «SHOP».«ACME».COM «shop».«acme».com-tls bob@«acme».com https://«acme».com/storage",
 	"«hub».«acme».sh/app «db».«acme».«ninja» http://«wiki».«initech».«zone»/x lookup «pay».«globex».«co».uk «ldap».«hooli».corp",
 	"mysql://u:p@«db1».«prod».«zork»/x «k1».«kafka».«xyz»:9092 «AD».«SOYLENT».COM https://«www».«acme».«shop»",
 	"http://db-0.db.shop types.pb.go:12 codes.Internal yaml@v3.0.1 cri-o://1.22.0-68.rhaos4.9.git011c10a.el8 http://«3».«14».«lab».«zork»",
-	"acme.com/storage widgets.acme.com/v1 ebs.csi.aws.com rbac.authorization.k8s.io/v1 https://kubernetes.io/docs",
+	"«acme».com/storage «widgets».«acme».com/v1 widget.«widgets».«acme».com requests.«acme».com/gpu ebs.csi.aws.com rbac.authorization.k8s.io/v1 https://kubernetes.io/docs",
 	"http://web.shop:80 web.shop.svc.cluster.local web.shop.svc.«acme».com main.go:12 java.net.Socket spec.template.name",
+
+	// Spellings of a name.
+	`^«www»\.«acme»\.com$ «www»\\.«acme»\\.com «www»[.]«acme»[.]com \b«acme»\.(com|net) «pay»\.«big\-bank»\.«co»\.uk «www»%.«acme»%.com`,
+	`https%3A%2F%2F«www»%2E«acme»%2Ecom%2F %252F«www».«acme».com «www»%5C.«acme»%5C.com «www»\u002e«acme»\x2ecom`,
+	"«pay»-«big-bank»-«co»-uk-tls wildcard-«acme»-com «PAY»_«BIG_BANK»_«CO»_UK «acmecom» «Acme» «ACME»\\bob «ZEUS-1» acmeish",
+	"cn=bob,ou=people,dc=«hq»,dc=«acme»,dc=com DC=«Initech», DC=Com dc%3D«acme»%2Cdc%3Dcom",
+	"com.«acme».billing.Main iqn.2001-04.com.«acme»:disk https://«globex».com com_«globex»_app «globex»-com globex",
+	"http://«api».internal api-internal internal.api local-path",
+	"«orders».«c1».«rds».«amazonaws».com «orders»-«c1»-«rds»-«amazonaws»-com https://prometheus.io prometheus.io/scrape",
+
+	// Spellings of an address.
+	`«10\.0\.1\.5» «10\\.9\\.9\\.9» «10[.]0[.]1[.]5» «10%2E0%2E1%2E5» «10_0_1_5» ip«10-0-1-5» «10.0.1.5».«nip».io 10-8-8-8`,
+	"«FD00:1::5» «fd00:0001:0000:0000:0000:0000:0000:0005» «fd00%3A1%3A%3A5» «fd00-1-0-0-0-0-0-5»-x «fd00_1__5» fd00-2--5",
+
+	// Places for hosts.
+	`http://«billing3»:8080 amqp://u:p@«mq1»:5672,«mq2»:5672/x u@tcp(«sql7»:3306) thin:@«ora7»:1521 \\«nas1»\share «billing3» is down`,
+	"host=«athena» port=5432 Server=«hera»;Database=x --db-host «apollo» -h «pg9» <hostname>«ares»</hostname> «athena» «apollo»",
+	`{"host":"«athena»","port":"x1"} {"hosts":["«hera»","«ares»"]} {"name":"DB_HOST","value":"«apollo»"} {\"host\":\"«eos»\"}`,
+	"smtp_host: «mx».«initech».«wtf»\nbrokers:\n  - «k1»:9092\n  - «k2»:9092\nname: x1\nserver_name «a».«wtf» «b».«wtf»;",
+	"host=«postgres» http://«postgres»:5432 lookup «postgres» on «10.0.0.10»:53 image postgres:15, postgres is ready",
+	"http://db:5432 host=localhost host: $(DB) Error from server: timeout\nhost = config.dbHost containerd://ab12 s3://bucket1 address: main",
+}
+
+// standInOf works out the stand-in for one label or address, apart from the code that finds it.
+func standInOf(a *anonymizer, s string) string {
+	for _, joint := range []string{".", `\.`, `\\.`, "[.]", "%2E", "%3A", ":", "-", "_"} {
+		for _, separator := range []string{".", ":"} {
+			if address, err := netip.ParseAddr(strings.ReplaceAll(s, joint, separator)); err == nil && strings.Contains(s, joint) {
+				return strings.ReplaceAll(a.addresses.standIn(address).String(), separator, joint)
+			}
+		}
+	}
+	standIn := testKey.label(strings.NewReplacer(`\`, "", "_", "-").Replace(s))
+	switch {
+	case !uppers.some(s):
+		return standIn
+	case lowers.some(s):
+		return "X" + standIn[1:]
+	}
+	return strings.ToUpper(standIn)
 }
 
 func TestAnonymizedText(t *testing.T) {
 	for _, template := range anonymizedTexts {
 		input := doomed.ReplaceAllString(template, "$1")
 		a := anonymizerOf(t, input)
-		want := doomed.ReplaceAllStringFunc(template, func(s string) string {
-			s = strings.Trim(s, "«»")
-			if address, err := netip.ParseAddr(s); err == nil {
-				return a.addresses.standIn(address).String()
-			}
-			for _, separator := range []string{".", ":"} {
-				if address, err := netip.ParseAddr(strings.ReplaceAll(s, "-", separator)); err == nil {
-					return dashed(a.addresses.standIn(address))
-				}
-			}
-			return testKey.label(s)
-		})
-		checkEqual(t, input, a.value(input), want)
-		checkEqual(t, "in base64", a.value("data:;base64,"+encodeBase64(input)), "data:;base64,"+encodeBase64(want))
+		want := doomed.ReplaceAllStringFunc(template, func(s string) string { return standInOf(a, strings.Trim(s, "«»")) })
+		checkEqual(t, input, a.value("", input), want)
+		checkEqual(t, "in base64", a.value("", "data:;base64,"+encodeBase64(input)), "data:;base64,"+encodeBase64(want))
 	}
 }
 
@@ -115,8 +148,67 @@ func TestAnonymizedRangeIsWellFormed(t *testing.T) {
 			t.Errorf("%s became %s, and %s became %s", text, p, member, a.text(member))
 		}
 	}
-	reverse := reversed(netip.MustParseAddr(a.text("10.0.1.5"))).String()
-	checkEqual(t, "reverse lookup", a.text("5.1.0.10.in-addr.arpa"), reverse+".in-addr.arpa")
+}
+
+func TestPartsOfAddressesAgreeWithTheWhole(t *testing.T) {
+	a := anonymizerOf(t, "")
+	spellings := func(v4, v6 netip.Addr) []string {
+		b := v4.As4()
+		nibbles := strings.Split(hex.EncodeToString(v6.AsSlice()), "")
+		slices.Reverse(nibbles)
+		return []string{
+			fmt.Sprintf("%d.%d.%d.%d.in-addr.arpa", b[3], b[2], b[1], b[0]),
+			fmt.Sprintf(`%d\.%d\.%d\.in-addr\.arpa`, b[2], b[1], b[0]),
+			fmt.Sprintf("static-%d-%d-%d-%d", b[3], b[2], b[1], b[0]),
+			fmt.Sprintf(`^%d\.%d\.%d\.\d+$`, b[0], b[1], b[2]),
+			fmt.Sprintf("%d.%d.*", b[0], b[1]),
+			fmt.Sprintf("app-%x 0x%x %x", b, b, v6.AsSlice()),
+			strings.Join(nibbles, ".") + ".ip6.arpa",
+			strings.Join(nibbles[21:], ".") + ".ip6.arpa",
+		}
+	}
+	v4, v6 := netip.MustParseAddr("10.0.1.5"), netip.MustParseAddr("fd00:1::5")
+	want := spellings(a.addresses.standIn(v4), a.addresses.standIn(v6))
+	for i, text := range spellings(v4, v6) {
+		checkEqual(t, text, a.text(text), want[i])
+	}
+}
+
+func TestAnonymizedObjects(t *testing.T) {
+	const thing = `{"apiVersion":"v1","kind":"Thing","metadata":{"name":"t"},`
+	for _, template := range []string{
+		thing + `"spec":{"nfs":{"server":"«filer»"},"hosts":["«a».«b».«wtf»","«hera»"],"PGHOST":"«pg1»,«pg2»:5432","note":"«filer» is full"}}`,
+		thing + `"env":[{"name":"CACHE_HOST","value":"«cache»"},{"name":"BILLING_HOST_PRIMARY","value":"«billing»"}],"note":"cache billing"}`,
+		thing + `"args":["--host","«hera»","--name","zoe"],"monitors":["«mon1»:6789"],"nfs":"«filer9»:/export","endpoint":"metrics"}`,
+		thing + `"host":"«ora7».«acme».com","note":"«ora7» is down","failureDomain":"rack1","address":"a1:22:33:44:55:66","dbHost":"db"}`,
+		thing + `"labels":{"«acme».com/team":"a","eks.amazonaws.com/nodegroup":"b"},"dbHost":"«d».«rds».«amazonaws».com","«10_0_1_5»":{}}`,
+		thing + `"image":"grafana/grafana:9","host":"«grafana».lan","server":"«status».«wtf»","status":{"phase":"Bound"},"domain":"«bound».com"}`,
+		`{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","metadata":{"name":"gears.«parts».«acme».com"},` +
+			`"spec":{"group":"«parts».«acme».com","names":{"plural":"gears"}},"note":"com.«acme».«parts».v1.Gear"}`,
+		`{"apiVersion":"operators.coreos.com/v1alpha1","kind":"ClusterServiceVersion","metadata":{"name":"c"},"spec":{` +
+			`"links":[{"url":"https://«portal».«vendor».com"},{"url":"https://«vendor».com"}],` +
+			`"customresourcedefinitions":{"owned":[{"name":"caches.data.vendor.com","kind":"Cache","version":"v1"}]}},` +
+			`"status":{"requirementStatus":[{"kind":"APIService","name":"v1.metrics.other.com","message":"v1.metrics.other.com is down"}]}}`,
+	} {
+		input := doomed.ReplaceAllString(template, "$1")
+		a := anonymizerOf(t, "", input)
+		want := doomed.ReplaceAllStringFunc(template, func(s string) string { return standInOf(a, strings.Trim(s, "«»")) })
+		checkEqual(t, input, a.object(input), want)
+	}
+}
+
+func TestAnonymizingTakesLinearTime(t *testing.T) {
+	for _, unit := range []string{
+		"a.", "1.", "1-", "fd00:", "acme.com.", "a-", "zeus-1-", `\`, "%25", "[", "[1;", "dc=a,", "host:1,", "host=a1,", "host=",
+		"http://", "a@", "host ", "host: [", "\n- host:", " ", "- ", `"host",`, "a.svc.", `a\.`, `host=a\.`, `a\.a@`, "a1:1,",
+	} {
+		text := strings.Repeat(unit, 200_000/len(unit))
+		start := time.Now()
+		anonymizerOf(t, text+" host=postgres").fieldText("hosts", text)
+		if took := time.Since(start); took > 5*time.Second {
+			t.Errorf("a run of %q took %s", unit, took)
+		}
+	}
 }
 
 func TestCertificatesAreReissued(t *testing.T) {
@@ -152,10 +244,10 @@ func FuzzAnonymize(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		a := anonymizerOf(t, text)
 		// References hold only if a name becomes the same whatever line it is on.
-		if once := a.names(text); a.names(text+"\n"+text) != once+"\n"+once {
-			t.Errorf("%q became %q alone, and %q when repeated", text, once, a.names(text+"\n"+text))
+		if once := a.text(text); a.text(text+"\n"+text) != once+"\n"+once {
+			t.Errorf("%q became %q alone, and %q when repeated", text, once, a.text(text+"\n"+text))
 		}
-		if hidden := replaceStrings("["+quote(text)+"]", a.value); len(text) > 0 && !isJSONDocument(hidden) {
+		if hidden := a.object(`{"host":` + quote(text) + "}"); len(text) > 0 && !isJSONDocument(hidden) {
 			t.Errorf("%q is not JSON", hidden)
 		}
 	})

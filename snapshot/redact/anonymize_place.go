@@ -1,0 +1,320 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// hostEvidence says how firmly a place ties a name to the cluster's owner.
+type hostEvidence uint8
+
+const (
+	hostGuessed   hostEvidence = iota + 1 // it only looks like a host's name
+	hostMentioned                         // a web site, a mail address, a registry
+	hostUsed                              // something connects to it
+	hostOwned                             // a node, or the value of a field for hosts
+)
+
+// A hostField says what a field, variable or flag holds, by its name.
+type hostField uint8
+
+const (
+	holdsNoHost  hostField = iota
+	holdsAddress           // a host, if it has a dot, a digit or a port
+	holdsHost              // a host, even if it is a plain word
+)
+
+var (
+	// hostEndings end a name even within a word: PGHOST.
+	hostEndings  = []string{"host", "hostname", "dnsname", "externalname", "servername", "domain", "domainname", "fqdn", "server"}
+	addressWords = setOf(`address addresse addr endpoint url uri broker portal monitor peer seed quorum proxy upstream relay
+		gateway realm sni san searche nfs commonname altname contactpoint datasource`)
+	// hostQualifiers leave the name before them that of a host: DB_HOST_PRIMARY.
+	hostQualifiers = setOf("list primary secondary replica master slave standby read write ro rw internal external public private override")
+)
+
+func hostFieldOf(name string) hostField {
+	if name == "-h" || name == "-H" {
+		return holdsAddress
+	}
+	if len(name) > longestHost {
+		return holdsNoHost
+	}
+	slash := strings.LastIndexByte(name, '/')
+	words := splitWords(make([]string, 0, 8), name[slash+1:])
+	for len(words) > 1 && hostQualifiers[words[len(words)-1]] {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		return holdsNoHost
+	}
+	last := strings.TrimSuffix(words[len(words)-1], "s")
+	if len(words) > 1 && (last == "name" || last == "point" || last == "source") {
+		last = words[len(words)-2] + last
+	}
+	switch {
+	case addressWords[last] || addressWords[last+"s"]:
+		return holdsAddress
+	case !hasAnySuffix(last, hostEndings...), slices.Contains(words, "failure"), slices.Contains(words, "topology"):
+		return holdsNoHost
+	case slash >= 0 && strings.HasSuffix(last, "server"): // an annotation for the container "apiserver"
+		return holdsAddress
+	}
+	return holdsHost
+}
+
+// hostSchemes are followed by a host. Others may be by a bucket, an image or an id.
+var hostSchemes = setOf(`http https h2c ws wss tcp udp tls ssl grpc grpcs ssh git ftp ftps sftp nfs smb cifs ldap ldaps smtp smtps
+	imap imaps syslog postgres postgresql mysql mariadb sqlserver oracle db2 mongodb redis rediss amqp amqps mqtt nats kafka
+	plaintext clickhouse hdfs thrift socks5`)
+
+// findHosts calls found for each name that stands where a host belongs, in the
+// value of a field or in any text.
+func findHosts(field, text string, found func(*speltName, hostEvidence)) {
+	f := hostFinder{speltName: speltName{text: text}, found: found}
+	if holds := hostFieldOf(field); holds != holdsNoHost {
+		list := hostList{holds: holds, isField: true, spaced: true}
+		list.plainWords = strings.HasSuffix(strings.ToLower(field), "s") && !strings.Contains(text, "\n")
+		f.readList(len(text)-len(strings.TrimLeft(text, `\`)), list)
+	}
+	scanWords(text, func(start int) int {
+		end := nameChars.skip(text, start)
+		if i, ok := skipSpelt(text, end, "://"); ok {
+			f.readAuthority(i, strings.ToLower(text[start:end]))
+		} else if c, i := speltChar(text, end); c == '@' {
+			f.readLogin(i)
+		} else if strings.HasPrefix(text[end:], ":@") { // jdbc:oracle:thin:@db1:1521
+			f.readLogin(end + len(":@"))
+		} else if start >= f.listEnd {
+			f.readSetting(start, end)
+		}
+		return end
+	})
+}
+
+// A hostFinder reads the places for hosts in one text.
+type hostFinder struct {
+	speltName
+	found func(*speltName, hostEvidence)
+	// listEnd is the end of the last list, so that none is read twice.
+	listEnd int
+}
+
+// A hostItem is a name that was read, and what follows it.
+type hostItem struct {
+	end                       int
+	isHost, isDotted, hasPort bool
+	hasDigit                  bool
+}
+
+// readItem reads NAME[:PORT] at text[i].
+func (f *hostFinder) readItem(i int) hostItem {
+	if !alnums[byteAt(f.text, i)] || nameChars.skip(window(f.text, i, longestHost+1), 0) > longestHost {
+		return hostItem{end: i}
+	}
+	end := f.read(i)
+	name := f.String()
+	ending := lastLabel(name)
+	item := hostItem{end: end, isDotted: ending != name, hasDigit: digits.some(name)}
+	item.isHost = letters[ending[0]] && !noHosts[name] && !isMarked(name) && (!item.isDotted || !fileEndings[ending])
+	switch c, next := speltChar(f.text, end); {
+	case c == '(' || c == '=':
+		item.isHost = false
+	case c == '"' || c == '\'':
+		item.isHost = item.isHost && byteAt(f.text, next) != ':'
+	case c == ':':
+		item.end = alnums.skip(f.text, next)
+		item.hasPort = item.end > next && digits.all(f.text[next:item.end])
+		isHex := len(name)%2 == 0 && len(name) <= len("fd00") && hexChars.all(name) && byteAt(f.text, item.end) == ':'
+		goesOn := strings.IndexByte("/$%{", byteAt(f.text, next)) >= 0 && !strings.HasPrefix(f.text[next:], "//")
+		item.isHost = item.isHost && !isHex && (item.hasPort || goesOn || item.isDotted && item.end == next)
+	}
+	return item
+}
+
+func isMarked(name string) bool { return strings.HasPrefix(name, "redacted") }
+
+var hostURLEnds = charsOf(" \t\r\n/?#\"'<>\\")
+
+// readAuthority reads the hosts of a URL, from after its scheme.
+func (f *hostFinder) readAuthority(i int, scheme string) {
+	authority := window(f.text, i, longestHost)
+	authority = authority[:hostURLEnds.find(authority, 0)]
+	end := i + len(authority)
+	i += strings.LastIndexByte(authority, '@') + 1
+	for i < end {
+		item := f.readItem(i)
+		if item.isHost && (item.isDotted || hostSchemes[scheme] || item.hasPort && !strings.HasPrefix(scheme, "docker")) {
+			f.found(&f.speltName, f.evidenceOfURL(item))
+		}
+		if byteAt(f.text, item.end) != ',' || !item.hasPort {
+			return
+		}
+		i = item.end + 1
+	}
+}
+
+func (f *hostFinder) evidenceOfURL(item hostItem) hostEvidence {
+	if name := f.String(); !item.hasPort && (name == domainOf(name) || publishingLabels[f.plain(0, 1)]) {
+		return hostMentioned
+	}
+	return hostUsed
+}
+
+// readLogin reads what follows an at sign: a mail domain, or a server.
+func (f *hostFinder) readLogin(i int) {
+	i, _ = skipSpelt(f.text, i, "//")
+	if next, ok := skipSpelt(f.text, i, "tcp("); ok {
+		i = next
+	}
+	switch item := f.readItem(i); {
+	case item.isHost && item.hasPort:
+		f.found(&f.speltName, hostUsed)
+	case item.isHost && item.isDotted:
+		f.found(&f.speltName, hostMentioned)
+	}
+}
+
+var (
+	quoteMarks  = charsOf(`"'\`)
+	lineLeaders = charsOf(" \t-")
+)
+
+// readSetting reads the value of the name in text[start:end], if that is one for hosts.
+func (f *hostFinder) readSetting(start, end int) {
+	text, name := f.text, f.text[start:end]
+	afterQuote := quoteMarks.skip(text, end)
+	i := blanks.skip(text, afterQuote)
+	isFlag := byteAt(text, start-1) == '-'
+	if isFlag && len(name) == 1 {
+		name = text[start-1 : end]
+	}
+	indent := lineLeaders.skipBack(text, start)
+	startsLine := indent == 0 || text[indent-1] == '\n' || strings.HasSuffix(text[:indent], `\n`)
+	var list hostList
+	switch c := byteAt(text, i); {
+	case name == "lookup" && i == end+1:
+		f.readLookup(i)
+		return
+	case c == '=':
+		list.plainWords = i == end
+		i++
+	case c == ':':
+		list.isProse = !startsLine && afterQuote == end
+		i++
+	case c == '>' && byteAt(text, start-1) == '<':
+		i++
+	case c == ',' && afterQuote > end: // in JSON: a flag and its value, or a variable's name and value
+		next, isVariable := skipSpelt(text, i, `,"value":`)
+		if i++; isVariable {
+			i = next
+		} else if !isFlag {
+			return
+		}
+	case i > end && (isFlag || startsLine):
+		list.isProse, list.spaced = !isFlag, !isFlag
+		list.plainWords = isFlag
+	default:
+		return
+	}
+	if list.holds = hostFieldOf(name); list.holds != holdsNoHost {
+		f.readList(i, list)
+	}
+}
+
+// readLookup reads the name in a resolver's error: lookup db1 on 10.96.0.10:53.
+func (f *hostFinder) readLookup(i int) {
+	if item := f.readItem(i); item.isHost && strings.HasPrefix(f.text[item.end:], " on ") && !letters[byteAt(f.text, item.end+len(" on "))] {
+		f.found(&f.speltName, hostMentioned)
+	}
+}
+
+// A hostList says how to read the value of a name for hosts.
+type hostList struct {
+	holds hostField
+	// isField marks a whole field, and isProse what may be part of a sentence.
+	isField, isProse bool
+	// spaced says that blanks part its items, and plainWords that such an item may be any word.
+	spaced, plainWords bool
+}
+
+var itemEnds = charsOf(" \t\r\n,;\"'\\]<")
+
+// readList reads the hosts from text[i] on.
+func (f *hostFinder) readList(i int, list hostList) {
+	inBrackets := false
+	for first := true; ; first = false {
+		gap := f.readGap(i)
+		inBrackets = inBrackets || gap.opens
+		if !list.continuesAfter(gap, first, inBrackets) || !alnums[byteAt(f.text, gap.end)] {
+			return
+		}
+		item := f.readItem(gap.end)
+		amongWords := blanks[byteAt(f.text, item.end)] && alnums[byteAt(f.text, item.end+1)] || !first && !gap.comma && !gap.bullet
+		mayBePlain := list.holds == holdsHost && !list.isProse && (list.plainWords || !amongWords)
+		if item.isHost && byteAt(f.text, item.end) != '@' && (mayBePlain || item.isDotted || item.hasDigit || item.hasPort) {
+			f.report(list, item)
+		}
+		rest := window(f.text, item.end, longestHost)
+		if i = item.end + itemEnds.find(rest, 0); i == gap.end || !list.isField && strings.Contains(f.text[item.end:i], "=") {
+			return
+		}
+		f.listEnd = i
+		if list.isField {
+			f.listEnd = 0 // It may be a file, with settings of its own.
+		}
+	}
+}
+
+func (l hostList) continuesAfter(gap listGap, first, inBrackets bool) bool {
+	switch {
+	case l.isField || gap.bullet:
+		return true
+	case gap.breaks:
+		return inBrackets
+	}
+	return first || l.spaced || gap.comma && (inBrackets || !gap.quoted)
+}
+
+func (f *hostFinder) report(list hostList, item hostItem) {
+	raw := f.raw(0, len(f.words))
+	ending := lastLabel(f.String())
+	isSure := list.isField || isTopLevel(ending)
+	switch {
+	case !isSure && item.isDotted && (uppers.some(raw) && lowers.some(raw) || hostFieldOf(ending) != holdsNoHost):
+		// It is code: host = config.dbHost.
+	case isSure && list.holds == holdsHost:
+		f.found(&f.speltName, hostOwned)
+	default:
+		f.found(&f.speltName, hostUsed)
+	}
+}
+
+// A listGap is what comes before an item of a list.
+type listGap struct {
+	end                                  int
+	comma, quoted, opens, breaks, bullet bool
+}
+
+func (f *hostFinder) readGap(i int) (gap listGap) {
+	for gap.end = i; ; {
+		c, next := speltChar(f.text, gap.end)
+		switch {
+		case c == ',':
+			gap.comma = true
+		case c == '"' || c == '\'':
+			gap.quoted = true
+		case c == '[':
+			gap.opens = true
+		case c == '\n' || c == '\r':
+			gap.breaks = true
+		case c == '-' && gap.breaks && byteAt(f.text, next) == ' ':
+			gap.bullet = true
+		case c == '/' && byteAt(f.text, next) == '/': // //filer1/share
+			next++
+		case !blanks[c] && strings.IndexByte("*.^~(+)?", c) < 0: // a wildcard or a pattern
+			return gap
+		}
+		gap.end = next
+	}
+}

@@ -48,6 +48,12 @@ func unwrap(text string) (block *pem.Block, lineBreak string) {
 	return block, lineBreak + last[:blanks.skip(last, 0)]
 }
 
+// certificateName is the field as which a certificate's names are read. A plain
+// word there is more often a component than a host.
+const certificateName = "altName"
+
+func (s *survey) addOwnedHost(host *speltName, _ hostEvidence) { s.addHost(host, hostOwned) }
+
 // readCertificate notes the hosts that a certificate is for, and leaves it as it is.
 func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 	certificate, err := x509.ParseCertificate(block.Bytes)
@@ -55,9 +61,11 @@ func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 		return nil, err
 	}
 	for _, name := range certificate.DNSNames {
-		findHosts("dnsNames", name, s.addHost)
+		findHosts(certificateName, name, s.addOwnedHost)
 	}
-	findHosts("commonName", certificate.Subject.CommonName, s.addHost)
+	if name := certificate.Subject.CommonName; strings.Contains(name, ".") && hostChars.all(strings.TrimPrefix(name, "*")) {
+		findHosts(certificateName, name, s.addHost)
+	}
 	for _, address := range certificate.IPAddresses {
 		s.addresses.learn(address.String())
 	}
@@ -69,7 +77,7 @@ func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
 	seed := a.key.digest("certificate", string(block.Bytes))
 	key := ed25519.NewKeyFromSeed(seed)
-	name := func(n pkix.Name) pkix.Name { return pkix.Name{CommonName: a.fieldText("commonName", n.CommonName)} }
+	name := func(n pkix.Name) pkix.Name { return pkix.Name{CommonName: a.fieldText(certificateName, n.CommonName)} }
 	if block.Type == "CERTIFICATE REQUEST" {
 		old, err := x509.ParseCertificateRequest(block.Bytes)
 		if err != nil {
@@ -91,7 +99,7 @@ func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
 
 func (a *anonymizer) dnsNames(names []string) (standIns []string) {
 	for _, name := range names {
-		standIns = append(standIns, a.fieldText("dnsNames", name))
+		standIns = append(standIns, a.fieldText(certificateName, name))
 	}
 	return standIns
 }

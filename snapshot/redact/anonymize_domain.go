@@ -34,28 +34,30 @@ var (
 	fileEndings = setOf("sock socket service yaml yml json xml conf cfg ini toml properties txt html log pem crt key js go jar")
 )
 
-// publicDomains say nothing of whose cluster it is.
-var publicDomains = setOf(`cluster.local in-addr.arpa ip6.arpa localhost.localdomain kubernetes.io k8s.io x-k8s.io openshift.io
-	docker.io quay.io gcr.io ghcr.io github.com golang.org redhat.com redhat.io java.net java.io`)
+// publicDomains say nothing of whose cluster it is. Any that an analyzer reads
+// must be here or in vendorDomains.
+var publicDomains = setOf(`cluster.local in-addr.arpa ip6.arpa localhost.localdomain kubernetes.io k8s.io x-k8s.io kb.io cncf.io
+	docker.io quay.io gcr.io ghcr.io github.com golang.org apache.org java.net java.io gke.io k8s.aws
+	openshift.io redhat.com redhat.io coreos.com operatorframework.io metal3.io kubevirt.io cattle.io k3s.io rke2.io
+	rook.io longhorn.io openebs.io velero.io ovn.org projectcalico.org cilium.io metallb.io istio.io linkerd.io containo.us
+	nginx.org envoyproxy.io knative.dev tekton.dev helm.sh fluxcd.io argoproj.io crossplane.io k14s.io keda.sh karpenter.sh
+	kyverno.io gatekeeper.sh wgpolicyk8s.io openreports.io cert-manager.io external-secrets.io prometheus.io
+	opentelemetry.io strimzi.io cnpg.io`)
 
 // vendorDomains may hold a customer's hosts, but their API groups and labels
-// mean the same in every cluster. Any that an analyzer reads must be here.
-var vendorDomains = setOf(`amazonaws.com aws.com k8s.aws azure.com microsoft.com windows.net google.com googleapis.com gke.io
-	google.internal digitalocean.com oracle.com oraclecloud.com ibm.com alibabacloud.com hetzner.cloud openstack.org vmware.com
-	nvidia.com amd.com intel.com netapp.io ceph.com rook.io longhorn.io openebs.io min.io velero.io docker.com github.io gitlab.com
-	cattle.io rancher.io rancher.com k3s.io rke2.io suse.com coreos.com operatorframework.io metal3.io kubevirt.io cncf.io
-	ovn.org projectcalico.org tigera.io cilium.io metallb.io istio.io linkerd.io traefik.io containo.us nginx.org nginx.com
-	konghq.com envoyproxy.io cloudflare.com knative.dev tekton.dev helm.sh fluxcd.io argoproj.io crossplane.io upbound.io k14s.io
-	keda.sh karpenter.sh kyverno.io gatekeeper.sh wgpolicyk8s.io openreports.io cert-manager.io external-secrets.io
-	hashicorp.com bitnami.com banzaicloud.com prometheus.io grafana.com opentelemetry.io datadoghq.com elastic.co
-	strimzi.io mongodb.com cnpg.io apache.org`)
+// mean the same in every cluster.
+var vendorDomains = setOf(`amazonaws.com aws.com azure.com microsoft.com windows.net google.com googleapis.com google.internal
+	digitalocean.com oracle.com oraclecloud.com ibm.com alibabacloud.com hetzner.cloud openstack.org vmware.com nvidia.com amd.com
+	intel.com netapp.io ceph.com min.io docker.com github.io gitlab.com rancher.io rancher.com suse.com tigera.io traefik.io
+	nginx.com konghq.com cloudflare.com upbound.io hashicorp.com bitnami.com banzaicloud.com grafana.com datadoghq.com
+	elastic.co mongodb.com`)
 
 // publishingLabels start the names of a project's web sites.
 var publishingLabels = setOf("www doc docs blog charts helm download downloads get releases support help access community wiki")
 
 // noHosts are what a field for hosts holds when it names none.
 var noHosts = setOf(`true false yes no on off none null nil auto any all default enabled disabled unknown unset empty string
-	localhost localhost4 localhost6 loopback host hostname kubernetes http https tcp udp unix sha256 sha512 eth0`)
+	hidden loopback host hostname port svc local kubernetes http https tcp udp unix sha256 sha512 eth0 v1 v2`)
 
 // everydayWords may be a host's or a domain's name, but mean something else in
 // most places. Each snapshot adds the names of its own fields.

@@ -26,11 +26,13 @@ const (
 
 var (
 	// hostEndings end a name even within a word: PGHOST.
-	hostEndings  = []string{"host", "hostname", "dnsname", "externalname", "servername", "domain", "domainname", "fqdn", "server"}
-	addressWords = setOf(`address addresse addr endpoint url uri broker portal monitor peer seed quorum proxy upstream relay
-		gateway realm sni san searche nfs commonname altname contactpoint datasource`)
+	hostEndings = []string{"host", "hostname", "dnsname", "externalname", "servername", "domain", "domainname", "fqdn", "server"}
+	// machineWords name hosts surely in the plural, or in a variable: brokers, SMTP_RELAY.
+	machineWords = setOf("address addresse addr broker portal monitor peer seed quorum relay searche contactpoint noproxy")
+	addressWords = setOf("endpoint url uri proxy upstream gateway realm sni san nfs subdomain commonname altname apiserver")
 	// hostQualifiers leave the name before them that of a host: DB_HOST_PRIMARY.
-	hostQualifiers = setOf("list primary secondary replica master slave standby read write ro rw internal external public private override")
+	hostQualifiers = setOf(`list db database primary secondary replica master slave standby read write ro rw
+		internal external public private override`)
 )
 
 func hostFieldOf(name string) hostField {
@@ -48,16 +50,22 @@ func hostFieldOf(name string) hostField {
 	if len(words) == 0 {
 		return holdsNoHost
 	}
-	last := strings.TrimSuffix(words[len(words)-1], "s")
-	if len(words) > 1 && (last == "name" || last == "point" || last == "source") {
-		last = words[len(words)-2] + last
+	last := words[len(words)-1]
+	var isPlural bool
+	if !machineWords[last] && !addressWords[last] {
+		last, isPlural = strings.CutSuffix(last, "s")
+	}
+	if n := len(words); n > 1 && (last == "name" || last == "point" || words[n-2] == "no") {
+		last = words[n-2] + last
 	}
 	switch {
-	case addressWords[last] || addressWords[last+"s"]:
+	case machineWords[last] && (isPlural || !lowers.some(name) || last == "noproxy"):
+		return holdsHost
+	case machineWords[last] || addressWords[last]:
 		return holdsAddress
 	case !hasAnySuffix(last, hostEndings...), slices.Contains(words, "failure"), slices.Contains(words, "topology"):
 		return holdsNoHost
-	case slash >= 0 && strings.HasSuffix(last, "server"): // an annotation for the container "apiserver"
+	case slash >= 0 && strings.HasSuffix(last, "server"): // an annotation for a container of that name
 		return holdsAddress
 	}
 	return holdsHost
@@ -76,6 +84,8 @@ func findHosts(field, text string, found func(*speltName, hostEvidence)) {
 		list := hostList{holds: holds, isField: true, spaced: true}
 		list.plainWords = strings.HasSuffix(strings.ToLower(field), "s") && !strings.Contains(text, "\n")
 		f.readList(len(text)-len(strings.TrimLeft(text, `\`)), list)
+	} else if field != "" {
+		f.readShare()
 	}
 	scanWords(text, func(start int) int {
 		end := nameChars.skip(text, start)
@@ -104,7 +114,7 @@ type hostFinder struct {
 type hostItem struct {
 	end                       int
 	isHost, isDotted, hasPort bool
-	hasDigit                  bool
+	hasDigit, mayBeFile       bool
 }
 
 // readItem reads NAME[:PORT] at text[i].
@@ -116,7 +126,10 @@ func (f *hostFinder) readItem(i int) hostItem {
 	name := f.String()
 	ending := lastLabel(name)
 	item := hostItem{end: end, isDotted: ending != name, hasDigit: digits.some(name)}
-	item.isHost = letters[ending[0]] && !noHosts[name] && !isMarked(name) && (!item.isDotted || !fileEndings[ending])
+	item.mayBeFile = item.isDotted && fileEndings[ending]
+	// A number may have a unit, but one of three letters is rare: 3par1.
+	isNumber := digits[ending[0]] && (item.isDotted || len(strings.Trim(ending, digitChars)) < len("par"))
+	item.isHost = !isNumber && !namesNoHost(name)
 	switch c, next := speltChar(f.text, end); {
 	case c == '(' || c == '=':
 		item.isHost = false
@@ -132,7 +145,12 @@ func (f *hostFinder) readItem(i int) hostItem {
 	return item
 }
 
-func isMarked(name string) bool { return strings.HasPrefix(name, "redacted") }
+// namesNoHost recognises settings, markers, ids and the machine itself.
+func namesNoHost(name string) bool {
+	const shortestID = 12
+	return noHosts[name] || strings.HasPrefix(name, "redacted") || len(name) >= shortestID && hexChars.all(name) ||
+		strings.HasPrefix(name, "localhost") && !strings.Contains(name, ".")
+}
 
 var hostURLEnds = charsOf(" \t\r\n/?#\"'<>\\")
 
@@ -144,7 +162,7 @@ func (f *hostFinder) readAuthority(i int, scheme string) {
 	i += strings.LastIndexByte(authority, '@') + 1
 	for i < end {
 		item := f.readItem(i)
-		if item.isHost && (item.isDotted || hostSchemes[scheme] || item.hasPort && !strings.HasPrefix(scheme, "docker")) {
+		if item.isHost && (item.isDotted && !item.mayBeFile || hostSchemes[scheme] || item.hasPort && !strings.HasPrefix(scheme, "docker")) {
 			f.found(&f.speltName, f.evidenceOfURL(item))
 		}
 		if byteAt(f.text, item.end) != ',' || !item.hasPort {
@@ -168,10 +186,24 @@ func (f *hostFinder) readLogin(i int) {
 		i = next
 	}
 	switch item := f.readItem(i); {
-	case item.isHost && item.hasPort:
+	case !item.isHost || item.mayBeFile: // getty@tty1.service
+	case item.hasPort:
 		f.found(&f.speltName, hostUsed)
-	case item.isHost && item.isDotted:
+	case item.isDotted:
 		f.found(&f.speltName, hostMentioned)
+	}
+}
+
+// readShare reads a value that is a file server's share: //filer/share, \\filer\share, filer1:/export.
+func (f *hostFinder) readShare() {
+	if hasAnyPrefix(f.text, "//", `\\`) {
+		if item := f.readItem(len("//")); item.isHost && byteAt(f.text, item.end) == f.text[0] {
+			f.found(&f.speltName, hostUsed)
+		}
+	} else if strings.HasPrefix(f.text[nameChars.skip(f.text, 0):], ":/") {
+		if item := f.readItem(0); item.isHost && !item.mayBeFile && (item.isDotted || item.hasDigit) {
+			f.found(&f.speltName, hostUsed)
+		}
 	}
 }
 
@@ -188,6 +220,8 @@ func (f *hostFinder) readSetting(start, end int) {
 	isFlag := byteAt(text, start-1) == '-'
 	if isFlag && len(name) == 1 {
 		name = text[start-1 : end]
+	} else if hasSuffixFold(text[:end], "Data Source") {
+		name = "server"
 	}
 	indent := lineLeaders.skipBack(text, start)
 	startsLine := indent == 0 || text[indent-1] == '\n' || strings.HasSuffix(text[:indent], `\n`)
@@ -249,21 +283,40 @@ func (f *hostFinder) readList(i int, list hostList) {
 		if !list.continuesAfter(gap, first, inBrackets) || !alnums[byteAt(f.text, gap.end)] {
 			return
 		}
-		item := f.readItem(gap.end)
+		item := f.readItem(f.afterLogin(gap.end))
 		amongWords := blanks[byteAt(f.text, item.end)] && alnums[byteAt(f.text, item.end+1)] || !first && !gap.comma && !gap.bullet
-		mayBePlain := list.holds == holdsHost && !list.isProse && (list.plainWords || !amongWords)
-		if item.isHost && byteAt(f.text, item.end) != '@' && (mayBePlain || item.isDotted || item.hasDigit || item.hasPort) {
+		if item.isHost && list.takes(item, amongWords) {
 			f.report(list, item)
 		}
 		rest := window(f.text, item.end, longestHost)
 		if i = item.end + itemEnds.find(rest, 0); i == gap.end || !list.isField && strings.Contains(f.text[item.end:i], "=") {
 			return
 		}
-		f.listEnd = i
-		if list.isField {
-			f.listEnd = 0 // It may be a file, with settings of its own.
+		if !list.isField { // A field may be a file, with settings of its own.
+			f.listEnd = i
 		}
 	}
+}
+
+// afterLogin skips what may come before a host in a list: bob@, tcp:.
+func (f *hostFinder) afterLogin(i int) int {
+	if end := nameChars.skip(f.text, i); byteAt(f.text, end) == '@' || f.text[i:end] == "tcp" && byteAt(f.text, end) == ':' {
+		return end + 1
+	}
+	return i
+}
+
+// takes reports whether an item looks enough like a host for its place.
+func (l hostList) takes(item hostItem, amongWords bool) bool {
+	switch {
+	case item.mayBeFile:
+		return l.isField && l.holds == holdsHost
+	case item.isDotted || item.hasPort:
+		return true
+	case l.holds == holdsAddress:
+		return item.hasDigit && (!amongWords || !l.isField || l.plainWords)
+	}
+	return item.hasDigit || !l.isProse && (l.plainWords || !amongWords)
 }
 
 func (l hostList) continuesAfter(gap listGap, first, inBrackets bool) bool {

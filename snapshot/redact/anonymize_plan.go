@@ -28,6 +28,7 @@ func (s *survey) hostMap(key Key) *hostMap {
 		},
 	}
 	p.readAPINames()
+	p.addAbsentServices()
 	hosts := slices.DeleteFunc(slices.Sorted(maps.Keys(s.hosts)), p.isNoHost)
 	for _, host := range hosts {
 		p.domains[domainOf(host)] = max(p.domains[domainOf(host)], s.hosts[host])
@@ -91,8 +92,27 @@ func (p *hostPlan) isNoHost(name string) bool {
 		return p.inCluster[name] || p.nodes[name] || p.isNumberedPod(name) || p.isAddress(name)
 	}
 	// [POD.]SERVICE.NAMESPACE[.svc]
-	return publicDomains[domainOf(name)] || ending == "svc" || ending == "pod" || p.services[domainOf(name)] ||
-		strings.Count(name, ".") == 1 && p.namespaces[ending] && !isTopLevel(ending)
+	return publicDomains[domainOf(name)] || ending == "svc" || ending == "pod" || p.services[domainOf(name)] || p.endsInNamespace(name)
+}
+
+func (p *hostPlan) endsInNamespace(name string) bool {
+	_, rest, isDotted := strings.Cut(name, ".")
+	return isDotted && p.namespaces[rest] && !strings.Contains(rest, ".") && !isTopLevel(rest)
+}
+
+// addAbsentServices handles acme.shop in a field for hosts, where shop is a
+// namespace without such a Service. It may as well be a top level.
+func (p *hostPlan) addAbsentServices() {
+	for host, evidence := range p.hosts {
+		short, _, _ := strings.Cut(host, ".")
+		switch {
+		case evidence < hostOwned || !p.endsInNamespace(host) || p.inCluster[short]:
+		case p.isDistinctHost(short):
+			p.out.labels.add([]string{short}, phrase{})
+		default:
+			p.out.inPlace[host] = true
+		}
+	}
 }
 
 // isAPIName reports whether a name is a label's qualifier, or lies in an API group.

@@ -260,7 +260,7 @@ func startsAsVersion(name string) bool {
 }
 
 func (s *survey) addNode(name string) {
-	if _, err := netip.ParseAddr(name); err != nil && len(name) <= longestHost {
+	if _, err := netip.ParseAddr(name); err != nil && len(name) <= longestHost && nameChars.all(name) {
 		findHosts("host", name, s.addHost)
 		short, _, _ := strings.Cut(strings.ToLower(name), ".")
 		note(s.nodes, short)

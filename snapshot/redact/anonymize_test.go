@@ -109,6 +109,7 @@ var anonymizedTexts = []string{
 	"smtp_host: «mx».«initech».«wtf»\nbrokers:\n  - «k1»:9092\n  - «k2»:9092\nname: x1\nserver_name «a».«wtf» «b».«wtf»;",
 	"host=«postgres» http://«postgres»:5432 lookup «postgres» on «10.0.0.10»:53 image postgres:15, postgres is ready",
 	"http://db:5432 host=localhost host: $(DB) Error from server: timeout\nhost = config.dbHost containerd://ab12 s3://bucket1 address: main",
+	"https://***HIDDEN***:443 host=***HIDDEN*** host=REDACTED-31a55a27-9f0c4e1b7d2a8c35 peer=e508411e07868d5 provider.cattle.io",
 }
 
 // standInOf works out the stand-in for one label or address, apart from the code that finds it.
@@ -182,6 +183,9 @@ func TestAnonymizedObjects(t *testing.T) {
 		thing + `"args":["--host","«hera»","--name","zoe"],"monitors":["«mon1»:6789"],"nfs":"«filer9»:/export","endpoint":"metrics"}`,
 		thing + `"host":"«ora7».«acme».com","note":"«ora7» is down","failureDomain":"rack1","address":"a1:22:33:44:55:66","dbHost":"db"}`,
 		thing + `"labels":{"«acme».com/team":"a","eks.amazonaws.com/nodegroup":"b"},"dbHost":"«d».«rds».«amazonaws».com","«10_0_1_5»":{}}`,
+		thing + `"source":"//«winfiles»/share","target":"«nas7»:/b","brokers":"«alphak»,«betak»","NO_PROXY":".«wayne».«ent»,«intra»,.svc"}`,
+		thing + `"hosts":["«wonka».shop","db.shop","bob@«esbox»","«3par1»","«vault».«service»"],"dsn":"Data Source=«sqla»;Server=tcp:«sqlb»,1433"}`,
+		thing + `"nodeName":"***HIDDEN***","server":"Apache Tomcat","commonName":"Root CA G2","hostPath":"/a","HOST_ARCH":"x86"}`,
 		thing + `"image":"grafana/grafana:9","host":"«grafana».lan","server":"«status».«wtf»","status":{"phase":"Bound"},"domain":"«bound».com"}`,
 		`{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","metadata":{"name":"gears.«parts».«acme».com"},` +
 			`"spec":{"group":"«parts».«acme».com","names":{"plural":"gears"}},"note":"com.«acme».«parts».v1.Gear"}`,

@@ -235,7 +235,10 @@ func (r *numberRun) read(text string, start int) {
 		if number == "" {
 			end = next
 		}
-		if len(number) > len("ffff") || !hexChars.all(number) || number == "" && (c != r.separator || r.numbers[r.count-1] == "") {
+		if len(number) > len("ffff") || !hexChars.all(number) {
+			return
+		}
+		if number == "" && (c != r.separator || r.numbers[r.count-1] == "") {
 			return
 		}
 		r.numbers[r.count], r.ends[r.count] = number, end

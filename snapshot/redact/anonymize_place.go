@@ -162,7 +162,8 @@ func (f *hostFinder) readAuthority(i int, scheme string) {
 	i += strings.LastIndexByte(authority, '@') + 1
 	for i < end {
 		item := f.readItem(i)
-		if item.isHost && (item.isDotted && !item.mayBeFile || hostSchemes[scheme] || item.hasPort && !strings.HasPrefix(scheme, "docker")) {
+		isServer := hostSchemes[scheme] || item.hasPort && !strings.HasPrefix(scheme, "docker")
+		if item.isHost && (isServer || item.isDotted && !item.mayBeFile) {
 			f.found(&f.speltName, f.evidenceOfURL(item))
 		}
 		if byteAt(f.text, item.end) != ',' || !item.hasPort {
@@ -258,7 +259,8 @@ func (f *hostFinder) readSetting(start, end int) {
 
 // readLookup reads the name in a resolver's error: lookup db1 on 10.96.0.10:53.
 func (f *hostFinder) readLookup(i int) {
-	if item := f.readItem(i); item.isHost && strings.HasPrefix(f.text[item.end:], " on ") && !letters[byteAt(f.text, item.end+len(" on "))] {
+	item := f.readItem(i)
+	if server, ok := skipSpelt(f.text, item.end, " on "); ok && item.isHost && !letters[byteAt(f.text, server)] {
 		f.found(&f.speltName, hostMentioned)
 	}
 }
@@ -284,7 +286,8 @@ func (f *hostFinder) readList(i int, list hostList) {
 			return
 		}
 		item := f.readItem(f.afterLogin(gap.end))
-		amongWords := blanks[byteAt(f.text, item.end)] && alnums[byteAt(f.text, item.end+1)] || !first && !gap.comma && !gap.bullet
+		beforeWord := blanks[byteAt(f.text, item.end)] && alnums[byteAt(f.text, item.end+1)]
+		amongWords := beforeWord || !first && !gap.comma && !gap.bullet
 		if item.isHost && list.takes(item, amongWords) {
 			f.report(list, item)
 		}
@@ -300,8 +303,9 @@ func (f *hostFinder) readList(i int, list hostList) {
 
 // afterLogin skips what may come before a host in a list: bob@, tcp:.
 func (f *hostFinder) afterLogin(i int) int {
-	if end := nameChars.skip(f.text, i); byteAt(f.text, end) == '@' || f.text[i:end] == "tcp" && byteAt(f.text, end) == ':' {
-		return end + 1
+	rest := window(f.text, i, longestHost)
+	if n := nameChars.skip(rest, 0); byteAt(rest, n) == '@' || strings.HasPrefix(rest, "tcp:") {
+		return i + n + 1
 	}
 	return i
 }

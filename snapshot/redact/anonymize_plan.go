@@ -92,7 +92,8 @@ func (p *hostPlan) isNoHost(name string) bool {
 		return p.inCluster[name] || p.nodes[name] || p.isNumberedPod(name) || p.isAddress(name)
 	}
 	// [POD.]SERVICE.NAMESPACE[.svc]
-	return publicDomains[domainOf(name)] || ending == "svc" || ending == "pod" || p.services[domainOf(name)] || p.endsInNamespace(name)
+	isInCluster := ending == "svc" || ending == "pod" || p.services[domainOf(name)] || p.endsInNamespace(name)
+	return isInCluster || publicDomains[domainOf(name)]
 }
 
 func (p *hostPlan) endsInNamespace(name string) bool {
@@ -139,7 +140,8 @@ func (p *hostPlan) addDomain(domain string) {
 	// The owner's name gives the domain away in spellings without end: ACME\bob, acme\.(com|net).
 	labels := strings.Split(domain, ".")
 	for i, label := range labels {
-		if len(label) >= len("acme") && (i == 0 || !isTopLevel(label)) && p.isDistinct(label) && !p.software[label] && !p.inCluster[label] {
+		isName := len(label) >= len("acme") && (i == 0 || !isTopLevel(label))
+		if isName && p.isDistinct(label) && !p.software[label] && !p.inCluster[label] {
 			p.out.labels.add([]string{label}, phrase{})
 			p.out.labels.add([]string{strings.ReplaceAll(label, "-", "")}, phrase{})
 			p.out.labels.add([]string{strings.ReplaceAll(strings.Join(labels[i:], ""), "-", "")}, phrase{})

@@ -32,7 +32,7 @@ func speltChar(text string, i int) (c byte, end int) {
 			return hexChar(text, end+1, len("002e"))
 		case next == 'x' && isHexAt(text, end+1, len("2e")):
 			return hexChar(text, end+1, len("2e"))
-		case strings.IndexByte("nrtbsAQ", next) >= 0:
+		case strings.IndexByte("nrtbsdwAQ", next) >= 0:
 			return '\n', end + 1
 		case alnums[next] || next == 0:
 			return c, end
@@ -132,7 +132,7 @@ type speltName struct {
 // read makes n the name at n.text[start], and returns its end.
 func (n *speltName) read(start int) (end int) {
 	n.words = n.words[:0]
-	inDirectory := hasAnySuffixFold(before(n.text, start, len("dc%3D")), "dc=", "dc%3D")
+	inDirectory := n.followsDC(start)
 	for joint := byte(0); alnums[byteAt(n.text, start)]; {
 		end = alnums.skip(n.text, start)
 		n.words = append(n.words, nameWord{start: start, end: end, joint: joint})
@@ -143,8 +143,9 @@ func (n *speltName) read(start int) (end int) {
 	return end
 }
 
-func hasAnySuffixFold(s, one, other string) bool {
-	return hasSuffixFold(s, one) || hasSuffixFold(s, other)
+// followsDC reports whether text[i] starts a domain component of an LDAP name.
+func (n *speltName) followsDC(i int) bool {
+	return hasSuffixFold(n.text[:i], "dc=") || hasSuffixFold(n.text[:i], "dc%3D")
 }
 
 // jointAt reads what joins a word to the next, or returns zero.

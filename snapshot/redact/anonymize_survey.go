@@ -225,7 +225,8 @@ func (s *survey) readName(n *speltName, from, to int) {
 		return
 	}
 	start, end := n.words[from].start, n.words[to-1].end
-	if ending := n.raw(to-1, to); uppers.some(ending) && lowers.some(n.text[start:end]) && !strings.Contains(n.text[start:end], "=") {
+	inDirectory := n.followsDC(start)
+	if !inDirectory && uppers.some(n.raw(to-1, to)) && lowers.some(n.text[start:end]) {
 		return // codes.Internal
 	}
 	name := n.plain(from, to)
@@ -236,10 +237,11 @@ func (s *survey) readName(n *speltName, from, to int) {
 	ending, long := lastLabel(name), strings.Count(name, ".") > 1
 	// Source files are followed by a number too: types.pb.go:12.
 	hasPort := byteAt(n.text, end) == ':' && digits[byteAt(n.text, end+1)] && len(ending) > len("go") && lowers.all(ending)
+	isLikely := hasPort && !fileEndings[ending] || likelyTopLevels[ending] && byteAt(n.text, end) != '/'
 	switch {
-	case hasAnySuffixFold(n.text[:start], "dc=", "dc%3D"):
+	case inDirectory:
 		s.addName(name, hostOwned)
-	case sureTopLevels[ending], long && (hasPort && !fileEndings[ending] || likelyTopLevels[ending] && byteAt(n.text, end) != '/'):
+	case sureTopLevels[ending], long && isLikely:
 		s.addName(name, hostGuessed)
 	}
 }

@@ -90,7 +90,7 @@ var anonymizedTexts = []string{
 	"http://web.shop:80 web.shop.svc.cluster.local web.shop.svc.«acme».com main.go:12 java.net.Socket spec.template.name",
 
 	// Spellings of a name.
-	`^«www»\.«acme»\.com$ «www»\\.«acme»\\.com «www»[.]«acme»[.]com \b«acme»\.(com|net) «pay»\.«big\-bank»\.«co»\.uk «www»%.«acme»%.com`,
+	`^«www»\.«acme»\.com$ «www»\\.«acme»\\.com «www»[.]«acme»[.]com \b«acme»\.(com|net) \d\.«acme»\.com «pay»\.«big\-bank»\.«co»\.uk «www»%.«acme»%.com`,
 	`https%3A%2F%2F«www»%2E«acme»%2Ecom%2F %252F«www».«acme».com «www»%5C.«acme»%5C.com «www»\u002e«acme»\x2ecom`,
 	"«pay»-«big-bank»-«co»-uk-tls wildcard-«acme»-com «PAY»_«BIG_BANK»_«CO»_UK «acmecom» «Acme» «ACME»\\bob «ZEUS-1» acmeish",
 	"cn=bob,ou=people,dc=«hq»,dc=«acme»,dc=com DC=«Initech», DC=Com dc%3D«acme»%2Cdc%3Dcom",

@@ -130,12 +130,12 @@ func (f *hostFinder) readItem(i int) hostItem {
 	// A number may have a unit, but one of three letters is rare: 3par1.
 	isNumber := digits[ending[0]] && (item.isDotted || len(strings.Trim(ending, digitChars)) < len("par"))
 	item.isHost = !isNumber && !namesNoHost(name)
-	switch c, next := speltChar(f.text, end); {
-	case c == '(' || c == '=':
+	switch c, next := speltChar(f.text, end); c {
+	case '(', '=':
 		item.isHost = false
-	case c == '"' || c == '\'':
+	case '"', '\'':
 		item.isHost = item.isHost && byteAt(f.text, next) != ':'
-	case c == ':':
+	case ':':
 		item.end = alnums.skip(f.text, next)
 		item.hasPort = item.end > next && digits.all(f.text[next:item.end])
 		isHex := len(name)%2 == 0 && len(name) <= len("fd00") && hexChars.all(name) && byteAt(f.text, item.end) == ':'

@@ -245,14 +245,14 @@ type phraseBook map[string]*phrase
 
 // add keeps the first of two phrases that have the same words.
 func (b phraseBook) add(labels []string, p phrase) {
-	var key string
+	var key strings.Builder
 	for _, label := range labels {
 		count := 0
 		for word := range wordsOfName(label) {
-			key += word + "-"
+			key.WriteString(word + "-")
 			count++
-			if _, ok := b[key]; !ok {
-				b[key] = nil
+			if _, ok := b[key.String()]; !ok {
+				b[key.String()] = nil
 			}
 		}
 		if count == 0 {
@@ -260,8 +260,8 @@ func (b phraseBook) add(labels []string, p phrase) {
 		}
 		p.labels = append(p.labels, count)
 	}
-	if b[key] == nil {
-		b[key] = &p
+	if b[key.String()] == nil {
+		b[key.String()] = &p
 	}
 }
 

@@ -48,14 +48,26 @@ func unwrap(text string) (block *pem.Block, lineBreak string) {
 	return block, lineBreak + last[:blanks.skip(last, 0)]
 }
 
+// certificateName is the field as which a certificate's names are read. A plain
+// word there is more often a component than a host.
+const certificateName = "altName"
+
+func (s *survey) addOwnedHost(host *speltName, _ hostEvidence) { s.addHost(host, hostOwned) }
+
 // readCertificate notes the hosts that a certificate is for, and leaves it as it is.
 func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 	certificate, err := x509.ParseCertificate(block.Bytes)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range append(certificate.DNSNames, certificate.Subject.CommonName) {
-		s.addHost(name)
+	for _, name := range certificate.DNSNames {
+		findHosts(certificateName, name, s.addOwnedHost)
+	}
+	if name := certificate.Subject.CommonName; strings.Contains(name, ".") && hostChars.all(strings.TrimPrefix(name, "*")) {
+		findHosts(certificateName, name, s.addHost)
+	}
+	for _, address := range certificate.IPAddresses {
+		s.addresses.learn(address.String())
 	}
 	return block.Bytes, nil
 }
@@ -65,7 +77,7 @@ func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
 	seed := a.key.digest("certificate", string(block.Bytes))
 	key := ed25519.NewKeyFromSeed(seed)
-	name := func(n pkix.Name) pkix.Name { return pkix.Name{CommonName: a.names(n.CommonName)} }
+	name := func(n pkix.Name) pkix.Name { return pkix.Name{CommonName: a.fieldText(certificateName, n.CommonName)} }
 	if block.Type == "CERTIFICATE REQUEST" {
 		old, err := x509.ParseCertificateRequest(block.Bytes)
 		if err != nil {
@@ -87,7 +99,7 @@ func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
 
 func (a *anonymizer) dnsNames(names []string) (standIns []string) {
 	for _, name := range names {
-		standIns = append(standIns, a.names(name))
+		standIns = append(standIns, a.fieldText(certificateName, name))
 	}
 	return standIns
 }

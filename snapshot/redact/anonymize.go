@@ -72,7 +72,7 @@ func (a *anonymizer) manifest(m snapshot.Manifest) *snapshot.Manifest {
 	}
 	m.Coverage, m.Problems = slices.Clone(m.Coverage), slices.Clone(m.Problems)
 	for i, l := range m.Coverage {
-		m.Coverage[i].Group = a.text(l.Group)
+		m.Coverage[i].Group, m.Coverage[i].Absent = a.text(l.Group), a.text(l.Absent)
 		m.Coverage[i].Namespace, m.Coverage[i].Reason = a.text(l.Namespace), a.text(l.Reason)
 	}
 	m.Coverage.Sort()

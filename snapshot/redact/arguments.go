@@ -37,7 +37,7 @@ func (w *walker) visitArguments(i int, in scope) {
 		if in.configuration {
 			item.hinted = hinted || shortFlags[previous]
 			item.described = in.described || isFlag(previous) && !strings.Contains(previous, "=") && describes(previous)
-			hinted = hinted || len(arg) < maxNameLen && hintsAtLogin(arg)
+			hinted = hinted || in.arguments && len(arg) < maxNameLen && hintsAtLogin(arg)
 		}
 		w.visit(child, item)
 	}

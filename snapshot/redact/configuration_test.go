@@ -35,7 +35,7 @@ func TestUsersAndTheirPasswords(t *testing.T) {
 		},
 		"addresses": {
 			"a app:«hunter»@(db:3306)/", "a app:«hunter»@db/shop", "a app:«Tr0ub4dor»@db.example.com", "a app/«hunter»@db:1521/xe",
-			"a app:«violetottermeadow»:1001:100", "a cache:6379:0:«Tr0ub4dor»", "a nats://«Tr0ub4dor»@nats:4222",
+			"a app:«violetottermeadow»:1001:100", "a ci:«violetottermeadow»", "a cache:6379:0:«Tr0ub4dor»", "a nats://«Tr0ub4dor»@nats:4222",
 		},
 		"parents": {
 			"a.yaml passwords:\n  alice: «hunter»\n  file: a\nport: 1\n", "a.yaml secrets:\n  database: «Tr0ub4dor»\n  other: db-tls\n",
@@ -43,7 +43,8 @@ func TestUsersAndTheirPasswords(t *testing.T) {
 		},
 		"kept": {
 			"a 0@kafka-0:9093,1@kafka-1:9093", "a.yaml users:\n- name: app\n  username: system:node:a\n", "a chown app:users /data",
-			"mapUsers - userarn: arn:aws:iam::1:user/me\n  username: me\n", "a.ini [users]\nallow_sign_up = false\n",
+			"mapUsers - userarn: arn:aws:iam::1:user/me\n  username: me\n", "a.ini [users]\ndefault_theme = dark\n",
+			"a --controllers=*,ephemeralvolume,attachdetacher,tokencleaner", "a --user=a --ignored=^(bpf|cgroup2?|proc)$",
 		},
 	})
 }
@@ -51,7 +52,7 @@ func TestUsersAndTheirPasswords(t *testing.T) {
 func TestDirectives(t *testing.T) {
 	checkFiles(t, map[string][]string{
 		"removed": {
-			"a.conf [OUTPUT]\n    Shared_Key «hunter»\n    HTTP_Passwd «hunter»\n    Cloud_Auth app:«hunter»\n",
+			"a.conf [OUTPUT]\n    Shared_Key «hunter»\n    HTTP_Passwd «hunter»\n    Cloud_Auth «app:hunter»\n",
 			"a.conf Password «hunter»\nUser app\n", "a machine a login app password «hunter»", "a user a insecure-password «hunter»",
 			"a.conf proxy_set_header X-Api-Key \"«hunter»\";", "a.conf fastcgi_param DB_PASSWORD «hunter»;",
 			"a.sh aws configure set aws_secret_access_key «hunter» && run", `a.conf if ($http_x_api_key != "«abc123x»") {`,
@@ -126,6 +127,8 @@ func TestTokensWithNoName(t *testing.T) {
 			"a https://login.microsoftonline.com/" + uuid + "/v2.0", "a https://example.com/commit/" + hex, "a s3://bucket/" + uuid,
 			"a " + lower + ".elb.amazonaws.com", "a app@sha256:" + hex, "a " + certificate, "a ssh-ed25519 AAAA" + mixed,
 			"a OAuth2AuthenticationProcessingFilter", "a user X509Certificate Standard_D8ds_v5 clusterrolebindings", "a Ubuntu2204",
+			"a.yaml - name: BUILD_SHA\n  value: " + mixed, "a user: 103084600Ki 0xFFFF8A906FDF8800 Connection@6df7988f",
+			"a the user has some characteristics",
 		},
 	})
 	checkObjects(t, map[string][]string{"places": {
@@ -136,7 +139,7 @@ func TestTokensWithNoName(t *testing.T) {
 	checkTexts(t, map[string][]string{"logs": {
 		"request " + mixed + " for https://example.com/a/" + lower, `Post "https://chat.example.com/hooks/«` + lower + `»": EOF`,
 		"Use this password to proceed:\n" + stamp + "\n" + stamp + "«" + hex + "»\n", "The password for admin is «Tr0ub4dor»",
-		"Unseal Key 2: «" + mixed + "»", "no token for container: " + hex,
+		"Password for app was reset.\nNew value: «" + mixed + "»\n", "Unseal Key 2: «" + mixed + "»", "no token for container: " + hex,
 	}})
 }
 

@@ -38,7 +38,7 @@ func isDistinctive(v string, sure bool) bool {
 	}
 	switch {
 	case letters.all(v):
-		return isGenerated(v) || isPassphrase(strings.ToLower(v))
+		return isGenerated(v) && !isName(v) || sure && isPassphrase(strings.ToLower(v))
 	case spaces.some(v):
 		return sure && len(v) >= shortestPassphrase && !isSentence(v) && !strings.Contains(v, ": ")
 	case !letters.some(v):

@@ -96,9 +96,7 @@ func isMixed(s string) bool {
 
 var (
 	// typedChars are those of a password that can be told from a path, an address or code.
-	typedChars   = charsOf(alnumChars + typedSymbols)
-	typedSymbols = "!@#$%^&*?+"
-	symbols      = charsOf(typedSymbols)
+	typedChars = charsOf(alnumChars + "!@#$%^&*?+")
 	// numbered are the words that a number follows in technical names: SHA256, IPv6.
 	numbered = setOf("sha md aes rsa hs rs es base x utf ip ipv v oauth auth http ec k log alpha beta rfc iso pkcs " +
 		"ed p tls ssl int uint float amd arm route pbkdf argon saml socks neo")
@@ -108,10 +106,10 @@ var (
 // policy: "Spruce2018z", "s3cret!pw", but not "X509Certificate".
 func isTyped(v string) bool {
 	const shortest, longest = 8, 64
-	if len(v) < shortest || len(v) > longest || !lowers.some(v) || !typedChars.all(v) || isReference(v) {
+	if len(v) < shortest || len(v) > longest || !typedChars.all(v) || !lowers.some(v) || isReference(v) || isNumeric(v) {
 		return false
 	}
-	if hasSymbol := symbols.some(v[1:]); !uppers.some(v) || hasSymbol && strings.ContainsAny(v, "!@#") {
+	if hasSymbol := strings.ContainsAny(v[1:], "!@#"); hasSymbol || !uppers.some(v) {
 		return hasSymbol && (uppers.some(v) || digits.some(v)) && !strings.Contains(v, "%")
 	}
 	for i := digits.find(v, 0); i < len(v); i = digits.find(v, digits.skip(v, i)) {
@@ -122,6 +120,13 @@ func isTyped(v string) bool {
 		}
 	}
 	return false
+}
+
+// isNumeric recognises "1024000Ki", "0xFFFF8A90" and Java's "Object@6c8bca63".
+func isNumeric(v string) bool {
+	id := v[strings.LastIndexAny(v, "@#")+1:]
+	return len(v)-digits.skip(v, 0) <= len("Ki") || strings.HasPrefix(v, "0x") && hexDigits.all(strings.ToLower(v[2:])) ||
+		len(id) < len(v) && len(id) >= 7 && hexDigits.all(id) && !digits.all(id)
 }
 
 // isPolicyPassword recognises the commonest typed password, which needs no hint:
@@ -136,9 +141,10 @@ func isPolicyPassword(v string) bool {
 const shortestPassphrase = 14
 
 // jargon are the stems of the long lower-case words that configuration has.
-var jargon = strings.Fields("tion sion ment account admin auth cert cluster cred config control data domain " +
-	"export group kube manage metric monitor name network object openid pass person polic process proxy regist " +
-	"request resource review role search secret serv system tele token user volume write")
+var jargon = strings.Fields("tion sion ment account admin auth bootstrap cert claim class cluster config control cred " +
+	"data domain endpoint export gateway group hook kube manage manifest metric monitor name network node object openid operator pass " +
+	"person polic process proxy regist request resource review role search secret serv status storage struct system tele " +
+	"template token user volume write")
 
 // isPassphrase reports whether a value is several plain words run together.
 func isPassphrase(v string) bool {

@@ -46,7 +46,8 @@ func (f *finder) findNamed(at int) int {
 	if end := f.findValue(m); end > 0 {
 		return end
 	}
-	return f.announcedValue(m)
+	f.announcedValue(m)
+	return 0
 }
 
 var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(\x1b`")

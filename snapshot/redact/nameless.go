@@ -26,7 +26,7 @@ var (
 	shortFlags = setOf("-u -U -p -P -a -A -w -W -k -K -s -t -pw -X")
 	// publicWords, at the end of a name, make its value no credential, as descriptiveWords do.
 	publicWords = setOf("hash hashes digest commit sha sha1 sha512 sum etag nonce thumbprint thumbprints serial tag rev build release branch " +
-		"integrity kid myid uuid guid fsid tenant subscription project org organization account cluster zone region bucket workspace " +
+		"identifier number integrity kid myid uuid guid fsid tenant subscription project org organization account cluster zone region bucket workspace " +
 		"public pubkey cert certificate ca image sku class database db schema table queue topic group groups realm " +
 		"domain hostname handle snapshot instance node identity trace cn ou dc role roles")
 	digestStems = strings.Fields("git commit checkout sha sum digest hash revision version")
@@ -158,18 +158,33 @@ func (f *finder) judgePassword(start, end int, hinted bool) {
 	if word = f.text[start:end]; !isTyped(word) && !isPassphrase(word) {
 		return
 	}
+	if lowers.all(word) && (isListItem(f.text, start, end) || isInProse(f.text, start, end)) {
+		return
+	}
 	name := nameBefore(f.text, start)
 	// Among a command's arguments, the word before is not a name.
 	operand := blanks[byteAt(f.text, start-1-len(quoteAt(f.text, max(0, start-1))))] && !isFlag(name) && lineHasOperands(f.text, start)
 	if !operand && f.isDescribed(start) {
 		return
 	}
-	if hinted || f.hinted || shortFlags[name] || name == "p" || f.isInLoginSpec(start, end) || isPolicyPassword(word) ||
+	if hinted || f.hinted || shortFlags[name] || name == "p" || f.isInLogin(start) || isPolicyPassword(word) ||
 		hintsAtLogin(lineAround(f.text, start, end)) ||
 		isValueKey(name) && hintsAtLogin(before(f.text, start, maxNameLen)+window(f.text, end, maxNameLen/2)) {
 		f.add(start, end)
 	}
 }
+
+// isListItem recognises a word of "a,b,c" or "a|b|c".
+func isListItem(text string, start, end int) bool {
+	joins := func(sign, other byte) bool { return (sign == ',' || sign == '|') && (lowers[other] || other == '*') }
+	return joins(byteAt(text, start-1), byteAt(text, start-2)) || joins(byteAt(text, end), byteAt(text, end+1))
+}
+
+func isInProse(text string, start, end int) bool {
+	return byteAt(text, start-1) == ' ' && containsAny(lineAround(text, start, end), articles)
+}
+
+var articles = []string{" the ", " of ", " a ", " an ", " are "}
 
 // lineHasOperands reports whether three plain words come before text[i] on its line.
 func lineHasOperands(text string, i int) bool {
@@ -181,6 +196,10 @@ func lineHasOperands(text string, i int) bool {
 // isDescribed reports whether the name of the value at text[i] says that it is no credential.
 func (f *finder) isDescribed(i int) bool {
 	name := nameBefore(f.text, i)
+	if lead := before(f.text, i, maxNameLen); isValueKey(name) && strings.Contains(lead, "name") {
+		lead = strings.TrimSuffix(lead[:nameGlue.skipBack(lead, len(lead))], name) // "name: BUILD_SHA, value: x"
+		name = trailingRun(lead[:pairGlue.skipBack(lead, len(lead))], mentionChars)
+	}
 	return i == 0 && f.described || describes(name) && !f.isPair(i) || f.user.keeps(name)
 }
 
@@ -235,15 +254,13 @@ func lineAround(text string, start, end int) string {
 // the first is a user's name, whatever it seems to say.
 func (f *finder) isPair(i int) bool {
 	user := nameBefore(f.text, i)
-	return byteAt(f.text, i-1) == ':' && strings.HasSuffix(f.text[:i-1], user) && !hasPrefixFold(user, "sha") && user != "h1" &&
+	return user != "" && byteAt(f.text, i-1) == ':' && strings.HasSuffix(f.text[:i-1], user) && !hasPrefixFold(user, "sha") && user != "h1" &&
 		!strings.ContainsAny(user, "/.") && !strings.ContainsRune(":@", rune(byteAt(f.text, i-len(user)-2)))
 }
 
-// isInLoginSpec recognises "user:password:uid", as passwd and SFTP servers have
-// it, and "host:6379:0:password".
-func (f *finder) isInLoginSpec(start, end int) bool {
-	beforeID := byteAt(f.text, end) == ':' && (digits[byteAt(f.text, end+1)] || byteAt(f.text, end+1) == ':')
-	afterPort := byteAt(f.text, start-1) == ':' && digits[byteAt(f.text, start-2)] &&
-		byteAt(f.text, digits.skipBack(f.text, start-1)-1) == ':'
-	return beforeID && f.isPair(start) || afterPort
+// isInLogin recognises "user:password", and "host:6379:0:password".
+func (f *finder) isInLogin(i int) bool {
+	afterPort := byteAt(f.text, i-1) == ':' && digits[byteAt(f.text, i-2)] &&
+		byteAt(f.text, digits.skipBack(f.text, i-1)-1) == ':'
+	return afterPort || f.isPair(i) && !qualifiers[strings.ToLower(nameBefore(f.text, i))]
 }

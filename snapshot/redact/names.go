@@ -174,7 +174,7 @@ func qualify(level, ambiguous level, head, tail []string) level {
 		switch {
 		case word == "secret" && next == "id": // Vault's is a credential
 			level = suspect
-		case descriptiveWords[next], fileTypes[next], next == "hash" && level < password:
+		case descriptiveWords[next], fileTypes[next], (next == "hash" || next == "hashes") && level < password:
 			return innocent
 		case neutralWords[next], digits.all(next):
 		case level == password && !passwordWords[word]:

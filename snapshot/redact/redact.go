@@ -60,14 +60,20 @@ func (r *Redactor) Fingerprint() string {
 // Source returns src with its objects, its logs and its manifest's free text
 // redacted, and with the manifest's Redaction set. Markers made under any key
 // stay. Nothing is passed on until src has ended, since what comes last may
-// show that something earlier is a credential.
-func (r *Redactor) Source(src snapshot.Source) snapshot.Source {
+// show that something earlier is a credential. The objects of leftOut are not
+// passed on at all, but copies of their credentials are removed too.
+func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snapshot.Source {
 	return func(ctx context.Context, next snapshot.Writer) (*snapshot.Manifest, error) {
 		w := &writer{redactor: r.with(r.user, nil), backlog: newBacklog(), inventory: newInventory(), tally: newTally()}
 		defer w.backlog.overflow.close()
 		manifest, err := src(ctx, w)
 		if err != nil {
 			return nil, err
+		}
+		for _, other := range leftOut {
+			if _, err := other(ctx, witness{w}); err != nil {
+				return nil, err
+			}
 		}
 		if w.redactor, err = r.informed(w.inventory, manifest.Redaction); err != nil {
 			return nil, err
@@ -154,6 +160,16 @@ func (w *writer) finish(c *contents) {
 		}
 	}
 }
+
+// A witness only learns from what is written to it.
+type witness struct{ w *writer }
+
+func (w witness) WriteObject(o snapshot.Object) error {
+	w.w.inventory.add(w.w.redactor.object(o).notes)
+	return nil
+}
+
+func (witness) WriteFile(snapshot.File) error { return nil }
 
 // describesAPI tells discovery and schemas from logs.
 func describesAPI(f snapshot.File) bool {

@@ -69,7 +69,7 @@ func (s *scrubber) learnSecret(value string, in scope) {
 		}
 		return
 	case !in.described:
-		s.learn(value, sure)
+		s.learn(value, sure || isPassphrase(strings.TrimSpace(value)))
 	}
 	if len(value) <= largest && strings.ContainsAny(value, ":= ") && s.layers < maxLayers && isText(value) {
 		inner := scrubber{Redactor: s.Redactor, layers: s.layers + 1, inflating: s.inflating, notes: s.notes}

@@ -109,27 +109,41 @@ func isIdentifierWithPath(v string) bool { return isIdentifier(v) && strings.Con
 
 // announcedValue reads the credential that ends a sentence about it, on the same
 // line or the next: "The password for admin is: x".
-func (f *finder) announcedValue(m mention) int {
+func (f *finder) announcedValue(m mention) {
 	if m.level < token || !letters.all(strings.ReplaceAll(m.name, " ", "")) || m.quote != "" {
-		return 0
+		return
 	}
-	rest := window(f.text, m.end, 2*maxNameLen)
-	sentence := strings.TrimRight(rest[:newlines.find(rest, 0)], " .")
-	i := m.end + strings.LastIndexByte(sentence, ' ') + 1
-	if strings.HasSuffix(sentence, ":") {
-		i = f.nextContent(m.end + len(sentence))
-	} else if !hasAnySuffix(strings.TrimRight(f.text[m.end:i], " "), ":", " is", " to", "=") {
-		return 0
+	line := lineFrom(f.text, m.end)
+	sentence := strings.TrimRight(line, " .")
+	f.announcedAt(m.level, m.end, sentence)
+	if next := f.nextContent(m.end + len(line)); strings.HasSuffix(sentence, ":") {
+		f.addAnnounced(m.level, next)
+	} else if m.level == password && strings.HasSuffix(line, ".") {
+		f.announcedAt(m.level, next, lineFrom(f.text, next))
 	}
+}
+
+func lineFrom(text string, i int) string {
+	rest := window(text, i, 2*maxNameLen)
+	return rest[:newlines.find(rest, 0)]
+}
+
+// announcedAt judges the last word of the sentence at text[i].
+func (f *finder) announcedAt(level level, i int, sentence string) {
+	space := strings.LastIndexByte(sentence, ' ')
+	if space >= 0 && hasAnySuffix(strings.TrimRight(sentence[:space], " "), ":", " is", " to", "=") {
+		f.addAnnounced(level, i+space+1)
+	}
+}
+
+func (f *finder) addAnnounced(level level, i int) {
 	start, end := readWord(f.text, i)
 	value := strings.TrimSuffix(f.text[start:end], ".")
-	isSecret := isTyped(value) || isToken(value) && (m.level == password || !hexDigits.all(value)) ||
-		m.level == password && (isPassphrase(value) || alnums.all(value) && isGenerated(value))
-	if !isSecret || !endsLine(f.text, end+start-i) {
-		return 0
+	isSecret := isTyped(value) || isToken(value) && (level == password || !hexDigits.all(value)) ||
+		level == password && (isPassphrase(value) || alnums.all(value) && isGenerated(value))
+	if isSecret && endsLine(f.text, end+start-i) {
+		f.add(start, start+len(value))
 	}
-	f.add(start, start+len(value))
-	return 0
 }
 
 // nextContent passes blank lines and the kubelet's timestamps.

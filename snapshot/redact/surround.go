@@ -120,7 +120,7 @@ func (s surround) separates(sign byte, rest string) bool {
 		return true
 	case next == '"', next == '\'', next == '\\':
 		return s.escaped || s.bracket
-	case next == '}':
+	case next == '}', hasAnyPrefix(rest, `{"`, `{\"`):
 		return s.bracket
 	case sign == s.separator:
 		name := settingNameChars.skip(rest, 0)

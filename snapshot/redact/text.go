@@ -53,7 +53,7 @@ func (f *finder) addIf(level level, start, end int) int {
 	}
 	f.edits = append(f.edits, edit{start: start + offset, end: end})
 	value := f.text[start+offset : end]
-	f.learn(value, level == password && !spaces.some(value) && (f.configuration || !isWord(value)))
+	f.learn(value, level == password && !spaces.some(value) && (f.configuration || !isWord(value) || isPassphrase(value)))
 	return end
 }
 

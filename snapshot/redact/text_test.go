@@ -237,6 +237,7 @@ func TestHarmlessTextSurvives(t *testing.T) {
 			"postgres://app:$(DB_PASSWORD)@db", "postgres://app:${PW}@db", `-H "Authorization: Bearer $TOKEN"`, `mysql -p"$PW"`,
 			"--token-auth-file=/etc/tokens.csv", "password_file: pw.txt", "existingSecret: db", "secretName: abc123",
 			"tokenUrl: https://example.com/token", "clientSecret: $oidc.clientSecret", "password: <your password>",
+			"  DB_PASSWORD:  <set to the key 'password' in secret 'db'>  Optional: false",
 			`password = os.environ["PW"]`, "token = getToken()", "password = settings.db_password()", `: "${PASSWORD:?must be set}"`,
 			`[ "$PASSWORD" = "" ]`, `if password == "" {`, "--tls-private-key-file /etc/tls.key", "--default-tls-secret=shop/wildcard",
 			"tls_key: server.key", "secret: db-credentials", "token: __SERVICEACCOUNT_TOKEN__", "password=$password",
@@ -247,7 +248,7 @@ func TestHarmlessTextSurvives(t *testing.T) {
 			"proxy_pass http://backend;", "fastcgi_pass backend;", "auth: basic", "max_tokens=100000", "PWD=/srv",
 			"psql --no-password shop", "docker run -p 80:80 app", "mysql -P3306 -p shop", "sudo: ALL=(ALL) NOPASSWD:ALL",
 			"-initial-cluster-token etcd-1", "checksum/secret: " + random("0123456789abcdef", 64), `echo "password: " && read "x"`,
-			"secrets: []", "tokens: []", "secrets: [db1, registry2]", "      pwd -P", `--client-key="$key_file"`, "tls.key: <base64 key>",
+			"auth={map[]} err=a", "AutomountServiceAccountToken:(*bool)(nil), A:1", "secrets: []", "tokens: []", "secrets: [db1, registry2]", "      pwd -P", `--client-key="$key_file"`, "tls.key: <base64 key>",
 			"authorization: Webhook", "credentials: include", "topologyKey: kubernetes.io/hostname",
 		},
 		"addresses": {

@@ -57,13 +57,18 @@ func (f *finder) findLoginLine(i, end int, assigns bool) {
 		return
 	}
 	user := f.text[i:userChars.skip(f.text, i)]
-	if sign := blanks.skip(f.text, i+len(user)); assigns && user != "" && byteAt(f.text, sign) == '=' && !isDescriptive(user) {
+	if sign := blanks.skip(f.text, i+len(user)); assigns && byteAt(f.text, sign) == '=' && isUserName(user) {
 		start := min(end, blanks.skip(f.text, sign+1))
 		roles := roleList.FindString(f.text[start:end])
 		f.addIf(password, start, end-len(roles))
 		return
 	}
 	f.addIf(login, i, end)
+}
+
+// isUserName tells "alice" from a setting such as "default_theme".
+func isUserName(key string) bool {
+	return key != "" && !strings.Contains(key, "_") && !isDescriptive(key)
 }
 
 // roleList follows the password in the lists of Shiro, Karaf and Jetty.

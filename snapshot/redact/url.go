@@ -199,7 +199,7 @@ func (f *finder) findLogins() {
 			continue
 		}
 		user, secret := f.text[start:start+i], f.text[start+i+1:at]
-		byLook := looksSecret(secret) && !isIdentifierWithPath(secret) && !strings.Contains(secret, "=")
+		byLook := looksSecret(secret) && !isIdentifierWithPath(secret) && !strings.ContainsAny(secret, `=\`)
 		if strings.Contains(user, "@") && digits[byteAt(secret, 0)] {
 			continue // a list: 0@a:9093,1@b:9093
 		}

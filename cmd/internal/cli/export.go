@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 	"cmt/snapshot/redact"
 	"cmt/snapshot/slice"
@@ -61,7 +62,7 @@ func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 	if err != nil {
 		return err
 	}
-	src, err := o.redacted(slice.Copy(s, part))
+	src, err := o.redacted(slice.Copy(s, part), secretsOf(s))
 	if err != nil {
 		return err
 	}
@@ -77,5 +78,17 @@ func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 		return err
 	}
 	o.note("Exported %s to %s.", contents(saved.Manifest), dest)
+	o.warnOfPlaintext(dest, saved.Unredacted)
 	return nil
+}
+
+// secretsOf gives all Secrets, since a slice that leaves one out may hold a copy of its value.
+func secretsOf(r snapshot.Reader) snapshot.Source {
+	var part snapshot.Slice
+	for _, kind := range r.Manifest().Kinds {
+		if kind.Kind != "Secret" {
+			part.Excluded = append(part.Excluded, kind.GroupKind())
+		}
+	}
+	return snapshot.Copy(r, part)
 }

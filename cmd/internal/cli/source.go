@@ -125,10 +125,10 @@ func (a *app) warnOfDamage(m *snapshot.Manifest) {
 }
 
 // redacted returns src behind redaction, unless that is switched off.
-func (a *app) redacted(src snapshot.Source) (snapshot.Source, error) {
+func (a *app) redacted(src snapshot.Source, leftOut ...snapshot.Source) (snapshot.Source, error) {
 	redactor, err := a.redactor()
 	if redactor == nil {
 		return src, err
 	}
-	return redactor.Source(src), nil
+	return redactor.Source(src, leftOut...), nil
 }

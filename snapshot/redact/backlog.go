@@ -14,7 +14,7 @@ import (
 const (
 	batchBytes = 512 << 10
 	// backlogMemory is how much a backlog holds before it needs a file.
-	backlogMemory = 16 << 20
+	backlogMemory = 8 << 20
 )
 
 // A backlog is a [snapshot.Writer] that holds a snapshot back until all of it
@@ -36,8 +36,8 @@ type batch struct {
 }
 
 type contents struct {
-	Objects []snapshot.Object
-	Files   []snapshot.File
+	objects []snapshot.Object
+	files   []snapshot.File
 }
 
 func newBacklog() *backlog {
@@ -45,11 +45,11 @@ func newBacklog() *backlog {
 }
 
 func (b *backlog) WriteObject(o snapshot.Object) error {
-	return b.add(len(o.JSON), func(c *contents) { c.Objects = append(c.Objects, o) })
+	return b.add(len(o.JSON), func(c *contents) { c.objects = append(c.objects, o) })
 }
 
 func (b *backlog) WriteFile(f snapshot.File) error {
-	return b.add(len(f.Data), func(c *contents) { c.Files = append(c.Files, f) })
+	return b.add(len(f.Data), func(c *contents) { c.files = append(c.files, f) })
 }
 
 func (b *backlog) add(size int, put func(*contents)) error {
@@ -116,12 +116,12 @@ func (b *backlog) take(ctx context.Context, batch *batch) (contents, error) {
 }
 
 func (c contents) writeTo(w snapshot.Writer) error {
-	for _, o := range c.Objects {
+	for _, o := range c.objects {
 		if err := w.WriteObject(o); err != nil {
 			return err
 		}
 	}
-	for _, f := range c.Files {
+	for _, f := range c.files {
 		if err := w.WriteFile(f); err != nil {
 			return err
 		}

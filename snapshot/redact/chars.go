@@ -96,11 +96,21 @@ func occurrences(s, sub string) iter.Seq[int] {
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+	for _, prefix := range prefixes {
+		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasAnySuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+	for _, suffix := range suffixes {
+		if s != "" && s[len(s)-1] == suffix[len(suffix)-1] && strings.HasSuffix(s, suffix) {
+			return true
+		}
+	}
+	return false
 }
 
 func containsAny(s string, parts []string) bool {

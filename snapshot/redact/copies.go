@@ -1,8 +1,8 @@
 package redact
 
 import (
-	"encoding/binary"
 	"encoding/json"
+	"hash/maphash"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,7 +12,7 @@ import (
 
 const (
 	// A shorter value would be found where it is no copy.
-	shortestCopy = 8
+	shortestCopy = headLen
 	longestCopy  = 512
 )
 
@@ -49,14 +49,9 @@ func isDistinctive(v string, sure bool) bool {
 	return alnums.all(v) || isTyped(v) || isRandom(v)
 }
 
-// copies finds many values in one pass.
+// copies are what is sought in the second look at a snapshot.
 type copies struct {
-	// filter has a bit for each gram at the start of a value. Testing every
-	// third gram of a text against it rules out almost all of the text.
-	filter []uint64
-	// lengths holds those of the values that begin with the same eight bytes.
-	lengths map[uint64][]uint16
-	values  map[string]bool
+	needles
 	// hidden holds the markers of values that were removed before copies were
 	// sought, each with whether it is sure.
 	hidden map[string]bool
@@ -64,23 +59,18 @@ type copies struct {
 	names map[string]bool
 }
 
-const (
-	gramLen    = 6
-	gramStride = shortestCopy - gramLen + 1
-)
-
 func newCopies(values, hidden, names map[string]bool) *copies {
-	const bitsPerValue = 1024
-	c := &copies{lengths: map[uint64][]uint16{}, values: map[string]bool{}, hidden: hidden, names: names}
-	c.filter = make([]uint64, len(values)*bitsPerValue/64+1<<10)
+	c := &copies{hidden: hidden, names: names}
+	var all []needle
 	for value := range values {
 		if c.isName(value) {
 			continue
 		}
 		for _, spelling := range spellings(value) {
-			c.add(spelling)
+			all = append(all, needleOf(spelling))
 		}
 	}
+	c.needles = newNeedles(all)
 	return c
 }
 
@@ -114,57 +104,51 @@ func spellings(value string) []string {
 	return slices.Compact(all)
 }
 
-func (c *copies) add(value string) {
-	c.values[value] = true
-	head := headOf(value)
-	if length := uint16(len(value)); !slices.Contains(c.lengths[head], length) {
-		c.lengths[head] = append(c.lengths[head], length)
-	}
-	for i := range gramStride {
-		word, bit := c.slot(head >> (8 * i))
-		c.filter[word] |= bit
-	}
+// mayBeIn is a quick test of a log.
+func (c *copies) mayBeIn(text string) bool { return len(c.hidden) > 0 || len(c.in(text)) > 0 }
+
+// A sieve is a quick test of objects' JSON. It skips the stretches that it has
+// lately seen, which for replicas is most.
+type sieve struct {
+	*copies
+	seed  maphash.Seed
+	clean [1 << 10]uint64
 }
 
-func headOf(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:shortestCopy])) }
-
-// slot places the gram in the low bytes of head.
-func (c *copies) slot(head uint64) (word, bit uint64) {
-	const spread = 0x9e3779b97f4a7c15
-	hash := head << (64 - 8*gramLen) * spread
-	return (hash >> 32) * uint64(len(c.filter)) >> 32, 1 << (hash >> 26 & 63)
-}
-
-// in returns the bounds of each value in a text.
-func (c *copies) in(text string) []edit {
-	if c == nil || len(c.values) == 0 {
-		return nil
+func (s *sieve) mayBeIn(object string) bool {
+	if len(s.hidden) > 0 || len(s.sorted) == 0 {
+		return len(s.hidden) > 0
 	}
-	var found []edit
-	i := 0
-	for ; i+shortestCopy <= len(text); i += gramStride {
-		if word, bit := c.slot(headOf(text[i:])); c.filter[word]&bit != 0 {
-			found = c.appendEndingAt(found, text, i)
-		}
-	}
-	return c.appendEndingAt(found, text, i)
-}
-
-// appendEndingAt tries the starts of the stride that ends at text[last].
-func (c *copies) appendEndingAt(found []edit, text string, last int) []edit {
-	for start := max(0, last-gramStride+1); start <= min(last, len(text)-shortestCopy); start++ {
-		for _, length := range c.lengths[headOf(text[start:])] {
-			if end := start + int(length); end <= len(text) && c.values[text[start:end]] {
-				found = append(found, edit{start: start, end: end})
+	for object != "" {
+		stretch := object[:stretchLen(object)]
+		object = object[len(stretch):]
+		hash := maphash.String(s.seed, stretch)
+		if slot := &s.clean[hash%uint64(len(s.clean))]; *slot != hash {
+			if len(s.in(stretch)) > 0 {
+				return true
 			}
+			*slot = hash
 		}
 	}
-	return found
+	return false
 }
 
-// mayBeIn is a quick test of a whole object or log.
-func (c *copies) mayBeIn(data []byte) bool {
-	return len(c.hidden) > 0 || len(c.in(asString(data))) > 0
+// stretchLen cuts JSON before the next list or map that is a field's value. No
+// string lies across such a cut.
+func stretchLen(text string) int {
+	const shortest = 48
+	for i := shortest; i < len(text); i++ {
+		n := strings.IndexByte(text[i:], '{')
+		if n < 0 {
+			break
+		}
+		i += n
+		key, isValue := strings.CutSuffix(strings.TrimSuffix(text[:i], "["), `":`)
+		if isValue && !strings.HasSuffix(key, `\`) && byteAt(text, i+1) == '"' {
+			return i
+		}
+	}
+	return len(text)
 }
 
 func (f *finder) findCopies() {

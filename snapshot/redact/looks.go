@@ -91,7 +91,7 @@ func isRandom(v string) bool {
 
 func isMixed(s string) bool {
 	t := textureOf(s)
-	return uppers.some(s) && lowers.some(s) && 2*t.wordy < len(s) && 6*(t.humps+t.digitChanges) >= len(s)
+	return uppers.some(s) && lowers.some(s) && !strings.HasPrefix(s, "0x") && 2*t.wordy < len(s) && 6*(t.humps+t.digitChanges) >= len(s)
 }
 
 var (

@@ -181,7 +181,7 @@ func isListItem(text string, start, end int) bool {
 }
 
 func isInProse(text string, start, end int) bool {
-	return byteAt(text, start-1) == ' ' && containsAny(lineAround(text, start, end), articles)
+	return byteAt(text, start-1) == ' ' && containsAny(" "+lineAround(text, start, end), articles)
 }
 
 var articles = []string{" the ", " of ", " a ", " an ", " are "}

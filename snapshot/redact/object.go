@@ -14,9 +14,16 @@ type walker struct {
 	*scrubber
 	tree
 	edits []edit
-	// harmless holds hashes of recent objects and lists that had nothing in them
-	// to remove or count. Replicas repeat most of theirs.
-	harmless [1 << 10]uint64
+	// recent holds what became of recent objects and lists. Replicas repeat most of theirs.
+	recent [1 << 10]outcome
+}
+
+// An outcome is what became of one JSON text in one scope.
+type outcome struct {
+	hash uint64
+	// clean is empty if nothing changed.
+	clean   string
+	markers counts
 }
 
 var walkers = sync.Pool{New: func() any { return new(walker) }}
@@ -27,51 +34,74 @@ func (s *scrubber) json(text string, in scope) string {
 	defer walkers.Put(w)
 	w.scrubber, w.edits = s, w.edits[:0]
 	if !w.parse(text) {
+		s.unsettled = true
 		return s.text(text, in.setting)
 	}
 	w.visit(0, in)
-	return s.apply(text, w.edits)
+	return splice(text, w.edits)
 }
 
 func (w *walker) visit(i int, in scope) {
 	switch raw := w.raw(i); raw[0] {
 	case '{':
-		w.unlessHarmless(i, in, (*walker).visitObject)
+		w.unlessRecent(i, in, (*walker).visitObject)
 	case '[':
-		w.unlessHarmless(i, in, (*walker).visitList)
+		w.unlessRecent(i, in, (*walker).visitList)
 	case '"':
-		value := unquote(raw)
-		if clean := w.stringValue(value, in); clean != value {
-			w.replace(i, quote(clean))
-		}
+		w.visitString(i, in)
 	case 't', 'f', 'n':
 	default:
 		w.visitNumber(i, in)
 	}
 }
 
-// unlessHarmless visits a node, unless the same text in the same scope has just
-// proved harmless. The hash's seed is the Redactor's own, and secret.
-func (w *walker) unlessHarmless(i int, in scope, visit func(*walker, int, scope)) {
-	const smallest = 64
+// unlessRecent visits a node, unless the same text has just been seen in the same
+// scope. The hash's seed is the Redactor's own, and secret.
+func (w *walker) unlessRecent(i int, in scope, visit func(*walker, int, scope)) {
+	const smallest, largestChanged = 64, 2 << 10
 	raw := w.raw(i)
-	if len(raw) < smallest || in.position != elsewhere || len(in.paths)+w.layers > 0 {
+	if len(raw) < smallest || in.position == atRoot || in.position == inMetadata || len(in.paths)+w.layers > 0 {
 		visit(w, i, in)
 		return
 	}
-	hash := maphash.String(w.seed, raw) ^ maphash.Comparable(w.seed, in.traits)
-	slot := &w.harmless[hash%uint64(len(w.harmless))]
-	if *slot == hash {
+	hash := maphash.String(w.seed, raw) ^ maphash.Comparable(w.seed, in.traits) + uint64(w.place)
+	slot := &w.recent[hash%uint64(len(w.recent))]
+	if slot.hash == hash {
+		if w.markers.add(slot.markers); slot.clean != "" {
+			w.edits = append(w.edits, edit{w.nodes[i].start, w.nodes[i].end, slot.clean})
+		}
 		return
 	}
-	edits, markers := len(w.edits), w.markers
-	if visit(w, i, in); len(w.edits) == edits && w.markers == markers {
-		*slot = hash
+	first, earlier := len(w.edits), w.markers
+	w.markers = counts{}
+	visit(w, i, in)
+	switch edits := w.edits[first:]; {
+	case len(edits) == 0:
+		*slot = outcome{hash: hash, markers: w.markers}
+	case raw[0] == '[' && len(raw) <= largestChanged && !w.unsettled:
+		*slot = outcome{hash, spliceWithin(w.tree.text, w.nodes[i].start, w.nodes[i].end, edits), w.markers}
 	}
+	w.markers.add(earlier)
 }
 
+// replace changes a value that others may be judged by.
 func (w *walker) replace(i int, raw string) {
 	w.edits = append(w.edits, edit{w.nodes[i].start, w.nodes[i].end, raw})
+	w.unsettled = true
+}
+
+func (w *walker) visitString(i int, in scope) {
+	value, earlier := unquote(w.raw(i)), w.markers
+	clean := w.stringValue(value, in)
+	if clean == value {
+		return
+	}
+	// Nothing is judged by an env value or a Secret's. If that has settled, so has the object.
+	if w.markers = earlier; in.leaf && w.layers == 0 && w.stringValue(clean, in) == clean {
+		w.edits = append(w.edits, edit{w.nodes[i].start, w.nodes[i].end, quote(clean)})
+		return
+	}
+	w.replace(i, quote(clean))
 }
 
 func (w *walker) visitObject(i int, in scope) {
@@ -103,7 +133,7 @@ func (w *walker) visitObject(i int, in scope) {
 }
 
 func (w *walker) visitList(i int, in scope) {
-	in.position = elsewhere
+	in.position, in.leaf = elsewhere, false
 	if in.order == noOrder && !in.identifiers && w.nodes[i].next > i+1 && w.raw(i + 1)[0] == '"' {
 		w.visitArguments(i, in)
 		return

@@ -34,7 +34,7 @@ type Redactor struct {
 	user   *userRules
 	// copies is set for the second look at a snapshot.
 	copies *copies
-	// seed stands for these rules in the walkers' memory of what was harmless.
+	// seed stands for these rules in the walkers' memory of recent outcomes.
 	seed maphash.Seed
 }
 
@@ -78,6 +78,7 @@ func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snaps
 		if w.redactor, err = r.informed(w.inventory, manifest.Redaction); err != nil {
 			return nil, err
 		}
+		w.inventory = nil // large, and of no more use
 		if err := w.backlog.drain(ctx, w.finish, next); err != nil {
 			return nil, err
 		}
@@ -147,16 +148,17 @@ func (w *writer) WriteFile(f snapshot.File) error {
 // finish is the second look.
 func (w *writer) finish(c *contents) {
 	r := w.redactor
-	for i, o := range c.Objects {
-		if r.user.postponed || r.copies.mayBeIn(o.JSON) {
-			c.Objects[i] = w.accept(o, r.object(o))
+	objects := &sieve{copies: r.copies, seed: r.seed}
+	for i, o := range c.objects {
+		if r.user.postponed || objects.mayBeIn(asString(o.JSON)) {
+			c.objects[i] = w.accept(o, r.object(o))
 		}
 	}
-	for i, f := range c.Files {
-		if !describesAPI(f) && r.copies.mayBeIn(f.Data) {
+	for i, f := range c.files {
+		if !describesAPI(f) && r.copies.mayBeIn(asString(f.Data)) {
 			result := r.text(f.Data, inLogs)
 			w.tally.addText(f.Name, result)
-			c.Files[i].Data = result.data
+			c.files[i].Data = result.data
 		}
 	}
 }

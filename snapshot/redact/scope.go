@@ -33,6 +33,8 @@ type traits struct {
 	appliedSecret bool
 	// plural is set in a map that holds one credential for each of its keys.
 	plural bool
+	// leaf is set for a value that says nothing of any other.
+	leaf bool
 	// arguments is set for a container's or a probe's command and args.
 	arguments bool
 	// command is the JSON of the command that a list of arguments is for.
@@ -60,6 +62,7 @@ const (
 func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 	out := scope{traits: traits{order: in.order, identifiers: in.identifiers, secretData: in.secretData}}
 	out.configuration = in.configuration
+	out.leaf = key == "value" || in.position == inAnnotationMap || in.position == inDataMap && key != "release"
 	switch in.position {
 	case inDataMap:
 		out.encoded, out.level = in.encoded, w.user.levelOf(key)

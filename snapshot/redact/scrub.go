@@ -26,7 +26,9 @@ type scrubber struct {
 	markers counts
 	layers  int
 	// inflating is set within compressed data.
-	inflating       bool
+	inflating bool
+	// unsettled is set if a further pass may change more.
+	unsettled       bool
 	resourceVersion string
 	notes
 }
@@ -45,7 +47,10 @@ func (r *Redactor) object(o snapshot.Object) result {
 }
 
 func (r *Redactor) text(data []byte, place place) result {
-	return r.settle(data, place, func(s *scrubber, text string) string { return s.text(text, setting{}) })
+	return r.settle(data, place, func(s *scrubber, text string) string {
+		s.unsettled = true
+		return s.text(text, setting{})
+	})
 }
 
 // settle repeats a pass until it changes nothing, which as a rule is the first
@@ -61,10 +66,12 @@ func (r *Redactor) settle(data []byte, place place, pass func(*scrubber, string)
 		if clean == text {
 			break
 		}
-		text, res.changed = clean, true
+		if text, res.changed = clean, true; !s.unsettled {
+			break
+		}
 	}
 	if res.changed {
-		res.data = []byte(text)
+		res.data = unsafe.Slice(unsafe.StringData(text), len(text))
 	}
 	return res
 }
@@ -120,18 +127,25 @@ func (s *scrubber) apply(text string, edits []edit) string {
 }
 
 // splice makes edits that are in order and apart.
-func splice(text string, edits []edit) string {
+func splice(text string, edits []edit) string { return spliceWithin(text, 0, len(text), edits) }
+
+// spliceWithin is splice for text[start:end] alone.
+func spliceWithin(text string, start, end int, edits []edit) string {
 	if len(edits) == 0 {
-		return text
+		return text[start:end]
+	}
+	size := end - start
+	for _, e := range edits {
+		size += len(e.with) - (e.end - e.start)
 	}
 	var out strings.Builder
-	out.Grow(len(text) + markerLen)
-	done := 0
+	out.Grow(size)
+	done := start
 	for _, e := range edits {
 		out.WriteString(text[done:e.start])
 		out.WriteString(e.with)
 		done = e.end
 	}
-	out.WriteString(text[done:])
+	out.WriteString(text[done:end])
 	return out.String()
 }

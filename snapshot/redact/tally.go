@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"cmp"
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -74,16 +76,21 @@ type tally struct {
 	seed maphash.Seed
 
 	mu sync.Mutex
-	// Objects and files are known by a hash of their name, which keeps a large
-	// cluster's tally to a few megabytes.
-	versions map[uint64]uint64
-	markers  map[uint64]counts
-	changed  bool
+	// writes are small, since a large cluster has hundreds of thousands.
+	writes []write
+	// Few objects have counts that no other has.
+	counts  []counts
+	indexOf map[counts]uint32
+	changed bool
 }
 
-func newTally() *tally {
-	return &tally{seed: maphash.MakeSeed(), versions: map[uint64]uint64{}, markers: map[uint64]counts{}}
+// A write is that of one object or file, which is known by a hash of its name.
+type write struct {
+	id, version  uint64
+	turn, counts uint32
 }
+
+func newTally() *tally { return &tally{seed: maphash.MakeSeed(), indexOf: map[counts]uint32{}} }
 
 func (t *tally) addObject(ref snapshot.Ref, r result) {
 	type identity struct {
@@ -92,36 +99,34 @@ func (t *tally) addObject(ref snapshot.Ref, r result) {
 	}
 	id := maphash.Comparable(t.seed, identity{ref.GroupKind(), ref.Namespace, ref.Name})
 	version, _ := strconv.ParseUint(r.resourceVersion, 10, 64) // zero if there is none
-
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if version >= t.versions[id] {
-		t.versions[id] = version
-		t.set(id, r)
-	}
+	t.add(id, version, r)
 }
 
-func (t *tally) addText(name string, r result) {
+func (t *tally) addText(name string, r result) { t.add(maphash.String(t.seed, name), 0, r) }
+
+func (t *tally) add(id, version uint64, r result) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.set(maphash.String(t.seed, name), r)
-}
-
-func (t *tally) set(id uint64, r result) {
 	t.changed = t.changed || r.changed
-	if r.markers == (counts{}) {
-		delete(t.markers, id)
-	} else {
-		t.markers[id] = r.markers
+	index, known := t.indexOf[r.markers]
+	if !known {
+		index = uint32(len(t.counts))
+		t.counts, t.indexOf[r.markers] = append(t.counts, r.markers), index
 	}
+	t.writes = append(t.writes, write{id, version, uint32(len(t.writes)), index})
 }
 
 // total returns the sum of all counts, and whether any marker is new.
 func (t *tally) total() (sum counts, changed bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, c := range t.markers {
-		sum.add(c)
+	slices.SortFunc(t.writes, func(a, b write) int {
+		return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(b.version, a.version), cmp.Compare(b.turn, a.turn))
+	})
+	for i, w := range t.writes {
+		if i == 0 || t.writes[i-1].id != w.id {
+			sum.add(t.counts[w.counts])
+		}
 	}
 	return sum, t.changed
 }

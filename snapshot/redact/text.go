@@ -8,6 +8,9 @@ import (
 
 // text redacts free text: a log, a config file, a message or an argument.
 func (s *scrubber) text(text string, in setting) string {
+	if s.copies == nil && len(s.user.patterns) == 0 && timestampChars.all(text) {
+		return text // as most of a status is
+	}
 	f := finder{scrubber: s, setting: in, text: text, edits: s.findTriggers(text, in)}
 	if len(text) >= shortestCopy {
 		f.findCopies()

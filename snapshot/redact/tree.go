@@ -14,6 +14,9 @@ import (
 type tree struct {
 	text  string
 	nodes []node // in the order of the text; the root is first
+	// fieldSets are recent "fieldsV1" values, which are half of a pod and alike in its replicas.
+	fieldSets [8]string
+	turn      int
 }
 
 // A node is one JSON value.
@@ -22,9 +25,6 @@ type node struct {
 	start, end int    // in the text
 	next       int    // the first node that is not below this one
 }
-
-// isOpaque names the bulky fields that hold only other fields' names and schemas.
-func isOpaque(key string) bool { return key == "managedFields" || key == "openAPIV3Schema" }
 
 // maxDepth is the nesting at which JSON decoders give up, too.
 const maxDepth = 10_000
@@ -43,7 +43,8 @@ func (t *tree) parse(text string) bool {
 }
 
 // add indexes the value at text[start]. It returns the value's end, which on
-// failure lies beyond the text's.
+// failure lies beyond the text's. Schemas and managedFields get no nodes below
+// them: they are bulky, and hold only other fields' names.
 func (t *tree) add(key string, start, depth int) int {
 	if start >= len(t.text) || depth > maxDepth {
 		return len(t.text) + 1
@@ -56,14 +57,37 @@ func (t *tree) add(key string, start, depth int) int {
 		end = t.stringEnd(start)
 	case c != '{' && c != '[':
 		end = scalarEnds.find(t.text, start+1)
-	case isOpaque(key):
-		opaque := skim.Over(t.text[start:])
-		end = start + len(opaque.Value().Raw)
+	case key == "openAPIV3Schema":
+		end = start + len(valueAt(t.text[start:]))
+	case key == "fieldsV1":
+		end = start + t.fieldSetLen(t.text[start:])
 	default:
 		end = t.addChildren(start, depth+1)
 	}
+	if key == "managedFields" {
+		t.nodes = t.nodes[:i+1]
+	}
 	t.nodes[i].end, t.nodes[i].next = end, len(t.nodes)
 	return end
+}
+
+func valueAt(text string) string {
+	cursor := skim.Over(text)
+	return cursor.Value().Raw
+}
+
+func (t *tree) fieldSetLen(text string) int {
+	for _, recent := range &t.fieldSets {
+		if recent != "" && strings.HasPrefix(text, recent) {
+			return len(recent)
+		}
+	}
+	value := valueAt(text)
+	if len(value) < len(text) { // or else it may be cut short
+		t.turn++
+		t.fieldSets[t.turn%len(t.fieldSets)] = strings.Clone(value)
+	}
+	return len(value)
 }
 
 func (t *tree) addChildren(open, depth int) int {

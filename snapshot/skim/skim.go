@@ -4,7 +4,9 @@
 package skim
 
 import (
+	"encoding/binary"
 	"iter"
+	"math/bits"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -103,6 +105,9 @@ func (c *Cursor) skipSeparators() {
 // StringLen returns the length, with its quotes, of the string that begins text.
 // That is more than the text's own if the string has no end.
 func StringLen(text string) int {
+	if n := shortStringLen(text); n > 0 {
+		return n
+	}
 	for i := 1; ; i++ {
 		n := strings.IndexByte(text[i:], '"')
 		if n < 0 {
@@ -117,6 +122,22 @@ func StringLen(text string) int {
 			return i + 1
 		}
 	}
+}
+
+// shortStringLen is StringLen for the usual string, which is too short to repay a
+// call of IndexByte. It tests eight bytes at a time, and returns zero if in doubt.
+func shortStringLen(text string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for i := 1; i <= 17 && i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i:i+8])) ^ '"'*ones
+		if quotes := (word - ones) &^ word & highs; quotes != 0 {
+			if end := i + bits.TrailingZeros64(quotes)/8; text[end-1] != '\\' {
+				return end + 1
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // valueLen is at least 1 unless text is empty.

@@ -126,5 +126,6 @@ type Redaction struct {
 	// Removed counts values by the place where they were found.
 	Removed map[string]int `json:"removed"`
 	// CopiesRemoved says that each Secret's values were sought in all else.
-	CopiesRemoved bool `json:"copiesRemoved,omitempty"`
+	// Without it, the next redaction must find them by their markers.
+	CopiesRemoved bool `json:"copiesRemoved,omitzero"`
 }

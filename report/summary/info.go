@@ -28,6 +28,7 @@ type Info struct {
 	Objects    int        `json:"objects"`
 	Files      Files      `json:"files"`
 	*snapshot.Manifest
+	Redaction *snapshot.Redaction `json:"redaction,omitempty"`
 }
 
 // Files counts what a snapshot holds beside its objects.
@@ -42,6 +43,10 @@ type Files struct {
 func NewInfo(ctx context.Context, r snapshot.Reader) (Info, error) {
 	m := r.Manifest()
 	info := Info{Manifest: m, Objects: m.Objects()}
+	if m.Redaction != nil {
+		// The rest is a note from one redaction to the next.
+		info.Redaction = &snapshot.Redaction{KeyID: m.Redaction.KeyID, Removed: m.Redaction.Removed}
+	}
 	if !m.CapturedAt.IsZero() {
 		info.CapturedAt = &m.CapturedAt
 	}

@@ -47,7 +47,7 @@ func must(t *testing.T, err error) {
 }
 
 func subjectOf(r snapshot.Reader) Subject {
-	return Subject{Reader: r, Judge: health.NewJudge(r.Manifest().CapturedAt, health.DefaultTable())}
+	return Subject{Reader: r, Judge: health.NewEvaluator(r.Manifest(), health.DefaultTable())}
 }
 
 func read(t *testing.T, checklist string) *List {

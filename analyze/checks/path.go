@@ -50,7 +50,7 @@ func (t *pathTest) String() string {
 	return t.path.String() + " does not exist"
 }
 
-func (t *pathTest) run(o snapshot.Object, _ *health.Judge, m match) Result {
+func (t *pathTest) run(o snapshot.Object, _ *health.Evaluator, m match) Result {
 	values := slices.DeleteFunc(t.path.Find(o.JSON), func(v any) bool { return v == nil })
 	var r Result
 	switch {
@@ -63,7 +63,7 @@ func (t *pathTest) run(o snapshot.Object, _ *health.Judge, m match) Result {
 	}
 	c := t.condition(o)
 	r.Message = explained(r.Message, c)
-	if behind := health.Outdated(o, c); behind != "" && t.readsStatus() {
+	if behind := o.Outdated(c); behind != "" && t.readsStatus() {
 		r.warn("the status %s", behind)
 	}
 	return r
@@ -144,14 +144,14 @@ func (t *pathTest) readsStatus() bool {
 }
 
 // condition returns the one that the path picks by its type, if it does.
-func (t *pathTest) condition(o snapshot.Object) health.Condition {
+func (t *pathTest) condition(o snapshot.Object) snapshot.Condition {
 	if keys, _ := t.path.Keys(); len(keys) > 2 && keys[0] == "status" && keys[1] == "conditions" {
 		tokens := strings.FieldsFunc(t.path.String(), func(r rune) bool { return strings.ContainsRune(`'"=() `, r) })
-		for _, c := range health.ConditionsIn(o.Get("status")) {
+		for _, c := range o.Conditions() {
 			if slices.Contains(tokens, c.Type) {
 				return c
 			}
 		}
 	}
-	return health.Condition{}
+	return snapshot.Condition{}
 }

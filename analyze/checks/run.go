@@ -16,7 +16,7 @@ import (
 // A Subject is a snapshot to run checks on, with the judge of its health.
 type Subject struct {
 	snapshot.Reader
-	Judge *health.Judge
+	Judge *health.Evaluator
 }
 
 // Run runs every entry, whatever becomes of those before it. An error is a
@@ -109,7 +109,7 @@ func (e entry) testAll(ctx context.Context, s Subject, found *listing.Result) ([
 	return results, nil
 }
 
-func (e entry) test(o snapshot.Object, judge *health.Judge) Result {
+func (e entry) test(o snapshot.Object, judge *health.Evaluator) Result {
 	if e.deleted {
 		r := Result{Outcome: Fail, Message: "still exists"}
 		if o.Get("metadata.deletionTimestamp").Str != "" {

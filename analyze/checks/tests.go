@@ -15,7 +15,7 @@ type test interface {
 	// String says what is asked.
 	String() string
 	// run fills in the outcome, the value found and the message.
-	run(o snapshot.Object, judge *health.Judge, m match) Result
+	run(o snapshot.Object, judge *health.Evaluator, m match) Result
 }
 
 func passIf(holds bool) Outcome {
@@ -26,7 +26,7 @@ func passIf(holds bool) Outcome {
 }
 
 // explained adds a condition's own words to a message.
-func explained(message string, c health.Condition) string {
+func explained(message string, c snapshot.Condition) string {
 	if words := c.Explanation(); words != "" {
 		return message + ": " + words
 	}
@@ -37,14 +37,14 @@ type existenceTest struct{}
 
 func (existenceTest) String() string { return "exists" }
 
-func (existenceTest) run(snapshot.Object, *health.Judge, match) Result {
+func (existenceTest) run(snapshot.Object, *health.Evaluator, match) Result {
 	return Result{Outcome: Pass, Message: "exists"}
 }
 
-type conditionTest struct{ wanted health.Condition }
+type conditionTest struct{ wanted snapshot.Condition }
 
 func parseConditionTest(text string) (*conditionTest, error) {
-	wanted := health.ParseCondition(text)
+	wanted := snapshot.ParseCondition(text)
 	if wanted.Type == "" || wanted.Status == "" {
 		return nil, fmt.Errorf("want a condition such as Ready or Ready=False, not %q", text)
 	}
@@ -53,8 +53,8 @@ func parseConditionTest(text string) (*conditionTest, error) {
 
 func (t *conditionTest) String() string { return t.wanted.String() }
 
-func (t *conditionTest) run(o snapshot.Object, _ *health.Judge, _ match) Result {
-	conditions := health.ConditionsIn(o.Get("status"))
+func (t *conditionTest) run(o snapshot.Object, _ *health.Evaluator, _ match) Result {
+	conditions := o.Conditions()
 	c := conditions.Get(t.wanted.Type)
 	if c.Type == "" {
 		var types []string
@@ -63,7 +63,7 @@ func (t *conditionTest) run(o snapshot.Object, _ *health.Judge, _ match) Result 
 		}
 		return Result{Outcome: Fail, Message: fmt.Sprintf("there is no condition %s; it has %s", t.wanted.Type, cmp.Or(strings.Join(types, ", "), "none"))}
 	}
-	if behind := health.Outdated(o, c); behind != "" {
+	if behind := o.Outdated(c); behind != "" {
 		return Result{Outcome: Unknown, Found: c.Status, Message: explained(fmt.Sprintf("%s=%s %s", c.Type, c.Status, behind), c)}
 	}
 	return Result{
@@ -77,11 +77,11 @@ type healthTest struct{}
 
 func (healthTest) String() string { return "healthy" }
 
-func (healthTest) run(o snapshot.Object, judge *health.Judge, _ match) Result {
+func (healthTest) run(o snapshot.Object, judge *health.Evaluator, _ match) Result {
 	v := judge.Of(o)
 	r := resultOf(v)
-	outdated := func(c health.Condition) bool { return health.Outdated(o, c) != "" }
-	if v.Health == health.Progressing && slices.ContainsFunc([]health.Condition{{}, health.ConditionsIn(o.Get("status")).Get("Ready")}, outdated) {
+	outdated := func(c snapshot.Condition) bool { return o.Outdated(c) != "" }
+	if v.Health == health.Progressing && slices.ContainsFunc([]snapshot.Condition{{}, o.Conditions().Get("Ready")}, outdated) {
 		r.Outcome = Unknown
 	}
 	return r

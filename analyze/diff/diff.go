@@ -37,11 +37,11 @@ type Options struct {
 }
 
 // Judge returns the judge of one side.
-func (o Options) Judge(r snapshot.Reader) *health.Judge {
+func (o Options) Judge(r snapshot.Reader) *health.Evaluator {
 	if o.Health == nil {
-		return health.NewJudge(r.Manifest().CapturedAt, health.DefaultTable())
+		return health.NewEvaluator(r.Manifest(), health.DefaultTable())
 	}
-	return health.NewJudge(r.Manifest().CapturedAt, *o.Health)
+	return health.NewEvaluator(r.Manifest(), *o.Health)
 }
 
 func (o Options) names(kind schema.GroupKind) bool { return slices.Contains(o.Kinds, kind) }

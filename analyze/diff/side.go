@@ -29,7 +29,7 @@ func keyOf(r snapshot.Ref) key { return key{scope{r.GroupKind(), r.Namespace}, r
 // A side is one snapshot, with what has been looked up in it.
 type side struct {
 	snapshot.Reader
-	judge *health.Judge
+	judge *health.Evaluator
 	lists map[scope][]snapshot.Entry
 	gaps  map[scope]string
 }

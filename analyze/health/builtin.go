@@ -11,6 +11,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/words"
 )
 
 // A rule judges the objects of one kind.
@@ -89,8 +90,8 @@ func judgeNode(s *subject) Verdict {
 	}
 	switch {
 	case ready.Status != "" && !ready.IsTrue():
-		if ready.IsFalse() && s.recent(s.created(), blip) {
-			return Verdict{Progressing, joined("joining", ready.String())}
+		if ready.IsFalse() && s.clock.Within(s.created(), blip) {
+			return Verdict{Progressing, words.Joined("joining", ready.String())}
 		}
 		return Verdict{Degraded, ready.String()}
 	case len(faults) > 0:
@@ -129,7 +130,7 @@ func judgeQuota(s *subject) Verdict {
 func judgeAutoscaler(s *subject) Verdict {
 	conditions := s.conditions
 	if len(conditions) == 0 { // autoscaling/v1 has no field for them.
-		conditions = readConditions(gjson.Parse(s.meta.Get(`annotations.autoscaling\.alpha\.kubernetes\.io/conditions`).Str))
+		conditions = snapshot.ReadConditions(gjson.Parse(s.meta.Get(`annotations.autoscaling\.alpha\.kubernetes\.io/conditions`).Str))
 	}
 	able, active := conditions.Get("AbleToScale"), conditions.Get("ScalingActive")
 	current, desired := s.status.Get("currentReplicas").Int(), s.status.Get("desiredReplicas").Int()
@@ -192,7 +193,7 @@ func judgeDefinition(s *subject) Verdict {
 func judgeSigningRequest(s *subject) Verdict {
 	for _, name := range []string{"Denied", "Failed"} {
 		if c := s.conditions.Get(name); c.Type != "" && !c.IsFalse() {
-			return Verdict{Degraded, joined(name, c.Explanation())}
+			return Verdict{Degraded, words.Joined(name, c.Explanation())}
 		}
 	}
 	approved := s.conditions.Get("Approved")
@@ -200,7 +201,7 @@ func judgeSigningRequest(s *subject) Verdict {
 	case s.status.Get("certificate").Str != "":
 		return Verdict{Healthy, "issued"}
 	case approved.Type != "":
-		return s.waiting(cmp.Or(approved.updated, s.created()), patience, "approved, and not issued")
+		return s.waiting(cmp.Or(approved.Updated, s.created()), patience, "approved, and not issued")
 	}
 	return s.waiting(s.created(), longPatience, "waiting for approval")
 }

@@ -52,7 +52,9 @@ func TestCorpus(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(string(labels)), "\n")[1:] {
 		file, label, _ := strings.Cut(line, "\t")
 		o, capturedAt := readDump(t, files[file])
-		verdict := func(table Table) Status { return NewJudge(capturedAt, table).Of(o).Health }
+		verdict := func(table Table) Status {
+			return NewEvaluator(&snapshot.Manifest{CapturedAt: capturedAt}, table).Of(o).Health
+		}
 		want, general, folders := Status(label), verdict(Table{}), strings.Split(file, "/")
 		switch {
 		case folders[0] == "builtin":

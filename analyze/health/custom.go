@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"cmt/snapshot"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -75,8 +77,8 @@ func (g sign) rank() int {
 // conditionsAreCurrent finds a controller that has seen this generation, and
 // moves status.observedGeneration only once it has finished with it.
 func (s *subject) conditionsAreCurrent() bool {
-	return !slices.ContainsFunc(s.conditions, func(c Condition) bool {
-		return !c.generation.Exists() || lag(c.generation, s.meta.Get("generation")) != ""
+	return !slices.ContainsFunc(s.conditions, func(c snapshot.Condition) bool {
+		return c.Generation == "" || s.Outdated(c) != ""
 	})
 }
 
@@ -111,7 +113,7 @@ func (s *subject) replicaSigns() []sign {
 	r := replicas{desired: desired.Int(), fit: fit.Int(), fitness: "ready"}
 	updated := firstNumber(s.status, "updatedReplicas", "updatedNumberScheduled")
 	switch {
-	case r.short() && r.fit == 0 && s.overdue(s.created(), longPatience):
+	case r.short() && r.fit == 0 && s.clock.Beyond(s.created(), longPatience):
 		return []sign{{weight: unready, message: r.String(), minor: true}}
 	case r.short():
 		return []sign{{weight: underWay, message: r.String()}}

@@ -4,14 +4,16 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"cmt/snapshot"
 )
 
 // conditionSigns reads one list of conditions, the summaries first, so that
 // they give the message where several say the same.
-func (s *subject) conditionSigns(conditions Conditions) []sign {
+func (s *subject) conditionSigns(conditions snapshot.Conditions) []sign {
 	var summaries, others []sign
 	succeeded := lastSuccess(conditions)
-	summedUp := slices.ContainsFunc(conditions, func(c Condition) bool { return s.meaningOf(c) == summary })
+	summedUp := slices.ContainsFunc(conditions, func(c snapshot.Condition) bool { return s.meaningOf(c) == summary })
 	for _, c := range conditions {
 		m := s.meaningOf(c)
 		g, found := signOf(c, m)
@@ -22,7 +24,7 @@ func (s *subject) conditionSigns(conditions Conditions) []sign {
 		if g.weight != fine && m == required && !summedUp && isPartName(wordsOf(c.Type)) {
 			g.minor = false // A phase of Running doesn't speak for PodsHealthy.
 		}
-		if behind := lag(c.generation, s.meta.Get("generation")); behind != "" && c.generation.Int() != 0 {
+		if behind := s.Outdated(c); behind != "" && c.Generation != "" && c.Generation != "0" {
 			g = sign{weight: outdated, message: c.Type + " " + behind, minor: m != summary}
 		}
 		switch {
@@ -40,12 +42,12 @@ func (s *subject) conditionSigns(conditions Conditions) []sign {
 // superseded finds a stage that was left behind and never cleared, by operators
 // that add a condition for each one they reach. Degraded is no stage: it is
 // meant to stand beside Available.
-func superseded(c Condition, m meaning, lastSuccess time.Time) bool {
+func superseded(c snapshot.Condition, m meaning, lastSuccess time.Time) bool {
 	return (m == activity || m == fault && !strings.HasSuffix(c.Type, "Degraded")) &&
-		!c.updated.IsZero() && lastSuccess.After(c.updated)
+		!c.Updated.IsZero() && lastSuccess.After(c.Updated)
 }
 
-func lastSuccess(conditions Conditions) (last time.Time) {
+func lastSuccess(conditions snapshot.Conditions) (last time.Time) {
 	for _, name := range []string{"Ready", "Running", "Succeeded", "Complete", "Completed"} {
 		if c := conditions.Get(name); c.IsTrue() {
 			last = latest(last, c.Since)
@@ -54,8 +56,8 @@ func lastSuccess(conditions Conditions) (last time.Time) {
 	return last
 }
 
-// cause is the tone of a condition's reason, or failing that of its message.
-func (c Condition) cause() tone {
+// causeOf is the tone of a condition's reason, or failing that of its message.
+func causeOf(c snapshot.Condition) tone {
 	switch reason, prose := toneOf(c.Reason), toneOfProse(c.Message); {
 	case reason > busy:
 		return reason
@@ -68,7 +70,7 @@ func (c Condition) cause() tone {
 	}
 }
 
-func signOf(c Condition, m meaning) (g sign, found bool) {
+func signOf(c snapshot.Condition, m meaning) (g sign, found bool) {
 	switch {
 	case m == ignored:
 		return g, false
@@ -92,11 +94,11 @@ func signOf(c Condition, m meaning) (g sign, found bool) {
 	return unmetSign(c, m)
 }
 
-func faultSign(c Condition) (sign, bool) {
+func faultSign(c snapshot.Condition) (sign, bool) {
 	switch {
 	case c.IsFalse():
 		return sign{weight: fine, minor: true}, true
-	case c.Status == "Unknown" || c.severity == "Info":
+	case c.Status == "Unknown" || c.Severity == "Info":
 		return sign{}, false
 	case toneOf(c.Type) == lacking:
 		return unmetSign(c, summary)
@@ -104,7 +106,7 @@ func faultSign(c Condition) (sign, bool) {
 	return sign{weight: failed}, true
 }
 
-func activitySign(c Condition) (sign, bool) {
+func activitySign(c snapshot.Condition) (sign, bool) {
 	switch t := toneOf(c.Reason); {
 	case t >= bad:
 		return sign{weight: failed}, true
@@ -117,18 +119,18 @@ func activitySign(c Condition) (sign, bool) {
 }
 
 // unmetSign reads a condition that should be True and is False or Unknown.
-func unmetSign(c Condition, m meaning) (sign, bool) {
+func unmetSign(c snapshot.Condition, m meaning) (sign, bool) {
 	minor := m != summary
-	switch t := c.cause(); {
-	case c.severity == "Error":
+	switch t := causeOf(c); {
+	case c.Severity == "Error":
 		return sign{weight: failed}, true
 	case t == unneeded, t == good && minor:
 		return sign{weight: fine, minor: true}, !minor
 	case t == paused:
 		return sign{weight: stopped, minor: minor}, true
-	case t >= bad && c.severity != "Info" && (c.Status != "Unknown" || toneOf(c.Reason) == broken):
+	case t >= bad && c.Severity != "Info" && (c.Status != "Unknown" || toneOf(c.Reason) == broken):
 		return sign{weight: failed, minor: minor && toneOf(c.Reason) < bad}, true
-	case t == busy || c.severity == "Info" || c.Status == "Unknown":
+	case t == busy || c.Severity == "Info" || c.Status == "Unknown":
 		g := sign{weight: underWay, minor: minor}
 		if !minor {
 			g.since = c.Since

@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"cmt/snapshot"
+	"cmt/snapshot/words"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -85,7 +88,7 @@ func (s *subject) signsIn(object gjson.Result, at place) []sign {
 		switch {
 		case r == pastRole || isEmpty(value):
 		case r == conditionsRole:
-			signs = slices.Concat(placed(s.conditionSigns(readConditions(value)), at), signs)
+			signs = slices.Concat(placed(s.conditionSigns(snapshot.ReadConditions(value)), at), signs)
 		case r == errorRole:
 			signs = append(signs, errorSigns(key.Str, value, at)...)
 		case value.Type != gjson.JSON:
@@ -119,10 +122,10 @@ func isQualified(key string) bool {
 func (s *subject) fieldSigns(holder gjson.Result, key string, value gjson.Result, r role, at place) []sign {
 	minor := at.aside || isQualified(key)
 	name, text := at.name(key), value.String()
-	switch isFlag := truth(text) == "True" || truth(text) == "False"; {
+	switch isFlag := snapshot.ConditionStatus(text) == "True" || snapshot.ConditionStatus(text) == "False"; {
 	case r == flagRole && isFlag && !minor:
-		g := sign{weight: fine, message: joined(name+" is "+text, explanationIn(holder))}
-		if truth(text) == "False" {
+		g := sign{weight: fine, message: words.Joined(name+" is "+text, explanationIn(holder))}
+		if snapshot.ConditionStatus(text) == "False" {
 			g.weight, g.minor = underWay, true
 		}
 		return []sign{g}
@@ -131,7 +134,7 @@ func (s *subject) fieldSigns(holder gjson.Result, key string, value gjson.Result
 	case r == stateRole && value.Type == gjson.String:
 		return s.stateSigns(name, text, explanationIn(holder), minor && !s.isAlarm(key, text, at))
 	case r == messageRole && toneOfProse(text) == broken && !at.aside:
-		return []sign{{weight: failed, message: joined(name, text), minor: true}}
+		return []sign{{weight: failed, message: words.Joined(name, text), minor: true}}
 	}
 	return nil
 }
@@ -162,7 +165,7 @@ func (s *subject) stateSigns(name, state, explanation string, minor bool) []sign
 	if !found {
 		return nil
 	}
-	g.message = joined(name+" is "+state, explanation)
+	g.message = words.Joined(name+" is "+state, explanation)
 	return []sign{g}
 }
 
@@ -196,7 +199,7 @@ func signOfTone(t tone, minor bool) (sign, bool) {
 // errorSigns reads a field such as error, lastError or failureMessage. A count
 // of failures, or the last one, may be long past.
 func errorSigns(key string, value gjson.Result, at place) []sign {
-	words := wordsOf(key)
+	parts := wordsOf(key)
 	text := value.String()
 	if value.IsArray() {
 		value = value.Get("0")
@@ -206,10 +209,10 @@ func errorSigns(key string, value gjson.Result, at place) []sign {
 		text = explanationIn(value)
 	}
 	switch {
-	case text == "" || text == "0" || truth(text) == "False" || strings.EqualFold(text, "none") || toneOf(text) == good,
-		!timeOf(value).IsZero(), slices.ContainsFunc(words, func(w string) bool { return w == "max" || w == "on" || w == "allowed" }):
+	case text == "" || text == "0" || snapshot.ConditionStatus(text) == "False" || strings.EqualFold(text, "none") || toneOf(text) == good,
+		!timeOf(value).IsZero(), slices.ContainsFunc(parts, func(w string) bool { return w == "max" || w == "on" || w == "allowed" }):
 		return nil
 	}
-	minor := at.aside || value.Type == gjson.Number || words[0] == "last"
-	return []sign{{weight: failed, message: joined(at.name(key), text), minor: minor}}
+	minor := at.aside || value.Type == gjson.Number || parts[0] == "last"
+	return []sign{{weight: failed, message: words.Joined(at.name(key), text), minor: minor}}
 }

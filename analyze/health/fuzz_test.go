@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"cmt/snapshot"
 )
@@ -23,7 +22,7 @@ func FuzzTable(f *testing.F) {
   - {path: status.mode, is: [readonly, frozen], health: Degraded, message: "stuck in {.status.mode} mode"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if table, err := DefaultTable().Extend(strings.NewReader(text)); err == nil {
-			if verdict := NewJudge(time.Time{}, table).Of(o); !slices.Contains(Statuses(), verdict.Health) {
+			if verdict := NewEvaluator(&snapshot.Manifest{}, table).Of(o); !slices.Contains(Statuses(), verdict.Health) {
 				t.Errorf("the verdict is %+v", verdict)
 			}
 		}

@@ -68,27 +68,26 @@ const (
 	longPatience = 2 * time.Hour
 )
 
-// A Judge gives verdicts on the objects of one snapshot. It is safe for
+// An Evaluator gives verdicts on the objects of one snapshot. It is safe for
 // concurrent use.
-type Judge struct {
-	// Coverage, if set before use, keeps a Service from being called Healthy
-	// where pods could not be listed.
-	Coverage snapshot.Coverage
-
-	now   time.Time
-	table Table
+type Evaluator struct {
+	clock    snapshot.Clock
+	coverage snapshot.Coverage
+	table    Table
 	// methods caches a *method for each kind.
 	methods sync.Map
 }
 
-// NewJudge returns a judge for a snapshot captured at now. If now is zero,
-// nothing is found overdue. With the zero Table only the general rules apply.
-func NewJudge(now time.Time, table Table) *Judge { return &Judge{now: now, table: table} }
+// NewEvaluator returns the evaluator of a snapshot. If the time of the capture is
+// unknown, nothing is found overdue. With the zero Table only the general rules apply.
+func NewEvaluator(m *snapshot.Manifest, table Table) *Evaluator {
+	return &Evaluator{clock: snapshot.Clock{Now: m.CapturedAt}, coverage: m.Coverage, table: table}
+}
 
 // Of judges one object, whatever its shape.
-func (j *Judge) Of(o snapshot.Object) Verdict {
-	s := newSubject(o, j.now)
-	how := j.methodFor(o.GroupKind())
+func (e *Evaluator) Of(o snapshot.Object) Verdict {
+	s := newSubject(o, e.clock)
+	how := e.methodFor(o.GroupKind())
 	if v, deleted := s.deletion(); deleted {
 		return v
 	}
@@ -98,7 +97,7 @@ func (j *Judge) Of(o snapshot.Object) Verdict {
 	s.meanings = how.meanings
 	v := how.rule(s)
 	if v.Health == Healthy && o.GroupKind() == snapshot.ServiceKind && !isEmpty(s.spec.Get("selector")) {
-		if pods := j.Coverage.Of(snapshot.PodKind, o.Namespace); pods.Missed() {
+		if pods := e.coverage.Of(snapshot.PodKind, o.Namespace); pods.Missed() {
 			return Unknown.because("its pods were not captured: %s", pods.Why())
 		}
 	}
@@ -112,11 +111,11 @@ type method struct {
 	rule     rule
 }
 
-func (j *Judge) methodFor(kind schema.GroupKind) *method {
-	known, found := j.methods.Load(kind)
+func (e *Evaluator) methodFor(kind schema.GroupKind) *method {
+	known, found := e.methods.Load(kind)
 	if !found {
-		entries := j.table.entriesFor(kind)
-		known, _ = j.methods.LoadOrStore(kind, &method{entries: entries, meanings: entries.meanings(), rule: ruleFor(kind)})
+		entries := e.table.entriesFor(kind)
+		known, _ = e.methods.LoadOrStore(kind, &method{entries: entries, meanings: entries.meanings(), rule: ruleFor(kind)})
 	}
 	return known.(*method)
 }
@@ -125,14 +124,14 @@ func (j *Judge) methodFor(kind schema.GroupKind) *method {
 type subject struct {
 	snapshot.Object
 	meta, spec, status gjson.Result
-	conditions         Conditions
+	conditions         snapshot.Conditions
 	// meanings overrides what the names of condition types suggest.
 	meanings map[string]meaning
-	now      time.Time
+	clock    snapshot.Clock
 }
 
-func newSubject(o snapshot.Object, now time.Time) *subject {
-	s := &subject{Object: o, now: now}
+func newSubject(o snapshot.Object, clock snapshot.Clock) *subject {
+	s := &subject{Object: o, clock: clock}
 	for key, value := range gjson.ParseBytes(o.JSON).ForEach {
 		switch key.Str {
 		case "metadata":
@@ -143,7 +142,7 @@ func newSubject(o snapshot.Object, now time.Time) *subject {
 			s.status = value
 		}
 	}
-	s.conditions = ConditionsIn(s.status)
+	s.conditions = snapshot.ReadConditions(s.status.Get("conditions"))
 	return s
 }
 
@@ -154,21 +153,17 @@ var noStatus = Verdict{Health: Unknown, Message: "reports no status"}
 
 func (s *subject) created() time.Time { return timeOf(s.meta.Get("creationTimestamp")) }
 
-// overdue reports whether more than limit is known to have passed since then.
-func (s *subject) overdue(since time.Time, limit time.Duration) bool {
-	return !s.now.IsZero() && !since.IsZero() && s.now.Sub(since) > limit
-}
-
-// recent reports whether no more than limit is known to have passed since then.
-func (s *subject) recent(since time.Time, limit time.Duration) bool {
-	return !s.now.IsZero() && !since.IsZero() && s.now.Sub(since) <= limit
+// outdated is the verdict on a status that its controller has yet to renew.
+func (s *subject) outdated() (Verdict, bool) {
+	behind := s.Outdated(snapshot.Condition{})
+	return Progressing.because("the status %s", behind), behind != ""
 }
 
 // waiting is the verdict on a state that should pass: Progressing at first,
 // and Degraded once it has lasted for longer than limit.
 func (s *subject) waiting(since time.Time, limit time.Duration, message string) Verdict {
-	if s.overdue(since, limit) {
-		return Degraded.because("for %s: %s", duration.HumanDuration(s.now.Sub(since)), message)
+	if s.clock.Beyond(since, limit) {
+		return Degraded.because("for %s: %s", duration.HumanDuration(s.clock.Now.Sub(since)), message)
 	}
 	return Verdict{Progressing, message}
 }

@@ -72,7 +72,7 @@ func readExamples(t *testing.T, file string) []example {
 func TestVerdicts(t *testing.T) {
 	for file, table := range map[string]Table{"builtin.yaml": DefaultTable(), "conventions.yaml": {}, "exceptions.yaml": DefaultTable()} {
 		for _, e := range readExamples(t, file) {
-			got := NewJudge(noon, table).Of(e.object)
+			got := NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, table).Of(e.object)
 			if got.Health != e.want.Health || !strings.Contains(got.Message, e.want.Message) || got.Message == "" {
 				t.Errorf("%s: %s: got %v, want %v", file, e.name, got, e.want)
 			}
@@ -83,9 +83,9 @@ func TestVerdicts(t *testing.T) {
 func TestNothingIsOverdueWithoutCaptureTime(t *testing.T) {
 	overdue := 0
 	for _, e := range append(readExamples(t, "builtin.yaml"), readExamples(t, "conventions.yaml")...) {
-		if strings.HasPrefix(NewJudge(noon, Table{}).Of(e.object).Message, "for ") {
+		if strings.HasPrefix(NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, Table{}).Of(e.object).Message, "for ") {
 			overdue++
-			if got := NewJudge(time.Time{}, Table{}).Of(e.object); got.Health == Degraded {
+			if got := NewEvaluator(&snapshot.Manifest{}, Table{}).Of(e.object); got.Health == Degraded {
 				t.Errorf("%s: got %v", e.name, got)
 			}
 		}
@@ -97,7 +97,7 @@ func TestNothingIsOverdueWithoutCaptureTime(t *testing.T) {
 
 func TestPodFactsAgreeWithBodies(t *testing.T) {
 	r := build.FromPath(t, "../../fixtures/demo/snapshot.db")
-	judge := NewJudge(r.Manifest().CapturedAt, DefaultTable())
+	judge := NewEvaluator(r.Manifest(), DefaultTable())
 	items, err := judge.OfAll(t.Context(), r, listing.Query{})
 	must(t, err)
 	if len(items) != r.Manifest().Objects() {
@@ -126,7 +126,7 @@ func TestPodFactsAgreeWithBodies(t *testing.T) {
 func TestOddShapes(t *testing.T) {
 	odd := []any{nil, "", "text", -1, 1e30, true, []any{}, []any{nil, 1, []any{}}, map[string]any{}, map[string]any{"": nil}}
 	random := rand.New(rand.NewPCG(1, 2))
-	judge := NewJudge(noon, DefaultTable())
+	judge := NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, DefaultTable())
 	for _, file := range []string{"builtin.yaml", "conventions.yaml", "exceptions.yaml"} {
 		for _, e := range readExamples(t, file) {
 			data := e.object.JSON
@@ -156,14 +156,14 @@ status:
   - {type: Ready, status: Unknown, lastTransitionTime: "2026-01-10T10:00:00Z"}
   - {type: Synced, status: "false", observedGeneration: 5}
   - just text`)
-	conditions := ConditionsIn(o.Get("status"))
+	conditions := o.Conditions()
 	ready, synced := conditions.Get("ready"), conditions.Get("Synced")
 	for _, c := range []struct{ got, want string }{
 		{ready.String(), "Ready=True: Up: all is well"},
 		{synced.String(), "Synced=False"},
 		{conditions.Get("Other").Type, ""},
-		{Outdated(o, ready), "describes generation 4, and the object is at 5"},
-		{Outdated(o, synced), ""},
+		{o.Outdated(ready), "describes generation 4, and the object is at 5"},
+		{o.Outdated(synced), ""},
 	} {
 		if c.got != c.want {
 			t.Errorf("got %q, want %q", c.got, c.want)
@@ -181,7 +181,7 @@ func TestUserTableComesFirst(t *testing.T) {
   rules:
   - {path: metadata.labels.parked, health: Suspended}`))
 	must(t, err)
-	judge := NewJudge(noon, table)
+	judge := NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, table)
 	const widget = "apiVersion: example.com/v1\nkind: Widget\n"
 	for text, want := range map[string]Verdict{
 		widget + `status: {mode: RO}`: {Degraded, "stuck in RO mode"},

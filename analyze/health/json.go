@@ -47,18 +47,3 @@ func firstText(object gjson.Result, keys ...string) string {
 	}
 	return ""
 }
-
-// joined puts ": " between the parts that are not empty.
-func joined(parts ...string) string {
-	var text string
-	for _, part := range parts {
-		switch part = strings.TrimSpace(part); {
-		case part == "" || part == text:
-		case text == "":
-			text = part
-		default:
-			text += ": " + part
-		}
-	}
-	return text
-}

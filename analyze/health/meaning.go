@@ -3,6 +3,8 @@ package health
 import (
 	"slices"
 	"strings"
+
+	"cmt/snapshot"
 )
 
 // A meaning is what a type of condition is for.
@@ -32,7 +34,7 @@ var summaryTypes = []string{
 // advisoryWords mark a condition that gives advice, or tells what could be done.
 var advisoryWords = []string{"warning", "warnings", "deprecated", "deprecation", "upgradeable", "upgradable", "migratable", "recommended"}
 
-func (s *subject) meaningOf(c Condition) meaning {
+func (s *subject) meaningOf(c snapshot.Condition) meaning {
 	if m, declared := s.meanings[strings.ToLower(c.Type)]; declared {
 		return m
 	}

@@ -26,7 +26,7 @@ func judgeIngress(s *subject) Verdict {
 		return Healthy.because("at %s", address)
 	case !s.status.Exists():
 		return noStatus
-	case s.overdue(s.created(), patience):
+	case s.clock.Beyond(s.created(), patience):
 		return Verdict{Unknown, "no controller has published an address"}
 	}
 	return Verdict{Progressing, "has no address yet"}

@@ -12,12 +12,13 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/pod"
+	"cmt/snapshot/words"
 )
 
 // OfPodFacts judges a pod without its body, if its facts leave no doubt that
-// [Judge.Of] would say the same. That is so for most pods of most clusters.
-func (j *Judge) OfPodFacts(f snapshot.PodFacts) (v Verdict, certain bool) {
-	if len(j.methodFor(snapshot.PodKind).entries) > 0 {
+// [Evaluator.Of] would say the same. That is so for most pods of most clusters.
+func (e *Evaluator) OfPodFacts(f snapshot.PodFacts) (v Verdict, certain bool) {
+	if len(e.methodFor(snapshot.PodKind).entries) > 0 {
 		return Verdict{}, false
 	}
 	return plainlyHealthy(f)
@@ -44,7 +45,7 @@ func judgePod(s *subject) Verdict {
 	for _, c := range containers {
 		fault = cmp.Or(fault, c.fault())
 	}
-	own := joined(s.status.Get("reason").Str, s.status.Get("message").Str)
+	own := words.Joined(s.status.Get("reason").Str, s.status.Get("message").Str)
 	switch {
 	case facts.Phase == corev1.PodFailed:
 		return Verdict{Degraded, cmp.Or(own, fault, "failed")}
@@ -64,7 +65,7 @@ func (s *subject) pendingPod(facts snapshot.PodFacts, containers []container) Ve
 	scheduled := s.conditions.Get("PodScheduled")
 	switch gates := texts(s.spec.Get("schedulingGates.#.name")); {
 	case len(gates) > 0 || scheduled.Reason == corev1.PodReasonSchedulingGated:
-		return Verdict{Suspended, joined(corev1.PodReasonSchedulingGated, strings.Join(gates, ", "))}
+		return Verdict{Suspended, words.Joined(corev1.PodReasonSchedulingGated, strings.Join(gates, ", "))}
 	case scheduled.IsFalse() && facts.NominatedNode != "":
 		return s.waiting(scheduled.Since, patience, "waiting for pods to be preempted on "+facts.NominatedNode)
 	case scheduled.IsFalse():
@@ -101,21 +102,21 @@ func (s *subject) runningPod(facts snapshot.PodFacts, containers []container) Ve
 		return s.waiting(ready.Since, patience, cmp.Or(ready.Explanation(), "a readiness gate is closed"))
 	case ready.Status != "":
 		// The node controller does this to the pods of a node that has gone silent.
-		return Verdict{Degraded, joined("not ready", cmp.Or(ready.Explanation(), "its node may have stopped reporting"))}
+		return Verdict{Degraded, words.Joined("not ready", cmp.Or(ready.Explanation(), "its node may have stopped reporting"))}
 	case len(containers) == 0:
 		return Unknown.because("%s, with no word on its containers", facts.Status)
 	}
 	return Healthy.because("%d/%d containers ready", facts.ReadyContainers, facts.Containers)
 }
 
-func (s *subject) unreadyContainers(unready []container, ready Condition) Verdict {
+func (s *subject) unreadyContainers(unready []container, ready snapshot.Condition) Verdict {
 	var first Verdict
 	for _, c := range unready {
-		v := s.waiting(ready.Since, patience, joined(c.String()+" is not running", c.status.Get("state.waiting.reason").Str))
+		v := s.waiting(ready.Since, patience, words.Joined(c.String()+" is not running", c.status.Get("state.waiting.reason").Str))
 		if running := c.status.Get("state.running"); running.Exists() {
 			started := timeOf(running.Get("startedAt"))
 			message := c.String() + " is running but not ready"
-			if v = (Verdict{Progressing, message}); started.IsZero() || s.overdue(started, c.warmUp()) {
+			if v = (Verdict{Progressing, message}); started.IsZero() || s.clock.Beyond(started, c.warmUp()) {
 				v = s.waiting(latest(started, ready.Since), blip, message)
 			}
 		}
@@ -188,7 +189,7 @@ func (c container) fault() string {
 	case reason == "CrashLoopBackOff" && last.Exists():
 		return fmt.Sprintf("%s: %s %s, restart count %d", reason, c, exit(last), restarts)
 	case reason != "" && reason != "ContainerCreating" && reason != "PodInitializing":
-		return joined(reason, c.String(), state.Get("waiting.message").Str)
+		return words.Joined(reason, c.String(), state.Get("waiting.message").Str)
 	case ended.Exists() && !c.done() && (ended.Get("exitCode").Int() != 0 || restarts > 0):
 		return fmt.Sprintf("%s %s", c, exit(ended))
 	case state.Get("running").Exists() && !c.status.Get("ready").Bool() && restarts >= loop && diedJustNow(last, state):

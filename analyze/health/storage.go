@@ -1,5 +1,7 @@
 package health
 
+import "cmt/snapshot/words"
+
 func judgeClaim(s *subject) Verdict {
 	switch phase := s.status.Get("phase").Str; phase {
 	case "Bound":
@@ -41,7 +43,7 @@ func judgeVolume(s *subject) Verdict {
 	case "Pending":
 		return s.waiting(s.created(), patience, phase)
 	case "Failed":
-		return Verdict{Degraded, joined(phase, firstText(s.status, "message", "reason"))}
+		return Verdict{Degraded, words.Joined(phase, firstText(s.status, "message", "reason"))}
 	default:
 		return Unknown.because("has the phase %q", phase)
 	}
@@ -50,7 +52,7 @@ func judgeVolume(s *subject) Verdict {
 func judgeAttachment(s *subject) Verdict {
 	for _, field := range []string{"attachError", "detachError"} {
 		if failure := s.status.Get(field); failure.IsObject() {
-			return Verdict{Degraded, joined(field, failure.Get("message").Str)}
+			return Verdict{Degraded, words.Joined(field, failure.Get("message").Str)}
 		}
 	}
 	if s.status.Get("attached").Bool() {

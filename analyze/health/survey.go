@@ -17,14 +17,14 @@ type Item struct {
 
 // OfList judges the objects of a list, in its order. It reads only the bodies
 // that can make a difference: not those of Events, nor of healthy pods.
-func (j *Judge) OfList(ctx context.Context, r snapshot.Reader, list []listing.Item) ([]Item, error) {
+func (e *Evaluator) OfList(ctx context.Context, r snapshot.Reader, list []listing.Item) ([]Item, error) {
 	items := make([]Item, len(list))
 	var unread []snapshot.Entry
 	var places []int
 	for i, item := range list {
 		certain := false
 		if items[i].Object = item.Ref; item.Pod != nil {
-			items[i].Verdict, certain = j.OfPodFacts(*item.Pod)
+			items[i].Verdict, certain = e.OfPodFacts(*item.Pod)
 		} else if item.GroupKind() == snapshot.EventKind {
 			items[i].Verdict, certain = exists, true
 		}
@@ -36,14 +36,14 @@ func (j *Judge) OfList(ctx context.Context, r snapshot.Reader, list []listing.It
 		if err != nil {
 			return nil, err
 		}
-		items[places[0]].Verdict, places = j.Of(o), places[1:]
+		items[places[0]].Verdict, places = e.Of(o), places[1:]
 	}
 	return items, nil
 }
 
 // OfAll judges the objects of every kind that q selects, kind by kind. If q
 // names namespaces, the only cluster-scoped objects are those Namespaces.
-func (j *Judge) OfAll(ctx context.Context, r snapshot.Reader, q listing.Query) ([]Item, error) {
+func (e *Evaluator) OfAll(ctx context.Context, r snapshot.Reader, q listing.Query) ([]Item, error) {
 	var all []Item
 	for _, kind := range r.Manifest().Kinds {
 		list, err := listing.Select(ctx, r, catalog.Guess(kind.GroupKind().WithVersion(kind.Version), kind.Namespaced), q)
@@ -55,7 +55,7 @@ func (j *Judge) OfAll(ctx context.Context, r snapshot.Reader, q listing.Query) (
 				return item.GroupKind() != snapshot.NamespaceKind || !slices.Contains(q.Namespaces, item.Name)
 			})
 		}
-		items, err := j.OfList(ctx, r, list.Items)
+		items, err := e.OfList(ctx, r, list.Items)
 		if err != nil {
 			return nil, err
 		}
@@ -65,8 +65,8 @@ func (j *Judge) OfAll(ctx context.Context, r snapshot.Reader, q listing.Query) (
 }
 
 // Keep narrows a list to the objects that have one of the given statuses.
-func (j *Judge) Keep(ctx context.Context, r snapshot.Reader, list *listing.List, wanted []Status) error {
-	judged, err := j.OfList(ctx, r, list.Items)
+func (e *Evaluator) Keep(ctx context.Context, r snapshot.Reader, list *listing.List, wanted []Status) error {
+	judged, err := e.OfList(ctx, r, list.Items)
 	if err != nil {
 		return err
 	}

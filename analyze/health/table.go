@@ -15,6 +15,7 @@ import (
 
 	"cmt/analyze/internal/yamlfile"
 	"cmt/analyze/jsonpath"
+	"cmt/snapshot"
 )
 
 // A Table holds exceptions to the rules, for operators with ways of their own.
@@ -199,7 +200,7 @@ func (x exception) apply(s *subject) (v Verdict, fits bool) {
 		v.Message = x.path.String() + " is " + found[at]
 	}
 	if x.condition != "" {
-		wanted := ParseCondition(x.condition)
+		wanted := snapshot.ParseCondition(x.condition)
 		c := s.conditions.Get(wanted.Type)
 		if !strings.EqualFold(c.Status, wanted.Status) || !allows(x.reasons, c.Reason) {
 			return v, false

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"cmt/snapshot"
+	"cmt/snapshot/words"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -40,7 +43,7 @@ func (s *subject) settled(r replicas) Verdict {
 	switch {
 	case !r.short():
 		return Verdict{Healthy, r.String()}
-	case s.recent(s.created(), patience):
+	case s.clock.Within(s.created(), patience):
 		return Verdict{Progressing, r.String()}
 	}
 	return Verdict{Degraded, r.String()}
@@ -50,7 +53,7 @@ func (s *subject) settled(r replicas) Verdict {
 // rolling update takes pods down a few at a time, so it doesn't explain none.
 func (s *subject) rolling(r replicas, updated int64) Verdict {
 	v := Progressing.because("rolling out: %d/%d updated, %s", updated, r.desired, r)
-	if r.fit == 0 && r.desired > 1 && s.overdue(s.created(), patience) {
+	if r.fit == 0 && r.desired > 1 && s.clock.Beyond(s.created(), patience) {
 		v.Health = Degraded
 	}
 	return v
@@ -66,18 +69,18 @@ func judgeDeployment(s *subject) Verdict {
 	updated := s.status.Get("updatedReplicas").Int()
 	down := r.fit == 0 && r.short() && available.IsFalse()
 	switch v, outdated := s.outdated(); {
-	case s.spec.Get("paused").Bool() && (!down || !s.overdue(available.Since, patience)):
+	case s.spec.Get("paused").Bool() && (!down || !s.clock.Beyond(available.Since, patience)):
 		return Suspended.because("the rollout is paused, %s", r)
 	case outdated:
 		return v
 	case r.desired == 0 && total == 0:
 		return Verdict{Healthy, r.String()}
 	case s.conditions.Get("ReplicaFailure").IsTrue():
-		return Verdict{Degraded, joined(r.String(), s.conditions.Get("ReplicaFailure").Explanation())}
+		return Verdict{Degraded, words.Joined(r.String(), s.conditions.Get("ReplicaFailure").Explanation())}
 	case progress.IsFalse():
-		return Verdict{Degraded, joined(r.String(), progress.Explanation())}
+		return Verdict{Degraded, words.Joined(r.String(), progress.Explanation())}
 	case down && progress.Reason != "NewReplicaSetAvailable":
-		if s.recent(cmp.Or(available.Since, s.created()), patience) {
+		if s.clock.Within(cmp.Or(available.Since, s.created()), patience) {
 			return Verdict{Progressing, r.String()}
 		}
 		return Verdict{Degraded, r.String()}
@@ -96,7 +99,7 @@ func judgeDeployment(s *subject) Verdict {
 }
 
 // deploymentRollout applies the deadline itself, in case the controller is down.
-func (s *subject) deploymentRollout(r replicas, updated, total int64, progress Condition) Verdict {
+func (s *subject) deploymentRollout(r replicas, updated, total int64, progress snapshot.Condition) Verdict {
 	const defaultDeadline = 600
 	message := fmt.Sprintf("rolling out: %d/%d updated, %s", updated, r.desired, r)
 	if total > updated {
@@ -106,13 +109,13 @@ func (s *subject) deploymentRollout(r replicas, updated, total int64, progress C
 		return Verdict{Progressing, message}
 	}
 	deadline := time.Duration(intOr(s.spec.Get("progressDeadlineSeconds"), defaultDeadline)) * time.Second
-	return s.waiting(progress.updated, deadline+blip, message)
+	return s.waiting(progress.Updated, deadline+blip, message)
 }
 
 func judgeReplicaSet(s *subject) Verdict {
 	r := s.replicas("ready")
 	if failure := s.conditions.Get("ReplicaFailure"); failure.IsTrue() && r.desired > 0 {
-		return Verdict{Degraded, joined(r.String(), failure.Explanation())}
+		return Verdict{Degraded, words.Joined(r.String(), failure.Explanation())}
 	}
 	if v, outdated := s.outdated(); outdated {
 		return v

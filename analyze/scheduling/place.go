@@ -11,10 +11,10 @@ import (
 	"cmt/snapshot"
 )
 
-// The methods in this file change the Cluster, and never its snapshot.
+// The methods in this file change the Scheduler, and never its snapshot.
 
 // Cordon closes a node to new pods.
-func (c *Cluster) Cordon(name string) {
+func (c *Scheduler) Cordon(name string) {
 	if n := c.byName[name]; n != nil {
 		c.taint(n, cordonTaint)
 		clear(c.explained)
@@ -23,13 +23,13 @@ func (c *Cluster) Cordon(name string) {
 }
 
 // Down reports whether a node is not ready.
-func (c *Cluster) Down(name string) bool {
+func (c *Scheduler) Down(name string) bool {
 	n := c.byName[name]
 	return n != nil && slices.ContainsFunc(n.taints, func(t corev1.Taint) bool { return classOf(t.Key) == down })
 }
 
 // Remove takes a pod of the snapshot off its node.
-func (c *Cluster) Remove(ctx context.Context, pod snapshot.Pod) error {
+func (c *Scheduler) Remove(ctx context.Context, pod snapshot.Pod) error {
 	n := c.byName[pod.Node]
 	if err := c.readResidents(ctx); err != nil || n == nil {
 		return err
@@ -45,7 +45,7 @@ func (c *Cluster) Remove(ctx context.Context, pod snapshot.Pod) error {
 
 // AddClaim creates a claim, unless one of that name exists. It returns the new
 // claim with its class filled in, or nil.
-func (c *Cluster) AddClaim(ctx context.Context, pvc *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
+func (c *Scheduler) AddClaim(ctx context.Context, pvc *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
 	key := types.NamespacedName{Namespace: pvc.Namespace, Name: pvc.Name}
 	if err := c.readStorage(ctx); err != nil || c.storage.claims[key] != nil {
 		return nil, err
@@ -57,8 +57,8 @@ func (c *Cluster) AddClaim(ctx context.Context, pvc *corev1.PersistentVolumeClai
 
 // Place puts a pod on a node that takes it, and returns the node's name with an
 // explanation that holds only Unknown. If none does, the name is empty and the
-// explanation is that of [Cluster.Explain].
-func (c *Cluster) Place(ctx context.Context, pod *corev1.Pod) (string, Explanation, error) {
+// explanation is that of [Scheduler.Explain].
+func (c *Scheduler) Place(ctx context.Context, pod *corev1.Pod) (string, Explanation, error) {
 	a, err := newAsk(pod)
 	if err != nil {
 		return "", Explanation{}, err

@@ -72,7 +72,7 @@ func likenessOf(p *snapshot.Pod) likeness {
 
 // readResidents takes all it can from the index of pods, and skims a body for
 // the rest: one for all the pods of one likeness.
-func (c *Cluster) readResidents(ctx context.Context) error {
+func (c *Scheduler) readResidents(ctx context.Context) error {
 	if c.residents != nil {
 		return nil
 	}
@@ -171,7 +171,7 @@ func (r *resident) claimKeys() []types.NamespacedName {
 }
 
 // settle puts a pod on its node and in the indexes.
-func (c *Cluster) settle(r *resident) {
+func (c *Scheduler) settle(r *resident) {
 	r.node.residents = append(r.node.residents, r)
 	c.charge(r, 1)
 	rs := c.residents

@@ -37,7 +37,7 @@ type supply struct {
 	allocatable, held []int64
 }
 
-func (c *Cluster) supply(name corev1.ResourceName) *supply {
+func (c *Scheduler) supply(name corev1.ResourceName) *supply {
 	if c.supplies[name] == nil {
 		c.supplies[name] = &supply{name, make([]int64, len(c.nodes)), make([]int64, len(c.nodes))}
 	}
@@ -45,7 +45,7 @@ func (c *Cluster) supply(name corev1.ResourceName) *supply {
 }
 
 // charge counts what r requests against its node, or with -1 gives it back.
-func (c *Cluster) charge(r *resident, sign int64) {
+func (c *Scheduler) charge(r *resident, sign int64) {
 	c.supply(corev1.ResourcePods).held[r.node.index] += sign
 	for name, amount := range r.requests {
 		c.supply(name).held[r.node.index] += sign * amount

@@ -78,7 +78,7 @@ const mostNamed = 3
 
 // Explain judges a pod that has no node yet. One with no UID is taken to be a
 // pod that is still to be created, and so are its ephemeral claims.
-func (c *Cluster) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, error) {
+func (c *Scheduler) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, error) {
 	a, err := newAsk(pod)
 	if err != nil {
 		return Explanation{}, err
@@ -93,7 +93,7 @@ func (c *Cluster) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, er
 	return c.remember(a, t.explain()), nil
 }
 
-func (c *Cluster) remember(a *ask, e Explanation) Explanation {
+func (c *Scheduler) remember(a *ask, e Explanation) Explanation {
 	// Each explanation names every node, so few are kept. Replicas come together.
 	const mostKept = 32
 	if len(c.explained) == mostKept {

@@ -57,7 +57,7 @@ const (
 )
 
 // load makes a cluster of objects, whose kinds count as complete.
-func load(t *testing.T, objects ...string) *scheduling.Cluster {
+func load(t *testing.T, objects ...string) *scheduling.Scheduler {
 	t.Helper()
 	text := "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Namespace, metadata: {name: demo}}\n- " +
 		strings.Join(append(objects, running("unscheduled", "''", "", "", "")), "\n- ")

@@ -47,7 +47,7 @@ type claim struct {
 	planned bool
 }
 
-func (c *Cluster) readStorage(ctx context.Context) error {
+func (c *Scheduler) readStorage(ctx context.Context) error {
 	if c.storage != nil {
 		return nil
 	}

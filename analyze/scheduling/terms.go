@@ -74,17 +74,17 @@ func (a *ask) admitted(terms []corev1.PodAffinityTerm) []corev1.PodAffinityTerm 
 	return terms
 }
 
-func (c *Cluster) spans(t term, namespace string) bool {
+func (c *Scheduler) spans(t term, namespace string) bool {
 	return slices.Contains(t.namespaces, namespace) ||
 		t.namespaceSelector != nil && t.namespaceSelector.Matches(c.namespaceLabels(namespace))
 }
 
-func (c *Cluster) selects(t term, namespace string, set labels.Set) bool {
+func (c *Scheduler) selects(t term, namespace string, set labels.Set) bool {
 	return t.selector.Matches(set) && c.spans(t, namespace)
 }
 
 // selected returns the pods that a term selects, by namespace and name.
-func (c *Cluster) selected(t term) []*resident {
+func (c *Scheduler) selected(t term) []*resident {
 	namespaces := slices.Clone(t.namespaces)
 	if t.namespaceSelector != nil {
 		for namespace := range c.residents.byNamespace {

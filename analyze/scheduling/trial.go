@@ -46,7 +46,7 @@ const (
 
 // A trial is the judging of one pod against the cluster as it is now.
 type trial struct {
-	*Cluster
+	*Scheduler
 	pod      *ask
 	requests amounts
 	// candidates are all nodes, unless the pod names its own.
@@ -57,8 +57,8 @@ type trial struct {
 	claims, unbound []*claim
 }
 
-func (c *Cluster) newTrial(ctx context.Context, a *ask) (*trial, error) {
-	t := &trial{Cluster: c, pod: a, requests: a.requests(), candidates: c.nodes, unknown: a.unmodelled()}
+func (c *Scheduler) newTrial(ctx context.Context, a *ask) (*trial, error) {
+	t := &trial{Scheduler: c, pod: a, requests: a.requests(), candidates: c.nodes, unknown: a.unmodelled()}
 	t.covered(snapshot.NodeKind, "nodes", "")
 	t.addGates()
 	t.addSelectors()

@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/health"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -63,7 +62,7 @@ func (c *cluster) excessiveDemand(o object, covered []*graph.Node) string {
 	most, mostSet := scaled("spec.maxUnavailable")
 	least, leastSet := scaled("spec.minAvailable")
 	switch {
-	case expected == 0 && len(covered) > 0 && len(covered[0].Owners) == 0 && health.Outdated(o.Object, health.Condition{}) == "":
+	case expected == 0 && len(covered) > 0 && len(covered[0].Owners) == 0 && o.Outdated(snapshot.Condition{}) == "":
 		return "its pods have no controller, so it can't tell how many there should be"
 	case expected == 0 && counted:
 		return ""

@@ -53,7 +53,7 @@ type scope struct {
 func newCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster, error) {
 	m := r.Manifest()
 	if opts.Judge == nil {
-		opts.Judge = health.NewJudge(m.CapturedAt, health.DefaultTable())
+		opts.Judge = health.NewEvaluator(m, health.DefaultTable())
 	}
 	c := &cluster{
 		ctx: ctx, reader: &sharedPods{Reader: r}, manifest: m, opts: opts, now: m.CapturedAt, builtin: catalog.Builtin(),

@@ -138,7 +138,7 @@ func (c *cluster) blamedByOperator(o object, message string) []*graph.Node {
 func operatorDegraded(c *cluster, o object) []*observation {
 	conditions := o.conditions()
 	made := observe(o.Node, symptom, Warning, "").withFix("Mend what the message names; the operator's log has more.")
-	var condition health.Condition
+	var condition snapshot.Condition
 	switch available := conditions.Get("Available"); {
 	case available.IsFalse():
 		condition, made.severity, made.state = available, Critical, "unavailable"

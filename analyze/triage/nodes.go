@@ -32,9 +32,9 @@ func nodeRules() []Rule {
 }
 
 // readiness holds each node's Ready condition.
-func (c *cluster) readiness() map[string]health.Condition {
-	return memo(c, "readiness", func() map[string]health.Condition {
-		ready := map[string]health.Condition{}
+func (c *cluster) readiness() map[string]snapshot.Condition {
+	return memo(c, "readiness", func() map[string]snapshot.Condition {
+		ready := map[string]snapshot.Condition{}
 		c.eachObject(c.byKind[snapshot.NodeKind], func(node object) { ready[node.Name] = node.conditions().Get("Ready") })
 		return ready
 	})

@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/graph"
-	"cmt/analyze/health"
 	"cmt/snapshot"
 )
 
@@ -52,4 +51,6 @@ func (o object) Get(path string) gjson.Result {
 	return o.Object.Get(path)
 }
 
-func (o object) conditions() health.Conditions { return health.ConditionsIn(o.status) }
+func (o object) conditions() snapshot.Conditions {
+	return snapshot.ReadConditions(o.status.Get("conditions"))
+}

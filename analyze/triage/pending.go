@@ -16,7 +16,7 @@ import (
 )
 
 func (c *cluster) explainFit(pod *corev1.Pod) (explanation scheduling.Explanation) {
-	scheduler := memo(c, "scheduler", func() *scheduling.Cluster {
+	scheduler := memo(c, "scheduler", func() *scheduling.Scheduler {
 		loaded, err := scheduling.Load(c.ctx, c.reader)
 		c.failed(err)
 		return loaded

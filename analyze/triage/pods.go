@@ -92,7 +92,7 @@ func podEvicted(c *cluster, o object) []*observation {
 	made := c.observePod(o.Node, symptom, "%s", joined(fmt.Sprintf("a pod %s node %s", verb, o.Pod.Node), brief(status.Message))).
 		withEvidence(fmt.Sprintf("pod %s ended %s", o.Name, c.ago(endOf(o)))).
 		withFix("Give the pod requests and limits that match what it uses, or make room on the node. Then delete the failed pods.")
-	var outcome health.Conditions
+	var outcome snapshot.Conditions
 	for _, owner := range c.sources(o.Node, graph.Owns) {
 		if owner.GroupKind() == snapshot.JobKind {
 			outcome = c.read(owner).conditions()

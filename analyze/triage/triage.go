@@ -24,7 +24,7 @@ type Options struct {
 	// Namespaces keeps the findings that lie in these or affect them.
 	Namespaces []string
 	// Judge gives the health of custom resources. By default it has no table of the user's.
-	Judge *health.Judge
+	Judge *health.Evaluator
 	// TargetVersion is the Kubernetes release that the cluster is to move to.
 	TargetVersion *version.Version
 	Ignore        Ignores

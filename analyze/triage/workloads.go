@@ -107,7 +107,7 @@ func (c *cluster) settling(w object) bool {
 	awaited := slices.DeleteFunc(c.podsOf(w.Node), isReady)
 	if len(awaited) == 0 {
 		available := w.conditions().Get("Available")
-		justChanged := c.inGrace(available.Since) || health.Outdated(w.Object, health.Condition{}) != "" && !c.now.IsZero()
+		justChanged := c.inGrace(available.Since) || w.Outdated(snapshot.Condition{}) != "" && !c.now.IsZero()
 		return young(w.Node) && !available.IsFalse() || justChanged && w.replicas().ready > 0
 	}
 	return !slices.ContainsFunc(awaited, func(n *graph.Node) bool { return !young(n) })

@@ -57,7 +57,7 @@ type DrainedPod struct {
 type drain struct {
 	*Drainage
 	r       snapshot.Reader
-	cluster *scheduling.Cluster
+	cluster *scheduling.Scheduler
 	nodes   sets.Set[string]
 }
 

@@ -78,7 +78,7 @@ func (s *scale) grow(ctx context.Context) error {
 
 type growth struct {
 	*scale
-	cluster   *scheduling.Cluster
+	cluster   *scheduling.Scheduler
 	admission *admission.Namespace
 	model     *corev1.Pod
 	placed    map[string]int

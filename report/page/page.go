@@ -24,7 +24,7 @@ type Subject struct {
 	Report     *triage.Report
 	Namespaces []string
 	// Judge gives the health of objects. By default it has no table of the user's.
-	Judge *health.Judge
+	Judge *health.Evaluator
 	// Trend leads up to Reader's snapshot. It is shown if it has two points or more.
 	Trend []history.Point
 	// Comparison, if set, leads the page.
@@ -67,7 +67,7 @@ func (r room) cells() int    { return int(r) * 40 }
 
 // Write writes the page. One subject always gives the same bytes.
 func Write(ctx context.Context, w io.Writer, s Subject) error {
-	s.Judge = cmp.Or(s.Judge, health.NewJudge(s.Reader.Manifest().CapturedAt, health.DefaultTable()))
+	s.Judge = cmp.Or(s.Judge, health.NewEvaluator(s.Reader.Manifest(), health.DefaultTable()))
 	inv, err := readInventory(ctx, s)
 	if err != nil {
 		return err

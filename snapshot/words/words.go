@@ -94,3 +94,19 @@ func Time(t time.Time) string {
 	}
 	return t.UTC().Format("2006-01-02 15:04:05 UTC")
 }
+
+// Joined puts ": " between the parts that are not empty.
+func Joined(parts ...string) string {
+	var text string
+	for _, part := range parts {
+		part = strings.TrimSpace(part)
+		switch {
+		case part == "" || part == text:
+		case text == "":
+			text = part
+		default:
+			text += ": " + part
+		}
+	}
+	return text
+}

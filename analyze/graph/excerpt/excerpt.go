@@ -53,7 +53,7 @@ func (n *Node) Troubled() bool { return n.Health == health.Degraded || n.Health 
 type Source struct {
 	Reader snapshot.Reader
 	Graph  *graph.Graph
-	Judge  *health.Judge
+	Judge  *health.Evaluator
 }
 
 func (s Source) judge(ctx context.Context, nodes []*Node) error {

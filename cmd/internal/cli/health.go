@@ -74,7 +74,7 @@ func (o *healthOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 	return o.reportUnfound(found)
 }
 
-func (o *healthOptions) runOnAll(ctx context.Context, s *store.Snapshot, judge *health.Judge) error {
+func (o *healthOptions) runOnAll(ctx context.Context, s *store.Snapshot, judge *health.Evaluator) error {
 	items, err := judge.OfAll(ctx, s, o.query)
 	if err != nil {
 		return err
@@ -115,13 +115,12 @@ func (o *healthOptions) print(items []health.Item, show func(term.Screen, []heal
 }
 
 // judge returns the judge of a snapshot, with the user's table if there is one.
-func (a *app) judge(m *snapshot.Manifest) (*health.Judge, error) {
+func (a *app) judge(m *snapshot.Manifest) (*health.Evaluator, error) {
 	table, err := a.healthTable()
 	if err != nil {
 		return nil, err
 	}
-	judge := health.NewJudge(m.CapturedAt, *table)
-	judge.Coverage = m.Coverage
+	judge := health.NewEvaluator(m, *table)
 	return judge, nil
 }
 

@@ -89,7 +89,7 @@ func TestSchedulerAgrees(t *testing.T) {
 }
 
 // modelOf loads the cluster as it is now.
-func modelOf(t *testing.T, cluster *controlplane.Cluster) *scheduling.Cluster {
+func modelOf(t *testing.T, cluster *controlplane.Cluster) *scheduling.Scheduler {
 	t.Helper()
 	var lists []string
 	for _, path := range []string{

@@ -15,10 +15,10 @@ import (
 	"cmt/snapshot"
 )
 
-// A Cluster is a snapshot's nodes and what is on them. It reads pods, volumes
+// A Scheduler is a snapshot's nodes and what is on them. It reads pods, volumes
 // and namespaces when a question first needs them, and is not safe for
 // concurrent use.
-type Cluster struct {
+type Scheduler struct {
 	r        snapshot.Reader
 	nodes    []*node
 	byName   map[string]*node
@@ -48,13 +48,13 @@ type node struct {
 }
 
 // Load reads the nodes of a snapshot.
-func Load(ctx context.Context, r snapshot.Reader) (*Cluster, error) {
+func Load(ctx context.Context, r snapshot.Reader) (*Scheduler, error) {
 	entries, err := r.List(ctx, snapshot.Query{Kind: snapshot.NodeKind})
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(entries, func(a, b snapshot.Entry) int { return natural.Compare(a.Name, b.Name) })
-	c := &Cluster{
+	c := &Scheduler{
 		r: r, nodes: make([]*node, len(entries)), byName: map[string]*node{},
 		supplies: map[corev1.ResourceName]*supply{}, taints: map[corev1.Taint]bool{},
 		listings: map[listKey]snapshot.Listing{}, explained: map[string]Explanation{}, domains: map[string]*domains{},
@@ -74,7 +74,7 @@ func Load(ctx context.Context, r snapshot.Reader) (*Cluster, error) {
 	return c, nil
 }
 
-func (c *Cluster) readSize(n *node, status gjson.Result) {
+func (c *Scheduler) readSize(n *node, status gjson.Result) {
 	size, _ := snapshot.Quantities(status.Get("allocatable"), "")
 	if len(size) == 0 {
 		size, _ = snapshot.Quantities(status.Get("capacity"), "")
@@ -89,7 +89,7 @@ func (c *Cluster) readSize(n *node, status gjson.Result) {
 
 // readTaints also adds those that the node controller would, since a snapshot
 // may have been taken before it did.
-func (c *Cluster) readTaints(n *node, spec, status gjson.Result) {
+func (c *Scheduler) readTaints(n *node, spec, status gjson.Result) {
 	for _, t := range spec.Get("taints").Array() {
 		c.taint(n, corev1.Taint{Key: t.Get("key").Str, Value: t.Get("value").String(), Effect: corev1.TaintEffect(t.Get("effect").Str)})
 	}
@@ -104,14 +104,14 @@ func (c *Cluster) readTaints(n *node, spec, status gjson.Result) {
 	}
 }
 
-func (c *Cluster) taint(n *node, t corev1.Taint) {
+func (c *Scheduler) taint(n *node, t corev1.Taint) {
 	bars := t.Effect == corev1.TaintEffectNoSchedule || t.Effect == corev1.TaintEffectNoExecute
 	if bars && !slices.Contains(n.taints, t) {
 		n.taints, c.taints[t] = append(n.taints, t), true
 	}
 }
 
-func (c *Cluster) readNamespaces(ctx context.Context) error {
+func (c *Scheduler) readNamespaces(ctx context.Context) error {
 	if c.namespaces != nil {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (c *Cluster) readNamespaces(ctx context.Context) error {
 	return nil
 }
 
-func (c *Cluster) namespaceLabels(name string) labels.Set {
+func (c *Scheduler) namespaceLabels(name string) labels.Set {
 	if set, captured := c.namespaces[name]; captured {
 		return set
 	}
@@ -139,7 +139,7 @@ type listKey struct {
 }
 
 // listing says how well a kind is covered in a namespace, or with "", in all.
-func (c *Cluster) listing(kind schema.GroupKind, namespace string) snapshot.Listing {
+func (c *Scheduler) listing(kind schema.GroupKind, namespace string) snapshot.Listing {
 	key := listKey{kind, namespace}
 	if _, known := c.listings[key]; !known {
 		c.listings[key] = c.r.Manifest().Coverage.Of(kind, strings.Fields(namespace)...)

@@ -1,4 +1,4 @@
-package health
+package snapshot
 
 import (
 	"cmp"
@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A Condition is one of an object's status.conditions.
@@ -22,10 +22,12 @@ type Condition struct {
 	Message string
 	// Since is when Status last changed, or zero.
 	Since time.Time
-
-	severity   string
-	generation gjson.Result
-	updated    time.Time
+	// Updated is when anything in it last changed, or zero.
+	Updated time.Time
+	// Severity is "Error", "Warning" or "Info", for the operators that give one.
+	Severity string
+	// Generation is the observedGeneration that it states, or "".
+	Generation string
 }
 
 // ParseCondition reads "TYPE=STATUS", or "TYPE", which stands for "TYPE=True".
@@ -34,7 +36,7 @@ func ParseCondition(text string) Condition {
 	if !found {
 		status = "True"
 	}
-	return Condition{Type: strings.TrimSpace(conditionType), Status: truth(strings.TrimSpace(status))}
+	return Condition{Type: strings.TrimSpace(conditionType), Status: ConditionStatus(strings.TrimSpace(status))}
 }
 
 // IsTrue reports whether the condition holds.
@@ -44,22 +46,21 @@ func (c Condition) IsTrue() bool { return c.Status == "True" }
 func (c Condition) IsFalse() bool { return c.Status == "False" }
 
 // Explanation gives the controller's own words, as "Reason: message".
-func (c Condition) Explanation() string { return joined(c.Reason, c.Message) }
+func (c Condition) Explanation() string { return words.Joined(c.Reason, c.Message) }
 
 // String gives "Ready=False: Reason: message".
 func (c Condition) String() string {
 	if c.Status == "" {
-		return joined(c.Type, c.Explanation())
+		return words.Joined(c.Type, c.Explanation())
 	}
-	return joined(c.Type+"="+c.Status, c.Explanation())
+	return words.Joined(c.Type+"="+c.Status, c.Explanation())
 }
 
 // Conditions holds one condition of each type, in the object's order.
 type Conditions []Condition
 
-// ConditionsIn reads status.conditions, be it a list or a map by type. Where
-// an operator keeps a history there, the latest of each type counts.
-func ConditionsIn(status gjson.Result) Conditions { return readConditions(status.Get("conditions")) }
+// Conditions reads the object's status.conditions.
+func (o Object) Conditions() Conditions { return ReadConditions(o.Get("status.conditions")) }
 
 // Get returns the condition of a type, in any letter case as kubectl wait has
 // it. If there is none, the result is the zero Condition.
@@ -72,17 +73,21 @@ func (cs Conditions) Get(conditionType string) Condition {
 	return Condition{}
 }
 
-func readConditions(list gjson.Result) Conditions {
+// ReadConditions reads a list of conditions, or a map of them by type. Where an
+// operator keeps a history there, the latest of each type counts.
+func ReadConditions(list gjson.Result) Conditions {
 	var all Conditions
 	index := map[string]int{}
 	for key, entry := range list.ForEach {
 		c := readCondition(entry)
-		if c.Type = cmp.Or(c.Type, key.Str); c.Type == "" || !entry.IsObject() {
+		c.Type = cmp.Or(c.Type, strings.Clone(key.Str))
+		if c.Type == "" || !entry.IsObject() {
 			continue
 		}
 		if i, seen := index[c.Type]; !seen {
-			index[c.Type], all = len(all), append(all, c)
-		} else if !c.updated.Before(all[i].updated) {
+			index[c.Type] = len(all)
+			all = append(all, c)
+		} else if !c.Updated.Before(all[i].Updated) {
 			all[i] = c
 		}
 	}
@@ -96,32 +101,33 @@ func readCondition(entry gjson.Result) Condition {
 		case "type":
 			c.Type = value.String()
 		case "status":
-			c.Status = truth(value.String())
+			c.Status = ConditionStatus(value.String())
 		case "reason":
 			c.Reason = value.String()
 		case "message":
 			c.Message = value.String()
 		case "severity":
-			c.severity = value.Str
+			c.Severity = value.Str
 		case "observedGeneration":
-			c.generation = value
+			c.Generation = value.String()
 		case "lastTransitionTime":
-			c.Since = timeOf(value)
+			c.Since = value.Time()
 		case "lastUpdateTime":
-			c.updated = timeOf(value)
+			c.Updated = value.Time()
 		}
 	}
 	// Conditions are often kept, and must not keep their whole object with them.
-	for _, text := range []*string{&c.Type, &c.Status, &c.Reason, &c.Message, &c.severity, &c.generation.Raw} {
+	for _, text := range []*string{&c.Type, &c.Status, &c.Reason, &c.Message, &c.Severity, &c.Generation} {
 		*text = strings.Clone(*text)
 	}
-	if c.Since.After(c.updated) {
-		c.updated = c.Since
+	if c.Since.After(c.Updated) {
+		c.Updated = c.Since
 	}
 	return c
 }
 
-func truth(status string) string {
+// ConditionStatus spells true, false and unknown as Kubernetes does, and leaves other words alone.
+func ConditionStatus(status string) string {
 	for _, word := range []string{"True", "False", "Unknown"} {
 		if strings.EqualFold(status, word) {
 			return word
@@ -133,27 +139,21 @@ func truth(status string) string {
 // Outdated says how c lags behind its object, as in "describes generation 4,
 // and the object is at 5", or returns "" if it doesn't. A condition that names
 // no generation, as the zero Condition, goes by status.observedGeneration.
-func Outdated(o snapshot.Object, c Condition) string {
-	if !c.generation.Exists() {
-		c.generation = o.Get("status.observedGeneration")
+func (o Object) Outdated(c Condition) string {
+	if c.Generation == "" {
+		c.Generation = o.Get("status.observedGeneration").String()
 	}
-	return lag(c.generation, o.Get("metadata.generation"))
-}
-
-func lag(observed, current gjson.Result) string {
 	// Some operators keep the number in a string, and some a hash in its place.
-	seen, err := strconv.ParseInt(observed.String(), 10, 64)
+	seen, err := strconv.ParseInt(c.Generation, 10, 64)
+	if err != nil {
+		return ""
+	}
+	current := o.Get("metadata.generation")
 	switch {
-	case err != nil || !current.Exists() || seen >= current.Int():
+	case !current.Exists() || seen >= current.Int():
 		return ""
 	case seen <= 0:
 		return fmt.Sprintf("does not describe generation %d yet", current.Int())
 	}
 	return fmt.Sprintf("describes generation %d, and the object is at %d", seen, current.Int())
-}
-
-// outdated is the verdict on a status that its controller has yet to renew.
-func (s *subject) outdated() (Verdict, bool) {
-	behind := lag(s.status.Get("observedGeneration"), s.meta.Get("generation"))
-	return Progressing.because("the status %s", behind), behind != ""
 }

@@ -1,0 +1,138 @@
+// Package cluster is the one model of a snapshot under analysis. Whatever asks
+// a question of a snapshot takes a [Cluster], so that no two answers disagree.
+package cluster
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/analyze/events"
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/logs"
+	"cmt/analyze/pods"
+	"cmt/analyze/resources"
+	"cmt/analyze/scheduling"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// Options hold what the user has configured.
+type Options struct {
+	// Health has the exceptions to the rules of health; nil is [health.DefaultTable].
+	Health *health.Table
+}
+
+// A Cluster is a snapshot with all that is worked out from it. Each part is made
+// on first use, and shared: callers must not modify what they are given. A Cluster
+// is safe for concurrent use.
+type Cluster struct {
+	snapshot.Reader
+	// Clock is stopped at the time of the capture.
+	Clock snapshot.Clock
+	// Health gives each object its verdict.
+	Health *health.Evaluator
+
+	// shared is the Reader for the parts that each want all pods.
+	shared snapshot.Reader
+
+	graph     lazy[graphKey, *graph.Graph]
+	workloads lazy[none, *pods.Workloads]
+	warnings  lazy[none, *events.Warnings]
+	scheduler lazy[none, *scheduling.Scheduler]
+	// explaining is held while the scheduler is in use.
+	explaining sync.Mutex
+	// coverage holds a snapshot.Listing for each scope that was asked about.
+	coverage sync.Map
+}
+
+// New returns the model of a snapshot. It reads nothing yet.
+func New(r snapshot.Reader, opts Options) *Cluster {
+	if opts.Health == nil {
+		opts.Health = new(health.DefaultTable())
+	}
+	return &Cluster{
+		Reader: r,
+		Clock:  snapshot.Clock{Now: r.Manifest().CapturedAt},
+		Health: health.NewEvaluator(r.Manifest(), *opts.Health),
+		shared: &sharedPods{Reader: r},
+	}
+}
+
+// Coverage says how well a kind is covered in the namespaces, or with none or "",
+// in the whole cluster. Namespaces do not narrow a cluster-scoped built-in kind.
+func (c *Cluster) Coverage(kind schema.GroupKind, namespaces ...string) snapshot.Listing {
+	type scope struct {
+		kind       schema.GroupKind
+		namespaces string
+	}
+	key := scope{kind, strings.Join(namespaces, "/")}
+	if known, found := c.coverage.Load(key); found {
+		return known.(snapshot.Listing)
+	}
+	t, builtin := catalog.Builtin().ByKind(kind)
+	if builtin && !t.Namespaced || slices.Contains(namespaces, "") {
+		namespaces = nil
+	}
+	listing := c.Manifest().Coverage.Of(kind, namespaces...)
+	c.coverage.Store(key, listing)
+	return listing
+}
+
+// Covered reports whether the absence of an object from the namespaces proves anything.
+func (c *Cluster) Covered(kind schema.GroupKind, namespaces ...string) bool {
+	return c.Coverage(kind, namespaces...).State == snapshot.Complete
+}
+
+type graphKey struct {
+	namespaces string
+	events     bool
+}
+
+// Graph returns the relations among the objects. The latest graph is kept.
+func (c *Cluster) Graph(ctx context.Context, opts graph.Options) (*graph.Graph, error) {
+	key := graphKey{strings.Join(opts.Namespaces, "/"), opts.Events}
+	return c.graph.get(key, func() (*graph.Graph, error) { return graph.Build(ctx, c.shared, opts) })
+}
+
+// Workloads says which workload each pod belongs to.
+func (c *Cluster) Workloads(ctx context.Context) (*pods.Workloads, error) {
+	return c.workloads.get(none{}, func() (*pods.Workloads, error) { return pods.NewWorkloads(ctx, c.Reader, nil) })
+}
+
+// Warnings returns the Events that tell of faults, by their object.
+func (c *Cluster) Warnings(ctx context.Context) (*events.Warnings, error) {
+	return c.warnings.get(none{}, func() (*events.Warnings, error) { return events.ReadWarnings(ctx, c.Reader) })
+}
+
+// Log returns the lines of a container's log that pass f. If the snapshot lacks
+// the log, the error wraps fs.ErrNotExist.
+func (c *Cluster) Log(ctx context.Context, log snapshot.Log, f logs.Filter) ([]logs.Line, error) {
+	return logs.Read(ctx, c.Reader, log, f)
+}
+
+// Resources sums what pods ask for and nodes have to give.
+func (c *Cluster) Resources(ctx context.Context, opts resources.Options) (*resources.Report, error) {
+	return resources.Sum(ctx, c.shared, opts)
+}
+
+// Fit says where a pod without a node would fit, and if nowhere, why not.
+func (c *Cluster) Fit(ctx context.Context, pod *corev1.Pod) (scheduling.Explanation, error) {
+	scheduler, err := c.scheduler.get(none{}, func() (*scheduling.Scheduler, error) { return c.NewScheduler(ctx) })
+	if err != nil {
+		return scheduling.Explanation{}, err
+	}
+	c.explaining.Lock()
+	defer c.explaining.Unlock()
+	return scheduler.Explain(ctx, pod)
+}
+
+// NewScheduler returns a scheduler for the caller alone, in which it may move pods.
+func (c *Cluster) NewScheduler(ctx context.Context) (*scheduling.Scheduler, error) {
+	return scheduling.Load(ctx, c.shared)
+}

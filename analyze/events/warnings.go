@@ -1,0 +1,66 @@
+package events
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/snapshot"
+	"cmt/snapshot/event"
+)
+
+// Killing is the reason of the one Normal Event that tells of a fault: a probe's kill.
+const Killing = "Killing"
+
+// Warnings holds the Events of type Warning, and probes' kills, by their object.
+type Warnings struct {
+	byObject map[objectKey][]warning
+}
+
+// An objectKey has no group, since the kubelet's Events name none.
+type objectKey struct{ kind, namespace, name string }
+
+func keyOf(r snapshot.Ref) objectKey { return objectKey{r.Kind, r.Namespace, r.Name} }
+
+type warning struct {
+	event.Facts
+	uid string
+}
+
+// ReadWarnings reads the warnings of a snapshot.
+func ReadWarnings(ctx context.Context, r snapshot.Reader) (*Warnings, error) {
+	all := map[objectKey][]warning{}
+	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.EventKind}, snapshot.Lean) {
+		if err != nil {
+			return nil, err
+		}
+		// Most Events are Normal, and not worth decoding.
+		if !bytes.Contains(o.JSON, []byte(corev1.EventTypeWarning)) &&
+			!bytes.Contains(o.JSON, []byte(" probe, will be restarted")) {
+			continue
+		}
+		if e := event.Read(o); e.Type == corev1.EventTypeWarning || e.Reason == Killing {
+			all[keyOf(e.About)] = append(all[keyOf(e.About)], warning{e, o.Get("involvedObject.uid").Str})
+		}
+	}
+	for _, list := range all {
+		slices.SortStableFunc(list, func(a, b warning) int { return b.LastSeen.Compare(a.LastSeen) })
+	}
+	return &Warnings{all}, nil
+}
+
+// Of returns an object's warnings that have one of the reasons, or any, newest
+// first. Those of an earlier object of the same name are left out.
+func (ws *Warnings) Of(o snapshot.Entry, reasons ...string) []event.Facts {
+	var own []event.Facts
+	for _, w := range ws.byObject[keyOf(o.Ref)] {
+		// The kubelet gives a node's name as its UID.
+		namesake := o.UID != "" && w.uid != "" && w.uid != string(o.UID) && w.uid != o.Name
+		if !namesake && (len(reasons) == 0 || slices.Contains(reasons, w.Reason)) {
+			own = append(own, w.Facts)
+		}
+	}
+	return own
+}

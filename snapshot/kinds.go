@@ -18,6 +18,7 @@ var (
 	ControllerRevisionKind    = schema.GroupKind{Group: "apps", Kind: "ControllerRevision"}
 	CRDKind                   = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 	CronJobKind               = schema.GroupKind{Group: "batch", Kind: "CronJob"}
+	CSRKind                   = schema.GroupKind{Group: "certificates.k8s.io", Kind: "CertificateSigningRequest"}
 	CSIDriverKind             = schema.GroupKind{Group: storageGroup, Kind: "CSIDriver"}
 	CSINodeKind               = schema.GroupKind{Group: storageGroup, Kind: "CSINode"}
 	CSIStorageCapacityKind    = schema.GroupKind{Group: storageGroup, Kind: "CSIStorageCapacity"}
@@ -43,6 +44,7 @@ var (
 	PDBKind                   = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
 	PodKind                   = schema.GroupKind{Kind: "Pod"}
 	PodMetricsKind            = schema.GroupKind{Group: "metrics.k8s.io", Kind: "PodMetrics"}
+	PodTemplateKind           = schema.GroupKind{Kind: "PodTemplate"}
 	PriorityClassKind         = schema.GroupKind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
 	PVKind                    = schema.GroupKind{Kind: "PersistentVolume"}
 	PVCKind                   = schema.GroupKind{Kind: "PersistentVolumeClaim"}

@@ -14,8 +14,8 @@ type Pod struct {
 	PodFacts
 }
 
-// A Tenant is as much of a pod as sums by node or namespace need.
-type Tenant struct {
+// A PodUsage is as much of a pod as sums by node or namespace need.
+type PodUsage struct {
 	Node, Namespace string
 	*Demand
 }

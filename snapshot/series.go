@@ -12,8 +12,8 @@ import (
 // pruned since it was opened or listed.
 var ErrPruned = errors.New("pruned while it was being read")
 
-// A Moment is one snapshot among those of a database.
-type Moment struct {
+// A Meta identifies one snapshot among those of a database.
+type Meta struct {
 	Number     int64     `json:"snapshot"`
 	Name       string    `json:"name,omitempty"`
 	CapturedAt time.Time `json:"capturedAt,omitzero"`
@@ -26,7 +26,7 @@ type Moment struct {
 type Series interface {
 	Reader
 	// History lists the snapshots in the order in which they were added.
-	History(ctx context.Context) ([]Moment, error)
+	History(ctx context.Context) ([]Meta, error)
 	// At opens one of them, which can be read for as long as this one can.
 	At(ctx context.Context, number int64) (Series, error)
 	// Except returns, in no order, the objects that other does not hold byte for
@@ -39,9 +39,9 @@ type Series interface {
 }
 
 // Past lists the snapshots of s's source up to s itself, which comes last.
-func Past(ctx context.Context, s Series) ([]Moment, error) {
+func Past(ctx context.Context, s Series) ([]Meta, error) {
 	all, err := s.History(ctx)
-	return all[:1+slices.IndexFunc(all, func(m Moment) bool { return m.Selected })], err
+	return all[:1+slices.IndexFunc(all, func(m Meta) bool { return m.Selected })], err
 }
 
 // Earlier yields the snapshots that were added before s, the latest first.
@@ -52,8 +52,8 @@ func Earlier(ctx context.Context, s Series) iter.Seq2[Reader, error] {
 			yield(nil, err)
 			return
 		}
-		for _, moment := range slices.Backward(past) {
-			if !moment.Selected && !yield(s.At(ctx, moment.Number)) {
+		for _, meta := range slices.Backward(past) {
+			if !meta.Selected && !yield(s.At(ctx, meta.Number)) {
 				return
 			}
 		}

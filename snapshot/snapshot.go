@@ -43,9 +43,9 @@ type Reader interface {
 	// Pods is List for pods, with their facts; it ignores q.Kind. A non-nil
 	// where narrows the result further, and may name only [PodFields].
 	Pods(ctx context.Context, q Query, where fields.Selector) ([]Pod, error)
-	// Tenants returns all pods that have not finished, in no order. It is several
+	// PodUsages returns all pods that have not finished, in no order. It is several
 	// times quicker than Pods.
-	Tenants(ctx context.Context) ([]Tenant, error)
+	PodUsages(ctx context.Context) ([]PodUsage, error)
 	// Load yields the object behind each entry, in the order given.
 	Load(ctx context.Context, entries []Entry, detail Detail) iter.Seq2[Object, error]
 	// Scan is a quicker Load of lean objects, for work that needs no order and

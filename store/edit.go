@@ -125,7 +125,7 @@ func (e *edit) addManifest(m *snapshot.Manifest) error {
 	e.tx.put(manifestTable, e.next(), block.Seal(data))
 	// A stray byte is replaced as it is in the manifest.
 	name := strings.Map(func(r rune) rune { return r }, m.Name)
-	e.root.history = append(e.root.history, snapshot.Moment{Number: e.next(), Name: name, CapturedAt: m.CapturedAt})
+	e.root.history = append(e.root.history, snapshot.Meta{Number: e.next(), Name: name, CapturedAt: m.CapturedAt})
 	e.root.lastSnapshot++
 	return e.tx.err
 }

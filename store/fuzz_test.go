@@ -19,7 +19,7 @@ func FuzzSelector(f *testing.F) {
 		if path == "fuzz_test.go" && selector != text {
 			t.Fatalf("the selector is %q", selector)
 		}
-		if n, err := h.pick(text); err == nil && !slices.ContainsFunc(h, func(m snapshot.Moment) bool { return m.Number == n }) {
+		if n, err := h.pick(text); err == nil && !slices.ContainsFunc(h, func(m snapshot.Meta) bool { return m.Number == n }) {
 			t.Errorf("picked %d, which is not there", n)
 		}
 	})

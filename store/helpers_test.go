@@ -185,7 +185,7 @@ func sample() content {
 	for i := range 300 {
 		c.with("Pod", "shop", fmt.Sprintf("web-%d", i), fmt.Sprintf(
 			`,"uid":"00000000-0000-4000-8000-%012d","labels":{"app":"web","shard":"%d"},"managedFields":[{"manager":"m%d"}],`+
-				`"ownerReferences":[{"kind":"ReplicaSet","name":"web","uid":"rs"},{"kind":"Tenant","name":"t","uid":"t%d"}]},`+
+				`"ownerReferences":[{"kind":"ReplicaSet","name":"web","uid":"rs"},{"kind":"PodUsage","name":"t","uid":"t%d"}]},`+
 				`"spec":{"nodeName":"n%d","containers":[{"resources":{"requests":{"cpu":"100m","example.com/fpga":"1"}}}]},"status":{"phase":"Running"}`,
 			i, i%3, i, i%100, i%10))
 	}

@@ -14,11 +14,11 @@ import (
 )
 
 // history lists a database's snapshots in the order in which they were added.
-type history []snapshot.Moment
+type history []snapshot.Meta
 
 // from returns the position of the first snapshot with that number or a higher one.
 func (h history) from(number int64) (at int, exact bool) {
-	return slices.BinarySearchFunc(h, number, func(m snapshot.Moment, n int64) int { return cmp.Compare(m.Number, n) })
+	return slices.BinarySearchFunc(h, number, func(m snapshot.Meta, n int64) int { return cmp.Compare(m.Number, n) })
 }
 
 func (h history) has(number int64) bool {
@@ -88,7 +88,7 @@ func (h history) byNumber(n int64, fromLatest bool) (int64, error) {
 }
 
 func (h history) byTime(t time.Time) (int64, error) {
-	var best snapshot.Moment
+	var best snapshot.Meta
 	for _, entry := range h {
 		if at := entry.CapturedAt; !at.IsZero() && !at.After(t) && !at.Before(best.CapturedAt) {
 			best = entry

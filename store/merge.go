@@ -55,7 +55,7 @@ func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, g guards
 	if err := e.addManifest(spooled.manifest); err != nil {
 		return nil, err
 	}
-	added := record{Moment: e.root.history[len(held)], redacted: spooled.manifest.Redaction != nil}
+	added := record{Meta: e.root.history[len(held)], redacted: spooled.manifest.Redaction != nil}
 	return append(held, added), e.commit()
 }
 

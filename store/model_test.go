@@ -188,7 +188,7 @@ func (s state) wantPods(t *testing.T, r snapshot.Reader, q snapshot.Query, where
 
 func (s state) wantTenants(t *testing.T, r snapshot.Reader) {
 	t.Helper()
-	tenants, err := r.Tenants(t.Context())
+	tenants, err := r.PodUsages(t.Context())
 	check(t, err)
 	want, got := map[[2]string]int{}, map[[2]string]int{}
 	for _, tenant := range tenants {

@@ -48,8 +48,8 @@ func (s *Snapshot) Pods(ctx context.Context, q snapshot.Query, where fields.Sele
 	return pods, s.vouch(ctx, err)
 }
 
-// Tenants implements [snapshot.Reader].
-func (s *Snapshot) Tenants(ctx context.Context) ([]snapshot.Tenant, error) {
+// PodUsages implements [snapshot.Reader].
+func (s *Snapshot) PodUsages(ctx context.Context) ([]snapshot.PodUsage, error) {
 	search, err := s.searchForPods(ctx, snapshot.Query{})
 	if err != nil {
 		return nil, s.vouch(ctx, err)
@@ -58,14 +58,14 @@ func (s *Snapshot) Tenants(ctx context.Context) ([]snapshot.Tenant, error) {
 		return func(f *block.Facts) bool { return !snapshot.PodFacts{Phase: corev1.PodPhase(f.Phase)}.Finished() }
 	}
 	var demands sharedJSON[snapshot.Demand]
-	tenants, err := gather(ctx, s.db, search, func() func(row) (snapshot.Tenant, error) {
+	usages, err := gather(ctx, s.db, search, func() func(row) (snapshot.PodUsage, error) {
 		demandOf := remembering(demands.parse)
-		return func(r row) (snapshot.Tenant, error) {
-			t := snapshot.Tenant{Node: r.facts.Node, Namespace: r.facts.Namespace, Demand: demandOf(r.facts.Demand)}
+		return func(r row) (snapshot.PodUsage, error) {
+			t := snapshot.PodUsage{Node: r.facts.Node, Namespace: r.facts.Namespace, Demand: demandOf(r.facts.Demand)}
 			return t, r.checkParsed(t.Demand != nil)
 		}
 	})
-	return tenants, s.vouch(ctx, err)
+	return usages, s.vouch(ctx, err)
 }
 
 func (s *Snapshot) searchForPods(ctx context.Context, q snapshot.Query) (search, error) {

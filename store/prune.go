@@ -24,13 +24,13 @@ type PruneOptions struct {
 
 // Pruned is the result of [Prune], and the JSON of "cmt prune".
 type Pruned struct {
-	Removed     []snapshot.Moment `json:"removed"`
-	Kept        int               `json:"kept"`
-	BytesBefore int64             `json:"bytesBefore"`
-	BytesAfter  int64             `json:"bytesAfter"`
+	Removed     []snapshot.Meta `json:"removed"`
+	Kept        int             `json:"kept"`
+	BytesBefore int64           `json:"bytesBefore"`
+	BytesAfter  int64           `json:"bytesAfter"`
 	// Spared are kept though the retention does not ask for them: no newer snapshot
 	// replaces them, or only the import of older ones has pushed them past its count.
-	Spared []snapshot.Moment `json:"spared,omitempty"`
+	Spared []snapshot.Meta `json:"spared,omitempty"`
 	// Unredacted numbers the kept snapshots that hold plaintext.
 	Unredacted []int64 `json:"unredactedSnapshots,omitempty"`
 }

@@ -197,7 +197,7 @@ func TestTenantsAreTheUnfinishedPodsOfOneSnapshot(t *testing.T) {
 	for round, change := range []func(string) string{replacing("", ""), factsOfAnotherVersion} {
 		forge(t, path, factsTable, change)
 		for number, want := range map[int64]string{1: "[a n1 1 b n1 2]", 2: "[a n1 1]", 3: "[a n1 1]"} {
-			tenants, err := at(t, path, number).Tenants(t.Context())
+			tenants, err := at(t, path, number).PodUsages(t.Context())
 			check(t, err)
 			var got []string
 			for _, tenant := range tenants {

@@ -18,9 +18,9 @@ type storedManifest struct {
 }
 
 // A record is the little that is needed of every snapshot of a database at once.
-// If the manifest is damaged, it has only its Moment.
+// If the manifest is damaged, it has only its Meta.
 type record struct {
-	snapshot.Moment
+	snapshot.Meta
 	damaged      bool
 	redacted     bool
 	timeInferred bool
@@ -42,7 +42,7 @@ func readRecords(ctx context.Context, q querier, all history) (records, error) {
 		}
 		err := manifestTable.decode(ctx, q, moment.Number, func(data string) error { return decodeManifest(data, &m) })
 		if _, isDamage := errors.AsType[damageError](err); isDamage {
-			list[i] = record{Moment: moment, damaged: true}
+			list[i] = record{Meta: moment, damaged: true}
 			continue
 		} else if err != nil {
 			return nil, err
@@ -50,7 +50,7 @@ func readRecords(ctx context.Context, q querier, all history) (records, error) {
 		if !m.AddedAt.IsZero() {
 			addedBy = m.AddedAt
 		}
-		list[i] = record{Moment: moment, redacted: m.Redaction != nil, timeInferred: m.TimeInferred, addedBy: addedBy}
+		list[i] = record{Meta: moment, redacted: m.Redaction != nil, timeInferred: m.TimeInferred, addedBy: addedBy}
 	}
 	return list, nil
 }

@@ -64,7 +64,7 @@ func (r Retention) expired(all records, now time.Time) history {
 		}
 		since := s.agesFrom()
 		if r.Age <= 0 || !since.IsZero() && earlier(newest, now).Sub(since) > r.Age {
-			expired = append(expired, s.Moment)
+			expired = append(expired, s.Meta)
 		}
 	}
 	return expired

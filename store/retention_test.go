@@ -11,7 +11,7 @@ import (
 
 func day(n int) time.Time { return epoch.AddDate(0, 0, n) }
 
-func numbersOf(moments []snapshot.Moment) (numbers []int64) {
+func numbersOf(moments []snapshot.Meta) (numbers []int64) {
 	for _, m := range moments {
 		numbers = append(numbers, m.Number)
 	}
@@ -19,9 +19,9 @@ func numbersOf(moments []snapshot.Moment) (numbers []int64) {
 }
 
 func TestRetention(t *testing.T) {
-	captured := func(n int) record { return record{Moment: snapshot.Moment{CapturedAt: day(n)}} }
+	captured := func(n int) record { return record{Meta: snapshot.Meta{CapturedAt: day(n)}} }
 	inferred := func(imported time.Time) record {
-		return record{Moment: snapshot.Moment{CapturedAt: day(-300)}, timeInferred: true, addedBy: imported}
+		return record{Meta: snapshot.Meta{CapturedAt: day(-300)}, timeInferred: true, addedBy: imported}
 	}
 	unordered := records{captured(1), {}, captured(10), captured(8), captured(2)}
 	dumps := records{captured(1), captured(2), inferred(day(3)), inferred(day(50)), inferred(time.Time{})}

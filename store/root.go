@@ -77,7 +77,7 @@ func (r *root) decode(data string) error {
 	}
 	var before int64
 	for n := in.Count(); n > 0 && in.OK(); n-- {
-		m := snapshot.Moment{Number: in.Int(), Name: in.Text(), CapturedAt: time.Unix(in.Int(), in.Int()).UTC()}
+		m := snapshot.Meta{Number: in.Int(), Name: in.Text(), CapturedAt: time.Unix(in.Int(), in.Int()).UTC()}
 		if m.Number <= before || m.Number > r.lastSnapshot {
 			in.Fail()
 		}

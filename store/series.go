@@ -12,7 +12,7 @@ import (
 var _ snapshot.Series = (*Snapshot)(nil)
 
 // History implements [snapshot.Series].
-func (s *Snapshot) History(ctx context.Context) ([]snapshot.Moment, error) {
+func (s *Snapshot) History(ctx context.Context) ([]snapshot.Meta, error) {
 	now, err := readRoot(ctx, s.db)
 	if err != nil {
 		return nil, s.db.explain(err)

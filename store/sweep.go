@@ -14,7 +14,7 @@ func (e *edit) removeSnapshots(ctx context.Context, expired history) error {
 	for _, m := range expired {
 		e.tx.delete(manifestTable, m.Number)
 	}
-	e.root.history = slices.DeleteFunc(e.root.history, func(m snapshot.Moment) bool { return expired.has(m.Number) })
+	e.root.history = slices.DeleteFunc(e.root.history, func(m snapshot.Meta) bool { return expired.has(m.Number) })
 	e.files = slices.DeleteFunc(e.files, func(f file) bool { return len(e.root.history.between(f.added, f.removed)) == 0 })
 	for t, d := range e.directories {
 		for i := range d {

@@ -221,7 +221,7 @@ func (v *verifier) snapshots(ctx context.Context) error {
 	return nil
 }
 
-func (v *verifier) checkManifest(ctx context.Context, moment snapshot.Moment, found tally) error {
+func (v *verifier) checkManifest(ctx context.Context, moment snapshot.Meta, found tally) error {
 	switch m, err := readManifest(ctx, v.tx, moment.Number); {
 	case err != nil:
 		return err

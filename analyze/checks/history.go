@@ -34,7 +34,7 @@ func (l *List) NewHistory() *History {
 }
 
 // Add runs the list on the next snapshot.
-func (h *History) Add(ctx context.Context, at snapshot.Moment, s Subject) error {
+func (h *History) Add(ctx context.Context, at snapshot.Meta, s Subject) error {
 	h.noType = nil
 	for i, e := range h.list.entries {
 		r, err := h.list.run(ctx, s, e)

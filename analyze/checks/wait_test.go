@@ -75,7 +75,7 @@ func TestWaitForNothing(t *testing.T) {
 func TestHistory(t *testing.T) {
 	history := read(t, "- {item: widget, name: bad, flag: Ready}").NewHistory()
 	for i, s := range story(t) {
-		must(t, history.Add(t.Context(), snapshot.Moment{Number: int64(i + 1)}, s))
+		must(t, history.Add(t.Context(), snapshot.Meta{Number: int64(i + 1)}, s))
 	}
 	report, err := history.Report()
 	must(t, err)

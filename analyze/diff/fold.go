@@ -23,7 +23,7 @@ func (c *comparison) fold(ctx context.Context) error {
 	changed := c.where(func(p *pair) bool { return p.Action != "" })
 	c.claims = map[string]*pair{}
 	for _, p := range changed {
-		if p.key.kind == claimKind {
+		if p.key.kind == snapshot.PVCKind {
 			c.claims[string(p.latest().UID)] = p
 		}
 	}
@@ -38,7 +38,7 @@ func (c *comparison) fold(ctx context.Context) error {
 		case c.names(p.key.kind) && (cause == nil || !c.selects(cause.latest())):
 		case c.foreign && (isClusterOwn(p) || cause != nil && isPlumbing(p.key.kind)):
 			p.folded = true
-		case p.key.kind == secretKind && strings.HasPrefix(p.Object.Name, helmRecord):
+		case p.key.kind == snapshot.SecretKind && strings.HasPrefix(p.Object.Name, helmRecord):
 			p.folded = p.Action != Added // A new revision supersedes one, and drops another.
 		case p.Action != Modified && p.latest().Labels.Has("kube-aggregator.kubernetes.io/automanaged"):
 			p.folded = true // It comes and goes with a CustomResourceDefinition.
@@ -112,8 +112,8 @@ func (c *comparison) podBehind(endpoints *pair) *pair {
 
 func targetsOf(kind schema.GroupKind, object gjson.Result) (pods []string) {
 	paths := map[schema.GroupKind][]string{
-		endpointSliceKind: {"endpoints.#.targetRef.name"},
-		endpointsKind:     {"subsets.#.addresses.#.targetRef.name|@flatten", "subsets.#.notReadyAddresses.#.targetRef.name|@flatten"},
+		snapshot.EndpointSliceKind: {"endpoints.#.targetRef.name"},
+		snapshot.EndpointsKind:     {"subsets.#.addresses.#.targetRef.name|@flatten", "subsets.#.notReadyAddresses.#.targetRef.name|@flatten"},
 	}
 	for _, path := range paths[kind] {
 		for _, name := range object.Get(path).Array() {
@@ -134,7 +134,7 @@ func (c *comparison) ownerOf(ctx context.Context, p *pair) (*pair, error) {
 		if owner == nil || owner.isOutOfSight() {
 			continue
 		}
-		if p.key.kind == endpointsKind && len(p.targets) == 0 {
+		if p.key.kind == snapshot.EndpointsKind && len(p.targets) == 0 {
 			if manual, err := c.hasManualEndpoints(ctx, owner); manual || err != nil {
 				return nil, err
 			}
@@ -174,17 +174,17 @@ func (c *comparison) ownerKeys(p *pair) []key {
 		return keys
 	}
 	switch kind := p.key.kind; {
-	case kind == endpointsKind:
+	case kind == snapshot.EndpointsKind:
 		return []key{beside(snapshot.ServiceKind, e.Name)}
-	case kind == endpointSliceKind && e.Namespace == "default" && e.Name == "kubernetes":
+	case kind == snapshot.EndpointSliceKind && e.Namespace == "default" && e.Name == "kubernetes":
 		return []key{beside(snapshot.ServiceKind, e.Name)}
 	case p.Action == Modified:
 		return nil
-	case kind == volumeKind && c.claims[strings.TrimPrefix(e.Name, "pvc-")] != nil:
+	case kind == snapshot.PVKind && c.claims[strings.TrimPrefix(e.Name, "pvc-")] != nil:
 		return []key{c.claims[strings.TrimPrefix(e.Name, "pvc-")].key}
-	case kind == secretKind && accountOf(e.Name) != "":
-		return []key{beside(serviceAccountKind, accountOf(e.Name))}
-	case kind == serviceAccountKind && e.Name == "default", kind == configMapKind && isClusterOwn(p):
+	case kind == snapshot.SecretKind && accountOf(e.Name) != "":
+		return []key{beside(snapshot.ServiceAccountKind, accountOf(e.Name))}
+	case kind == snapshot.ServiceAccountKind && e.Name == "default", kind == snapshot.ConfigMapKind && isClusterOwn(p):
 		return []key{{scope{kind: snapshot.NamespaceKind}, e.Namespace}}
 	}
 	return nil

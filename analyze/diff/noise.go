@@ -13,17 +13,6 @@ import (
 	"cmt/snapshot"
 )
 
-var (
-	claimKind          = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	configMapKind      = schema.GroupKind{Kind: "ConfigMap"}
-	endpointsKind      = schema.GroupKind{Kind: "Endpoints"}
-	endpointSliceKind  = schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
-	revisionKind       = schema.GroupKind{Group: "apps", Kind: "ControllerRevision"}
-	secretKind         = schema.GroupKind{Kind: "Secret"}
-	serviceAccountKind = schema.GroupKind{Kind: "ServiceAccount"}
-	volumeKind         = schema.GroupKind{Kind: "PersistentVolume"}
-)
-
 // isChatter reports whether an object is a heartbeat, a measurement or a
 // controller's note to itself.
 func isChatter(r snapshot.Ref) bool {
@@ -41,14 +30,14 @@ func isChatter(r snapshot.Ref) bool {
 		"IPAMBlock.crd.projectcalico.org", "IPAMHandle.crd.projectcalico.org", "BlockAffinity.crd.projectcalico.org":
 		return true
 	}
-	return kind == configMapKind && r.Name == "cluster-autoscaler-status"
+	return kind == snapshot.ConfigMapKind && r.Name == "cluster-autoscaler-status"
 }
 
 // isPlumbing reports whether objects of a kind, where they have a controller,
 // come and go without anyone having changed anything.
 func isPlumbing(kind schema.GroupKind) bool {
 	switch kind {
-	case snapshot.PodKind, snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind, snapshot.JobKind, revisionKind, endpointsKind, endpointSliceKind:
+	case snapshot.PodKind, snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind, snapshot.JobKind, snapshot.ControllerRevisionKind, snapshot.EndpointsKind, snapshot.EndpointSliceKind:
 		return true
 	}
 	return false
@@ -81,7 +70,7 @@ func (q quietFields) has(path fields.Path) bool {
 	case path.Under("rules"):
 		return q.object.Get("aggregationRule").Exists()
 	case path.Under("secrets"), path.Under("spec", "claimRef", "resourceVersion"):
-		return q.kind == serviceAccountKind || q.kind == volumeKind
+		return q.kind == snapshot.ServiceAccountKind || q.kind == snapshot.PVKind
 	}
 	return q.foreign && q.isAssigned(path)
 }
@@ -139,7 +128,7 @@ func (q quietFields) isAssigned(path fields.Path) bool {
 	case "volumeName", "nodeName":
 		return len(path) == 2
 	case "imagePullSecrets":
-		return q.kind == serviceAccountKind && strings.Contains(q.object.Get(name).Raw, "-dockercfg-")
+		return q.kind == snapshot.ServiceAccountKind && strings.Contains(q.object.Get(name).Raw, "-dockercfg-")
 	default:
 		return strings.HasPrefix(name, "name=kube-api-access-") || strings.Contains(name, "=/var/run/secrets/kubernetes.io/serviceaccount") ||
 			strings.HasPrefix(name, "name=default-token-")
@@ -173,14 +162,14 @@ func isClusterOwn(p *pair) bool {
 	switch p.key.kind {
 	case snapshot.NodeKind:
 		return !p.onBothSides()
-	case endpointsKind, endpointSliceKind:
+	case snapshot.EndpointsKind, snapshot.EndpointSliceKind:
 		return p.onBothSides()
-	case volumeKind:
+	case snapshot.PVKind:
 		return strings.HasPrefix(name, "pvc-")
-	case configMapKind:
+	case snapshot.ConfigMapKind:
 		return slices.Contains([]string{"kube-root-ca.crt", "openshift-service-ca.crt", "istio-ca-root-cert", "extension-apiserver-authentication",
 			"kube-apiserver-legacy-service-account-token-tracking"}, name) || name == "cluster-info" && p.Object.Namespace == "kube-public"
-	case secretKind:
+	case snapshot.SecretKind:
 		return accountOf(name) != "" || strings.HasPrefix(name, helmRecord)
 	}
 	return isPlumbing(p.key.kind) && !p.onBothSides() && len(p.latest().Owners) > 0

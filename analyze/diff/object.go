@@ -49,7 +49,7 @@ func (c *comparison) compareObject(p *pair, before, after snapshot.Object) {
 	if p.Health = c.healthChange(before, after); p.Health != nil && !c.All {
 		p.Fields = append(p.Fields, c.symptoms(a, b)...)
 	}
-	if p.key.kind == secretKind {
+	if p.key.kind == snapshot.SecretKind {
 		c.withhold(p.Fields)
 	}
 	if len(p.Fields) > 0 || p.Recreated || p.Health != nil {
@@ -109,7 +109,7 @@ func (c *comparison) doubt(p *pair, f fields.Change, before, after snapshot.Obje
 		return "redacted under different keys"
 	case f.Incomparable:
 		return "redacted or masked in different ways"
-	case oneSided && p.key.kind == secretKind && f.Path.Under("data") && m.Origin != n.Origin && before.Get("data").Exists() != after.Get("data").Exists():
+	case oneSided && p.key.kind == snapshot.SecretKind && f.Path.Under("data") && m.Origin != n.Origin && before.Get("data").Exists() != after.Get("data").Exists():
 		return "one source holds no data of Secrets"
 	case oneSided && before.APIVersion != after.APIVersion && !c.All && !f.Path.Under("metadata") && !f.Path.Under("spec", "template"):
 		return "read as " + before.APIVersion + " and as " + after.APIVersion

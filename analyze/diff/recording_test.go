@@ -13,7 +13,7 @@ import (
 	"cmt/fixtures/build"
 )
 
-// TestSharedRecording compares moments of a real control plane whose changes are known.
+// TestSharedRecording compares snapshots of a real control plane whose changes are known.
 func TestSharedRecording(t *testing.T) {
 	dir := t.TempDir()
 	if out, err := exec.CommandContext(t.Context(), "tar", "-xf", "../../../shared/cluster/recorded.tar.xz", "-C", dir).CombinedOutput(); err != nil {
@@ -23,7 +23,7 @@ func TestSharedRecording(t *testing.T) {
 		return compare(t, build.FromPath(t, filepath.Join(dir, "recorded", before)), build.FromPath(t, filepath.Join(dir, "recorded", after)), diff.Options{})
 	}
 
-	// The last two are one moment in different formats.
+	// The last two are one meta in different formats.
 	for _, sides := range [][2]string{{"1-healthy", "2-nothing-changed"}, {"4-incidents", "get-all.yaml"}, {"cluster-info-directory", "4-incidents"}} {
 		if r := between(sides[0], sides[1]); len(r.Changes)+len(r.Routine)+len(r.Totals)+len(r.Findings.New)+len(r.Findings.Resolved) > 0 {
 			t.Errorf("%s: %+v, %+v, %+v, %+v", sides, r.Changes, r.Routine, r.Totals, r.Findings)

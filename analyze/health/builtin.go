@@ -17,36 +17,34 @@ import (
 // A rule judges the objects of one kind.
 type rule func(*subject) Verdict
 
-// rules is keyed as kubectl names kinds: "Pod", "Job.batch".
-var rules = map[string]rule{
-	"Pod":                                 judgePod,
-	"Deployment.apps":                     onceSeen(judgeDeployment),
-	"ReplicaSet.apps":                     onceSeen(judgeReplicaSet),
-	"ReplicationController":               onceSeen(judgeReplicaSet),
-	"StatefulSet.apps":                    onceSeen(judgeStatefulSet),
-	"DaemonSet.apps":                      onceSeen(judgeDaemonSet),
-	"Job.batch":                           judgeJob,
-	"CronJob.batch":                       judgeCronJob,
-	"HorizontalPodAutoscaler.autoscaling": judgeAutoscaler,
-	"PodDisruptionBudget.policy":          onceSeen(judgeBudget),
-	"Node":                                judgeNode,
-	"Namespace":                           judgeNamespace,
-	"ResourceQuota":                       judgeQuota,
-	"Service":                             judgeService,
-	"Ingress.networking.k8s.io":           judgeIngress,
-	"Endpoints":                           judgeEndpoints,
-	"EndpointSlice.discovery.k8s.io":      judgeEndpointSlice,
-	"PersistentVolumeClaim":               onceSeen(judgeClaim),
-	"PersistentVolume":                    onceSeen(judgeVolume),
-	"VolumeAttachment.storage.k8s.io":     onceSeen(judgeAttachment),
-	"APIService.apiregistration.k8s.io":   onceSeen(judgeAPIService),
-
-	"CustomResourceDefinition.apiextensions.k8s.io": judgeDefinition,
-	"CertificateSigningRequest.certificates.k8s.io": judgeSigningRequest,
+var rules = map[schema.GroupKind]rule{
+	snapshot.PodKind:                   judgePod,
+	snapshot.DeploymentKind:            onceSeen(judgeDeployment),
+	snapshot.ReplicaSetKind:            onceSeen(judgeReplicaSet),
+	snapshot.ReplicationControllerKind: onceSeen(judgeReplicaSet),
+	snapshot.StatefulSetKind:           onceSeen(judgeStatefulSet),
+	snapshot.DaemonSetKind:             onceSeen(judgeDaemonSet),
+	snapshot.JobKind:                   judgeJob,
+	snapshot.CronJobKind:               judgeCronJob,
+	snapshot.HPAKind:                   judgeAutoscaler,
+	snapshot.PDBKind:                   onceSeen(judgeBudget),
+	snapshot.NodeKind:                  judgeNode,
+	snapshot.NamespaceKind:             judgeNamespace,
+	snapshot.ResourceQuotaKind:         judgeQuota,
+	snapshot.ServiceKind:               judgeService,
+	snapshot.IngressKind:               judgeIngress,
+	snapshot.EndpointsKind:             judgeEndpoints,
+	snapshot.EndpointSliceKind:         judgeEndpointSlice,
+	snapshot.PVCKind:                   onceSeen(judgeClaim),
+	snapshot.PVKind:                    onceSeen(judgeVolume),
+	snapshot.VolumeAttachmentKind:      onceSeen(judgeAttachment),
+	snapshot.APIServiceKind:            onceSeen(judgeAPIService),
+	snapshot.CRDKind:                   judgeDefinition,
+	snapshot.CSRKind:                   judgeSigningRequest,
 }
 
 func ruleFor(kind schema.GroupKind) rule {
-	if r, found := rules[kind.String()]; found {
+	if r, found := rules[kind]; found {
 		return r
 	}
 	if _, builtin := catalog.Builtin().ByKind(kind); builtin || kind.Group == "" || kind.Group == "metrics.k8s.io" {
@@ -81,7 +79,7 @@ func judgeInert(s *subject) Verdict {
 // judgeNode leaves alone a condition of unknown meaning: add-ons set many, of
 // either polarity.
 func judgeNode(s *subject) Verdict {
-	ready := s.conditions.Get("Ready")
+	ready, readiness := s.conditions.Get("Ready"), snapshot.ReadinessOf(s.conditions)
 	var faults []string
 	for _, c := range s.conditions {
 		if m := s.meaningOf(c); m == fault && c.IsTrue() || m == required && c.IsFalse() {
@@ -89,14 +87,14 @@ func judgeNode(s *subject) Verdict {
 		}
 	}
 	switch {
-	case ready.Status != "" && !ready.IsTrue():
-		if ready.IsFalse() && s.clock.Within(s.created(), blip) {
+	case readiness.Down():
+		if readiness == snapshot.NodeNotReady && s.clock.Within(s.created(), blip) {
 			return Verdict{Progressing, words.Joined("joining", ready.String())}
 		}
 		return Verdict{Degraded, ready.String()}
 	case len(faults) > 0:
 		return Verdict{Degraded, strings.Join(faults, "; ")}
-	case ready.Status == "":
+	case readiness == snapshot.NodeUnreported:
 		return Verdict{Unknown, "has no Ready condition"}
 	case s.spec.Get("unschedulable").Bool():
 		return Verdict{Suspended, "ready, and cordoned"}

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"cmt/snapshot"
 	"cmt/snapshot/words"
-
-	"github.com/tidwall/gjson"
+	"cmt/snapshot/workload"
 )
 
 // replicas is how many pods a workload wants, and how many of them are fit.
@@ -27,15 +25,12 @@ func (r replicas) String() string {
 	return fmt.Sprintf("%d/%d %s", r.fit, r.desired, r.fitness)
 }
 
-func (s *subject) replicas(fitness string) replicas {
-	return replicas{desired: intOr(s.spec.Get("replicas"), 1), fit: s.status.Get(fitness + "Replicas").Int(), fitness: fitness}
+func readyOf(counts workload.Replicas) replicas {
+	return replicas{counts.Desired, counts.Ready, "ready"}
 }
 
-func intOr(v gjson.Result, absent int64) int64 {
-	if v.Type == gjson.Null {
-		return absent
-	}
-	return v.Int()
+func availableOf(counts workload.Replicas) replicas {
+	return replicas{counts.Desired, counts.Available, "available"}
 }
 
 // settled judges a workload that is not rolling out. Only youth excuses a lack.
@@ -60,60 +55,59 @@ func (s *subject) rolling(r replicas, updated int64) Verdict {
 }
 
 func judgeDeployment(s *subject) Verdict {
-	r := s.replicas("available")
-	if !s.status.Get("availableReplicas").Exists() && s.status.Get("readyReplicas").Exists() && s.spec.Get("minReadySeconds").Int() == 0 {
-		r = s.replicas("ready")
+	counts, rollout := workload.ReplicasOf(s.Object), workload.RolloutOf(s.Object)
+	r := availableOf(counts)
+	onlyReady := !s.status.Get("availableReplicas").Exists() && s.status.Get("readyReplicas").Exists()
+	if onlyReady && s.spec.Get("minReadySeconds").Int() == 0 {
+		r = readyOf(counts)
 	}
-	progress, available := s.conditions.Get("Progressing"), s.conditions.Get("Available")
-	total := s.status.Get("replicas").Int()
-	updated := s.status.Get("updatedReplicas").Int()
-	down := r.fit == 0 && r.short() && available.IsFalse()
+	availability, failure := s.conditions.Get("Available"), s.conditions.Get("ReplicaFailure")
+	down := r.fit == 0 && r.short() && availability.IsFalse()
 	switch v, outdated := s.outdated(); {
-	case s.spec.Get("paused").Bool() && (!down || !s.clock.Beyond(available.Since, patience)):
+	case s.spec.Get("paused").Bool() && (!down || !s.clock.Beyond(availability.Since, patience)):
 		return Suspended.because("the rollout is paused, %s", r)
 	case outdated:
 		return v
-	case r.desired == 0 && total == 0:
+	case r.desired == 0 && counts.Current == 0:
 		return Verdict{Healthy, r.String()}
-	case s.conditions.Get("ReplicaFailure").IsTrue():
-		return Verdict{Degraded, words.Joined(r.String(), s.conditions.Get("ReplicaFailure").Explanation())}
-	case progress.IsFalse():
-		return Verdict{Degraded, words.Joined(r.String(), progress.Explanation())}
-	case down && progress.Reason != "NewReplicaSetAvailable":
-		if s.clock.Within(cmp.Or(available.Since, s.created()), patience) {
+	case failure.IsTrue():
+		return Verdict{Degraded, words.Joined(r.String(), failure.Explanation())}
+	case rollout.IsFalse():
+		return Verdict{Degraded, words.Joined(r.String(), rollout.Explanation())}
+	case down && !rollout.Complete():
+		if s.clock.Within(cmp.Or(availability.Since, s.created()), patience) {
 			return Verdict{Progressing, r.String()}
 		}
 		return Verdict{Degraded, r.String()}
-	case progress.Reason == "NewReplicaSetAvailable" && updated == total:
+	case rollout.Complete() && counts.Updated == counts.Current:
 		// The rollout ended, so what is lacking now was lost since, or is being added.
-		if r.short() && total < r.desired {
+		if r.short() && counts.Current < r.desired {
 			return Verdict{Progressing, r.String()}
 		}
 		if r.short() {
 			return Verdict{Degraded, r.String()}
 		}
-	case progress.IsTrue() && (updated < r.desired || r.short()), 0 < updated && updated < total:
-		return s.deploymentRollout(r, updated, total, progress)
+	case rollout.IsTrue() && (counts.Updated < r.desired || r.short()),
+		0 < counts.Updated && counts.Updated < counts.Current:
+		return s.deploymentRollout(r, counts, rollout)
 	}
 	return s.settled(r)
 }
 
 // deploymentRollout applies the deadline itself, in case the controller is down.
-func (s *subject) deploymentRollout(r replicas, updated, total int64, progress snapshot.Condition) Verdict {
-	const defaultDeadline = 600
-	message := fmt.Sprintf("rolling out: %d/%d updated, %s", updated, r.desired, r)
-	if total > updated {
-		message += fmt.Sprintf(", %d old", total-updated)
+func (s *subject) deploymentRollout(r replicas, counts workload.Replicas, rollout workload.Rollout) Verdict {
+	message := fmt.Sprintf("rolling out: %d/%d updated, %s", counts.Updated, r.desired, r)
+	if old := counts.Current - counts.Updated; old > 0 {
+		message += fmt.Sprintf(", %d old", old)
 	}
-	if progress.Reason == "NewReplicaSetAvailable" {
+	if rollout.Complete() {
 		return Verdict{Progressing, message}
 	}
-	deadline := time.Duration(intOr(s.spec.Get("progressDeadlineSeconds"), defaultDeadline)) * time.Second
-	return s.waiting(progress.Updated, deadline+blip, message)
+	return s.waiting(rollout.Updated, rollout.Deadline+blip, message)
 }
 
 func judgeReplicaSet(s *subject) Verdict {
-	r := s.replicas("ready")
+	r := readyOf(workload.ReplicasOf(s.Object))
 	if failure := s.conditions.Get("ReplicaFailure"); failure.IsTrue() && r.desired > 0 {
 		return Verdict{Degraded, words.Joined(r.String(), failure.Explanation())}
 	}
@@ -127,8 +121,8 @@ func judgeStatefulSet(s *subject) Verdict {
 	if v, outdated := s.outdated(); outdated {
 		return v
 	}
-	r := s.replicas("ready")
-	updated := s.status.Get("updatedReplicas").Int()
+	counts := workload.ReplicasOf(s.Object)
+	r, updated := readyOf(counts), counts.Updated
 	toUpdate := r.desired - s.spec.Get("updateStrategy.rollingUpdate.partition").Int()
 	newRevision := s.status.Get("updateRevision").Str != s.status.Get("currentRevision").Str
 	if s.rollsOut() && newRevision && (updated < toUpdate || r.short() && toUpdate == r.desired) {
@@ -141,18 +135,13 @@ func judgeDaemonSet(s *subject) Verdict {
 	if v, outdated := s.outdated(); outdated {
 		return v
 	}
-	r := replicas{
-		desired: s.status.Get("desiredNumberScheduled").Int(),
-		fit:     intOr(s.status.Get("numberAvailable"), s.status.Get("numberReady").Int()),
-		fitness: "available",
-	}
-	// The server leaves out a count of zero, and so does a short manifest.
-	updated := intOr(s.status.Get("updatedNumberScheduled"), r.desired)
+	counts := workload.ReplicasOf(s.Object)
+	r := availableOf(counts)
 	switch {
 	case r.desired == 0:
 		return Verdict{Healthy, "no node is meant to run it"}
-	case s.rollsOut() && updated < s.status.Get("currentNumberScheduled").Int():
-		return s.rolling(r, updated)
+	case s.rollsOut() && counts.Updated < counts.Current:
+		return s.rolling(r, counts.Updated)
 	}
 	return s.settled(r)
 }

@@ -44,8 +44,8 @@ func Date(ctx context.Context, s snapshot.Series, findings []triage.Finding, opt
 		if err != nil {
 			return err
 		}
-		if f.Since = (&triage.Onset{Moment: p.moments[onset.held]}); onset.absent >= 0 {
-			f.Since.Absent = &p.moments[onset.absent]
+		if f.Since = (&triage.Onset{Meta: p.snapshots[onset.held]}); onset.absent >= 0 {
+			f.Since.Absent = &p.snapshots[onset.absent]
 			bySpan[onset] = append(bySpan[onset], f)
 		}
 	}

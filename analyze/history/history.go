@@ -69,7 +69,7 @@ func byID(findings []triage.Finding) map[string]*triage.Finding {
 
 // A Point is the state of a cluster at one snapshot.
 type Point struct {
-	snapshot.Moment
+	snapshot.Meta
 	Critical  int              `json:"critical"`
 	Warnings  int              `json:"warnings"`
 	Pods      triage.PodCounts `json:"pods"`
@@ -87,8 +87,8 @@ func Trend(ctx context.Context, s snapshot.Series, most int, opts Options) ([]Po
 	points := make([]Point, max(0, min(most, len(past))))
 	for i := range points {
 		fromEnd := (len(points) - 1 - i) * (len(past) - 1) / max(1, len(points)-1)
-		moment := past[len(past)-1-fromEnd]
-		r, err := s.At(ctx, moment.Number)
+		meta := past[len(past)-1-fromEnd]
+		r, err := s.At(ctx, meta.Number)
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +100,7 @@ func Trend(ctx context.Context, s snapshot.Series, most int, opts Options) ([]Po
 		for _, f := range report.Findings {
 			counts[f.Severity]++
 		}
-		points[i] = Point{moment, counts[triage.Critical], counts[triage.Warning], report.Pods, report.Resources, report.LowerBound}
+		points[i] = Point{meta, counts[triage.Critical], counts[triage.Warning], report.Pods, report.Resources, report.LowerBound}
 	}
 	return points, nil
 }

@@ -10,17 +10,17 @@ import (
 
 // A past is the snapshots up to the one that is open, known by their positions.
 type past struct {
-	latest  snapshot.Series
-	moments []snapshot.Moment
-	opened  map[int]snapshot.Series
+	latest    snapshot.Series
+	snapshots []snapshot.Meta
+	opened    map[int]snapshot.Series
 }
 
 func pastOf(ctx context.Context, s snapshot.Series) (*past, error) {
-	moments, err := snapshot.Past(ctx, s)
-	return &past{latest: s, moments: moments, opened: map[int]snapshot.Series{}}, err
+	snapshots, err := snapshot.Past(ctx, s)
+	return &past{latest: s, snapshots: snapshots, opened: map[int]snapshot.Series{}}, err
 }
 
-func (p *past) last() int { return len(p.moments) - 1 }
+func (p *past) last() int { return len(p.snapshots) - 1 }
 
 func (p *past) at(ctx context.Context, i int) (s snapshot.Series, err error) {
 	const mostKept = 256 // A manifest can run to hundreds of kilobytes.
@@ -33,7 +33,7 @@ func (p *past) at(ctx context.Context, i int) (s snapshot.Series, err error) {
 	if len(p.opened) >= mostKept {
 		clear(p.opened)
 	}
-	if s, err = p.latest.At(ctx, p.moments[i].Number); err == nil {
+	if s, err = p.latest.At(ctx, p.snapshots[i].Number); err == nil {
 		p.opened[i] = s
 	}
 	return s, err
@@ -55,7 +55,7 @@ func (p *past) lastChange(ctx context.Context, i int, objects ...snapshot.Ref) (
 		latest = max(latest, number)
 	}
 	// Where that snapshot was pruned, the change shows in the next.
-	at, _ := slices.BinarySearchFunc(p.moments, latest, func(m snapshot.Moment, n int64) int { return cmp.Compare(m.Number, n) })
+	at, _ := slices.BinarySearchFunc(p.snapshots, latest, func(m snapshot.Meta, n int64) int { return cmp.Compare(m.Number, n) })
 	return at, nil
 }
 

@@ -18,9 +18,9 @@ type Timeline struct {
 	// Object is nil in the timeline of a cluster.
 	Object *snapshot.Ref `json:"object,omitempty"`
 	// First and Last are the ends of the Snapshots that were looked at.
-	First     snapshot.Moment `json:"first"`
-	Last      snapshot.Moment `json:"last"`
-	Snapshots int             `json:"snapshots"`
+	First     snapshot.Meta `json:"first"`
+	Last      snapshot.Meta `json:"last"`
+	Snapshots int           `json:"snapshots"`
 	// Initial is how Object was at First, if it was there.
 	Initial *State `json:"initial,omitempty"`
 	// Steps has the oldest first, and none for a snapshot in which nothing happened.
@@ -35,7 +35,7 @@ type State struct {
 
 // A Step is what changed with one snapshot.
 type Step struct {
-	snapshot.Moment
+	snapshot.Meta
 	Changes []diff.Change `json:"changes"`
 	// NotCompared holds objects that went out of sight or came into it, and
 	// those with values that are not comparable.
@@ -97,8 +97,8 @@ func listOf(r snapshot.Ref) list { return list{r.GroupKind(), r.Namespace} }
 
 func newWalk(ctx context.Context, s snapshot.Series, last int, opts diff.Options) (*walk, error) {
 	p, err := pastOf(ctx, s)
-	if last > 0 && last < len(p.moments) {
-		p.moments = p.moments[len(p.moments)-last:]
+	if last > 0 && last < len(p.snapshots) {
+		p.snapshots = p.snapshots[len(p.snapshots)-last:]
 	}
 	opts.NoFindings, opts.NoTotals = true, true
 	return &walk{past: p, opts: opts, lastSeen: map[list]int{}}, err
@@ -117,7 +117,7 @@ func (w *walk) initial(ctx context.Context, object snapshot.Ref) (*State, error)
 }
 
 func (w *walk) timeline(ctx context.Context, mayDiffer func(int) bool) (*Timeline, error) {
-	t := &Timeline{First: w.moments[0], Last: w.moments[w.last()], Snapshots: len(w.moments)}
+	t := &Timeline{First: w.snapshots[0], Last: w.snapshots[w.last()], Snapshots: len(w.snapshots)}
 	for i := 1; i <= w.last(); i++ {
 		if !mayDiffer(i) && len(w.lastSeen) == 0 {
 			continue
@@ -126,7 +126,7 @@ func (w *walk) timeline(ctx context.Context, mayDiffer func(int) bool) (*Timelin
 		if err != nil {
 			return nil, err
 		}
-		step := Step{Moment: w.moments[i], Changes: report.Changes, NotCompared: report.NotCompared}
+		step := Step{Meta: w.snapshots[i], Changes: report.Changes, NotCompared: report.NotCompared}
 		if err := w.bridge(ctx, i, &step); err != nil {
 			return nil, err
 		}

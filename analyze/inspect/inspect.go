@@ -15,6 +15,7 @@ import (
 
 	"cmt/analyze/pods"
 	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
 // An Inspection is what there is to say of one object, and the JSON of
@@ -93,10 +94,8 @@ func podTemplate(o snapshot.Object) jsontext.Value {
 	if o.GroupKind() == snapshot.PodKind {
 		return jsontext.Value(o.Get(`{"metadata":{"labels":metadata.labels,"annotations":metadata.annotations},spec}`).Raw)
 	}
-	for _, path := range []string{"spec.template", "spec.jobTemplate.spec.template", "template"} {
-		if template := o.Get(path); template.Get("spec.containers").Exists() {
-			return jsontext.Value(template.Raw)
-		}
+	if template := workload.Template(o); template.Get("spec.containers").Exists() {
+		return jsontext.Value(template.Raw)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (l *List) Tables(ctx context.Context, wide bool) ([]*Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		if t.GroupKind() == flowSchemaKind && !l.ordered {
+		if t.GroupKind() == snapshot.FlowSchemaKind && !l.ordered {
 			part.Items = slices.Clone(part.Items)
 			if err := part.Sort(ctx, ".spec.matchingPrecedence"); err != nil {
 				return nil, err
@@ -50,8 +50,7 @@ func (l *List) Tables(ctx context.Context, wide bool) ([]*Table, error) {
 	return tables, nil
 }
 
-// flowSchemaKind is the one kind whose table is not in the order of its list.
-var flowSchemaKind = schema.GroupKind{Group: "flowcontrol.apiserver.k8s.io", Kind: "FlowSchema"}
+// snapshot.FlowSchemaKind is the one kind whose table is not in the order of its list.
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.list.Items) }

@@ -14,11 +14,6 @@ import (
 	"cmt/snapshot/catalog"
 )
 
-var (
-	disruptionBudgetKind = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
-	networkPolicyKind    = schema.GroupKind{Group: "networking.k8s.io", Kind: "NetworkPolicy"}
-)
-
 // Of returns the pods of all targets, in any phase, each once and in the API
 // server's order.
 func Of(ctx context.Context, r snapshot.Reader, targets ...snapshot.Entry) ([]snapshot.Pod, error) {
@@ -64,7 +59,7 @@ func finderFor(kind schema.GroupKind) finder {
 		return onNodes
 	case snapshot.ServiceKind:
 		return behindServices
-	case disruptionBudgetKind, networkPolicyKind:
+	case snapshot.PDBKind, snapshot.NetworkPolicyKind:
 		return bySelectors
 	}
 	if isWorkload(kind) {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
 // SelectorOf returns the selector by which an object chooses pods of its
@@ -22,9 +23,9 @@ func SelectorOf(o snapshot.Object) *metav1.LabelSelector {
 			return nil
 		}
 		return unlessEmpty(decodeSelector(raw))
-	case networkPolicyKind:
+	case snapshot.NetworkPolicyKind:
 		return decodeSelector(spec.Get("podSelector"))
-	case disruptionBudgetKind:
+	case snapshot.PDBKind:
 		if raw.IsObject() && o.APIVersion != "policy/v1beta1" {
 			return decodeSelector(raw)
 		}
@@ -36,7 +37,7 @@ func SelectorOf(o snapshot.Object) *metav1.LabelSelector {
 	}
 	// Where the selector may be left out, the template's labels take its place.
 	if isWorkload(o.GroupKind()) {
-		return unlessEmpty(decodeSelector(spec.Get("template.metadata.labels")))
+		return unlessEmpty(decodeSelector(workload.Template(o).Get("metadata.labels")))
 	}
 	return nil
 }
@@ -120,6 +121,6 @@ func choose(ctx context.Context, r snapshot.Reader, targets []snapshot.Entry, pi
 }
 
 // TemplateLabels returns the labels that a workload gives its pods.
-func TemplateLabels(workload snapshot.Object) labels.Set {
-	return decodeSelector(workload.Get("spec.template.metadata.labels")).MatchLabels
+func TemplateLabels(o snapshot.Object) labels.Set {
+	return decodeSelector(workload.Template(o).Get("metadata.labels")).MatchLabels
 }

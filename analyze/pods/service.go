@@ -10,14 +10,8 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
-)
-
-var (
-	endpointSliceKind = schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
-	endpointsKind     = schema.GroupKind{Kind: "Endpoints"}
 )
 
 func behindServices(ctx context.Context, r snapshot.Reader, targets []snapshot.Entry) ([]snapshot.Pod, error) {
@@ -57,7 +51,7 @@ type endpoint struct {
 func endpointsOf(ctx context.Context, r snapshot.Reader, service snapshot.Ref) ([]endpoint, error) {
 	var endpoints []endpoint
 	q := snapshot.Query{
-		Kind: endpointSliceKind, Namespaces: []string{service.Namespace},
+		Kind: snapshot.EndpointSliceKind, Namespaces: []string{service.Namespace},
 		Labels: labels.SelectorFromValidatedSet(labels.Set{discoveryv1.LabelServiceName: service.Name}),
 	}
 	for slice, err := range snapshot.Objects(ctx, r, q, snapshot.Lean) {
@@ -71,7 +65,7 @@ func endpointsOf(ctx context.Context, r snapshot.Reader, service snapshot.Ref) (
 	if len(endpoints) > 0 {
 		return endpoints, nil
 	}
-	q = snapshot.Query{Kind: endpointsKind, Namespaces: q.Namespaces, Name: service.Name}
+	q = snapshot.Query{Kind: snapshot.EndpointsKind, Namespaces: q.Namespaces, Name: service.Name}
 	for o, err := range snapshot.Objects(ctx, r, q, snapshot.Lean) {
 		if err != nil {
 			return nil, err

@@ -15,7 +15,7 @@ import (
 // A cluster is the nodes and pods that Options chose.
 type cluster struct {
 	nodes map[string]*node
-	// pods may have no more than a [snapshot.Tenant] does, if that is enough.
+	// pods may have no more than a [snapshot.PodUsage] does, if that is enough.
 	pods     iter.Seq[*snapshot.Pod]
 	podUsage map[objectKey]corev1.ResourceList
 	// allPods says that no pod of these nodes was left out.
@@ -46,7 +46,7 @@ func readCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster
 	for i := range nodes {
 		nodes[i].findFree()
 	}
-	err = c.readUsage(ctx, r, snapshot.Query{Kind: nodeMetricsKind}, func(ref snapshot.Ref, usage corev1.ResourceList) {
+	err = c.readUsage(ctx, r, snapshot.Query{Kind: snapshot.NodeMetricsKind}, func(ref snapshot.Ref, usage corev1.ResourceList) {
 		if n := c.nodes[ref.Name]; n != nil {
 			n.usage = usage
 		}
@@ -54,7 +54,7 @@ func readCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster
 	if err != nil || !opts.needsPodUsage(r.Manifest()) {
 		return c, err
 	}
-	return c, c.readUsage(ctx, r, snapshot.Query{Kind: podMetricsKind, Namespaces: opts.Namespaces}, func(ref snapshot.Ref, usage corev1.ResourceList) {
+	return c, c.readUsage(ctx, r, snapshot.Query{Kind: snapshot.PodMetricsKind, Namespaces: opts.Namespaces}, func(ref snapshot.Ref, usage corev1.ResourceList) {
 		c.podUsage[objectKey{ref.Namespace, ref.Name}] = usage
 	})
 }
@@ -62,9 +62,9 @@ func readCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster
 // readPods does without the pods' names and labels where nothing depends on them.
 func readPods(ctx context.Context, r snapshot.Reader, opts Options) (iter.Seq[*snapshot.Pod], error) {
 	if !opts.choosesByName() && !opts.Explain && !opts.needsPodUsage(r.Manifest()) && slices.Contains([]Grouping{"", ByNode, ByNamespace}, opts.By) {
-		tenants, err := r.Tenants(ctx)
-		if !slices.ContainsFunc(tenants, func(t snapshot.Tenant) bool { return len(t.Unparsed) > 0 }) {
-			return asPods(tenants), err
+		usages, err := r.PodUsages(ctx)
+		if !slices.ContainsFunc(usages, func(t snapshot.PodUsage) bool { return len(t.Unparsed) > 0 }) {
+			return asPods(usages), err
 		}
 	}
 	pods, err := r.Pods(ctx, snapshot.Query{}, nil)
@@ -77,11 +77,11 @@ func readPods(ctx context.Context, r snapshot.Reader, opts Options) (iter.Seq[*s
 	}, err
 }
 
-// asPods uses one Pod for all tenants.
-func asPods(tenants []snapshot.Tenant) iter.Seq[*snapshot.Pod] {
+// asPods uses one Pod for all usages.
+func asPods(usages []snapshot.PodUsage) iter.Seq[*snapshot.Pod] {
 	return func(yield func(*snapshot.Pod) bool) {
 		var p snapshot.Pod
-		for _, t := range tenants {
+		for _, t := range usages {
 			if p.Node, p.Namespace, p.Demand = t.Node, t.Namespace, t.Demand; !yield(&p) {
 				return
 			}
@@ -89,7 +89,7 @@ func asPods(tenants []snapshot.Tenant) iter.Seq[*snapshot.Pod] {
 	}
 }
 
-// choosesByName reports whether o picks pods by more than a [snapshot.Tenant] tells.
+// choosesByName reports whether o picks pods by more than a [snapshot.PodUsage] tells.
 func (o Options) choosesByName() bool {
 	return o.Only != nil || o.PodLabels != nil && !o.PodLabels.Empty()
 }

@@ -78,7 +78,7 @@ func readNodes(ctx context.Context, r snapshot.Reader, selector labels.Selector)
 			if len(n.allocatable.list)+len(n.allocatable.unparsed) == 0 {
 				n.allocatable.list = n.capacity.list
 			}
-			if ready := o.Get(`status.conditions.#(type=="Ready").status`); ready.Exists() && ready.String() != "True" {
+			if snapshot.ReadinessOf(o.Conditions()).Down() {
 				n.unavailable = "not ready"
 			} else if o.Get("spec.unschedulable").Bool() {
 				n.unavailable = "cordoned"

@@ -6,23 +6,17 @@ import (
 	"iter"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
 )
 
-var (
-	nodeMetricsKind = schema.GroupKind{Group: "metrics.k8s.io", Kind: "NodeMetrics"}
-	podMetricsKind  = schema.GroupKind{Group: "metrics.k8s.io", Kind: "PodMetrics"}
-)
-
 // needsPodUsage is false where the nodes' own usage will be shown in its place.
 func (o Options) needsPodUsage(m *snapshot.Manifest) bool {
-	measured := m.Count(nodeMetricsKind)
+	measured := m.Count(snapshot.NodeMetricsKind)
 	if o.By == "" && o.NodeLabels == nil && measured > 0 || (o.By == "" || o.By == ByNode) && measured >= max(1, m.Count(snapshot.NodeKind)) {
-		return m.Count(podMetricsKind) > 0 && (o.choosesByName() || len(o.Namespaces) > 0)
+		return m.Count(snapshot.PodMetricsKind) > 0 && (o.choosesByName() || len(o.Namespaces) > 0)
 	}
-	return m.Count(podMetricsKind) > 0
+	return m.Count(snapshot.PodMetricsKind) > 0
 }
 
 // readUsage shows visit the sum of the usage in each object that q selects.
@@ -46,7 +40,7 @@ func (c *cluster) readUsage(ctx context.Context, r snapshot.Reader, q snapshot.Q
 
 func usageIn(o snapshot.Object) reading {
 	var r reading
-	if o.GroupKind() == nodeMetricsKind {
+	if o.GroupKind() == snapshot.NodeMetricsKind {
 		r.list, r.unparsed = snapshot.Quantities(o.Get("usage"), "usage")
 		return r
 	}

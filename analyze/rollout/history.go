@@ -15,6 +15,7 @@ import (
 	"cmt/analyze/diff/fields"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
+	"cmt/snapshot/workload"
 )
 
 // A History holds the revisions that a workload's controller has kept.
@@ -46,7 +47,7 @@ func RevisionKind(workload snapshot.Ref) schema.GroupKind {
 	if workload.GroupKind() == snapshot.DeploymentKind {
 		return snapshot.ReplicaSetKind
 	}
-	return schema.GroupKind{Group: "apps", Kind: "ControllerRevision"}
+	return snapshot.ControllerRevisionKind
 }
 
 // HistoryOf returns the revisions that r holds. They are all that the cluster
@@ -97,11 +98,10 @@ func RevisionIn(o snapshot.Object) Revision {
 	revision := Revision{
 		Object: o.Ref, annotations: annotations, Created: o.Get("metadata.creationTimestamp").Time(),
 		ChangeCause: annotations.Get(gjson.Escape("kubernetes.io/change-cause")).Str,
-		Number:      o.Get("revision").Int(), Template: o.Get("data.spec.template").Raw,
+		Number:      o.Get("revision").Int(), Template: workload.Template(o).Raw,
 	}
 	if o.GroupKind() == snapshot.ReplicaSetKind {
 		revision.Number = annotations.Get(gjson.Escape("deployment.kubernetes.io/revision")).Int()
-		revision.Template = o.Get("spec.template").Raw
 	}
 	return revision
 }

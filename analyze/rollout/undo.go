@@ -10,6 +10,7 @@ import (
 
 	"cmt/analyze/diff/fields"
 	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
 // A Rollback is what going back to a revision would do. It holds no patch, since
@@ -42,7 +43,7 @@ func (h *History) Undo(toRevision int64) (*Rollback, error) {
 	}
 	plan := &Rollback{
 		Object: h.Object, ToRevision: toRevision, Paused: h.workload.Get("spec.paused").Bool(),
-		Changes: fields.CompareTemplates(h.workload.Get("spec.template"), gjson.Parse(target.Template)),
+		Changes: fields.CompareTemplates(workload.Template(h.workload), gjson.Parse(target.Template)),
 	}
 	if len(plan.Changes) == 0 {
 		return plan, nil

@@ -49,8 +49,8 @@ func (t *trial) addBinding() {
 // knowsSpareVolumes makes do with a filtered list, such as one namespace's
 // export has, if the scheduler found no volume either.
 func (t *trial) knowsSpareVolumes() bool {
-	confirmed := t.pod.Status.Message == noVolumeFound && t.listing(volumeKind, "").State == snapshot.Filtered
-	return t.covered(volumeKind, "volumes", "") || confirmed
+	confirmed := t.pod.Status.Message == noVolumeFound && t.listing(snapshot.PVKind, "").State == snapshot.Filtered
+	return t.covered(snapshot.PVKind, "volumes", "") || confirmed
 }
 
 // spareVolumes returns the volume that each unbound claim would get on n, or nil.
@@ -88,7 +88,7 @@ func (t *trial) provisioner(c *claim) (provisions func(*node) bool, limit string
 		allowed = matcher(&corev1.NodeSelector{NodeSelectorTerms: terms})
 		limit += " with " + termsText(terms)
 	}
-	if !t.storage.reporting.Has(class.Provisioner) || !t.covered(capacityKind, "storage capacities", "") {
+	if !t.storage.reporting.Has(class.Provisioner) || !t.covered(snapshot.CSIStorageCapacityKind, "storage capacities", "") {
 		return allowed, limit
 	}
 	var roomy []labels.Selector

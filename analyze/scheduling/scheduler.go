@@ -93,11 +93,12 @@ func (c *Scheduler) readTaints(n *node, spec, status gjson.Result) {
 	for _, t := range spec.Get("taints").Array() {
 		c.taint(n, corev1.Taint{Key: t.Get("key").Str, Value: t.Get("value").String(), Effect: corev1.TaintEffect(t.Get("effect").Str)})
 	}
-	switch status.Get(`conditions.#(type=="Ready").status`).String() {
-	case "False", "false":
+	switch snapshot.ReadinessOf(snapshot.ReadConditions(status.Get("conditions"))) {
+	case snapshot.NodeNotReady:
 		c.taint(n, corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule})
-	case "Unknown":
+	case snapshot.NodeUnreachable:
 		c.taint(n, corev1.Taint{Key: corev1.TaintNodeUnreachable, Effect: corev1.TaintEffectNoSchedule})
+	case snapshot.NodeReady, snapshot.NodeUnreported:
 	}
 	if spec.Get("unschedulable").Bool() {
 		c.taint(n, cordonTaint)

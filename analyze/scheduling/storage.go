@@ -13,16 +13,6 @@ import (
 	"cmt/snapshot"
 )
 
-var (
-	claimKind      = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	volumeKind     = schema.GroupKind{Kind: "PersistentVolume"}
-	classKind      = schema.GroupKind{Group: storagev1.GroupName, Kind: "StorageClass"}
-	csiNodeKind    = schema.GroupKind{Group: storagev1.GroupName, Kind: "CSINode"}
-	driverKind     = schema.GroupKind{Group: storagev1.GroupName, Kind: "CSIDriver"}
-	capacityKind   = schema.GroupKind{Group: storagev1.GroupName, Kind: "CSIStorageCapacity"}
-	attachmentKind = schema.GroupKind{Group: storagev1.GroupName, Kind: "VolumeAttachment"}
-)
-
 // storage is the cluster's claims and volumes, and what limits them.
 type storage struct {
 	claims  map[types.NamespacedName]*claim
@@ -58,23 +48,23 @@ func (c *Scheduler) readStorage(ctx context.Context) error {
 		reporting: sets.New[string](), capacities: map[string][]*storagev1.CSIStorageCapacity{},
 	}
 	err := errors.Join(
-		each(ctx, c.r, claimKind, func(pvc *corev1.PersistentVolumeClaim) {
+		each(ctx, c.r, snapshot.PVCKind, func(pvc *corev1.PersistentVolumeClaim) {
 			s.claims[types.NamespacedName{Namespace: pvc.Namespace, Name: pvc.Name}] = &claim{PersistentVolumeClaim: pvc}
 		}),
-		each(ctx, c.r, volumeKind, s.addVolume),
-		each(ctx, c.r, classKind, s.addClass),
-		each(ctx, c.r, csiNodeKind, s.addLimits),
-		each(ctx, c.r, attachmentKind, func(a *storagev1.VolumeAttachment) {
+		each(ctx, c.r, snapshot.PVKind, s.addVolume),
+		each(ctx, c.r, snapshot.StorageClassKind, s.addClass),
+		each(ctx, c.r, snapshot.CSINodeKind, s.addLimits),
+		each(ctx, c.r, snapshot.VolumeAttachmentKind, func(a *storagev1.VolumeAttachment) {
 			if name := a.Spec.Source.PersistentVolumeName; name != nil {
 				s.attached[a.Spec.NodeName] = append(s.attached[a.Spec.NodeName], *name)
 			}
 		}),
-		each(ctx, c.r, driverKind, func(d *storagev1.CSIDriver) {
+		each(ctx, c.r, snapshot.CSIDriverKind, func(d *storagev1.CSIDriver) {
 			if d.Spec.StorageCapacity != nil && *d.Spec.StorageCapacity {
 				s.reporting.Insert(d.Name)
 			}
 		}),
-		each(ctx, c.r, capacityKind, func(capacity *storagev1.CSIStorageCapacity) {
+		each(ctx, c.r, snapshot.CSIStorageCapacityKind, func(capacity *storagev1.CSIStorageCapacity) {
 			s.capacities[capacity.StorageClassName] = append(s.capacities[capacity.StorageClassName], capacity)
 		}),
 	)

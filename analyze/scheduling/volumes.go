@@ -14,6 +14,7 @@ import (
 	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -43,7 +44,7 @@ func (t *trial) claimOf(v corev1.Volume) *claim {
 		return c
 	}
 	c := t.storage.claims[types.NamespacedName{Namespace: t.pod.Namespace, Name: name}]
-	if c == nil && t.covered(claimKind, "claims", t.pod.Namespace) {
+	if c == nil && t.covered(snapshot.PVCKind, "claims", t.pod.Namespace) {
 		t.bar(Volume, name, "PersistentVolumeClaim "+name+" is missing")
 	}
 	return c
@@ -73,12 +74,12 @@ func (t *trial) addClaim(c *claim) {
 		t.addVolumeAffinity(c, pv)
 		t.addVolumeZones(c, pv)
 	case c.bound():
-		if t.rulesOut(volumeKind, "volumes", c.Spec.VolumeName) {
+		if t.rulesOut(snapshot.PVKind, "volumes", c.Spec.VolumeName) {
 			bar("is bound to the volume %s, which is missing", c.Spec.VolumeName)
 		}
 	case c.Spec.VolumeName != "":
 		bar("is not bound to its volume %s", c.Spec.VolumeName)
-	case class == nil && (c.className() != "" || c.planned) && !t.rulesOut(classKind, "storage classes", c.className()):
+	case class == nil && (c.className() != "" || c.planned) && !t.rulesOut(snapshot.StorageClassKind, "storage classes", c.className()):
 	case waits || c.planned:
 		t.unbound = append(t.unbound, c)
 	case class == nil && c.className() != "":

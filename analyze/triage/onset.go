@@ -4,11 +4,11 @@ import "cmt/snapshot"
 
 // An Onset says since when a finding has held.
 type Onset struct {
-	// Moment is the earliest snapshot of the unbroken run in which it holds.
-	snapshot.Moment
+	// Meta is the earliest snapshot of the unbroken run in which it holds.
+	snapshot.Meta
 	// Absent is the last snapshot before that in which it is known not to hold.
 	// With none, the finding may be older than the history.
-	Absent *snapshot.Moment `json:"absent,omitempty"`
+	Absent *snapshot.Meta `json:"absent,omitempty"`
 }
 
 // A Suspect is a change that was made next to a finding, just before it began.

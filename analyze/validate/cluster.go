@@ -14,8 +14,6 @@ import (
 	"cmt/snapshot/catalog"
 )
 
-var apiServiceKind = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
-
 // A cluster is what a snapshot tells of the API that its cluster served.
 type cluster struct {
 	reader    snapshot.Reader
@@ -40,7 +38,7 @@ func loadCluster(ctx context.Context, r snapshot.Reader, manifests []Manifest) (
 	if c.types, err = catalog.Load(ctx, r); err != nil {
 		return nil, err
 	}
-	for _, kind := range []schema.GroupKind{snapshot.NamespaceKind, apiServiceKind} {
+	for _, kind := range []schema.GroupKind{snapshot.NamespaceKind, snapshot.APIServiceKind} {
 		entries, err := r.List(ctx, snapshot.Query{Kind: kind})
 		if err != nil {
 			return nil, err

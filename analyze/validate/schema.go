@@ -35,7 +35,7 @@ func (c *cluster) walkerFor(ctx context.Context, kind schema.GroupVersionKind, d
 	if err != nil || doc.byKind[kind] == nil {
 		return nil, err
 	}
-	builtin := scheme.Scheme.IsGroupRegistered(kind.Group) || kind.Group == snapshot.CRDKind.Group || kind.Group == apiServiceKind.Group
+	builtin := scheme.Scheme.IsGroupRegistered(kind.Group) || kind.Group == snapshot.CRDKind.Group || kind.Group == snapshot.APIServiceKind.Group
 	return &walker{root: doc.byKind[kind], named: doc.byName, custom: !builtin, dropsStatus: true}, nil
 }
 

@@ -50,8 +50,8 @@ func (c *cluster) whyNotServed(m Manifest, d crd.Definition) *Mistake {
 
 // lacksAPIService rests on every API version having one, but for APIServices' own.
 func (c *cluster) lacksAPIService(v schema.GroupVersion) bool {
-	names := c.names[apiServiceKind]
-	return v.Group != apiServiceKind.Group && c.listsAll(apiServiceKind) &&
+	names := c.names[snapshot.APIServiceKind]
+	return v.Group != snapshot.APIServiceKind.Group && c.listsAll(snapshot.APIServiceKind) &&
 		slices.Contains(names, "v1.") && !slices.Contains(names, v.Version+"."+v.Group)
 }
 

@@ -7,18 +7,19 @@ import (
 
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"cmt/analyze/pods"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
+	"cmt/snapshot/workload"
 )
 
 // A budget is a PodDisruptionBudget, whose status follows the simulation.
 type budget struct {
 	*policyv1.PodDisruptionBudget
 	ref      snapshot.Ref
+	limit    workload.Budget
 	selector labels.Selector
 	pods     []snapshot.Pod
 	// spent says that a pod under it has been evicted.
@@ -29,7 +30,7 @@ type budget struct {
 func readBudgets(ctx context.Context, r snapshot.Reader, namespaces []string, all []snapshot.Pod) ([]*budget, error) {
 	var budgets []*budget
 	var index *pods.Index
-	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: budgetKind, Namespaces: namespaces}, snapshot.Lean) {
+	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.PDBKind, Namespaces: namespaces}, snapshot.Lean) {
 		if err != nil {
 			return nil, err
 		}
@@ -43,7 +44,7 @@ func readBudgets(ctx context.Context, r snapshot.Reader, namespaces []string, al
 		}
 		b := &budget{
 			PodDisruptionBudget: snapshot.Decode[policyv1.PodDisruptionBudget](o), ref: o.Ref,
-			selector: selector, pods: index.Matching(o.Namespace, selector),
+			limit: workload.BudgetOf(o), selector: selector, pods: index.Matching(o.Namespace, selector),
 		}
 		if !o.Get("status.desiredHealthy").Exists() || b.Status.ObservedGeneration > 0 && b.Status.ObservedGeneration < b.Generation {
 			b.deriveStatus(o.Get("status.disruptionsAllowed").Exists() && b.Status.ObservedGeneration == 0)
@@ -56,21 +57,11 @@ func readBudgets(ctx context.Context, r snapshot.Reader, namespaces []string, al
 // deriveStatus stands in for the controller where it has not yet spoken.
 func (b *budget) deriveStatus(keepAllowed bool) {
 	active := slices.DeleteFunc(slices.Clone(b.pods), func(p snapshot.Pod) bool { return !pods.Active(p) })
-	b.Status.DesiredHealthy = b.wants(len(active))
+	b.Status.DesiredHealthy = int32(b.limit.DesiredHealthy(len(active)))
 	b.Status.CurrentHealthy = int32(len(slices.DeleteFunc(active, func(p snapshot.Pod) bool { return !p.Ready })))
 	if !keepAllowed {
 		b.Status.DisruptionsAllowed = max(b.Status.CurrentHealthy-b.Status.DesiredHealthy, 0)
 	}
-}
-
-// wants returns how many of so many pods must stay healthy.
-func (b *budget) wants(expected int) int32 {
-	if b.Spec.MaxUnavailable != nil {
-		unavailable, _ := intstr.GetScaledValueFromIntOrPercent(b.Spec.MaxUnavailable, expected, true)
-		return int32(max(expected-unavailable, 0))
-	}
-	available, _ := intstr.GetScaledValueFromIntOrPercent(b.Spec.MinAvailable, expected, true)
-	return int32(available)
 }
 
 // evict answers as the eviction API does, and charges the budget if it agrees.

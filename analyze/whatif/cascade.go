@@ -30,7 +30,7 @@ func (d *deletion) cascade(ctx context.Context) error {
 	var storage []*graph.Node
 	for done := 0; done < len(d.order) || len(storage) > 0; {
 		wave := slices.DeleteFunc(slices.Clone(d.order[done:]), func(n *graph.Node) bool {
-			late := n.GroupKind() == claimKind || n.GroupKind() == volumeKind
+			late := n.GroupKind() == snapshot.PVCKind || n.GroupKind() == snapshot.PVKind
 			if late {
 				storage = append(storage, n)
 			}
@@ -73,7 +73,7 @@ func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object)
 		switch kind := n.GroupKind(); {
 		case e.Type == graph.Owns:
 			d.collect(e)
-		case e.Type == graph.HasEndpoints && e.To.GroupKind() == endpointsKind, e.Type == graph.Composes:
+		case e.Type == graph.HasEndpoints && e.To.GroupKind() == snapshot.EndpointsKind, e.Type == graph.Composes:
 			d.doom(e.To, n, "goes with "+nameOf(n))
 		case e.Type == graph.Manages && !o.Get("spec.suspend").Bool() && (kind.Kind == "HelmRelease" || o.Get("spec.prune").Bool()):
 			d.prune(e.To, n)
@@ -145,9 +145,9 @@ func (d *deletion) holder(n *graph.Node) string {
 	for e := range d.g.In(n) {
 		switch doom := d.doomed[e.From]; {
 		case doom != nil && doom.held == "" || e.From.Presence != graph.Present:
-		case n.GroupKind() == volumeKind && e.Type == graph.BoundTo:
+		case n.GroupKind() == snapshot.PVKind && e.Type == graph.BoundTo:
 			return "stays Terminating while claim " + e.From.Namespace + "/" + e.From.Name + " is bound to it"
-		case n.GroupKind() == claimKind && e.From.Pod != nil && e.From.Pod.Node != "":
+		case n.GroupKind() == snapshot.PVCKind && e.From.Pod != nil && e.From.Pod.Node != "":
 			users = appendNew(users, e.From.Name)
 		}
 	}

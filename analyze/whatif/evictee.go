@@ -12,6 +12,7 @@ import (
 
 	"cmt/analyze/pods"
 	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
 // An evictee is a pod of a drained node. It counts as Blocked until it is evicted.
@@ -134,7 +135,7 @@ func (d *drain) readControllersOf(ctx context.Context, kind schema.GroupKind, ow
 		if err != nil {
 			return err
 		}
-		pinned := o.Get("spec.template.spec.nodeName").Str != ""
+		pinned := workload.Template(o).Get("spec.nodeName").Str != ""
 		for _, e := range owned[controllerKey{o.Namespace, o.Name}] {
 			e.pinned = pinned
 		}
@@ -152,7 +153,7 @@ func (d *drain) readControllersOf(ctx context.Context, kind schema.GroupKind, ow
 }
 
 func (d *drain) readBudgets(ctx context.Context, evictees []*evictee, namespaces []string) error {
-	if d.covered(d.r, budgetKind, "disruption budgets", namespaces...); d.r.Manifest().Count(budgetKind) == 0 {
+	if d.covered(d.r, snapshot.PDBKind, "disruption budgets", namespaces...); d.r.Manifest().Count(snapshot.PDBKind) == 0 {
 		return nil
 	}
 	all, err := d.r.Pods(ctx, snapshot.Query{Namespaces: namespaces}, nil)

@@ -104,13 +104,13 @@ func (s *scale) newGrowth(ctx context.Context) (g *growth, err error) {
 
 func (s *scale) readPolicies(ctx context.Context) (*admission.Namespace, error) {
 	namespace := s.target.Namespace
-	s.covered(s.r, quotaKind, "quotas", namespace)
-	s.covered(s.r, limitRangeKind, "limit ranges", namespace)
-	ranges, err := decodeAll[corev1.LimitRange](ctx, s.r, snapshot.Query{Kind: limitRangeKind, Namespaces: []string{namespace}})
+	s.covered(s.r, snapshot.ResourceQuotaKind, "quotas", namespace)
+	s.covered(s.r, snapshot.LimitRangeKind, "limit ranges", namespace)
+	ranges, err := decodeAll[corev1.LimitRange](ctx, s.r, snapshot.Query{Kind: snapshot.LimitRangeKind, Namespaces: []string{namespace}})
 	if err != nil {
 		return nil, err
 	}
-	quotas, err := decodeAll[corev1.ResourceQuota](ctx, s.r, snapshot.Query{Kind: quotaKind, Namespaces: []string{namespace}})
+	quotas, err := decodeAll[corev1.ResourceQuota](ctx, s.r, snapshot.Query{Kind: snapshot.ResourceQuotaKind, Namespaces: []string{namespace}})
 	for _, q := range quotas {
 		if len(q.Status.Used) == 0 {
 			s.doubt("quota " + q.Name + " does not say how much of it is used")

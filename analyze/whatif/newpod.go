@@ -59,12 +59,12 @@ func (s *scale) addRuntime(ctx context.Context, pod *corev1.Pod) error {
 	if pod.Spec.RuntimeClassName == nil || *pod.Spec.RuntimeClassName == "" {
 		return nil
 	}
-	classes, err := decodeAll[nodev1.RuntimeClass](ctx, s.r, snapshot.Query{Kind: runtimeKind, Name: *pod.Spec.RuntimeClassName})
+	classes, err := decodeAll[nodev1.RuntimeClass](ctx, s.r, snapshot.Query{Kind: snapshot.RuntimeClassKind, Name: *pod.Spec.RuntimeClassName})
 	if err != nil {
 		return err
 	}
 	if len(classes) == 0 {
-		if s.covered(s.r, runtimeKind, "runtime classes") {
+		if s.covered(s.r, snapshot.RuntimeClassKind, "runtime classes") {
 			s.Refusal = "RuntimeClass " + *pod.Spec.RuntimeClassName + " is missing"
 		}
 		return nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/utils/ptr"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/internal/admission"
 	"cmt/analyze/pods"
@@ -14,10 +14,17 @@ import (
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
+	"cmt/snapshot/workload"
 )
 
 // mostAdded bounds the pods that Scale places one by one.
 const mostAdded = 10_000
+
+// unscalable are the kinds that have a pod template and no replicas.
+var unscalable = []schema.GroupKind{
+	snapshot.DaemonSetKind, snapshot.JobKind, snapshot.CronJobKind,
+	snapshot.ControllerRevisionKind, snapshot.PodTemplateKind,
+}
 
 // A Scaling is what setting a workload's replicas would do.
 type Scaling struct {
@@ -96,11 +103,12 @@ func Scale(ctx context.Context, r snapshot.Reader, target snapshot.Entry, replic
 		return nil, err
 	}
 	kind := target.GroupKind()
-	if !o.Get("spec.template.spec.containers").Exists() || kind == snapshot.DaemonSetKind || kind == snapshot.JobKind {
+	hasPods := workload.Template(o).Get("spec.containers").Exists()
+	if !hasPods || slices.Contains(unscalable, kind) {
 		return nil, fmt.Errorf("%s can't be scaled here: that takes replicas and a pod template", target.Ref)
 	}
 	s := &scale{r: r, target: target, spec: snapshot.Decode[appsv1.StatefulSet](o).Spec, stateful: kind == snapshot.StatefulSetKind}
-	s.Scaling = &Scaling{Object: target.Ref, From: max(0, int(ptr.Deref(s.spec.Replicas, 1))), To: replicas}
+	s.Scaling = &Scaling{Object: target.Ref, From: max(0, int(workload.ReplicasOf(o).Desired)), To: replicas}
 	if s.own, err = pods.Of(ctx, r, target); err != nil {
 		return nil, err
 	}

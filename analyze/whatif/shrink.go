@@ -46,7 +46,7 @@ func (s *scale) shrink(ctx context.Context) error {
 
 // dropOrdinals lists the pods and claims that a StatefulSet leaves behind.
 func (s *scale) dropOrdinals(ctx context.Context) error {
-	claims, err := s.r.List(ctx, snapshot.Query{Kind: claimKind, Namespaces: []string{s.target.Namespace}})
+	claims, err := s.r.List(ctx, snapshot.Query{Kind: snapshot.PVCKind, Namespaces: []string{s.target.Namespace}})
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (s *scale) dropOrdinals(ctx context.Context) error {
 		}
 		s.Removed = append(s.Removed, p.Name)
 		for _, template := range s.spec.VolumeClaimTemplates {
-			if name := template.Name + "-" + p.Name; exists.Has(name) || !s.covered(s.r, claimKind, "claims", p.Namespace) {
+			if name := template.Name + "-" + p.Name; exists.Has(name) || !s.covered(s.r, snapshot.PVCKind, "claims", p.Namespace) {
 				s.Claims = append(s.Claims, Claim{name, fate})
 			}
 		}
@@ -89,8 +89,9 @@ func (s *scale) checkBudgets(ctx context.Context) error {
 	}
 	for _, b := range budgets {
 		left := len(b.pods) - len(s.own) + s.To
-		if b.selector.Matches(labels.Set(s.spec.Template.Labels)) && int(b.wants(left)) >= left {
-			s.note("budget %s wants %s, and would block every drain", b.Name, words.Count(int(b.wants(left)), "healthy pod"))
+		wanted := b.limit.DesiredHealthy(left)
+		if b.selector.Matches(labels.Set(s.spec.Template.Labels)) && wanted >= left {
+			s.note("budget %s wants %s, and would block every drain", b.Name, words.Count(wanted, "healthy pod"))
 		}
 	}
 	return nil
@@ -105,10 +106,10 @@ func (s *scale) findUndoer(ctx context.Context) error {
 			s.note("%s %s owns it, and may set the replicas back", owner.Kind, owner.Name)
 		}
 	}
-	s.covered(s.r, autoscalerKind, "autoscalers", s.target.Namespace)
+	s.covered(s.r, snapshot.HPAKind, "autoscalers", s.target.Namespace)
 	// Every version of the API has the fields that are read here.
 	autoscalers, err := decodeAll[autoscalingv1.HorizontalPodAutoscaler](ctx, s.r,
-		snapshot.Query{Kind: autoscalerKind, Namespaces: []string{s.target.Namespace}})
+		snapshot.Query{Kind: snapshot.HPAKind, Namespaces: []string{s.target.Namespace}})
 	for _, a := range autoscalers {
 		if ref := a.Spec.ScaleTargetRef; ref.Kind != s.target.Kind || ref.Name != s.target.Name {
 			continue

@@ -12,17 +12,6 @@ import (
 	"cmt/snapshot"
 )
 
-var (
-	autoscalerKind = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
-	budgetKind     = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
-	claimKind      = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	endpointsKind  = schema.GroupKind{Kind: "Endpoints"}
-	limitRangeKind = schema.GroupKind{Kind: "LimitRange"}
-	quotaKind      = schema.GroupKind{Kind: "ResourceQuota"}
-	runtimeKind    = schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}
-	volumeKind     = schema.GroupKind{Kind: "PersistentVolume"}
-)
-
 // mostNamed is how many names a sentence lists before it counts the rest.
 const mostNamed = 3
 

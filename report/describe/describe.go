@@ -78,7 +78,7 @@ func (d *Describer) Describe(ctx context.Context, t catalog.Type, object snapsho
 			return Description{}, fmt.Errorf("%s: %w", object, err)
 		}
 	}
-	if kind := t.GroupKind(); kind == snapshot.NamespaceKind || kind == (schema.GroupKind{Kind: "LimitRange"}) {
+	if kind := t.GroupKind(); kind == snapshot.NamespaceKind || kind == snapshot.LimitRangeKind {
 		text = sortLimits(text)
 	}
 	return Description{Object: object, Text: text, Warnings: append(warnings, d.api.warnings...)}, ctx.Err()

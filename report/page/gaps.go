@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/triage"
-	"cmt/report/summary"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -18,7 +17,7 @@ type gaps struct {
 	// Brief is for the first screen, and empty if nothing is lacking.
 	Brief    []string
 	Complete int
-	Lists    part[summary.Gap]
+	Lists    part[snapshot.Gap]
 	Skipped  part[triage.Skipped]
 	Problems part[snapshot.Problem]
 }
@@ -34,7 +33,7 @@ func newGaps(s Subject, hasLogs bool, room room) gaps {
 		return isLog && !relevant(log.Namespace)
 	})
 	g := gaps{
-		Lists:   first(summary.Gaps(m.Coverage, incomplete), room.notes()),
+		Lists:   first(m.Coverage.Gaps(incomplete), room.notes()),
 		Skipped: first(s.Report.Skipped, room.notes()), Problems: first(problems, room.notes()),
 	}
 	for _, l := range m.Coverage {

@@ -71,7 +71,7 @@ func (i Info) Print(s term.Screen, all bool) {
 	fmt.Fprintln(s)
 	i.kinds(all).Print(s)
 
-	if gaps := Gaps(i.Coverage, func(l snapshot.Listing) bool { return l.State != snapshot.Complete }); len(gaps) > 0 {
+	if gaps := i.Coverage.Gaps(func(l snapshot.Listing) bool { return l.State != snapshot.Complete }); len(gaps) > 0 {
 		section(s, "Lists that are not complete", gaps, all)
 	}
 	if len(i.Problems) > 0 {
@@ -148,7 +148,7 @@ func (i Info) coverageCounts() []string {
 func (i Info) kinds(all bool) *term.Table {
 	counts := slices.Clone(i.Kinds)
 	for _, l := range i.Coverage {
-		listed := func(k snapshot.KindCount) bool { return k.GroupKind() == kindOf(l) }
+		listed := func(k snapshot.KindCount) bool { return k.GroupKind() == l.GroupKind() }
 		if all && l.Kind != "" && !slices.ContainsFunc(counts, listed) {
 			counts = append(counts, snapshot.KindCount{Group: l.Group, Kind: l.Kind})
 		}

@@ -37,13 +37,13 @@ type Listed struct {
 
 // NewList describes the snapshots of s's source, in the order of their adding.
 func NewList(ctx context.Context, s snapshot.Series) (*List, error) {
-	moments, err := s.History(ctx)
+	snapshots, err := s.History(ctx)
 	if err != nil {
 		return nil, err
 	}
 	list := new(List)
-	for _, moment := range moments {
-		other, err := s.At(ctx, moment.Number)
+	for _, meta := range snapshots {
+		other, err := s.At(ctx, meta.Number)
 		if errors.Is(err, snapshot.ErrPruned) {
 			continue
 		} else if err != nil {
@@ -51,14 +51,14 @@ func NewList(ctx context.Context, s snapshot.Series) (*List, error) {
 		}
 		m := other.Manifest()
 		listed := Listed{
-			Snapshot: moment.Number, Name: m.Name, Origin: m.Origin, Cluster: ClusterName(m), ClusterID: m.Cluster.ID,
+			Snapshot: meta.Number, Name: m.Name, Origin: m.Origin, Cluster: ClusterName(m), ClusterID: m.Cluster.ID,
 			Objects: m.Objects(), MissedLists: len(m.Coverage.Missed()), Redacted: m.Redaction != nil,
 		}
 		if !m.CapturedAt.IsZero() {
 			listed.CapturedAt = new(m.CapturedAt)
 		}
 		if !listed.Redacted {
-			list.Unredacted = append(list.Unredacted, moment.Number)
+			list.Unredacted = append(list.Unredacted, meta.Number)
 		}
 		list.Snapshots = append(list.Snapshots, listed)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // momentName gives "@3 (2026-12-25 10:45:37 UTC)", with the name if it has one.
-func momentName(m snapshot.Moment) string {
+func momentName(m snapshot.Meta) string {
 	text := strings.TrimSpace(fmt.Sprintf("@%d %s", m.Number, m.Name))
 	if m.CapturedAt.IsZero() {
 		return text
@@ -24,9 +24,9 @@ func sinceLines(f triage.Finding) []string {
 	case f.Since == nil:
 		return nil
 	case f.Since.Absent == nil:
-		return []string{momentName(f.Since.Moment) + " or earlier"}
+		return []string{momentName(f.Since.Meta) + " or earlier"}
 	}
-	return []string{momentName(f.Since.Moment) + "; not at " + momentName(*f.Since.Absent)}
+	return []string{momentName(f.Since.Meta) + "; not at " + momentName(*f.Since.Absent)}
 }
 
 // suspectLines gives the changes next to a finding, as in "its image went from
@@ -55,7 +55,7 @@ func suspectLines(f triage.Finding) []string {
 func onsetNote(f triage.Finding) string {
 	var parts []string
 	if f.Since != nil {
-		parts = append(parts, "since "+momentName(f.Since.Moment))
+		parts = append(parts, "since "+momentName(f.Since.Meta))
 	}
 	if f.Since != nil && f.Since.Absent == nil {
 		parts[0] += " or earlier"

@@ -33,7 +33,7 @@ func Timeline(s term.Screen, t *history.Timeline, whole bool) {
 	}
 	for _, step := range t.Steps {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Yellow, momentName(step.Moment))
+		s.Paragraph(term.Yellow, momentName(step.Meta))
 		for _, c := range step.Changes {
 			printChange(s, "  ", c, whole)
 		}

@@ -180,7 +180,7 @@ func caveats(m *snapshot.Manifest, r *triage.Report) (lines []string) {
 	if len(r.Ignored) > 0 {
 		lines = append(lines, "Ignored: "+words.Count(len(r.Ignored), "finding")+".")
 	}
-	for _, gap := range summary.Gaps(m.Coverage, snapshot.Listing.Missed) {
+	for _, gap := range m.Coverage.Gaps(snapshot.Listing.Missed) {
 		lines = append(lines, "Not captured, "+gap.String()+".")
 	}
 	return append(lines, skippedRules(r.Skipped)...)

@@ -73,7 +73,7 @@ func (c *capture) informFilter(ctx context.Context, listed catalog.Catalog) erro
 			c.filter.Withhold(snapshot.Ref{APIVersion: "v1", Kind: snapshot.NamespaceKind.Kind, Name: name})
 		}
 	}
-	for _, kind := range []schema.GroupKind{snapshot.PodKind, {Kind: "PersistentVolumeClaim"}} {
+	for _, kind := range []schema.GroupKind{snapshot.PodKind, snapshot.PVCKind} {
 		t, _ := catalog.Builtin().ByKind(kind)
 		if !anyClusterScoped || listed.Has(t) {
 			continue

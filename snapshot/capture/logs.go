@@ -57,7 +57,7 @@ func (c *capture) wantLogs(o snapshot.Object) {
 }
 
 func (c *capture) noteIfSilent(node snapshot.Object) {
-	if node.Get(`status.conditions.#(type=="Ready").status`).Str == string(corev1.ConditionUnknown) {
+	if snapshot.ReadinessOf(node.Conditions()) == snapshot.NodeUnreachable {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.silentNodes[node.Name] = true

@@ -18,7 +18,7 @@ func TemplatePath(kind string) string {
 		return "spec.jobTemplate.spec.template"
 	case snapshot.ControllerRevisionKind.Kind:
 		return "data.spec.template"
-	case "PodTemplate":
+	case snapshot.PodTemplateKind.Kind:
 		return "template"
 	}
 	return "spec.template"

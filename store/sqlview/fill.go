@@ -126,10 +126,12 @@ func containerStatus(status gjson.Result) []any {
 func fillNodes(ctx context.Context, src Source, add addRow) error {
 	return eachObject(ctx, src, snapshot.NodeKind, snapshot.Lean, func(e snapshot.Entry, o snapshot.Object) {
 		status := o.Get("status")
-		ready, allocatable := status.Get(`conditions.#(type=="Ready").status`), quantities(status.Get("allocatable"))
+		readiness := snapshot.ReadinessOf(o.Conditions())
+		ready := sql.NullBool{Bool: readiness == snapshot.NodeReady, Valid: readiness != snapshot.NodeUnreported}
+		allocatable := quantities(status.Get("allocatable"))
 		add(slices.Concat(
 			[]any{
-				e.ID, e.Name, sql.NullBool{Bool: ready.String() == "True", Valid: ready.Exists()}, o.Get("spec.unschedulable").Bool(),
+				e.ID, e.Name, ready, o.Get("spec.unschedulable").Bool(),
 				text(status.Get("nodeInfo.kubeletVersion").Str), text(status.Get(`addresses.#(type=="InternalIP").address`).Str), timestamp(e.Created),
 			},
 			cpuAndMemory(quantities(status.Get("capacity"))), cpuAndMemory(allocatable), []any{units(allocatable, corev1.ResourcePods)})...)

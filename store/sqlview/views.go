@@ -20,7 +20,7 @@ import (
 type Source interface {
 	snapshot.Reader
 	// History lists the snapshots in the order in which they were added.
-	History(context.Context) ([]snapshot.Moment, error)
+	History(context.Context) ([]snapshot.Meta, error)
 }
 
 // A view is one documented table. docs/sql.md describes each column.

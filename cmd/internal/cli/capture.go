@@ -185,7 +185,7 @@ func (o *captureOptions) reportLosses(m *snapshot.Manifest) error {
 		return nil
 	}
 	o.tell(term.Yellow, fmt.Sprintf("The snapshot is incomplete: %s could not be read.", words.Count(len(missed), "list")))
-	for _, gap := range summary.Gaps(m.Coverage, snapshot.Listing.Missed) {
+	for _, gap := range m.Coverage.Gaps(snapshot.Listing.Missed) {
 		o.note("  %s", gap)
 	}
 	return errIncomplete

@@ -35,7 +35,7 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 		wantsSource := len(args) == 0 || cmd.Name() == "import" || cmd.Name() == "diff" && len(args) == 1
 		switch at := strings.LastIndexByte(typed, '@'); {
 		case wantsSource && at > 0:
-			return a.fromSource(completion.moments)(cmd, []string{typed[:at]}, typed)
+			return a.fromSource(completion.snapshots)(cmd, []string{typed[:at]}, typed)
 		case wantsSource || !strings.Contains(cmd.Use, "TYPE"):
 			return nil, cobra.ShellCompDirectiveDefault
 		}
@@ -118,11 +118,11 @@ func (a *app) fromSource(candidates func(completion) []string) cobra.CompletionF
 	}
 }
 
-func (c completion) moments() (offers []string) {
+func (c completion) snapshots() (offers []string) {
 	history, _ := c.History(c.ctx)
-	for _, moment := range history {
-		if offers = append(offers, strconv.FormatInt(moment.Number, 10)); moment.Name != "" {
-			offers = append(offers, moment.Name)
+	for _, meta := range history {
+		if offers = append(offers, strconv.FormatInt(meta.Number, 10)); meta.Name != "" {
+			offers = append(offers, meta.Name)
 		}
 	}
 	return c.after("@", offers)

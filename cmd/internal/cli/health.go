@@ -10,7 +10,6 @@ import (
 
 	"cmt/analyze/health"
 	"cmt/analyze/listing"
-	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
@@ -89,7 +88,7 @@ func (o *healthOptions) runOnAll(ctx context.Context, s *store.Snapshot, judge *
 	missed := func(l snapshot.Listing) bool {
 		return l.Missed() && (len(o.query.Namespaces) == 0 || l.Namespace == "" || slices.Contains(o.query.Namespaces, l.Namespace))
 	}
-	for _, gap := range summary.Gaps(s.Manifest().Coverage, missed) {
+	for _, gap := range s.Manifest().Coverage.Gaps(missed) {
 		o.note("note: not captured and so not judged, %s", gap)
 	}
 	// Without its pods, a snapshot in which all is well says little.

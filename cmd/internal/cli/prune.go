@@ -87,7 +87,7 @@ func describeSparing(p store.Pruned) string {
 	return "Spared " + rangesOf(p.Spared) + " as the newest or most complete; only 'cmt prune --force' removes those."
 }
 
-func rangesOf(moments []snapshot.Moment) string {
+func rangesOf(moments []snapshot.Meta) string {
 	numbers := make([]int64, len(moments))
 	for i, m := range moments {
 		numbers[i] = m.Number

@@ -31,10 +31,10 @@ func node() []Column {
 
 func nodeStatus(r Row) string {
 	status := "Unknown"
-	switch ready := r.condition("Ready"); {
-	case isTrue(ready):
+	switch readiness := snapshot.ReadinessOf(snapshot.ReadConditions(r.get("status.conditions"))); {
+	case readiness == snapshot.NodeReady:
 		status = "Ready"
-	case isSet(ready):
+	case readiness.Down():
 		status = "NotReady"
 	}
 	if r.get("spec.unschedulable").Bool() {

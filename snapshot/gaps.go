@@ -1,4 +1,4 @@
-package summary
+package snapshot
 
 import (
 	"slices"
@@ -6,13 +6,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
 // A Gap is the lists that are incomplete in the same way.
 type Gap struct {
-	State snapshot.State
+	State State
 	// Where is "", "in shop" or "outside shop".
 	Where     string
 	Reason    string
@@ -30,10 +29,10 @@ func (g Gap) String() string {
 
 // Gaps groups the chosen listings so that a user without a role gets a line or
 // two to read, and not one per resource and namespace.
-func Gaps(coverage snapshot.Coverage, chosen func(snapshot.Listing) bool) []Gap {
+func (c Coverage) Gaps(chosen func(Listing) bool) []Gap {
 	var gaps []Gap
-	for _, loss := range losses(coverage, chosen) {
-		gap := Gap{State: loss.State, Where: loss.where(coverage), Reason: loss.Reason}
+	for _, loss := range losses(c, chosen) {
+		gap := Gap{State: loss.State, Where: loss.where(c), Reason: loss.Reason}
 		at := slices.IndexFunc(gaps, func(g Gap) bool {
 			return g.State == gap.State && g.Where == gap.Where && g.Reason == gap.Reason
 		})
@@ -47,19 +46,19 @@ func Gaps(coverage snapshot.Coverage, chosen func(snapshot.Listing) bool) []Gap 
 
 // A loss is one resource's listings that have the same state and reason.
 type loss struct {
-	snapshot.Listing
+	Listing
 	namespaces []string
 }
 
-func losses(coverage snapshot.Coverage, chosen func(snapshot.Listing) bool) []loss {
+func losses(coverage Coverage, chosen func(Listing) bool) []loss {
 	var all []loss
-	index := map[snapshot.Listing]int{}
+	index := map[Listing]int{}
 	for _, l := range coverage {
 		if !chosen(l) {
 			continue
 		}
 		namespace := l.Namespace
-		if l.Namespace, l.ResourceVersion = "", ""; l.State == snapshot.Forbidden {
+		if l.Namespace, l.ResourceVersion = "", ""; l.State == Forbidden {
 			l.Reason = "" // It only repeats the resource's name in a longer sentence.
 		}
 		if _, known := index[l]; !known {
@@ -70,14 +69,14 @@ func losses(coverage snapshot.Coverage, chosen func(snapshot.Listing) bool) []lo
 	return all
 }
 
-func (l loss) where(coverage snapshot.Coverage) string {
+func (l loss) where(coverage Coverage) string {
 	const mostNamed = 3
 	if !slices.Contains(l.namespaces, "") {
 		return "in " + words.Some(l.namespaces, mostNamed)
 	}
 	var read []string
 	for _, other := range coverage {
-		if kindOf(other) == kindOf(l.Listing) && other.Namespace != "" && !other.Missed() {
+		if other.GroupKind() == l.GroupKind() && other.Namespace != "" && !other.Missed() {
 			read = append(read, other.Namespace)
 		}
 	}
@@ -87,6 +86,7 @@ func (l loss) where(coverage snapshot.Coverage) string {
 	return "outside " + words.Some(read, mostNamed)
 }
 
-func kindOf(l snapshot.Listing) schema.GroupKind {
+// GroupKind returns the kind that was listed.
+func (l Listing) GroupKind() schema.GroupKind {
 	return schema.GroupKind{Group: l.Group, Kind: l.Kind}
 }

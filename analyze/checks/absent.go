@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/listing"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
@@ -60,8 +61,8 @@ func (e entry) couldOverturn(m *snapshot.Manifest, gap listing.Gap, results []Re
 type noTypeError struct{ error }
 
 // withoutType decides an entry whose type the snapshot doesn't know.
-func (e entry) withoutType(ctx context.Context, s Subject, args []string, unknown *catalog.UnknownTypeError) (Result, error) {
-	r := Result{Object: e.ref(ctx, s, args), Outcome: Fail, Message: unknown.Error()}
+func (e entry) withoutType(ctx context.Context, c *cluster.Cluster, args []string, unknown *catalog.UnknownTypeError) (Result, error) {
+	r := Result{Object: e.ref(ctx, c, args), Outcome: Fail, Message: unknown.Error()}
 	certain := !unknown.MayExist
 	switch qualified := strings.Contains(unknown.Name, "."); {
 	case strings.ContainsAny(unknown.Name, "_ "), !qualified && (certain || unknown.Suggestion != ""):
@@ -75,13 +76,13 @@ func (e entry) withoutType(ctx context.Context, s Subject, args []string, unknow
 }
 
 // ref names what an entry is about without looking for it, as well as it can.
-func (e entry) ref(ctx context.Context, s Subject, args []string) snapshot.Ref {
+func (e entry) ref(ctx context.Context, c *cluster.Cluster, args []string) snapshot.Ref {
 	typeName, name, _ := strings.Cut(args[0], "/")
 	if len(args) > 1 && name == "" {
 		name = args[1]
 	}
 	t := catalog.Type{Kind: typeName, Namespaced: true}
-	if types, err := catalog.Load(ctx, s); err == nil {
+	if types, err := catalog.Load(ctx, c); err == nil {
 		if resolved, _ := types.Resolve(typeName); len(resolved) == 1 {
 			t = resolved[0]
 		}

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"cmt/analyze/health"
+	"cmt/analyze/cluster"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 )
 
-const cluster = `
+const objects = `
 apiVersion: v1
 kind: List
 items:
@@ -46,8 +46,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func subjectOf(r snapshot.Reader) Subject {
-	return Subject{Reader: r, Judge: health.NewEvaluator(r.Manifest(), health.DefaultTable())}
+func subjectOf(r snapshot.Reader) *cluster.Cluster {
+	return cluster.New(r, cluster.Options{})
 }
 
 func read(t *testing.T, checklist string) *List {
@@ -73,7 +73,7 @@ func expect(t *testing.T, what string, got Result, want string) {
 }
 
 func TestFunctions(t *testing.T) {
-	r := build.FromYAML(t, cluster)
+	r := build.FromYAML(t, objects)
 	for _, c := range [][4]string{
 		{"spec.size", "eq", "3.0", "pass"},
 		{"spec.size", "eq", `"3"`, "pass"},
@@ -129,7 +129,7 @@ func TestFunctions(t *testing.T) {
 }
 
 func TestDecimalsThatMayBeVersions(t *testing.T) {
-	r := build.FromYAML(t, cluster)
+	r := build.FromYAML(t, objects)
 	for _, c := range []struct {
 		path, function, value string
 		outcome               Outcome
@@ -155,7 +155,7 @@ func TestDecimalsThatMayBeVersions(t *testing.T) {
 }
 
 func TestEntries(t *testing.T) {
-	r := build.FromYAML(t, cluster)
+	r := build.FromYAML(t, objects)
 	const readyPath = `condition: {jsonpath_filter: "status.conditions[?(@.type=='Ready')].status", value: True}`
 	for entry, want := range map[string]string{
 		"name: good, flag: Ready":                                                    "pass",
@@ -186,7 +186,7 @@ func TestEntries(t *testing.T) {
 }
 
 func TestCoverage(t *testing.T) {
-	complete := build.FromYAML(t, cluster)
+	complete := build.FromYAML(t, objects)
 	for _, c := range []struct {
 		state       snapshot.State
 		entry, want string
@@ -210,7 +210,7 @@ func TestCoverage(t *testing.T) {
 }
 
 func TestUnknownTypes(t *testing.T) {
-	dump := build.FromYAML(t, cluster)
+	dump := build.FromYAML(t, objects)
 	whole := build.Edit(t, dump, func(m *snapshot.Manifest) {
 		m.Coverage = append(slices.Clone(m.Coverage), snapshot.Listing{Group: snapshot.CRDKind.Group, Kind: snapshot.CRDKind.Kind, State: snapshot.Complete})
 	})
@@ -233,7 +233,7 @@ func TestOutcomeAndStage(t *testing.T) {
 - {item: widget, name: stale, flag: Ready, resourceState: TWO}
 - {item: widget, name: good, flag: Ready, resourceState: THREE}
 `
-	r := build.FromYAML(t, cluster)
+	r := build.FromYAML(t, objects)
 	if report := run(t, r, entries); report.Outcome != Unknown || report.Stage != "ONE" {
 		t.Errorf("got %s at stage %q, want unknown at ONE", report.Outcome, report.Stage)
 	}
@@ -243,7 +243,7 @@ func TestOutcomeAndStage(t *testing.T) {
 }
 
 func TestWaysToWriteAChecklist(t *testing.T) {
-	r := build.FromYAML(t, cluster)
+	r := build.FromYAML(t, objects)
 	for _, text := range []string{
 		"[\n\t{\"item\": \"widget\", \"name\": \"good\", \"flag\": \"Ready\", \"timeout\": 1.5, \"resourceState\": \"a\\/b \\ud83d\\ude80\"}\n]",
 		"\ufeffaliases:\r\n  my_item: widgets.example.com\r\nchecks:\r\n- item: MY_ITEM\r\n  name: good\r\n  flag: Ready\r\n",
@@ -292,7 +292,7 @@ func TestBadChecklists(t *testing.T) {
 }
 
 func TestOneLiners(t *testing.T) {
-	s := subjectOf(build.FromYAML(t, cluster))
+	s := subjectOf(build.FromYAML(t, objects))
 	for _, c := range [][3]string{
 		{"good", "condition=ready", "pass"},
 		{"good", "condition=Ready=False", "fail"},

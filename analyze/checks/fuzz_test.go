@@ -4,9 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"cmt/analyze/health"
+	"cmt/analyze/cluster"
 	"cmt/fixtures/build"
-	"cmt/snapshot"
 )
 
 const fuzzedPod = `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","namespace":"n"},"spec":{"nodeName":"w","containers":[{"name":"c"}]},
@@ -15,7 +14,7 @@ const fuzzedPod = `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","names
 // fuzzLists runs whatever parse accepts, and wants an outcome for each check.
 func fuzzLists(f *testing.F, parse func(string) (*List, error), seeds ...string) {
 	f.Helper()
-	subject := Subject{Reader: build.FromYAML(f, fuzzedPod), Judge: health.NewEvaluator(&snapshot.Manifest{}, health.DefaultTable())}
+	subject := cluster.New(build.FromYAML(f, fuzzedPod), cluster.Options{})
 	for _, seed := range seeds {
 		if _, err := parse(seed); err != nil {
 			f.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"cmt/analyze/cluster"
 	"cmt/snapshot"
 )
 
@@ -19,44 +20,41 @@ type Change struct {
 	Message    string    `json:"message"`
 }
 
-// A History gathers the changes of a list's entries, snapshot by snapshot.
-type History struct {
-	list    *List
-	results []Result
-	// noType is about the last snapshot. In those before, a type may not have
-	// been installed yet.
-	noType error
-}
-
-// NewHistory returns the history of l over no snapshots.
-func (l *List) NewHistory() *History {
-	return &History{list: l, results: make([]Result, len(l.entries))}
-}
-
-// Add runs the list on the next snapshot.
-func (h *History) Add(ctx context.Context, at snapshot.Meta, s Subject) error {
-	h.noType = nil
-	for i, e := range h.list.entries {
-		r, err := h.list.run(ctx, s, e)
-		if errors.As(err, new(noTypeError)) {
-			h.noType = errors.Join(h.noType, err)
-		} else if err != nil {
-			return err
-		}
-		before := h.results[i]
-		if r.History = before.History; r.Outcome != before.Outcome || !reflect.DeepEqual(r.Found, before.Found) {
-			r.History = append(r.History, Change{at.Number, at.CapturedAt, r.Outcome, r.Found, r.Message})
-		}
-		h.results[i] = r
+// RunOverHistory is [List.Run] with one result for each entry, which has the
+// entry's changes over the snapshots up to latest. It calls progress before each.
+func (l *List) RunOverHistory(
+	ctx context.Context, latest *cluster.Cluster, progress func(next snapshot.Meta, done, total int),
+) (*Report, error) {
+	past, err := latest.Past(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-// Report returns what [List.Run] would of the last snapshot added, with one
-// result for each entry, and its history.
-func (h *History) Report() (*Report, error) {
-	if h.noType != nil {
-		return nil, h.noType
+	results := make([]Result, len(l.entries))
+	for done, meta := range past {
+		progress(meta, done, len(past))
+		c, err := latest.At(ctx, meta)
+		if err != nil {
+			return nil, err
+		}
+		var noType error
+		for i, e := range l.entries {
+			r, err := l.run(ctx, c, e)
+			if errors.As(err, new(noTypeError)) {
+				noType = errors.Join(noType, err)
+			} else if err != nil {
+				return nil, err
+			}
+			before := results[i]
+			r.History = before.History
+			if r.Outcome != before.Outcome || !reflect.DeepEqual(r.Found, before.Found) {
+				r.History = append(r.History, Change{meta.Number, meta.CapturedAt, r.Outcome, r.Found, r.Message})
+			}
+			results[i] = r
+		}
+		// In earlier snapshots, a type may not have been installed yet.
+		if noType != nil && c == latest {
+			return nil, noType
+		}
 	}
-	return newReport(h.results), nil
+	return newReport(results), nil
 }

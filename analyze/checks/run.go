@@ -7,26 +7,21 @@ import (
 	"slices"
 	"strings"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/health"
 	"cmt/analyze/listing"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
 
-// A Subject is a snapshot to run checks on, with the judge of its health.
-type Subject struct {
-	snapshot.Reader
-	Judge *health.Evaluator
-}
-
 // Run runs every entry, whatever becomes of those before it. An error is a
 // mistake in the list, such as a type that the cluster doesn't have, or a
 // snapshot that can't be read.
-func (l *List) Run(ctx context.Context, s Subject) (*Report, error) {
+func (l *List) Run(ctx context.Context, c *cluster.Cluster) (*Report, error) {
 	results := make([]Result, len(l.entries))
 	for i, e := range l.entries {
 		var err error
-		if results[i], err = l.run(ctx, s, e); err != nil {
+		if results[i], err = l.run(ctx, c, e); err != nil {
 			return nil, err
 		}
 	}
@@ -56,8 +51,8 @@ func (e EntryError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e
 func (e EntryError) Unwrap() error { return e.err }
 
 // run runs one entry. With an error that is a [noTypeError] there is a result too.
-func (l *List) run(ctx context.Context, s Subject, e entry) (Result, error) {
-	r, err := e.run(ctx, s, l.resolved(e))
+func (l *List) run(ctx context.Context, c *cluster.Cluster, e entry) (Result, error) {
+	r, err := e.run(ctx, c, l.resolved(e))
 	r.Name, r.Stage = e.String(), e.stage
 	if err != nil && e.line > 0 {
 		err = EntryError{line: e.line, err: err}
@@ -65,61 +60,61 @@ func (l *List) run(ctx context.Context, s Subject, e entry) (Result, error) {
 	return r, err
 }
 
-func (e entry) run(ctx context.Context, s Subject, args []string) (Result, error) {
+func (e entry) run(ctx context.Context, c *cluster.Cluster, args []string) (Result, error) {
 	switch {
 	case e.disabled:
-		return Result{Object: e.ref(ctx, s, args), Outcome: Skipped, Message: "not enabled"}, nil
+		return Result{Object: e.ref(ctx, c, args), Outcome: Skipped, Message: "not enabled"}, nil
 	case len(e.tests) == 0 && !e.deleted:
-		return Result{Object: e.ref(ctx, s, args), Outcome: Pass, Message: "nothing to check"}, nil
+		return Result{Object: e.ref(ctx, c, args), Outcome: Pass, Message: "nothing to check"}, nil
 	}
-	found, err := listing.Find(ctx, s, args, listing.Query{Namespaces: e.namespaces, Labels: e.selector, Fields: e.fields})
+	found, err := listing.Find(ctx, c, args, listing.Query{Namespaces: e.namespaces, Labels: e.selector, Fields: e.fields})
 	if unknown, ok := errors.AsType[*catalog.UnknownTypeError](err); ok {
-		return e.withoutType(ctx, s, args, unknown)
+		return e.withoutType(ctx, c, args, unknown)
 	} else if err != nil {
 		return Result{}, err
 	}
-	results, err := e.testAll(ctx, s, found)
+	results, err := e.testAll(ctx, c, found)
 	if err != nil {
 		return Result{}, err
 	}
-	return e.sumUp(s.Manifest(), found, append(results, e.missing(found)...)), nil
+	return e.sumUp(c.Manifest(), found, append(results, e.missing(found)...)), nil
 }
 
 // testAll gives a result for each object that was found.
-func (e entry) testAll(ctx context.Context, s Subject, found *listing.Result) ([]Result, error) {
+func (e entry) testAll(ctx context.Context, c *cluster.Cluster, found *listing.Result) ([]Result, error) {
 	results := make([]Result, len(found.Items))
 	var unread []snapshot.Entry
 	var places []int
 	onlyHealth := !e.deleted && slices.Equal(e.tests, []test{healthTest{}})
 	for i, item := range found.Items {
 		if onlyHealth && item.Pod != nil {
-			if v, certain := s.Judge.OfPodFacts(*item.Pod); certain {
+			if v, certain := c.Health.OfPodFacts(*item.Pod); certain {
 				results[i] = e.about(item.Ref, resultOf(v))
 				continue
 			}
 		}
 		unread, places = append(unread, *item.Entry), append(places, i)
 	}
-	for o, err := range s.Load(ctx, unread, snapshot.Whole) {
+	for o, err := range c.Load(ctx, unread, snapshot.Whole) {
 		if err != nil {
 			return nil, err
 		}
-		results[places[0]], places = e.about(o.Ref, e.test(o, s.Judge)), places[1:]
+		results[places[0]], places = e.about(o.Ref, e.test(o, c.Health)), places[1:]
 	}
 	return results, nil
 }
 
-func (e entry) test(o snapshot.Object, judge *health.Evaluator) Result {
+func (e entry) test(o snapshot.Object, evaluator *health.Evaluator) Result {
 	if e.deleted {
 		r := Result{Outcome: Fail, Message: "still exists"}
 		if o.Get("metadata.deletionTimestamp").Str != "" {
-			r.Message += ", " + judge.Of(o).Message
+			r.Message += ", " + evaluator.Of(o).Message
 		}
 		return r
 	}
 	results := make([]Result, len(e.tests))
 	for i, t := range e.tests {
-		results[i] = t.run(o, judge, e.match)
+		results[i] = t.run(o, evaluator, e.match)
 	}
 	decider := every(results)
 	if len(results) > 1 {

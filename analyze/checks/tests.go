@@ -15,7 +15,7 @@ type test interface {
 	// String says what is asked.
 	String() string
 	// run fills in the outcome, the value found and the message.
-	run(o snapshot.Object, judge *health.Evaluator, m match) Result
+	run(o snapshot.Object, evaluator *health.Evaluator, m match) Result
 }
 
 func passIf(holds bool) Outcome {
@@ -77,8 +77,8 @@ type healthTest struct{}
 
 func (healthTest) String() string { return "healthy" }
 
-func (healthTest) run(o snapshot.Object, judge *health.Evaluator, _ match) Result {
-	v := judge.Of(o)
+func (healthTest) run(o snapshot.Object, evaluator *health.Evaluator, _ match) Result {
+	v := evaluator.Of(o)
 	r := resultOf(v)
 	outdated := func(c snapshot.Condition) bool { return o.Outdated(c) != "" }
 	if v.Health == health.Progressing && slices.ContainsFunc([]snapshot.Condition{{}, o.Conditions().Get("Ready")}, outdated) {

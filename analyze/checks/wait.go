@@ -5,13 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"cmt/analyze/cluster"
 )
 
 // A Feed follows a source to which snapshots may be added.
 type Feed interface {
 	// Latest returns the newest snapshot, or nil if there is none yet. It
 	// returns the same pointer for as long as that is the newest.
-	Latest(ctx context.Context) (*Subject, error)
+	Latest(ctx context.Context) (*cluster.Cluster, error)
 	// Ended reports whether no more snapshots can come.
 	Ended() bool
 }
@@ -58,7 +60,7 @@ type waiter struct {
 
 	// result is that on the snapshot seen. So is noType, which counts only once
 	// the wait is over: an earlier entry may be installing the type.
-	seen   *Subject
+	seen   *cluster.Cluster
 	result Result
 	noType error
 }
@@ -97,7 +99,7 @@ func (w *waiter) look(ctx context.Context) error {
 		return err
 	}
 	w.seen, w.noType = latest, nil
-	w.result, err = w.list.run(ctx, *latest, w.entry)
+	w.result, err = w.list.run(ctx, latest, w.entry)
 	if errors.As(err, new(noTypeError)) {
 		w.noType, err = err, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"cmt/analyze/cluster"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 )
@@ -15,28 +16,28 @@ import (
 // A scriptedFeed gains a snapshot every minute, the first after one.
 type scriptedFeed struct {
 	start     time.Time
-	snapshots []Subject
+	snapshots []*cluster.Cluster
 	looks     int
 }
 
 func (f *scriptedFeed) Ended() bool { return false }
 
-func (f *scriptedFeed) Latest(context.Context) (*Subject, error) {
+func (f *scriptedFeed) Latest(context.Context) (*cluster.Cluster, error) {
 	f.looks++
 	if n := min(int(time.Since(f.start)/time.Minute), len(f.snapshots)); n > 0 {
-		return &f.snapshots[n-1], nil
+		return f.snapshots[n-1], nil
 	}
 	return nil, nil
 }
 
 // story is a cluster with no widgets, then a broken one twice, then a good one.
-func story(t *testing.T) []Subject {
+func story(t *testing.T) []*cluster.Cluster {
 	t.Helper()
-	broken := subjectOf(build.FromYAML(t, cluster))
-	return []Subject{
+	broken := subjectOf(build.FromYAML(t, objects))
+	return []*cluster.Cluster{
 		subjectOf(build.FromYAML(t, "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")),
 		broken, broken,
-		subjectOf(build.FromYAML(t, strings.ReplaceAll(cluster, `"False"`, `"True"`))),
+		subjectOf(build.FromYAML(t, strings.ReplaceAll(objects, `"False"`, `"True"`))),
 	}
 }
 
@@ -72,12 +73,28 @@ func TestWaitForNothing(t *testing.T) {
 	})
 }
 
-func TestHistory(t *testing.T) {
-	history := read(t, "- {item: widget, name: bad, flag: Ready}").NewHistory()
-	for i, s := range story(t) {
-		must(t, history.Add(t.Context(), snapshot.Meta{Number: int64(i + 1)}, s))
+// A series is the snapshots of a story, as a database would hold them.
+type series struct {
+	snapshot.Series
+	all []*cluster.Cluster
+}
+
+func (s series) History(context.Context) (all []snapshot.Meta, _ error) {
+	for i := range s.all {
+		all = append(all, snapshot.Meta{Number: int64(i + 1), Selected: i == len(s.all)-1})
 	}
-	report, err := history.Report()
+	return all, nil
+}
+
+func (s series) At(_ context.Context, number int64) (snapshot.Series, error) {
+	return s.all[number-1].Series(), nil
+}
+
+func TestHistory(t *testing.T) {
+	all := story(t)
+	latest := subjectOf(series{all[len(all)-1].Series(), all})
+	list := read(t, "- {item: widget, name: bad, flag: Ready}")
+	report, err := list.RunOverHistory(t.Context(), latest, func(snapshot.Meta, int, int) {})
 	must(t, err)
 	want := []Change{{Snapshot: 1, Outcome: Unknown}, {Snapshot: 2, Outcome: Fail}, {Snapshot: 4, Outcome: Pass}}
 	got := report.Results[0].History

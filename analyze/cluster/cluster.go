@@ -38,8 +38,9 @@ type Cluster struct {
 	// Health gives each object its verdict.
 	Health *health.Evaluator
 
+	opts Options
 	// shared is the Reader for the parts that each want all pods.
-	shared snapshot.Reader
+	shared *sharedPods
 
 	graph     lazy[graphKey, *graph.Graph]
 	workloads lazy[none, *pods.Workloads]
@@ -60,6 +61,7 @@ func New(r snapshot.Reader, opts Options) *Cluster {
 		Reader: r,
 		Clock:  snapshot.Clock{Now: r.Manifest().CapturedAt},
 		Health: health.NewEvaluator(r.Manifest(), *opts.Health),
+		opts:   opts,
 		shared: &sharedPods{Reader: r},
 	}
 }
@@ -123,7 +125,9 @@ func (c *Cluster) Resources(ctx context.Context, opts resources.Options) (*resou
 
 // Fit says where a pod without a node would fit, and if nowhere, why not.
 func (c *Cluster) Fit(ctx context.Context, pod *corev1.Pod) (scheduling.Explanation, error) {
-	scheduler, err := c.scheduler.get(none{}, func() (*scheduling.Scheduler, error) { return c.NewScheduler(ctx) })
+	scheduler, err := c.scheduler.get(none{}, func() (*scheduling.Scheduler, error) {
+		return scheduling.Load(ctx, c.shared)
+	})
 	if err != nil {
 		return scheduling.Explanation{}, err
 	}
@@ -134,5 +138,15 @@ func (c *Cluster) Fit(ctx context.Context, pod *corev1.Pod) (scheduling.Explanat
 
 // NewScheduler returns a scheduler for the caller alone, in which it may move pods.
 func (c *Cluster) NewScheduler(ctx context.Context) (*scheduling.Scheduler, error) {
-	return scheduling.Load(ctx, c.shared)
+	return scheduling.Load(ctx, c.Reader)
+}
+
+// Release lets go of the large parts, which are made again if they are asked for.
+// It is for a caller that goes through several snapshots, and has room for one.
+func (c *Cluster) Release() {
+	c.graph.forget()
+	c.workloads.forget()
+	c.warnings.forget()
+	c.scheduler.forget()
+	c.shared.all.forget()
 }

@@ -34,6 +34,13 @@ func (l *lazy[K, T]) get(key K, compute func() (T, error)) (T, error) {
 	return value, err
 }
 
+func (l *lazy[K, T]) forget() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var zero T
+	l.known, l.value = false, zero
+}
+
 // sharedPods reads the list of all pods once. It is only for callers that leave
 // the list as it is.
 type sharedPods struct {

@@ -32,11 +32,12 @@ func (c *comparison) blame(ctx context.Context, findings []triage.Finding) error
 		near[i].distance = map[key]int{keyOf(f.Subject): atSubject}
 	}
 	// What a finding used to rely on matters as much as what it does now.
-	for _, r := range []snapshot.Reader{c.after.Reader, c.before.Reader} {
+	for _, s := range []*side{c.after, c.before} {
 		if !slices.ContainsFunc(findings, hasNeighbours) {
 			break
 		}
-		g, err := graph.Build(ctx, r, graph.Options{Namespaces: namespacesOf(findings)})
+		g, err := s.Graph(ctx, graph.Options{Namespaces: namespacesOf(findings)})
+		s.Release()
 		if err != nil {
 			return err
 		}

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff/fields"
-	"cmt/analyze/health"
 	"cmt/snapshot"
 )
 
@@ -32,16 +32,6 @@ type Options struct {
 	All        bool
 	NoFindings bool
 	NoTotals   bool
-	// Health is the table to judge by, in place of the default one.
-	Health *health.Table
-}
-
-// Judge returns the judge of one side.
-func (o Options) Judge(r snapshot.Reader) *health.Evaluator {
-	if o.Health == nil {
-		return health.NewEvaluator(r.Manifest(), health.DefaultTable())
-	}
-	return health.NewEvaluator(r.Manifest(), *o.Health)
 }
 
 func (o Options) names(kind schema.GroupKind) bool { return slices.Contains(o.Kinds, kind) }
@@ -94,7 +84,7 @@ type comparison struct {
 
 // Compare returns what differs between two snapshots. Of those that are a
 // [snapshot.Series], it reads only the objects that differ.
-func Compare(ctx context.Context, before, after snapshot.Reader, opts Options) (*Report, error) {
+func Compare(ctx context.Context, before, after *cluster.Cluster, opts Options) (*Report, error) {
 	c, err := compareObjects(ctx, before, after, opts)
 	if err != nil {
 		return nil, err
@@ -113,8 +103,8 @@ func Compare(ctx context.Context, before, after snapshot.Reader, opts Options) (
 	return report, nil
 }
 
-func compareObjects(ctx context.Context, before, after snapshot.Reader, opts Options) (*comparison, error) {
-	c := &comparison{Options: opts, before: newSide(before, opts), after: newSide(after, opts), byKey: map[key]*pair{}}
+func compareObjects(ctx context.Context, before, after *cluster.Cluster, opts Options) (*comparison, error) {
+	c := &comparison{Options: opts, before: newSide(before), after: newSide(after), byKey: map[key]*pair{}}
 	for _, stage := range []func(context.Context) error{c.pairOff, c.compareBodies, c.attribute, c.fold, c.describeAdded} {
 		if err := stage(ctx); err != nil {
 			return nil, err

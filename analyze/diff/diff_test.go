@@ -11,14 +11,15 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 )
 
-// cluster returns a snapshot of objects, in which the list of each kind that it
+// snapshotOf returns a snapshot of objects, in which the list of each kind that it
 // holds is complete, as are those of the given kinds.
-func cluster(t *testing.T, objects []string, empty ...schema.GroupKind) snapshot.Reader {
+func snapshotOf(t *testing.T, objects []string, empty ...schema.GroupKind) snapshot.Reader {
 	t.Helper()
 	r := build.FromYAML(t, strings.Join(objects, "\n---\n"))
 	return build.Edit(t, r, func(m *snapshot.Manifest) {
@@ -67,7 +68,7 @@ func configMap(name, data string) string { return object("v1", "ConfigMap", name
 
 func compare(t *testing.T, before, after snapshot.Reader, opts diff.Options) *diff.Report {
 	t.Helper()
-	report, err := diff.Compare(t.Context(), before, after, opts)
+	report, err := diff.Compare(t.Context(), cluster.New(before, cluster.Options{}), cluster.New(after, cluster.Options{}), opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -303,7 +304,7 @@ func TestChanges(t *testing.T) {
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			before, after := cluster(t, test.before), cluster(t, test.after)
+			before, after := snapshotOf(t, test.before), snapshotOf(t, test.after)
 			for _, test.opts.NoFindings = range []bool{false, true} {
 				if d := cmp.Diff(test.want, outline(compare(t, before, after, test.opts))); d != "" {
 					t.Errorf("NoFindings %t, -want +got:\n%s", test.opts.NoFindings, d)
@@ -330,7 +331,7 @@ func TestSuspects(t *testing.T) {
 		{"it feeds a crash", []string{reader("mode", crashing), configMap("settings", "{mode: b}")}, "settings data.mode went from a to b"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			before, after := cluster(t, healthy), cluster(t, append(test.after, configMap("other", "{a: b}"), node("b")))
+			before, after := snapshotOf(t, healthy), snapshotOf(t, append(test.after, configMap("other", "{a: b}"), node("b")))
 			var got []string
 			for _, f := range compare(t, before, after, diff.Options{}).Findings.New {
 				for _, s := range f.Suspects {
@@ -359,7 +360,7 @@ func TestTotals(t *testing.T) {
 		"capacity 4>8, allocatable 4>8": {node("n1"), node("n2")}, // Pods were not listed.
 	} {
 		var got []string
-		for _, total := range compare(t, cluster(t, before), cluster(t, after), diff.Options{NoFindings: true}).Totals {
+		for _, total := range compare(t, snapshotOf(t, before), snapshotOf(t, after), diff.Options{NoFindings: true}).Totals {
 			got = append(got, fmt.Sprintf("%s %s>%s", total.Of, new(total.Before["cpu"]), new(total.After["cpu"])))
 		}
 		if strings.Join(got, ", ") != want {
@@ -370,11 +371,11 @@ func TestTotals(t *testing.T) {
 
 func TestFindingOutOfSightIsNotResolved(t *testing.T) {
 	before := []string{object("v1", "Pod", "app", "spec: {containers: [{name: app}]}\nstatus: "+crashing), configMap("a", "{}")}
-	unlisted := compare(t, cluster(t, before), cluster(t, before[1:]), diff.Options{})
+	unlisted := compare(t, snapshotOf(t, before), snapshotOf(t, before[1:]), diff.Options{})
 	if f := unlisted.Findings; len(f.Resolved) != 0 || len(f.NotCompared) != 1 || len(unlisted.Changes) != 0 {
 		t.Errorf("with pods not listed: %+v", unlisted)
 	}
-	if f := compare(t, cluster(t, before), cluster(t, before[1:], snapshot.PodKind), diff.Options{}).Findings; len(f.Resolved) != 1 {
+	if f := compare(t, snapshotOf(t, before), snapshotOf(t, before[1:], snapshot.PodKind), diff.Options{}).Findings; len(f.Resolved) != 1 {
 		t.Errorf("with the pod gone: %+v", f)
 	}
 }
@@ -399,7 +400,7 @@ func (s spy) Load(ctx context.Context, entries []snapshot.Entry, detail snapshot
 func TestReadsOnlyWhatDiffers(t *testing.T) {
 	loaded := map[string]bool{}
 	side := func(value string) spy {
-		return spy{cluster(t, []string{configMap("same", "{a: a}"), configMap("changed", "{a: "+value+"}")}).(snapshot.Series), loaded}
+		return spy{snapshotOf(t, []string{configMap("same", "{a: a}"), configMap("changed", "{a: "+value+"}")}).(snapshot.Series), loaded}
 	}
 	compare(t, side("a"), side("b"), diff.Options{NoFindings: true})
 	if d := cmp.Diff(map[string]bool{"changed": true}, loaded); d != "" {

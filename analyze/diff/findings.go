@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
 )
@@ -15,7 +16,9 @@ func (c *comparison) findings(ctx context.Context) (Findings, error) {
 	var reports [2]*triage.Report
 	for i, s := range []*side{c.before, c.after} {
 		var err error
-		if reports[i], err = triage.Analyze(ctx, s.Reader, triage.Options{Namespaces: c.Namespaces, Judge: s.judge}); err != nil {
+		reports[i], err = triage.Analyze(ctx, s.Cluster, triage.Options{Namespaces: c.Namespaces, Judge: s.Health})
+		s.Release()
+		if err != nil {
 			return Findings{}, err
 		}
 	}
@@ -26,7 +29,7 @@ func (c *comparison) findings(ctx context.Context) (Findings, error) {
 
 // CompareFindings is the part of [Compare] that gives Findings, for a caller that
 // has analyzed the sides itself.
-func CompareFindings(ctx context.Context, before, after snapshot.Reader, earlier, later []triage.Finding, opts Options) (Findings, error) {
+func CompareFindings(ctx context.Context, before, after *cluster.Cluster, earlier, later []triage.Finding, opts Options) (Findings, error) {
 	opts.NoFindings = false
 	c, err := compareObjects(ctx, before, after, opts)
 	if err != nil {
@@ -101,10 +104,10 @@ func (c *comparison) selectsFinding(ctx context.Context, holder *side, f triage.
 	return false, nil
 }
 
-// WouldShow reports whether r holds enough for the absence of one of holder's
+// WouldShow reports whether c holds enough for the absence of one of holder's
 // findings to prove that it did not hold.
-func WouldShow(ctx context.Context, r snapshot.Reader, f triage.Finding, holder snapshot.Reader) (bool, error) {
-	return newSide(r, Options{}).wouldShow(ctx, f, newSide(holder, Options{}))
+func WouldShow(ctx context.Context, c *cluster.Cluster, f triage.Finding, holder *cluster.Cluster) (bool, error) {
+	return newSide(c).wouldShow(ctx, f, newSide(holder))
 }
 
 func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side) (bool, error) {

@@ -62,13 +62,13 @@ func (c *comparison) healthChange(before, after snapshot.Object) *HealthChange {
 	if c.ignores(fields.PathOf("health")) || c.ignores(fields.PathOf("status")) {
 		return nil
 	}
-	was, is := c.before.judge.Of(before), c.after.judge.Of(after)
+	was, is := c.before.Health.Of(before), c.after.Health.Of(after)
 	switch {
 	case was.Health == is.Health:
 		return nil
 	case was.Health == health.Unknown && !before.Get("status").Exists(), is.Health == health.Unknown && !after.Get("status").Exists():
 		return nil // a manifest
-	case c.foreign && c.before.judge.Of(after).Health == was.Health:
+	case c.foreign && c.before.Health.Of(after).Health == was.Health:
 		return nil // only the clocks differ
 	}
 	return &HealthChange{Before: was.Health, After: is.Health, Message: is.Message}
@@ -144,7 +144,7 @@ func (c *comparison) describeAdded(ctx context.Context) error {
 	added := c.where(func(p *pair) bool { return p.stands() && p.Action == Added })
 	return c.eachBody(ctx, added, snapshot.Whole, func(p *pair, _, after snapshot.Object) {
 		p.creditCreator(after)
-		if v := c.after.judge.Of(after); v.Health != health.Healthy && v.Health != health.Unknown {
+		if v := c.after.Health.Of(after); v.Health != health.Healthy && v.Health != health.Unknown {
 			p.Health = &HealthChange{After: v.Health, Message: v.Message}
 		}
 	})

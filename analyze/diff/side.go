@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"cmt/analyze/health"
+	"cmt/analyze/cluster"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
@@ -28,14 +28,13 @@ func keyOf(r snapshot.Ref) key { return key{scope{r.GroupKind(), r.Namespace}, r
 
 // A side is one snapshot, with what has been looked up in it.
 type side struct {
-	snapshot.Reader
-	judge *health.Evaluator
+	*cluster.Cluster
 	lists map[scope][]snapshot.Entry
 	gaps  map[scope]string
 }
 
-func newSide(r snapshot.Reader, opts Options) *side {
-	return &side{Reader: r, judge: opts.Judge(r), lists: map[scope][]snapshot.Entry{}, gaps: map[scope]string{}}
+func newSide(c *cluster.Cluster) *side {
+	return &side{Cluster: c, lists: map[scope][]snapshot.Entry{}, gaps: map[scope]string{}}
 }
 
 func (s *side) describe() Side {
@@ -44,9 +43,8 @@ func (s *side) describe() Side {
 
 // except returns at least the objects that other doesn't hold byte for byte.
 func (s *side) except(ctx context.Context, other *side) ([]snapshot.Entry, error) {
-	_, both := other.Reader.(snapshot.Series)
-	if series, ok := s.Reader.(snapshot.Series); ok && both {
-		return series.Except(ctx, other.Reader)
+	if s.Series() != nil && other.Series() != nil {
+		return s.Series().Except(ctx, other.Reader)
 	}
 	var all []snapshot.Entry
 	for _, kind := range s.Manifest().Kinds {
@@ -89,7 +87,7 @@ func (s *side) gap(ctx context.Context, in scope, holder *side) (string, error) 
 	if why, known := s.gaps[in]; known {
 		return why, nil
 	}
-	listing := s.Manifest().Coverage.Of(in.kind, in.namespaces()...)
+	listing := s.Coverage(in.kind, in.namespace)
 	if listing.State == snapshot.Complete {
 		s.gaps[in] = ""
 		return "", nil
@@ -100,7 +98,7 @@ func (s *side) gap(ctx context.Context, in scope, holder *side) (string, error) 
 	}
 	s.gaps[in] = listing.Why()
 	for _, premise := range []key{{scope{kind: snapshot.NamespaceKind}, in.namespace}, {scope{kind: snapshot.CRDKind}, definition}} {
-		if premise.name == "" || s.Manifest().Coverage.Of(premise.kind).State != snapshot.Complete {
+		if premise.name == "" || !s.Covered(premise.kind) {
 			continue
 		}
 		if entry, err := s.find(ctx, premise); err != nil {
@@ -117,7 +115,7 @@ func (s *side) definitionOf(ctx context.Context, kind schema.GroupKind) (string,
 	if !strings.Contains(kind.Group, ".") {
 		return "", nil
 	}
-	plural := s.Manifest().Coverage.Of(kind).Resource
+	plural := s.Coverage(kind).Resource
 	if plural == "" {
 		plural = catalog.Guess(kind.WithVersion(""), false).Plural
 	}

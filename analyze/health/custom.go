@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"cmt/snapshot"
-
 	"github.com/tidwall/gjson"
+
+	"cmt/snapshot"
 )
 
 // A weight ranks the signs that an object gives. The heaviest is its verdict.

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"cmt/snapshot"
 	"cmt/snapshot/words"
-
-	"github.com/tidwall/gjson"
 )
 
 // A place is where an object lies within a status. The zero place is the status itself.

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
@@ -21,21 +22,22 @@ const (
 	mostVersionsRead    = 4000
 )
 
-// Date fills in the Since and Suspects of s's findings. It does nothing where s
+// Date fills in the Since and Suspects of c's findings. It does nothing where c
 // has no earlier snapshot.
 //
 // It follows each finding's objects back through their versions, and analyzes a
 // snapshot only where they were in a state that it has not yet seen. What begins
 // while they stay the same, such as an expiry, it finds by bisection.
-func Date(ctx context.Context, s snapshot.Series, findings []triage.Finding, opts Options) error {
-	p, err := pastOf(ctx, s)
+func Date(ctx context.Context, c *cluster.Cluster, findings []triage.Finding, opts triage.Options) error {
+	p, err := pastOf(ctx, c)
 	if err != nil || p.last() == 0 || len(findings) == 0 {
 		return err
 	}
-	opts.Triage.Namespaces = scopeOf(findings, opts.Triage.Namespaces)
+	c.Release()
+	opts.Namespaces = scopeOf(findings, opts.Namespaces)
 	d := dater{
 		past: p, opts: opts, analyzed: map[int]sets.Set[string]{}, versions: max(1, mostVersionsRead/len(findings)),
-		analyses: min(max(mostObjectsAnalyzed/max(1, s.Manifest().Objects()), leastAnalyses), mostAnalyses),
+		analyses: min(max(mostObjectsAnalyzed/max(1, c.Manifest().Objects()), leastAnalyses), mostAnalyses),
 	}
 	bySpan := map[span][]*triage.Finding{}
 	for i := range findings {
@@ -78,7 +80,7 @@ type span struct{ absent, held int }
 
 type dater struct {
 	*past
-	opts Options
+	opts triage.Options
 	// analyzed holds the IDs of the findings at a position.
 	analyzed map[int]sets.Set[string]
 	// analyses is the most to make in all, and versions the most to read for a finding.
@@ -100,7 +102,7 @@ func (d *dater) probe(ctx context.Context, f triage.Finding, s *span, i int) (bo
 		}
 	}
 	if d.analyzed[i] == nil {
-		report, err := d.opts.analyze(ctx, r)
+		report, err := analyze(ctx, r, d.opts)
 		if err != nil {
 			return false, err
 		}
@@ -184,14 +186,13 @@ func (d *dater) stateOf(ctx context.Context, i int, objects []snapshot.Ref) (str
 		return "", err
 	}
 	var state strings.Builder
-	judge := d.opts.diff().Judge(r)
 	for _, ref := range objects {
 		o, err := d.read(ctx, i, ref)
 		if err != nil {
 			return "", err
 		}
 		if state.WriteByte('\n'); o.JSON != nil {
-			fmt.Fprint(&state, judge.Of(o).Health, o.Get("[metadata.labels,spec,data,webhooks]").Raw)
+			fmt.Fprint(&state, r.Health.Of(o).Health, o.Get("[metadata.labels,spec,data,webhooks]").Raw)
 		}
 	}
 	return state.String(), nil
@@ -213,7 +214,7 @@ func (d *dater) blame(ctx context.Context, onset span, group []*triage.Finding) 
 		for j, f := range group {
 			findings[j] = *f
 		}
-		compared, err := diff.CompareFindings(ctx, before, after, nil, findings, d.opts.diff())
+		compared, err := diff.CompareFindings(ctx, before, after, nil, findings, diff.Options{})
 		if err != nil {
 			return err
 		}

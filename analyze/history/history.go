@@ -6,38 +6,31 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
-	"cmt/analyze/health"
 	"cmt/analyze/resources"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
 )
 
-// Options say how other snapshots are analyzed.
-type Options struct {
-	// Triage is what the latest was analyzed with. Its Judge is not used.
-	Triage triage.Options
-	// Health is the table to judge by, in place of the default one.
-	Health *health.Table
-}
-
-func (o Options) diff() diff.Options {
-	return diff.Options{Health: o.Health}
-}
-
-func (o Options) analyze(ctx context.Context, r snapshot.Reader) (*triage.Report, error) {
-	o.Triage.Judge = o.diff().Judge(r)
-	return triage.Analyze(ctx, r, o.Triage)
+// analyze keeps only the report, so that one snapshot's graph is held at a time.
+func analyze(ctx context.Context, c *cluster.Cluster, opts triage.Options) (*triage.Report, error) {
+	defer c.Release()
+	opts.Judge = c.Health
+	return triage.Analyze(ctx, c, opts)
 }
 
 // NewSince returns those of after's findings that before lacks, with their
 // Suspects. Of these, unsure counts the ones that before could not have shown.
-func NewSince(ctx context.Context, before, after snapshot.Reader, findings []triage.Finding, opts Options) (fresh []triage.Finding, unsure int, _ error) {
-	earlier, err := opts.analyze(ctx, before)
+func NewSince(
+	ctx context.Context, before, after *cluster.Cluster, findings []triage.Finding, opts triage.Options,
+) (fresh []triage.Finding, unsure int, _ error) {
+	after.Release()
+	earlier, err := analyze(ctx, before, opts)
 	if err != nil {
 		return nil, 0, err
 	}
-	compared, err := diff.CompareFindings(ctx, before, after, earlier.Findings, findings, opts.diff())
+	compared, err := diff.CompareFindings(ctx, before, after, earlier.Findings, findings, diff.Options{})
 	if err != nil {
 		return nil, 0, err
 	}
@@ -78,21 +71,22 @@ type Point struct {
 	LowerBound bool `json:"lowerBound"`
 }
 
-// Trend returns up to most points, evenly spread from the first snapshot to s.
-func Trend(ctx context.Context, s snapshot.Series, most int, opts Options) ([]Point, error) {
-	past, err := snapshot.Past(ctx, s)
-	if err != nil {
+// Trend returns up to most points, evenly spread from the first snapshot to c.
+// One snapshot makes no trend.
+func Trend(ctx context.Context, c *cluster.Cluster, most int, opts triage.Options) ([]Point, error) {
+	past, err := c.Past(ctx)
+	if err != nil || len(past) < 2 {
 		return nil, err
 	}
 	points := make([]Point, max(0, min(most, len(past))))
 	for i := range points {
 		fromEnd := (len(points) - 1 - i) * (len(past) - 1) / max(1, len(points)-1)
 		meta := past[len(past)-1-fromEnd]
-		r, err := s.At(ctx, meta.Number)
+		then, err := c.At(ctx, meta)
 		if err != nil {
 			return nil, err
 		}
-		report, err := opts.analyze(ctx, r)
+		report, err := analyze(ctx, then, opts)
 		if err != nil {
 			return nil, err
 		}

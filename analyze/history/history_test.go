@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
@@ -54,6 +55,8 @@ func record(t *testing.T, letters string) snapshot.Series {
 	t.Cleanup(func() { _ = s.Close() })
 	return s
 }
+
+func modelOf(s snapshot.Series) *cluster.Cluster { return cluster.New(s, cluster.Options{}) }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -111,9 +114,9 @@ func TestDate(t *testing.T) {
 		t.Run(letters, func(t *testing.T) {
 			t.Parallel()
 			s := record(t, letters)
-			findings := must(triage.Analyze(t.Context(), s, triage.Options{})).Findings
+			findings := must(triage.Analyze(t.Context(), modelOf(s), triage.Options{})).Findings
 			watched := spy{Series: s, analyzed: new(sync.Map)}
-			if err := history.Date(t.Context(), watched, findings, history.Options{}); err != nil || len(findings) != 1 {
+			if err := history.Date(t.Context(), modelOf(watched), findings, triage.Options{}); err != nil || len(findings) != 1 {
 				t.Fatalf("findings %+v, error %v", findings, err)
 			}
 			if got := onset(findings[0]); got != want {
@@ -140,8 +143,8 @@ func TestTimelineOfObject(t *testing.T) {
 	} {
 		t.Run(letters, func(t *testing.T) {
 			s := record(t, letters)
-			ref := must(history.Locate(t.Context(), s, []string{"cm/settings"}, nil))
-			timeline := must(history.OfObject(t.Context(), s, ref, 0, diff.Options{}))
+			ref := must(history.Locate(t.Context(), modelOf(s), []string{"cm/settings"}, nil))
+			timeline := must(history.OfObject(t.Context(), modelOf(s), ref, 0, diff.Options{}))
 			var got []string
 			for _, step := range timeline.Steps {
 				for _, c := range step.Changes {
@@ -166,7 +169,7 @@ func TestTrend(t *testing.T) {
 	s := record(t, "aaxxa")
 	for most, want := range map[int]string{1: "5:0", 3: "1:0 3:1 5:0", 9: "1:0 2:0 3:1 4:1 5:0"} {
 		var got []string
-		for _, p := range must(history.Trend(t.Context(), s, most, history.Options{})) {
+		for _, p := range must(history.Trend(t.Context(), modelOf(s), most, triage.Options{})) {
 			got = append(got, fmt.Sprintf("%d:%d", p.Number, p.Critical+p.Warnings))
 		}
 		if strings.Join(got, " ") != want {

@@ -6,15 +6,16 @@ import (
 	"fmt"
 	"strings"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/listing"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
 
 // Locate returns the object that "TYPE/NAME" or "TYPE NAME" means, in the latest
-// snapshot up to s that holds one.
-func Locate(ctx context.Context, s snapshot.Series, args, namespaces []string) (snapshot.Ref, error) {
-	p, err := pastOf(ctx, s)
+// snapshot up to c that holds one.
+func Locate(ctx context.Context, c *cluster.Cluster, args, namespaces []string) (snapshot.Ref, error) {
+	p, err := pastOf(ctx, c)
 	if err != nil {
 		return snapshot.Ref{}, err
 	}

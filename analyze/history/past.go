@@ -5,38 +5,35 @@ import (
 	"context"
 	"slices"
 
+	"cmt/analyze/cluster"
 	"cmt/snapshot"
 )
 
 // A past is the snapshots up to the one that is open, known by their positions.
 type past struct {
-	latest    snapshot.Series
+	latest    *cluster.Cluster
 	snapshots []snapshot.Meta
-	opened    map[int]snapshot.Series
+	opened    map[int]*cluster.Cluster
 }
 
-func pastOf(ctx context.Context, s snapshot.Series) (*past, error) {
-	snapshots, err := snapshot.Past(ctx, s)
-	return &past{latest: s, snapshots: snapshots, opened: map[int]snapshot.Series{}}, err
+func pastOf(ctx context.Context, c *cluster.Cluster) (*past, error) {
+	snapshots, err := c.Past(ctx)
+	return &past{latest: c, snapshots: snapshots, opened: map[int]*cluster.Cluster{}}, err
 }
 
 func (p *past) last() int { return len(p.snapshots) - 1 }
 
-func (p *past) at(ctx context.Context, i int) (s snapshot.Series, err error) {
+func (p *past) at(ctx context.Context, i int) (*cluster.Cluster, error) {
 	const mostKept = 256 // A manifest can run to hundreds of kilobytes.
-	if i == p.last() {
-		return p.latest, nil
-	}
-	if s = p.opened[i]; s != nil {
-		return s, nil
+	if c := p.opened[i]; c != nil {
+		return c, nil
 	}
 	if len(p.opened) >= mostKept {
 		clear(p.opened)
 	}
-	if s, err = p.latest.At(ctx, p.snapshots[i].Number); err == nil {
-		p.opened[i] = s
-	}
-	return s, err
+	c, err := p.latest.At(ctx, p.snapshots[i])
+	p.opened[i] = c
+	return c, err
 }
 
 // lastChange returns the last position up to i at which any of the objects is
@@ -48,7 +45,7 @@ func (p *past) lastChange(ctx context.Context, i int, objects ...snapshot.Ref) (
 	}
 	var latest int64
 	for _, ref := range objects {
-		number, err := s.LastChange(ctx, ref)
+		number, err := s.Series().LastChange(ctx, ref)
 		if err != nil {
 			return 0, err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/health"
 	"cmt/snapshot"
@@ -43,9 +44,9 @@ type Step struct {
 }
 
 // Of returns the timeline of the objects that opts select, over the last so many
-// snapshots up to s, or with 0 over all.
-func Of(ctx context.Context, s snapshot.Series, last int, opts diff.Options) (*Timeline, error) {
-	w, err := newWalk(ctx, s, last, opts)
+// snapshots up to c, or with 0 over all.
+func Of(ctx context.Context, c *cluster.Cluster, last int, opts diff.Options) (*Timeline, error) {
+	w, err := newWalk(ctx, c, last, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -53,12 +54,12 @@ func Of(ctx context.Context, s snapshot.Series, last int, opts diff.Options) (*T
 }
 
 // OfObject is [Of] for one object. It compares only the snapshots in which that changed.
-func OfObject(ctx context.Context, s snapshot.Series, object snapshot.Ref, last int, opts diff.Options) (*Timeline, error) {
+func OfObject(ctx context.Context, c *cluster.Cluster, object snapshot.Ref, last int, opts diff.Options) (*Timeline, error) {
 	opts.Kinds, opts.Name, opts.Namespaces, opts.Labels = []schema.GroupKind{object.GroupKind()}, object.Name, nil, nil
 	if object.Namespace != "" {
 		opts.Namespaces = []string{object.Namespace}
 	}
-	w, err := newWalk(ctx, s, last, opts)
+	w, err := newWalk(ctx, c, last, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -95,8 +96,8 @@ type list struct {
 
 func listOf(r snapshot.Ref) list { return list{r.GroupKind(), r.Namespace} }
 
-func newWalk(ctx context.Context, s snapshot.Series, last int, opts diff.Options) (*walk, error) {
-	p, err := pastOf(ctx, s)
+func newWalk(ctx context.Context, c *cluster.Cluster, last int, opts diff.Options) (*walk, error) {
+	p, err := pastOf(ctx, c)
 	if last > 0 && last < len(p.snapshots) {
 		p.snapshots = p.snapshots[len(p.snapshots)-last:]
 	}
@@ -113,7 +114,7 @@ func (w *walk) initial(ctx context.Context, object snapshot.Ref) (*State, error)
 	if err != nil {
 		return nil, err
 	}
-	return &State{Created: o.Get("metadata.creationTimestamp").Time(), Verdict: w.opts.Judge(first).Of(o)}, nil
+	return &State{Created: o.Get("metadata.creationTimestamp").Time(), Verdict: first.Health.Of(o)}, nil
 }
 
 func (w *walk) timeline(ctx context.Context, mayDiffer func(int) bool) (*Timeline, error) {
@@ -158,7 +159,7 @@ func (w *walk) bridge(ctx context.Context, i int, step *Step) error {
 	}
 	back := map[int][]list{}
 	for l, seen := range w.lastSeen {
-		if now.Manifest().Coverage.Of(l.kind, slices.DeleteFunc([]string{l.namespace}, func(n string) bool { return n == "" })...).State == snapshot.Complete {
+		if now.Covered(l.kind, l.namespace) {
 			back[seen] = append(back[seen], l)
 			delete(w.lastSeen, l)
 		}

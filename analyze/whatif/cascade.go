@@ -18,9 +18,9 @@ var routineFinalizers = []string{
 	"kubernetes.io/pvc-protection", "kubernetes.io/pv-protection", "kubernetes.io/pv-controller",
 }
 
-func (d *deletion) doom(n, cause *graph.Node, reason string) {
-	if n.Presence == graph.Present && d.doomed[n] == nil {
-		d.order, d.doomed[n] = append(d.order, n), &doom{cause: cause, reason: reason}
+func (d *deletion) remove(n, cause *graph.Node, reason string) {
+	if n.Presence == graph.Present && d.deleted[n] == nil {
+		d.order, d.deleted[n] = append(d.order, n), &removal{cause: cause, reason: reason}
 	}
 }
 
@@ -43,7 +43,7 @@ func (d *deletion) cascade(ctx context.Context) error {
 		for i, n := range wave {
 			entries[i] = *n.Entry
 		}
-		for o, err := range d.r.Load(ctx, entries, snapshot.Lean) {
+		for o, err := range d.c.Load(ctx, entries, snapshot.Lean) {
 			if err != nil {
 				return err
 			}
@@ -56,17 +56,17 @@ func (d *deletion) cascade(ctx context.Context) error {
 	return nil
 }
 
-// follow dooms what goes with n, whose body is o.
+// follow removes what goes with n, whose body is o.
 func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object) error {
-	doom := d.doomed[n]
+	removal := d.deleted[n]
 	for _, finalizer := range o.Get("metadata.finalizers").Array() {
 		if !slices.Contains(routineFinalizers, finalizer.Str) {
-			doom.finalizers = append(doom.finalizers, finalizer.String())
+			removal.finalizers = append(removal.finalizers, finalizer.String())
 		}
 	}
-	doom.history = n.Pod != nil && n.Pod.Finished() || n.Kind == "ControllerRevision" ||
+	removal.history = n.Pod != nil && n.Pod.Finished() || n.GroupKind() == snapshot.ControllerRevisionKind ||
 		n.GroupKind() == snapshot.ReplicaSetKind && o.Get("spec.replicas").Raw == "0"
-	if doom.held = d.holder(n); doom.held != "" {
+	if removal.held = d.holder(n); removal.held != "" {
 		return nil
 	}
 	for e := range d.g.Out(n) {
@@ -74,7 +74,7 @@ func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object)
 		case e.Type == graph.Owns:
 			d.collect(e)
 		case e.Type == graph.HasEndpoints && e.To.GroupKind() == snapshot.EndpointsKind, e.Type == graph.Composes:
-			d.doom(e.To, n, "goes with "+nameOf(n))
+			d.remove(e.To, n, "goes with "+nameOf(n))
 		case e.Type == graph.Manages && !o.Get("spec.suspend").Bool() && (kind.Kind == "HelmRelease" || o.Get("spec.prune").Bool()):
 			d.prune(e.To, n)
 		case e.Type == graph.BoundTo && e.To.Presence == graph.Present && !e.Reversed:
@@ -87,20 +87,20 @@ func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object)
 	return nil
 }
 
-// followContents dooms the objects of a Namespace or CRD, and the pods of a Node.
+// followContents removes the objects of a Namespace or CRD, and the pods of a Node.
 func (d *deletion) followContents(n *graph.Node) {
 	if n.GroupKind() == snapshot.NamespaceKind {
 		for _, other := range d.g.Nodes() {
 			if other.Namespace == n.Name {
-				d.doom(other, n, "in "+nameOf(n))
+				d.remove(other, n, "in "+nameOf(n))
 			}
 		}
 	}
 	for e := range d.g.In(n) {
 		if e.Type == graph.InstanceOf {
-			d.doom(e.From, n, "defined by "+nameOf(n))
+			d.remove(e.From, n, "defined by "+nameOf(n))
 		} else if e.Type == graph.RunsOn && e.From.Pod != nil {
-			d.doom(e.From, n, "on "+nameOf(n))
+			d.remove(e.From, n, "on "+nameOf(n))
 		}
 	}
 }
@@ -108,7 +108,7 @@ func (d *deletion) followContents(n *graph.Node) {
 // collect does as the garbage collector: an object goes with its last owner.
 func (d *deletion) collect(owns graph.Edge) {
 	for e := range d.g.In(owns.To) {
-		if doom := d.doomed[e.From]; e.Type == graph.Owns && e.From.Presence != graph.Missing && (doom == nil || doom.held != "") {
+		if removal := d.deleted[e.From]; e.Type == graph.Owns && e.From.Presence != graph.Missing && (removal == nil || removal.held != "") {
 			if d.kept[owns.To] = "also owned by " + nameOf(e.From); e.From.Presence == graph.NotCaptured {
 				d.kept[owns.To] += ", which was not captured"
 			}
@@ -118,17 +118,17 @@ func (d *deletion) collect(owns graph.Edge) {
 	if owns.To.Presence == graph.NotCaptured {
 		// It is known only as the owner of others, which go with it.
 		for e := range d.g.Out(owns.To) {
-			d.doom(e.To, owns.From, "owned by "+nameOf(owns.To))
+			d.remove(e.To, owns.From, "owned by "+nameOf(owns.To))
 		}
 	}
-	d.doom(owns.To, owns.From, "owned by "+nameOf(owns.From))
+	d.remove(owns.To, owns.From, "owned by "+nameOf(owns.From))
 }
 
-// prune dooms what a Flux object has applied, by itself or through a Helm release.
+// prune removes what a Flux object has applied, by itself or through a Helm release.
 func (d *deletion) prune(applied, by *graph.Node) {
 	if applied.Presence != graph.External {
 		if applied.Labels["kustomize.toolkit.fluxcd.io/prune"] != "disabled" {
-			d.doom(applied, by, "applied by "+nameOf(by))
+			d.remove(applied, by, "applied by "+nameOf(by))
 		}
 		return
 	}
@@ -143,8 +143,8 @@ func (d *deletion) prune(applied, by *graph.Node) {
 func (d *deletion) holder(n *graph.Node) string {
 	var users []string
 	for e := range d.g.In(n) {
-		switch doom := d.doomed[e.From]; {
-		case doom != nil && doom.held == "" || e.From.Presence != graph.Present:
+		switch removal := d.deleted[e.From]; {
+		case removal != nil && removal.held == "" || e.From.Presence != graph.Present:
 		case n.GroupKind() == snapshot.PVKind && e.Type == graph.BoundTo:
 			return "stays Terminating while claim " + e.From.Namespace + "/" + e.From.Name + " is bound to it"
 		case n.GroupKind() == snapshot.PVCKind && e.From.Pod != nil && e.From.Pod.Node != "":
@@ -158,14 +158,14 @@ func (d *deletion) holder(n *graph.Node) string {
 }
 
 func (d *deletion) reclaim(ctx context.Context, claim, volume *graph.Node) error {
-	o, err := snapshot.LoadOne(ctx, d.r, *volume.Entry, snapshot.Lean)
+	o, err := snapshot.LoadOne(ctx, d.c, *volume.Entry, snapshot.Lean)
 	if err != nil {
 		return err
 	}
 	what := o.Get("spec.capacity.storage").String() + " of claim " + claim.Name
 	switch policy := corev1.PersistentVolumeReclaimPolicy(o.Get("spec.persistentVolumeReclaimPolicy").Str); policy {
 	case corev1.PersistentVolumeReclaimDelete:
-		d.doom(volume, claim, "bound to "+nameOf(claim))
+		d.remove(volume, claim, "bound to "+nameOf(claim))
 		fallthrough
 	case corev1.PersistentVolumeReclaimRecycle:
 		d.DataLost = append(d.DataLost, Effect{volume.Ref, what + ": its reclaim policy is " + string(policy)})

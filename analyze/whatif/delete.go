@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
-// A Deletion is what "kubectl delete" would do.
-type Deletion struct {
+// A DeleteResult is what "kubectl delete" would do.
+type DeleteResult struct {
 	Object snapshot.Ref `json:"object"`
 	// Deleted holds the object and all that goes with it, Events aside.
 	Deleted []Effect `json:"deleted"`
@@ -40,17 +40,17 @@ type Effect struct {
 }
 
 type deletion struct {
-	*Deletion
-	r snapshot.Reader
+	*DeleteResult
+	c *cluster.Cluster
 	g *graph.Graph
-	// order holds the doomed objects, each after the one that takes it along.
-	order  []*graph.Node
-	doomed map[*graph.Node]*doom
-	kept   map[*graph.Node]string
+	// order holds the deleted objects, each after the one that takes it along.
+	order   []*graph.Node
+	deleted map[*graph.Node]*removal
+	kept    map[*graph.Node]string
 }
 
-// A doom is why an object is deleted, and what delays that.
-type doom struct {
+// A removal is why an object is deleted, and what delays that.
+type removal struct {
 	cause      *graph.Node
 	reason     string
 	finalizers []string
@@ -61,7 +61,7 @@ type doom struct {
 
 // Delete says what deleting target would do, with kubectl's default of
 // cascading in the background.
-func Delete(ctx context.Context, r snapshot.Reader, target snapshot.Entry) (*Deletion, error) {
+func Delete(ctx context.Context, c *cluster.Cluster, target snapshot.Entry) (*DeleteResult, error) {
 	opts := graph.Options{Namespaces: strings.Fields(target.Namespace), Events: target.GroupKind() == snapshot.EventKind}
 	if target.GroupKind() == snapshot.NamespaceKind {
 		if slices.Contains([]string{"default", "kube-system", "kube-public"}, target.Name) {
@@ -69,7 +69,7 @@ func Delete(ctx context.Context, r snapshot.Reader, target snapshot.Entry) (*Del
 		}
 		opts.Namespaces = []string{target.Name}
 	}
-	g, err := graph.Build(ctx, r, opts)
+	g, err := c.Graph(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -78,69 +78,69 @@ func Delete(ctx context.Context, r snapshot.Reader, target snapshot.Entry) (*Del
 		return nil, fmt.Errorf("%s is a measurement, and can't be deleted", target.Ref)
 	}
 	d := &deletion{
-		Deletion: &Deletion{Object: target.Ref}, r: r, g: g,
-		doomed: map[*graph.Node]*doom{}, kept: map[*graph.Node]string{},
+		DeleteResult: &DeleteResult{Object: target.Ref}, c: c, g: g,
+		deleted: map[*graph.Node]*removal{}, kept: map[*graph.Node]string{},
 	}
-	d.doom(start, nil, "")
+	d.remove(start, nil, "")
 	if err := d.cascade(ctx); err != nil {
 		return nil, err
 	}
 	d.conclude()
 	d.checkCoverage(opts.Namespaces)
-	return d.Deletion, nil
+	return d.DeleteResult, nil
 }
 
 func (d *deletion) conclude() {
 	var lost []*graph.Node
-	returns, doomed := sets.New[*graph.Node](), sets.New(d.order...)
+	returns, deleted := sets.New[*graph.Node](), sets.New(d.order...)
 	for _, n := range d.order {
-		doom := d.doomed[n]
-		if doom.held != "" {
-			d.Held, lost = append(d.Held, Effect{n.Ref, doom.held}), append(lost, n)
+		removal := d.deleted[n]
+		if removal.held != "" {
+			d.Held, lost = append(d.Held, Effect{n.Ref, removal.held}), append(lost, n)
 			continue
 		}
-		d.Deleted = append(d.Deleted, Effect{n.Ref, doom.reason})
-		if len(doom.finalizers) > 0 {
-			d.Finalizers = append(d.Finalizers, Effect{n.Ref, "waits for the finalizer " + strings.Join(doom.finalizers, " and ")})
+		d.Deleted = append(d.Deleted, Effect{n.Ref, removal.reason})
+		if len(removal.finalizers) > 0 {
+			d.Finalizers = append(d.Finalizers, Effect{n.Ref, "waits for the finalizer " + strings.Join(removal.finalizers, " and ")})
 		}
 		if by := d.recreator(n); by != "" {
 			d.Recreated = append(d.Recreated, Effect{n.Ref, by})
 			returns.Insert(n)
-		} else if returns.Has(doom.cause) && doom.cause.GroupKind() != snapshot.NamespaceKind {
+		} else if returns.Has(removal.cause) && removal.cause.GroupKind() != snapshot.NamespaceKind {
 			returns.Insert(n)
 		} else {
 			lost = append(lost, n)
 		}
 	}
 	for _, n := range d.g.Nodes() {
-		if why := d.kept[n]; why != "" && !doomed.Has(n) {
+		if why := d.kept[n]; why != "" && !deleted.Has(n) {
 			d.Kept = append(d.Kept, Effect{n.Ref, why})
 		}
 	}
 	if d.Object.GroupKind() == snapshot.NodeKind && len(d.Recreated) > 0 {
 		d.note("whether the new pods find room is not judged here: ask what a drain of the node would do")
 	}
-	d.Breaks = breakage(d.g, lost, doomed)
+	d.Breaks = breakage(d.g, lost, deleted)
 	d.Safe = len(d.Breaks)+len(d.Held)+len(d.DataLost) == 0
 }
 
 // recreator says what would make a deleted object anew, or is empty.
 func (d *deletion) recreator(n *graph.Node) string {
-	if namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace}); d.doomed[namespace] != nil || d.doomed[n].history {
+	if namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace}); d.deleted[namespace] != nil || d.deleted[n].history {
 		return ""
 	}
 	if kind := n.GroupKind(); kind.Group == "" && (kind.Kind == "ServiceAccount" && n.Name == "default" || kind.Kind == "ConfigMap" && n.Name == "kube-root-ca.crt") {
 		return "by Kubernetes"
 	}
-	cause := d.doomed[n].cause
+	cause := d.deleted[n].cause
 	for e := range d.g.In(n) {
 		nodeGone := e.From.GroupKind() == snapshot.DaemonSetKind && cause != nil && cause.GroupKind() == snapshot.NodeKind
-		if e.From.Presence != graph.Missing && d.doomed[e.From] == nil && !nodeGone && recreates(e) {
+		if e.From.Presence != graph.Missing && d.deleted[e.From] == nil && !nodeGone && recreates(e) {
 			return "by " + nameOf(e.From)
 		}
 	}
 	for e := range d.g.Out(n) {
-		if e.Type == graph.WrittenBy && e.To.Presence == graph.Present && d.doomed[e.To] == nil {
+		if e.Type == graph.WrittenBy && e.To.Presence == graph.Present && d.deleted[e.To] == nil {
 			return "by " + nameOf(e.To)
 		}
 	}
@@ -165,20 +165,20 @@ func recreates(e graph.Edge) bool {
 
 // checkCoverage names the lists in which more that goes or breaks may lie.
 func (d *deletion) checkCoverage(namespaces []string) {
-	m := d.r.Manifest()
+	m := d.c.Manifest()
 	var gaps []string
 	for _, l := range m.Coverage {
 		relevant := l.Namespace == "" || len(namespaces) == 0 || slices.Contains(namespaces, l.Namespace)
-		if kind := (schema.GroupKind{Group: l.Group, Kind: l.Kind}); relevant && l.State != snapshot.Complete && kind != snapshot.EventKind &&
+		if kind := l.GroupKind(); relevant && l.State != snapshot.Complete && kind != snapshot.EventKind &&
 			l.Group != "metrics.k8s.io" && l.Kind != "ComponentStatus" && m.Coverage.Of(kind, namespaces...).State != snapshot.Complete {
 			gaps = appendNew(gaps, l.Name())
 		}
 	}
 	if len(gaps) > 0 {
-		d.doubt("more may go or break among the lists that are not complete: " + words.Some(gaps, mostNamed))
+		d.unknown("more may go or break among the lists that are not complete: " + words.Some(gaps, mostNamed))
 	}
 	if m.Origin != snapshot.CaptureOrigin {
-		d.doubt("more may go or break among the kinds that this source does not hold")
+		d.unknown("more may go or break among the kinds that this source does not hold")
 	}
 }
 

@@ -9,26 +9,27 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
-// A Fate is what a drain does to one pod.
-type Fate string
+// An Outcome is what a drain does to one pod.
+type Outcome string
 
-// The fates, from the worst to the most harmless.
+// The outcomes, from the worst to the most harmless.
 const (
-	Blocked  Fate = "blocked"  // its eviction is refused
-	Stranded Fate = "stranded" // it is evicted, and no replacement gets a node
-	Lost     Fate = "lost"     // it is evicted, and nothing replaces it
-	Moves    Fate = "moves"    // it is evicted, and its replacement gets a node
-	Ends     Fate = "ends"     // it has finished, or is on its way out
-	Stays    Fate = "stays"    // it is a DaemonSet's pod, or a static one
+	Blocked  Outcome = "blocked"  // its eviction is refused
+	Stranded Outcome = "stranded" // it is evicted, and no replacement gets a node
+	Lost     Outcome = "lost"     // it is evicted, and nothing replaces it
+	Moves    Outcome = "moves"    // it is evicted, and its replacement gets a node
+	Ends     Outcome = "ends"     // it has finished, or is on its way out
+	Stays    Outcome = "stays"    // it is a DaemonSet's pod, or a static one
 )
 
-// A Drainage is what "kubectl drain" would do, given all of its Flags.
-type Drainage struct {
+// A DrainResult is what "kubectl drain" would do, given all of its Flags.
+type DrainResult struct {
 	Nodes []string `json:"nodes"`
 	// Completes says that kubectl would come to an end.
 	Completes bool `json:"completes"`
@@ -42,7 +43,7 @@ type Drainage struct {
 type DrainedPod struct {
 	Pod      snapshot.Ref `json:"pod"`
 	Workload snapshot.Ref `json:"workload"`
-	Fate     Fate         `json:"fate"`
+	Outcome  Outcome      `json:"fate"`
 	From     string       `json:"from"`
 	// To is one node that the replacement may get; the scheduler may prefer another.
 	To         string                `json:"to,omitempty"`
@@ -55,54 +56,55 @@ type DrainedPod struct {
 }
 
 type drain struct {
-	*Drainage
-	r       snapshot.Reader
-	cluster *scheduling.Scheduler
-	nodes   sets.Set[string]
+	*DrainResult
+	c         *cluster.Cluster
+	scheduler *scheduling.Scheduler
+	nodes     sets.Set[string]
 }
 
 // Drain cordons the named nodes and evicts their pods as budgets allow, taking
 // each replacement to become as ready as the pod before it.
-func Drain(ctx context.Context, r snapshot.Reader, nodes []string) (*Drainage, error) {
-	cluster, err := scheduling.Load(ctx, r)
+func Drain(ctx context.Context, c *cluster.Cluster, nodes []string) (*DrainResult, error) {
+	scheduler, err := c.NewScheduler(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d := &drain{Drainage: &Drainage{Nodes: appendNew(nil, nodes...)}, r: r, cluster: cluster, nodes: sets.New(nodes...)}
+	result := &DrainResult{Nodes: appendNew(nil, nodes...)}
+	d := &drain{DrainResult: result, c: c, scheduler: scheduler, nodes: sets.New(nodes...)}
 	for _, name := range nodes {
-		cluster.Cordon(name)
+		scheduler.Cordon(name)
 	}
-	d.covered(r, snapshot.PodKind, "pods")
-	evictees, err := d.readEvictees(ctx)
+	d.covered(c, snapshot.PodKind, "pods")
+	evictions, err := d.readEvictions(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.run(ctx, evictees); err != nil {
+	if err := d.run(ctx, evictions); err != nil {
 		return nil, err
 	}
-	d.conclude(evictees)
-	return d.Drainage, nil
+	d.conclude(evictions)
+	return d.DrainResult, nil
 }
 
 // run alternates between evicting and placing until neither gets further. Pods
 // that found no node are tried again last, since those that left may have been
 // in their way and those that arrived may be what they wait for.
-func (d *drain) run(ctx context.Context, evictees []*evictee) error {
-	queue := slices.DeleteFunc(slices.Clone(evictees), func(e *evictee) bool { return e.Fate != Blocked })
-	slices.SortStableFunc(queue, func(a, b *evictee) int {
+func (d *drain) run(ctx context.Context, evictions []*eviction) error {
+	queue := slices.DeleteFunc(slices.Clone(evictions), func(e *eviction) bool { return e.Outcome != Blocked })
+	slices.SortStableFunc(queue, func(a, b *eviction) int {
 		return cmp.Compare(schedulinghelper.PodPriority(b.body), schedulinghelper.PodPriority(a.body))
 	})
-	var stranded []*evictee
+	var stranded []*eviction
 	for {
-		var evicted []*evictee
-		queue = slices.DeleteFunc(queue, func(e *evictee) bool {
+		var evicted []*eviction
+		queue = slices.DeleteFunc(queue, func(e *eviction) bool {
 			if e.evict() {
 				evicted = append(evicted, e)
 			}
-			return e.Fate != Blocked
+			return e.Outcome != Blocked
 		})
 		for _, e := range evicted {
-			if err := d.cluster.Remove(ctx, e.facts); err != nil {
+			if err := d.scheduler.Remove(ctx, e.facts); err != nil {
 				return err
 			}
 		}
@@ -114,7 +116,7 @@ func (d *drain) run(ctx context.Context, evictees []*evictee) error {
 			if err := d.replace(ctx, e); err != nil {
 				return err
 			}
-			if e.Fate == Stranded {
+			if e.Outcome == Stranded {
 				stranded = append(stranded, e)
 			}
 		}
@@ -125,29 +127,29 @@ func (d *drain) run(ctx context.Context, evictees []*evictee) error {
 }
 
 // evict reports whether the eviction API lets the pod go.
-func (e *evictee) evict() bool {
+func (e *eviction) evict() bool {
 	if e.facts.Phase != corev1.PodPending && (len(e.budgets) > 1 || len(e.budgets) == 1 && !e.budgets[0].evict(e.facts.Ready)) {
 		return false
 	}
-	e.Fate = Stranded
+	e.Outcome = Stranded
 	return true
 }
 
-func (d *drain) replace(ctx context.Context, e *evictee) error {
-	down := d.cluster.Down(e.From)
+func (d *drain) replace(ctx context.Context, e *eviction) error {
+	down := d.scheduler.Down(e.From)
 	switch {
-	case e.orphaned != "":
-		e.Fate, e.Reason = Lost, e.orphaned
+	case e.unreplaced != "":
+		e.Outcome, e.Reason = Lost, e.unreplaced
 		return nil
 	case down && e.controller.GroupKind() == snapshot.StatefulSetKind:
 		e.Constraint, e.Reason = scheduling.NotReady, "stays Terminating while its node is not ready, and a StatefulSet waits for that"
 		return nil
 	}
-	node, why, err := d.cluster.Place(ctx, e.replacement())
+	node, why, err := d.scheduler.Place(ctx, e.replacement())
 	if err != nil {
 		return err
 	}
-	d.doubt(why.Unknown...)
+	d.unknown(why.Unknown...)
 	e.To, e.Constraint, e.Reason = node, why.Constraint, why.Summary
 	if node == "" {
 		// That the drained nodes would take it goes without saying.
@@ -156,7 +158,7 @@ func (d *drain) replace(ctx context.Context, e *evictee) error {
 		}
 		return nil
 	}
-	if e.Fate = Moves; e.pinned {
+	if e.Outcome = Moves; e.pinned {
 		e.Reason = "comes back, since its template names the node"
 	} else if d.nodes.Has(node) {
 		e.Reason = "may come back, since it tolerates the cordon"
@@ -169,18 +171,18 @@ func (d *drain) replace(ctx context.Context, e *evictee) error {
 	return nil
 }
 
-func (d *drain) conclude(evictees []*evictee) {
+func (d *drain) conclude(evictions []*eviction) {
 	d.Completes, d.Safe = true, true
 	flags := sets.New[string]()
-	for _, e := range evictees {
+	for _, e := range evictions {
 		flags.Insert(e.flags()...)
-		switch e.Fate {
+		switch e.Outcome {
 		case Blocked:
 			d.Completes, e.EmptyDirs = false, nil
 			e.explainBlock()
 		case Stranded:
 			if schedulinghelper.PodPriority(e.body) > 0 {
-				d.doubt("a pod with a priority may get room by preempting others, which is not judged")
+				d.unknown("a pod with a priority may get room by preempting others, which is not judged")
 			}
 		case Moves:
 			if e.controller.GroupKind() == snapshot.JobKind {
@@ -188,17 +190,17 @@ func (d *drain) conclude(evictees []*evictee) {
 			}
 		case Lost, Ends, Stays:
 		}
-		if e.Fate != Stays && e.Fate != Blocked && !e.facts.Finished() && d.cluster.Down(e.From) {
+		if e.Outcome != Stays && e.Outcome != Blocked && !e.facts.Finished() && d.scheduler.Down(e.From) {
 			d.Completes = false
 			d.note("%s is not ready, so its pods stay Terminating and kubectl waits for them", e.From)
 		}
-		d.Safe = d.Safe && d.Completes && e.Fate != Stranded && e.Fate != Lost
+		d.Safe = d.Safe && d.Completes && e.Outcome != Stranded && e.Outcome != Lost
 		d.Pods = append(d.Pods, e.DrainedPod)
 	}
 	d.Flags = sets.List(flags)
 }
 
-func (e *evictee) explainBlock() {
+func (e *eviction) explainBlock() {
 	var names []string
 	for _, b := range e.budgets {
 		e.Budgets, names = append(e.Budgets, b.ref), append(names, b.Name)

@@ -78,7 +78,7 @@ func (s *scale) grow(ctx context.Context) error {
 
 type growth struct {
 	*scale
-	cluster   *scheduling.Scheduler
+	scheduler *scheduling.Scheduler
 	admission *admission.Namespace
 	model     *corev1.Pod
 	placed    map[string]int
@@ -88,7 +88,7 @@ type growth struct {
 
 func (s *scale) newGrowth(ctx context.Context) (g *growth, err error) {
 	g = &growth{scale: s, placed: map[string]int{}}
-	if g.cluster, err = scheduling.Load(ctx, s.r); err != nil {
+	if g.scheduler, err = s.c.NewScheduler(ctx); err != nil {
 		return nil, err
 	}
 	if g.admission, err = s.readPolicies(ctx); err != nil {
@@ -104,16 +104,16 @@ func (s *scale) newGrowth(ctx context.Context) (g *growth, err error) {
 
 func (s *scale) readPolicies(ctx context.Context) (*admission.Namespace, error) {
 	namespace := s.target.Namespace
-	s.covered(s.r, snapshot.ResourceQuotaKind, "quotas", namespace)
-	s.covered(s.r, snapshot.LimitRangeKind, "limit ranges", namespace)
-	ranges, err := decodeAll[corev1.LimitRange](ctx, s.r, snapshot.Query{Kind: snapshot.LimitRangeKind, Namespaces: []string{namespace}})
+	s.covered(s.c, snapshot.ResourceQuotaKind, "quotas", namespace)
+	s.covered(s.c, snapshot.LimitRangeKind, "limit ranges", namespace)
+	ranges, err := decodeAll[corev1.LimitRange](ctx, s.c, snapshot.Query{Kind: snapshot.LimitRangeKind, Namespaces: []string{namespace}})
 	if err != nil {
 		return nil, err
 	}
-	quotas, err := decodeAll[corev1.ResourceQuota](ctx, s.r, snapshot.Query{Kind: snapshot.ResourceQuotaKind, Namespaces: []string{namespace}})
+	quotas, err := decodeAll[corev1.ResourceQuota](ctx, s.c, snapshot.Query{Kind: snapshot.ResourceQuotaKind, Namespaces: []string{namespace}})
 	for _, q := range quotas {
 		if len(q.Status.Used) == 0 {
-			s.doubt("quota " + q.Name + " does not say how much of it is used")
+			s.unknown("quota " + q.Name + " does not say how much of it is used")
 		}
 	}
 	return admission.NewNamespace(ranges, quotas), err
@@ -138,12 +138,12 @@ func (g *growth) fill(ctx context.Context, sl slot) error {
 	if err != nil || pod == nil {
 		return err
 	}
-	node, why, err := g.cluster.Place(ctx, pod)
+	node, why, err := g.scheduler.Place(ctx, pod)
 	if err != nil {
 		return err
 	}
 	// With no constraint to name, either it fits or there are no nodes to judge by.
-	if g.doubt(why.Unknown...); why.Constraint == "" {
+	if g.unknown(why.Unknown...); why.Constraint == "" {
 		if g.Scheduled++; node != "" {
 			g.placed[node]++
 		}
@@ -170,7 +170,7 @@ func (g *growth) create(ctx context.Context, sl slot) (*corev1.Pod, error) {
 			corev1.Volume{Name: volume, VolumeSource: corev1.VolumeSource{
 				PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: template.Name},
 			}})
-		created, err := g.cluster.AddClaim(ctx, &template)
+		created, err := g.scheduler.AddClaim(ctx, &template)
 		switch {
 		case err != nil:
 			return nil, err

@@ -22,7 +22,7 @@ func (s *scale) newPod(ctx context.Context) (*corev1.Pod, error) {
 		return pod, err
 	}
 	newest := slices.MaxFunc(s.own, func(a, b snapshot.Pod) int { return a.Created.Compare(b.Created) })
-	o, err := snapshot.LoadOne(ctx, s.r, newest.Entry, snapshot.Lean)
+	o, err := snapshot.LoadOne(ctx, s.c, newest.Entry, snapshot.Lean)
 	if err != nil {
 		return nil, err
 	}
@@ -59,12 +59,12 @@ func (s *scale) addRuntime(ctx context.Context, pod *corev1.Pod) error {
 	if pod.Spec.RuntimeClassName == nil || *pod.Spec.RuntimeClassName == "" {
 		return nil
 	}
-	classes, err := decodeAll[nodev1.RuntimeClass](ctx, s.r, snapshot.Query{Kind: snapshot.RuntimeClassKind, Name: *pod.Spec.RuntimeClassName})
+	classes, err := decodeAll[nodev1.RuntimeClass](ctx, s.c, snapshot.Query{Kind: snapshot.RuntimeClassKind, Name: *pod.Spec.RuntimeClassName})
 	if err != nil {
 		return err
 	}
 	if len(classes) == 0 {
-		if s.covered(s.r, snapshot.RuntimeClassKind, "runtime classes") {
+		if s.covered(s.c, snapshot.RuntimeClassKind, "runtime classes") {
 			s.Refusal = "RuntimeClass " + *pod.Spec.RuntimeClassName + " is missing"
 		}
 		return nil

@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/internal/admission"
 	"cmt/analyze/pods"
 	"cmt/analyze/resources"
@@ -26,8 +27,8 @@ var unscalable = []schema.GroupKind{
 	snapshot.ControllerRevisionKind, snapshot.PodTemplateKind,
 }
 
-// A Scaling is what setting a workload's replicas would do.
-type Scaling struct {
+// A ScaleResult is what setting a workload's replicas would do.
+type ScaleResult struct {
 	Object snapshot.Ref `json:"object"`
 	From   int          `json:"from"`
 	To     int          `json:"to"`
@@ -65,24 +66,24 @@ type Placement struct {
 
 // A Claim is one that a StatefulSet has for a pod that comes or goes.
 type Claim struct {
-	Name string    `json:"name"`
-	Fate ClaimFate `json:"fate"`
+	Name    string       `json:"name"`
+	Outcome ClaimOutcome `json:"fate"`
 }
 
-// A ClaimFate is what scaling does to a claim.
-type ClaimFate string
+// A ClaimOutcome is what scaling does to a claim.
+type ClaimOutcome string
 
-// The fates of claims.
+// The outcomes of claims.
 const (
-	ClaimCreated ClaimFate = "created"
-	ClaimReused  ClaimFate = "reused"
-	ClaimKept    ClaimFate = "kept"
-	ClaimDeleted ClaimFate = "deleted"
+	ClaimCreated ClaimOutcome = "created"
+	ClaimReused  ClaimOutcome = "reused"
+	ClaimKept    ClaimOutcome = "kept"
+	ClaimDeleted ClaimOutcome = "deleted"
 )
 
 type scale struct {
-	*Scaling
-	r      snapshot.Reader
+	*ScaleResult
+	c      *cluster.Cluster
 	target snapshot.Entry
 	// spec is read as a StatefulSet's, which has all that other workloads' have.
 	spec     appsv1.StatefulSetSpec
@@ -94,11 +95,11 @@ type scale struct {
 }
 
 // Scale says what setting the replicas of target would do.
-func Scale(ctx context.Context, r snapshot.Reader, target snapshot.Entry, replicas int) (*Scaling, error) {
+func Scale(ctx context.Context, c *cluster.Cluster, target snapshot.Entry, replicas int) (*ScaleResult, error) {
 	if replicas < 0 {
 		return nil, fmt.Errorf("%d is not a number of replicas", replicas)
 	}
-	o, err := snapshot.LoadOne(ctx, r, target, snapshot.Lean)
+	o, err := snapshot.LoadOne(ctx, c, target, snapshot.Lean)
 	if err != nil {
 		return nil, err
 	}
@@ -107,24 +108,24 @@ func Scale(ctx context.Context, r snapshot.Reader, target snapshot.Entry, replic
 	if !hasPods || slices.Contains(unscalable, kind) {
 		return nil, fmt.Errorf("%s can't be scaled here: that takes replicas and a pod template", target.Ref)
 	}
-	s := &scale{r: r, target: target, spec: snapshot.Decode[appsv1.StatefulSet](o).Spec, stateful: kind == snapshot.StatefulSetKind}
-	s.Scaling = &Scaling{Object: target.Ref, From: max(0, int(workload.ReplicasOf(o).Desired)), To: replicas}
-	if s.own, err = pods.Of(ctx, r, target); err != nil {
+	s := &scale{c: c, target: target, spec: snapshot.Decode[appsv1.StatefulSet](o).Spec, stateful: kind == snapshot.StatefulSetKind}
+	s.ScaleResult = &ScaleResult{Object: target.Ref, From: max(0, int(workload.ReplicasOf(o).Desired)), To: replicas}
+	if s.own, err = pods.Of(ctx, c, target); err != nil {
 		return nil, err
 	}
 	s.own = slices.DeleteFunc(s.own, func(p snapshot.Pod) bool { return !pods.Active(p) })
 	if replicas-len(s.own) > mostAdded {
 		return nil, fmt.Errorf("at most %s can be added at once", words.Count(mostAdded, "pod"))
 	}
-	if !s.covered(r, snapshot.PodKind, "pods", target.Namespace) && len(s.own) == 0 {
+	if !s.covered(c, snapshot.PodKind, "pods", target.Namespace) && len(s.own) == 0 {
 		s.unseen = min(s.From, s.To)
 	}
-	for _, step := range []func(context.Context) error{s.grow, s.shrink, s.findUndoer} {
+	for _, step := range []func(context.Context) error{s.grow, s.shrink, s.findOtherScaler} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
 	s.Safe = s.Scheduled == s.To && s.UndoneBy == "" && len(s.Breaks) == 0 &&
-		!slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.Fate == ClaimDeleted })
-	return s.Scaling, nil
+		!slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.Outcome == ClaimDeleted })
+	return s.ScaleResult, nil
 }

@@ -29,7 +29,7 @@ func (s *scale) shrink(ctx context.Context) error {
 	if s.To > 0 {
 		return s.checkBudgets(ctx)
 	}
-	g, err := graph.Build(ctx, s.r, graph.Options{Namespaces: []string{s.target.Namespace}})
+	g, err := s.c.Graph(ctx, graph.Options{Namespaces: []string{s.target.Namespace}})
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (s *scale) shrink(ctx context.Context) error {
 
 // dropOrdinals lists the pods and claims that a StatefulSet leaves behind.
 func (s *scale) dropOrdinals(ctx context.Context) error {
-	claims, err := s.r.List(ctx, snapshot.Query{Kind: snapshot.PVCKind, Namespaces: []string{s.target.Namespace}})
+	claims, err := s.c.List(ctx, snapshot.Query{Kind: snapshot.PVCKind, Namespaces: []string{s.target.Namespace}})
 	if err != nil {
 		return err
 	}
@@ -54,9 +54,9 @@ func (s *scale) dropOrdinals(ctx context.Context) error {
 	for _, c := range claims {
 		exists.Insert(c.Name)
 	}
-	fate := ClaimKept
+	outcome := ClaimKept
 	if p := s.spec.PersistentVolumeClaimRetentionPolicy; p != nil && p.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
-		fate = ClaimDeleted
+		outcome = ClaimDeleted
 	}
 	wanted := sets.New[string]()
 	for i := range s.To {
@@ -68,8 +68,8 @@ func (s *scale) dropOrdinals(ctx context.Context) error {
 		}
 		s.Removed = append(s.Removed, p.Name)
 		for _, template := range s.spec.VolumeClaimTemplates {
-			if name := template.Name + "-" + p.Name; exists.Has(name) || !s.covered(s.r, snapshot.PVCKind, "claims", p.Namespace) {
-				s.Claims = append(s.Claims, Claim{name, fate})
+			if name := template.Name + "-" + p.Name; exists.Has(name) || !s.covered(s.c, snapshot.PVCKind, "claims", p.Namespace) {
+				s.Claims = append(s.Claims, Claim{name, outcome})
 			}
 		}
 	}
@@ -79,11 +79,11 @@ func (s *scale) dropOrdinals(ctx context.Context) error {
 // checkBudgets notes the budgets that would be left with no eviction to allow.
 func (s *scale) checkBudgets(ctx context.Context) error {
 	namespaces := []string{s.target.Namespace}
-	all, err := s.r.Pods(ctx, snapshot.Query{Namespaces: namespaces}, nil)
+	all, err := s.c.Pods(ctx, snapshot.Query{Namespaces: namespaces}, nil)
 	if err != nil {
 		return err
 	}
-	budgets, err := readBudgets(ctx, s.r, namespaces, slices.DeleteFunc(all, func(p snapshot.Pod) bool { return p.Finished() || p.Terminating }))
+	budgets, err := readBudgets(ctx, s.c, namespaces, slices.DeleteFunc(all, func(p snapshot.Pod) bool { return p.Finished() || p.Terminating }))
 	if err != nil {
 		return err
 	}
@@ -97,8 +97,8 @@ func (s *scale) checkBudgets(ctx context.Context) error {
 	return nil
 }
 
-// findUndoer looks for an autoscaler or owner that decides the replicas itself.
-func (s *scale) findUndoer(ctx context.Context) error {
+// findOtherScaler looks for an autoscaler or owner that decides the replicas itself.
+func (s *scale) findOtherScaler(ctx context.Context) error {
 	if owner := metav1.GetControllerOfNoCopy(&metav1.ObjectMeta{OwnerReferences: s.target.Owners}); owner != nil && s.To != s.From {
 		if owner.Kind == snapshot.DeploymentKind.Kind {
 			s.UndoneBy = "Deployment " + owner.Name + " owns it, and would set the replicas back"
@@ -106,9 +106,9 @@ func (s *scale) findUndoer(ctx context.Context) error {
 			s.note("%s %s owns it, and may set the replicas back", owner.Kind, owner.Name)
 		}
 	}
-	s.covered(s.r, snapshot.HPAKind, "autoscalers", s.target.Namespace)
+	s.covered(s.c, snapshot.HPAKind, "autoscalers", s.target.Namespace)
 	// Every version of the API has the fields that are read here.
-	autoscalers, err := decodeAll[autoscalingv1.HorizontalPodAutoscaler](ctx, s.r,
+	autoscalers, err := decodeAll[autoscalingv1.HorizontalPodAutoscaler](ctx, s.c,
 		snapshot.Query{Kind: snapshot.HPAKind, Namespaces: []string{s.target.Namespace}})
 	for _, a := range autoscalers {
 		if ref := a.Spec.ScaleTargetRef; ref.Kind != s.target.Kind || ref.Name != s.target.Name {

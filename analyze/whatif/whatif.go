@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/cluster"
 	"cmt/snapshot"
 )
 
@@ -30,13 +31,13 @@ func (v *Verdict) note(format string, args ...any) {
 	v.Notes = appendNew(v.Notes, fmt.Sprintf(format, args...))
 }
 
-func (v *Verdict) doubt(whys ...string) { v.Unknown = appendNew(v.Unknown, whys...) }
+func (v *Verdict) unknown(whys ...string) { v.Unknown = appendNew(v.Unknown, whys...) }
 
 // covered reports whether a list is complete, and records it if not.
-func (v *Verdict) covered(r snapshot.Reader, kind schema.GroupKind, plural string, namespaces ...string) bool {
-	l := r.Manifest().Coverage.Of(kind, namespaces...)
+func (v *Verdict) covered(c *cluster.Cluster, kind schema.GroupKind, plural string, namespaces ...string) bool {
+	l := c.Coverage(kind, namespaces...)
 	if l.State != snapshot.Complete {
-		v.doubt(fmt.Sprintf("%s may be missing from the snapshot (%s)", plural, l.Why()))
+		v.unknown(fmt.Sprintf("%s may be missing from the snapshot (%s)", plural, l.Why()))
 	}
 	return l.State == snapshot.Complete
 }

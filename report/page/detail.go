@@ -77,9 +77,9 @@ type detailer struct {
 }
 
 func newDetailer(ctx context.Context, s Subject, inv *inventory) (*detailer, error) {
-	d := &detailer{reader: s.Reader, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{}}
+	d := &detailer{reader: s.Cluster, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{}}
 	// The Events of a node are in any namespace.
-	all, err := events.List(ctx, s.Reader, events.Query{})
+	all, err := events.List(ctx, s.Cluster, events.Query{})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func newDetailer(ctx context.Context, s Subject, inv *inventory) (*detailer, err
 			d.events[key] = append(d.events[key], e)
 		}
 	}
-	files, err := logs.List(ctx, s.Reader, s.Namespaces)
+	files, err := logs.List(ctx, s.Cluster, s.Namespaces)
 	for _, log := range files {
 		key := snapshot.Ref{Kind: snapshot.PodKind.Kind, Namespace: log.Namespace, Name: log.Pod}
 		d.logs[key] = append(d.logs[key], log)

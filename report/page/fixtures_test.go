@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
@@ -26,7 +27,9 @@ func must[T any](value T, err error) T {
 
 func analyzed(t *testing.T, r snapshot.Reader, namespaces ...string) Subject {
 	t.Helper()
-	return Subject{Reader: r, Namespaces: namespaces, Report: must(triage.Analyze(t.Context(), r, triage.Options{Namespaces: namespaces}))}
+	c := cluster.New(r, cluster.Options{})
+	report := must(triage.Analyze(t.Context(), c, triage.Options{Namespaces: namespaces}))
+	return Subject{Cluster: c, Namespaces: namespaces, Report: report}
 }
 
 func written(t *testing.T, s Subject) string {
@@ -68,7 +71,7 @@ func source(at time.Time, objects []string, files ...snapshot.File) snapshot.Sou
 	}
 }
 
-func cluster(t *testing.T, objects []string, files ...snapshot.File) snapshot.Reader {
+func snapshotOf(t *testing.T, objects []string, files ...snapshot.File) snapshot.Reader {
 	t.Helper()
 	s := must(store.InMemory(t.Context(), source(noon, objects, files...)))
 	t.Cleanup(func() { _ = s.Close() })
@@ -113,8 +116,8 @@ func decline(t *testing.T) snapshot.Series {
 func withHistory(t *testing.T, series snapshot.Series) Subject {
 	t.Helper()
 	s := analyzed(t, series)
-	s.Trend = must(history.Trend(t.Context(), series, TrendPoints(series.Manifest()), history.Options{}))
-	if err := history.Date(t.Context(), series, s.Report.Findings, history.Options{}); err != nil {
+	s.Trend = must(history.Trend(t.Context(), s.Cluster, TrendPoints(series.Manifest()), triage.Options{}))
+	if err := history.Date(t.Context(), s.Cluster, s.Report.Findings, triage.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -123,7 +126,8 @@ func withHistory(t *testing.T, series snapshot.Series) Subject {
 func compared(t *testing.T, before, after snapshot.Reader) Subject {
 	t.Helper()
 	s := analyzed(t, after)
-	s.Comparison = &Comparison{before.Manifest(), must(diff.Compare(t.Context(), before, after, diff.Options{}))}
+	changes := must(diff.Compare(t.Context(), cluster.New(before, cluster.Options{}), s.Cluster, diff.Options{}))
+	s.Comparison = &Comparison{before.Manifest(), changes}
 	return s
 }
 
@@ -134,7 +138,7 @@ const markup = `</script></title></style>"'><img class=pwned src=x.png onerror=a
 func hostile(t *testing.T) Subject {
 	t.Helper()
 	fill := strings.NewReplacer("MARKUP", strings.ReplaceAll(markup, `"`, `\"`)).Replace
-	after := cluster(t, []string{
+	after := snapshotOf(t, []string{
 		node(markup, markup, "False"),
 		configMap(markup, markup, markup+"\u202e"),
 		fill(`{"metadata":{"name":"web","namespace":"shop","annotations":{"note":"MARKUP"}},"spec":{"containers":[{"name":"app","image":"MARKUP"}]},` +
@@ -149,5 +153,5 @@ func hostile(t *testing.T) Subject {
 		m.Problems = []snapshot.Problem{{File: markup, Message: markup}}
 		m.Coverage = append(m.Coverage, snapshot.Listing{Kind: "Secret", Resource: markup, State: snapshot.Failed, Reason: markup})
 	})
-	return compared(t, cluster(t, []string{configMap(markup, markup, "calm")}), after)
+	return compared(t, snapshotOf(t, []string{configMap(markup, markup, "calm")}), after)
 }

@@ -23,7 +23,7 @@ type gaps struct {
 }
 
 func newGaps(s Subject, hasLogs bool, room room) gaps {
-	m := s.Reader.Manifest()
+	m := s.Cluster.Manifest()
 	relevant := func(namespace string) bool {
 		return len(s.Namespaces) == 0 || namespace == "" || slices.Contains(s.Namespaces, namespace)
 	}

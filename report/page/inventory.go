@@ -47,7 +47,7 @@ func (it *item) troubled() bool {
 }
 
 func readInventory(ctx context.Context, s Subject) (*inventory, error) {
-	g, err := graph.Build(ctx, s.Reader, graph.Options{Namespaces: s.Namespaces})
+	g, err := s.Cluster.Graph(ctx, graph.Options{Namespaces: s.Namespaces})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func readInventory(ctx context.Context, s Subject) (*inventory, error) {
 			present, list = append(present, it), append(list, listing.Item{Entry: n.Entry, Pod: n.Pod})
 		}
 	}
-	verdicts, err := s.Judge.OfList(ctx, s.Reader, list)
+	verdicts, err := s.Cluster.Health.OfList(ctx, s.Cluster, list)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ type model struct {
 }
 
 func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model {
-	manifest := s.Reader.Manifest()
+	manifest := s.Cluster.Manifest()
 	m := &model{
 		Subject: s, Manifest: manifest, Verdict: view.Verdict(s.Report), Mood: moodOf(s.Report),
 		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),

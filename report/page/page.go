@@ -6,12 +6,11 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"io"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
-	"cmt/analyze/health"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
@@ -19,13 +18,11 @@ import (
 
 // A Subject is what a page is about.
 type Subject struct {
-	Reader snapshot.Reader
-	// Report is the analysis of Reader, and Namespaces are those that it was limited to.
+	Cluster *cluster.Cluster
+	// Report is the analysis of Cluster, and Namespaces are those that it was limited to.
 	Report     *triage.Report
 	Namespaces []string
-	// Judge gives the health of objects. By default it has no table of the user's.
-	Judge *health.Evaluator
-	// Trend leads up to Reader's snapshot. It is shown if it has two points or more.
+	// Trend leads up to Cluster. It is shown if it has two points or more.
 	Trend []history.Point
 	// Comparison, if set, leads the page.
 	Comparison *Comparison
@@ -67,12 +64,11 @@ func (r room) cells() int    { return int(r) * 40 }
 
 // Write writes the page. One subject always gives the same bytes.
 func Write(ctx context.Context, w io.Writer, s Subject) error {
-	s.Judge = cmp.Or(s.Judge, health.NewEvaluator(s.Reader.Manifest(), health.DefaultTable()))
 	inv, err := readInventory(ctx, s)
 	if err != nil {
 		return err
 	}
-	c, err := readCapacity(ctx, s.Reader, s.Namespaces)
+	c, err := readCapacity(ctx, s.Cluster, s.Namespaces)
 	if err != nil {
 		return err
 	}

@@ -12,8 +12,8 @@ import (
 	"cmt/snapshot/words"
 )
 
-// Deletion prints what a deletion would take and break.
-func Deletion(s term.Screen, d *whatif.Deletion) {
+// Delete prints what a deletion would take and break.
+func Delete(s term.Screen, d *whatif.DeleteResult) {
 	home := cmp.Or(d.Object.Namespace, d.Object.Name)
 	others := slices.DeleteFunc(slices.Clone(d.Deleted), func(e whatif.Effect) bool { return e.Object == d.Object })
 	var outcomes []string

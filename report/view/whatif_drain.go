@@ -12,7 +12,7 @@ import (
 )
 
 var drainSections = []struct {
-	fate             whatif.Fate
+	fate             whatif.Outcome
 	title            string
 	color            term.Color
 	singular, plural string
@@ -23,11 +23,11 @@ var drainSections = []struct {
 	{whatif.Moves, "MOVES", term.Green, "moves", "move"},
 }
 
-// Drainage prints what a drain would do, a line for each workload.
-func Drainage(s term.Screen, d *whatif.Drainage) {
-	byFate := map[whatif.Fate][]whatif.DrainedPod{}
+// Drain prints what a drain would do, a line for each workload.
+func Drain(s term.Screen, d *whatif.DrainResult) {
+	byFate := map[whatif.Outcome][]whatif.DrainedPod{}
 	for _, p := range d.Pods {
-		byFate[p.Fate] = append(byFate[p.Fate], p)
+		byFate[p.Outcome] = append(byFate[p.Outcome], p)
 	}
 	var counts []string
 	for _, section := range drainSections {

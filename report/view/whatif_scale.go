@@ -11,8 +11,8 @@ import (
 	"cmt/snapshot/words"
 )
 
-// Scaling prints what a change of replicas would do.
-func Scaling(s term.Screen, sc *whatif.Scaling) {
+// Scale prints what a change of replicas would do.
+func Scale(s term.Screen, sc *whatif.ScaleResult) {
 	whatifHeadline(s, sc.Verdict, fmt.Sprintf("Scaling %s from %d to %d %s.", sc.Object, sc.From, sc.To, scalingOutcome(sc)))
 
 	table := &term.Table{Wrap: true}
@@ -46,9 +46,9 @@ func Scaling(s term.Screen, sc *whatif.Scaling) {
 			words.Quantity(u.Measures(), u.Used), words.Quantity(u.Measures(), u.After), words.Quantity(u.Measures(), u.Hard)))
 	}
 	add(term.Dim, "Removed", words.Some(sc.Removed, 2*fewNamed))
-	claims := map[whatif.ClaimFate][]string{}
+	claims := map[whatif.ClaimOutcome][]string{}
 	for _, c := range sc.Claims {
-		claims[c.Fate] = append(claims[c.Fate], c.Name)
+		claims[c.Outcome] = append(claims[c.Outcome], c.Name)
 	}
 	for _, fate := range slices.Sorted(maps.Keys(claims)) {
 		color := term.Dim
@@ -65,7 +65,7 @@ func Scaling(s term.Screen, sc *whatif.Scaling) {
 	whatifFooter(s, sc.Verdict)
 }
 
-func scalingOutcome(sc *whatif.Scaling) string {
+func scalingOutcome(sc *whatif.ScaleResult) string {
 	switch {
 	case sc.Scheduled < sc.To:
 		return fmt.Sprintf("would stop at %d", sc.Scheduled)

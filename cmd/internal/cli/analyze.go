@@ -1,32 +1,27 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
 
-	"cmt/analyze/history"
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
+	"cmt/report/page"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot"
-	"cmt/snapshot/words"
-	"cmt/store"
 )
 
 const failNever = "none"
 
 type analyzeOptions struct {
 	*app
-	triage     triage.Options
+	analyze    ask.AnalyzeOptions
 	style      view.TriageStyle
 	ignoreFile string
-	newSince   string
-	noHistory  bool
 	failOn     string
 	format     string
 }
@@ -54,19 +49,19 @@ each finding says since when it has held, and what changed just before.`,
   cmt analyze snapshot.db --new-since snapshot.db@before-upgrade --fail-on warning
   cmt analyze snapshot.db --target-version 1.35`,
 		Args: cobra.MatchAll(arguments(0, "SOURCE"), o.parse),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
 	flags := cmd.Flags()
-	bindNamespaces(cmd, &o.triage.Namespaces)
+	bindNamespaces(cmd, &o.analyze.Namespaces)
 	flags.BoolVarP(&o.style.Details, "verbose", "v", false, "show each finding's evidence and fix")
 	flags.BoolVar(&o.style.All, "all", false, "show info findings too, and all of a long run of one rule")
 	flags.Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
 		"fail-on", "exit with 1 if a finding is this severe, or 3 if pods were not captured")
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
-	flags.StringVar(&o.newSince, "new-since", "", "only the findings that this `source` does not have")
-	bindNoHistory(cmd, &o.noHistory)
+	flags.StringVar(&o.analyze.BaselineName, "new-since", "", "only the findings that this `source` does not have")
+	bindNoHistory(cmd, &o.analyze.NoHistory)
 	flags.Func("target-version", "warn of APIs in use that this Kubernetes `version` no longer serves", func(text string) (err error) {
-		o.triage.TargetVersion, err = utilversion.ParseGeneric(text)
+		o.analyze.TargetVersion, err = utilversion.ParseGeneric(text)
 		return err
 	})
 	bindOutput(flags, &o.format, formatMarkdown, formatHTML)
@@ -86,87 +81,46 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 		return err
 	}
 	defer file.Close()
-	if o.triage.Ignore, err = triage.ReadIgnores(file); err != nil {
+	if o.analyze.Ignore, err = triage.ReadIgnores(file); err != nil {
 		return fmt.Errorf("%s: %w", o.ignoreFile, err)
 	}
 	return nil
 }
 
-func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string) (err error) {
-	if o.triage.Judge, err = o.judge(s.Manifest()); err != nil {
-		return err
-	}
-	if o.format != formatHTML { // A page holds on to much more.
-		collectSooner(s.Manifest())
-	}
-	report, err := triage.Analyze(ctx, s, o.triage)
-	if err != nil {
-		return err
-	}
-	if err := o.lookBack(ctx, s, report); err != nil {
-		return err
-	}
-	switch o.style.Details = o.style.Details || len(o.triage.Namespaces) > 0; o.format {
-	case formatJSON:
-		err = term.JSON(o.out, report)
-	case formatMarkdown:
-		view.TriageMarkdown(o.out, s.Manifest(), report, o.style)
-	case formatHTML:
-		err = o.writePage(ctx, s, report)
-	default:
-		o.program.inFixes(report.Findings)
-		view.Triage(o.out, s.Manifest(), report, o.style)
-	}
-	return cmp.Or(err, o.gate(s.Manifest(), report))
-}
-
-// gate applies --fail-on. With no pods to look at, a lack of findings proves nothing.
-func (o *analyzeOptions) gate(m *snapshot.Manifest, report *triage.Report) error {
-	if o.failOn == failNever {
-		return nil
-	}
-	if slices.ContainsFunc(report.Findings, func(f triage.Finding) bool { return f.Severity.AtLeast(triage.Severity(o.failOn)) }) {
-		return errAnswerIsNo
-	}
-	all := m.Coverage.Of(snapshot.PodKind)
-	if all.State == snapshot.NotTaken && all.Reason == "" {
-		return nil // Manifests, or a dump of other kinds: nobody set out to list pods.
-	}
-	lacking := func(pods snapshot.Listing) bool { return pods.Missed() || pods.State == snapshot.NotTaken }
-	if len(o.triage.Namespaces) == 0 && lacking(all) {
-		return incomplete("--fail-on cannot tell, since pods were not captured: %s", all.Why())
-	}
-	for _, namespace := range o.triage.Namespaces {
-		if pods := m.Coverage.Of(snapshot.PodKind, namespace); lacking(pods) {
-			return incomplete("--fail-on cannot tell, since pods were not captured in namespace %s: %s", namespace, pods.Why())
-		}
-	}
-	return nil
-}
-
-// lookBack applies --new-since, and dates the findings.
-func (o *analyzeOptions) lookBack(ctx context.Context, s *store.Snapshot, report *triage.Report) (err error) {
-	opts := history.Options{Triage: o.triage}
-	if opts.Health, err = o.healthTable(); err != nil {
-		return err
-	}
-	if o.newSince != "" {
-		before, err := o.open(ctx, o.newSince)
+func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) error {
+	if o.analyze.BaselineName != "" {
+		baseline, err := o.open(ctx, o.analyze.BaselineName)
 		if err != nil {
 			return fmt.Errorf("--new-since: %w", err)
 		}
-		defer before.Close()
-		fresh, unsure, err := history.NewSince(ctx, before, s, report.Findings, opts)
-		if err != nil {
+		defer baseline.Close()
+		if o.analyze.Baseline, err = o.clusterOf(baseline); err != nil {
 			return err
 		}
-		if unsure > 0 {
-			o.note("note: %s may not be new: %s holds too little to tell", words.Count(unsure, "finding"), o.newSince)
+	}
+	if o.failOn != failNever {
+		o.analyze.FailOn = triage.Severity(o.failOn)
+	}
+	if o.format == formatHTML {
+		o.analyze.TrendPoints = page.TrendPoints(c.Manifest())
+	} else {
+		collectSooner(c.Manifest()) // A page holds on to much more.
+	}
+	o.style.Details = o.style.Details || len(o.analyze.Namespaces) > 0
+	answer, err := ask.Analyze(ctx, c, o.analyze)
+	return deliver(o.app, answer, err, func(a ask.Analysis) error {
+		switch o.format {
+		case formatJSON:
+			return term.JSON(o.out, answer)
+		case formatHTML:
+			subject := page.Subject{Cluster: c, Report: a.Report, Namespaces: o.analyze.Namespaces, Trend: a.Trend}
+			return page.Write(ctx, o.out, subject)
+		case formatMarkdown:
+			view.TriageMarkdown(o.out, c.Manifest(), a.Report, o.style)
+		default:
+			o.program.inFixes(a.Findings)
+			view.Triage(o.out, c.Manifest(), a.Report, o.style)
 		}
-		report.Findings, report.NewSince = fresh, &triage.Baseline{Source: o.newSince, Known: len(report.Findings) - len(fresh)}
-	}
-	if o.noHistory {
 		return nil
-	}
-	return history.Date(ctx, s, report.Findings, opts)
+	})
 }

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
 	"cmt/analyze/checks"
+	"cmt/analyze/cluster"
 	"cmt/report/junit"
-	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
-	"cmt/store"
 )
 
 type checkOptions struct {
@@ -95,20 +95,17 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) (err error) {
 		o.list.Alias(item, typeName)
 	}
 	if o.wait {
-		return o.finish(o.follow(cmd.Context(), args[0]))
+		return o.follow(cmd.Context(), args[0])
 	}
 	if cmd.Flags().Changed("timeout") {
 		o.note("note: --timeout has no effect without --wait")
 	}
-	return o.reading(func(ctx context.Context, s *store.Snapshot, _ []string) error {
+	return o.asking(func(ctx context.Context, c *cluster.Cluster, _ []string) error {
+		run := o.list.Run
 		if o.history {
-			return o.finish(o.runOverHistory(ctx, s))
+			run = o.runOverHistory
 		}
-		subject, err := o.subject(s)
-		if err != nil {
-			return err
-		}
-		return o.finish(o.list.Run(ctx, subject))
+		return o.finish(ask.Check(ctx, c, o.oneLiner.Namespaces, run))
 	})(cmd, args)
 }
 
@@ -130,58 +127,21 @@ func (o *checkOptions) readList(args []string) (list *checks.List, err error) {
 	return list, nil
 }
 
-func (o *checkOptions) subject(r snapshot.Reader) (checks.Subject, error) {
-	judge, err := o.judge(r.Manifest())
-	return checks.Subject{Reader: r, Judge: judge}, err
+func (o *checkOptions) runOverHistory(ctx context.Context, c *cluster.Cluster) (*checks.Report, error) {
+	defer o.status.clear()
+	return o.list.RunOverHistory(ctx, c, func(next snapshot.Meta, done, total int) {
+		o.status.progress(int64(done), int64(total), fmt.Sprintf("checking snapshot @%d", next.Number))
+	})
 }
 
-// runOverHistory runs the list on each snapshot up to the one that is open.
-func (o *checkOptions) runOverHistory(ctx context.Context, last snapshot.Series) (*checks.Report, error) {
-	moments, err := snapshot.Past(ctx, last)
-	if err != nil {
-		return nil, err
-	}
-	history := o.list.NewHistory()
-	for i, moment := range moments {
-		o.status.progress(int64(i), int64(len(moments)), fmt.Sprintf("checking snapshot @%d", moment.Number))
-		s, err := last.At(ctx, moment.Number)
-		if err != nil {
-			return nil, err
-		}
-		subject, err := o.subject(s)
-		if err != nil {
-			return nil, err
-		}
-		if err := history.Add(ctx, moment, subject); err != nil {
-			return nil, err
-		}
-	}
-	o.status.clear()
-	return history.Report()
-}
-
-// finish prints the report, and turns its outcome into the exit status.
-func (o *checkOptions) finish(report *checks.Report, err error) error {
+func (o *checkOptions) finish(answer ask.Answer[*checks.Report], err error) error {
 	if _, inEntry := errors.AsType[checks.EntryError](err); inEntry {
-		return fmt.Errorf("%s: %w", o.file, err)
-	} else if err != nil {
-		return err
+		err = fmt.Errorf("%s: %w", o.file, err)
 	}
-	switch o.format {
-	case formatJSON:
-		err = term.JSON(o.out, report)
-	case formatJUnit:
-		err = junit.Write(o.out, cmp.Or(o.file, "cmt check"), report)
-	default:
-		view.Checks(o.out, report)
+	if o.format != formatJUnit {
+		return show(o.app, answer, err, o.format, view.Checks)
 	}
-	switch {
-	case err != nil:
-		return err
-	case report.Outcome == checks.Fail:
-		return errAnswerIsNo
-	case report.Outcome == checks.Unknown:
-		return errIncomplete
-	}
-	return nil
+	return deliver(o.app, answer, err, func(report *checks.Report) error {
+		return junit.Write(o.out, cmp.Or(o.file, "cmt check"), report)
+	})
 }

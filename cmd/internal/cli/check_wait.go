@@ -7,15 +7,17 @@ import (
 	"io/fs"
 	"time"
 
+	"cmt/analyze/ask"
 	"cmt/analyze/checks"
+	"cmt/analyze/cluster"
 	"cmt/store"
 )
 
 // follow runs the list on a source as snapshots are added to it.
-func (o *checkOptions) follow(ctx context.Context, source string) (*checks.Report, error) {
+func (o *checkOptions) follow(ctx context.Context, source string) error {
 	opts, err := o.storeOptions(source)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	feed := &snapshotFeed{checkOptions: o, path: source, opts: opts}
 	defer feed.close()
@@ -26,9 +28,13 @@ func (o *checkOptions) follow(ctx context.Context, source string) (*checks.Repor
 		},
 	})
 	if errors.Is(err, checks.ErrNoSnapshot) {
-		err = fmt.Errorf("%s: %w", source, err)
+		return fmt.Errorf("%s: %w", source, err)
 	}
-	return report, err
+	if feed.latest == nil {
+		return err
+	}
+	waited := func(context.Context, *cluster.Cluster) (*checks.Report, error) { return report, err }
+	return o.finish(ask.Check(ctx, feed.latest, nil, waited))
 }
 
 // A snapshotFeed opens a source anew for each look, which takes no lock that a
@@ -39,13 +45,13 @@ type snapshotFeed struct {
 	opts store.Options
 
 	open          *store.Snapshot
-	latest        *checks.Subject
+	latest        *cluster.Cluster
 	ended, absent bool
 }
 
 func (f *snapshotFeed) Ended() bool { return f.ended }
 
-func (f *snapshotFeed) Latest(ctx context.Context) (*checks.Subject, error) {
+func (f *snapshotFeed) Latest(ctx context.Context) (*cluster.Cluster, error) {
 	if f.ended {
 		return f.latest, nil
 	}
@@ -65,12 +71,10 @@ func (f *snapshotFeed) Latest(ctx context.Context) (*checks.Subject, error) {
 	}
 	f.close()
 	f.open = s
-	f.warnOfDamage(s.Manifest())
 	if f.ended = s.Format != store.DatabaseFormat || !exists(f.path); f.ended {
 		f.note("note: %s can't gain snapshots, so there is nothing to wait for; --wait needs a database, with no @", f.path)
 	}
-	subject, err := f.subject(s)
-	f.latest = &subject
+	f.latest, err = f.clusterOf(s)
 	return f.latest, err
 }
 

@@ -1,6 +1,6 @@
-// Package cli holds cmt's commands: flags, streams and exit statuses, and no
-// logic. Each command is an options struct, a constructor that binds its
-// flags, and a run method.
+// Package cli holds cmt's commands: flags, streams and exit statuses. What an answer
+// may claim is for package ask to say. Each command is an options struct, a
+// constructor that binds its flags, and a run method.
 package cli
 
 import (
@@ -17,8 +17,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
 	"cmt/report/term"
-	"cmt/snapshot/catalog"
 )
 
 // An app is what all commands share.
@@ -177,13 +177,13 @@ func (a *app) exit(cmd *cobra.Command, err error) int {
 	status := exitError
 	if outcome, ok := errors.AsType[outcomeError](err); ok {
 		status = outcome.status
-	} else if unknown, ok := errors.AsType[*catalog.UnknownTypeError](err); ok && unknown.NotCaptured() {
+	} else if ask.IsIncomplete(err) {
 		status = exitIncomplete
 	}
 	if err.Error() != "" {
 		a.status.println(term.Red, "cmt: "+term.SafeLines(a.program.inProse(err.Error())))
 	}
-	if _, ok := errors.AsType[usageError](err); ok {
+	if errors.As(err, new(usageError)) || errors.As(err, new(ask.UsageError)) {
 		a.explainUsage(cmd)
 	} else if !cmd.HasParent() || cmd.Name() == "help" {
 		a.note("'cmt --help' lists the commands.")

@@ -4,20 +4,20 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/listing"
 	"cmt/report/describe"
 	"cmt/report/term"
-	"cmt/store"
 )
 
 type describeOptions struct {
 	*app
-	query      listing.Query
+	selection  ask.Selection
 	showEvents bool
 	format     string
 }
@@ -36,73 +36,61 @@ capture, and dates are in UTC. In "TYPE NAME", the beginning of a name will do.`
 		RunE: func(cmd *cobra.Command, args []string) error {
 			silenceClientLogs()
 			time.Local = time.UTC // Describers know no other zone.
-			return a.reading(o.run)(cmd, args)
+			return a.asking(o.run)(cmd, args)
 		},
 	}
-	bindNamespaces(cmd, &o.query.Namespaces)
-	bindSelector(cmd.Flags(), &o.query.Labels)
+	bindNamespaces(cmd, &o.selection.Namespaces)
+	bindSelector(cmd.Flags(), &o.selection.Labels)
 	cmd.Flags().BoolVar(&o.showEvents, "show-events", true, "show each object's events")
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd
 }
 
-func (o *describeOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	found, err := o.find(ctx, s, args)
-	if err != nil {
-		return err
-	}
-	if unanswered(found) {
-		return o.reportUnfound(found)
-	}
-	describer, err := describe.New(ctx, s)
-	if err != nil {
-		return err
-	}
-	var all []describe.Description
-	var warnings []string
-	for i, item := range found.Items {
-		t, _ := found.Types.ByKind(item.GroupKind())
-		d, err := describer.Describe(ctx, t, item.Ref, o.showEvents)
+func (o *describeOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	o.selection.Args = args
+	answer, err := ask.Describe(ctx, c, o.selection)
+	return deliver(o.app, answer, err, func(found *listing.Result) error {
+		all, err := o.describe(ctx, c, found)
 		if err != nil {
 			return err
 		}
-		warnings = append(warnings, d.Warnings...)
-		switch {
-		case o.format == formatJSON:
-			all = append(all, d)
-		case i == 0:
-			fmt.Fprint(o.out, term.SafeLines(d.Text))
-		default:
-			fmt.Fprint(o.out, "\n\n", term.SafeLines(d.Text))
+		if o.format == formatJSON {
+			err = term.JSON(o.out, ask.Answer[ask.Items[describe.Description]]{Result: all, Caveats: answer.Caveats})
+		} else if len(all.Items) == 0 {
+			o.note("No resources found")
 		}
-	}
-	if o.format == formatJSON {
-		if err := term.JSON(o.out, map[string][]describe.Description{"items": all}); err != nil {
-			return err
+		var warnings []string
+		for _, d := range all.Items {
+			warnings = append(warnings, d.Warnings...)
 		}
-	} else if len(found.Items) == 0 {
-		o.note("No resources found")
-	}
-	slices.Sort(warnings)
-	for _, warning := range slices.Compact(warnings) {
-		o.warn("%s", warning)
-	}
-	return o.reportUnfound(found)
+		slices.Sort(warnings)
+		for _, warning := range slices.Compact(warnings) {
+			o.warn("%s", warning)
+		}
+		return err
+	})
 }
 
-// find takes a name that fits no object for a prefix, as kubectl describe does.
-func (o *describeOptions) find(ctx context.Context, s *store.Snapshot, args []string) (*listing.Result, error) {
-	found, err := listing.Find(ctx, s, args, o.query)
-	if err != nil || len(args) != 2 || strings.Contains(args[0], "/") || len(found.Items) > 0 {
-		return found, err
-	}
-	all, err := listing.Find(ctx, s, args[:1], o.query)
+// describe prints text as it goes, and then keeps only the warnings.
+func (o *describeOptions) describe(
+	ctx context.Context, c *cluster.Cluster, found *listing.Result,
+) (all ask.Items[describe.Description], _ error) {
+	describer, err := describe.New(ctx, c)
 	if err != nil {
-		return nil, err
+		return all, err
 	}
-	all.Items = slices.DeleteFunc(all.Items, func(item listing.Item) bool { return !strings.HasPrefix(item.Name, args[1]) })
-	if len(all.Items) == 0 {
-		return found, nil
+	separator := ""
+	for _, item := range found.Items {
+		t, _ := found.Types.ByKind(item.GroupKind())
+		d, err := describer.Describe(ctx, t, item.Ref, o.showEvents)
+		if err != nil {
+			return all, err
+		}
+		if o.format != formatJSON {
+			fmt.Fprint(o.out, separator, term.SafeLines(d.Text))
+			separator, d.Text = "\n\n", ""
+		}
+		all.Items = append(all.Items, d)
 	}
 	return all, nil
 }

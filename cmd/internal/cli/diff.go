@@ -9,18 +9,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
+	"cmt/report/page"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot"
-	"cmt/snapshot/catalog"
-	"cmt/store"
 )
 
 type diffOptions struct {
 	*app
-	diff   diff.Options
+	diff   ask.DiffOptions
 	style  view.DiffStyle
 	format string
 }
@@ -48,7 +48,7 @@ The exit status is 1 if there are changes, and 0 if there are none.`,
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
-	bindComparison(cmd, &o.diff, &o.style.Whole)
+	bindComparison(cmd, &o.diff.Options, &o.style.Whole)
 	flags.BoolVar(&o.diff.NoFindings, "no-findings", false, "don't analyze the two sides, which is quicker")
 	flags.BoolVar(&o.style.Stat, "stat", false, "only count the changes")
 	bindOutput(flags, &o.format, formatMarkdown, formatHTML)
@@ -74,19 +74,23 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) > 1 && args[0] == "-" && args[1] == "-" {
 		return usage("only one side can come from standard input")
 	}
-	first, err := o.open(ctx, args[0])
+	source, err := o.open(ctx, args[0])
 	if err != nil {
 		return err
 	}
-	defer first.Close()
-	if len(args) == 1 {
-		return o.runOnDatabase(cmd, first, args[0])
+	defer source.Close()
+	first, err := o.clusterOf(source)
+	if err != nil {
+		return err
 	}
-	second, err := o.open(ctx, args[1])
+	if len(args) == 1 {
+		return o.runOnDatabase(ctx, first, args[0])
+	}
+	other, err := o.open(ctx, args[1])
 	if errors.Is(err, fs.ErrNotExist) {
-		switch typeErr := narrow(ctx, &o.diff, args[1:], first); {
+		switch typeErr := ask.Narrow(ctx, &o.diff.Options, args[1:], first); {
 		case typeErr == nil:
-			return o.runOnDatabase(cmd, first, args[0])
+			return o.runOnDatabase(ctx, first, args[0])
 		case strings.ContainsAny(args[1], ".@"):
 			return err // It looks like a file, and a type that is spelt much like it is no help.
 		default:
@@ -95,104 +99,54 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	defer second.Close()
-	if err := narrow(ctx, &o.diff, args[2:], second, first); err != nil {
+	defer other.Close()
+	second, err := o.clusterOf(other)
+	if err != nil {
 		return err
 	}
-	return o.compare(cmd, first, second, args[0], args[1])
+	if err := ask.Narrow(ctx, &o.diff.Options, args[2:], second, first); err != nil {
+		return err
+	}
+	o.diff.BeforeName, o.diff.AfterName = args[0], args[1]
+	return o.compare(ctx, first, second)
 }
 
 // runOnDatabase compares a snapshot with the one before it.
-func (o *diffOptions) runOnDatabase(cmd *cobra.Command, s *store.Snapshot, source string) error {
-	past, err := snapshot.Past(cmd.Context(), s)
+func (o *diffOptions) runOnDatabase(ctx context.Context, after *cluster.Cluster, source string) error {
+	past, err := after.Past(ctx)
 	if err != nil {
 		return err
 	}
 	if len(past) < 2 {
 		return usage("%s has no earlier snapshot to compare with; name a second source", source)
 	}
-	previous := past[len(past)-2].Number
-	before, err := s.At(cmd.Context(), previous)
+	previous, latest := past[len(past)-2], past[len(past)-1]
+	before, err := after.At(ctx, previous)
 	if err != nil {
 		return err
 	}
-	path := pathOf(source)
-	return o.compare(cmd, before, s, fmt.Sprintf("%s@%d", path, previous), fmt.Sprintf("%s@%d", path, s.Number))
+	o.diff.BeforeName = fmt.Sprintf("%s@%d", pathOf(source), previous.Number)
+	o.diff.AfterName = fmt.Sprintf("%s@%d", pathOf(source), latest.Number)
+	return o.compare(ctx, before, after)
 }
 
-func (o *diffOptions) compare(cmd *cobra.Command, before, after snapshot.Reader, beforeName, afterName string) (err error) {
-	if o.diff.Health, err = o.healthTable(); err != nil {
-		return err
-	}
-	if o.diff.Name != "" {
-		if err := checkName(cmd.Context(), o.diff, after, before); err != nil {
-			return err
+func (o *diffOptions) compare(ctx context.Context, before, after *cluster.Cluster) error {
+	o.diff.AnalyzeAfter = o.format == formatHTML
+	answer, err := ask.Diff(ctx, before, after, o.diff)
+	return deliver(o.app, answer, err, func(report *diff.Report) error {
+		switch o.format {
+		case formatJSON:
+			return term.JSON(o.out, answer)
+		case formatHTML:
+			return page.Write(ctx, o.out, page.Subject{
+				Cluster: after, Report: report.Findings.After, Namespaces: o.diff.Namespaces,
+				Comparison: &page.Comparison{Before: before.Manifest(), Report: report},
+			})
+		case formatMarkdown:
+			view.DiffMarkdown(o.out, report, o.style)
+		default:
+			view.Diff(o.out, report, o.style)
 		}
-	}
-	report, err := diff.Compare(cmd.Context(), before, after, o.diff)
-	if err != nil {
-		return err
-	}
-	report.Before.Source, report.After.Source = beforeName, afterName
-	if err := o.print(cmd.Context(), before, after, report); err != nil {
-		return err
-	}
-	if len(report.Changes) > 0 {
-		return errAnswerIsNo
-	}
-	return o.warnOfAbsentNamespaces(cmd, after)
-}
-
-func (o *diffOptions) print(ctx context.Context, before, after snapshot.Reader, report *diff.Report) error {
-	switch o.format {
-	case formatJSON:
-		return term.JSON(o.out, report)
-	case formatHTML:
-		return o.writePage(ctx, before, after, report)
-	case formatMarkdown:
-		view.DiffMarkdown(o.out, report, o.style)
-	default:
-		view.Diff(o.out, report, o.style)
-	}
-	return nil
-}
-
-// narrow applies "TYPE[,TYPE]", "TYPE/NAME" or "TYPE NAME", with the types that
-// any of the snapshots knows.
-func narrow(ctx context.Context, opts *diff.Options, args []string, readers ...snapshot.Reader) error {
-	if len(args) == 0 {
 		return nil
-	} else if len(args) > 2 {
-		return usage("unexpected argument %q", args[2])
-	}
-	names, name, _ := strings.Cut(strings.Join(args, "/"), "/")
-	var known catalog.Catalog
-	for _, r := range readers {
-		types, err := catalog.Load(ctx, r)
-		if err != nil {
-			return err
-		}
-		known = known.With(types...)
-	}
-	types, err := known.Resolve(strings.Split(names, ",")...)
-	if err != nil {
-		return err
-	}
-	for _, t := range types {
-		opts.Kinds = append(opts.Kinds, t.GroupKind())
-	}
-	opts.Name = name
-	return nil
-}
-
-// checkName keeps a misspelt name from passing for an object that has not changed.
-func checkName(ctx context.Context, opts diff.Options, readers ...snapshot.Reader) error {
-	for _, r := range readers {
-		for _, kind := range opts.Kinds {
-			if entries, err := r.List(ctx, snapshot.Query{Kind: kind, Name: opts.Name}); err != nil || len(entries) > 0 {
-				return err
-			}
-		}
-	}
-	return fmt.Errorf("neither side holds a %s named %q", opts.Kinds[0].Kind, opts.Name)
+	})
 }

@@ -7,12 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/events"
-	"cmt/analyze/listing"
 	"cmt/report/printer"
 	"cmt/report/view"
-	"cmt/snapshot"
-	"cmt/store"
 )
 
 type eventsOptions struct {
@@ -32,7 +31,7 @@ those of one object and of all that it owns: a Deployment's ReplicaSets and pods
 		Example: `  cmt events snapshot.db --types Warning
   cmt events snapshot.db --for deploy/web -n shop`,
 		Args: cobra.MatchAll(o.parse, arguments(0, "SOURCE"), o.print.parse),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
 	bindNamespaces(cmd, &o.query.Namespaces)
 	cmd.Flags().StringVar(&o.about, "for", "", "only events of this `TYPE/NAME` and of what it owns")
@@ -56,39 +55,18 @@ func (o *eventsOptions) parse(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-func (o *eventsOptions) run(ctx context.Context, s *store.Snapshot, _ []string) error {
+func (o *eventsOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) error {
 	o.print.OneNamespace = len(o.query.Namespaces) == 1
-	list, err := o.find(ctx, s)
-	if err != nil {
-		return err
-	}
-	covered := snapshot.Query{Kind: snapshot.EventKind, Namespaces: o.query.Namespaces}
-	if err := o.checkCoverage(ctx, s, "events", covered, len(list) == 0); err != nil {
-		return err
-	}
-	if len(list) == 0 && !o.print.Format.ShowsEmptiness() {
-		o.note("No events found")
+	answer, err := ask.Events(ctx, c, o.about, o.query)
+	return deliver(o.app, answer, err, func(list []events.Event) error {
+		switch format := o.print.Format.String(); {
+		case len(list) == 0 && !o.print.Format.ShowsEmptiness():
+			o.note("No events found")
+		case format == "" || format == formatText:
+			view.Events(o.out, list, c.Clock.Now, o.print.Options)
+		default:
+			return printer.Print(ctx, o.out, events.Listing(c, list), o.print.Options)
+		}
 		return nil
-	}
-	if format := o.print.Format.String(); format == "" || format == formatText {
-		view.Events(o.out, list, s.Manifest().CapturedAt, o.print.Options)
-		return nil
-	}
-	return printer.Print(ctx, o.out, events.Listing(s, list), o.print.Options)
-}
-
-// find also serves an object that is gone, as long as its events are not.
-func (o *eventsOptions) find(ctx context.Context, r snapshot.Reader) ([]events.Event, error) {
-	if o.about == "" {
-		return events.List(ctx, r, o.query)
-	}
-	found, err := listing.Find(ctx, r, []string{o.about}, listing.Query{Namespaces: o.query.Namespaces})
-	if err != nil {
-		return nil, err
-	}
-	list, err := events.For(ctx, r, found, o.query)
-	if err == nil && len(list) == 0 {
-		err = o.reportUnfound(found)
-	}
-	return list, err
+	})
 }

@@ -5,11 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/analyze/find"
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot/words"
-	"cmt/store"
 )
 
 type findOptions struct {
@@ -30,7 +29,7 @@ address matches only as a whole: 10.0.0.1 is not found in 10.0.0.12.`,
 		Example: `  cmt find snapshot.db 10.244.1.17
   cmt find snapshot.db registry.example.com/shop/web -o json`,
 		Args: arguments(0, "SOURCE", "TEXT"),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
 	bindNamespaces(cmd, &o.namespaces)
 	cmd.Flags().UintVar(&o.limit, "limit", 0, "show at most `N` hits in each section of the text")
@@ -38,18 +37,12 @@ address matches only as a whole: 10.0.0.1 is not found in 10.0.0.12.`,
 	return cmd
 }
 
-func (o *findOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	hits, err := find.Text(ctx, s, args[0], o.namespaces)
-	if err != nil {
-		return err
-	}
-	if o.format == formatJSON {
-		err = term.JSON(o.out, map[string][]find.Hit{"hits": hits})
-	} else if view.Hits(o.out, hits, int(o.limit)); len(hits) == 0 {
-		o.note("%q occurs nowhere in what was captured", args[0])
-	}
-	if missed := len(s.Manifest().Coverage.Missed()); missed > 0 {
-		o.note("note: the snapshot lacks %s; see 'cmt info'", words.Count(missed, "list"))
-	}
-	return err
+func (o *findOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	answer, err := ask.Find(ctx, c, args[0], o.namespaces)
+	return show(o.app, answer, err, o.format, func(s term.Screen, found ask.Hits) {
+		view.Hits(s, found.Hits, int(o.limit))
+		if len(found.Hits) == 0 {
+			o.note("%q occurs nowhere in what was captured", args[0])
+		}
+	})
 }

@@ -108,6 +108,16 @@ func bindNamespaces(cmd *cobra.Command, namespaces *[]string) {
 	}
 }
 
+// namespacesOf returns what a command was given with -n, if it has that flag.
+func namespacesOf(cmd *cobra.Command) []string {
+	if flag := cmd.Flags().Lookup("namespace"); flag != nil {
+		if namespaces, ok := flag.Value.(*namespaceList); ok {
+			return *namespaces
+		}
+	}
+	return nil
+}
+
 // selectorFlag is a flag that takes a label selector, and leaves it nil if unset.
 type selectorFlag struct{ selector *labels.Selector }
 

@@ -3,20 +3,18 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/listing"
-	"cmt/store"
 )
 
 type getOptions struct {
 	*app
-	query          listing.Query
-	health         statusList
-	ignoreNotFound bool
-	print          printFlags
+	get   ask.GetOptions
+	print printFlags
 }
 
 func (a *app) getCommand() *cobra.Command {
@@ -36,45 +34,39 @@ captured.`,
   cmt get snapshot.db pods --field-selector 'spec.containers[*].name=istio-proxy'
   cmt get snapshot.db node/worker-1 -o jsonpath="status.conditions[?(@.type=='Ready')].status"`,
 		Args: cobra.MatchAll(arguments(unlimited, "SOURCE", "TYPE"), o.print.parse),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
-	bindNamespaces(cmd, &o.query.Namespaces)
-	bindSelector(cmd.Flags(), &o.query.Labels)
-	bindFieldSelector(cmd.Flags(), &o.query.Fields)
-	cmd.Flags().BoolVar(&o.ignoreNotFound, "ignore-not-found", false, "say nothing of named objects that did not exist")
-	o.health.bind(cmd)
+	bindNamespaces(cmd, &o.get.Namespaces)
+	bindSelector(cmd.Flags(), &o.get.Labels)
+	bindFieldSelector(cmd.Flags(), &o.get.Fields)
+	cmd.Flags().BoolVar(&o.get.IgnoreNotFound, "ignore-not-found", false, "say nothing of named objects that did not exist")
+	bindHealth(cmd, &o.get.Health)
 	o.print.bind(cmd.Flags())
 	return cmd
 }
 
-func (o *getOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	o.query.ObjectsOnly = !o.print.Format.IsTable() && o.print.sortBy == "" && len(o.health) == 0
-	found, err := listing.Find(ctx, s, args, o.query)
-	if err != nil {
-		return err
-	}
-	if o.ignoreNotFound {
-		found.Misses = slices.DeleteFunc(found.Misses, listing.Miss.Absent)
-	}
-	if len(found.Items) == 0 && o.ignoreNotFound || unanswered(found) {
-		return o.reportUnfound(found)
-	}
-	if err := o.keepByHealth(ctx, s, found.List, o.health); err != nil {
-		return err
-	}
-	o.print.Single = found.Single && len(found.Items) == 1
-	if err := o.printList(ctx, found.List, o.query.Namespaces, o.print); err != nil {
-		return err
-	}
-	if len(found.Items) == 0 && !o.print.Format.ShowsEmptiness() {
-		o.note("No resources found%s", o.scope(found))
-	}
-	return o.reportUnfound(found)
+func (o *getOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	o.get.Args = args
+	o.get.ObjectsOnly = !o.print.Format.IsTable() && o.print.sortBy == "" && len(o.get.Health) == 0
+	answer, err := ask.Get(ctx, c, o.get)
+	return deliver(o.app, answer, err, func(found *listing.Result) error {
+		if len(found.Items) == 0 && o.get.IgnoreNotFound {
+			return nil
+		}
+		o.print.Single = found.Single
+		if err := o.printList(ctx, found.List, o.get.Namespaces, o.print); err != nil {
+			return err
+		}
+		if len(found.Items) == 0 && !o.print.Format.ShowsEmptiness() {
+			o.note("No resources found%s", o.scope(found))
+		}
+		return nil
+	})
 }
 
 func (o *getOptions) scope(found *listing.Result) string {
-	if len(o.query.Namespaces) == 1 && found.Types[0].Namespaced {
-		return fmt.Sprintf(" in %s namespace.", o.query.Namespaces[0])
+	if len(o.get.Namespaces) == 1 && found.Types[0].Namespaced {
+		return fmt.Sprintf(" in %s namespace.", o.get.Namespaces[0])
 	}
 	return ""
 }

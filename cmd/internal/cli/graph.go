@@ -9,14 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/analyze/graph"
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/graph/excerpt"
 	"cmt/analyze/graph/insight"
 	"cmt/report/diagram"
 	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
-	"cmt/store"
 )
 
 type graphOptions struct {
@@ -43,7 +43,7 @@ the model of Google's cluster-insight.`,
   cmt graph snapshot.db deploy/web -n shop -o mermaid
   cmt graph snapshot.db --fold | dot -Tpdf > cluster.pdf`,
 		Args: arguments(2, "SOURCE"),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
 	bindNamespaces(cmd, &o.shown.Namespaces)
 	bindDepth(cmd, &o.shown.Depth)
@@ -64,7 +64,7 @@ func bindDepth(cmd *cobra.Command, depth *int) {
 	})
 }
 
-func (o *graphOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
+func (o *graphOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
 	if len(args) == 0 && o.shown.Depth > 0 {
 		return usage("--depth needs a TYPE/NAME to count from")
 	}
@@ -72,46 +72,26 @@ func (o *graphOptions) run(ctx context.Context, s *store.Snapshot, args []string
 		if len(args) > 0 || o.shown.Fold {
 			return usage("-o %s takes neither TYPE/NAME nor --fold; narrow it with -n", o.format)
 		}
-		return o.printContext(ctx, s)
+		return o.printContext(ctx, c)
 	}
-	if err := o.refuseEarly(s.Manifest(), args); err != nil {
+	if err := o.refuseEarly(c.Manifest(), args); err != nil {
 		return o.advise(err)
 	}
-	m, err := o.readMap(ctx, s, args)
-	if err != nil {
-		return err
-	}
-	defer o.noteGraphGaps(s.Manifest(), o.shown.Namespaces)
-	if len(m.Nodes) == 0 {
-		o.note("note: there is nothing to draw")
-	}
-	switch o.format {
-	case formatJSON:
-		return term.JSON(o.out, m)
-	case formatSVG:
-		return o.advise(diagram.SVG(o.out, m, o.drawing))
-	case formatMermaid:
-		diagram.Mermaid(o.out, m, o.drawing)
-	default:
-		diagram.DOT(o.out, m, o.drawing)
-	}
-	return nil
-}
-
-func (o *graphOptions) readMap(ctx context.Context, s *store.Snapshot, args []string) (*excerpt.Map, error) {
 	o.shown.Tidy = !o.all && o.format != formatJSON
-	source, subject, err := o.graphAround(ctx, s, args, graph.Options{Namespaces: o.shown.Namespaces, Events: !o.shown.Tidy})
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case subject == nil:
-	case subject.GroupKind() == snapshot.NamespaceKind:
-		o.shown.Namespaces = []string{subject.Name}
-	default:
-		o.shown.Subject, o.shown.Namespaces = subject, namespaceOf(subject.Ref)
-	}
-	return source.Map(ctx, o.shown)
+	answer, err := ask.Graph(ctx, c, args, o.shown)
+	return deliver(o.app, answer, err, func(m *excerpt.Map) error {
+		switch o.format {
+		case formatJSON:
+			return term.JSON(o.out, answer)
+		case formatSVG:
+			return o.advise(diagram.SVG(o.out, m, o.drawing))
+		case formatMermaid:
+			diagram.Mermaid(o.out, m, o.drawing)
+		default:
+			diagram.DOT(o.out, m, o.drawing)
+		}
+		return nil
+	})
 }
 
 // refuseEarly spares a large cluster the work for a picture that can't be drawn.
@@ -140,22 +120,20 @@ func (o *graphOptions) advise(err error) error {
 	return fmt.Errorf("%w; narrow it with %s, or take -o dot or -o json, which have no limit", err, narrow)
 }
 
-func (o *graphOptions) printContext(ctx context.Context, s *store.Snapshot) error {
-	earlier := snapshot.Earlier(ctx, s)
+func (o *graphOptions) printContext(ctx context.Context, c *cluster.Cluster) error {
+	earlier := snapshot.Earlier(ctx, c.Series())
 	switch o.format {
 	case formatContextResources:
 		earlier = nil
 	case formatContextDOT:
 		earlier = func(func(snapshot.Reader, error) bool) {} // It shows no times.
 	}
-	c, err := insight.Build(ctx, s, o.shown.Namespaces, earlier)
-	if err != nil {
-		return err
-	}
-	defer o.noteGraphGaps(s.Manifest(), o.shown.Namespaces)
-	if o.format == formatContextDOT {
-		diagram.ContextDOT(o.out, c, o.drawing)
-		return nil
-	}
-	return term.JSON(o.out, c)
+	answer, err := ask.ContextGraph(ctx, c, o.shown.Namespaces, earlier)
+	return deliver(o.app, answer, err, func(model *insight.Context) error {
+		if o.format == formatContextDOT {
+			diagram.ContextDOT(o.out, model, o.drawing)
+			return nil
+		}
+		return term.JSON(o.out, model) // Its shape is cluster-insight's, with no room for caveats.
+	})
 }

@@ -2,15 +2,15 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/store"
 )
 
 type historyOptions struct {
@@ -33,7 +33,7 @@ health went. An object need not exist any more. DB@N ends the timeline there.`,
   cmt history history.db --last 12
   cmt history history.db configmaps,secrets -o json`,
 		Args: arguments(2, "DB"),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
 	bindComparison(cmd, &o.diff, &o.whole)
 	cmd.Flags().Uint16Var(&o.last, "last", 0, "only the last `N` snapshots (default all)")
@@ -41,34 +41,7 @@ health went. An object need not exist any more. DB@N ends the timeline there.`,
 	return cmd
 }
 
-func (o *historyOptions) run(ctx context.Context, s *store.Snapshot, args []string) (err error) {
-	if o.diff.Health, err = o.healthTable(); err != nil {
-		return err
-	}
-	timeline, err := o.timeline(ctx, s, args)
-	if err != nil {
-		return err
-	}
-	if o.format == formatJSON {
-		return term.JSON(o.out, timeline)
-	}
-	view.Timeline(o.out, timeline, o.whole)
-	return nil
-}
-
-func (o *historyOptions) timeline(ctx context.Context, s *store.Snapshot, args []string) (*history.Timeline, error) {
-	if !strings.Contains(strings.Join(args, "/"), "/") {
-		if err := narrow(ctx, &o.diff, args, s); err != nil {
-			return nil, err
-		}
-		return history.Of(ctx, s, int(o.last), o.diff)
-	}
-	if o.diff.Labels != nil {
-		return nil, usage("give either a name or a selector, not both")
-	}
-	object, err := history.Locate(ctx, s, args, o.diff.Namespaces)
-	if err != nil {
-		return nil, err
-	}
-	return history.OfObject(ctx, s, object, int(o.last), o.diff)
+func (o *historyOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	answer, err := ask.History(ctx, c, args, int(o.last), o.diff)
+	return show(o.app, answer, err, o.format, func(s term.Screen, t *history.Timeline) { view.Timeline(s, t, o.whole) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
 	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/snapshot"
@@ -65,7 +66,7 @@ func (o *importOptions) run(ctx context.Context, sources []string, dest string) 
 			return err
 		}
 		unredacted = saved.Unredacted
-		o.warnOfDamage(saved.Manifest)
+		o.tellCaveats(ask.Damage(saved.Manifest))
 		o.note("Imported %s from %s into %s.", contents(saved.Manifest), source, location(dest, saved))
 	}
 	return nil

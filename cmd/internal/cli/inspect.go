@@ -5,16 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/inspect"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/store"
 )
 
 type inspectOptions struct {
 	*app
-	namespaces []string
-	format     string
+	selection ask.Selection
+	format    string
 }
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -28,24 +29,20 @@ the template is that of the workload behind it.`,
 		Example: `  cmt inspect snapshot.db svc/web -n shop
   cmt inspect snapshot.db deploy/web -o json | jq -r .selector`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
-	bindNamespaces(cmd, &o.namespaces)
+	bindNamespaces(cmd, &o.selection.Namespaces)
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd
 }
 
-func (o *inspectOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	target, err := o.findTarget(ctx, s, args, o.namespaces)
-	if err != nil {
-		return err
-	}
-	inspection, err := inspect.Object(ctx, s, target)
-	if err != nil {
-		return err
-	}
-	if o.format == formatJSON {
-		return term.JSON(o.out, inspection)
-	}
-	return view.Inspection(o.out, inspection)
+func (o *inspectOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	o.selection.Args = args
+	answer, err := ask.Inspect(ctx, c, o.selection)
+	return deliver(o.app, answer, err, func(inspection *inspect.Inspection) error {
+		if o.format == formatJSON {
+			return term.JSON(o.out, answer)
+		}
+		return view.Inspection(o.out, inspection)
+	})
 }

@@ -5,13 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/analyze/listing"
-	"cmt/analyze/pods"
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/resources"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot"
-	"cmt/store"
 )
 
 type resourcesOptions struct {
@@ -38,7 +36,7 @@ cpu is in millicores, and memory and storage are in bytes.`,
   cmt resources snapshot.db --by label=team --node-selector pool=gpu
   cmt resources snapshot.db deploy/web --explain`,
 		Args: arguments(unlimited, "SOURCE"),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
 	flags := cmd.Flags()
 	flags.Func("by", "`group` by node, namespace, workload, pod, label=KEY or node-label=KEY", func(text string) (err error) {
@@ -54,32 +52,9 @@ cpu is in millicores, and memory and storage are in bytes.`,
 	return cmd
 }
 
-func (o *resourcesOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	if len(args) > 0 {
-		targets, err := o.findPodTargets(ctx, s, args, listing.Query{Namespaces: o.sum.Namespaces})
-		if err != nil {
-			return err
-		}
-		own, err := pods.Of(ctx, s, targets...)
-		if err != nil {
-			return err
-		}
-		o.sum.Only = append([]snapshot.Pod{}, own...)
-	}
-	report, err := resources.Sum(ctx, s, o.sum)
-	if err != nil {
-		return err
-	}
-	if m := s.Manifest(); report.LowerBound && report.NodesLowerBound && m.Count(snapshot.PodKind)+m.Count(snapshot.NodeKind) == 0 {
-		return incomplete("neither pods nor nodes were captured: %s", m.Coverage.Of(snapshot.PodKind, o.sum.Namespaces...).Why())
-	}
-	if o.format == formatJSON {
-		err = term.JSON(o.out, report)
-	} else {
-		view.Resources(o.out, report, o.sum.By, o.format == formatWide)
-	}
-	for _, note := range report.Notes {
-		o.note("note: %s", note)
-	}
-	return err
+func (o *resourcesOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	answer, err := ask.Resources(ctx, c, args, o.sum)
+	return show(o.app, answer, err, o.format, func(s term.Screen, report *resources.Report) {
+		view.Resources(s, report, o.sum.By, o.format == formatWide)
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"cmt/analyze/ask"
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
 	"cmt/snapshot/redact"
@@ -82,45 +83,33 @@ func (a *app) open(ctx context.Context, source string) (*store.Snapshot, error) 
 	a.status.clear()
 	if errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(source, "@") {
 		return nil, fmt.Errorf("%w; put the database in front, as in %s%s", err, defaultDatabase, source)
-	} else if err != nil {
-		return nil, err
 	}
-	a.warnOfDamage(s.Manifest())
-	return s, nil
+	return s, err
 }
 
-// reading makes the RunE of a command whose first argument is SOURCE. It opens
-// the source, and passes the other arguments to run.
-func (a *app) reading(run func(ctx context.Context, s *store.Snapshot, args []string) error) func(*cobra.Command, []string) error {
+// openFirst opens the SOURCE that a command's arguments begin with.
+func (a *app) openFirst(ctx context.Context, args []string) (*store.Snapshot, error) {
+	s, err := a.open(ctx, args[0])
+	if errors.Is(err, fs.ErrNotExist) && (filepath.Ext(args[0]) == "" || slices.ContainsFunc(args[1:], exists)) {
+		return nil, usageError{err} // It is more likely a type or a name than a misspelt file.
+	}
+	return s, err
+}
+
+// reading is [app.asking] for a command that works on the stored snapshot itself.
+func (a *app) reading(run func(context.Context, *store.Snapshot, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		s, err := a.open(cmd.Context(), args[0])
-		if errors.Is(err, fs.ErrNotExist) && (filepath.Ext(args[0]) == "" || slices.ContainsFunc(args[1:], exists)) {
-			return usageError{err} // It is more likely a type or a name than a misspelt file.
-		} else if err != nil {
+		s, err := a.openFirst(cmd.Context(), args)
+		if err != nil {
 			return err
 		}
 		defer s.Close()
-		if err := a.warnOfAbsentNamespaces(cmd, s); err != nil {
+		caveats, err := ask.SourceCaveats(cmd.Context(), s, namespacesOf(cmd))
+		if err != nil {
 			return err
 		}
+		a.tellCaveats(caveats)
 		return run(cmd.Context(), s, args[1:])
-	}
-}
-
-// warnOfDamage names the input that had to be worked around.
-func (a *app) warnOfDamage(m *snapshot.Manifest) {
-	const mostShown = 5
-	damaged := 0
-	for _, problem := range m.Problems {
-		if !problem.Damage {
-			continue
-		}
-		if damaged++; damaged <= mostShown {
-			a.warn("%s", problem)
-		}
-	}
-	if damaged > mostShown {
-		a.warn("and %s more; 'cmt info --all' lists them", words.Number(damaged-mostShown))
 	}
 }
 

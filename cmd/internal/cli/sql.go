@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
 	"cmt/report/view"
-	"cmt/snapshot"
 	"cmt/store"
 	"cmt/store/sqlview"
 )
@@ -53,10 +53,6 @@ func (o *sqlOptions) run(ctx context.Context, s *store.Snapshot, args []string) 
 	if err := rows.Close(); err != nil {
 		return err
 	}
-	for _, kind := range sqlview.Kinds(args[0]) {
-		if err := o.checkCoverage(ctx, s, strings.ToLower(kind.Kind)+"s", snapshot.Query{Kind: kind}, false); err != nil {
-			return err
-		}
-	}
+	o.tellCaveats(ask.CoverageCaveats(s.Manifest(), sqlview.Kinds(args[0])))
 	return nil
 }

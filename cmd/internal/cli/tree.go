@@ -5,18 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/analyze/graph"
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/graph/excerpt"
-	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/store"
 )
 
 type treeOptions struct {
 	*app
-	namespaces []string
-	reach      excerpt.TreeOptions
-	format     string
+	selection ask.Selection
+	reach     excerpt.TreeOptions
+	format    string
 }
 
 func (a *app) treeCommand() *cobra.Command {
@@ -31,9 +30,9 @@ named too, to see who is waiting for it.`,
 		Example: `  cmt tree snapshot.db deploy/web -n shop
   cmt tree snapshot.db secret/db --up`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
-	bindNamespaces(cmd, &o.namespaces)
+	bindNamespaces(cmd, &o.selection.Namespaces)
 	cmd.Flags().BoolVar(&o.reach.Down, "down", false, "only what it depends on")
 	cmd.Flags().BoolVar(&o.reach.Up, "up", false, "only what depends on it")
 	bindDepth(cmd, &o.reach.Depth)
@@ -41,22 +40,8 @@ named too, to see who is waiting for it.`,
 	return cmd
 }
 
-func (o *treeOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	if !o.reach.Up && !o.reach.Down {
-		o.reach.Up, o.reach.Down = true, true
-	}
-	source, root, err := o.graphAround(ctx, s, args, graph.Options{Namespaces: o.namespaces})
-	if err != nil {
-		return err
-	}
-	tree, err := source.Tree(ctx, root, o.reach)
-	if err != nil {
-		return err
-	}
-	defer o.noteGraphGaps(s.Manifest(), namespaceOf(root.Ref))
-	if o.format == formatJSON {
-		return term.JSON(o.out, tree)
-	}
-	view.Tree(o.out, tree)
-	return nil
+func (o *treeOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	o.selection.Args = args
+	answer, err := ask.Tree(ctx, c, o.selection, o.reach)
+	return show(o.app, answer, err, o.format, view.Tree)
 }

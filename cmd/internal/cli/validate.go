@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/validate"
-	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/store"
 )
 
 type validateOptions struct {
@@ -42,7 +42,7 @@ some are unknown.`,
   cmt validate snapshot.db -R -f manifests/
   helm template ./chart | cmt validate snapshot.db -f -`,
 		Args: cobra.MatchAll(arguments(unlimited, "SOURCE"), o.readManifests),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
 	cmd.Flags().StringArrayVarP(&o.files, "filename", "f", nil, "a YAML or JSON `file`, a folder of them, or - for standard input (repeatable)")
 	cmd.Flags().BoolVarP(&o.recursive, "recursive", "R", false, "also read the folders within a folder")
@@ -103,23 +103,7 @@ func (o *validateOptions) readFile(name string) error {
 	return err
 }
 
-func (o *validateOptions) run(ctx context.Context, s *store.Snapshot, _ []string) error {
-	report, err := validate.Manifests(ctx, s, o.manifests)
-	if err != nil {
-		return err
-	}
-	if o.format == formatJSON {
-		err = term.JSON(o.out, report)
-	} else {
-		view.Validation(o.out, report)
-	}
-	switch {
-	case err != nil:
-		return err
-	case report.Count(validate.Invalid) > 0:
-		return errAnswerIsNo
-	case report.Count(validate.Unknown) > 0:
-		return errIncomplete
-	}
-	return nil
+func (o *validateOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) error {
+	answer, err := ask.Validate(ctx, c, o.manifests)
+	return show(o.app, answer, err, o.format, view.Validation)
 }

@@ -5,20 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/analyze/history"
-	"cmt/analyze/listing"
+	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot"
-	"cmt/store"
 )
 
 type whyOptions struct {
 	*app
-	triage    triage.Options
-	noHistory bool
-	format    string
+	why    ask.WhyOptions
+	format string
 }
 
 func (a *app) whyCommand() *cobra.Command {
@@ -34,62 +31,19 @@ held, and what changed just before.`,
 		Example: `  cmt why snapshot.db deploy/mailer -n mail
   cmt why snapshot.db ingress/gateway -o json`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME"),
-		RunE: a.reading(o.run),
+		RunE: a.asking(o.run),
 	}
-	bindNamespaces(cmd, &o.triage.Namespaces)
-	bindNoHistory(cmd, &o.noHistory)
+	bindNamespaces(cmd, &o.why.Namespaces)
+	bindNoHistory(cmd, &o.why.NoHistory)
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd
 }
 
-func (o *whyOptions) run(ctx context.Context, s *store.Snapshot, args []string) error {
-	if err := checkTyped(args); err != nil {
-		return err
-	}
-	found, err := listing.Find(ctx, s, args, listing.Query{Namespaces: o.triage.Namespaces})
-	if err != nil {
-		return err
-	}
-	if !found.Single {
-		return usage("name one object, as in deploy/web")
-	}
-	if o.triage.Judge, err = o.judge(s.Manifest()); err != nil {
-		return err
-	}
-	explanation, err := triage.Why(ctx, s, o.subject(found), o.triage)
-	switch {
-	case err != nil:
-		return err
-	case explanation == nil:
-		return o.reportUnfound(found)
-	}
-	if err := o.date(ctx, s, explanation.Findings); err != nil {
-		return err
-	}
-	if o.format == formatJSON {
-		return term.JSON(o.out, explanation)
-	}
-	o.program.inFixes(explanation.Findings)
-	view.Why(o.out, explanation)
-	return nil
-}
-
-func (o *whyOptions) date(ctx context.Context, s *store.Snapshot, findings []triage.Finding) error {
-	table, err := o.healthTable()
-	if err != nil || o.noHistory {
-		return err
-	}
-	return history.Date(ctx, s, findings, history.Options{Triage: o.triage, Health: table})
-}
-
-func (o *whyOptions) subject(found *listing.Result) snapshot.Ref {
-	if len(found.Items) > 0 {
-		return found.Items[0].Ref
-	}
-	miss := found.Misses[0]
-	ref := snapshot.Ref{APIVersion: miss.Type.GroupVersionKind().GroupVersion().String(), Kind: miss.Type.Kind, Name: miss.Name}
-	if miss.Type.Namespaced && len(o.triage.Namespaces) == 1 {
-		ref.Namespace = o.triage.Namespaces[0]
-	}
-	return ref
+func (o *whyOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	o.why.Args = args
+	answer, err := ask.Why(ctx, c, o.why)
+	return show(o.app, answer, err, o.format, func(s term.Screen, e *triage.Explanation) {
+		o.program.inFixes(e.Findings)
+		view.Why(s, e)
+	})
 }

@@ -133,10 +133,10 @@ func testWhatIfDrain(t *testing.T, cluster *controlplane.Cluster) {
 	})
 	must(t, cluster.Kubelet.AddNodes(t.Context(), kubelet.Node{Name: "new"}))
 
-	got := askWhatIf[whatif.Drainage](t, captureNow(t, cluster), "drain", "old")
+	got := askWhatIf[whatif.DrainResult](t, captureNow(t, cluster), "drain", "old")
 	want := map[string]int{}
 	for _, p := range got.Pods {
-		switch p.Fate {
+		switch p.Outcome {
 		case whatif.Blocked, whatif.Stays:
 			want[p.Workload.Name+" on old"]++
 		case whatif.Moves, whatif.Stranded:
@@ -268,7 +268,7 @@ func testWhatIfDelete(t *testing.T, cluster *controlplane.Cluster) {
 			target = strings.TrimSpace(kubectl(t, cluster, "get", "rs", "-n", "gc", "-o", "name"))
 		}
 		before := objects()
-		got := askWhatIf[whatif.Deletion](t, captureNow(t, cluster), "delete", target, "-n", "gc")
+		got := askWhatIf[whatif.DeleteResult](t, captureNow(t, cluster), "delete", target, "-n", "gc")
 		want := maps.Clone(before)
 		for _, e := range got.Deleted {
 			maps.DeleteFunc(want, func(_, name string) bool { return name == e.Object.Kind+"/"+e.Object.Name })

@@ -15,26 +15,26 @@ import (
 	"cmt/snapshot/workload"
 )
 
-// An evictee is a pod of a drained node. It counts as Blocked until it is evicted.
-type evictee struct {
+// An eviction is a pod of a drained node. It counts as Blocked until it is evicted.
+type eviction struct {
 	DrainedPod
 	facts snapshot.Pod
 	// body is shared among the pods of a ReplicaSet.
 	body       *corev1.Pod
 	controller snapshot.Ref
 	budgets    []*budget
-	// orphaned says why nothing would replace the pod.
-	orphaned string
+	// unreplaced says why nothing would replace the pod.
+	unreplaced string
 	// pinned says that its controller's template names a node.
 	pinned bool
 }
 
-func (d *drain) readEvictees(ctx context.Context) ([]*evictee, error) {
+func (d *drain) readEvictions(ctx context.Context) ([]*eviction, error) {
 	var where fields.Selector
 	if len(d.Nodes) == 1 {
 		where = fields.OneTermEqualSelector("spec.nodeName", d.Nodes[0])
 	}
-	hosted, err := d.r.Pods(ctx, snapshot.Query{}, where)
+	hosted, err := d.c.Pods(ctx, snapshot.Query{}, where)
 	if err != nil {
 		return nil, err
 	}
@@ -46,48 +46,48 @@ func (d *drain) readEvictees(ctx context.Context) ([]*evictee, error) {
 	for _, p := range hosted {
 		namespaces.Insert(p.Namespace)
 	}
-	workloads, err := pods.NewWorkloads(ctx, d.r, sets.List(namespaces))
+	workloads, err := pods.NewWorkloads(ctx, d.c, sets.List(namespaces))
 	if err != nil {
 		return nil, err
 	}
-	evictees := make([]*evictee, len(hosted))
+	evictions := make([]*eviction, len(hosted))
 	for i, p := range hosted {
-		evictees[i] = &evictee{DrainedPod: DrainedPod{Pod: p.Ref, Workload: workloads.Of(p.Entry), From: p.Node}, facts: p}
+		evictions[i] = &eviction{DrainedPod: DrainedPod{Pod: p.Ref, Workload: workloads.Of(p.Entry), From: p.Node}, facts: p}
 		if owner := metav1.GetControllerOfNoCopy(&metav1.ObjectMeta{OwnerReferences: p.Owners}); owner != nil {
-			evictees[i].controller = snapshot.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: p.Namespace, Name: owner.Name}
+			evictions[i].controller = snapshot.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: p.Namespace, Name: owner.Name}
 		}
 	}
-	for _, read := range []func(context.Context, []*evictee, []string) error{d.readBodies, d.readControllers, d.readBudgets} {
-		if err := read(ctx, evictees, sets.List(namespaces)); err != nil {
+	for _, read := range []func(context.Context, []*eviction, []string) error{d.readBodies, d.readControllers, d.readBudgets} {
+		if err := read(ctx, evictions, sets.List(namespaces)); err != nil {
 			return nil, err
 		}
 	}
-	for _, e := range evictees {
-		if e.classify(); e.Fate == Ends {
-			if err := d.cluster.Remove(ctx, e.facts); err != nil {
+	for _, e := range evictions {
+		if e.classify(); e.Outcome == Ends {
+			if err := d.scheduler.Remove(ctx, e.facts); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return evictees, nil
+	return evictions, nil
 }
 
-func (d *drain) readBodies(ctx context.Context, evictees []*evictee, _ []string) error {
+func (d *drain) readBodies(ctx context.Context, evictions []*eviction, _ []string) error {
 	var entries []snapshot.Entry
 	model := map[snapshot.Ref]int{}
-	modelOf := func(e *evictee) snapshot.Ref {
+	modelOf := func(e *eviction) snapshot.Ref {
 		if e.controller.GroupKind() == snapshot.ReplicaSetKind {
 			return e.controller
 		}
 		return e.Pod
 	}
-	for _, e := range evictees {
+	for _, e := range evictions {
 		if _, chosen := model[modelOf(e)]; !chosen {
 			model[modelOf(e)], entries = len(entries), append(entries, e.facts.Entry)
 		}
 	}
 	var bodies []*corev1.Pod
-	for o, err := range d.r.Load(ctx, entries, snapshot.Lean) {
+	for o, err := range d.c.Load(ctx, entries, snapshot.Lean) {
 		if err != nil {
 			return err
 		}
@@ -95,19 +95,19 @@ func (d *drain) readBodies(ctx context.Context, evictees []*evictee, _ []string)
 		body.Status = corev1.PodStatus{}
 		bodies = append(bodies, body)
 	}
-	for _, e := range evictees {
+	for _, e := range evictions {
 		e.body = bodies[model[modelOf(e)]]
 	}
 	return nil
 }
 
 // readControllers finds the pods whose controller is gone, or names their node.
-func (d *drain) readControllers(ctx context.Context, evictees []*evictee, namespaces []string) error {
-	byKind := map[schema.GroupKind]map[controllerKey][]*evictee{}
-	for _, e := range evictees {
+func (d *drain) readControllers(ctx context.Context, evictions []*eviction, namespaces []string) error {
+	byKind := map[schema.GroupKind]map[controllerKey][]*eviction{}
+	for _, e := range evictions {
 		if kind := e.controller.GroupKind(); e.controller.Name != "" && kind != snapshot.NodeKind {
 			if byKind[kind] == nil {
-				byKind[kind] = map[controllerKey][]*evictee{}
+				byKind[kind] = map[controllerKey][]*eviction{}
 			}
 			k := controllerKey{e.controller.Namespace, e.controller.Name}
 			byKind[kind][k] = append(byKind[kind][k], e)
@@ -123,15 +123,15 @@ func (d *drain) readControllers(ctx context.Context, evictees []*evictee, namesp
 
 type controllerKey struct{ namespace, name string }
 
-func (d *drain) readControllersOf(ctx context.Context, kind schema.GroupKind, owned map[controllerKey][]*evictee, namespaces []string) error {
-	entries, err := d.r.List(ctx, snapshot.Query{Kind: kind, Namespaces: namespaces})
+func (d *drain) readControllersOf(ctx context.Context, kind schema.GroupKind, owned map[controllerKey][]*eviction, namespaces []string) error {
+	entries, err := d.c.List(ctx, snapshot.Query{Kind: kind, Namespaces: namespaces})
 	if err != nil {
 		return err
 	}
 	// A kind with no object in these namespaces may be cluster-scoped.
-	provesAbsence := len(entries) > 0 && d.r.Manifest().Coverage.Of(kind, namespaces...).State == snapshot.Complete
+	provesAbsence := len(entries) > 0 && d.c.Covered(kind, namespaces...)
 	entries = slices.DeleteFunc(entries, func(e snapshot.Entry) bool { return owned[controllerKey{e.Namespace, e.Name}] == nil })
-	for o, err := range d.r.Load(ctx, entries, snapshot.Lean) {
+	for o, err := range d.c.Load(ctx, entries, snapshot.Lean) {
 		if err != nil {
 			return err
 		}
@@ -146,26 +146,26 @@ func (d *drain) readControllersOf(ctx context.Context, kind schema.GroupKind, ow
 	}
 	for _, orphans := range owned {
 		for _, e := range orphans {
-			e.orphaned = "its " + kind.Kind + " " + e.controller.Name + " is gone"
+			e.unreplaced = "its " + kind.Kind + " " + e.controller.Name + " is gone"
 		}
 	}
 	return nil
 }
 
-func (d *drain) readBudgets(ctx context.Context, evictees []*evictee, namespaces []string) error {
-	if d.covered(d.r, snapshot.PDBKind, "disruption budgets", namespaces...); d.r.Manifest().Count(snapshot.PDBKind) == 0 {
+func (d *drain) readBudgets(ctx context.Context, evictions []*eviction, namespaces []string) error {
+	if d.covered(d.c, snapshot.PDBKind, "disruption budgets", namespaces...); d.c.Manifest().Count(snapshot.PDBKind) == 0 {
 		return nil
 	}
-	all, err := d.r.Pods(ctx, snapshot.Query{Namespaces: namespaces}, nil)
+	all, err := d.c.Pods(ctx, snapshot.Query{Namespaces: namespaces}, nil)
 	if err != nil {
 		return err
 	}
-	budgets, err := readBudgets(ctx, d.r, namespaces, all)
+	budgets, err := readBudgets(ctx, d.c, namespaces, all)
 	if err != nil {
 		return err
 	}
-	byPod := make(map[snapshot.Ref]*evictee, len(evictees))
-	for _, e := range evictees {
+	byPod := make(map[snapshot.Ref]*eviction, len(evictions))
+	for _, e := range evictions {
 		byPod[e.Pod] = e
 	}
 	for _, b := range budgets {
@@ -179,21 +179,21 @@ func (d *drain) readBudgets(ctx context.Context, evictees []*evictee, namespaces
 }
 
 // classify sorts pods as the filters of kubectl drain do.
-func (e *evictee) classify() {
+func (e *eviction) classify() {
 	switch {
 	case metav1.HasAnnotation(e.body.ObjectMeta, corev1.MirrorPodAnnotationKey) || e.controller.GroupKind() == snapshot.NodeKind:
-		e.Fate, e.Reason = Stays, "a static pod"
+		e.Outcome, e.Reason = Stays, "a static pod"
 	case e.facts.Finished():
-		e.Fate, e.Reason = Ends, "has finished"
-	case e.controller.GroupKind() == snapshot.DaemonSetKind && e.orphaned == "":
-		e.Fate, e.Reason = Stays, "a DaemonSet's pod"
+		e.Outcome, e.Reason = Ends, "has finished"
+	case e.controller.GroupKind() == snapshot.DaemonSetKind && e.unreplaced == "":
+		e.Outcome, e.Reason = Stays, "a DaemonSet's pod"
 	case e.facts.Terminating:
-		e.Fate, e.Reason = Ends, "is terminating"
+		e.Outcome, e.Reason = Ends, "is terminating"
 	default:
-		e.Fate, e.EmptyDirs = Blocked, emptyDirs(e.body)
+		e.Outcome, e.EmptyDirs = Blocked, emptyDirs(e.body)
 	}
 	if e.controller.Name == "" {
-		e.orphaned = "has no controller to replace it"
+		e.unreplaced = "has no controller to replace it"
 	}
 }
 
@@ -208,13 +208,13 @@ func emptyDirs(pod *corev1.Pod) []string {
 }
 
 // flags returns those that kubectl drain needs on account of this pod.
-func (e *evictee) flags() []string {
+func (e *eviction) flags() []string {
 	daemon := e.controller.GroupKind() == snapshot.DaemonSetKind
-	if e.Fate == Stays && daemon {
+	if e.Outcome == Stays && daemon {
 		return []string{"--ignore-daemonsets"}
 	}
 	var flags []string
-	if e.Fate == Stays || e.facts.Finished() {
+	if e.Outcome == Stays || e.facts.Finished() {
 		return nil
 	}
 	if daemon || e.controller.Name == "" {
@@ -228,7 +228,7 @@ func (e *evictee) flags() []string {
 
 // replacement returns the pod that the controller would create in this one's
 // place. Unlike the template, the old pod shows what admission adds.
-func (e *evictee) replacement() *corev1.Pod {
+func (e *eviction) replacement() *corev1.Pod {
 	pod := *e.body
 	pod.Name, pod.UID, pod.Spec.NodeName = e.Pod.Name, "", ""
 	if e.pinned {

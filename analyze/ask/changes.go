@@ -1,0 +1,117 @@
+package ask
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"cmt/analyze/cluster"
+	"cmt/analyze/diff"
+	"cmt/analyze/history"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// DiffOptions adjust [Diff].
+type DiffOptions struct {
+	diff.Options
+	// BeforeName and AfterName are what the user knows the sides as.
+	BeforeName, AfterName string
+	// AnalyzeAfter asks for Findings.After, even with NoFindings.
+	AnalyzeAfter bool
+}
+
+// Diff says what changed, and what that broke. The answer is negative if anything changed.
+func Diff(ctx context.Context, before, after *cluster.Cluster, opts DiffOptions) (Answer[*diff.Report], error) {
+	return answer(ctx, after, nil, func(q *question) (*diff.Report, error) {
+		q.caveats = append(Damage(before.Manifest()), q.caveats...)
+		if err := checkName(ctx, opts.Options, after, before); err != nil {
+			return nil, err
+		}
+		report, err := diff.Compare(ctx, before, after, opts.Options)
+		if err != nil {
+			return nil, err
+		}
+		report.Before.Source, report.After.Source = opts.BeforeName, opts.AfterName
+		if opts.AnalyzeAfter && report.Findings.After == nil {
+			scope := triage.Options{Namespaces: opts.Namespaces, Judge: after.Health}
+			if report.Findings.After, err = triage.Analyze(ctx, after, scope); err != nil {
+				return nil, err
+			}
+		}
+		q.negative = len(report.Changes) > 0
+		if q.negative {
+			return report, nil // A namespace that only the earlier side has is no mistake.
+		}
+		absent, err := absentNamespaces(ctx, after, opts.Namespaces)
+		q.caveats = append(q.caveats, absent...)
+		return report, err
+	})
+}
+
+// checkName keeps a misspelt name from passing for an object that has not changed.
+func checkName(ctx context.Context, opts diff.Options, sides ...*cluster.Cluster) error {
+	if opts.Name == "" {
+		return nil
+	}
+	for _, c := range sides {
+		for _, kind := range opts.Kinds {
+			if entries, err := c.List(ctx, snapshot.Query{Kind: kind, Name: opts.Name}); err != nil || len(entries) > 0 {
+				return err
+			}
+		}
+	}
+	return fmt.Errorf("neither side holds a %s named %q", opts.Kinds[0].Kind, opts.Name)
+}
+
+// Narrow applies "TYPE[,TYPE]", "TYPE/NAME" or "TYPE NAME" to a comparison, with
+// the types that any of its sides knows.
+func Narrow(ctx context.Context, opts *diff.Options, args []string, sides ...*cluster.Cluster) error {
+	if len(args) == 0 {
+		return nil
+	} else if len(args) > 2 {
+		return UsageError(fmt.Sprintf("unexpected argument %q", args[2]))
+	}
+	names, name, _ := strings.Cut(strings.Join(args, "/"), "/")
+	var known catalog.Catalog
+	for _, c := range sides {
+		types, err := catalog.Load(ctx, c)
+		if err != nil {
+			return err
+		}
+		known = known.With(types...)
+	}
+	types, err := known.Resolve(strings.Split(names, ",")...)
+	if err != nil {
+		return err
+	}
+	for _, t := range types {
+		opts.Kinds = append(opts.Kinds, t.GroupKind())
+	}
+	opts.Name = name
+	return nil
+}
+
+// History gives the timeline of the cluster, or of the types or the object that
+// args name, over the last so many snapshots up to c, or with 0 over all.
+func History(
+	ctx context.Context, c *cluster.Cluster, args []string, last int, opts diff.Options,
+) (Answer[*history.Timeline], error) {
+	return answer(ctx, c, opts.Namespaces, func(*question) (*history.Timeline, error) {
+		if !strings.Contains(strings.Join(args, "/"), "/") {
+			if err := Narrow(ctx, &opts, args, c); err != nil {
+				return nil, err
+			}
+			return history.Of(ctx, c, last, opts)
+		}
+		if opts.Labels != nil {
+			return nil, UsageError("give either a name or a selector, not both")
+		}
+		object, err := history.Locate(ctx, c, args, opts.Namespaces)
+		if err != nil {
+			return nil, err
+		}
+		return history.OfObject(ctx, c, object, last, opts)
+	})
+}

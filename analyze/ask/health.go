@@ -1,0 +1,81 @@
+package ask
+
+import (
+	"context"
+	"slices"
+
+	"cmt/analyze/checks"
+	"cmt/analyze/cluster"
+	"cmt/analyze/health"
+	"cmt/analyze/validate"
+	"cmt/snapshot"
+)
+
+// Health gives a verdict on each selected object, or with no Args, on those of
+// every kind. If only is not empty, it keeps the objects with those statuses.
+func Health(ctx context.Context, c *cluster.Cluster, s Selection, only []health.Status) (Answer[Items[health.Item]], error) {
+	return answer(ctx, c, s.Namespaces, func(q *question) (Items[health.Item], error) {
+		items, err := q.verdicts(ctx, s)
+		if len(only) > 0 {
+			items = slices.DeleteFunc(items, func(item health.Item) bool { return !slices.Contains(only, item.Health) })
+		}
+		return Items[health.Item]{items}, err
+	})
+}
+
+func (q *question) verdicts(ctx context.Context, s Selection) ([]health.Item, error) {
+	if len(s.Args) == 0 {
+		q.noteUnjudged(s.Namespaces)
+		return q.Health.OfAll(ctx, q.Cluster, s.Query)
+	}
+	found, err := q.find(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := q.qualify(found); err != nil {
+		return nil, err
+	}
+	return q.Health.OfList(ctx, q.Cluster, found.Items)
+}
+
+func (q *question) noteUnjudged(namespaces []string) {
+	missed := func(l snapshot.Listing) bool {
+		return l.Missed() && (len(namespaces) == 0 || l.Namespace == "" || slices.Contains(namespaces, l.Namespace))
+	}
+	for _, gap := range q.Manifest().Coverage.Gaps(missed) {
+		q.note("not captured and so not judged, %s", gap)
+	}
+	// Without its pods, a snapshot in which all is well says little.
+	if pods := q.Coverage(snapshot.PodKind, namespaces...); pods.State != snapshot.Complete && !pods.Missed() {
+		q.note("pods may be missing, and so not judged: %s", pods.Why())
+	}
+}
+
+// Check answers with the report that run makes of a checklist on c: [checks.List.Run]
+// or one of its variants. The answer is negative if a check fails, and incomplete if one is unknown.
+func Check(
+	ctx context.Context, c *cluster.Cluster, namespaces []string,
+	run func(context.Context, *cluster.Cluster) (*checks.Report, error),
+) (Answer[*checks.Report], error) {
+	return answer(ctx, c, namespaces, func(q *question) (*checks.Report, error) {
+		report, err := run(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		q.negative, q.incomplete = report.Outcome == checks.Fail, report.Outcome == checks.Unknown
+		return report, nil
+	})
+}
+
+// Validate says whether manifests would apply. The answer is negative if one is
+// invalid, and incomplete if the schema of one is unknown.
+func Validate(ctx context.Context, c *cluster.Cluster, manifests []validate.Manifest) (Answer[*validate.Report], error) {
+	return answer(ctx, c, nil, func(q *question) (*validate.Report, error) {
+		report, err := validate.Manifests(ctx, c, manifests)
+		if err != nil {
+			return nil, err
+		}
+		q.negative, q.incomplete = report.Count(validate.Invalid) > 0, report.Count(validate.Unknown) > 0
+		return report, nil
+	})
+}

@@ -1,0 +1,144 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/analyze/cluster"
+	"cmt/analyze/history"
+	"cmt/analyze/listing"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+	"cmt/snapshot/words"
+)
+
+// AnalyzeOptions adjust [Analyze].
+type AnalyzeOptions struct {
+	triage.Options
+	// Baseline, if set, keeps only the findings that it does not have. The user knows it as BaselineName.
+	Baseline     *cluster.Cluster
+	BaselineName string
+	// NoHistory keeps earlier snapshots from being read, to date the findings or for a trend.
+	NoHistory bool
+	// TrendPoints is the most that the Trend may have.
+	TrendPoints int
+	// FailOn, if set, makes the answer negative if a finding is so severe.
+	FailOn triage.Severity
+}
+
+// An Analysis is the result of [Analyze].
+type Analysis struct {
+	*triage.Report
+	Trend []history.Point `json:"-"`
+}
+
+// Analyze says what is broken, why, and since when.
+func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answer[Analysis], error) {
+	opts.Judge = c.Health
+	return answer(ctx, c, opts.Namespaces, func(q *question) (a Analysis, err error) {
+		if a.Report, err = triage.Analyze(ctx, c, opts.Options); err != nil {
+			return a, err
+		}
+		if opts.Baseline != nil {
+			if err := q.keepNew(ctx, a.Report, opts); err != nil {
+				return a, err
+			}
+		}
+		if opts.FailOn != "" {
+			q.gate(a.Findings, opts)
+		}
+		if opts.NoHistory {
+			return a, nil
+		}
+		if err := history.Date(ctx, c, a.Findings, opts.Options); err != nil {
+			return a, err
+		}
+		a.Trend, err = history.Trend(ctx, c, opts.TrendPoints, opts.Options)
+		return a, err
+	})
+}
+
+func (q *question) keepNew(ctx context.Context, report *triage.Report, opts AnalyzeOptions) error {
+	q.caveats = append(q.caveats, Damage(opts.Baseline.Manifest())...)
+	fresh, unsure, err := history.NewSince(ctx, opts.Baseline, q.Cluster, report.Findings, opts.Options)
+	if err != nil {
+		return err
+	}
+	if unsure > 0 {
+		q.note("%s may not be new: %s holds too little to tell", words.Count(unsure, "finding"), opts.BaselineName)
+	}
+	report.NewSince = &triage.Baseline{Source: opts.BaselineName, Known: len(report.Findings) - len(fresh)}
+	report.Findings = fresh
+	return nil
+}
+
+// gate applies FailOn. With no pods to look at, a lack of findings proves nothing.
+func (q *question) gate(findings []triage.Finding, opts AnalyzeOptions) {
+	const cannotTell = "--fail-on cannot tell, since pods were not captured"
+	q.negative = slices.ContainsFunc(findings, func(f triage.Finding) bool { return f.Severity.AtLeast(opts.FailOn) })
+	all := q.Coverage(snapshot.PodKind)
+	// In manifests, or a dump of other kinds, nobody set out to list pods.
+	if q.negative || all.State == snapshot.NotTaken && all.Reason == "" {
+		return
+	}
+	if len(opts.Namespaces) == 0 && lacking(all) {
+		q.caveats.add(NotCaptured, "%s: %s", cannotTell, all.Why())
+	}
+	for _, namespace := range opts.Namespaces {
+		if pods := q.Coverage(snapshot.PodKind, namespace); lacking(pods) {
+			q.caveats.add(NotCaptured, "%s in namespace %s: %s", cannotTell, namespace, pods.Why())
+			return
+		}
+	}
+}
+
+// WhyOptions adjust [Why].
+type WhyOptions struct {
+	Selection
+	// NoHistory keeps earlier snapshots from being read to date the findings.
+	NoHistory bool
+}
+
+// Why traces one object's trouble to its cause. The object may be one that is only referred to.
+func Why(ctx context.Context, c *cluster.Cluster, opts WhyOptions) (Answer[*triage.Explanation], error) {
+	return answer(ctx, c, opts.Namespaces, func(q *question) (*triage.Explanation, error) {
+		if err := opts.checkTyped(); err != nil {
+			return nil, err
+		}
+		found, err := q.find(ctx, opts.Selection)
+		if err != nil {
+			return nil, err
+		}
+		if !found.Single {
+			return nil, UsageError("name one object, as in deploy/web")
+		}
+		scope := triage.Options{Namespaces: opts.Namespaces, Judge: c.Health}
+		explanation, err := triage.Why(ctx, c, subjectOf(found, opts.Namespaces), scope)
+		switch {
+		case err != nil:
+			return nil, err
+		case explanation == nil:
+			return nil, cmp.Or(q.require(found), fmt.Errorf("%s is no part of the graph", strings.Join(opts.Args, " ")))
+		case opts.NoHistory:
+			return explanation, nil
+		}
+		return explanation, history.Date(ctx, c, explanation.Findings, scope)
+	})
+}
+
+// subjectOf returns the one object that was asked for, found or not.
+func subjectOf(found *listing.Result, namespaces []string) snapshot.Ref {
+	if len(found.Items) > 0 {
+		return found.Items[0].Ref
+	}
+	miss := found.Misses[0]
+	apiVersion := miss.Type.GroupVersionKind().GroupVersion().String()
+	ref := snapshot.Ref{APIVersion: apiVersion, Kind: miss.Type.Kind, Name: miss.Name}
+	if miss.Type.Namespaced && len(namespaces) == 1 {
+		ref.Namespace = namespaces[0]
+	}
+	return ref
+}

@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // An assignment is a name, "=" or ":", and a value whose end is yet to be found.
 type assignment struct {
@@ -288,12 +285,10 @@ func (f *finder) isStated(a assignment, end int) bool {
 	if a.level < password || !endsLine(f.text, end) || proseWords[strings.ToLower(value)] {
 		return false
 	}
-	lead := before(f.text, a.start, maxNameLen)
-	lead = strings.ToLower(lead[strings.LastIndexByte(lead, '\n')+1:])
-	return !slices.ContainsFunc([]string{"fail", "err", "unable", "not ", "invalid"}, func(sign string) bool {
-		return strings.Contains(lead, sign)
-	})
+	return !containsAny(strings.ToLower(lineBefore(f.text, a.start)), failureSigns)
 }
+
+var failureSigns = []string{"fail", "err", "unable", "not ", "invalid"}
 
 func isAddress(s string) bool { return addressChars.all(s) && strings.Contains(s, ".") }
 

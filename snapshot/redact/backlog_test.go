@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/backlog"
 )
 
 func TestLargeSourceKeepsItsOrderAndLosesItsCopies(t *testing.T) {
@@ -16,8 +17,8 @@ func TestLargeSourceKeepsItsOrderAndLosesItsCopies(t *testing.T) {
 			dir := t.TempDir()
 			t.Setenv("TMPDIR", filepath.Join(dir, folder))
 			in, want := &memory{}, &memory{}
-			padding := strings.Repeat(". ", batchBytes/5)
-			for i := range 3 * backlogMemory / 2 / len(padding) {
+			padding := strings.Repeat(". ", backlog.Memory/80)
+			for i := range 3 * backlog.Memory / 2 / len(padding) {
 				input, output := expand(object("Widget", "a", "1", fmt.Sprintf(`"a":"%d «Harbor2026» %s"`, i, padding)))
 				in.add(t, input)
 				want.add(t, output)

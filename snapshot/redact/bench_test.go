@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -47,11 +48,22 @@ func BenchmarkLog(b *testing.B) {
 
 // BenchmarkNearMisses shows that time is linear: the rate holds as the text grows.
 func BenchmarkNearMisses(b *testing.B) {
+	r := newRedactor(b, testKey, Config{})
 	for name, piece := range map[string]string{
 		"names": "key", "references": "token=$A", "quotes": `token='`, "URLs": "a://b:", "commands": "mysql ", "JWTs": "eyJ.",
 		"armor": beginArmor + "PRIVATE KEY" + armor, "Secrets": "kind: Secret\ndata:\n",
+		"sections": "[users]\n", "parents": "users:\n", "JAAS": "LoginModule a=", "logins": "a:b@", "directives": "password is ",
+		"words": "name=Tr0ub4dor,", "blocks": "auth: |\n", "lists": "token: [", "bare": "token=$A;", "paths": "a://b/hook/",
 	} {
-		benchmarkText(b, name+"/64K", piece, 64<<10)
-		benchmarkText(b, name+"/1M", piece, 1<<20)
+		for _, size := range []int{64 << 10, 1 << 20} {
+			text := quote(strings.Repeat(piece, size/len(piece)))
+			configMap := snapshot.Object{JSON: []byte(`{"kind":"ConfigMap","data":{"a":` + text + `}}`)}
+			b.Run(fmt.Sprint(name, "/", size>>10, "K"), func(b *testing.B) {
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					r.object(configMap)
+				}
+			})
+		}
 	}
 }

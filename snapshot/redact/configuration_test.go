@@ -76,7 +76,7 @@ func TestUsages(t *testing.T) {
 		"htpasswd -Bbn admin «hunter»", "htpasswd -c -b /auth/htpasswd admin «hunter»", "rabbitmqctl -n a add_user app «hunter»",
 		"mc alias set store http://minio:9000 admin «hunter» --api S3v4", "lftp -u app,«hunter» ftp.example.com",
 		"sqlplus -s app/«hunter»@ora @run.sql", "openssl enc -k «hunter» -in a", "openssl pkcs12 -in a pass:«hunter»",
-		"smbclient -U app%«hunter» //a/b", "/usr/bin/mosquitto_sub -t a -P «hunter»", "sudo -E etcdctl --user=root:«hunter» get a",
+		"smbclient -U app%«hunter» //a/b", "/usr/bin/ipmitool -H a -P «hunter»", "sudo -E etcdctl --user=root:«hunter» get a",
 		"other -u app -p «Tr0ub4dor»", "other -p «violetottermeadow»",
 
 		"htpasswd -c /auth/htpasswd admin", "openssl req -keyout a", "docker run --name mysql -p3306:3306 a",

@@ -2,17 +2,18 @@ package redact
 
 import (
 	"encoding/json"
-	"hash/maphash"
 	"net/url"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/needles"
 )
 
 // A credential that was found in one place is removed from all others.
 
 const (
 	// A shorter value would be found where it is no copy.
-	shortestCopy = headLen
+	shortestCopy = needles.MinLen
 	longestCopy  = 512
 )
 
@@ -51,7 +52,7 @@ func isDistinctive(v string, sure bool) bool {
 
 // copies are what is sought in the second look at a snapshot.
 type copies struct {
-	needles
+	*needles.Set
 	// hidden holds the markers of values that were removed before copies were
 	// sought, each with whether it is sure.
 	hidden map[string]bool
@@ -61,16 +62,18 @@ type copies struct {
 
 func newCopies(values, hidden, names map[string]bool) *copies {
 	c := &copies{hidden: hidden, names: names}
-	var all []needle
-	for value := range values {
-		if c.isName(value) {
-			continue
+	c.Set = needles.New(func(yield func(string) bool) {
+		for value := range values {
+			if c.isName(value) {
+				continue
+			}
+			for _, spelling := range spellings(value) {
+				if !yield(spelling) {
+					return
+				}
+			}
 		}
-		for _, spelling := range spellings(value) {
-			all = append(all, needleOf(spelling))
-		}
-	}
-	c.needles = newNeedles(all)
+	})
 	return c
 }
 
@@ -104,66 +107,18 @@ func spellings(value string) []string {
 	return slices.Compact(all)
 }
 
-// mayBeIn is a quick test of a log.
-func (c *copies) mayBeIn(text string) bool { return len(c.hidden) > 0 || len(c.in(text)) > 0 }
-
-// A sieve is a quick test of objects' JSON. It skips the stretches that it has
-// lately seen, which for replicas is most.
-type sieve struct {
-	*copies
-	seed  maphash.Seed
-	clean [1 << 10]uint64
-}
-
-func (s *sieve) mayBeIn(object string) bool {
-	if len(s.hidden) > 0 || len(s.sorted) == 0 {
-		return len(s.hidden) > 0
-	}
-	for object != "" {
-		stretch := object[:stretchLen(object)]
-		object = object[len(stretch):]
-		hash := maphash.String(s.seed, stretch)
-		if slot := &s.clean[hash%uint64(len(s.clean))]; *slot != hash {
-			if len(s.in(stretch)) > 0 {
-				return true
-			}
-			*slot = hash
-		}
-	}
-	return false
-}
-
-// stretchLen cuts JSON before the next list or map that is a field's value. No
-// string lies across such a cut.
-func stretchLen(text string) int {
-	const shortest = 48
-	for i := shortest; i < len(text); i++ {
-		n := strings.IndexByte(text[i:], '{')
-		if n < 0 {
-			break
-		}
-		i += n
-		key, isValue := strings.CutSuffix(strings.TrimSuffix(text[:i], "["), `":`)
-		if isValue && !strings.HasSuffix(key, `\`) && byteAt(text, i+1) == '"' {
-			return i
-		}
-	}
-	return len(text)
-}
-
 func (f *finder) findCopies() {
 	if f.copies == nil {
 		return
 	}
-	for _, e := range f.copies.in(f.text) {
+	for _, m := range f.copies.In(f.text) {
 		// A value that reads as a name is no copy where it is part of a longer one.
-		if dnsChars.all(f.text[e.start:e.end]) && !isGenerated(f.text[e.start:e.end]) &&
-			(alnums[byteAt(f.text, e.end)] || !startsWord(f.text, e.start)) {
+		value := f.text[m.Start:m.End]
+		isPart := alnums[byteAt(f.text, m.End)] || !startsWord(f.text, m.Start)
+		if isPart && dnsChars.all(value) && !isGenerated(value) || f.inMarker(m.Start, m.End) {
 			continue
 		}
-		if !f.inMarker(e.start, e.end) {
-			f.edits = append(f.edits, e)
-		}
+		f.edits = append(f.edits, edit{start: m.Start, end: m.End})
 	}
 	if len(f.copies.hidden) > 0 {
 		f.findHiddenCopies()

@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"io"
+	"net/url"
 	"strings"
 	"unicode/utf8"
 
@@ -171,4 +172,32 @@ func isSealed(data string) bool {
 		header += int(data[1] - 0x80)
 	}
 	return hasAnyPrefix(window(data, header, 3), "\x02\x01\x00", "\x02\x01\x01", "\x02\x01\x03")
+}
+
+var (
+	mediaTypeChars = charsOf(alnumChars + "/;=+.-")
+	dataURLEnds    = charsOf(" \t\r\n\"\\")
+)
+
+// findDataURL looks inside a percent-encoded "data:" URL, which is how Ignition
+// holds a node's files.
+func (f *finder) findDataURL(at int) int {
+	header := window(f.text, at+len("data:"), maxNameLen)
+	header = header[:mediaTypeChars.skip(header, 0)]
+	start := at + len("data:") + len(header) + len(",")
+	if byteAt(f.text, start-1) != ',' || strings.HasSuffix(header, "base64") || f.layers >= maxLayers {
+		return 0
+	}
+	end := dataURLEnds.find(f.text, start)
+	content, err := url.PathUnescape(f.text[start:end])
+	if err != nil {
+		content = f.text[start:end]
+	}
+	// The markers in it are not encoded, and so were counted with the outer text.
+	counted := f.markers
+	if clean := f.decoded(content, f.scope()); clean != content {
+		f.edits = append(f.edits, edit{start, end, url.PathEscape(clean)})
+	}
+	f.markers = counted
+	return end
 }

@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -10,7 +11,7 @@ import (
 	"cmt/snapshot"
 )
 
-// FuzzRedact treats its input as a log and as an object.
+// FuzzRedact treats its input as a log, as configuration and as an object.
 func FuzzRedact(f *testing.F) {
 	for _, seed := range []string{
 		`{"kind":"Secret","data":{"a":"eA=="},"metadata":{"managedFields":[{}],"annotations":{"a":"{\"stringData\":{\"a\":\"x\"}}"}}}`,
@@ -19,6 +20,8 @@ func FuzzRedact(f *testing.F) {
 		`postgres://a:b@c/d?sig=e a:b@tcp(c) jdbc:oracle:thin:a/b@c data:,password%3Dx Bearer abc123 Basic YTpi`,
 		`<password><![CDATA[x]]></password> <name>token</name><value>x</value> identified by 'x' f('password', 'x')`,
 		`curl -u a:b; run --password "x" {\"kind\":\"Secret\",\"data\":{\"a\":\"b\"}} Cookie: a=b`,
+		"[users]\na = b\nusers:\n- a:b\nuser a on >b\nhtpasswd -b a b c\nLoginModule user_a=\"b\";\nrequirepass a",
+		"https://a/hooks/" + random(alnumChars, 20) + " a:Tr0ub4dor@b/c login violetottermeadow password is:\n\nTr0ub4dor",
 		privateKey(), jwt(), encodeBase64("password=hunter2"), testKey.marker("x"),
 	} {
 		f.Add([]byte(seed))
@@ -34,6 +37,7 @@ func FuzzRedact(f *testing.F) {
 		if !bytes.Equal(data, original) {
 			t.Error("the input was written to")
 		}
+		checkSettles(t, first, second, string(data))
 		if !jsontext.Value(data).IsValid(snapshot.Tolerant) {
 			return
 		}
@@ -46,12 +50,29 @@ func FuzzRedact(f *testing.F) {
 	})
 }
 
+// checkSettles redacts a text as a list of users, as an argument and as an env value, and then again.
+func checkSettles(t *testing.T, first, second *Redactor, text string) {
+	t.Helper()
+	for _, template := range []string{
+		`{"kind":"ConfigMap","data":{"users.txt":§}}`, `{"command":["mysql",§,§]}`, `{"env":[{"name":"A","value":§}]}`,
+	} {
+		once := first.object(snapshot.Object{JSON: []byte(strings.ReplaceAll(template, "§", quote(text)))})
+		if !jsontext.Value(once.data).IsValid(snapshot.Tolerant) {
+			t.Fatalf("%q became %s, which is not JSON", text, once.data)
+		}
+		if twice := second.object(snapshot.Object{JSON: once.data}); twice.changed || twice.markers != once.markers {
+			t.Fatalf("%q became %s, and then %s", text, once.data, twice.data)
+		}
+	}
+}
+
 // fragments are what the finders look for, and what ends their search.
 var fragments = []string{
 	"password", "pass", "PASSWORD", "--password", "token", "tokens", "secret", "key", "api_key", "cookie", "value", "name", "data", "stringData",
 	"kind: Secret", `"kind":"Secret"`, "Bearer ", "Basic ", "identified by ", "mysql ", "curl -u ", "docker login -p", "-p", "http://", "@", "@tcp(",
 	"jdbc:oracle:", "data:,", "?sig=", "hooks.slack.com/services/", "eyJhbGciOiJ", "cGFzc3dvcmQ9aHVudGVy", "<![CDATA[", "</name>", "<value>",
 	beginArmor + "PRIVATE KEY" + armor, endArmor + "PRIVATE KEY" + armor, random(alnumChars, 64), testKey.marker("x"), stamp,
+	"users", "[users]", "user a on >", "htpasswd -b ", "LoginModule ", "user_a=", "requirepass ", "Tr0ub4dor", "violetottermeadow", "/hook/",
 	"x", "1", "\xff", "İ", " ", " ", "  ", "\n", "\n", "\r", "- ", "---", "=", ":", ": ", `"`, "'", `\`, `\n`, `\"`, `\u0026`,
 	",", ";", "&", "|", "/", ".", "#", "!!", "!!str ", "$", "%", "(", ")", "[", "]", "{", "}", "<", ">", "</",
 }
@@ -75,5 +96,6 @@ func TestJumbledTextSettles(t *testing.T) {
 		if twice := second.text(once.data, inLogs); twice.changed || twice.markers != once.markers {
 			t.Fatalf("%q became %q, and then %q", text, once.data, twice.data)
 		}
+		checkSettles(t, first, second, string(text))
 	}
 }

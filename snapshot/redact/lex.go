@@ -58,6 +58,18 @@ func readWord(text string, i int) (start, end int) {
 	return readValue(text, i)
 }
 
+// lineBefore returns the line up to text[i], as far as it is near.
+func lineBefore(text string, i int) string {
+	lead := before(text, i, maxNameLen)
+	return lead[strings.LastIndexByte(lead, '\n')+1:]
+}
+
+// lineFrom returns the line from text[i] on, as far as it is near.
+func lineFrom(text string, i int) string {
+	rest := window(text, i, 2*maxNameLen)
+	return rest[:newlines.find(rest, 0)]
+}
+
 // lineEnd returns the index of the first line break, real or escaped, from text[i] on.
 func lineEnd(text string, i int) int {
 	for i = lineBreaks.find(text, i); i < len(text); i = lineBreaks.find(text, i+1) {
@@ -102,8 +114,7 @@ var blockModifiers = charsOf("+-" + digitChars)
 // readBlock returns the bounds of the YAML block whose key and header are at
 // the given indexes.
 func readBlock(text string, key, header int) (start, end int) {
-	lead := before(text, key, maxNameLen)
-	indent := len(lead) - strings.LastIndexByte(lead, '\n') - 1
+	indent := len(lineBefore(text, key))
 	_, rest, _ := strings.Cut(text[header:min(len(text), header+maxNameLen)], "\n")
 	i := min(len(text), header+maxNameLen) - len(rest)
 	start, end = i, i

@@ -8,8 +8,7 @@ import (
 // valuesBelow reads what YAML has below "password:", "tokens:" or "users:": a
 // value on a line of its own, a list of them, or a map.
 func (f *finder) valuesBelow(a assignment) int {
-	lead := strings.TrimSuffix(before(f.text, a.start, maxNameLen), a.quote)
-	outer := len(lead) - strings.LastIndexByte(lead, '\n') - 1
+	outer := len(strings.TrimSuffix(lineBefore(f.text, a.start), a.quote))
 	header, body, _ := strings.Cut(window(f.text, a.value, maxNameLen), "\n")
 	offset, inner := a.value+len(header)+len("\n"), -1
 	if body == "" {
@@ -67,11 +66,12 @@ func opensList(text string, i int) bool {
 	return isLong || flowList.MatchString(rest)
 }
 
+const flowItem = `(?:[\w\-.+/=:~$*<>{} ]*|\\*"[^"]*"|'[^']*')`
+
 var (
 	commas   = charsOf(",")
-	flowList = regexp.MustCompile(`^\[(?:\s|$|\{(?:["\s\\]|[a-z]+:)|` +
-		`(?:(?:[\w\-.+/=:~$*<>{} ]*|\\*"[^"]*"|'[^']*')(?:, ?| ))*(?:[\w\-.+/=:~$*<>{} ]*|\\*"[^"]*"?|'[^']*'?)` +
-		`(?:\](?:$|[\s,;"'\\]|[\])}]+(?:$|[\s,;"'\\]))|,\s*(?:$|\n)))`)
+	flowList = regexp.MustCompile(`^\[(?:\s|$|\{(?:["\s\\]|[a-z]+:)|(?:` + flowItem + `(?:, ?| ))*` + flowItem +
+		`(?:\][\])}]*(?:$|[\s,;"'\\])|,\s*(?:$|\n)))`)
 )
 
 // flowListValues reads a list in brackets, which is also how Go prints a header.

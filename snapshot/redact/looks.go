@@ -90,8 +90,11 @@ func isRandom(v string) bool {
 }
 
 func isMixed(s string) bool {
+	if !uppers.some(s) || !lowers.some(s) || strings.HasPrefix(s, "0x") {
+		return false
+	}
 	t := textureOf(s)
-	return uppers.some(s) && lowers.some(s) && !strings.HasPrefix(s, "0x") && 2*t.wordy < len(s) && 6*(t.humps+t.digitChanges) >= len(s)
+	return 2*t.wordy < len(s) && 6*(t.humps+t.digitChanges) >= len(s)
 }
 
 var (
@@ -125,8 +128,9 @@ func isTyped(v string) bool {
 // isNumeric recognises "1024000Ki", "0xFFFF8A90" and Java's "Object@6c8bca63".
 func isNumeric(v string) bool {
 	id := v[strings.LastIndexAny(v, "@#")+1:]
-	return len(v)-digits.skip(v, 0) <= len("Ki") || strings.HasPrefix(v, "0x") && hexDigits.all(strings.ToLower(v[2:])) ||
-		len(id) < len(v) && len(id) >= 7 && hexDigits.all(id) && !digits.all(id)
+	isQuantity := len(v)-digits.skip(v, 0) <= len("Ki")
+	isAddress := strings.HasPrefix(v, "0x") && hexDigits.all(strings.ToLower(v[2:]))
+	return isQuantity || isAddress || len(id) < len(v) && len(id) >= 7 && hexDigits.all(id) && !digits.all(id)
 }
 
 // isPolicyPassword recognises the commonest typed password, which needs no hint:
@@ -141,10 +145,10 @@ func isPolicyPassword(v string) bool {
 const shortestPassphrase = 14
 
 // jargon are the stems of the long lower-case words that configuration has.
-var jargon = strings.Fields("tion sion ment account admin auth bootstrap cert claim class cluster config control cred " +
-	"data domain endpoint export gateway group hook kube manage manifest metric monitor name network node object openid operator pass " +
-	"person polic process proxy regist request resource review role search secret serv status storage struct system tele " +
-	"template token user volume write")
+var jargon = strings.Fields("tion sion ment account admin auth bootstrap cert claim class cluster config control " +
+	"cred data domain endpoint export gateway group hook kube manage manifest metric monitor name network node " +
+	"object openid operator pass person polic process proxy regist request resource review role search secret " +
+	"serv status storage struct system tele template token user volume write")
 
 // isPassphrase reports whether a value is several plain words run together.
 func isPassphrase(v string) bool {
@@ -157,4 +161,27 @@ func isPassphrase(v string) bool {
 // isUUID reports whether s has the form of an id that is also used for tokens.
 func isUUID(s string) bool {
 	return len(s) == 36 && strings.Count(s, "-") == 4 && s[8] == '-' && s[23] == '-'
+}
+
+var tokenWordChars = charsOf(alnumChars + "+/_-.~")
+
+// isToken reports whether a word is random, and is no path, public key or encoded text.
+func isToken(word string) bool {
+	if !tokenWordChars.all(word) || !isRandom(word) || isLocation(word) || isHostOrFile(word) ||
+		hasAnyPrefix(word, "AAAA", "MII", "age1", "sha256", "sha384", "sha512", jsonInBase64, gzipInBase64) {
+		return false
+	}
+	decoded, ok := decodeBase64(word)
+	if !ok || !isText(decoded) {
+		return true
+	}
+	return isUserAndPassword(decoded) && !spaces.some(decoded) || looksSecret(decoded) && alnums.all(decoded)
+}
+
+// isHostOrFile reports whether a word ends as "x.example.com" or "x.tar.gz" do.
+func isHostOrFile(word string) bool {
+	dot := strings.LastIndexByte(word, '.')
+	ending := word[dot+1:]
+	ending = ending[:pathStarts.find(ending, 0)]
+	return dot >= 0 && len(ending) <= len("internal") && lowers.all(ending)
 }

@@ -7,59 +7,13 @@ import "strings"
 // that could be someone's password goes if its line, its section or its file
 // has to do with logging in.
 
-// A setting is what the way to a text says of it.
-type setting struct {
-	// configuration is set for env, arguments, ConfigMaps, annotations and the
-	// specs of custom resources, as opposed to logs, messages and status.
-	configuration bool
-	// hinted is set if a file's name, a parent key or an earlier argument has
-	// to do with logging in.
-	hinted bool
-	// described is set if the text's own name says that it is no credential.
-	described bool
-}
-
-var (
-	loginStems = strings.Fields("user login logon admin root account communit bind sasl identified member " +
-		"connect basic smtp ldap ftp mysql postgres")
-	// shortFlags are those that programs tend to take a password in.
-	shortFlags = setOf("-u -U -p -P -a -A -w -W -k -K -s -t -pw -X")
-	// publicWords, at the end of a name, make its value no credential, as descriptiveWords do.
-	publicWords = setOf("hash hashes digest commit sha sha1 sha512 sum etag nonce thumbprint thumbprints serial tag rev build release branch " +
-		"identifier number integrity kid myid uuid guid fsid tenant subscription project org organization account cluster zone region bucket workspace " +
-		"public pubkey cert certificate ca image sku class database db schema table queue topic group groups realm " +
-		"domain hostname handle snapshot instance node identity trace cn ou dc role roles")
-	digestStems = strings.Fields("git commit checkout sha sum digest hash revision version")
-)
-
-func hintsAtLogin(text string) bool {
-	text = strings.ToLower(text)
-	return mentionsCredential(text) || containsAny(text, loginStems)
-}
-
-// describes reports whether a name says that its value is no credential.
-func describes(name string) bool {
-	words := splitWords(make([]string, 0, 8), before(name, len(name), maxNameLen))
-	if name == "h1" { // Go's checksums
-		return true
-	}
-	if len(words) == 0 || levelOf(name) >= nameOrValue {
-		return false
-	}
-	last := words[len(words)-1]
-	if strings.HasSuffix(last, "key") || last == "keys" {
-		return len(words) > 1 && plainKeys[words[len(words)-2]] || last == "publickey" || last == "sitekey"
-	}
-	return descriptiveWords[last] && !fileTypes[last] || publicWords[last] || hasAnySuffix(last, "name", "hash", "uuid") ||
-		strings.HasPrefix(name, "checksum")
-}
-
 var bareWordEnds = charsOf(" \t\r\n\"'`=:,;()[]{}<>|\\")
 
 // A section is a part of a file whose heading has to do with logging in: an INI
 // section, or what is indented below a key.
 type section struct {
-	open   bool
+	open bool
+	// indent is that of the key, and negative for INI.
 	indent int
 }
 
@@ -68,8 +22,7 @@ func (f *finder) findNameless() {
 	offset, inArmor := 0, false
 	for line := range strings.Lines(f.text) {
 		indent, content := blanks.skip(line, 0), strings.TrimSpace(line)
-		if content != "" && (indent < login.indent || indent == login.indent && content[0] != '-' ||
-			login.indent < 0 && content[0] == '[') {
+		if login.endsAt(content, indent) {
 			login = section{}
 		}
 		inArmor = inArmor || strings.Contains(line, beginArmor)
@@ -82,6 +35,13 @@ func (f *finder) findNameless() {
 		}
 		offset += len(line)
 	}
+}
+
+func (s section) endsAt(content string, indent int) bool {
+	if s.indent < 0 {
+		return strings.HasPrefix(content, "[")
+	}
+	return content != "" && (indent < s.indent || indent == s.indent && content[0] != '-')
 }
 
 func sectionAt(heading string, indent int) section {
@@ -116,8 +76,10 @@ func (f *finder) findNamelessIn(i, end int, hinted bool) {
 // isKeyAt reports whether a word is itself the name of something.
 func isKeyAt(text string, start, end int) bool {
 	rest := strings.TrimLeft(window(text, end, len(`" = x`)), `"' `)
-	return hasAnyPrefix(rest, ": ", ":\n", "(") || rest == ":" ||
-		strings.HasPrefix(rest, "=") && (alnums[byteAt(rest, 1)] || byteAt(text, end) != '=') && byteAt(text, start-1) != '='
+	if strings.HasPrefix(rest, "=") { // or base64's padding
+		return (alnums[byteAt(rest, 1)] || byteAt(text, end) != '=') && byteAt(text, start-1) != '='
+	}
+	return hasAnyPrefix(rest, ": ", ":\n", "(") || rest == ":"
 }
 
 // judgeWord removes the word at text[start:end], or the part of it that is a credential.
@@ -161,17 +123,24 @@ func (f *finder) judgePassword(start, end int, hinted bool) {
 	if lowers.all(word) && (isListItem(f.text, start, end) || isInProse(f.text, start, end)) {
 		return
 	}
-	name := nameBefore(f.text, start)
-	// Among a command's arguments, the word before is not a name.
-	operand := blanks[byteAt(f.text, start-1-len(quoteAt(f.text, max(0, start-1))))] && !isFlag(name) && lineHasOperands(f.text, start)
-	if !operand && f.isDescribed(start) {
+	if f.isDescribed(start) && !isOperand(f.text, start) {
 		return
 	}
-	if hinted || f.hinted || shortFlags[name] || name == "p" || f.isInLogin(start) || isPolicyPassword(word) ||
-		hintsAtLogin(lineAround(f.text, start, end)) ||
-		isValueKey(name) && hintsAtLogin(before(f.text, start, maxNameLen)+window(f.text, end, maxNameLen/2)) {
+	if hinted || isPolicyPassword(word) || f.isHinted(start, end) {
 		f.add(start, end)
 	}
+}
+
+// isHinted reports whether what is around text[start:end] has to do with logging in.
+func (f *finder) isHinted(start, end int) bool {
+	name := nameBefore(f.text, start)
+	if f.hinted || shortFlags[name] || name == "p" || f.isInLogin(start) {
+		return true
+	}
+	if isValueKey(name) { // Its name is on a line nearby.
+		return hintsAtLogin(before(f.text, start, maxNameLen) + window(f.text, end, maxNameLen/2))
+	}
+	return hintsAtLogin(lineAround(f.text, start, end))
 }
 
 // isListItem recognises a word of "a,b,c" or "a|b|c".
@@ -186,11 +155,12 @@ func isInProse(text string, start, end int) bool {
 
 var articles = []string{" the ", " of ", " a ", " an ", " are "}
 
-// lineHasOperands reports whether three plain words come before text[i] on its line.
-func lineHasOperands(text string, i int) bool {
-	lead := before(text, i, maxNameLen)
-	words := strings.Fields(strings.TrimRight(lead[strings.LastIndexByte(lead, '\n')+1:], `"'`))
-	return len(words) >= 3 && alnums.all(words[len(words)-1])
+// isOperand reports whether text[i] follows several plain words of a command, the
+// last of which is then not its name.
+func isOperand(text string, i int) bool {
+	lead, spaced := strings.CutSuffix(strings.TrimRight(lineBefore(text, i), `"'`), " ")
+	words := strings.Fields(lead)
+	return spaced && len(words) >= 3 && alnums.all(words[len(words)-1])
 }
 
 // isDescribed reports whether the name of the value at text[i] says that it is no credential.
@@ -201,26 +171,6 @@ func (f *finder) isDescribed(i int) bool {
 		name = trailingRun(lead[:pairGlue.skipBack(lead, len(lead))], mentionChars)
 	}
 	return i == 0 && f.described || describes(name) && !f.isPair(i) || f.user.keeps(name)
-}
-
-var tokenWordChars = charsOf(alnumChars + "+/_-.~")
-
-// isToken reports whether a word is random, and is no path, public key or encoded text.
-func isToken(word string) bool {
-	if !tokenWordChars.all(word) || !isRandom(word) || isLocation(word) || isHostOrFile(word) ||
-		hasAnyPrefix(word, "AAAA", "MII", "age1", "sha256", "sha384", "sha512", jsonInBase64, gzipInBase64) {
-		return false
-	}
-	decoded, ok := decodeBase64(word)
-	return !ok || !isText(decoded) || isUserAndPassword(decoded) && !spaces.some(decoded) || looksSecret(decoded) && alnums.all(decoded)
-}
-
-// isHostOrFile reports whether a word ends as "x.example.com" or "x.tar.gz" do.
-func isHostOrFile(word string) bool {
-	dot := strings.LastIndexByte(word, '.')
-	ending := word[dot+1:]
-	ending = ending[:pathStarts.find(ending, 0)]
-	return dot >= 0 && len(ending) <= len("internal") && lowers.all(ending)
 }
 
 // isWrapped reports whether text[i:end] is one of several lines of base64.
@@ -245,17 +195,16 @@ func nameBefore(text string, i int) string {
 
 // lineAround returns the line of text[start:end] without that, as far as it is near.
 func lineAround(text string, start, end int) string {
-	lead, rest := before(text, start, 2*maxNameLen), window(text, end, maxNameLen)
-	rest, _, _ = strings.Cut(rest, "\n")
-	return lead[strings.LastIndexByte(lead, '\n')+1:] + " " + rest
+	return lineBefore(text, start) + " " + lineFrom(text, end)
 }
 
 // isPair reports whether text[i] begins the second half of "app:secret", where
 // the first is a user's name, whatever it seems to say.
 func (f *finder) isPair(i int) bool {
 	user := nameBefore(f.text, i)
-	return user != "" && byteAt(f.text, i-1) == ':' && strings.HasSuffix(f.text[:i-1], user) && !hasPrefixFold(user, "sha") && user != "h1" &&
-		!strings.ContainsAny(user, "/.") && !strings.ContainsRune(":@", rune(byteAt(f.text, i-len(user)-2)))
+	lead, paired := strings.CutSuffix(f.text[:i], user+":")
+	isDigest := hasPrefixFold(user, "sha") || user == "h1"
+	return paired && user != "" && !isDigest && !strings.ContainsAny(user, "/.") && !hasAnySuffix(lead, ":", "@")
 }
 
 // isInLogin recognises "user:password", and "host:6379:0:password".

@@ -35,7 +35,8 @@ var (
 	descriptiveWords = setOf("name names namespace ns ref refs reference references id ids uid arn kind type " +
 		"file files filename path paths dir directory location mount volume url uri endpoint host server port address " +
 		"ttl timeout expiry expires expiration duration lifetime age interval period seconds time timestamp at date " +
-		"length size count limit policy mode method format algorithm encryption scheme cipher complexity min max provider store source backend maps class strategy " +
+		"length size count limit policy mode method format algorithm encryption scheme cipher " +
+		"complexity min max provider store source backend maps class strategy " +
 		"enabled disabled required stdin prompt env var variable field label selector annotation prefix suffix " +
 		"issuer audience audiences scope scopes version revision generation checksum sha sha256 md5 fingerprint " +
 		"user username description title message reason error status state template pattern regex")

@@ -113,7 +113,9 @@ func (w *walker) visitObject(i int, in scope) {
 			w.kinds = append(w.kinds, schema.FromAPIVersionAndKind(strings.Clone(facts.apiVersion), strings.Clone(facts.kind)))
 		}
 		// A copy of an object is judged as the object is.
-		in.configuration = in.configuration && !(in.position == atEmbeddedRoot && facts.objectName != "")
+		if in.position == atEmbeddedRoot && facts.objectName != "" {
+			in.configuration = false
+		}
 	}
 	outerPlace := w.place
 	for child := range w.children(i) {

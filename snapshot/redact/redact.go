@@ -25,6 +25,7 @@ import (
 	"sync"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/backlog"
 )
 
 // A Redactor applies the built-in rules and a user's. It is safe for concurrent use.
@@ -64,8 +65,8 @@ func (r *Redactor) Fingerprint() string {
 // passed on at all, but copies of their credentials are removed too.
 func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snapshot.Source {
 	return func(ctx context.Context, next snapshot.Writer) (*snapshot.Manifest, error) {
-		w := &writer{redactor: r.with(r.user, nil), backlog: newBacklog(), inventory: newInventory(), tally: newTally()}
-		defer w.backlog.overflow.close()
+		w := &writer{redactor: r.with(r.user, nil), inventory: newInventory(), tally: newTally()}
+		defer w.backlog.Close()
 		manifest, err := src(ctx, w)
 		if err != nil {
 			return nil, err
@@ -79,7 +80,7 @@ func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snaps
 			return nil, err
 		}
 		w.inventory = nil // large, and of no more use
-		if err := w.backlog.drain(ctx, w.finish, next); err != nil {
+		if err := w.backlog.Drain(ctx, w.finish, next); err != nil {
 			return nil, err
 		}
 		return w.manifest(*manifest), nil
@@ -105,7 +106,7 @@ func (r *Redactor) informed(s *inventory, earlier *snapshot.Redaction) (*Redacto
 // it arrives, and again to those that turn out to need it.
 type writer struct {
 	redactor  *Redactor
-	backlog   *backlog
+	backlog   backlog.Backlog
 	inventory *inventory
 	tally     *tally
 }
@@ -146,19 +147,20 @@ func (w *writer) WriteFile(f snapshot.File) error {
 }
 
 // finish is the second look.
-func (w *writer) finish(c *contents) {
+func (w *writer) finish(batch backlog.Batch) {
 	r := w.redactor
-	objects := &sieve{copies: r.copies, seed: r.seed}
-	for i, o := range c.objects {
-		if r.user.postponed || objects.mayBeIn(asString(o.JSON)) {
-			c.objects[i] = w.accept(o, r.object(o))
+	sieve := r.copies.Sieve()
+	everywhere := len(r.copies.hidden) > 0
+	for i, o := range batch.Objects {
+		if everywhere || r.user.postponed || sieve.Catches(asString(o.JSON)) {
+			batch.Objects[i] = w.accept(o, r.object(o))
 		}
 	}
-	for i, f := range c.files {
-		if !describesAPI(f) && r.copies.mayBeIn(asString(f.Data)) {
+	for i, f := range batch.Files {
+		if !describesAPI(f) && (everywhere || len(r.copies.In(asString(f.Data))) > 0) {
 			result := r.text(f.Data, inLogs)
 			w.tally.addText(f.Name, result)
-			c.files[i].Data = result.data
+			batch.Files[i].Data = result.data
 		}
 	}
 }

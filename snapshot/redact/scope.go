@@ -65,11 +65,7 @@ func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 	out.leaf = key == "value" || in.position == inAnnotationMap || in.position == inDataMap && key != "release"
 	switch in.position {
 	case inDataMap:
-		out.encoded, out.level = in.encoded, w.user.levelOf(key)
-		out.hinted, out.described = hintsAtLogin(key), describes(key)
-		if out.level != innocent {
-			out.file = key
-		}
+		w.dataScope(key, in, &out)
 	case inAnnotationMap:
 		w.annotationScope(key, in, &out)
 	default:
@@ -85,9 +81,6 @@ func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 	if w.user.keeps(key) || isValueKey(key) && w.user.keeps(parent.name) {
 		out.hinted, out.described = false, true
 	}
-	if in.secretData && w.user.keeps(key) {
-		out.order = keepAll
-	}
 	if len(in.paths) > 0 {
 		var order order
 		if out.paths, order = follow(in.paths, key); order != noOrder {
@@ -100,10 +93,22 @@ func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 	if isIdentity(key, in.position) {
 		out.order = keepAll
 	}
-	if out.namedByToken = in.namedByToken && (key == "metadata" || key == "name"); out.namedByToken && in.position == inMetadata {
+	out.namedByToken = in.namedByToken && (key == "metadata" || key == "name")
+	if out.namedByToken && in.position == inMetadata {
 		out.order = removeAll
 	}
 	return out
+}
+
+func (w *walker) dataScope(key string, in scope, out *scope) {
+	out.encoded, out.level = in.encoded, w.user.levelOf(key)
+	out.hinted, out.described = hintsAtLogin(key), describes(key)
+	if out.level != innocent {
+		out.file = key
+	}
+	if in.secretData && w.user.keeps(key) {
+		out.order = keepAll
+	}
 }
 
 // addNames adds what a field's name, or that of its sibling, says of a value in configuration.
@@ -114,7 +119,8 @@ func (s *scope) addNames(key string, in scope, parent *facts) {
 		s.hinted, s.described = in.hinted, in.described
 	}
 	s.hinted = s.hinted || hintsAtLogin(name)
-	s.described = s.described && name == "" || describes(name) || key == "key" && (parent.selectsKey || parent.name != "")
+	picksKey := key == "key" && (parent.selectsKey || parent.name != "")
+	s.described = s.described && name == "" || describes(name) || picksKey
 }
 
 // isIdentity reports whether a field is one by which the snapshot knows its

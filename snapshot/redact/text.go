@@ -34,6 +34,8 @@ type finder struct {
 	setting
 	text  string
 	edits []edit
+	// jaasEnd is the end of the last login module that was read.
+	jaasEnd int
 }
 
 // scope is that of a text which lies encoded within this one.
@@ -83,6 +85,10 @@ func hashTrigram(trigram uint32) uint32 {
 	return ((trigram&0xffffff | foldCase) * spread) >> (32 - triggerHashBits)
 }
 
+// nameStems are in all names that levelOf knows.
+const nameStems = "pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer " +
+	"_pat snmp honeycomb encrypt community users userinfo userlist login accounts admins _pin .pin"
+
 func init() {
 	add := func(t trigger) {
 		hash := hashTrigram(uint32(t.text[0])<<16 | uint32(t.text[1])<<8 | uint32(t.text[2]))
@@ -93,8 +99,7 @@ func init() {
 		triggers[triggerBucket[hash]] = append(triggers[triggerBucket[hash]], t)
 	}
 	add(trigger{text: "bearer ", find: (*finder).findBearer})
-	for stem := range strings.FieldsSeq("pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer " +
-		"_pat snmp honeycomb encrypt community users userinfo userlist login accounts admins _pin .pin") {
+	for stem := range strings.FieldsSeq(nameStems) {
 		add(trigger{text: stem, find: (*finder).findNamed, inNames: true})
 	}
 	add(trigger{text: "basic ", find: (*finder).findBasic})

@@ -5,9 +5,9 @@ import (
 	"testing"
 )
 
-func ruleFor(t *testing.T, section, kind string) Config {
+func ruleFor(t *testing.T, kind string) Config {
 	t.Helper()
-	return mustLoadConfig(t, section+`: {paths: [{kind: "`+kind+`", path: spec.pin}]}`)
+	return mustLoadConfig(t, `remove: {paths: [{kind: "`+kind+`", path: spec.pin}]}`)
 }
 
 func typed(apiVersion, kind, pin string) string {
@@ -27,7 +27,7 @@ func TestRuleTakesAnyType(t *testing.T) {
 	} {
 		for name := range strings.FieldsSeq(c.names) {
 			t.Run(name, func(t *testing.T) {
-				checkSnapshot(t, ruleFor(t, "remove", name), "", typed(c.apiVersion, c.kind, "«1»"), typed("v1", "Node", "1"), gizmoCRD)
+				checkSnapshot(t, ruleFor(t, name), "", typed(c.apiVersion, c.kind, "«1»"), typed("v1", "Node", "1"), gizmoCRD)
 			})
 		}
 	}
@@ -35,8 +35,8 @@ func TestRuleTakesAnyType(t *testing.T) {
 
 func TestRuleHoldsForEveryTypeOfItsName(t *testing.T) {
 	const knative = "serving.knative.dev/v1"
-	checkSnapshot(t, ruleFor(t, "remove", "services"), "", typed("v1", "Service", "«1»"), typed(knative, "Service", "«1»"))
-	checkSnapshot(t, ruleFor(t, "remove", "v1/Service"), "", typed("v1", "Service", "«1»"), typed(knative, "Service", "1"))
+	checkSnapshot(t, ruleFor(t, "services"), "", typed("v1", "Service", "«1»"), typed(knative, "Service", "«1»"))
+	checkSnapshot(t, ruleFor(t, "v1/Service"), "", typed("v1", "Service", "«1»"), typed(knative, "Service", "1"))
 }
 
 func TestKeepRuleTakesAnyType(t *testing.T) {
@@ -45,7 +45,7 @@ func TestKeepRuleTakesAnyType(t *testing.T) {
 }
 
 func TestRuleMayNameACustomTypeThatTheSourceLacks(t *testing.T) {
-	checkSnapshot(t, ruleFor(t, "remove", "Widget.example.net"), "", typed("v1", "Pod", "1"))
+	checkSnapshot(t, ruleFor(t, "Widget.example.net"), "", typed("v1", "Pod", "1"))
 }
 
 func TestUnknownTypeIsRefused(t *testing.T) {
@@ -55,7 +55,7 @@ func TestUnknownTypeIsRefused(t *testing.T) {
 		"Gizmmo.example.com": `"gizmoes.example.com"`, "Nonesuch": "add its group", "pods,": "no resource type",
 	} {
 		out := &memory{}
-		_, err := newRedactor(t, testKey, ruleFor(t, "remove", name)).Source(in.source)(t.Context(), out)
+		_, err := newRedactor(t, testKey, ruleFor(t, name)).Source(in.source)(t.Context(), out)
 		if err == nil || !strings.Contains(err.Error(), "rules.yaml") || !strings.Contains(err.Error(), hint) || len(out.objects) > 0 {
 			t.Errorf("%q gave %d objects and %v, want the file's name and %s", name, len(out.objects), err, hint)
 		}

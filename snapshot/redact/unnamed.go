@@ -9,6 +9,9 @@ import (
 
 // findJAASUsers reads the user_alice="password" of a JAAS login module.
 func (f *finder) findJAASUsers(at int) int {
+	if at < f.jaasEnd {
+		return 0
+	}
 	i := at + len("LoginModule")
 	for i = spaces.skip(f.text, i); i < len(f.text) && f.text[i] != ';'; i = jaasGlue.skip(f.text, i) {
 		option := f.text[i:userChars.skip(f.text, i)]
@@ -26,6 +29,7 @@ func (f *finder) findJAASUsers(at int) int {
 			break
 		}
 	}
+	f.jaasEnd = i
 	return 0
 }
 

@@ -109,7 +109,7 @@ func (u *usage) appendPasswords(spans []span, args []string, first int) []span {
 			}
 		case u.flags == nil && u.prefix+u.separator != "":
 			spans = u.appendWithin(spans, args, i, 0)
-		case !isFlag(args[i]) && !(joined && isWord(name) && isName(name) && !strings.HasSuffix(args[i], "=")):
+		case !isFlag(args[i]) && !isSetting(args[i]):
 			operands = append(operands, i)
 		}
 	}
@@ -142,7 +142,16 @@ func (u *usage) appendWithin(spans []span, args []string, i, offset int) []span 
 // isFlag tells "--verbose" and "-o=x" from a password that begins with a dash.
 func isFlag(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
-	return strings.HasPrefix(arg, "-") && nameChars.all(name) && !strings.HasPrefix(name, "-_") && (len(name) < shortestCopy || !looksSecret(name[1:]))
+	if !strings.HasPrefix(arg, "-") || !nameChars.all(name) || strings.HasPrefix(name, "-_") {
+		return false
+	}
+	return !looksSecret(name[1:])
+}
+
+// isSetting recognises "username=me", but not base64 with its padding.
+func isSetting(arg string) bool {
+	name, value, _ := strings.Cut(arg, "=")
+	return strings.Trim(value, "=") != "" && isWord(name) && isName(name)
 }
 
 func isPortMapping(v string) bool { return addressChars.all(v) && strings.Contains(v, ":") }

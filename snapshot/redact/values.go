@@ -92,8 +92,10 @@ func isLocation(v string) bool {
 	}
 	// One in 64 random keys in base64 begins with a slash, too.
 	first, _, nested := strings.Cut(rest[1:], "/")
-	return len(first) > 1 && dnsChars.all(first) && (nested || !digits.some(first)) && !isGenerated(first) &&
-		!(uppers.some(rest) && isMixed(rest))
+	if isGenerated(first) || isMixed(rest) {
+		return false
+	}
+	return len(first) > 1 && dnsChars.all(first) && (nested || !digits.some(first))
 }
 
 // isPublic reports whether a value is a certificate, a public key or an image's digest.
@@ -134,6 +136,8 @@ func isName(v string) bool {
 func isIdentifier(v string) bool {
 	return identifierChars.all(v) && !strings.Contains(v, "://")
 }
+
+func isIdentifierWithPath(v string) bool { return isIdentifier(v) && strings.ContainsAny(v, "/.:") }
 
 // isWord reports whether a value in a sentence is just one of its words.
 func isWord(v string) bool {

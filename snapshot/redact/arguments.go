@@ -78,7 +78,7 @@ func (w *walker) levelAfter(previous, arg string, in scope) level {
 			return level
 		}
 	case level >= token && in.arguments && usages[previous] == nil && levelOf(arg) == innocent && !isVariableName(arg):
-		if strings.ContainsAny(previous, "_.") || passwordWords[previous] {
+		if strings.ContainsAny(previous, "_.") || isPasswordWord(previous) {
 			return level
 		}
 	}

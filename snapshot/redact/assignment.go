@@ -54,7 +54,8 @@ func (f *finder) readAssignment(a assignment) int {
 // isWorkingDirectory tells the shell's PWD from ODBC's.
 func isWorkingDirectory(text string, i int) bool {
 	start, end := readWord(text, i)
-	return byteAt(text, start) == '/' && pathChars.all(text[start:end]) && surroundOf(text, i).separator != ';'
+	return (byteAt(text, start) == '/' && pathChars.all(text[start:end]) || start < end && isLocation(text[start:end])) &&
+		surroundOf(text, i).separator != ';'
 }
 
 // startsWithHash tells "#4x!", which its author took for a value, from a comment.
@@ -190,7 +191,8 @@ var newlines = charsOf("\r\n")
 // levelFor raises the level of "secret = word" in a config file, which holds
 // the secret itself more often than the one-word name of a Secret.
 func (f *finder) levelFor(a assignment, value string) level {
-	if a.level == nameOrValue && a.leads && a.quote == "" && hasSuffixFold(a.name, "secret") && alnums.all(value) {
+	mayHoldIt := a.level == nameOrValue || a.level == suspect && !a.colon && hasSuffixFold(a.name, "auth-secret")
+	if mayHoldIt && a.leads && a.quote == "" && hasSuffixFold(a.name, "secret") && alnums.all(value) {
 		return token
 	}
 	return a.level

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -31,18 +32,18 @@ func passwordsIn(args []string) map[int]span {
 
 // findCommand reads the command whose program's name begins at text[at].
 func (f *finder) findCommand(at int) int {
-	if nameChars[byteAt(f.text, at-1)] && byteAt(f.text, at-2) != '\\' {
-		return 0
-	}
 	program := window(f.text, at, maxNameLen)
 	program = program[:nameChars.skip(program, 0)]
-	if usages[program] == nil {
+	if open := strings.TrimPrefix(window(f.text, at+len(program), len("=(")), "="); strings.HasPrefix(open, "(") {
+		return f.findCall(at, program+"(")
+	}
+	if nameChars[byteAt(f.text, at-1)] && byteAt(f.text, at-2) != '\\' || usages[program] == nil {
 		return 0
 	}
 	args, starts := f.readArguments(at, at+len(program))
 	for _, s := range passwordsOf(program, args) {
 		start, end := starts[s.arg]+s.start, starts[s.arg]+s.end
-		if quoteAt(f.text[:end], start) != "" { // -p'x'
+		if s.start > 0 && quoteAt(f.text[:end], start) != "" { // -p'x'
 			start, end = readValue(f.text, start)
 			f.addIf(password, start, end)
 		} else if value := f.text[start:end]; !opensExpression(f.text, start) && f.mayBeArgument(value, args, s) {
@@ -51,6 +52,31 @@ func (f *finder) findCommand(at int) int {
 	}
 	return 0
 }
+
+// findCall reads the strings that are passed to the function whose name is at text[at].
+func (f *finder) findCall(at int, function string) int {
+	if usages[function] == nil || alnums[byteAt(f.text, at-1)] {
+		return 0
+	}
+	var args []edit // empty for what is no string
+	text := f.text[:min(len(f.text), at+maxHarmlessLen)]
+	for i := at + strings.IndexByte(text[at:], '('); len(args) == 0 || byteAt(text, i) == ','; {
+		i = spaces.skip(text, i+1)
+		start, end, quoted := readQuoted(text, i)
+		args = append(args, edit{start: start, end: end})
+		if quoted {
+			i = spaces.skip(text, end+start-i)
+		} else {
+			i = callArgumentEnds.find(text, i)
+		}
+	}
+	for _, s := range passwordsOf(function, slices.Repeat([]string{"operand"}, len(args))) {
+		f.addIf(password, args[s.arg].start, args[s.arg].end)
+	}
+	return 0
+}
+
+var callArgumentEnds = charsOf(",()[]{}\n")
 
 // mayBeArgument tells a command from a sentence that begins like one: "vault login failed".
 func (f *finder) mayBeArgument(value string, args []string, s span) bool {

@@ -56,6 +56,10 @@ func TestDirectives(t *testing.T) {
 			"a.conf Password «hunter»\nUser app\n", "a machine a login app password «hunter»", "a user a insecure-password «hunter»",
 			"a.conf proxy_set_header X-Api-Key \"«hunter»\";", "a.conf fastcgi_param DB_PASSWORD «hunter»;",
 			"a.sh aws configure set aws_secret_access_key «hunter» && run", `a.conf if ($http_x_api_key != "«abc123x»") {`,
+			"a.conf proxy_set_header X-Api-Key «hunter»;", "a.conf secure_link_secret «hunter»;", "a.conf static-auth-secret=«hunter»",
+			`a.config {default_pass, <<"«hunter»">>}`, "a.sh echo «hunter» > /etc/app/password", `a.py get(url, auth=("app", "«hunter»"))`,
+			"a.ini controlpass = «hunter»", "a.ini password=«env:Xk29!aQ»", "VAULT_DEV_ROOT_TOKEN_ID «hunter»",
+			"rsyncd.secrets app:«hunter»\nops:«abc»\n", "realm.properties app: «hunter»,admin,user\n", "a admin:«hunter»@vc.example.com",
 			"a.js db.auth('root', '«violetottermeadow»')", "a.yaml - value: «violetottermeadow»\n  name: DB_PASSWORD\n",
 		},
 		"kept": {
@@ -102,11 +106,17 @@ func TestEachUsageFindsItsOwnExample(t *testing.T) {
 		if line[0] == '#' || line == "\n" {
 			continue
 		}
+		if name, _, isCall := strings.Cut(line, "("); isCall {
+			operands := strings.Repeat(`"a", `, strings.Count(line, " _"))
+			checkText(t, Config{}, "x."+name+"("+operands+`"«hunter»")`)
+			continue
+		}
 		var args []string
 		for word := range strings.FieldsSeq(line) {
 			first, _, _ := strings.Cut(word, "|")
-			args = append(args, strings.NewReplacer("PASSWORD", "«hunter»", "USER", "app", "*", "", "...", "a").Replace(first))
+			args = append(args, strings.NewReplacer("USER", "app", "*", "", "...", "a").Replace(first))
 		}
+		args[len(args)-1] = strings.Replace(args[len(args)-1], "PASSWORD", "«hunter»", 1)
 		checkObject(t, Config{}, `{"command":["`+strings.Join(args, `","`)+`"]}`)
 	}
 }
@@ -126,7 +136,8 @@ func TestTokensWithNoName(t *testing.T) {
 			"CLUSTER_ID " + mixed, "a.yaml clientId: " + mixed, "a.sh git checkout " + hex, "a " + uuid, "a pvc-" + uuid,
 			"a https://login.microsoftonline.com/" + uuid + "/v2.0", "a https://example.com/commit/" + hex, "a s3://bucket/" + uuid,
 			"a " + lower + ".elb.amazonaws.com", "a app@sha256:" + hex, "a " + certificate, "a ssh-ed25519 AAAA" + mixed,
-			"a OAuth2AuthenticationProcessingFilter", "a user X509Certificate Standard_D8ds_v5 clusterrolebindings", "a Ubuntu2204",
+			"a OAuth2AuthenticationProcessingFilter", "a user X509Certificate Standard_D8ds_v5 clusterrolebindings", "a Ubuntu2204", "a -Duser=a -XX:+UseG1GC", "a mysql MySQL5InnoDBDialect", "a user:me@example.com",
+			"a.sh openssl rsa -passout pass:$P", "a.py login(user, secret)", "a.ini bypass=cache",
 			"a.yaml - name: BUILD_SHA\n  value: " + mixed, "a user: 103084600Ki 0xFFFF8A906FDF8800 Connection@6df7988f",
 			"a the user has some characteristics",
 		},
@@ -147,6 +158,6 @@ func TestWhatOnlyResemblesAnAssignmentStays(t *testing.T) {
 	checkTexts(t, map[string][]string{"": {
 		`loaded serving cert ["serving-cert::/tmp/a/tls.crt::/tmp/a/tls.key"]: "localhost" [serving] validServingFor=[localhost]`,
 		`loaded SNI cert [0/"sni::/a/tls.crt::/a/tls.key"]: "api.example.com" [serving]`,
-		"PWD=/\n", "PWD=/opt1\nOLDPWD=/Work\n", `declare -x PWD="/"`, "Uid=app;PWD=«/x1»;",
+		"PWD=/\n", "PWD=/tmp/tmp.Xk3fT9aQzL", `PWD=C:\app`, "PWD=/opt1\nOLDPWD=/Work\n", `declare -x PWD="/"`, "Uid=app;PWD=«/x1»;",
 	}})
 }

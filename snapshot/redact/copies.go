@@ -17,50 +17,70 @@ const (
 	longestCopy  = 512
 )
 
-// A sighting is a value that a rule removed.
-type sighting struct {
+// A certainty says how sure it is that a removed value is a credential.
+type certainty uint8
+
+const (
+	likely     certainty = iota + 1
+	named                // as a password
+	inOwnPlace           // a Secret's value, under a credential's name
+)
+
+// A credential is a value that a rule removed, or the marker of one that an earlier run did.
+type credential struct {
 	value string
-	// sure is set if its name, or its place, leaves no doubt of what it is.
-	sure bool
+	certainty
 }
 
 // learn notes a removed value, if its copies can be told from other text.
-func (s *scrubber) learn(value string, sure bool) {
-	if value = strings.TrimSpace(value); isDistinctive(value, sure) {
-		s.sightings = append(s.sightings, sighting{strings.Clone(value), sure})
+func (s *scrubber) learn(value string, c certainty) {
+	if value = strings.TrimSpace(value); isMarker(value) || isDistinctive(value, c) {
+		s.credentials = append(s.credentials, credential{strings.Clone(value), c})
+	}
+}
+
+func (s *scrubber) learnNamed(value string, level level) {
+	switch {
+	case level == password && !spaces.some(value):
+		s.learn(value, named)
+	case level != suspect:
+		s.learn(value, likely)
 	}
 }
 
 // isDistinctive tells "Harbor2026x" from a Secret's "postgres" or "db.shop:5432".
-func isDistinctive(v string, sure bool) bool {
+func isDistinctive(v string, c certainty) bool {
 	if len(v) < shortestCopy || len(v) > longestCopy || strings.Contains(v, "\n") || Hidden(v) ||
 		isReference(v) || isLocation(v) || isPublic(v) || isJSONDocument(v) || namesStore(v) {
 		return false
 	}
 	switch {
 	case letters.all(v):
-		return isGenerated(v) && !isName(v) || sure && isPassphrase(strings.ToLower(v))
+		const longestPlainWord = len("configuration")
+		return isGenerated(v) && !isName(v) || c >= named && isPassphrase(strings.ToLower(v)) ||
+			c == inOwnPlace && (len(v) > longestPlainWord || textureOf(v).humps > 0)
 	case spaces.some(v):
-		return sure && len(v) >= shortestPassphrase && !isSentence(v) && !strings.Contains(v, ": ")
+		return c == inOwnPlace && len(v) > len("two words") && !isSentence(v)
 	case !letters.some(v):
-		return sure && digits.all(v) && len(v) > len("4294967295")
-	case sure:
+		return c >= named && digits.all(v) && len(v) > len("4294967295")
+	case c >= named:
 		return !variableChars.all(v) || digits.some(v)
 	}
-	return alnums.all(v) || isTyped(v) || isRandom(v)
+	hasNumber := alnums.all(v) && len(trailingRun(v, digits)) >= len("123") // not "standard2"
+	return hasNumber || isTyped(v) || isRandom(v) || alnums.all(v) && isGenerated(v)
 }
 
 // copies are what is sought in the second look at a snapshot.
 type copies struct {
 	*needles.Set
 	// hidden holds the markers of values that were removed before copies were
-	// sought, each with whether it is sure.
-	hidden map[string]bool
+	// sought.
+	hidden map[string]certainty
 	// names are the words that the names of the cluster's objects are made of.
 	names map[string]bool
 }
 
-func newCopies(values, hidden, names map[string]bool) *copies {
+func newCopies(values, hidden map[string]certainty, names map[string]bool) *copies {
 	c := &copies{hidden: hidden, names: names}
 	c.Set = needles.New(func(yield func(string) bool) {
 		for value := range values {
@@ -132,27 +152,27 @@ func (f *finder) inMarker(start, end int) bool {
 	return false
 }
 
-var hiddenCopyEnds = charsOf(" \t\r\n\"'=:@,;/&\\")
+// wordSplits are the ways in which a text may fall into words: a password can hold any sign.
+var wordSplits = []*charSet{charsOf("\r\n"), spaces, charsOf(" \t\r\n\"'"), charsOf(" \t\r\n\"'=:@,;/&\\")}
 
-// findHiddenCopies finds the words whose marker is that of a Secret's value.
+// findHiddenCopies finds the words whose marker is in the snapshot.
 func (f *finder) findHiddenCopies() {
-	try := func(start, end int) {
-		word := f.text[start:end]
-		if !isDistinctive(word, true) || f.copies.isName(word) {
-			return
-		}
-		for _, value := range []string{word, word + "\n"} {
-			if sure, found := f.copies.hidden[f.key().marker(value)]; found && isDistinctive(word, sure) {
+	for i, split := range wordSplits {
+		for start := split.skip(f.text, 0); start < len(f.text); {
+			end := split.find(f.text, start)
+			word := f.text[start:end]
+			if isNew := i == len(wordSplits)-1 || wordSplits[i+1].some(word); isNew && f.isHidden(word) {
 				f.edits = append(f.edits, edit{start: start, end: end})
 			}
+			start = split.skip(f.text, end)
 		}
 	}
-	if hiddenCopyEnds.some(window(f.text, 0, longestCopy)) {
-		try(0, len(f.text))
+}
+
+func (f *finder) isHidden(word string) bool {
+	if !isDistinctive(word, inOwnPlace) || f.copies.isName(word) {
+		return false
 	}
-	for start := hiddenCopyEnds.skip(f.text, 0); start < len(f.text); {
-		end := hiddenCopyEnds.find(f.text, start)
-		try(start, end)
-		start = hiddenCopyEnds.skip(f.text, end)
-	}
+	c := max(f.copies.hidden[f.key().marker(word)], f.copies.hidden[f.key().marker(word+"\n")])
+	return c > 0 && isDistinctive(word, c)
 }

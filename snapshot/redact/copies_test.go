@@ -53,6 +53,21 @@ func TestCopiesOfWhatRulesFindGo(t *testing.T) {
 	)
 }
 
+func TestCopiesOfAPasswordOfPlainWordsGo(t *testing.T) {
+	checkSnapshot(t, Config{}, "run «supersecretpassword» or «MySecretPass» now",
+		object("Secret", "db", "1", `"stringData":{"password":"«supersecretpassword»","api-token":"«MySecretPass»"}`),
+	)
+}
+
+func TestGuessesAndNamesDoNotSpread(t *testing.T) {
+	commit := random("0123456789abcdef", 40)
+	checkSnapshot(t, Config{}, "standard2 "+commit,
+		object("Secret", "a", "1", `"stringData":{"storage":"«standard2»","other":"«fast2024»"}`),
+		object("ConfigMap", "a", "1", `"data":{"a":"https://example.com/a/«`+commit+`»/app.tgz"}`),
+		object("PersistentVolumeClaim", "a", "1", `"spec":{"storageClassName":"fast2024"}`),
+	)
+}
+
 func TestCopiesGoInEverySpelling(t *testing.T) {
 	const password = `x7<&"/Yz9\w`
 	in := (&memory{}).add(t,
@@ -79,11 +94,15 @@ func TestSecretsAlsoHoldWhatIsNoSecret(t *testing.T) {
 }
 
 func TestCopiesThatAnEarlierReleaseLeftGo(t *testing.T) {
-	secret := object("Secret", "db", "1", `"stringData":{"password":"`+testKey.marker("Harbor2026\n")+`"}`)
-	in := (&memory{}).add(t, secret, object("Widget", "a", "1", `"status":{"a":"was app:Harbor2026, not Harbor2027"}`))
+	const text = "was app:«Harbor2026», not Harbor2027; run «p@ssW0rd/24» now; + [ -z «Quartz2011» ]"
+	input, want := expand(text)
+	in := (&memory{}).add(t,
+		object("Widget", "a", "1", `"status":{"a":"`+input+`","b":"PASSWORD=`+testKey.marker("Quartz2011")+`"}`),
+		object("Secret", "db", "1", `"stringData":{"password":"`+testKey.marker("Harbor2026\n")+`"}`),
+		object("Secret", "db2", "1", `"stringData":{"password":"`+testKey.marker("p@ssW0rd/24")+`"}`),
+	)
 	in.manifest.Redaction = &snapshot.Redaction{KeyID: testKey.id()}
-	got := in.through(t, newRedactor(t, testKey, Config{})).objects[1].Get("status.a").Str
-	checkEqual(t, "status", got, "was app:"+testKey.marker("Harbor2026")+", not Harbor2027")
+	checkEqual(t, "status", in.through(t, newRedactor(t, testKey, Config{})).objects[0].Get("status.a").Str, want)
 }
 
 func TestNameThatIsATokenGoes(t *testing.T) {

@@ -34,6 +34,9 @@ func (w *walker) factsOf(i int, in scope) facts {
 		case "type":
 			f.isSecret = f.isSecret || isSecretType(w.str(child))
 			f.isHelmRelease = w.str(child) == "helm.sh/release.v1"
+			if w.str(child) == "password" { // Keycloak's credentials
+				f.key = "password"
+			}
 		case "name", "Name":
 			f.name = w.str(child)
 		case "path":

@@ -21,7 +21,7 @@ var (
 	shortFlags = setOf("-u -U -p -P -a -A -w -W -k -K -s -t -pw -X")
 	// publicWords, at the end of a name, make its value no credential, as descriptiveWords do.
 	publicWords = setOf("hash hashes digest commit sha sha1 sha512 sum etag nonce thumbprint thumbprints serial " +
-		"tag rev build release branch identifier number integrity kid myid uuid guid fsid tenant subscription " +
+		"tag rev build release branch identifier number integrity spki pin kid myid uuid guid fsid tenant subscription " +
 		"project org organization account cluster zone region bucket workspace public pubkey cert certificate ca " +
 		"image sku class database db schema table queue topic group groups realm domain hostname handle snapshot " +
 		"instance node identity trace cn ou dc role roles")

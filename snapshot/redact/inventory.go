@@ -15,9 +15,9 @@ import (
 // and its types.
 type inventory struct {
 	mu sync.Mutex
-	// values are the credentials that were removed, and hidden the markers that
-	// Secrets held already. Each says whether it is sure.
-	values, hidden map[string]bool
+	// values are the credentials that were removed, and hidden the markers of those
+	// that were gone already.
+	values, hidden map[string]certainty
 	names          map[string]bool
 
 	// These are gathered only for a user's rules that name a type.
@@ -27,30 +27,30 @@ type inventory struct {
 
 func newInventory() *inventory {
 	return &inventory{
-		values: map[string]bool{}, hidden: map[string]bool{}, names: map[string]bool{},
+		values: map[string]certainty{}, hidden: map[string]certainty{}, names: map[string]bool{},
 		kinds: map[schema.GroupVersionKind]bool{},
 	}
 }
 
-func (s *inventory) add(n notes) {
-	if len(n.sightings)+len(n.kinds) == 0 {
+func (inv *inventory) add(n notes) {
+	if len(n.credentials)+len(n.kinds) == 0 {
 		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, seen := range n.sightings {
-		set := s.values
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	for _, seen := range n.credentials {
+		set := inv.values
 		if isMarker(seen.value) {
-			set = s.hidden
+			set = inv.hidden
 		}
-		set[seen.value] = set[seen.value] || seen.sure
+		set[seen.value] = max(set[seen.value], seen.certainty)
 	}
 	for _, kind := range n.kinds {
-		s.kinds[kind] = true
+		inv.kinds[kind] = true
 	}
 }
 
-func (s *inventory) addName(ref snapshot.Ref) {
+func (inv *inventory) addName(ref snapshot.Ref) {
 	if ref.Kind == "Event" {
 		return // named after others, and there are many
 	}
@@ -58,12 +58,12 @@ func (s *inventory) addName(ref snapshot.Ref) {
 	if i := strings.LastIndexByte(name, '-'); i >= 0 && ref.Kind == "Pod" {
 		name = name[:i] // less its random end
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
 	for _, name := range []string{ref.Namespace, name} {
 		for word := range nameWords(name) {
-			if !s.names[word] {
-				s.names[strings.Clone(word)] = true
+			if !inv.names[word] {
+				inv.names[strings.Clone(word)] = true
 			}
 		}
 	}
@@ -73,26 +73,26 @@ func nameWords(name string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(name, func(c rune) bool { return c > 'z' || !alnums[c] })
 }
 
-func (s *inventory) addCRD(o snapshot.Object) {
+func (inv *inventory) addCRD(o snapshot.Object) {
 	if t, ok := catalog.FromCRD(o); ok {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.defined = append(s.defined, t)
+		inv.mu.Lock()
+		defer inv.mu.Unlock()
+		inv.defined = append(inv.defined, t)
 	}
 }
 
-func (s *inventory) addDiscovery(data []byte) {
+func (inv *inventory) addDiscovery(data []byte) {
 	if discovery, err := catalog.ParseDiscovery(data); err == nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.served = discovery.Types()
+		inv.mu.Lock()
+		defer inv.mu.Unlock()
+		inv.served = discovery.Types()
 	}
 }
 
-func (s *inventory) types() catalog.Catalog {
+func (inv *inventory) types() catalog.Catalog {
 	var seen catalog.Catalog
-	for kind := range s.kinds {
+	for kind := range inv.kinds {
 		seen = append(seen, catalog.Guess(kind, false))
 	}
-	return s.served.With(catalog.Builtin()...).With(s.defined...).With(seen...)
+	return inv.served.With(catalog.Builtin()...).With(inv.defined...).With(seen...)
 }

@@ -7,7 +7,7 @@ import "strings"
 func (f *finder) findLogins() {
 	for at := range occurrences(f.text, "@") {
 		address := window(f.text, at+1, maxNameLen)
-		if !nameChars[byteAt(address, 0)] && !hasAnyPrefix(address, "(", "//") || strings.HasPrefix(address, "sha256") {
+		if !nameChars[byteAt(address, 0)] && !hasAnyPrefix(address, "(", "//", ":") || strings.HasPrefix(address, "sha256") {
 			continue
 		}
 		login := loginBefore(f.text, at)
@@ -36,10 +36,15 @@ func (f *finder) isLoginAt(login string, sign int, address string) bool {
 		return false
 	case login[sign] == ':' && f.configuration && lowers.all(host) && strings.HasPrefix(after, "/"):
 		return true
+	case login[sign] == ':' && f.configuration && alnums.all(secret) && isHostOrFile(host) && userChars.all(user):
+		return !mailLabels[strings.ToLower(user)]
 	}
 	return (f.configuration || !isHostOrFile(host)) &&
 		looksSecret(secret) && !isIdentifierWithPath(secret) && !strings.ContainsAny(secret, `=\`)
 }
+
+// mailLabels come before a colon and a mail address.
+var mailLabels = setOf("user email mail to from cc owner contact author maintainer member sip sips xmpp smtp acct")
 
 func hasPort(s string) bool {
 	return byteAt(s, 0) == ':' && digits[byteAt(s, 1)] && !alnums[byteAt(s, digits.skip(s, 1))]
@@ -67,8 +72,9 @@ func loginBefore(text string, at int) string {
 // findOracleDSN reads "jdbc:oracle:thin:user/password@host".
 func (f *finder) findOracleDSN(at int) int {
 	dsn := window(f.text, at, maxNameLen)
-	login, _, hasHost := strings.Cut(dsn[:urlEnds.find(dsn, 0)], "@")
-	if _, secret, _ := strings.Cut(login, "/"); hasHost && secret != "" {
+	dsn = dsn[:spaces.find(dsn, 0)]
+	login := dsn[:max(0, strings.LastIndexByte(dsn, '@'))]
+	if user, secret, _ := strings.Cut(login, "/"); secret != "" && !strings.Contains(user, "@") {
 		return f.addIf(password, at+len(login)-len(secret), at+len(login))
 	}
 	return 0

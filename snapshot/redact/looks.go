@@ -67,11 +67,17 @@ func isSayable(s string) bool {
 
 const shortestToken = 16
 
+// classEndings tell a name that is mostly acronyms from a token: MySQL5InnoDBDialect.
+var classEndings = strings.Fields("Dialect Driver Factory Provider Manager Handler Filter Client Server Config Enabled")
+
 // isRandom is a stricter isGenerated, for a value that has no name: one stretch
 // of it is random in both cases, or all of it is in one, but for a short prefix.
 // Names made of hashes, such as "pvc-<UUID>", are not.
 func isRandom(v string) bool {
 	if len(v) < shortestToken {
+		return false
+	}
+	if hasAnySuffix(v, classEndings...) {
 		return false
 	}
 	if !lowers.some(v) || !uppers.some(v) {
@@ -109,7 +115,10 @@ var (
 // policy: "Spruce2018z", "s3cret!pw", but not "X509Certificate".
 func isTyped(v string) bool {
 	const shortest, longest = 8, 64
-	if len(v) < shortest || len(v) > longest || !typedChars.all(v) || !lowers.some(v) || isReference(v) || isNumeric(v) {
+	if len(v) < shortest || len(v) > longest || v[0] == '+' || !typedChars.all(v) {
+		return false
+	}
+	if !lowers.some(v) || isReference(v) || isNumeric(v) {
 		return false
 	}
 	if hasSymbol := strings.ContainsAny(v[1:], "!@#"); hasSymbol || !uppers.some(v) {
@@ -117,8 +126,8 @@ func isTyped(v string) bool {
 	}
 	for i := digits.find(v, 0); i < len(v); i = digits.find(v, digits.skip(v, i)) {
 		words := splitWords(nil, v[letters.skipBack(v, i):i])
-		isS3 := strings.HasPrefix(v[max(0, i-1):], "S3") && !lowers[byteAt(v, i+1)]
-		if !isS3 && (len(words) == 0 || !numbered[words[len(words)-1]]) {
+		joinsWords := letters[byteAt(v, i-1)] && !digits[byteAt(v, i+1)] && uppers[byteAt(v, i+1)] // S3Bucket, UseG1GC
+		if !joinsWords && (len(words) == 0 || !numbered[words[len(words)-1]]) {
 			return true
 		}
 	}

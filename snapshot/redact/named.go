@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // A mention is a credential-like name in a text.
 type mention struct {
@@ -122,7 +125,7 @@ func (f *finder) findValue(m mention) int {
 		return 0
 	case m.name[0] == '-':
 		return f.flagValue(m)
-	case m.quote != "" && byteAt(f.text, i) == ',':
+	case byteAt(f.text, i) == ',' && (m.quote != "" || byteAt(f.text, m.start-1) == '{'):
 		return f.secondArgument(m, i)
 	}
 	return f.spokenValue(m)
@@ -136,8 +139,17 @@ func (f *finder) pairedValue(m mention) (end int, ok bool) {
 		_, rest, _ = strings.Cut(rest, ">")
 	}
 	i := m.end + len(window(f.text, m.end, farthest)) - len(rest) + skipGlue(rest, pairGlue)
-	if strings.HasPrefix(f.text[i:], "<value>") {
-		return f.elementValue(m.level, i+len("<value>")), true
+	if byteAt(f.text, i) == '>' {
+		i = spaces.skip(f.text, i+1)
+	}
+	if hasAnyPrefix(f.text[i:], "<value>", "<string>") {
+		return f.elementValue(m.level, i+strings.IndexByte(f.text[i:], '>')+1), true
+	}
+	if strings.HasPrefix(rest, `" {`) { // Terraform's variable
+		if lead := upToDefault.FindString(rest); lead != "" {
+			start, end := readWord(f.text, m.end+len(lead))
+			return f.addIf(m.level, start, end), true
+		}
 	}
 	if !hasPrefixFold(f.text[i:], "value") {
 		return 0, false
@@ -146,6 +158,8 @@ func (f *finder) pairedValue(m mention) (end int, ok bool) {
 	m = f.locate(m)
 	return f.assignedValue(m, m.end+len(m.quote))
 }
+
+var upToDefault = regexp.MustCompile(`^" \{[^{}]*\bdefault *= *`)
 
 // skipGlue returns the length of the glue, escaped newlines included, that s begins with.
 func skipGlue(s string, glue *charSet) int {
@@ -237,13 +251,16 @@ func (f *finder) flagValue(m mention) int {
 	return f.addIf(m.level, start, end)
 }
 
-// secondArgument reads PHP's define('DB_PASSWORD', 'x') and its like.
+var erlangGlue = charsOf(" \t<")
+
+// secondArgument reads PHP's define('DB_PASSWORD', 'x') and Erlang's {default_pass, <<"x">>}.
 func (f *finder) secondArgument(m mention, i int) int {
 	call := strings.TrimRight(before(f.text, m.start, maxNameLen), ` "'\`)
-	if !strings.HasSuffix(call, "(") || m.level < token {
+	isTuple := m.quote == "" && f.configuration
+	if !strings.HasSuffix(call, "(") && !isTuple || m.level < token {
 		return 0
 	}
-	if start, end, ok := readQuoted(f.text, blanks.skip(f.text, i+1)); ok {
+	if start, end, ok := readQuoted(f.text, erlangGlue.skip(f.text, i+1)); ok {
 		return f.addIf(m.level, start, end)
 	}
 	return 0

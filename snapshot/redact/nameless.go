@@ -95,7 +95,7 @@ func (f *finder) judgeWord(start, end int, hinted bool) {
 		f.judgeToken(start, start+len(word))
 	case isUUID(word):
 		if shortFlags[nameBefore(f.text, start)] {
-			f.add(start, end)
+			f.addGuess(start, end)
 		}
 	default:
 		f.judgePassword(start, start+len(word), hinted)
@@ -106,7 +106,7 @@ func (f *finder) judgeToken(start, end int) {
 	isDigest := hexDigits.all(f.text[start:end]) && !f.hinted &&
 		containsAny(strings.ToLower(lineAround(f.text, start, end)), digestStems)
 	if !isDigest && !f.isDescribed(start) {
-		f.add(start, paddedEnd(f.text, end))
+		f.addGuess(start, paddedEnd(f.text, end))
 	}
 }
 
@@ -127,7 +127,7 @@ func (f *finder) judgePassword(start, end int, hinted bool) {
 		return
 	}
 	if hinted || isPolicyPassword(word) || f.isHinted(start, end) {
-		f.add(start, end)
+		f.addGuess(start, end)
 	}
 }
 
@@ -204,7 +204,8 @@ func (f *finder) isPair(i int) bool {
 	user := nameBefore(f.text, i)
 	lead, paired := strings.CutSuffix(f.text[:i], user+":")
 	isDigest := hasPrefixFold(user, "sha") || user == "h1"
-	return paired && user != "" && !isDigest && !strings.ContainsAny(user, "/.") && !hasAnySuffix(lead, ":", "@")
+	return paired && user != "" && !isDigest && !strings.ContainsAny(user, "/.") && !isFlag(user) &&
+		!hasAnySuffix(lead, ":", "@")
 }
 
 // isInLogin recognises "user:password", and "host:6379:0:password".

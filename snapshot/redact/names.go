@@ -22,12 +22,12 @@ const (
 const maxNameLen = 128
 
 var (
-	passwordWords = setOf("pass passcode pw pwd psk masterauth requirepass bindpw rootpw storepass keypass " +
-		"keystorepass truststorepass dbpass sshpass htpasswd pgpass userpass userpwd authpass privpass adminpass rootpass " +
-		"bindpass mypass smtppass mailpass ldappass srcstorepass deststorepass destkeypass passin passout " +
-		"adminpw dbpw dbpwd authpw bindpwd adminpwd userpw")
+	passwordWords = setOf("pass passcode pw pwd psk masterauth authtok bindpw rootpw adminpw dbpw authpw userpw")
+	// otherPasses end in "pass", and are no passwords.
+	otherPasses = setOf("bypass compass encompass surpass trespass overpass underpass multipass lowpass highpass " +
+		"bandpass askpass proxypass firstpass subpass")
 	// loginWords name lists of users, which may give each one's password.
-	loginWords = setOf("users userlist userinfo login logins accounts admins")
+	loginWords = setOf("users userlist userinfo login logins accounts admins realm")
 	// fileTypes end the names of files that are more than one value.
 	fileTypes = setOf("yaml yml conf cfg ini toml xml properties sh py js lua sql tpl html crt pub")
 	// descriptiveWords, after a credential's name, make it the name of a fact
@@ -42,12 +42,12 @@ var (
 		"user username description title message reason error status state template pattern regex")
 	// neutralWords, after a credential's name, leave it one: PASSWORD_PLAIN.
 	neutralWords = setOf("value val data string str text txt plain plaintext raw content contents base base64 b64 " +
-		"hex json pem encoded hash hashed old new current previous confirm confirmation prod production dev test staging")
+		"csv hex json pem encoded hash hashed old new current previous confirm confirmation prod production dev test staging")
 	// credentialKeys make "key" a credential, and plainKeys make it none.
 	credentialKeys = setOf("api access secret private priv encryption encrypt decryption signing master license " +
 		"licence account shared preshared client app application auth session hmac jwt admin root unseal recovery " +
 		"subscription integration ssh tls ssl gossip cookie security storage write deploy crypto aes " +
-		"encrypt enc cipher service ingest ingestion webhook agent enrollment registration activation rest bearer")
+		"fernet encrypt enc cipher service ingest ingestion webhook agent enrollment registration activation rest bearer")
 	plainKeys = setOf("public pub label topology annotation taint toleration selector partition sort cache " +
 		"foreign idempotency map configmap object lock leader election kms host gpg pgp recv")
 	// valueSecrets make "secret" a credential, and namedSecrets the name of a Secret.
@@ -114,7 +114,7 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 	case word == "nopasswd": // in sudoers
 	case hasAnySuffix(singular, "password", "passwd", "passphrase"):
 		return password
-	case passwordWords[word]:
+	case isPasswordWord(word):
 		if word == "pass" && hasAnySuffix(previous, "proxy", "cgi", "wsgi", "grpc", "memcached") && !capitals {
 			return innocent // nginx's proxy_pass
 		}
@@ -131,7 +131,7 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 		return secretLevel(cmp.Or(strings.TrimSuffix(singular, "secret"), previous), ambiguous)
 	case strings.HasSuffix(singular, "key"):
 		return keyLevel(cmp.Or(strings.TrimSuffix(singular, "key"), previous), capitals && singular == "key")
-	case singular == "credential", word == "creds", word == "auth", word == "cookie", word == "salt":
+	case singular == "credential", word == "creds", word == "auth", word == "cookie", word == "setcookie", word == "salt":
 		return ambiguous
 	case word == "authorization", word == "bearer", word == "pat" && previous != "" && capitals,
 		word == "community" && previous == "snmp", word == "team" && previous == "honeycomb":
@@ -142,6 +142,11 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 		return suspect
 	}
 	return innocent
+}
+
+// isPasswordWord recognises the short forms: "pw", "dbpwd", "requirepass".
+func isPasswordWord(word string) bool {
+	return passwordWords[word] || hasAnySuffix(word, "pass", "pwd") && !otherPasses[word] && word != "oldpwd"
 }
 
 func secretLevel(qualifier string, ambiguous level) level {
@@ -175,10 +180,11 @@ func qualify(level, ambiguous level, head, tail []string) level {
 		switch {
 		case word == "secret" && next == "id": // Vault's is a credential
 			level = suspect
+		case word == "token" && next == "id" && slices.Contains(head, "root"): // and so is this
 		case descriptiveWords[next], fileTypes[next], (next == "hash" || next == "hashes") && level < password:
 			return innocent
 		case neutralWords[next], digits.all(next):
-		case level == password && !passwordWords[word]:
+		case level == password && !isPasswordWord(word):
 			level = ambiguous
 		case level >= token && word != "pass" && word != "authorization" || word == "secret":
 			level = suspect

@@ -165,7 +165,7 @@ func (s *scrubber) stringValue(value string, in scope) string {
 		return s.bytesValue(value, in)
 	case in.order == removeAll:
 		if in.namedByToken {
-			s.learn(value, true)
+			s.learn(value, named)
 		}
 		return s.removeValue(value, in)
 	case (in.identifier || in.identifiers) && isIdentifier(value):
@@ -181,7 +181,7 @@ func (s *scrubber) stringValue(value string, in scope) string {
 // removeFrom removes the part of a value that its name gives away.
 func (s *scrubber) removeFrom(value string, start, end int, level level) string {
 	secret := value[start:end]
-	s.learn(secret, level == password && !spaces.some(secret))
+	s.learnNamed(secret, level)
 	return value[:start] + s.remove(secret) + value[end:]
 }
 

@@ -72,11 +72,11 @@ func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snaps
 			return nil, err
 		}
 		for _, other := range leftOut {
-			if _, err := other(ctx, witness{w}); err != nil {
+			if _, err := other(ctx, learner{w}); err != nil {
 				return nil, err
 			}
 		}
-		if w.redactor, err = r.informed(w.inventory, manifest.Redaction); err != nil {
+		if w.redactor, err = r.secondPass(w.inventory, manifest.Redaction); err != nil {
 			return nil, err
 		}
 		w.inventory = nil // large, and of no more use
@@ -87,19 +87,19 @@ func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snaps
 	}
 }
 
-// informed returns the Redactor for the second look at a snapshot.
-func (r *Redactor) informed(s *inventory, earlier *snapshot.Redaction) (*Redactor, error) {
+// secondPass returns the Redactor for the second look at a snapshot.
+func (r *Redactor) secondPass(inv *inventory, earlier *snapshot.Redaction) (*Redactor, error) {
 	user := r.user
 	if user.postponed {
 		var err error
-		if user, err = user.resolve(s.types()); err != nil {
+		if user, err = user.resolve(inv.types()); err != nil {
 			return nil, fmt.Errorf("redaction rules in %s: %w", cmp.Or(r.config.file, "use"), err)
 		}
 	}
 	if earlier == nil || earlier.CopiesRemoved {
-		clear(s.hidden)
+		inv.hidden = nil
 	}
-	return r.with(user, newCopies(s.values, s.hidden, s.names)), nil
+	return r.with(user, newCopies(inv.values, inv.hidden, inv.names)), nil
 }
 
 // A writer redacts one snapshot. It applies the rules to each object and log as
@@ -165,15 +165,15 @@ func (w *writer) finish(batch backlog.Batch) {
 	}
 }
 
-// A witness only learns from what is written to it.
-type witness struct{ w *writer }
+// A learner only learns from what is written to it.
+type learner struct{ writer *writer }
 
-func (w witness) WriteObject(o snapshot.Object) error {
-	w.w.inventory.add(w.w.redactor.object(o).notes)
+func (l learner) WriteObject(o snapshot.Object) error {
+	l.writer.inventory.add(l.writer.redactor.object(o).notes)
 	return nil
 }
 
-func (witness) WriteFile(snapshot.File) error { return nil }
+func (learner) WriteFile(snapshot.File) error { return nil }
 
 // describesAPI tells discovery and schemas from logs.
 func describesAPI(f snapshot.File) bool {

@@ -31,6 +31,7 @@ var placeholder = oneOf(
 
 var (
 	placeholderStarts = charsOf("${<#%_@")
+	storeAddress      = regexp.MustCompile(`^(?:env:\w+|file:[\w./\-]+|os\.environ.*|(?:vault:|arn:|ref\+|process|projects)[\w\-.:/#+?=&*@]+)$`)
 	wholeTemplate     = regexp.MustCompile(`^(?s)(?:` + placeholder + `[a-z\d_:/.@\-\s]*)+$`)
 )
 
@@ -38,7 +39,8 @@ var (
 // is a blank to be filled in.
 func isReference(v string) bool {
 	if !placeholderStarts[v[0]] {
-		return hasAnyPrefix(v, "vault:", "arn:", "env:", "file:", "ref+", "os.environ", "process.env.", "projects/")
+		return hasAnyPrefix(v, "vault:", "arn:", "env:", "file:", "ref+", "os.environ", "process.env.", "projects/") &&
+			storeAddress.MatchString(v)
 	}
 	if name := v[1:]; v[0] == '$' && lowers.all(name) {
 		return levelOf(name) != innocent // "$password", but not "$uper"
@@ -63,6 +65,7 @@ var leadingCode = regexp.MustCompile("^" + oneOf(
 	`!(?:secret|Ref|vault|ENV|env_var|include|Sub) `, `\*[a-z][a-z_\-]+(?:$|\s)`,
 	// a nested value
 	`(?:\{\}|\(\))+`+endOfValue, `&?\{(?:[A-Za-z][a-z]{2,}[A-Za-z_]*[:= ]|\\*["'][\w.\-/$@ ]+\\*["'] ?:)`,
+	`\(["'][\w.@\-]+["'], `,
 	// as Go prints one
 	`\{?map\[[\w\]]`, `\(\*[\w.]+\)\(`, `\[\][a-z][\w.]+[({]`,
 	`&?(?:\w+\.)?[A-Z][a-z]{2,}[A-Za-z]*\{(?:$|[\s}]|[A-Z][a-z]+\w*:)`,

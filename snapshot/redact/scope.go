@@ -181,6 +181,7 @@ func (s *scope) addRole(key string, in scope, parent *facts) {
 		if hasAnySuffix(key, "Secret", "Ref") {
 			s.position = inReference
 		}
+		s.identifier = strings.HasSuffix(key, "Name") && key != "userName"
 	}
 }
 

@@ -35,7 +35,7 @@ type scrubber struct {
 
 // notes are what one object or text adds to the inventory of its snapshot.
 type notes struct {
-	sightings []sighting
+	credentials []credential
 	// kinds has those of the object and of what it embeds, if a rule names any.
 	kinds []schema.GroupVersionKind
 }

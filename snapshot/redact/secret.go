@@ -26,7 +26,7 @@ func (s *scrubber) bytesValue(value string, in scope) string {
 	case in.order == removeAll:
 		clean = s.removeValue(decoded, in)
 	case in.level.removes(decoded):
-		s.learn(decoded, in.level == password)
+		s.learnNamed(decoded, in.level)
 		clean = s.remove(decoded)
 	default:
 		clean = s.decoded(decoded, in)
@@ -61,20 +61,19 @@ func (s *scrubber) removeValue(value string, in scope) string {
 // hold the names of hosts, users and databases, which are no secret elsewhere.
 func (s *scrubber) learnSecret(value string, in scope) {
 	const largest = 64 << 10
-	sure := in.level >= token
 	switch {
-	case isMarker(value):
-		if !in.described {
-			s.sightings = append(s.sightings, sighting{strings.Clone(value), sure})
-		}
-		return
-	case !in.described:
-		s.learn(value, sure || isPassphrase(strings.TrimSpace(value)))
+	case in.level >= token:
+		s.learn(value, inOwnPlace)
+	case in.described:
+	case isPassphrase(strings.TrimSpace(value)):
+		s.learn(value, named)
+	default:
+		s.learn(value, likely)
 	}
 	if len(value) <= largest && strings.ContainsAny(value, ":= ") && s.layers < maxLayers && isText(value) {
 		inner := scrubber{Redactor: s.Redactor, layers: s.layers + 1, inflating: s.inflating, notes: s.notes}
 		inner.document(value, scope{traits: traits{setting: setting{configuration: true, described: in.described}}})
-		s.sightings = inner.sightings
+		s.credentials = inner.credentials
 	}
 }
 

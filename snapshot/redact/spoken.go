@@ -38,8 +38,11 @@ func (f *finder) spokenValue(m mention) int {
 	if start > i {
 		w.quoted = f.text[start-1]
 	}
+	if f.configuration && m.leads && !w.isEnglish() {
+		w.level = f.levelFor(assignment{mention: m}, w.value)
+	}
 	if f.isDirective(w) || w.isTold() {
-		return f.addIf(m.level, start, end)
+		return f.addIf(w.level, start, end)
 	}
 	return 0
 }
@@ -93,7 +96,7 @@ func (f *finder) isDirective(w spokenWord) bool {
 // isEnglish reports whether the name is a word that sentences have too.
 func (w spokenWord) isEnglish() bool {
 	return len(w.name) <= len("passwords") && letters.all(w.name) && len(splitWords(nil, w.name)) == 1 &&
-		(!passwordWords[w.name] || w.name == "pass")
+		(!isPasswordWord(w.name) || w.name == "pass")
 }
 
 // mayBeValue rules out a flag, the next word of a sentence, and another name.
@@ -114,16 +117,18 @@ func (w spokenWord) isSetAlongTheLine() bool {
 	case w.name == "insecure-password": // HAProxy's
 		return true
 	case w.isEnglish():
-		isQuoted := w.quoted != 0 && w.last && !isSentence(w.value)
-		return w.level == password && (isQuoted || strings.Contains(w.lead, "login "))
+		isLiteral := w.last && (w.quoted != 0 && !isSentence(w.value) || !isWord(w.value) && !isAmount(w.value))
+		return w.level == password && (isLiteral || strings.Contains(w.lead, "login "))
 	case !w.last || isVariableName(w.value) || spaces.some(w.value):
 		return false
 	}
-	return w.quoted != 0 || !strings.Contains(w.name, "-") && containsAny(strings.ToLower(w.lead), setters)
+	// A name with dashes is more often a Secret's or a file's, unless it is a header's.
+	lead := strings.ToLower(w.lead)
+	return w.quoted != 0 || strings.Contains(lead, "header") || !strings.Contains(w.name, "-") && containsAny(lead, setters)
 }
 
 // setters are in the commands and directives that take a name and then its value.
-var setters = strings.Fields("set config param header env define option global put")
+var setters = strings.Fields("set config param env define option global put")
 
 func isVariableName(s string) bool { return variableChars.all(s) && strings.Contains(s, "_") }
 

@@ -21,6 +21,9 @@ func (s *scrubber) text(text string, in setting) string {
 	}
 	if len(text) >= shortestEncoded {
 		s.count(text)
+		for i := range markersIn(text) {
+			s.learn(text[i:i+markerLen], named)
+		}
 		f.findPrivateKeys()
 		f.findSecretManifests()
 		f.findBase64()
@@ -41,12 +44,18 @@ type finder struct {
 // scope is that of a text which lies encoded within this one.
 func (f *finder) scope() scope { return scope{traits: traits{setting: f.setting}} }
 
-// add removes a part of the text, unless nothing is left of it, and returns its end.
-func (f *finder) add(start, end int) int {
+// addGuess removes a part of the text, unless nothing is left of it. Its copies
+// stay: a wrong guess must not spread.
+func (f *finder) addGuess(start, end int) {
 	if !isGone(f.text[start:end]) {
 		f.edits = append(f.edits, edit{start: start, end: end})
-		f.learn(f.text[start:end], false)
 	}
+}
+
+// add removes a credential, and returns its end.
+func (f *finder) add(start, end int) int {
+	f.addGuess(start, end)
+	f.learn(f.text[start:end], likely)
 	return end
 }
 
@@ -56,9 +65,11 @@ func (f *finder) addIf(level level, start, end int) int {
 	if !removes {
 		return 0
 	}
-	f.edits = append(f.edits, edit{start: start + offset, end: end})
-	value := f.text[start+offset : end]
-	f.learn(value, level == password && !spaces.some(value) && (f.configuration || !isWord(value) || isPassphrase(value)))
+	f.addGuess(start+offset, end)
+	// In a message, a word after "password" is too often just a word.
+	if value := f.text[start+offset : end]; f.configuration || !isWord(value) || isPassphrase(value) {
+		f.learnNamed(value, level)
+	}
 	return end
 }
 
@@ -87,7 +98,7 @@ func hashTrigram(trigram uint32) uint32 {
 
 // nameStems are in all names that levelOf knows.
 const nameStems = "pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer " +
-	"_pat snmp honeycomb encrypt community users userinfo userlist login accounts admins _pin .pin"
+	"_pat snmp honeycomb encrypt community users userinfo userlist login accounts admins realm _pin .pin"
 
 func init() {
 	add := func(t trigger) {
@@ -118,6 +129,7 @@ func init() {
 		add(trigger{text: shape.prefix, find: shape.find})
 	}
 	for _, program := range slices.Sorted(maps.Keys(usages)) {
+		program = strings.TrimSuffix(program, "(")
 		add(trigger{text: (program + " ")[:max(len(program), len("mc "))], find: (*finder).findCommand})
 	}
 }

@@ -3,10 +3,12 @@ package redact
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/spelling"
 )
 
 // resolve returns the rules with each TYPE replaced by the kinds that it stands for.
@@ -50,15 +52,26 @@ func kindsNamed(types catalog.Catalog, name string, everyKind bool) ([]string, e
 	}
 	_, err := types.Resolve(name)
 	unknown, _ := errors.AsType[*catalog.UnknownTypeError](err)
-	_, group, _ := strings.Cut(name, ".")
-	_, nearGroup, _ := strings.Cut(unknown.Suggestion, ".")
 	switch {
-	case strings.Contains(group, ".") && (nearGroup == "" || !strings.HasSuffix(group, nearGroup)):
-		return nil, nil // a custom type that this source lacks; one file of rules serves many
+	case isOtherCustomType(name, unknown.Suggestion):
+		return nil, nil // One file of rules serves many sources.
 	case unknown.Suggestion != "":
 		return nil, err
 	}
 	return nil, fmt.Errorf("%w; to name a custom type that a source may lack, add its group: Widget.example.com", err)
+}
+
+var version = regexp.MustCompile(`^v\d\w*\.`)
+
+// isOtherCustomType tells a type that the source lacks from a slip for the nearest one that it has.
+func isOtherCustomType(name, nearest string) bool {
+	_, group, _ := strings.Cut(name, ".")
+	group = version.ReplaceAllString(group, "")
+	_, nearGroup, _ := strings.Cut(nearest, ".")
+	first, _, isDomain := strings.Cut(group, ".")
+	isShortened := strings.HasPrefix(nearGroup, first) && len(group) < len(nearGroup)
+	const slip = 3
+	return isDomain && !isShortened && (nearGroup == "" || spelling.Distance(group, nearGroup) > slip)
 }
 
 // dotted turns "apps/v1/Deployment" into kubectl's "Deployment.v1.apps".

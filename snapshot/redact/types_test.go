@@ -45,14 +45,18 @@ func TestKeepRuleTakesAnyType(t *testing.T) {
 }
 
 func TestRuleMayNameACustomTypeThatTheSourceLacks(t *testing.T) {
-	checkSnapshot(t, ruleFor(t, "Widget.example.net"), "", typed("v1", "Pod", "1"))
+	for _, name := range []string{"Widget.example.net", "services.serving.knative.dev", "ingresses.config.openshift.io"} {
+		checkSnapshot(t, ruleFor(t, name), "", typed("v1", "Service", "1"))
+	}
 }
 
 func TestUnknownTypeIsRefused(t *testing.T) {
 	in := (&memory{}).add(t, typed("v1", "Pod", "1"), gizmoCRD)
 	for name, hint := range map[string]string{
 		"podz": `did you mean "pods"`, "v1/Podd": `did you mean "pods"`, "deployments.aps": `"deployments.apps"`,
-		"Gizmmo.example.com": `"gizmoes.example.com"`, "Nonesuch": "add its group", "pods,": "no resource type",
+		"Gizmmo.example.com":       `"gizmoes.example.com"`,
+		"ingresses.network.k8s.io": "ingresses.networking.k8s.io", "ingress.networking.io": "ingresses.networking.k8s.io",
+		"ingresses.networking.k8s.com": "ingresses.networking.k8s.io", "apps/v1/Pod": `"pods"`, "Nonesuch": "add its group", "pods,": "no resource type",
 	} {
 		out := &memory{}
 		_, err := newRedactor(t, testKey, ruleFor(t, name)).Source(in.source)(t.Context(), out)

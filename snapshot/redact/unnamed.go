@@ -38,7 +38,7 @@ var jaasGlue = charsOf(" \t\r\n\\")
 // findLoginLines reads a list of users with their passwords, one on each line of
 // text[start:end], which has this name and level.
 func (f *finder) findLoginLines(level level, name string, start, end int) {
-	if level != login && level != nameOrValue {
+	if level != login && level != nameOrValue && !containsAny(name, []string{"passw", "secrets"}) {
 		return
 	}
 	// Elsewhere "a=b" is as likely to be a setting.
@@ -61,7 +61,7 @@ func (f *finder) findLoginLine(i, end int, assigns bool) {
 		return
 	}
 	user := f.text[i:userChars.skip(f.text, i)]
-	if sign := blanks.skip(f.text, i+len(user)); assigns && byteAt(f.text, sign) == '=' && isUserName(user) {
+	if sign := blanks.skip(f.text, i+len(user)); assigns && hasAnyPrefix(f.text[sign:], "=", ":") && isUserName(user) {
 		start := min(end, blanks.skip(f.text, sign+1))
 		roles := roleList.FindString(f.text[start:end])
 		f.addIf(password, start, end-len(roles))
@@ -108,8 +108,8 @@ func (f *finder) findPasswordList(at int) int {
 	return end
 }
 
-// findPipedPassword reads "echo x | docker login --password-stdin" and
-// "echo user:x | chpasswd".
+// findPipedPassword reads "echo x | docker login --password-stdin",
+// "echo user:x | chpasswd" and "echo x > /etc/password".
 func (f *finder) findPipedPassword(at int) int {
 	i := at + len("echo ")
 	if strings.HasPrefix(f.text[i:], "-n ") {
@@ -117,8 +117,18 @@ func (f *finder) findPipedPassword(at int) int {
 	}
 	start, end := surroundOf(f.text, i).argument(f.text, i)
 	rest := window(f.text, end+len(quoteAt(f.text, end)), maxHarmlessLen)
-	reader, piped := strings.CutPrefix(strings.TrimLeft(rest, " "), "| ")
-	if !piped || opensExpression(f.text, start) {
+	rest = strings.TrimLeft(rest, " ")
+	if opensExpression(f.text, start) {
+		return 0
+	}
+	if file, written := strings.CutPrefix(rest, ">"); written {
+		file = strings.TrimLeft(file, "> ")
+		if level := f.user.levelOf(file[:mentionChars.skip(file, 0)]); level >= token {
+			return f.addIf(level, start, end)
+		}
+	}
+	reader, piped := strings.CutPrefix(rest, "| ")
+	if !piped {
 		return 0
 	}
 	reader = reader[:commandEnds.find(reader, 0)]

@@ -54,9 +54,9 @@ func (f *finder) findUserInfo(start, end int) int {
 	if secret != "" && secret != "x-oauth-basic" {
 		if !isReference(secret) && !isGone(secret) {
 			f.add(end-len(secret), end)
-			f.learn(secret, true)
+			f.learn(secret, named)
 			if plain, err := url.PathUnescape(secret); err == nil {
-				f.learn(plain, true)
+				f.learn(plain, named)
 			}
 		}
 		return end

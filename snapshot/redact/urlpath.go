@@ -15,7 +15,7 @@ var (
 	// idSegments come before the ids and hashes that URLs have in their paths.
 	idSegments = setOf("id ids uid commit commits blob blobs raw tree archive sha256 manifests subscriptions tenants " +
 		"tenant projects project clusters cluster accounts account zones workspaces organizations orgs d folders " +
-		"pods containers instances volumes servers images download releases realms providers " +
+		"builds pods containers instances volumes servers images download releases realms providers " +
 		"applications apps trace traces")
 	// idHosts have only ids in their paths.
 	idHosts = strings.Fields("microsoftonline. windows.net b2clogin. github gitlab. oidc. cognito-idp. " +
@@ -51,7 +51,7 @@ func (f *finder) findSegmentTokens(start int, path string) {
 	previous := ""
 	for segment := range strings.SplitSeq(path, "/") {
 		if n := tokenLen(segment); n > 0 && !idSegments[previous] && !Hidden(segment) {
-			f.add(start, start+n)
+			f.addGuess(start, start+n)
 		}
 		previous, start = strings.ToLower(segment), start+len(segment)+len("/")
 	}

@@ -151,7 +151,7 @@ func isFlag(arg string) bool {
 // isSetting recognises "username=me", but not base64 with its padding.
 func isSetting(arg string) bool {
 	name, value, _ := strings.Cut(arg, "=")
-	return strings.Trim(value, "=") != "" && isWord(name) && isName(name)
+	return len(name) > len("id") && dnsChars.all(name) && isName(name) && value != "" && isIdentifier(value)
 }
 
 func isPortMapping(v string) bool { return addressChars.all(v) && strings.Contains(v, ":") }

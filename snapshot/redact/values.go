@@ -86,17 +86,22 @@ func isLocation(v string) bool {
 	if scheme, _, ok := strings.Cut(v, "://"); ok && dnsChars.all(scheme) {
 		return !spaces.some(v) && !isGenerated(v)
 	}
+	if uppers[v[0]] && strings.HasPrefix(v[1:], `:\`) {
+		return pathChars.all(strings.ReplaceAll(v, `\`, "/"))
+	}
 	rest := strings.TrimLeft(v, ".~")
 	if !strings.HasPrefix(rest, "/") || !pathChars.all(rest) {
 		return false
 	}
 	// One in 64 random keys in base64 begins with a slash, too.
 	first, _, nested := strings.Cut(rest[1:], "/")
-	if isGenerated(first) || isMixed(rest) {
+	if isGenerated(first) || isMixed(rest) && !rootFolders[first] {
 		return false
 	}
 	return len(first) > 1 && dnsChars.all(first) && (nested || !digits.some(first))
 }
+
+var rootFolders = setOf("tmp var etc opt usr home root srv run mnt app data work workspace")
 
 // isPublic reports whether a value is a certificate, a public key or an image's digest.
 func isPublic(v string) bool {

@@ -113,8 +113,9 @@ func (e *edit) newFile(name string, hash digest, content block.Sealed) file {
 }
 
 // addManifest completes a snapshot.
-func (e *edit) addManifest(m *snapshot.Manifest) error {
-	data, err := json.Marshal(storedManifest{m, time.Now().UTC()}, snapshot.Tolerant, json.Deterministic(true))
+func (e *edit) addManifest(m storedManifest) error {
+	m.AddedAt = time.Now().UTC()
+	data, err := json.Marshal(m, snapshot.Tolerant, json.Deterministic(true))
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func CheckRedaction(ctx context.Context, dest string, redacted bool) error {
 	if err != nil {
 		return db.explain(err)
 	}
-	held, err := readRecords(ctx, db, r.history)
+	held, err := readRedactions(ctx, db, r.history)
 	return db.explain(cmp.Or(err, held.checkRedaction(redacted)))
 }
 

@@ -80,3 +80,21 @@ func TestPruningTheLastPlaintextRewritesEvenALargeFile(t *testing.T) {
 		t.Errorf("the file was not rewritten, or still holds plaintext: %+v", pruned)
 	}
 }
+
+func TestOnlyTheLastManifestIsReadUnlessMixed(t *testing.T) {
+	path := tempPath(t, "s.db")
+	add := func(redacted bool) []int64 {
+		saved, err := SaveAnyCluster(t.Context(), path, content{}.source(redactedOrNot(redacted)))
+		check(t, err)
+		return saved.Unredacted
+	}
+	add(false)
+	add(false)
+	forge(t, path, manifestTable, replacing(`"unmixed"`, `"unknown"`)) // as the first release wrote it
+	add(false)
+	// Had it been read, @1 would count as damaged and be left out.
+	tamper(t, path, "UPDATE manifest SET checksum = 0 WHERE id = 1")
+	wantSame(t, "unredacted", []int64{1, 2, 3}, add(true))
+	wantSame(t, "unredacted", []int64{1, 2, 3}, add(true))
+	wantSame(t, "unredacted", []int64{1, 2, 3, 6}, add(false))
+}

@@ -34,7 +34,7 @@ func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, g guards
 	if err != nil {
 		return nil, err
 	}
-	held, err := readRecords(ctx, tx, e.root.history)
+	held, err := readRedactions(ctx, tx, e.root.history)
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +52,11 @@ func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, g guards
 	if err := e.mergeFiles(ctx, spooled); err != nil {
 		return nil, err
 	}
-	if err := e.addManifest(spooled.manifest); err != nil {
+	redacted := spooled.manifest.Redaction != nil
+	if err := e.addManifest(storedManifest{Manifest: spooled.manifest, Unmixed: held.areAll(redacted)}); err != nil {
 		return nil, err
 	}
-	added := record{Moment: e.root.history[len(held)], redacted: spooled.manifest.Redaction != nil}
+	added := record{Moment: e.root.history[len(held)], redacted: redacted}
 	return append(held, added), e.commit()
 }
 

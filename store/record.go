@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,6 +16,9 @@ type storedManifest struct {
 	// AddedAt is when the snapshot came into this database, and so is no part of
 	// the snapshot itself. The first release did not record it.
 	AddedAt time.Time `json:"addedAt,omitzero"`
+	// Unmixed says that all earlier snapshots are redacted if this one is, and
+	// otherwise none. No later change to the database can make that untrue.
+	Unmixed bool `json:"unmixed,omitzero"`
 }
 
 // A record is the little that is needed of every snapshot of a database at once.
@@ -23,6 +27,7 @@ type record struct {
 	snapshot.Moment
 	damaged      bool
 	redacted     bool
+	unmixed      bool
 	timeInferred bool
 	// addedBy is when it was added or, if that is not recorded, when the next one
 	// was that records it. It is zero if none does.
@@ -31,28 +36,60 @@ type record struct {
 
 type records []record
 
+func readRecord(ctx context.Context, q querier, moment snapshot.Moment) (record, error) {
+	var m struct {
+		TimeInferred bool      `json:"timeInferred"`
+		Redaction    *struct{} `json:"redaction"`
+		AddedAt      time.Time `json:"addedAt"`
+		Unmixed      bool      `json:"unmixed"`
+	}
+	err := manifestTable.decode(ctx, q, moment.Number, func(data string) error { return decodeManifest(data, &m) })
+	if _, isDamage := errors.AsType[damageError](err); isDamage {
+		return record{Moment: moment, damaged: true}, nil
+	}
+	return record{
+		Moment: moment, redacted: m.Redaction != nil, unmixed: m.Unmixed,
+		timeInferred: m.TimeInferred, addedBy: m.AddedAt,
+	}, err
+}
+
 func readRecords(ctx context.Context, q querier, all history) (records, error) {
 	list := make(records, len(all))
 	var addedBy time.Time
 	for i, moment := range slices.Backward(all) {
-		var m struct {
-			TimeInferred bool      `json:"timeInferred"`
-			Redaction    *struct{} `json:"redaction"`
-			AddedAt      time.Time `json:"addedAt"`
-		}
-		err := manifestTable.decode(ctx, q, moment.Number, func(data string) error { return decodeManifest(data, &m) })
-		if _, isDamage := errors.AsType[damageError](err); isDamage {
-			list[i] = record{Moment: moment, damaged: true}
-			continue
-		} else if err != nil {
+		r, err := readRecord(ctx, q, moment)
+		if err != nil {
 			return nil, err
 		}
-		if !m.AddedAt.IsZero() {
-			addedBy = m.AddedAt
+		if !r.damaged {
+			addedBy = cmp.Or(r.addedBy, addedBy)
+			r.addedBy = addedBy
 		}
-		list[i] = record{Moment: moment, redacted: m.Redaction != nil, timeInferred: m.TimeInferred, addedBy: addedBy}
+		list[i] = r
 	}
 	return list, nil
+}
+
+// readRedactions returns records that tell only which snapshots are redacted.
+// As a rule, the last manifest answers for all.
+func readRedactions(ctx context.Context, q querier, all history) (records, error) {
+	list := make(records, len(all))
+	var r record
+	for i, moment := range slices.Backward(all) {
+		if !r.unmixed {
+			var err error
+			if r, err = readRecord(ctx, q, moment); err != nil {
+				return nil, err
+			}
+		}
+		list[i] = record{Moment: moment, damaged: r.damaged, redacted: r.redacted}
+	}
+	return list, nil
+}
+
+// areAll reports whether every snapshot is known to be redacted, or every one not to be.
+func (all records) areAll(redacted bool) bool {
+	return !slices.ContainsFunc(all, func(r record) bool { return r.damaged || r.redacted != redacted })
 }
 
 // unredacted returns the numbers of the snapshots that hold plaintext.
@@ -69,6 +106,6 @@ func (all records) unredacted() []int64 {
 // Unredacted returns the numbers of all snapshots of s's source that were stored
 // without redaction. Whoever has the file can read those, whichever one s is.
 func (s *Snapshot) Unredacted(ctx context.Context) ([]int64, error) {
-	all, err := readRecords(ctx, s.db, s.index.root.history)
+	all, err := readRedactions(ctx, s.db, s.index.root.history)
 	return all.unredacted(), s.vouch(ctx, err)
 }

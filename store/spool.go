@@ -44,7 +44,7 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 		s.edit.files = append(s.edit.files, f)
 	}
 	manifest.Kinds, manifest.Checksum = countKinds(s.edit.directories), s.sum.text(manifest)
-	if err := s.edit.addManifest(manifest); err != nil {
+	if err := s.edit.addManifest(storedManifest{Manifest: manifest}); err != nil {
 		return nil, db.explain(err)
 	}
 	return manifest, db.explain(s.edit.commit())

@@ -13,7 +13,9 @@ type extent struct {
 	captured bool
 	// complete says that no list was missed.
 	complete bool
-	lists    map[listKey]snapshot.Listing
+	// sliced says that it is of chosen namespaces, and so silent on the types that they don't use.
+	sliced bool
+	lists  map[listKey]snapshot.Listing
 	// taken counts the lists that were read, and has every kind with a listing.
 	taken map[groupKind]int
 }
@@ -46,6 +48,10 @@ func newExtent(m *snapshot.Manifest) *extent {
 		}
 		e.taken[kind] = taken
 	}
+	e.sliced = slices.ContainsFunc(m.Coverage, func(l snapshot.Listing) bool {
+		_, triedEverywhere := e.lists[listKey{listedKind(l), ""}]
+		return !triedEverywhere
+	})
 	return e
 }
 
@@ -66,7 +72,7 @@ func (e *extent) renews(older *extent, l snapshot.Listing) bool {
 	kind := listedKind(l)
 	if _, listed := e.taken[kind]; !listed {
 		_, undiscovered := e.taken[groupKind{Group: l.Group}]
-		return e.captured && !undiscovered // The type is no longer served.
+		return e.captured && !undiscovered && (!e.sliced || older.sliced) // The type is no longer served.
 	}
 	mine, found := e.lists[listKey{kind, l.Namespace}]
 	if !found {

@@ -102,6 +102,7 @@ func TestPruneSparesWhatNothingReplaces(t *testing.T) {
 		"a new broken API":    {manifests{taken(1, whole), taken(2, whole+" m:=failed")}, []int64{1}},
 		"an API breaks":       {manifests{taken(1, denied+" m:Usage"), taken(2, denied+" m:=failed")}, []int64{1}},
 		"a type is gone":      {manifests{taken(1, whole+" w:Widget"), taken(2, whole)}, nil},
+		"a type is unused":    {manifests{taken(1, "w:Widget"), taken(2, "Pod/a w:Gear/a"), taken(3, "Pod/a")}, []int64{1}},
 		"a type is left out":  {manifests{taken(1, whole), taken(2, "Pod Node=not-taken")}, []int64{1}},
 		"namespaces":          {manifests{taken(1, "Pod"), taken(2, "Pod/a"), taken(3, "Pod/a"), taken(4, "Pod/b")}, []int64{1, 3}},
 		"wider":               {manifests{taken(1, "Pod/a"), taken(2, "Pod=filtered=x"), taken(3, "Pod")}, nil},

@@ -1,12 +1,16 @@
 package slice
 
 import (
+	"encoding/base64"
 	"hash/maphash"
+	"net/url"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -47,6 +51,8 @@ type names struct {
 	known sets.Set[uint64]
 	// objects holds the hashes of the names of other namespaces' objects.
 	objects sets.Set[uint64]
+	// workloads holds those of the names after which their pods are called.
+	workloads sets.Set[uint64]
 
 	// phrases says of each, in the spelling of [normalize], whether it is to be withheld.
 	phrases       map[string]bool
@@ -57,7 +63,7 @@ type names struct {
 func newNames(own []string) *names {
 	return &names{
 		own: sets.New(own...), others: sets.New[string](),
-		seed: maphash.MakeSeed(), known: sets.New[uint64](), objects: sets.New[uint64](),
+		seed: maphash.MakeSeed(), known: sets.New[uint64](), objects: sets.New[uint64](), workloads: sets.New[uint64](),
 		phrases: map[string]bool{}, placeholders: map[string]string{},
 	}
 }
@@ -76,6 +82,16 @@ func (n *names) isOther(namespace string) bool {
 	return n.others.Has(namespace) || len(validation.IsDNS1123Label(namespace)) == 0
 }
 
+// matchesOnlyOthers recognises a pattern, such as "team-*", that none of the slice's namespaces fit.
+func (n *names) matchesOnlyOthers(pattern string) bool {
+	for name := range n.own {
+		if matches, _ := path.Match(pattern, name); matches {
+			return false
+		}
+	}
+	return strings.Contains(pattern, "*")
+}
+
 func (n *names) addNamespace(name string) {
 	if !n.others.Has(name) && n.isOther(name) {
 		n.others.Insert(strings.Clone(name))
@@ -86,7 +102,22 @@ func (n *names) addNamespace(name string) {
 // where they occur, and over those that every cluster has.
 func (n *names) addObject(namespace, name string) {
 	n.addNamespace(namespace)
-	if n.isOther(namespace) && !strings.HasPrefix(namespace, "kube-") && strings.Contains(name, "-") {
+	if n.isTenant(namespace) && strings.Contains(name, "-") {
+		n.objects.Insert(n.hash(name))
+	}
+}
+
+func (n *names) isTenant(namespace string) bool {
+	return n.isOther(namespace) && !strings.HasPrefix(namespace, "kube-")
+}
+
+var workloadKinds = sets.New("CronJob", "DaemonSet", "Deployment", "Job", "StatefulSet")
+
+// addWorkload takes even a name of one word, if that is long: it is a product's.
+func (n *names) addWorkload(name string) {
+	const distinctive = 8
+	n.workloads.Insert(n.hash(name))
+	if len(name) >= distinctive {
 		n.objects.Insert(n.hash(name))
 	}
 }
@@ -96,6 +127,9 @@ func (n *names) learnRef(r snapshot.Ref) {
 		n.addNamespace(r.Name)
 	}
 	n.addObject(r.Namespace, r.Name)
+	if workloadKinds.Has(r.Kind) && n.isTenant(r.Namespace) {
+		n.addWorkload(r.Name)
+	}
 }
 
 // learnOwn takes in an object of the slice.
@@ -207,14 +241,45 @@ func isBetweenWords(r rune) bool {
 
 // mentions reports whether text names another namespace or one of its objects.
 func (n *names) mentions(text string) bool {
-	if n.isKnown(text) {
+	return !n.isKnown(text) && (n.spells(text) || n.spells(decode(text)))
+}
+
+// decode undoes base64 or a URL's escapes, and returns "" for a text that has neither.
+func decode(text string) string {
+	if data, err := base64.StdEncoding.DecodeString(text); err == nil && utf8.Valid(data) {
+		return string(data)
+	}
+	if unescaped, err := url.PathUnescape(text); err == nil && unescaped != text {
+		return unescaped
+	}
+	return ""
+}
+
+// generatedSuffix is what controllers add to a workload's name: a template's hash
+// or a job's time, and five letters.
+var generatedSuffix = regexp.MustCompile(`(-[0-9b-df-hj-np-tv-z]{8,10})?(-[2-9b-df-hj-np-tv-z]{5})?$`)
+
+// namesObject recognises the pods of a workload too, since a text outlasts them.
+func (n *names) namesObject(word string) bool {
+	if n.isKnown(word) {
 		return false
 	}
+	if n.objects.Has(n.hash(word)) {
+		return true
+	}
+	if !strings.Contains(word, "-") {
+		return false
+	}
+	stem := generatedSuffix.ReplaceAllString(word, "")
+	return stem != word && n.workloads.Has(n.hash(stem)) && !n.isKnown(stem)
+}
+
+func (n *names) spells(text string) bool {
 	if n.isOther(accountNamespace(text)) {
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(text, isBetweenWords) {
-		if word = strings.TrimRight(word, "."); n.objects.Has(n.hash(word)) && !n.isKnown(word) {
+		if n.namesObject(strings.TrimRight(word, ".")) {
 			return true
 		}
 	}

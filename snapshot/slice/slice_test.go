@@ -234,3 +234,34 @@ func TestSameBytesEveryTime(t *testing.T) {
 		t.Errorf("first:\n%s\nthen:\n%s", first, second)
 	}
 }
+
+func TestNamesInOtherForms(t *testing.T) {
+	text := everything(t, cut(t, build.FromYAML(t, `
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: shop}, spec: {nodeName: a}}
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: salarycalc, namespace: payroll}}
+- {apiVersion: batch/v1, kind: CronJob, metadata: {name: bonus, namespace: payroll}}
+- apiVersion: v1
+  kind: Node
+  metadata:
+    name: a
+    annotations:
+      process: killed salarycalc
+      pod: evicted salarycalc-5d8f7c9b6-x7k2p
+      job: evicted bonus-29312345-x7k2p
+      url: a%2Fpayroll%2Fb
+      base64: cGF5cm9sbC9i
+      word: a bonus-disk
+- {apiVersion: example.com/v1, kind: Policy, metadata: {name: p}, spec: {namespaces: [shop, "sh*", "hr-*"]}}
+`), "shop"))
+	for _, leak := range regexp.MustCompile(`payroll|salary|bonus-2|cGF5|hr-`).FindAllString(text, -1) {
+		t.Errorf("the slice has %s", leak)
+	}
+	for _, want := range []string{"a bonus-disk", `"sh*"`} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the slice lacks %s", want)
+		}
+	}
+}

@@ -227,7 +227,7 @@ func (c *choice) text(p place, text string) string {
 	case p.field == "description" && strings.Contains(p.path, "Schema."):
 		return c.names.hideWords(text)
 	case holdsNamespace(p.field):
-		withheld = c.names.isOther(text)
+		withheld = c.names.isOther(text) || c.names.matchesOnlyOthers(text)
 	case strings.Contains(p.path, ".namespaceSelector.") && p.field != "key":
 		withheld = !c.labelsSlice(text)
 	case p.field == "resourceNames":

@@ -2,7 +2,9 @@ package redact
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
+	"net"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -17,7 +19,7 @@ type addressMap struct {
 	// An address stays in its class, and none enters one from outside. Those
 	// in fixed mean the same on every network, and are not changed at all.
 	classes, fixed []netip.Prefix
-	// known holds the addresses that were seen, and the first two and three bytes of each.
+	// known holds the addresses that were seen, and the leading numbers of each.
 	known map[netip.Prefix]bool
 	// versions look like addresses, and are none.
 	versions map[string]bool
@@ -71,7 +73,11 @@ func (m *addressMap) learn(text string) {
 	scanWords(text, func(start int) int {
 		r := m.read(text, start)
 		if address := r.prefix.Addr(); r.prefix.IsSingleIP() && !m.known[r.prefix] {
-			for _, bits := range []int{16, 24, address.BitLen()} {
+			lengths := []int{16, 24, 32}
+			if address.Is6() {
+				lengths = []int{32, 48, 64, 128}
+			}
+			for _, bits := range lengths {
 				m.known[netip.PrefixFrom(address, bits).Masked()] = true
 			}
 		}
@@ -109,18 +115,27 @@ type speltAddress struct {
 	// joint is what stands between its numbers, and is empty if it is one number in hex.
 	joint    string
 	reversed bool
+	// embedded marks an IPv4 address that is the last two groups of an IPv6 one.
+	embedded bool
 }
 
 // spell writes another address in the same way.
 func (r speltAddress) spell(address netip.Addr) string {
 	var numbers []string
-	switch {
+	switch bits := address.AsSlice(); {
 	case r.joint == "":
-		return hex.EncodeToString(address.AsSlice())
+		if r.reversed {
+			slices.Reverse(bits)
+		}
+		return hex.EncodeToString(bits)
+	case r.embedded, address.Is6() && !r.reversed && !r.prefix.IsSingleIP():
+		for group := range slices.Chunk(bits[:r.prefix.Bits()/8], 2) {
+			numbers = append(numbers, strconv.FormatUint(uint64(binary.BigEndian.Uint16(group)), 16))
+		}
 	case address.Is4():
 		numbers = strings.Split(address.String(), ".")[:r.prefix.Bits()/8]
 	case r.reversed:
-		numbers = strings.Split(hex.EncodeToString(address.AsSlice()), "")[:r.prefix.Bits()/4]
+		numbers = strings.Split(hex.EncodeToString(bits), "")[:r.prefix.Bits()/4]
 	default:
 		numbers = strings.Split(address.String(), ":")
 	}
@@ -135,13 +150,16 @@ func (r speltAddress) spell(address netip.Addr) string {
 // there is none, it may still have an end: that of a run such as an OID.
 func (m *addressMap) read(text string, start int) speltAddress {
 	end := alnums.skip(text, start)
-	if word := strings.TrimPrefix(text[start:end], "0x"); len(word) == 8 || len(word) == 32 {
-		bits, err := hex.DecodeString(word)
-		if address, _ := netip.AddrFromSlice(bits); err == nil && m.known[onlyAddress(address)] {
-			return speltAddress{prefix: onlyAddress(address), start: end - len(word), end: end}
-		}
+	if r := m.readHex(text[start:end], end); r.end > 0 {
+		return r
 	}
 	var run numberRun
+	if i, ok := skipEmbedding(text, start); ok {
+		run.read(text, i)
+		if r := run.embeddedIPv4(); r.end > 0 {
+			return r
+		}
+	}
 	if run.read(text, start); run.count > 0 {
 		if r := m.readRun(&run); r.end > 0 {
 			return r
@@ -155,6 +173,47 @@ func (m *addressMap) read(text string, start int) speltAddress {
 		}
 	}
 	return speltAddress{}
+}
+
+// readHex reads a known address that is one number, in a word that ends at end.
+// In /proc/net, one of IPv4 has its last byte first.
+func (m *addressMap) readHex(word string, end int) speltAddress {
+	if word = strings.TrimPrefix(word, "0x"); len(word) != 8 && len(word) != 32 {
+		return speltAddress{}
+	}
+	bits, err := hex.DecodeString(word)
+	if err != nil {
+		return speltAddress{}
+	}
+	for _, reversed := range []bool{false, true} {
+		if address, _ := netip.AddrFromSlice(bits); m.known[onlyAddress(address)] {
+			return speltAddress{prefix: onlyAddress(address), start: end - len(word), end: end, reversed: reversed}
+		}
+		slices.Reverse(bits)
+	}
+	return speltAddress{}
+}
+
+// embeddings are the prefixes under which IPv6 carries an IPv4 address: mapped, and by NAT64.
+var embeddings = []string{
+	"0:0:0:0:0:ffff:", "0000:0000:0000:0000:0000:ffff:",
+	"64:ff9b::", "64:ff9b:0:0:0:0:", "0064:ff9b:0000:0000:0000:0000:",
+}
+
+// skipEmbedding returns the end of such a prefix, if its first word is at text[start].
+func skipEmbedding(text string, start int) (end int, ok bool) {
+	if strings.HasSuffix(text[:start], "::") || hasSuffixFold(text[:start], "%3A%3A") {
+		return skipSpelt(text, start, "ffff:")
+	}
+	if c := text[start]; c != '0' && c != '6' {
+		return start, false
+	}
+	for _, prefix := range embeddings {
+		if end, ok := skipSpelt(text, start, prefix); ok {
+			return end, true
+		}
+	}
+	return start, false
 }
 
 func onlyAddress(address netip.Addr) netip.Prefix { return netip.PrefixFrom(address, address.BitLen()) }
@@ -183,6 +242,9 @@ func (m *addressMap) readIPv6(run *numberRun) speltAddress {
 			return r
 		}
 	}
+	if r := run.groups(run.count, net.IPv6len); m.known[r.prefix] && run.endsInWildcard(run.count, ":") {
+		return r
+	}
 	return speltAddress{}
 }
 
@@ -192,7 +254,7 @@ func (m *addressMap) readIPv4(run *numberRun) speltAddress {
 		return speltAddress{}
 	}
 	if n < 4 {
-		if r := run.ipv4(n, false); n > 1 && m.known[r.prefix] && run.endsInWildcard(n) {
+		if r := run.ipv4(n, false); n > 1 && m.known[r.prefix] && run.endsInWildcard(n, ".") {
 			return r
 		}
 		return speltAddress{}
@@ -277,7 +339,8 @@ func (r *numberRun) ipv4(n int, reversed bool) speltAddress {
 	if reversed {
 		slices.Reverse(octets[:n])
 	}
-	return speltAddress{netip.PrefixFrom(netip.AddrFrom4(octets), 8*n), r.start, r.ends[n-1], r.joint, reversed}
+	prefix := netip.PrefixFrom(netip.AddrFrom4(octets), 8*n)
+	return speltAddress{prefix: prefix, start: r.start, end: r.ends[n-1], joint: r.joint, reversed: reversed}
 }
 
 // ipv6 reads the first n numbers as an address.
@@ -294,6 +357,33 @@ func (r *numberRun) ipv6(n int) speltAddress {
 		return speltAddress{}
 	}
 	return speltAddress{prefix: onlyAddress(address), start: r.start, end: r.ends[n-1], joint: r.joint}
+}
+
+// groups reads the first n numbers as the leading groups of an address of so many bytes.
+func (r *numberRun) groups(n, size int) speltAddress {
+	if n > r.count || 2*n > size {
+		return speltAddress{}
+	}
+	bits := make([]byte, size)
+	for i, number := range r.numbers[:n] {
+		group, err := strconv.ParseUint(number, 16, 16)
+		if err != nil {
+			return speltAddress{}
+		}
+		binary.BigEndian.PutUint16(bits[2*i:], uint16(group))
+	}
+	address, _ := netip.AddrFromSlice(bits)
+	return speltAddress{prefix: netip.PrefixFrom(address, 16*n), start: r.start, end: r.ends[n-1], joint: r.joint}
+}
+
+// embeddedIPv4 reads the end of an IPv6 address: ac16:90e, or 172.22.9.14.
+func (r *numberRun) embeddedIPv4() speltAddress {
+	if r.separator != ':' {
+		return r.ipv4(4, false)
+	}
+	address := r.groups(2, net.IPv4len)
+	address.embedded = true
+	return address
 }
 
 // reverseLookup reads a name or a zone under in-addr.arpa or ip6.arpa.
@@ -318,13 +408,14 @@ func (r *numberRun) reverseLookup() speltAddress {
 	if _, err := hex.Decode(bits[:], append(nibbles, strings.Repeat("0", r.count%2)...)); err != nil {
 		return speltAddress{}
 	}
-	return speltAddress{netip.PrefixFrom(netip.AddrFrom16(bits), 4*r.count), r.start, end, r.joint, true}
+	prefix := netip.PrefixFrom(netip.AddrFrom16(bits), 4*r.count)
+	return speltAddress{prefix: prefix, start: r.start, end: end, joint: r.joint, reversed: true}
 }
 
 // endsInWildcard reports whether a pattern stands for the numbers after the
 // first n: 10.1.*, 10\.1\.\d+, 10.1.2.x.
-func (r *numberRun) endsInWildcard(n int) bool {
-	i, ok := skipSpelt(r.text, r.ends[n-1], ".")
+func (r *numberRun) endsInWildcard(n int, separator string) bool {
+	i, ok := skipSpelt(r.text, r.ends[n-1], separator)
 	next := byteAt(r.text, i)
 	return ok && (strings.IndexByte(`*[(\.%{$`, next) >= 0 || lowerChar(next) == 'x' && !alnums[byteAt(r.text, i+1)])
 }

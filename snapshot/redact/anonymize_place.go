@@ -20,6 +20,7 @@ type hostField uint8
 
 const (
 	holdsNoHost  hostField = iota
+	holdsSocket            // a host, if it has a port
 	holdsAddress           // a host, if it has a dot, a digit or a port
 	holdsHost              // a host, even if it is a plain word
 )
@@ -30,6 +31,7 @@ var (
 	// machineWords name hosts surely in the plural, or in a variable: brokers, SMTP_RELAY.
 	machineWords = setOf("address addresse addr broker portal monitor peer seed quorum relay searche contactpoint noproxy")
 	addressWords = setOf("endpoint url uri proxy upstream gateway realm sni san nfs subdomain commonname altname apiserver")
+	socketWords  = setOf("target backend destination")
 	// hostQualifiers leave the name before them that of a host: DB_HOST_PRIMARY.
 	hostQualifiers = setOf(`list db database primary secondary replica master slave standby read write ro rw
 		internal external public private override`)
@@ -63,6 +65,8 @@ func hostFieldOf(name string) hostField {
 		return holdsHost
 	case machineWords[last] || addressWords[last]:
 		return holdsAddress
+	case socketWords[last]:
+		return holdsSocket
 	case !hasAnySuffix(last, hostEndings...), slices.Contains(words, "failure"), slices.Contains(words, "topology"):
 		return holdsNoHost
 	case slash >= 0 && strings.HasSuffix(last, "server"): // an annotation for a container of that name
@@ -80,11 +84,13 @@ var hostSchemes = setOf(`http https h2c ws wss tcp udp tls ssl grpc grpcs ssh gi
 // value of a field or in any text.
 func findHosts(field, text string, found func(*speltName, hostEvidence)) {
 	f := hostFinder{speltName: speltName{text: text}, found: found}
-	if holds := hostFieldOf(field); holds != holdsNoHost {
+	holds := hostFieldOf(field)
+	if holds != holdsNoHost {
 		list := hostList{holds: holds, isField: true, spaced: true}
 		list.plainWords = strings.HasSuffix(strings.ToLower(field), "s") && !strings.Contains(text, "\n")
 		f.readList(len(text)-len(strings.TrimLeft(text, `\`)), list)
-	} else if field != "" {
+	}
+	if field != "" && holds <= holdsSocket {
 		f.readShare()
 	}
 	scanWords(text, func(start int) int {
@@ -239,6 +245,14 @@ func (f *hostFinder) readSetting(start, end int) {
 		i++
 	case c == '>' && byteAt(text, start-1) == '<':
 		i++
+	case afterQuote > end && strings.HasPrefix(text[i:], "value="): // in XML: name="host" value="db1"
+		i += len("value=")
+	case strings.HasPrefix(text[end:], "</name>"):
+		next, hasValue := skipSpelt(text, spaces.skip(text, end+len("</name>")), "<value>")
+		if !hasValue {
+			return
+		}
+		i = next
 	case c == ',' && afterQuote > end: // in JSON: a flag and its value, or a variable's name and value
 		next, isVariable := skipSpelt(text, i, `,"value":`)
 		if i++; isVariable {
@@ -246,15 +260,28 @@ func (f *hostFinder) readSetting(start, end int) {
 		} else if !isFlag {
 			return
 		}
-	case i > end && (isFlag || startsLine):
-		list.isProse, list.spaced = !isFlag, !isFlag
-		list.plainWords = isFlag
+	case i > end && isFlag:
+		list.plainWords = true
+	case i > end && (startsLine || text[indent-1] == '{' || text[indent-1] == ';'):
+		list.spaced = true
+		list.plainWords = startsLine && isDirective(name, indent < start, window(text, i, longestHost))
+		list.isProse = !list.plainWords
 	default:
 		return
 	}
 	if list.holds = hostFieldOf(name); list.holds != holdsNoHost {
 		f.readList(i, list)
 	}
+}
+
+// isDirective tells a line of configuration from a sentence that starts with
+// "Host". It ends in a semicolon, or is indented and has one value.
+func isDirective(name string, indented bool, rest string) bool {
+	values, _, _ := strings.Cut(rest, "\n")
+	if names, ok := strings.CutSuffix(values, ";"); ok {
+		return strings.Contains(name, "_") || nameChars.all(names)
+	}
+	return indented && nameChars.all(values) && (strings.EqualFold(name, "host") || strings.EqualFold(name, "hostname"))
 }
 
 // readLookup reads the name in a resolver's error: lookup db1 on 10.96.0.10:53.
@@ -313,6 +340,8 @@ func (f *hostFinder) afterLogin(i int) int {
 // takes reports whether an item looks enough like a host for its place.
 func (l hostList) takes(item hostItem, amongWords bool) bool {
 	switch {
+	case l.holds == holdsSocket:
+		return item.hasPort && !item.mayBeFile
 	case item.mayBeFile:
 		return l.isField && l.holds == holdsHost
 	case item.isDotted || item.hasPort:

@@ -124,7 +124,7 @@ func (s *survey) readNode(t *tree, i int, field string) {
 	}
 	// This is how operators name the resources that they own or need.
 	if kind := t.str(t.field(i, "kind")); kind == "CustomResourceDefinition" || kind == "APIService" ||
-		kind != "" && t.field(i, "version") != none {
+		kind != "" && t.field(i, "version") != none || field == "owned" || field == "required" {
 		s.addQualifiedResource(t.str(t.field(i, "name")))
 	}
 	for child := range t.children(i) {

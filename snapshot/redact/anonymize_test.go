@@ -3,6 +3,7 @@ package redact
 import (
 	"crypto/ed25519"
 	"crypto/x509"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/pem"
 	"fmt"
@@ -107,6 +108,9 @@ var anonymizedTexts = []string{
 	"host=«athena» port=5432 Server=«hera»;Database=x --db-host «apollo» -h «pg9» <hostname>«ares»</hostname> «athena» «apollo»",
 	`{"host":"«athena»","port":"x1"} {"hosts":["«hera»","«ares»"]} {"name":"DB_HOST","value":"«apollo»"} {\"host\":\"«eos»\"}`,
 	"smtp_host: «mx».«initech».«wtf»\nbrokers:\n  - «k1»:9092\n  - «k2»:9092\nname: x1\nserver_name «a».«wtf» «b».«wtf»;",
+	"upstream x { server «web»:80; }\nserver_name «hera» «ares»;\n[OUTPUT]\n    Host  «athena»\nHost unreachable\n  Server started\n",
+	"targets: ['«probe»:9100', '«a».«wtf»:9100']\ntarget: es2015\nbackend: «hera»:80\nthe server said:80",
+	`<property name="hostname" value="«hera»"/> <name>db.host</name> <value>«ares»</value> <a name="port" value="x1"/>`,
 	"host=«postgres» http://«postgres»:5432 lookup «postgres» on «10.0.0.10»:53 image postgres:15, postgres is ready",
 	"http://db:5432 host=localhost host: $(DB) Error from server: timeout\nhost = config.dbHost containerd://ab12 s3://bucket1 address: main",
 	"https://***HIDDEN***:443 host=***HIDDEN*** host=REDACTED-31a55a27-9f0c4e1b7d2a8c35 peer=e508411e07868d5 provider.cattle.io",
@@ -153,6 +157,7 @@ func TestAnonymizedRangeIsWellFormed(t *testing.T) {
 
 func TestPartsOfAddressesAgreeWithTheWhole(t *testing.T) {
 	a := anonymizerOf(t, "")
+	group := func(address netip.Addr, i int) uint16 { return binary.BigEndian.Uint16(address.AsSlice()[2*i:]) }
 	spellings := func(v4, v6 netip.Addr) []string {
 		b := v4.As4()
 		nibbles := strings.Split(hex.EncodeToString(v6.AsSlice()), "")
@@ -163,6 +168,11 @@ func TestPartsOfAddressesAgreeWithTheWhole(t *testing.T) {
 			fmt.Sprintf("static-%d-%d-%d-%d", b[3], b[2], b[1], b[0]),
 			fmt.Sprintf(`^%d\.%d\.%d\.\d+$`, b[0], b[1], b[2]),
 			fmt.Sprintf("%d.%d.*", b[0], b[1]),
+			fmt.Sprintf("[::ffff:%[1]x:%[2]x]:80 0:0:0:0:0:FFFF:%[1]x:%[2]x 64:ff9b::%[1]x:%[2]x", group(v4, 0), group(v4, 1)),
+			fmt.Sprintf("0000:0000:0000:0000:0000:ffff:%[1]x:%[2]x %%3A%%3Affff%%3A%[1]x%%3A%[2]x", group(v4, 0), group(v4, 1)),
+			fmt.Sprintf("64:ff9b::%[1]s 0000:0000:0000:0000:0000:ffff:%[1]s ::ffff:0:0/96 ffff:ffff::", v4),
+			fmt.Sprintf("%[1]x:%[2]x:.* %[1]x:%[2]x:%[3]x:[0-9a-f:]+", group(v6, 0), group(v6, 1), group(v6, 2)),
+			fmt.Sprintf("%x:1F90", []byte{b[3], b[2], b[1], b[0]}),
 			fmt.Sprintf("app-%x 0x%x %x", b, b, v6.AsSlice()),
 			strings.Join(nibbles, ".") + ".ip6.arpa",
 			strings.Join(nibbles[21:], ".") + ".ip6.arpa",
@@ -191,7 +201,8 @@ func TestAnonymizedObjects(t *testing.T) {
 			`"spec":{"group":"«parts».«acme».com","names":{"plural":"gears"}},"note":"com.«acme».«parts».v1.Gear"}`,
 		`{"apiVersion":"operators.coreos.com/v1alpha1","kind":"ClusterServiceVersion","metadata":{"name":"c"},"spec":{` +
 			`"links":[{"url":"https://«portal».«vendor».com"},{"url":"https://«vendor».com"}],` +
-			`"customresourcedefinitions":{"owned":[{"name":"caches.data.vendor.com","kind":"Cache","version":"v1"}]}},` +
+			`"customresourcedefinitions":{"owned":[{"name":"caches.data.vendor.com","kind":"Cache","version":"v1"}],` +
+			`"required":[{"name":"bits.parts.third.net"}]}},` +
 			`"status":{"requirementStatus":[{"kind":"APIService","name":"v1.metrics.other.com","message":"v1.metrics.other.com is down"}]}}`,
 	} {
 		input := doomed.ReplaceAllString(template, "$1")

@@ -110,6 +110,7 @@ func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string)
 	case formatJSON:
 		err = term.JSON(o.out, report)
 	case formatMarkdown:
+		o.warnOfUnredactedReport(s)
 		view.TriageMarkdown(o.out, s.Manifest(), report, o.style)
 	case formatHTML:
 		err = o.writePage(ctx, s, report)

@@ -150,6 +150,7 @@ func (o *diffOptions) print(ctx context.Context, before, after snapshot.Reader, 
 	case formatHTML:
 		return o.writePage(ctx, before, after, report)
 	case formatMarkdown:
+		o.warnOfUnredactedReport(before, after)
 		view.DiffMarkdown(o.out, report, o.style)
 	default:
 		view.Diff(o.out, report, o.style)

@@ -45,6 +45,9 @@ func (o *historyOptions) run(ctx context.Context, s *store.Snapshot, args []stri
 	if o.diff.Health, err = o.healthTable(); err != nil {
 		return err
 	}
+	if err := o.warnIfPlaintext(ctx, s); err != nil {
+		return err
+	}
 	timeline, err := o.timeline(ctx, s, args)
 	if err != nil {
 		return err

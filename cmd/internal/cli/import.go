@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cmt/report/summary"
-	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 	"cmt/store"
@@ -93,20 +91,6 @@ func suggestForce(err error) error {
 
 func wouldMix(err error) bool {
 	return errors.Is(err, store.ErrOtherCluster) || errors.Is(err, store.ErrMixedRedaction)
-}
-
-// warnOfPlaintext says on standard error which snapshots of a file are not redacted, if any.
-func (a *app) warnOfPlaintext(file string, unredacted []int64) {
-	if len(unredacted) > 0 {
-		a.warn("%s %s", file, summary.Plaintext(unredacted))
-	}
-}
-
-// printPlaintext is warnOfPlaintext as part of a result.
-func (a *app) printPlaintext(file string, unredacted []int64) {
-	if len(unredacted) > 0 {
-		a.out.Paragraph(term.Yellow, file+" "+summary.Plaintext(unredacted)+".")
-	}
 }
 
 // named gives src's snapshot a name, unless that is empty.

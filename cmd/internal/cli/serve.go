@@ -46,6 +46,9 @@ in. It appears once the server is ready, and is removed at the end.`,
 }
 
 func (o *serveOptions) run(ctx context.Context, s *store.Snapshot, _ []string) error {
+	if err := o.warnIfPlaintext(ctx, s); err != nil {
+		return err
+	}
 	ctx, stop := untilHangup(ctx)
 	defer stop()
 	return serving(ctx, s, o.address, o.kubeconfig, func(endpoint *apiserver.Endpoint, kubeconfig string) error {

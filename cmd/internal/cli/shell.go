@@ -42,6 +42,9 @@ is the command's.`,
 }
 
 func (a *app) runShell(ctx context.Context, s *store.Snapshot, source string, command []string) error {
+	if err := a.warnIfPlaintext(ctx, s); err != nil {
+		return err
+	}
 	ctx, stop := untilHangup(ctx)
 	defer stop()
 	return serving(ctx, s, anyLoopbackPort, "", func(endpoint *apiserver.Endpoint, kubeconfig string) error {

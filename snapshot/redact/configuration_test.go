@@ -58,7 +58,7 @@ func TestDirectives(t *testing.T) {
 			"a.sh aws configure set aws_secret_access_key «hunter» && run", `a.conf if ($http_x_api_key != "«abc123x»") {`,
 			"a.conf proxy_set_header X-Api-Key «hunter»;", "a.conf secure_link_secret «hunter»;", "a.conf static-auth-secret=«hunter»",
 			`a.config {default_pass, <<"«hunter»">>}`, "a.sh echo «hunter» > /etc/app/password", `a.py get(url, auth=("app", "«hunter»"))`,
-			"a.ini controlpass = «hunter»", "a.ini password=«env:Xk29!aQ»", "VAULT_DEV_ROOT_TOKEN_ID «hunter»",
+			"a.conf rootpw «hunter»\n", "a.ini controlpass = «hunter»", "a.ini password=«env:Xk29!aQ»", "VAULT_DEV_ROOT_TOKEN_ID «hunter»",
 			"rsyncd.secrets app:«hunter»\nops:«abc»\n", "realm.properties app: «hunter»,admin,user\n", "a admin:«hunter»@vc.example.com",
 			"a.js db.auth('root', '«violetottermeadow»')", "a.yaml - value: «violetottermeadow»\n  name: DB_PASSWORD\n",
 		},

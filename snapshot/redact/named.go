@@ -221,7 +221,7 @@ var (
 // comparedValue reads the literal of `if ($http_x_api_key != "x")`.
 func (f *finder) comparedValue(m mention, i int) int {
 	if start, end, ok := readQuoted(f.text, i); ok && f.configuration {
-		return f.addIf(min(m.level, nameOrValue), start, end)
+		return f.addIf(m.level, start, end)
 	}
 	return 0
 }

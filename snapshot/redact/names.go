@@ -131,9 +131,9 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 		return secretLevel(cmp.Or(strings.TrimSuffix(singular, "secret"), previous), ambiguous)
 	case strings.HasSuffix(singular, "key"):
 		return keyLevel(cmp.Or(strings.TrimSuffix(singular, "key"), previous), capitals && singular == "key")
-	case singular == "credential", word == "creds", word == "auth", word == "cookie", word == "setcookie", word == "salt":
+	case singular == "credential", word == "creds", word == "auth", word == "cookie", word == "salt":
 		return ambiguous
-	case word == "authorization", word == "bearer", word == "pat" && previous != "" && capitals,
+	case word == "authorization", word == "bearer", word == "setcookie", word == "pat" && previous != "" && capitals,
 		word == "community" && previous == "snmp", word == "team" && previous == "honeycomb":
 		return token
 	case word == "pin" && previous != "":

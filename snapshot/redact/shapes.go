@@ -61,6 +61,8 @@ var shapes = []shape{
 	{"shpat_", alnums, 32, false},    // Shopify
 	{"tskey-", tokenChars, 20, true}, // Tailscale
 	{"AGE-SECRET-KEY-", capsChars, 40, false},
+	{"{PLAIN}", cryptChars, 1, false}, // Dovecot
+	{"{SSHA}", cryptChars, 20, false},
 	{"$2a$", cryptChars, 50, false}, // password hashes, against which guesses can be tested
 	{"$2b$", cryptChars, 50, false},
 	{"$2y$", cryptChars, 50, false},

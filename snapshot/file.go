@@ -12,6 +12,11 @@ type File struct {
 	Data []byte
 }
 
+// DescribesAPI tells discovery and schemas from logs.
+func (f File) DescribesAPI() bool {
+	return f.Name == DiscoveryFile || strings.HasPrefix(f.Name, OpenAPIDir)
+}
+
 // The names that files have.
 const (
 	// DiscoveryFile holds the API server's groups and resources.

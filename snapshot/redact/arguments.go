@@ -4,6 +4,9 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // visitArguments treats every list of strings as a possible command line, in
@@ -11,13 +14,13 @@ import (
 func (w *walker) visitArguments(i int, in scope) {
 	args := commandWords(in.command)
 	n := len(args)
-	for child := range w.children(i) {
-		args = append(args, w.str(child))
+	for child := range w.Children(i) {
+		args = append(args, w.Str(child))
 	}
 	passwords := passwordsIn(args)
 	in.command = ""
 	hinted := in.hinted
-	for child := range w.children(i) {
+	for child := range w.Children(i) {
 		arg, previous, item := args[n], "", in
 		if n > 0 {
 			previous = args[n-1]
@@ -28,7 +31,7 @@ func (w *walker) visitArguments(i int, in scope) {
 		}
 		n++
 		if offset, ok := level.secretIn(arg[secret.start:secret.end]); ok {
-			w.replace(child, quote(w.removeFrom(arg, secret.start+offset, secret.end, level)))
+			w.replace(child, skim.Quote(w.removeFrom(arg, secret.start+offset, secret.end, level)))
 			continue
 		}
 		if !isFlag(arg) {
@@ -59,7 +62,7 @@ func commandWords(raw string) []string {
 // value, even with spaces in it.
 func (w *walker) assignedArgument(arg string) (span, level) {
 	name, _, assigns := strings.Cut(arg, "=")
-	if !assigns || !strings.HasPrefix(name, "-") || !nameChars.all(name) || strings.Contains(arg, " -") {
+	if !assigns || !strings.HasPrefix(name, "-") || !ascii.Name.All(name) || strings.Contains(arg, " -") {
 		return span{}, innocent
 	}
 	return span{start: len(name) + len("="), end: len(arg)}, w.user.levelOf(name)
@@ -68,7 +71,7 @@ func (w *walker) assignedArgument(arg string) (span, level) {
 // levelAfter gives the level of the argument after a flag, or after a name as in
 // "config set db.password x".
 func (w *walker) levelAfter(previous, arg string, in scope) level {
-	if !nameChars.all(previous) {
+	if !ascii.Name.All(previous) {
 		return innocent
 	}
 	level := w.user.levelOf(previous)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cmt/snapshot"
+	"cmt/snapshot/skim"
 )
 
 func BenchmarkObject(b *testing.B) {
@@ -56,7 +57,7 @@ func BenchmarkNearMisses(b *testing.B) {
 		"words": "name=Tr0ub4dor,", "blocks": "auth: |\n", "lists": "token: [", "bare": "token=$A;", "paths": "a://b/hook/",
 	} {
 		for _, size := range []int{64 << 10, 1 << 20} {
-			text := quote(strings.Repeat(piece, size/len(piece)))
+			text := skim.Quote(strings.Repeat(piece, size/len(piece)))
 			configMap := snapshot.Object{JSON: []byte(`{"kind":"ConfigMap","data":{"a":` + text + `}}`)}
 			b.Run(fmt.Sprint(name, "/", size>>10, "K"), func(b *testing.B) {
 				b.SetBytes(int64(size))

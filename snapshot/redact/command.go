@@ -4,11 +4,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // programOf returns the name of the program at a path, or in an image.
 func programOf(s string) string {
-	name := path.Base(before(s, len(s), maxNameLen))
+	name := path.Base(ascii.Before(s, len(s), maxNameLen))
 	name, _, _ = strings.Cut(name, ":")
 	name, _, _ = strings.Cut(name, "@")
 	return name
@@ -32,12 +34,12 @@ func passwordsIn(args []string) map[int]span {
 
 // findCommand reads the command whose program's name begins at text[at].
 func (f *finder) findCommand(at int) int {
-	program := window(f.text, at, maxNameLen)
-	program = program[:nameChars.skip(program, 0)]
-	if open := strings.TrimPrefix(window(f.text, at+len(program), len("=(")), "="); strings.HasPrefix(open, "(") {
+	program := ascii.Window(f.text, at, maxNameLen)
+	program = program[:ascii.Name.Skip(program, 0)]
+	if open := strings.TrimPrefix(ascii.Window(f.text, at+len(program), len("=(")), "="); strings.HasPrefix(open, "(") {
 		return f.findCall(at, program+"(")
 	}
-	if nameChars[byteAt(f.text, at-1)] && byteAt(f.text, at-2) != '\\' || usages[program] == nil {
+	if ascii.Name[ascii.At(f.text, at-1)] && ascii.At(f.text, at-2) != '\\' || usages[program] == nil {
 		return 0
 	}
 	args, starts := f.readArguments(at, at+len(program))
@@ -55,28 +57,28 @@ func (f *finder) findCommand(at int) int {
 
 // findCall reads the strings that are passed to the function whose name is at text[at].
 func (f *finder) findCall(at int, function string) int {
-	if usages[function] == nil || alnums[byteAt(f.text, at-1)] {
+	if usages[function] == nil || ascii.Alnums[ascii.At(f.text, at-1)] {
 		return 0
 	}
-	var args []edit // empty for what is no string
+	var args []ascii.Edit // empty for what is no string
 	text := f.text[:min(len(f.text), at+maxHarmlessLen)]
-	for i := at + strings.IndexByte(text[at:], '('); len(args) == 0 || byteAt(text, i) == ','; {
-		i = spaces.skip(text, i+1)
+	for i := at + strings.IndexByte(text[at:], '('); len(args) == 0 || ascii.At(text, i) == ','; {
+		i = ascii.Spaces.Skip(text, i+1)
 		start, end, quoted := readQuoted(text, i)
-		args = append(args, edit{start: start, end: end})
+		args = append(args, ascii.Edit{Start: start, End: end})
 		if quoted {
-			i = spaces.skip(text, end+start-i)
+			i = ascii.Spaces.Skip(text, end+start-i)
 		} else {
-			i = callArgumentEnds.find(text, i)
+			i = callArgumentEnds.Find(text, i)
 		}
 	}
 	for _, s := range passwordsOf(function, slices.Repeat([]string{"operand"}, len(args))) {
-		f.addIf(password, args[s.arg].start, args[s.arg].end)
+		f.addIf(password, args[s.arg].Start, args[s.arg].End)
 	}
 	return 0
 }
 
-var callArgumentEnds = charsOf(",()[]{}\n")
+var callArgumentEnds = ascii.SetOf(",()[]{}\n")
 
 // mayBeArgument tells a command from a sentence that begins like one: "vault login failed".
 func (f *finder) mayBeArgument(value string, args []string, s span) bool {
@@ -93,17 +95,17 @@ func (f *finder) readArguments(start, i int) (args []string, starts []int) {
 	around := surroundOf(text, start)
 	closer := quoteAt(text, i)
 	i += len(closer)
-	inFlow := byteAt(text, i) == ','
-	inBlock := strings.HasPrefix(text[spaces.skip(text, i):], "- ") && !blanks[byteAt(text, i)]
+	inFlow := ascii.At(text, i) == ','
+	inBlock := strings.HasPrefix(text[ascii.Spaces.Skip(text, i):], "- ") && !ascii.Blanks[ascii.At(text, i)]
 	for len(args) < mostArguments {
-		next := blanks.skip(text, i)
+		next := ascii.Blanks.Skip(text, i)
 		switch {
-		case inFlow && byteAt(text, next) == ',':
-			next = spaces.skip(text, next+1)
-		case inBlock && strings.HasPrefix(text[spaces.skip(text, i):], "- "):
-			next = blanks.skip(text, spaces.skip(text, i)+1)
+		case inFlow && ascii.At(text, next) == ',':
+			next = ascii.Spaces.Skip(text, next+1)
+		case inBlock && strings.HasPrefix(text[ascii.Spaces.Skip(text, i):], "- "):
+			next = ascii.Blanks.Skip(text, ascii.Spaces.Skip(text, i)+1)
 		case strings.HasPrefix(text[next:], "\\\n"):
-			next = blanks.skip(text, next+len("\\\n"))
+			next = ascii.Blanks.Skip(text, next+len("\\\n"))
 		case next == i || inFlow:
 			return args, starts
 		}
@@ -130,7 +132,7 @@ func (s surround) argument(text string, i int) (start, end int) {
 		return readValue(text, i)
 	}
 	// Quotes may also follow a flag or a user's name: -p'a b', app:"a b".
-	head := argumentHeads.skip(window(text, i, maxNameLen), 0)
+	head := argumentHeads.Skip(ascii.Window(text, i, maxNameLen), 0)
 	if head == len("-p") && text[i] == '-' || head > 0 && strings.ContainsRune("=:", rune(text[i+head-1])) {
 		if _, closing, ok := readQuoted(text, i+head); ok {
 			return i, closing + len(quoteAt(text, closing))
@@ -139,4 +141,4 @@ func (s surround) argument(text string, i int) (start, end int) {
 	return i, s.wordEnd(text, i)
 }
 
-var argumentHeads = charsOf(alnumChars + "_-.=:")
+var argumentHeads = ascii.SetOf(ascii.AlnumChars + "_-.=:")

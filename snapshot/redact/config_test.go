@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"cmt/snapshot/skim"
 )
 
 func loadConfig(t *testing.T, content string) (Config, error) {
@@ -69,7 +71,7 @@ keep:
 	for _, template := range []string{
 		widget,
 		strings.NewReplacer("example.com", "example.org", "«", "", "»", "").Replace(widget),
-		`{"metadata":{"annotations":{"example.com/owner":"«me»","applied":` + quote(widget) + `}}}`,
+		`{"metadata":{"annotations":{"example.com/owner":"«me»","applied":` + skim.Quote(widget) + `}}}`,
 		`{"kind":"Gadget","metadata":{"name":"ACME-1","namespace":"a","uid":"b","labels":{"a":"«b»"}},"spec":{"password":"a","x":{"code":"«b»"}}}`,
 		`{"kind":"ConfigMap","data":{"app.json":"{\"pin\":\"«a»\"}"},"binaryData":{"a":"‹«ACME-1»›"}}`,
 		`{"kind":"Secret","data":{"username":"‹app›","password":"‹«a»›","ca.crt":"‹«` + certificate + `»›"}}`,

@@ -3,6 +3,9 @@ package redact
 import (
 	"strings"
 	"testing"
+
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // checkFiles redacts each template, "NAME CONTENT", as a file in a ConfigMap.
@@ -12,7 +15,7 @@ func checkFiles(t *testing.T, groups map[string][]string) {
 		t.Run(group, func(t *testing.T) {
 			for _, template := range templates {
 				name, content, _ := strings.Cut(template, " ")
-				checkObject(t, Config{}, `{"kind":"ConfigMap","data":{"`+name+`":`+quote(content)+`}}`)
+				checkObject(t, Config{}, `{"kind":"ConfigMap","data":{"`+name+`":`+skim.Quote(content)+`}}`)
 			}
 		})
 	}
@@ -96,7 +99,7 @@ func TestUsages(t *testing.T) {
 	}})
 	checkObjects(t, map[string][]string{"programs known otherwise": {
 		`{"image":"minio/mc:1","args":["alias","set","a","http://minio","admin","«hunter»"]}`,
-		`{"metadata":{"annotations":{"k3s.io/node-args":` + quote(`["server","-t","«hunter»"]`) + `}}}`,
+		`{"metadata":{"annotations":{"k3s.io/node-args":` + skim.Quote(`["server","-t","«hunter»"]`) + `}}}`,
 	}})
 	checkText(t, Config{}, "vault login failed, and rclone obscure exited")
 }
@@ -123,7 +126,7 @@ func TestEachUsageFindsItsOwnExample(t *testing.T) {
 
 func TestTokensWithNoName(t *testing.T) {
 	const uuid = "3575be89-fa7b-4c89-9072-42072fefa743"
-	mixed, lower, hex := random(alnumChars, 24), random(lowerChars+digitChars, 26), random("0123456789abcdef", 40)
+	mixed, lower, hex := random(ascii.AlnumChars, 24), random(ascii.LowerChars+ascii.DigitChars, 26), random("0123456789abcdef", 40)
 	_, certificate := keyPair(t)
 	checkFiles(t, map[string][]string{
 		"removed": {

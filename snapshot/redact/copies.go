@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"cmt/snapshot/redact/internal/ascii"
 	"cmt/snapshot/redact/internal/needles"
+	"cmt/snapshot/skim"
 )
 
 // A credential that was found in one place is removed from all others.
@@ -41,7 +43,7 @@ func (s *scrubber) learn(value string, c certainty) {
 
 func (s *scrubber) learnNamed(value string, level level) {
 	switch {
-	case level == password && !spaces.some(value):
+	case level == password && !ascii.Spaces.Some(value):
 		s.learn(value, named)
 	case level != suspect:
 		s.learn(value, likely)
@@ -55,19 +57,19 @@ func isDistinctive(v string, c certainty) bool {
 		return false
 	}
 	switch {
-	case letters.all(v):
+	case ascii.Letters.All(v):
 		const longestPlainWord = len("configuration")
 		return isGenerated(v) && !isName(v) || c >= named && isPassphrase(strings.ToLower(v)) ||
 			c == inOwnPlace && (len(v) > longestPlainWord || textureOf(v).humps > 0)
-	case spaces.some(v):
+	case ascii.Spaces.Some(v):
 		return c == inOwnPlace && len(v) > len("two words") && !isSentence(v)
-	case !letters.some(v):
-		return c >= named && digits.all(v) && len(v) > len("4294967295")
+	case !ascii.Letters.Some(v):
+		return c >= named && ascii.Digits.All(v) && len(v) > len("4294967295")
 	case c >= named:
-		return !variableChars.all(v) || digits.some(v)
+		return !variableChars.All(v) || ascii.Digits.Some(v)
 	}
-	hasNumber := alnums.all(v) && len(trailingRun(v, digits)) >= len("123") // not "standard2"
-	return hasNumber || isTyped(v) || isRandom(v) || alnums.all(v) && isGenerated(v)
+	hasNumber := ascii.Alnums.All(v) && len(ascii.Digits.Trailing(v)) >= len("123") // not "standard2"
+	return hasNumber || isTyped(v) || isRandom(v) || ascii.Alnums.All(v) && isGenerated(v)
 }
 
 // copies are what is sought in the second look at a snapshot.
@@ -106,7 +108,7 @@ func (c *copies) isName(value string) bool {
 			return false
 		}
 	}
-	return dnsChars.all(value)
+	return dnsChars.All(value)
 }
 
 // spellings gives a value as it is, in URLs, in JSON and in JSON within that, and at each of the three
@@ -114,9 +116,9 @@ func (c *copies) isName(value string) bool {
 func spellings(value string) []string {
 	escaped, _ := json.Marshal(value) // A string can't fail.
 	all := []string{value, url.QueryEscape(value), url.PathEscape(value)}
-	for _, quoted := range []string{string(escaped), quote(value)} {
+	for _, quoted := range []string{string(escaped), skim.Quote(value)} {
 		once := quoted[1 : len(quoted)-1]
-		twice := quote(once)
+		twice := skim.Quote(once)
 		all = append(all, once, twice[1:len(twice)-1])
 	}
 	for offset, shared := range []int{0, 2, 3} {
@@ -134,11 +136,11 @@ func (f *finder) findCopies() {
 	for _, m := range f.copies.In(f.text) {
 		// A value that reads as a name is no copy where it is part of a longer one.
 		value := f.text[m.Start:m.End]
-		isPart := alnums[byteAt(f.text, m.End)] || !startsWord(f.text, m.Start)
-		if isPart && dnsChars.all(value) && !isGenerated(value) || f.inMarker(m.Start, m.End) {
+		isPart := ascii.Alnums[ascii.At(f.text, m.End)] || !startsWord(f.text, m.Start)
+		if isPart && dnsChars.All(value) && !isGenerated(value) || f.inMarker(m.Start, m.End) {
 			continue
 		}
-		f.edits = append(f.edits, edit{start: m.Start, end: m.End})
+		f.edits = append(f.edits, ascii.Edit{Start: m.Start, End: m.End})
 	}
 	if len(f.copies.hidden) > 0 {
 		f.findHiddenCopies()
@@ -153,18 +155,20 @@ func (f *finder) inMarker(start, end int) bool {
 }
 
 // wordSplits are the ways in which a text may fall into words: a password can hold any sign.
-var wordSplits = []*charSet{charsOf("\r\n"), spaces, charsOf(" \t\r\n\"'"), charsOf(" \t\r\n\"'=:@,;/&\\")}
+var wordSplits = []*ascii.Set{
+	newlines, ascii.Spaces, ascii.SetOf(" \t\r\n\"'"), ascii.SetOf(" \t\r\n\"'=:@,;/&\\"),
+}
 
 // findHiddenCopies finds the words whose marker is in the snapshot.
 func (f *finder) findHiddenCopies() {
 	for i, split := range wordSplits {
-		for start := split.skip(f.text, 0); start < len(f.text); {
-			end := split.find(f.text, start)
+		for start := split.Skip(f.text, 0); start < len(f.text); {
+			end := split.Find(f.text, start)
 			word := f.text[start:end]
-			if isNew := i == len(wordSplits)-1 || wordSplits[i+1].some(word); isNew && f.isHidden(word) {
-				f.edits = append(f.edits, edit{start: start, end: end})
+			if isNew := i == len(wordSplits)-1 || wordSplits[i+1].Some(word); isNew && f.isHidden(word) {
+				f.edits = append(f.edits, ascii.Edit{Start: start, End: end})
 			}
-			start = split.skip(f.text, end)
+			start = split.Skip(f.text, end)
 		}
 	}
 }

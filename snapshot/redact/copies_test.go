@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // checkSnapshot is checkObject for objects that tell of each other, and a log.
@@ -71,10 +73,10 @@ func TestGuessesAndNamesDoNotSpread(t *testing.T) {
 func TestCopiesGoInEverySpelling(t *testing.T) {
 	const password = `x7<&"/Yz9\w`
 	in := (&memory{}).add(t,
-		object("Secret", "db", "1", `"stringData":{"password":`+quote(password)+`}`),
+		object("Secret", "db", "1", `"stringData":{"password":`+skim.Quote(password)+`}`),
 		object("Widget", "a", "1", `"status":{"a":"x7\u003c\u0026\"/Yz9\\w"}`),
 		object("Widget", "b", "1", `"status":{"a":"/?q=`+url.QueryEscape(password)+`"}`),
-		object("Widget", "c", "1", `"status":{"a":`+quote("said "+quote(password))+`}`),
+		object("Widget", "c", "1", `"status":{"a":`+skim.Quote("said "+skim.Quote(password))+`}`),
 	)
 	for _, o := range in.through(t, newRedactor(t, testKey, Config{})).objects {
 		if strings.Contains(string(o.JSON), "Yz9") {
@@ -106,12 +108,12 @@ func TestCopiesThatAnEarlierReleaseLeftGo(t *testing.T) {
 }
 
 func TestNameThatIsATokenGoes(t *testing.T) {
-	token := random(alnumChars, 43)
+	token := random(ascii.AlnumChars, 43)
 	oauth := func(name, fields string) string {
 		return `{"apiVersion":"oauth.openshift.io/v1","kind":"OAuthAccessToken","metadata":{"name":"` + name + `"` + fields + `}}`
 	}
 	checkSnapshot(t, Config{}, "DELETE /oauthaccesstokens/«"+token+"»\n",
 		oauth("«"+token+"»", `,"selfLink":"/apis/oauth.openshift.io/v1/oauthaccesstokens/«`+token+`»"`),
-		oauth("sha256~"+random(alnumChars+"-", 43), ""),
+		oauth("sha256~"+random(ascii.AlnumChars+"-", 43), ""),
 	)
 }

@@ -1,14 +1,18 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
+)
 
 // findSecretManifests removes the values of the Secrets that a text spells out,
 // as a bootstrap script, a rendered chart or a logged request does.
 func (f *finder) findSecretManifests() {
 	var inYAML, inJSON bool
-	for i := range occurrences(f.text, "Secret") {
-		lead := strings.TrimRight(before(f.text, i, len(`kind\\\": \\\"`)), ` "'\`)
-		if !alnums[byteAt(f.text, i+len("Secret"))] && strings.HasSuffix(lead, ":") {
+	for i := range ascii.Occurrences(f.text, "Secret") {
+		lead := strings.TrimRight(ascii.Before(f.text, i, len(`kind\\\": \\\"`)), ` "'\`)
+		if !ascii.Alnums[ascii.At(f.text, i+len("Secret"))] && strings.HasSuffix(lead, ":") {
 			inYAML = inYAML || strings.HasSuffix(lead, "kind:")
 			inJSON = inJSON || strings.HasSuffix(strings.TrimRight(lead, `:"\`), "kind")
 		}
@@ -61,7 +65,7 @@ func (f *finder) findYAMLSecrets() {
 func (o *outline) readLine(line string, offset int) int {
 	indent := contentStart(line)
 	if strings.HasPrefix(line[indent:], "- ") {
-		indent = blanks.skip(line, indent+1)
+		indent = ascii.Blanks.Skip(line, indent+1)
 		o.closeBeyond(indent - 1)
 	} else if strings.HasPrefix(line[indent:], "---") {
 		o.closeBeyond(indent - 1)
@@ -84,7 +88,7 @@ func (o *outline) readLine(line string, offset int) int {
 		return 0
 	}
 	parent := &o.open[len(o.open)-2]
-	v := o.yamlValue(offset+indent, blanks.skip(o.text, offset+len(line)-len(value)))
+	v := o.yamlValue(offset+indent, ascii.Blanks.Skip(o.text, offset+len(line)-len(value)))
 	v.encoded = parent.key == "data"
 	parent.values = append(parent.values, v)
 	if !parent.isSecret && strings.Contains(o.text[v.start:v.end], "kind:") {
@@ -129,8 +133,8 @@ func (f *finder) findFlowSecrets() {
 	for line := range strings.Lines(f.text) {
 		if multiline || strings.Contains(line, "Secret") && strings.Contains(line, "kind") {
 			done := 0
-			for i := range occurrences(line, "ata") {
-				name := trailingRun(before(line, i+len("ata"), len("stringData")+1), letters)
+			for i := range ascii.Occurrences(line, "ata") {
+				name := ascii.Letters.Trailing(ascii.Before(line, i+len("ata"), len("stringData")+1))
 				if isDataKey(name) && offset+i >= done {
 					done = f.readFlowMap(offset+i+len("ata"), name == "data")
 				}
@@ -144,15 +148,15 @@ func (f *finder) findFlowSecrets() {
 // returns how far it read.
 func (f *finder) readFlowMap(i int, encoded bool) int {
 	expect := func(signs string) bool {
-		i = spaces.skip(f.text, i+len(quoteAt(f.text, i)))
+		i = ascii.Spaces.Skip(f.text, i+len(quoteAt(f.text, i)))
 		if i == len(f.text) || !strings.ContainsRune(signs, rune(f.text[i])) {
 			return false
 		}
-		i = spaces.skip(f.text, i+1)
+		i = ascii.Spaces.Skip(f.text, i+1)
 		return true
 	}
 	for more := expect(":") && expect("{"); more; more = expect(",") {
-		if i = nameChars.skip(f.text, i+len(quoteAt(f.text, i))); !expect(":") {
+		if i = ascii.Name.Skip(f.text, i+len(quoteAt(f.text, i))); !expect(":") {
 			break
 		}
 		start, end := readWord(f.text, i)
@@ -174,7 +178,7 @@ func (f *finder) addSecretValues(values []secretValue) {
 		}
 		clean := f.stringValue(value, scope{traits: traits{order: removeAll, secretData: true, encoded: v.encoded}})
 		if clean != value {
-			f.edits = append(f.edits, edit{v.start, v.end, clean})
+			f.edits = append(f.edits, ascii.Edit{Start: v.start, End: v.end, With: clean})
 		}
 	}
 	f.markers = counted

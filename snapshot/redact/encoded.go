@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 const (
@@ -46,7 +47,7 @@ func isJSONDocument(s string) bool {
 // character that its end may cut in two.
 func isText(s string) bool {
 	for i, c := range s {
-		if c < ' ' && !spaces[c] || c == utf8.RuneError && i < len(s)-utf8.UTFMax+1 {
+		if c < ' ' && !ascii.Spaces[c] || c == utf8.RuneError && i < len(s)-utf8.UTFMax+1 {
 			return false
 		}
 	}
@@ -61,10 +62,10 @@ func (f *finder) findBase64() {
 	}
 	// A run can't lie between two of the bytes that this looks at.
 	for i := shortestEncoded - 1; i < len(f.text); i += shortestEncoded {
-		if !base64Chars[f.text[i]] {
+		if !ascii.Base64[f.text[i]] {
 			continue
 		}
-		start, end := base64Chars.skipBack(f.text, i), base64Chars.skip(f.text, i)
+		start, end := ascii.Base64.SkipBack(f.text, i), ascii.Base64.Skip(f.text, i)
 		if start = skipEscape(f.text, start, end); end-start >= shortestEncoded {
 			end = f.readBase64(start, end)
 		}
@@ -86,7 +87,7 @@ func (f *finder) readBase64(start, end int) int {
 		content, _ = decodeBase64(strings.Join(strings.Fields(f.text[start:end-1]), ""))
 	}
 	if clean := f.decoded(content, f.scope()); clean != content {
-		f.edits = append(f.edits, edit{start, end, encodeBase64(clean)})
+		f.edits = append(f.edits, ascii.Edit{Start: start, End: end, With: encodeBase64(clean)})
 	}
 	return end
 }
@@ -95,8 +96,8 @@ func (f *finder) readBase64(start, end int) int {
 func wrappedEnd(text string, start, end int) int {
 	width := end - start
 	for line := width; line == width && (width == 60 || width == 64 || width == 76); {
-		next := spaces.skip(text, end)
-		stop := base64Chars.skip(text, next)
+		next := ascii.Spaces.Skip(text, end)
+		stop := ascii.Base64.Skip(text, next)
 		if after := paddedEnd(text, stop); !strings.Contains(text[end:next], "\n") || stop == next ||
 			after < len(text) && !strings.ContainsRune("\r\n\"'", rune(text[after])) {
 			break
@@ -107,7 +108,7 @@ func wrappedEnd(text string, start, end int) int {
 }
 
 func paddedEnd(text string, end int) int {
-	padding := window(text, end, len("=="))
+	padding := ascii.Window(text, end, len("=="))
 	return end + len(padding) - len(strings.TrimLeft(padding, "="))
 }
 
@@ -159,7 +160,7 @@ func isSealed(data string) bool {
 		zip, zstd, xz = "PK\x03\x04", "\x28\xb5\x2f\xfd", "\xfd7zXZ"
 		openSSH       = "openssh-key-"
 	)
-	if hasAnyPrefix(data, jks, jceks, zip, zstd, xz, openSSH) {
+	if ascii.HasPrefix(data, jks, jceks, zip, zstd, xz, openSSH) {
 		return true
 	}
 	// In DER, keys and PKCS #12 stores are a sequence that opens with a small
@@ -171,24 +172,24 @@ func isSealed(data string) bool {
 	if data[1] > 0x80 {
 		header += int(data[1] - 0x80)
 	}
-	return hasAnyPrefix(window(data, header, 3), "\x02\x01\x00", "\x02\x01\x01", "\x02\x01\x03")
+	return ascii.HasPrefix(ascii.Window(data, header, 3), "\x02\x01\x00", "\x02\x01\x01", "\x02\x01\x03")
 }
 
 var (
-	mediaTypeChars = charsOf(alnumChars + "/;=+.-")
-	dataURLEnds    = charsOf(" \t\r\n\"\\")
+	mediaTypeChars = ascii.SetOf(ascii.AlnumChars + "/;=+.-")
+	dataURLEnds    = ascii.SetOf(" \t\r\n\"\\")
 )
 
 // findDataURL looks inside a percent-encoded "data:" URL, which is how Ignition
 // holds a node's files.
 func (f *finder) findDataURL(at int) int {
-	header := window(f.text, at+len("data:"), maxNameLen)
-	header = header[:mediaTypeChars.skip(header, 0)]
+	header := ascii.Window(f.text, at+len("data:"), maxNameLen)
+	header = header[:mediaTypeChars.Skip(header, 0)]
 	start := at + len("data:") + len(header) + len(",")
-	if byteAt(f.text, start-1) != ',' || strings.HasSuffix(header, "base64") || f.layers >= maxLayers {
+	if ascii.At(f.text, start-1) != ',' || strings.HasSuffix(header, "base64") || f.layers >= maxLayers {
 		return 0
 	}
-	end := dataURLEnds.find(f.text, start)
+	end := dataURLEnds.Find(f.text, start)
 	content, err := url.PathUnescape(f.text[start:end])
 	if err != nil {
 		content = f.text[start:end]
@@ -196,7 +197,7 @@ func (f *finder) findDataURL(at int) int {
 	// The markers in it are not encoded, and so were counted with the outer text.
 	counted := f.markers
 	if clean := f.decoded(content, f.scope()); clean != content {
-		f.edits = append(f.edits, edit{start, end, url.PathEscape(clean)})
+		f.edits = append(f.edits, ascii.Edit{Start: start, End: end, With: url.PathEscape(clean)})
 	}
 	f.markers = counted
 	return end

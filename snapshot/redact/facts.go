@@ -3,6 +3,9 @@ package redact
 import (
 	"cmp"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // facts are what an object's fields say about each other.
@@ -24,42 +27,42 @@ func (w *walker) factsOf(i int, in scope) facts {
 		return facts{}
 	}
 	f := facts{isSecret: in.ofSecret}
-	metadata := none
-	for child := range w.children(i) {
-		switch w.nodes[child].key {
+	metadata := skim.None
+	for child := range w.Children(i) {
+		switch w.Key(child) {
 		case "apiVersion":
-			f.apiVersion = w.str(child)
+			f.apiVersion = w.Str(child)
 		case "kind":
-			f.kind = w.str(child)
+			f.kind = w.Str(child)
 		case "type":
-			f.isSecret = f.isSecret || isSecretType(w.str(child))
-			f.isHelmRelease = w.str(child) == "helm.sh/release.v1"
-			if w.str(child) == "password" { // Keycloak's credentials
+			f.isSecret = f.isSecret || isSecretType(w.Str(child))
+			f.isHelmRelease = w.Str(child) == "helm.sh/release.v1"
+			if w.Str(child) == "password" { // Keycloak's credentials
 				f.key = "password"
 			}
 		case "name", "Name":
-			f.name = w.str(child)
+			f.name = w.Str(child)
 		case "path":
-			f.key, f.selectsKey = cmp.Or(f.key, w.str(child)), true
+			f.key, f.selectsKey = cmp.Or(f.key, w.Str(child)), true
 		case "metadata":
 			metadata = child
 		case "operator", "effect":
 			f.selectsKey = true
 		case "secretName", "secretRef", "remoteRef":
-			f.namesSecret = f.namesSecret || w.raw(child) != `""`
+			f.namesSecret = f.namesSecret || w.Raw(child) != `""`
 		case "command":
-			f.command = w.raw(child)
+			f.command = w.Raw(child)
 		case "image":
-			f.command = cmp.Or(f.command, w.raw(child))
+			f.command = cmp.Or(f.command, w.Raw(child))
 		default:
-			if namesValue(w.nodes[child].key) && w.raw(child)[0] == '"' {
-				f.key = w.str(child)
+			if namesValue(w.Key(child)) && w.Raw(child)[0] == '"' {
+				f.key = w.Str(child)
 			}
 		}
 	}
 	f.isSecret = f.isSecret || f.kind == "Secret"
-	if metadata != none {
-		f.objectName = w.str(w.field(metadata, "name"))
+	if metadata != skim.None {
+		f.objectName = w.Str(w.Field(metadata, "name"))
 		f.isHelmRelease = f.isHelmRelease || f.kind == "ConfigMap" && w.holdsRelease(i, metadata)
 	}
 	return f
@@ -71,14 +74,14 @@ func namesValue(key string) bool {
 	case "key", "Key", "header", "parameter", "param", "variable", "property", "option", "setting", "field", "id":
 		return true
 	}
-	return hasAnySuffix(key, "erName", "eName", "yName", "erKey", "er_name")
+	return ascii.HasSuffix(key, "erName", "eName", "yName", "erKey", "er_name")
 }
 
 // holdsRelease recognises the ConfigMaps in which Helm 2 and Helm 3 keep releases.
 func (w *walker) holdsRelease(configMap, metadata int) bool {
-	labels := w.field(metadata, "labels")
-	return w.field(w.field(configMap, "data"), "release") != none &&
-		(w.str(w.field(labels, "owner")) == "helm" || w.str(w.field(labels, "OWNER")) == "TILLER")
+	labels := w.Field(metadata, "labels")
+	return w.Field(w.Field(configMap, "data"), "release") != skim.None &&
+		(w.Str(w.Field(labels, "owner")) == "helm" || w.Str(w.Field(labels, "OWNER")) == "TILLER")
 }
 
 // isSecretType recognises a Secret that is embedded without its kind.
@@ -87,7 +90,7 @@ func isSecretType(t string) bool {
 	return t == "Opaque" || builtin && secretTypes[name]
 }
 
-var secretTypes = setOf("tls basic-auth ssh-auth dockerconfigjson dockercfg service-account-token")
+var secretTypes = ascii.Words("tls basic-auth ssh-auth dockerconfigjson dockercfg service-account-token")
 
 // placeOf says where a field's markers are counted. The outermost place holds.
 func placeOf(key string, parent *facts) place {

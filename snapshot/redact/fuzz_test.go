@@ -9,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // FuzzRedact treats its input as a log, as configuration and as an object.
@@ -21,7 +23,7 @@ func FuzzRedact(f *testing.F) {
 		`<password><![CDATA[x]]></password> <name>token</name><value>x</value> identified by 'x' f('password', 'x')`,
 		`curl -u a:b; run --password "x" {\"kind\":\"Secret\",\"data\":{\"a\":\"b\"}} Cookie: a=b`,
 		"[users]\na = b\nusers:\n- a:b\nuser a on >b\nhtpasswd -b a b c\nLoginModule user_a=\"b\";\nrequirepass a",
-		"https://a/hooks/" + random(alnumChars, 20) + " a:Tr0ub4dor@b/c login violetottermeadow password is:\n\nTr0ub4dor",
+		"https://a/hooks/" + random(ascii.AlnumChars, 20) + " a:Tr0ub4dor@b/c login violetottermeadow password is:\n\nTr0ub4dor",
 		privateKey(), jwt(), encodeBase64("password=hunter2"), testKey.marker("x"),
 	} {
 		f.Add([]byte(seed))
@@ -56,7 +58,7 @@ func checkSettles(t *testing.T, first, second *Redactor, text string) {
 	for _, template := range []string{
 		`{"kind":"ConfigMap","data":{"users.txt":§}}`, `{"command":["mysql",§,§]}`, `{"env":[{"name":"A","value":§}]}`,
 	} {
-		once := first.object(snapshot.Object{JSON: []byte(strings.ReplaceAll(template, "§", quote(text)))})
+		once := first.object(snapshot.Object{JSON: []byte(strings.ReplaceAll(template, "§", skim.Quote(text)))})
 		if !jsontext.Value(once.data).IsValid(snapshot.Tolerant) {
 			t.Fatalf("%q became %s, which is not JSON", text, once.data)
 		}
@@ -71,7 +73,7 @@ var fragments = []string{
 	"password", "pass", "PASSWORD", "--password", "token", "tokens", "secret", "key", "api_key", "cookie", "value", "name", "data", "stringData",
 	"kind: Secret", `"kind":"Secret"`, "Bearer ", "Basic ", "identified by ", "mysql ", "curl -u ", "docker login -p", "-p", "http://", "@", "@tcp(",
 	"jdbc:oracle:", "data:,", "?sig=", "hooks.slack.com/services/", "eyJhbGciOiJ", "cGFzc3dvcmQ9aHVudGVy", "<![CDATA[", "</name>", "<value>",
-	beginArmor + "PRIVATE KEY" + armor, endArmor + "PRIVATE KEY" + armor, random(alnumChars, 64), testKey.marker("x"), stamp,
+	beginArmor + "PRIVATE KEY" + armor, endArmor + "PRIVATE KEY" + armor, random(ascii.AlnumChars, 64), testKey.marker("x"), stamp,
 	"users", "[users]", "user a on >", "htpasswd -b ", "LoginModule ", "user_a=", "requirepass ", "Tr0ub4dor", "violetottermeadow", "/hook/",
 	"x", "1", "\xff", "İ", " ", " ", "  ", "\n", "\n", "\r", "- ", "---", "=", ":", ": ", `"`, "'", `\`, `\n`, `\"`, `\u0026`,
 	",", ";", "&", "|", "/", ".", "#", "!!", "!!str ", "$", "%", "(", ")", "[", "]", "{", "}", "<", ">", "</",

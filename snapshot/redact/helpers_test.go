@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 var testKey, otherKey = newKey("for tests"), newKey("another")
@@ -97,13 +98,13 @@ func random(alphabet string, n int) string {
 
 func jwt() string {
 	part := func(s string) string { return strings.TrimRight(encodeBase64(s), "=") }
-	return part(`{"alg":"RS256"}`) + "." + part(`{"sub":"app"}`) + "." + random(alnumChars, 43)
+	return part(`{"alg":"RS256"}`) + "." + part(`{"sub":"app"}`) + "." + random(ascii.AlnumChars, 43)
 }
 
 // keyPair returns a real private key in DER, and its certificate in PEM.
 func keyPair(tb testing.TB) (keyDER, certificate string) {
 	tb.Helper()
-	key := ed25519.NewKeyFromSeed([]byte(random(alnumChars, ed25519.SeedSize)))
+	key := ed25519.NewKeyFromSeed([]byte(random(ascii.AlnumChars, ed25519.SeedSize)))
 	der, err := x509.MarshalPKCS8PrivateKey(key)
 	if err != nil {
 		tb.Fatal(err)
@@ -121,7 +122,9 @@ func pemBlock(label, content string) string {
 }
 
 // privateKey has the armor and the several lines of an RSA key.
-func privateKey() string { return pemBlock("RSA PRIVATE KEY", random(alnumChars+"\x00\x80\xff", 200)) }
+func privateKey() string {
+	return pemBlock("RSA PRIVATE KEY", random(ascii.AlnumChars+"\x00\x80\xff", 200))
+}
 
 func gzipped(tb testing.TB, content string) string {
 	tb.Helper()

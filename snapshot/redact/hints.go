@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
+)
 
 // A setting is what the way to a text says of it.
 type setting struct {
@@ -15,22 +19,22 @@ type setting struct {
 }
 
 var (
-	loginStems = strings.Fields("user login logon admin root account community bind sasl identified member " +
-		"connect basic smtp ldap ftp mysql postgres")
+	loginStems = strings.Fields(`user login logon admin root account community bind sasl identified member
+		connect basic smtp ldap ftp mysql postgres`)
 	// shortFlags are those that programs tend to take a password in.
-	shortFlags = setOf("-u -U -p -P -a -A -w -W -k -K -s -t -pw -X")
+	shortFlags = ascii.Words("-u -U -p -P -a -A -w -W -k -K -s -t -pw -X")
 	// publicWords, at the end of a name, make its value no credential, as descriptiveWords do.
-	publicWords = setOf("hash hashes digest commit sha sha1 sha512 sum etag nonce thumbprint thumbprints serial " +
-		"tag rev build release branch identifier number integrity spki pin kid myid uuid guid fsid tenant subscription " +
-		"project org organization account cluster zone region bucket workspace public pubkey cert certificate ca " +
-		"image sku class database db schema table queue topic group groups realm domain hostname handle snapshot " +
-		"instance node identity trace cn ou dc role roles")
+	publicWords = ascii.Words(`hash hashes digest commit sha sha1 sha512 sum etag nonce thumbprint thumbprints
+		serial tag rev build release branch identifier number integrity spki pin kid myid uuid guid fsid tenant
+		subscription project org organization account cluster zone region bucket workspace public pubkey cert
+		certificate ca image sku class database db schema table queue topic group groups realm domain hostname
+		handle snapshot instance node identity trace cn ou dc role roles`)
 	digestStems = strings.Fields("git commit checkout sha sum digest hash revision version")
 )
 
 func hintsAtLogin(text string) bool {
 	text = strings.ToLower(text)
-	return mentionsCredential(text) || containsAny(text, loginStems)
+	return mentionsCredential(text) || ascii.Contains(text, loginStems)
 }
 
 // describes reports whether a name says that its value is no credential.
@@ -38,7 +42,7 @@ func describes(name string) bool {
 	if name == "h1" || strings.HasPrefix(name, "checksum") { // Go's and Helm's
 		return true
 	}
-	words := splitWords(make([]string, 0, 8), before(name, len(name), maxNameLen))
+	words := ascii.SplitName(make([]string, 0, 8), ascii.Before(name, len(name), maxNameLen))
 	if len(words) == 0 || levelOf(name) >= nameOrValue {
 		return false
 	}
@@ -46,5 +50,5 @@ func describes(name string) bool {
 	if strings.HasSuffix(last, "key") || last == "keys" {
 		return len(words) > 1 && plainKeys[words[len(words)-2]] || last == "publickey" || last == "sitekey"
 	}
-	return descriptiveWords[last] || publicWords[last] || hasAnySuffix(last, "name", "hash", "uuid")
+	return descriptiveWords[last] || publicWords[last] || ascii.HasSuffix(last, "name", "hash", "uuid")
 }

@@ -9,6 +9,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // An inventory gathers what only a whole snapshot tells: its credentials, its names
@@ -70,7 +71,7 @@ func (inv *inventory) addName(ref snapshot.Ref) {
 }
 
 func nameWords(name string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(name, func(c rune) bool { return c > 'z' || !alnums[c] })
+	return strings.FieldsFuncSeq(name, func(c rune) bool { return c > 'z' || !ascii.Alnums[c] })
 }
 
 func (inv *inventory) addCRD(o snapshot.Object) {

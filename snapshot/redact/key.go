@@ -29,11 +29,11 @@ func newKey(text string) Key {
 
 // id names the key, in eight hex digits, without revealing it.
 func (k Key) id() string {
-	return hex.EncodeToString(k.digest("id", "")[:keyIDLen/2])
+	return hex.EncodeToString(k.Digest("id", "")[:keyIDLen/2])
 }
 
-// digest hashes text for one purpose, so that no value's digest is the key's id.
-func (k Key) digest(purpose, text string) []byte {
+// Digest hashes text for one purpose, so that no value's digest is the key's id.
+func (k Key) Digest(purpose, text string) []byte {
 	mac := hmac.New(sha256.New, k.secret[:])
 	mac.Write([]byte(purpose + "\x00"))
 	mac.Write([]byte(text))

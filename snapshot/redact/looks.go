@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
+)
 
 // What follows judges a value by its look alone.
 
@@ -13,9 +17,9 @@ func looksSecret(v string) bool { return isGenerated(v) || isTyped(v) || isPassp
 // longer than the hashes in Kubernetes' own names.
 func isGenerated(v string) bool {
 	const longestNameHash = 10
-	for i := alnums.find(v, 0); i < len(v); i = alnums.find(v, i) {
+	for i := ascii.Alnums.Find(v, 0); i < len(v); i = ascii.Alnums.Find(v, i) {
 		start := i
-		i = alnums.skip(v, i)
+		i = ascii.Alnums.Skip(v, i)
 		if i-start <= longestNameHash {
 			continue
 		}
@@ -37,28 +41,28 @@ type texture struct {
 func textureOf(s string) texture {
 	var t texture
 	for i := 1; i < len(s); i++ {
-		if digits[s[i]] != digits[s[i-1]] {
+		if ascii.Digits[s[i]] != ascii.Digits[s[i-1]] {
 			t.digitChanges++
-		} else if uppers[s[i]] && lowers[s[i-1]] {
+		} else if ascii.Uppers[s[i]] && ascii.Lowers[s[i-1]] {
 			t.humps++
 		}
 	}
-	for i := lowers.find(s, 0); i < len(s); i = lowers.find(s, i) {
+	for i := ascii.Lowers.Find(s, 0); i < len(s); i = ascii.Lowers.Find(s, i) {
 		start := i
-		if i = lowers.skip(s, i); i-start >= 2 && isSayable(s[start:i]) {
+		if i = ascii.Lowers.Skip(s, i); i-start >= 2 && isSayable(s[start:i]) {
 			t.wordy += i - start
 		}
 	}
 	return t
 }
 
-var vowels = charsOf("aeiouy")
+var vowels = ascii.SetOf("aeiouy")
 
 // isSayable reports whether lower-case letters have a vowel, and no five in a row lack one.
 func isSayable(s string) bool {
 	for i := 0; i < len(s); i++ {
 		start := i
-		if i = vowels.find(s, i); i-start >= 5 || i-start == len(s) {
+		if i = vowels.Find(s, i); i-start >= 5 || i-start == len(s) {
 			return false
 		}
 	}
@@ -68,7 +72,8 @@ func isSayable(s string) bool {
 const shortestToken = 16
 
 // classEndings tell a name that is mostly acronyms from a token: MySQL5InnoDBDialect.
-var classEndings = strings.Fields("Dialect Driver Factory Provider Manager Handler Filter Client Server Config Enabled")
+var classEndings = strings.Fields(`Dialect Driver Factory Provider Manager Handler Filter Client Server Config
+	Enabled`)
 
 // isRandom is a stricter isGenerated, for a value that has no name: one stretch
 // of it is random in both cases, or all of it is in one, but for a short prefix.
@@ -77,18 +82,19 @@ func isRandom(v string) bool {
 	if len(v) < shortestToken {
 		return false
 	}
-	if hasAnySuffix(v, classEndings...) {
+	if ascii.HasSuffix(v, classEndings...) {
 		return false
 	}
-	if !lowers.some(v) || !uppers.some(v) {
+	if !ascii.Lowers.Some(v) || !ascii.Uppers.Some(v) {
 		const shortest = 20
-		body := v[strings.IndexByte(window(v, 0, len("abcdef_")), '_')+1:]
-		return len(body) >= shortest && alnums.all(body) && textureOf(body).digitChanges >= 4
+		body := v[strings.IndexByte(ascii.Window(v, 0, len("abcdef_")), '_')+1:]
+		return len(body) >= shortest && ascii.Alnums.All(body) && textureOf(body).digitChanges >= 4
 	}
-	for i := alnums.find(v, 0); i < len(v); i = alnums.find(v, i) {
+	for i := ascii.Alnums.Find(v, 0); i < len(v); i = ascii.Alnums.Find(v, i) {
 		start := i
-		i = alnums.skip(v, i)
-		if run := v[start:i]; len(run) >= shortestToken && isMixed(run) || len(run) >= 10 && isMixed(run) && isMixed(v) {
+		i = ascii.Alnums.Skip(v, i)
+		if run := v[start:i]; len(run) >= shortestToken && isMixed(run) ||
+			len(run) >= 10 && isMixed(run) && isMixed(v) {
 			return true
 		}
 	}
@@ -96,7 +102,7 @@ func isRandom(v string) bool {
 }
 
 func isMixed(s string) bool {
-	if !uppers.some(s) || !lowers.some(s) || strings.HasPrefix(s, "0x") {
+	if !ascii.Uppers.Some(s) || !ascii.Lowers.Some(s) || strings.HasPrefix(s, "0x") {
 		return false
 	}
 	t := textureOf(s)
@@ -105,28 +111,29 @@ func isMixed(s string) bool {
 
 var (
 	// typedChars are those of a password that can be told from a path, an address or code.
-	typedChars = charsOf(alnumChars + "!@#$%^&*?+")
+	typedChars = ascii.SetOf(ascii.AlnumChars + "!@#$%^&*?+")
 	// numbered are the words that a number follows in technical names: SHA256, IPv6.
-	numbered = setOf("sha md aes rsa hs rs es base x utf ip ipv v oauth auth http ec k log alpha beta rfc iso pkcs " +
-		"ed p tls ssl int uint float amd arm route pbkdf argon saml socks neo")
+	numbered = ascii.Words(`sha md aes rsa hs rs es base x utf ip ipv v oauth auth http ec k log alpha beta rfc
+		iso pkcs ed p tls ssl int uint float amd arm route pbkdf argon saml socks neo`)
 )
 
 // isTyped reports whether a value is what people make up to meet a password
 // policy: "Spruce2018z", "s3cret!pw", but not "X509Certificate".
 func isTyped(v string) bool {
 	const shortest, longest = 8, 64
-	if len(v) < shortest || len(v) > longest || v[0] == '+' || !typedChars.all(v) {
+	if len(v) < shortest || len(v) > longest || v[0] == '+' || !typedChars.All(v) {
 		return false
 	}
-	if !lowers.some(v) || isReference(v) || isNumeric(v) {
+	if !ascii.Lowers.Some(v) || isReference(v) || isNumeric(v) {
 		return false
 	}
-	if hasSymbol := strings.ContainsAny(v[1:], "!@#"); hasSymbol || !uppers.some(v) {
-		return hasSymbol && (uppers.some(v) || digits.some(v)) && !strings.Contains(v, "%")
+	if hasSymbol := strings.ContainsAny(v[1:], "!@#"); hasSymbol || !ascii.Uppers.Some(v) {
+		return hasSymbol && (ascii.Uppers.Some(v) || ascii.Digits.Some(v)) && !strings.Contains(v, "%")
 	}
-	for i := digits.find(v, 0); i < len(v); i = digits.find(v, digits.skip(v, i)) {
-		words := splitWords(nil, v[letters.skipBack(v, i):i])
-		joinsWords := letters[byteAt(v, i-1)] && !digits[byteAt(v, i+1)] && uppers[byteAt(v, i+1)] // S3Bucket, UseG1GC
+	for i := ascii.Digits.Find(v, 0); i < len(v); i = ascii.Digits.Find(v, ascii.Digits.Skip(v, i)) {
+		words := ascii.SplitName(nil, v[ascii.Letters.SkipBack(v, i):i])
+		joinsWords := ascii.Letters[ascii.At(v, i-1)] && !ascii.Digits[ascii.At(v, i+1)] &&
+			ascii.Uppers[ascii.At(v, i+1)] // S3Bucket, UseG1GC
 		if !joinsWords && (len(words) == 0 || !numbered[words[len(words)-1]]) {
 			return true
 		}
@@ -137,34 +144,35 @@ func isTyped(v string) bool {
 // isNumeric recognises "1024000Ki", "0xFFFF8A90" and Java's "Object@6c8bca63".
 func isNumeric(v string) bool {
 	id := v[strings.LastIndexAny(v, "@#")+1:]
-	isQuantity := len(v)-digits.skip(v, 0) <= len("Ki")
-	isAddress := strings.HasPrefix(v, "0x") && hexDigits.all(strings.ToLower(v[2:]))
-	return isQuantity || isAddress || len(id) < len(v) && len(id) >= 7 && hexDigits.all(id) && !digits.all(id)
+	isQuantity := len(v)-ascii.Digits.Skip(v, 0) <= len("Ki")
+	isAddress := strings.HasPrefix(v, "0x") && ascii.Hex.All(strings.ToLower(v[2:]))
+	return isQuantity || isAddress || len(id) < len(v) && len(id) >= 7 && ascii.Hex.All(id) && !ascii.Digits.All(id)
 }
 
 // isPolicyPassword recognises the commonest typed password, which needs no hint:
 // a word, a number and something after it, as in "Summer2024!".
 func isPolicyPassword(v string) bool {
-	number := lowers.skip(v, 1)
-	end := digits.skip(v, number)
-	return uppers[v[0]] && number >= len("Word") && end-number >= len("00") && end < len(v) && len(v)-end <= len("x!") &&
-		!uppers[v[end]]
+	number := ascii.Lowers.Skip(v, 1)
+	end := ascii.Digits.Skip(v, number)
+	return ascii.Uppers[v[0]] && number >= len("Word") && end-number >= len("00") && end < len(v) &&
+		len(v)-end <= len("x!") &&
+		!ascii.Uppers[v[end]]
 }
 
 const shortestPassphrase = 14
 
 // jargon are the stems of the long lower-case words that configuration has.
-var jargon = strings.Fields("tion sion ment account admin auth bootstrap cert claim class cluster config control " +
-	"cred data domain endpoint export gateway group hook kube manage manifest metric monitor name network node " +
-	"object openid operator pass person polic process proxy regist request resource review role search secret " +
-	"serv status storage struct system tele template token user volume write")
+var jargon = strings.Fields(`tion sion ment account admin auth bootstrap cert claim class cluster config control
+	cred data domain endpoint export gateway group hook kube manage manifest metric monitor name network node
+	object openid operator pass person polic process proxy regist request resource review role search secret
+	serv status storage struct system tele template token user volume write`)
 
 // isPassphrase reports whether a value is several plain words run together.
 func isPassphrase(v string) bool {
-	if len(v) < shortestPassphrase || len(v) > maxNameLen || !lowers.all(v) {
+	if len(v) < shortestPassphrase || len(v) > maxNameLen || !ascii.Lowers.All(v) {
 		return false
 	}
-	return !hasAnySuffix(v, "ing", "ings") && !containsAny(v, jargon)
+	return !ascii.HasSuffix(v, "ing", "ings") && !ascii.Contains(v, jargon)
 }
 
 // isUUID reports whether s has the form of an id that is also used for tokens.
@@ -172,25 +180,26 @@ func isUUID(s string) bool {
 	return len(s) == 36 && strings.Count(s, "-") == 4 && s[8] == '-' && s[23] == '-'
 }
 
-var tokenWordChars = charsOf(alnumChars + "+/_-.~")
+var tokenWordChars = ascii.SetOf(ascii.AlnumChars + "+/_-.~")
 
 // isToken reports whether a word is random, and is no path, public key or encoded text.
 func isToken(word string) bool {
-	if !tokenWordChars.all(word) || !isRandom(word) || isLocation(word) || isHostOrFile(word) ||
-		hasAnyPrefix(word, "AAAA", "MII", "age1", "sha256", "sha384", "sha512", jsonInBase64, gzipInBase64) {
+	if !tokenWordChars.All(word) || !isRandom(word) || isLocation(word) || isHostOrFile(word) ||
+		ascii.HasPrefix(word, "AAAA", "MII", "age1", "sha256", "sha384", "sha512", jsonInBase64, gzipInBase64) {
 		return false
 	}
 	decoded, ok := decodeBase64(word)
 	if !ok || !isText(decoded) {
 		return true
 	}
-	return isUserAndPassword(decoded) && !spaces.some(decoded) || looksSecret(decoded) && alnums.all(decoded)
+	return isUserAndPassword(decoded) && !ascii.Spaces.Some(decoded) ||
+		looksSecret(decoded) && ascii.Alnums.All(decoded)
 }
 
 // isHostOrFile reports whether a word ends as "x.example.com" or "x.tar.gz" do.
 func isHostOrFile(word string) bool {
 	dot := strings.LastIndexByte(word, '.')
 	ending := word[dot+1:]
-	ending = ending[:pathStarts.find(ending, 0)]
-	return dot >= 0 && len(ending) <= len("internal") && lowers.all(ending)
+	ending = ending[:pathStarts.Find(ending, 0)]
+	return dot >= 0 && len(ending) <= len("internal") && ascii.Lowers.All(ending)
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A marker stands in for a removed value: REDACTED-<key id>-<digest>.
@@ -17,7 +19,7 @@ const (
 )
 
 func (k Key) marker(value string) string {
-	return markerPrefix + k.id() + "-" + hex.EncodeToString(k.digest("value", value)[:digestLen/2])
+	return markerPrefix + k.id() + "-" + hex.EncodeToString(k.Digest("value", value)[:digestLen/2])
 }
 
 // A JSON number must stay a number, so its marker is -20 and eight digits of
@@ -28,11 +30,11 @@ const (
 )
 
 func (k Key) numberMarker(number string) string {
-	return fmt.Sprintf("%s%08d", numberMarkerPrefix, binary.BigEndian.Uint64(k.digest("value", number))%1e8)
+	return fmt.Sprintf("%s%08d", numberMarkerPrefix, binary.BigEndian.Uint64(k.Digest("value", number))%1e8)
 }
 
 func isNumberMarker(s string) bool {
-	return len(s) == numberMarkerLen && strings.HasPrefix(s, numberMarkerPrefix) && digits.all(s[1:])
+	return len(s) == numberMarkerLen && strings.HasPrefix(s, numberMarkerPrefix) && ascii.Digits.All(s[1:])
 }
 
 func hasMarkerPrefix(s string) bool {
@@ -40,7 +42,7 @@ func hasMarkerPrefix(s string) bool {
 		return false
 	}
 	id, digest, _ := strings.Cut(s[len(markerPrefix):markerLen], "-")
-	return len(id) == keyIDLen && hexDigits.all(id) && hexDigits.all(digest)
+	return len(id) == keyIDLen && ascii.Hex.All(id) && ascii.Hex.All(digest)
 }
 
 // markersIn yields the index of each marker in a text.
@@ -49,7 +51,7 @@ func markersIn(text string) iter.Seq[int] {
 		if len(text) < markerLen {
 			return
 		}
-		for i := range occurrences(text, markerPrefix) {
+		for i := range ascii.Occurrences(text, markerPrefix) {
 			if hasMarkerPrefix(text[i:]) && !yield(i) {
 				return
 			}
@@ -63,10 +65,10 @@ func isMarker(s string) bool { return len(s) == markerLen && hasMarkerPrefix(s) 
 // "***HIDDEN***", "****", "<redacted>" or must-gather's "12 bytes long".
 func isMask(s string) bool {
 	if size, ok := strings.CutSuffix(strings.TrimSuffix(s, " long"), " bytes"); ok {
-		return size != "" && digits.all(size)
+		return size != "" && ascii.Digits.All(size)
 	}
 	if strings.HasPrefix(s, "***TOKEN_") && strings.HasSuffix(s, "***") {
-		return variableChars.all(strings.Trim(s, "*"))
+		return variableChars.All(strings.Trim(s, "*"))
 	}
 	switch word := strings.Trim(s, "*<>[]()"); {
 	case len(word) > len("data+omitted"):
@@ -74,11 +76,12 @@ func isMask(s string) bool {
 	case word == "":
 		return strings.Trim(s, "*") == ""
 	default: // a bare "hidden" is someone's password
-		return s == "xxxxx" || maskWords[strings.ToLower(word)] && (word != s || !lowers.some(s))
+		return s == "xxxxx" || maskWords[strings.ToLower(word)] && (word != s || !ascii.Lowers.Some(s))
 	}
 }
 
-var maskWords = setOf("hidden redacted masked filtered removed omitted data+omitted sensitive censored scrubbed")
+var maskWords = ascii.Words(`hidden redacted masked filtered removed omitted data+omitted sensitive censored
+	scrubbed`)
 
 // isGone reports whether s holds nothing that could still be removed.
 func isGone(s string) bool {

@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A mention is a credential-like name in a text.
@@ -17,27 +19,27 @@ type mention struct {
 }
 
 var (
-	mentionChars = charsOf(alnumChars + "_-./")
+	mentionChars = ascii.SetOf(ascii.AlnumChars + "_-./")
 	// pairGlue is what lies between a name and the word "value" in YAML, JSON,
 	// XML and Go's own printing.
-	pairGlue = charsOf(" \t\r\n\"',:{\\")
+	pairGlue = ascii.SetOf(" \t\r\n\"',:{\\")
 	// argumentGlue is what lies between two items of a list.
-	argumentGlue = charsOf(" \t\r\n\"',\\")
+	argumentGlue = ascii.SetOf(" \t\r\n\"',\\")
 )
 
 // findNamed looks for the value of the name around text[at].
 func (f *finder) findNamed(at int) int {
-	m := mention{start: at - len(trailingRun(before(f.text, at, maxNameLen), mentionChars))}
-	m.end = at + mentionChars.skip(window(f.text, at, maxNameLen), 0)
+	m := mention{start: at - len(mentionChars.Trailing(ascii.Before(f.text, at, maxNameLen)))}
+	m.end = at + mentionChars.Skip(ascii.Window(f.text, at, maxNameLen), 0)
 	m.start = skipEscape(f.text, m.start, at)
 	m.name = f.text[m.start:m.end]
-	if !nameEnders[byteAt(f.text, m.end)] {
+	if !nameEnders[ascii.At(f.text, m.end)] {
 		return 0
 	}
 	if strings.EqualFold(m.name, "key") {
 		m.start = phraseStart(f.text, m.start)
 		m.name = f.text[m.start:m.end]
-		if number := digits.skip(f.text, m.end+1); number > m.end+1 && byteAt(f.text, number) == ':' {
+		if number := ascii.Digits.Skip(f.text, m.end+1); number > m.end+1 && ascii.At(f.text, number) == ':' {
 			m.end = number // "Unseal Key 1:"
 		}
 	}
@@ -53,14 +55,14 @@ func (f *finder) findNamed(at int) int {
 	return 0
 }
 
-var nameEnders = charsOf(" \t\r\n\"',:=>]\\<(\x1b`")
+var nameEnders = ascii.SetOf(" \t\r\n\"',:=>]\\<(\x1b`")
 
 // phraseStart extends the "key" at text[i] to "API key" or the like. The
 // kubelet's "non-existent secret key" is the name of one.
 func phraseStart(text string, i int) int {
-	lead := before(text, i, len("non-existent secret "))
+	lead := ascii.Before(text, i, len("non-existent secret "))
 	for _, word := range []string{"api ", "access ", "secret ", "license ", "unseal ", "recovery "} {
-		if hasSuffixFold(lead, word) && lead != "non-existent secret " {
+		if ascii.HasSuffixFold(lead, word) && lead != "non-existent secret " {
 			return i - len(word)
 		}
 	}
@@ -69,7 +71,7 @@ func phraseStart(text string, i int) int {
 
 // colorLen returns the length of the terminal color code that s begins with.
 func colorLen(s string) int {
-	if code, _, ok := strings.Cut(window(s, 0, len("\x1b[0;00m")), "m"); ok && strings.HasPrefix(code, "\x1b[") {
+	if code, _, ok := strings.Cut(ascii.Window(s, 0, len("\x1b[0;00m")), "m"); ok && strings.HasPrefix(code, "\x1b[") {
 		return len(code) + len("m")
 	}
 	return 0
@@ -86,14 +88,12 @@ func (f *finder) locate(m mention) mention {
 	return m
 }
 
-func trailingRun(s string, chars *charSet) string { return s[chars.skipBack(s, len(s)):] }
-
 // skipEscape moves the start of a word past the tail of a "\n", a "\u0026" or a color code.
 func skipEscape(text string, start, limit int) int {
 	switch {
-	case byteAt(text, start-2) == '\x1b':
+	case ascii.At(text, start-2) == '\x1b':
 		return min(start-2+max(2, colorLen(text[start-2:])), limit)
-	case byteAt(text, start-1) != '\\':
+	case ascii.At(text, start-1) != '\\':
 	case strings.HasPrefix(text[start:limit], "u00"):
 		return min(start+len("u0026"), limit)
 	case strings.ContainsRune("nrt", rune(text[start])):
@@ -107,10 +107,10 @@ func (f *finder) findValue(m mention) int {
 		return end
 	}
 	i := m.end + len(m.quote)
-	if byteAt(f.text, i) == ']' { // config["password"] = x
+	if ascii.At(f.text, i) == ']' { // config["password"] = x
 		i++
 	}
-	if byteAt(f.text, i) == '>' && (m.quote != "" || strings.ContainsRune("<:", rune(byteAt(f.text, m.start-1)))) {
+	if ascii.At(f.text, i) == '>' && (m.quote != "" || strings.ContainsRune("<:", rune(ascii.At(f.text, m.start-1)))) {
 		return f.elementValue(m.level, i+1)
 	}
 	if end, ok := f.assignedValue(m, i); ok {
@@ -119,13 +119,13 @@ func (f *finder) findValue(m mention) int {
 	switch {
 	case m.leads && holdsMany(m.name) && strings.HasPrefix(f.text[i:], " {") && endsLine(f.text, i+len(" {")):
 		return f.valuesBelow(assignment{mention: m, value: i + len(" {")})
-	case m.level == login && byteAt(f.text, m.start-1) == '[' && f.configuration:
+	case m.level == login && ascii.At(f.text, m.start-1) == '[' && f.configuration:
 		return f.sectionValues(m)
 	case m.level <= suspect:
 		return 0
 	case m.name[0] == '-':
 		return f.flagValue(m)
-	case byteAt(f.text, i) == ',' && (m.quote != "" || byteAt(f.text, m.start-1) == '{'):
+	case ascii.At(f.text, i) == ',' && (m.quote != "" || ascii.At(f.text, m.start-1) == '{'):
 		return f.secondArgument(m, i)
 	}
 	return f.spokenValue(m)
@@ -134,15 +134,15 @@ func (f *finder) findValue(m mention) int {
 // pairedValue reads `name: DB_PASSWORD, value: x` and its like.
 func (f *finder) pairedValue(m mention) (end int, ok bool) {
 	const farthest = 200
-	rest := window(f.text, m.end, farthest)
-	if hasAnyPrefix(rest, "</name>", "</key>") {
+	rest := ascii.Window(f.text, m.end, farthest)
+	if ascii.HasPrefix(rest, "</name>", "</key>") {
 		_, rest, _ = strings.Cut(rest, ">")
 	}
-	i := m.end + len(window(f.text, m.end, farthest)) - len(rest) + skipGlue(rest, pairGlue)
-	if byteAt(f.text, i) == '>' {
-		i = spaces.skip(f.text, i+1)
+	i := m.end + len(ascii.Window(f.text, m.end, farthest)) - len(rest) + skipGlue(rest, pairGlue)
+	if ascii.At(f.text, i) == '>' {
+		i = ascii.Spaces.Skip(f.text, i+1)
 	}
-	if hasAnyPrefix(f.text[i:], "<value>", "<string>") {
+	if ascii.HasPrefix(f.text[i:], "<value>", "<string>") {
 		return f.elementValue(m.level, i+strings.IndexByte(f.text[i:], '>')+1), true
 	}
 	if strings.HasPrefix(rest, `" {`) { // Terraform's variable
@@ -151,7 +151,7 @@ func (f *finder) pairedValue(m mention) (end int, ok bool) {
 			return f.addIf(m.level, start, end), true
 		}
 	}
-	if !hasPrefixFold(f.text[i:], "value") {
+	if !ascii.HasPrefixFold(f.text[i:], "value") {
 		return 0, false
 	}
 	m.start, m.end = i, i+len("value")
@@ -162,50 +162,50 @@ func (f *finder) pairedValue(m mention) (end int, ok bool) {
 var upToDefault = regexp.MustCompile(`^" \{[^{}]*\bdefault *= *`)
 
 // skipGlue returns the length of the glue, escaped newlines included, that s begins with.
-func skipGlue(s string, glue *charSet) int {
-	i := glue.skip(s, 0)
-	for byteAt(s, i-1) == '\\' && byteAt(s, i) == 'n' {
-		i = glue.skip(s, i+1)
+func skipGlue(s string, glue *ascii.Set) int {
+	i := glue.Skip(s, 0)
+	for ascii.At(s, i-1) == '\\' && ascii.At(s, i) == 'n' {
+		i = glue.Skip(s, i+1)
 	}
 	return i
 }
 
 // elementValue reads the text of an XML element.
 func (f *finder) elementValue(level level, i int) int {
-	i = spaces.skip(f.text, i)
+	i = ascii.Spaces.Skip(f.text, i)
 	closer := "</"
 	if strings.HasPrefix(f.text[i:], "<![CDATA[") {
 		i, closer = i+len("<![CDATA["), "]]>"
 	}
-	value, _, closed := strings.Cut(window(f.text, i, maxQuotedLen), closer[:1])
+	value, _, closed := strings.Cut(ascii.Window(f.text, i, maxQuotedLen), closer[:1])
 	if !closed || !strings.HasPrefix(f.text[i+len(value):], closer) {
 		return 0
 	}
-	return f.addIf(level, i, spaces.skipBack(value, len(value))+i)
+	return f.addIf(level, i, ascii.Spaces.SkipBack(value, len(value))+i)
 }
 
 // assignedValue reads what follows the "=" or ":" at or after text[i], if there is one.
 func (f *finder) assignedValue(m mention, i int) (end int, ok bool) {
-	sign := blanks.skip(f.text, i)
+	sign := ascii.Blanks.Skip(f.text, i)
 	var after int
 	switch rest := f.text[sign:]; {
-	case strings.HasPrefix(rest, "=") && sign == i && !hasAnyPrefix(rest, "== ", "=== ", "=> ", `=="`, `=>"`, "=>'"):
+	case strings.HasPrefix(rest, "=") && sign == i && !ascii.HasPrefix(rest, "== ", "=== ", "=> ", `=="`, `=>"`, "=>'"):
 		after = sign + 1
 	case sign > i && strings.HasPrefix(rest, ":'"), // psql's variable
-		sign > i && hasAnyPrefix(rest, "==", "!=", ":") && !afterSigns[byteAt(rest, comparisons.skip(rest, 1))]:
+		sign > i && ascii.HasPrefix(rest, "==", "!=", ":") && !afterSigns[ascii.At(rest, comparisons.Skip(rest, 1))]:
 		return 0, false // the sign begins the value: "requirepass :x"
-	case hasAnyPrefix(rest, "==", "!="):
-		return f.comparedValue(m, blanks.skip(f.text, comparisons.skip(f.text, sign))), true
-	case hasAnyPrefix(rest, "::", "://", ":?", ":+") && sign == i:
+	case ascii.HasPrefix(rest, "==", "!="):
+		return f.comparedValue(m, ascii.Blanks.Skip(f.text, comparisons.Skip(f.text, sign))), true
+	case ascii.HasPrefix(rest, "::", "://", ":?", ":+") && sign == i:
 		return 0, true
-	case hasAnyPrefix(rest, "=>", ":=", ":-") && (rest[1] != '-' || byteAt(f.text, m.start-1) == '{'):
+	case ascii.HasPrefix(rest, "=>", ":=", ":-") && (rest[1] != '-' || ascii.At(f.text, m.start-1) == '{'):
 		after = sign + 2
-	case hasAnyPrefix(rest, "=", ":"):
+	case ascii.HasPrefix(rest, "=", ":"):
 		after = sign + 1
 	default:
 		return 0, false
 	}
-	a := assignment{mention: m, colon: f.text[sign:after] == ":", value: blanks.skip(f.text, after)}
+	a := assignment{mention: m, colon: f.text[sign:after] == ":", value: ascii.Blanks.Skip(f.text, after)}
 	a.spaced = a.value > after
 	if !a.colon && a.spaced && sign == i && !m.leads {
 		return 0, true // "password= user=app"
@@ -214,8 +214,8 @@ func (f *finder) assignedValue(m mention, i int) (end int, ok bool) {
 }
 
 var (
-	comparisons = charsOf("!=")
-	afterSigns  = charsOf(" \t\r\n\"'\x00")
+	comparisons = ascii.SetOf("!=")
+	afterSigns  = ascii.SetOf(" \t\r\n\"'\x00")
 )
 
 // comparedValue reads the literal of `if ($http_x_api_key != "x")`.
@@ -231,9 +231,9 @@ func (f *finder) flagValue(m mention) int {
 	if isSwitch(m.name) {
 		return 0
 	}
-	i := blanks.skip(f.text, m.end)
-	if m.quote != "" || hasAnyPrefix(f.text[i:], "\r", "\n", "\\\n", `\n `, `\n-`) {
-		glue := window(f.text, m.end, maxNameLen)
+	i := ascii.Blanks.Skip(f.text, m.end)
+	if m.quote != "" || ascii.HasPrefix(f.text[i:], "\r", "\n", "\\\n", `\n `, `\n-`) {
+		glue := ascii.Window(f.text, m.end, maxNameLen)
 		glue = glue[:skipGlue(glue, argumentGlue)]
 		i = m.end + len(glue)
 		if strings.HasPrefix(f.text[i:], "- ") {
@@ -251,16 +251,16 @@ func (f *finder) flagValue(m mention) int {
 	return f.addIf(m.level, start, end)
 }
 
-var erlangGlue = charsOf(" \t<")
+var erlangGlue = ascii.SetOf(" \t<")
 
 // secondArgument reads PHP's define('DB_PASSWORD', 'x') and Erlang's {default_pass, <<"x">>}.
 func (f *finder) secondArgument(m mention, i int) int {
-	call := strings.TrimRight(before(f.text, m.start, maxNameLen), ` "'\`)
+	call := strings.TrimRight(ascii.Before(f.text, m.start, maxNameLen), ` "'\`)
 	isTuple := m.quote == "" && f.configuration
 	if !strings.HasSuffix(call, "(") && !isTuple || m.level < token {
 		return 0
 	}
-	if start, end, ok := readQuoted(f.text, erlangGlue.skip(f.text, i+1)); ok {
+	if start, end, ok := readQuoted(f.text, erlangGlue.Skip(f.text, i+1)); ok {
 		return f.addIf(m.level, start, end)
 	}
 	return 0
@@ -268,7 +268,7 @@ func (f *finder) secondArgument(m mention, i int) int {
 
 // findIdentifiedBy reads SQL's IDENTIFIED [WITH plugin] BY 'x'.
 func (f *finder) findIdentifiedBy(at int) int {
-	clause := window(f.text, at, len("identified with caching_sha2_password by '")+8)
+	clause := ascii.Window(f.text, at, len("identified with caching_sha2_password by '")+8)
 	by := strings.Index(strings.ToLower(strings.ToValidUTF8(clause, "?")), " by ")
 	if by < 0 || by+len(" by ") > len(clause) {
 		return 0
@@ -277,7 +277,7 @@ func (f *finder) findIdentifiedBy(at int) int {
 	start, end := readWord(f.text, i)
 	// Without quotes or capitals, it is the English phrase.
 	if start == i && f.text[at+1] != 'D' || strings.EqualFold(f.text[start:end], "password") ||
-		byteAt(f.text, start-1) == '"' && f.text[at+1] != 'D' {
+		ascii.At(f.text, start-1) == '"' && f.text[at+1] != 'D' {
 		return 0
 	}
 	return f.addIf(password, start, end)

@@ -1,13 +1,17 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
+)
 
 // Configuration has more syntaxes than rules can follow, so there a word's look
 // counts too. One that is random goes unless its name says that it is an id. One
 // that could be someone's password goes if its line, its section or its file
 // has to do with logging in.
 
-var bareWordEnds = charsOf(" \t\r\n\"'`=:,;()[]{}<>|\\")
+var bareWordEnds = ascii.SetOf(" \t\r\n\"'`=:,;()[]{}<>|\\")
 
 // A section is a part of a file whose heading has to do with logging in: an INI
 // section, or what is indented below a key.
@@ -21,7 +25,7 @@ func (f *finder) findNameless() {
 	var login section
 	offset, inArmor := 0, false
 	for line := range strings.Lines(f.text) {
-		indent, content := blanks.skip(line, 0), strings.TrimSpace(line)
+		indent, content := ascii.Blanks.Skip(line, 0), strings.TrimSpace(line)
 		if login.endsAt(content, indent) {
 			login = section{}
 		}
@@ -45,7 +49,7 @@ func (s section) endsAt(content string, indent int) bool {
 }
 
 func sectionAt(heading string, indent int) section {
-	if !hasAnySuffix(heading, ":", "{", "[", "(", "]", ">", "|", "|-") || !hintsAtLogin(heading) {
+	if !ascii.HasSuffix(heading, ":", "{", "[", "(", "]", ">", "|", "|-") || !hintsAtLogin(heading) {
 		return section{}
 	}
 	if heading[0] == '[' && heading[len(heading)-1] == ']' {
@@ -57,9 +61,9 @@ func sectionAt(heading string, indent int) section {
 // findNamelessIn judges the words of the line at text[i:end].
 func (f *finder) findNamelessIn(i, end int, hinted bool) {
 	line := f.text[:end]
-	for i = bareWordEnds.skip(line, i); i < end; i = bareWordEnds.skip(line, i) {
+	for i = bareWordEnds.Skip(line, i); i < end; i = bareWordEnds.Skip(line, i) {
 		start := i
-		i = bareWordEnds.find(line, i)
+		i = bareWordEnds.Find(line, i)
 		switch word := f.text[start:i]; {
 		case len(word) < shortestCopy || len(word) > 2*maxNameLen || Hidden(word):
 		case strings.HasPrefix(word, "//"): // the rest of a URL
@@ -75,21 +79,22 @@ func (f *finder) findNamelessIn(i, end int, hinted bool) {
 
 // isKeyAt reports whether a word is itself the name of something.
 func isKeyAt(text string, start, end int) bool {
-	rest := strings.TrimLeft(window(text, end, len(`" = x`)), `"' `)
+	rest := strings.TrimLeft(ascii.Window(text, end, len(`" = x`)), `"' `)
 	if strings.HasPrefix(rest, "=") { // or base64's padding
-		return (alnums[byteAt(rest, 1)] || byteAt(text, end) != '=') && byteAt(text, start-1) != '='
+		return (ascii.Alnums[ascii.At(rest, 1)] || ascii.At(text, end) != '=') && ascii.At(text, start-1) != '='
 	}
-	return hasAnyPrefix(rest, ": ", ":\n", "(") || rest == ":"
+	return ascii.HasPrefix(rest, ": ", ":\n", "(") || rest == ":"
 }
 
 // judgeWord removes the word at text[start:end], or the part of it that is a credential.
 func (f *finder) judgeWord(start, end int, hinted bool) {
 	word := f.text[start:end]
-	if byteAt(f.text, end) == '=' {
+	if ascii.At(f.text, end) == '=' {
 		word, _, _ = strings.Cut(word, "&") // in a query
 	}
 	switch {
-	case strings.HasPrefix(word, "/") && (containsAny(word, hookStems) || hasSuffixFold(nameBefore(f.text, start), "uri")):
+	case strings.HasPrefix(word, "/") &&
+		(ascii.Contains(word, hookStems) || ascii.HasSuffixFold(nameBefore(f.text, start), "uri")):
 		f.findSegmentTokens(start, word)
 	case isToken(word) && !isWrapped(f.text, start, end):
 		f.judgeToken(start, start+len(word))
@@ -103,8 +108,8 @@ func (f *finder) judgeWord(start, end int, hinted bool) {
 }
 
 func (f *finder) judgeToken(start, end int) {
-	isDigest := hexDigits.all(f.text[start:end]) && !f.hinted &&
-		containsAny(strings.ToLower(lineAround(f.text, start, end)), digestStems)
+	isDigest := ascii.Hex.All(f.text[start:end]) && !f.hinted &&
+		ascii.Contains(strings.ToLower(lineAround(f.text, start, end)), digestStems)
 	if !isDigest && !f.isDescribed(start) {
 		f.addGuess(start, paddedEnd(f.text, end))
 	}
@@ -112,15 +117,15 @@ func (f *finder) judgeToken(start, end int) {
 
 func (f *finder) judgePassword(start, end int, hinted bool) {
 	word := f.text[start:end]
-	if user, _, paired := strings.Cut(word, "/"); paired && user != "" && alnums.all(user) {
+	if user, _, paired := strings.Cut(word, "/"); paired && user != "" && ascii.Alnums.All(user) {
 		start += len(user) + len("/") // neo4j/secret
-	} else if strings.HasPrefix(word, "-p") && !lowers[byteAt(word, len("-p"))] {
+	} else if strings.HasPrefix(word, "-p") && !ascii.Lowers[ascii.At(word, len("-p"))] {
 		start += len("-p")
 	}
 	if word = f.text[start:end]; !isTyped(word) && !isPassphrase(word) {
 		return
 	}
-	if lowers.all(word) && (isListItem(f.text, start, end) || isInProse(f.text, start, end)) {
+	if ascii.Lowers.All(word) && (isListItem(f.text, start, end) || isInProse(f.text, start, end)) {
 		return
 	}
 	if f.isDescribed(start) && !isOperand(f.text, start) {
@@ -138,19 +143,21 @@ func (f *finder) isHinted(start, end int) bool {
 		return true
 	}
 	if isValueKey(name) { // Its name is on a line nearby.
-		return hintsAtLogin(before(f.text, start, maxNameLen) + window(f.text, end, maxNameLen/2))
+		return hintsAtLogin(ascii.Before(f.text, start, maxNameLen) + ascii.Window(f.text, end, maxNameLen/2))
 	}
 	return hintsAtLogin(lineAround(f.text, start, end))
 }
 
 // isListItem recognises a word of "a,b,c" or "a|b|c".
 func isListItem(text string, start, end int) bool {
-	joins := func(sign, other byte) bool { return (sign == ',' || sign == '|') && (lowers[other] || other == '*') }
-	return joins(byteAt(text, start-1), byteAt(text, start-2)) || joins(byteAt(text, end), byteAt(text, end+1))
+	joins := func(sign, other byte) bool {
+		return (sign == ',' || sign == '|') && (ascii.Lowers[other] || other == '*')
+	}
+	return joins(ascii.At(text, start-1), ascii.At(text, start-2)) || joins(ascii.At(text, end), ascii.At(text, end+1))
 }
 
 func isInProse(text string, start, end int) bool {
-	return byteAt(text, start-1) == ' ' && containsAny(" "+lineAround(text, start, end), articles)
+	return ascii.At(text, start-1) == ' ' && ascii.Contains(" "+lineAround(text, start, end), articles)
 }
 
 var articles = []string{" the ", " of ", " a ", " an ", " are "}
@@ -160,15 +167,15 @@ var articles = []string{" the ", " of ", " a ", " an ", " are "}
 func isOperand(text string, i int) bool {
 	lead, spaced := strings.CutSuffix(strings.TrimRight(lineBefore(text, i), `"'`), " ")
 	words := strings.Fields(lead)
-	return spaced && len(words) >= 3 && alnums.all(words[len(words)-1])
+	return spaced && len(words) >= 3 && ascii.Alnums.All(words[len(words)-1])
 }
 
 // isDescribed reports whether the name of the value at text[i] says that it is no credential.
 func (f *finder) isDescribed(i int) bool {
 	name := nameBefore(f.text, i)
-	if lead := before(f.text, i, maxNameLen); isValueKey(name) && strings.Contains(lead, "name") {
-		lead = strings.TrimSuffix(lead[:nameGlue.skipBack(lead, len(lead))], name) // "name: BUILD_SHA, value: x"
-		name = trailingRun(lead[:pairGlue.skipBack(lead, len(lead))], mentionChars)
+	if lead := ascii.Before(f.text, i, maxNameLen); isValueKey(name) && strings.Contains(lead, "name") {
+		lead = strings.TrimSuffix(lead[:nameGlue.SkipBack(lead, len(lead))], name) // "name: BUILD_SHA, value: x"
+		name = mentionChars.Trailing(lead[:pairGlue.SkipBack(lead, len(lead))])
 	}
 	return i == 0 && f.described || describes(name) && !f.isPair(i) || f.user.keeps(name)
 }
@@ -179,18 +186,18 @@ func isWrapped(text string, i, end int) bool {
 		return true
 	}
 	const shortestLine = 60
-	lead := before(text, i, 2*maxNameLen)
+	lead := ascii.Before(text, i, 2*maxNameLen)
 	previous := strings.TrimRight(lead, " \t\r\n")
-	return strings.Contains(lead[len(previous):], "\n") && len(trailingRun(previous, base64Chars)) >= shortestLine &&
-		spaces[byteAt(previous, base64Chars.skipBack(previous, len(previous))-1)]
+	return strings.Contains(lead[len(previous):], "\n") && len(ascii.Base64.Trailing(previous)) >= shortestLine &&
+		ascii.Spaces[ascii.At(previous, ascii.Base64.SkipBack(previous, len(previous))-1)]
 }
 
-var nameGlue = charsOf(" \t\"'=:>\\([-")
+var nameGlue = ascii.SetOf(" \t\"'=:>\\([-")
 
 // nameBefore returns the word before the value at text[i], on its line.
 func nameBefore(text string, i int) string {
-	lead := before(text, i, maxNameLen)
-	return trailingRun(lead[:nameGlue.skipBack(lead, len(lead))], mentionChars)
+	lead := ascii.Before(text, i, maxNameLen)
+	return mentionChars.Trailing(lead[:nameGlue.SkipBack(lead, len(lead))])
 }
 
 // lineAround returns the line of text[start:end] without that, as far as it is near.
@@ -203,14 +210,14 @@ func lineAround(text string, start, end int) string {
 func (f *finder) isPair(i int) bool {
 	user := nameBefore(f.text, i)
 	lead, paired := strings.CutSuffix(f.text[:i], user+":")
-	isDigest := hasPrefixFold(user, "sha") || user == "h1"
+	isDigest := ascii.HasPrefixFold(user, "sha") || user == "h1"
 	return paired && user != "" && !isDigest && !strings.ContainsAny(user, "/.") && !isFlag(user) &&
-		!hasAnySuffix(lead, ":", "@")
+		!ascii.HasSuffix(lead, ":", "@")
 }
 
 // isInLogin recognises "user:password", and "host:6379:0:password".
 func (f *finder) isInLogin(i int) bool {
-	afterPort := byteAt(f.text, i-1) == ':' && digits[byteAt(f.text, i-2)] &&
-		byteAt(f.text, digits.skipBack(f.text, i-1)-1) == ':'
+	afterPort := ascii.At(f.text, i-1) == ':' && ascii.Digits[ascii.At(f.text, i-2)] &&
+		ascii.At(f.text, ascii.Digits.SkipBack(f.text, i-1)-1) == ':'
 	return afterPort || f.isPair(i) && !qualifiers[strings.ToLower(nameBefore(f.text, i))]
 }

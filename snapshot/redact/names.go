@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A level says how strongly a name suggests that its value is a credential.
@@ -22,41 +24,45 @@ const (
 const maxNameLen = 128
 
 var (
-	passwordWords = setOf("pass passcode pw pwd psk masterauth authtok bindpw rootpw adminpw dbpw authpw userpw")
+	passwordWords = ascii.Words(`pass passcode pw pwd psk masterauth authtok bindpw rootpw adminpw dbpw authpw
+		userpw`)
 	// otherPasses end in "pass", and are no passwords.
-	otherPasses = setOf("bypass compass encompass surpass trespass overpass underpass multipass lowpass highpass " +
-		"bandpass askpass proxypass firstpass subpass")
+	otherPasses = ascii.Words(`bypass compass encompass surpass trespass overpass underpass multipass lowpass
+		highpass bandpass askpass proxypass firstpass subpass`)
 	// loginWords name lists of users, which may give each one's password.
-	loginWords = setOf("users userlist userinfo login logins accounts admins realm")
+	loginWords = ascii.Words("users userlist userinfo login logins accounts admins realm")
 	// fileTypes end the names of files that are more than one value.
-	fileTypes = setOf("yaml yml conf cfg ini toml xml properties sh py js lua sql tpl html crt pub")
+	fileTypes = ascii.Words("yaml yml conf cfg ini toml xml properties sh py js lua sql tpl html crt pub")
 	// descriptiveWords, after a credential's name, make it the name of a fact
 	// about the credential: TOKEN_TTL, passwordFile, secretNamespace.
-	descriptiveWords = setOf("name names namespace ns ref refs reference references id ids uid arn kind type " +
-		"file files filename path paths dir directory location mount volume url uri endpoint host server port address " +
-		"ttl timeout expiry expires expiration duration lifetime age interval period seconds time timestamp at date " +
-		"length size count limit policy mode method format algorithm encryption scheme cipher " +
-		"complexity min max provider store source backend maps class strategy " +
-		"enabled disabled required stdin prompt env var variable field label selector annotation prefix suffix " +
-		"issuer audience audiences scope scopes version revision generation checksum sha sha256 md5 fingerprint " +
-		"user username description title message reason error status state template pattern regex")
+	descriptiveWords = ascii.Words(`name names namespace ns ref refs reference references id ids uid arn kind
+		type file files filename path paths dir directory location mount volume url uri endpoint host server
+		port address ttl timeout expiry expires expiration duration lifetime age interval period seconds time
+		timestamp at date length size count limit policy mode method format algorithm encryption scheme cipher
+		complexity min max provider store source backend maps class strategy enabled disabled required stdin
+		prompt env var variable field label selector annotation prefix suffix issuer audience audiences scope
+		scopes version revision generation checksum sha sha256 md5 fingerprint user username description title
+		message reason error status state template pattern regex`)
 	// neutralWords, after a credential's name, leave it one: PASSWORD_PLAIN.
-	neutralWords = setOf("value val data string str text txt plain plaintext raw content contents base base64 b64 " +
-		"csv hex json pem encoded hash hashed old new current previous confirm confirmation prod production dev test staging")
+	neutralWords = ascii.Words(`value val data string str text txt plain plaintext raw content contents base
+		base64 b64 csv hex json pem encoded hash hashed old new current previous confirm confirmation prod
+		production dev test staging`)
 	// credentialKeys make "key" a credential, and plainKeys make it none.
-	credentialKeys = setOf("api access secret private priv encryption encrypt decryption signing master license " +
-		"licence account shared preshared client app application auth session hmac jwt admin root unseal recovery " +
-		"subscription integration ssh tls ssl gossip cookie security storage write deploy crypto aes " +
-		"fernet encrypt enc cipher service ingest ingestion webhook agent enrollment registration activation rest bearer")
-	plainKeys = setOf("public pub label topology annotation taint toleration selector partition sort cache " +
-		"foreign idempotency map configmap object lock leader election kms host gpg pgp recv")
+	credentialKeys = ascii.Words(`api access secret private priv encryption encrypt decryption signing master
+		license licence account shared preshared client app application auth session hmac jwt admin root unseal
+		recovery subscription integration ssh tls ssl gossip cookie security storage write deploy crypto aes
+		fernet encrypt enc cipher service ingest ingestion webhook agent enrollment registration activation rest
+		bearer`)
+	plainKeys = ascii.Words(`public pub label topology annotation taint toleration selector partition sort cache
+		foreign idempotency map configmap object lock leader election kms host gpg pgp recv`)
 	// valueSecrets make "secret" a credential, and namedSecrets the name of a Secret.
-	valueSecrets = setOf("client jwt app api shared session cookie signing hmac consumer key access http " +
-		"encryption csrf master application hash")
-	namedSecrets = setOf("existing pull tls ssl cert certs certificate ca credential credentials creds kubeconfig config env")
+	valueSecrets = ascii.Words(`client jwt app api shared session cookie signing hmac consumer key access http
+		encryption csrf master application hash`)
+	namedSecrets = ascii.Words(`existing pull tls ssl cert certs certificate ca credential credentials creds
+		kubeconfig config env`)
 	// plainTokens are tokens that give access to nothing.
-	plainTokens = setOf("initial page continue continuation next sync resume idempotency max min num total input output " +
-		"prompt completion cancellation unexpected")
+	plainTokens = ascii.Words(`initial page continue continuation next sync resume idempotency max min num total
+		input output prompt completion cancellation unexpected`)
 )
 
 func (u *userRules) levelOf(name string) level {
@@ -74,11 +80,11 @@ func levelOf(name string) level {
 		return innocent
 	}
 	name = name[strings.LastIndexByte(name, '/')+1:]
-	words := splitWords(make([]string, 0, 8), name)
+	words := ascii.SplitName(make([]string, 0, 8), name)
 	// Names in capitals are those of variables, which hold values where the
 	// fields of an API hold references.
 	ambiguous := token
-	if lowers.some(name) {
+	if ascii.Lowers.Some(name) {
 		ambiguous = nameOrValue
 	}
 	for i, word := range slices.Backward(words) {
@@ -112,10 +118,10 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 	singular := strings.TrimSuffix(word, "s")
 	switch {
 	case word == "nopasswd": // in sudoers
-	case hasAnySuffix(singular, "password", "passwd", "passphrase"):
+	case ascii.HasSuffix(singular, "password", "passwd", "passphrase"):
 		return password
 	case isPasswordWord(word):
-		if word == "pass" && hasAnySuffix(previous, "proxy", "cgi", "wsgi", "grpc", "memcached") && !capitals {
+		if word == "pass" && ascii.HasSuffix(previous, "proxy", "cgi", "wsgi", "grpc", "memcached") && !capitals {
 			return innocent // nginx's proxy_pass
 		}
 		return password
@@ -146,7 +152,7 @@ func wordLevel(earlier []string, word string, ambiguous level) level {
 
 // isPasswordWord recognises the short forms: "pw", "dbpwd", "requirepass".
 func isPasswordWord(word string) bool {
-	return passwordWords[word] || hasAnySuffix(word, "pass", "pwd") && !otherPasses[word] && word != "oldpwd"
+	return passwordWords[word] || ascii.HasSuffix(word, "pass", "pwd") && !otherPasses[word] && word != "oldpwd"
 }
 
 func secretLevel(qualifier string, ambiguous level) level {
@@ -183,7 +189,7 @@ func qualify(level, ambiguous level, head, tail []string) level {
 		case word == "token" && next == "id" && slices.Contains(head, "root"): // and so is this
 		case descriptiveWords[next], fileTypes[next], (next == "hash" || next == "hashes") && level < password:
 			return innocent
-		case neutralWords[next], digits.all(next):
+		case neutralWords[next], ascii.Digits.All(next):
 		case level == password && !isPasswordWord(word):
 			level = ambiguous
 		case level >= token && word != "pass" && word != "authorization" || word == "secret":
@@ -198,7 +204,7 @@ func qualify(level, ambiguous level, head, tail []string) level {
 // holdsMany reports whether each key below a name has a credential of its own.
 func holdsMany(name string) bool {
 	name = strings.ToLower(name)
-	return hasAnySuffix(name, "passwords", "tokens", "secrets", "keys")
+	return ascii.HasSuffix(name, "passwords", "tokens", "secrets", "keys")
 }
 
 // below gives the level of a key that says nothing, under a name of this level.
@@ -215,27 +221,6 @@ func (l level) below(plural bool, key string) level {
 // isDescriptive reports whether a field below a credential's name tells about
 // the credential rather than holds it.
 func isDescriptive(key string) bool {
-	words := splitWords(make([]string, 0, 8), window(key, 0, maxNameLen))
+	words := ascii.SplitName(make([]string, 0, 8), ascii.Window(key, 0, maxNameLen))
 	return len(words) == 0 || descriptiveWords[words[len(words)-1]] || fileTypes[words[len(words)-1]]
-}
-
-// splitWords appends the words of a name in lower case: "db", "api" and "key"
-// for dbAPIKey and for DB_API_KEY2.
-func splitWords(words []string, name string) []string {
-	for i := letters.find(name, 0); i < len(name); i = letters.find(name, i) {
-		start := i
-		i = uppers.skip(name, i)
-		switch {
-		case i-start <= 1:
-			i = lowers.skip(name, i)
-		case lowers[byteAt(name, i)]:
-			i-- // the last capital begins the next word
-		}
-		if word := strings.ToLower(name[start:i]); word == "b" || word == "sha" || word == "md" {
-			words = append(words, word+name[i:digits.skip(name, i)])
-		} else {
-			words = append(words, word)
-		}
-	}
-	return words
 }

@@ -7,13 +7,18 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // A walker visits the values of one JSON text and collects the edits to it.
 type walker struct {
 	*scrubber
-	tree
-	edits []edit
+	skim.Tree
+	// source is the text that the tree indexes.
+	source string
+	edits  []ascii.Edit
 	// recent holds what became of recent objects and lists. Replicas repeat most of theirs.
 	recent [1 << 10]outcome
 }
@@ -32,17 +37,17 @@ var walkers = sync.Pool{New: func() any { return new(walker) }}
 func (s *scrubber) json(text string, in scope) string {
 	w := walkers.Get().(*walker)
 	defer walkers.Put(w)
-	w.scrubber, w.edits = s, w.edits[:0]
-	if !w.parse(text) {
+	w.scrubber, w.source, w.edits = s, text, w.edits[:0]
+	if !w.Parse(text) {
 		s.unsettled = true
 		return s.text(text, in.setting)
 	}
 	w.visit(0, in)
-	return splice(text, w.edits)
+	return ascii.Splice(text, w.edits)
 }
 
 func (w *walker) visit(i int, in scope) {
-	switch raw := w.raw(i); raw[0] {
+	switch raw := w.Raw(i); raw[0] {
 	case '{':
 		w.unlessRecent(i, in, (*walker).visitObject)
 	case '[':
@@ -59,7 +64,7 @@ func (w *walker) visit(i int, in scope) {
 // scope. The hash's seed is the Redactor's own, and secret.
 func (w *walker) unlessRecent(i int, in scope, visit func(*walker, int, scope)) {
 	const smallest, largestChanged = 64, 2 << 10
-	raw := w.raw(i)
+	raw := w.Raw(i)
 	if len(raw) < smallest || in.position == atRoot || in.position == inMetadata || len(in.paths)+w.layers > 0 {
 		visit(w, i, in)
 		return
@@ -67,8 +72,9 @@ func (w *walker) unlessRecent(i int, in scope, visit func(*walker, int, scope)) 
 	hash := maphash.String(w.seed, raw) ^ maphash.Comparable(w.seed, in.traits) + uint64(w.place)
 	slot := &w.recent[hash%uint64(len(w.recent))]
 	if slot.hash == hash {
-		if w.markers.add(slot.markers); slot.clean != "" {
-			w.edits = append(w.edits, edit{w.nodes[i].start, w.nodes[i].end, slot.clean})
+		w.markers.add(slot.markers)
+		if slot.clean != "" {
+			w.put(i, slot.clean)
 		}
 		return
 	}
@@ -79,29 +85,36 @@ func (w *walker) unlessRecent(i int, in scope, visit func(*walker, int, scope)) 
 	case len(edits) == 0:
 		*slot = outcome{hash: hash, markers: w.markers}
 	case raw[0] == '[' && len(raw) <= largestChanged && !w.unsettled:
-		*slot = outcome{hash, spliceWithin(w.tree.text, w.nodes[i].start, w.nodes[i].end, edits), w.markers}
+		start, end := w.Bounds(i)
+		*slot = outcome{hash, ascii.SpliceWithin(w.source, start, end, edits), w.markers}
 	}
 	w.markers.add(earlier)
 }
 
+func (w *walker) put(i int, raw string) {
+	start, end := w.Bounds(i)
+	w.edits = append(w.edits, ascii.Edit{Start: start, End: end, With: raw})
+}
+
 // replace changes a value that others may be judged by.
 func (w *walker) replace(i int, raw string) {
-	w.edits = append(w.edits, edit{w.nodes[i].start, w.nodes[i].end, raw})
+	w.put(i, raw)
 	w.unsettled = true
 }
 
 func (w *walker) visitString(i int, in scope) {
-	value, earlier := unquote(w.raw(i)), w.markers
+	value, earlier := skim.Unquote(w.Raw(i)), w.markers
 	clean := w.stringValue(value, in)
 	if clean == value {
 		return
 	}
 	// Nothing is judged by an env value or a Secret's. If that has settled, so has the object.
-	if w.markers = earlier; in.leaf && w.layers == 0 && w.stringValue(clean, in) == clean {
-		w.edits = append(w.edits, edit{w.nodes[i].start, w.nodes[i].end, quote(clean)})
+	w.markers = earlier
+	if in.leaf && w.layers == 0 && w.stringValue(clean, in) == clean {
+		w.put(i, skim.Quote(clean))
 		return
 	}
-	w.replace(i, quote(clean))
+	w.replace(i, skim.Quote(clean))
 }
 
 func (w *walker) visitObject(i int, in scope) {
@@ -110,7 +123,8 @@ func (w *walker) visitObject(i int, in scope) {
 		in.paths = appendPathsFor(slices.Clip(in.paths), builtinPaths, facts.apiVersion, facts.kind)
 		in.paths = appendPathsFor(in.paths, w.user.paths, facts.apiVersion, facts.kind)
 		if w.user.postponed && facts.kind != "" {
-			w.kinds = append(w.kinds, schema.FromAPIVersionAndKind(strings.Clone(facts.apiVersion), strings.Clone(facts.kind)))
+			kind := schema.FromAPIVersionAndKind(strings.Clone(facts.apiVersion), strings.Clone(facts.kind))
+			w.kinds = append(w.kinds, kind)
 		}
 		// A copy of an object is judged as the object is.
 		if in.position == atEmbeddedRoot && facts.objectName != "" {
@@ -118,13 +132,13 @@ func (w *walker) visitObject(i int, in scope) {
 		}
 	}
 	outerPlace := w.place
-	for child := range w.children(i) {
-		if w.isBlank(child) {
+	for child := range w.Children(i) {
+		if w.IsBlank(child) {
 			continue
 		}
-		key := w.nodes[child].key
+		key := w.Key(child)
 		if in.position == inMetadata && key == "resourceVersion" {
-			w.resourceVersion = strings.Trim(w.raw(child), `"`)
+			w.resourceVersion = strings.Trim(w.Raw(child), `"`)
 		}
 		if outerPlace == inFields {
 			w.place = placeOf(key, &facts)
@@ -136,17 +150,17 @@ func (w *walker) visitObject(i int, in scope) {
 
 func (w *walker) visitList(i int, in scope) {
 	in.position, in.leaf = elsewhere, false
-	if in.order == noOrder && !in.identifiers && w.nodes[i].next > i+1 && w.raw(i + 1)[0] == '"' {
+	if in.order == noOrder && !in.identifiers && !w.IsBlank(i) && w.Raw(i + 1)[0] == '"' {
 		w.visitArguments(i, in)
 		return
 	}
-	for child := range w.children(i) {
+	for child := range w.Children(i) {
 		w.visit(child, in)
 	}
 }
 
 func (w *walker) visitNumber(i int, in scope) {
-	switch number := w.raw(i); {
+	switch number := w.Raw(i); {
 	case in.order != removeAll && (in.order == keepAll || in.level < password || !in.level.removes(number)):
 	case isNumberMarker(number):
 		w.markers[w.place]++
@@ -195,7 +209,7 @@ func (s *scrubber) document(text string, in scope) string {
 		root.level = min(in.level, suspect)
 		return s.json(text, scope{in.paths, root})
 	}
-	if in.appliedSecret && hasAnyPrefix(text, "{", gzipInBase64, jsonInBase64) {
+	if in.appliedSecret && ascii.HasPrefix(text, "{", gzipInBase64, jsonInBase64) {
 		return s.remove(text) // a damaged or encoded copy of the Secret
 	}
 	if in.level != innocent {

@@ -8,6 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 func checkObjects(t *testing.T, groups map[string][]string) {
@@ -22,7 +24,7 @@ func checkObjects(t *testing.T, groups map[string][]string) {
 }
 
 func secretWith(annotation, value string) string {
-	return `{"kind":"Secret","metadata":{"annotations":{"` + annotation + `":` + quote(value) + `}}}`
+	return `{"kind":"Secret","metadata":{"annotations":{"` + annotation + `":` + skim.Quote(value) + `}}}`
 }
 
 func env(name, value string) string {
@@ -74,8 +76,8 @@ func TestEnvValues(t *testing.T) {
 		"JWT_SECRET": "secret", "MY_SECRET": "top-secret", "GITHUB_TOKEN": "abc", "API_KEY": "abc", "APIKEY": "abc",
 		"AWS_SECRET_ACCESS_KEY": "abc", "SECRET_KEY_BASE": "abc", "STRIPE_KEY": "hunter2", "REDIS_AUTH": "hunter",
 		"RABBITMQ_ERLANG_COOKIE": "abc", "DB_PASSWORD_2": "abc", "PASSWORD_PROD": "abc", "PASSWORD_ADMIN": "hunter2",
-		"TOKEN_GITHUB": random(alnumChars, 20), "GF_SECURITY_ADMIN_PASSWORD": "admin", "spring.datasource.password": "abc",
-		"GOOGLE_CREDENTIALS": `{}x`, "VAULT_SECRET_ID": random(alnumChars, 20),
+		"TOKEN_GITHUB": random(ascii.AlnumChars, 20), "GF_SECURITY_ADMIN_PASSWORD": "admin", "spring.datasource.password": "abc",
+		"GOOGLE_CREDENTIALS": `{}x`, "VAULT_SECRET_ID": random(ascii.AlnumChars, 20),
 	} {
 		checkObject(t, Config{}, env(name, "«"+value+"»"))
 	}
@@ -84,7 +86,7 @@ func TestEnvValues(t *testing.T) {
 		"DB_PASSWORD_FILE": "pw", "DB_SECRET_NAME": "db1", "EXISTING_SECRET": "db1", "TLS_SECRET": "wildcard", "IMAGE_PULL_SECRET": "regcred",
 		"GOOGLE_APPLICATION_CREDENTIALS": "/var/secrets/key.json", "TOKEN_URL": "https://example.com", "AUTH": "oidc",
 		"KEYCLOAK_URL": "keycloak", "PARTITION_KEY": "user1", "ROUTING_KEY": "orders.created", "BYPASS": "cache", "MONKEY": "a1",
-		"AUTHOR": "me1", "TOKENIZER": "bert1", "PASSWORD": "", "PASSWORD_MIN_LENGTH": "12", "PUBLIC_KEY": random(alnumChars, 40),
+		"AUTHOR": "me1", "TOKENIZER": "bert1", "PASSWORD": "", "PASSWORD_MIN_LENGTH": "12", "PUBLIC_KEY": random(ascii.AlnumChars, 40),
 		"REFRESH_TOKEN": "15m", "API_TOKEN": "***HIDDEN***", "PASSTHROUGH": "a1", "WEBHOOK_SECRET": "webhook-server-cert",
 	} {
 		checkObject(t, Config{}, env(name, value))
@@ -92,7 +94,7 @@ func TestEnvValues(t *testing.T) {
 }
 
 func TestFields(t *testing.T) {
-	generated := random(alnumChars, 32)
+	generated := random(ascii.AlnumChars, 32)
 	checkObjects(t, map[string][]string{
 		"arguments": {
 			`{"args":["--password","«two words»","--token=«a b»","--user","app","--password","--verbose"]}`,
@@ -129,7 +131,7 @@ func TestFields(t *testing.T) {
 			`{"files":[{"path":"/a","contents":{"source":"data:,%7B%22auth%22:%22«dXNlcjpwYXNz»%22%7D"}}],"passwd":{"users":[{"passwordHash":"«abc»"}]}}`,
 			`{"files":[{"path":"/etc/iscsi/password","contents":{"source":"«data:,abc»"},"mode":384}]}`,
 			`{"status":{"state":{"terminated":{"message":"dial postgres://a:«abc»@db failed"}}}}`,
-			`{"metadata":{"annotations":{"example.com/api-key":"«abc»","proxy.istio.io/overrides":` + quote(env("TOKEN", "«abc»")) + `}}}`,
+			`{"metadata":{"annotations":{"example.com/api-key":"«abc»","proxy.istio.io/overrides":` + skim.Quote(env("TOKEN", "«abc»")) + `}}}`,
 		},
 		"harmless": {
 			`{"metadata":{"name":"password:x","labels":{"token":"abc","password":"` + generated + `"}},"spec":{"selector":{"token":"abc"}}}`,

@@ -3,6 +3,8 @@ package redact
 import (
 	"iter"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 const (
@@ -16,9 +18,9 @@ const (
 )
 
 var (
-	labelChars   = charsOf(alnumChars + " ")
-	paddedBase64 = charsOf(alnumChars + "+/=")
-	pemBodyChars = charsOf(alnumChars + "+/= \t\r\n")
+	labelChars   = ascii.SetOf(ascii.AlnumChars + " ")
+	paddedBase64 = ascii.SetOf(ascii.AlnumChars + "+/=")
+	pemBodyChars = ascii.SetOf(ascii.AlnumChars + "+/= \t\r\n")
 )
 
 // findPrivateKeys removes PEM blocks, armor and all. A log may have been cut
@@ -30,7 +32,7 @@ func (f *finder) findPrivateKeys() {
 
 func (f *finder) findArmored(label string) {
 	done := 0
-	for i := range occurrences(f.text, label) {
+	for i := range ascii.Occurrences(f.text, label) {
 		start, end, begins := armorAround(f.text, i)
 		switch {
 		case i < done || start == end:
@@ -52,9 +54,9 @@ func (f *finder) findArmored(label string) {
 // are equal if there is none.
 func armorAround(text string, i int) (start, end int, begins bool) {
 	const longestLabel = 32
-	start = i - len(trailingRun(before(text, i, longestLabel), labelChars)) - len(armor)
-	end = i + labelChars.skip(window(text, i, longestLabel), 0)
-	if start < 0 || !hasAnyPrefix(text[start:], beginArmor, endArmor) || !strings.HasPrefix(text[end:], armor) {
+	start = i - len(labelChars.Trailing(ascii.Before(text, i, longestLabel))) - len(armor)
+	end = i + labelChars.Skip(ascii.Window(text, i, longestLabel), 0)
+	if start < 0 || !ascii.HasPrefix(text[start:], beginArmor, endArmor) || !strings.HasPrefix(text[end:], armor) {
 		return i, i, false
 	}
 	return start, end + len(armor), strings.HasPrefix(text[start:], beginArmor)
@@ -63,10 +65,10 @@ func armorAround(text string, i int) (start, end int, begins bool) {
 // keyEnd returns the end of the key whose body starts at text[i], or i if no
 // body does, as in a message that says which armor it expected.
 func keyEnd(text string, i int) int {
-	rest := window(text, i, maxKeyLen)
+	rest := ascii.Window(text, i, maxKeyLen)
 	if next := strings.Index(rest, armor); next >= 0 {
 		if strings.HasPrefix(rest[next:], endArmor) {
-			if body := rest[:next]; !alnums.some(body) || isSentence(strings.TrimLeft(body, ` "'`)) {
+			if body := rest[:next]; !ascii.Alnums.Some(body) || isSentence(strings.TrimLeft(body, ` "'`)) {
 				return i
 			}
 			_, end, _ := armorAround(text, i+next+len(endArmor))
@@ -80,11 +82,12 @@ func keyEnd(text string, i int) int {
 		start, stop := keyLine(line)
 		if start < stop {
 			end = i + offset + stop
-		} else if offset > 0 && contentStart(line) < len(line) && !strings.Contains(line, "-Type: ") && !strings.Contains(line, "-Info: ") {
+		} else if offset > 0 && contentStart(line) < len(line) && !strings.Contains(line, "-Type: ") &&
+			!strings.Contains(line, "-Info: ") {
 			break
 		}
 		offset += len(line) + 1
-		if byteAt(rest, offset-1) == '\\' {
+		if ascii.At(rest, offset-1) == '\\' {
 			offset++
 		}
 	}
@@ -100,7 +103,7 @@ func keyStart(text string) int {
 		line := text[begin:end]
 		if start, stop := keyLine(line); start < stop {
 			first = begin + start
-		} else if tail := trailingRun(strings.TrimRight(line, "\r"), paddedBase64); lines == 1 && tail != "" {
+		} else if tail := paddedBase64.Trailing(strings.TrimRight(line, "\r")); lines == 1 && tail != "" {
 			first = begin + strings.LastIndex(line, tail) // the last line may be short
 		} else if lines > 0 {
 			break
@@ -114,13 +117,13 @@ func keyStart(text string) int {
 // it, or after a log's prefix, from its first long run of base64 to its last.
 func keyLine(line string) (start, end int) {
 	line = strings.TrimRight(line, " \r")
-	if start = contentStart(line); paddedBase64.all(line[start:]) {
+	if start = contentStart(line); paddedBase64.All(line[start:]) {
 		return start, len(line)
 	}
 	start = 0
-	for i := paddedBase64.find(line, 0); i < len(line); i = paddedBase64.find(line, i) {
+	for i := paddedBase64.Find(line, 0); i < len(line); i = paddedBase64.Find(line, i) {
 		run := i
-		if i = paddedBase64.skip(line, i); i-run >= shortestKeyLine {
+		if i = paddedBase64.Skip(line, i); i-run >= shortestKeyLine {
 			if end == 0 {
 				start = run
 			}
@@ -143,12 +146,12 @@ func outsideCertificates(s string) iter.Seq2[int, int] {
 	const begin, end = beginArmor + "CERTIFICATE" + armor, endArmor + "CERTIFICATE" + armor
 	return func(yield func(int, int) bool) {
 		gap := func(from, to int) bool {
-			from = spaces.skip(s[:to], from)
-			return from == to || yield(from, spaces.skipBack(s, to))
+			from = ascii.Spaces.Skip(s[:to], from)
+			return from == to || yield(from, ascii.Spaces.SkipBack(s, to))
 		}
 		done := 0
-		for i := range occurrences(s, begin) {
-			body := pemBodyChars.skip(s, i+len(begin))
+		for i := range ascii.Occurrences(s, begin) {
+			body := pemBodyChars.Skip(s, i+len(begin))
 			if i < done || !strings.HasPrefix(s[body:], end) {
 				continue
 			}

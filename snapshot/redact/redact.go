@@ -7,8 +7,7 @@
 // stays byte for byte.
 //
 // [Hidden], [Visible] and [Incomparable] tell analyzers what can still be
-// concluded from such a value. [Anonymize] is a further step, on the way out,
-// for addresses and host names.
+// concluded from such a value.
 //
 // A new rule goes in names.go for a name, shapes.go for a token's prefix,
 // usages.txt for a program's arguments, or path.go for a field of one kind.
@@ -21,7 +20,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
-	"strings"
 	"sync"
 
 	"cmt/snapshot"
@@ -55,7 +53,7 @@ func (r *Redactor) with(user *userRules, copies *copies) *Redactor {
 
 // Fingerprint changes whenever the key or the config does, and reveals neither.
 func (r *Redactor) Fingerprint() string {
-	return hex.EncodeToString(r.key().digest("fingerprint", fmt.Sprintf("%q %q", r.config.Remove, r.config.Keep))[:16])
+	return hex.EncodeToString(r.key().Digest("fingerprint", fmt.Sprintf("%q %q", r.config.Remove, r.config.Keep))[:16])
 }
 
 // Source returns src with its objects, its logs and its manifest's free text
@@ -135,7 +133,7 @@ func (w *writer) accept(o snapshot.Object, r result) snapshot.Object {
 }
 
 func (w *writer) WriteFile(f snapshot.File) error {
-	if !describesAPI(f) {
+	if !f.DescribesAPI() {
 		result := w.redactor.text(f.Data, inLogs)
 		w.inventory.add(result.notes)
 		w.tally.addText(f.Name, result)
@@ -157,7 +155,7 @@ func (w *writer) finish(batch backlog.Batch) {
 		}
 	}
 	for i, f := range batch.Files {
-		if !describesAPI(f) && (everywhere || len(r.copies.In(asString(f.Data))) > 0) {
+		if !f.DescribesAPI() && (everywhere || len(r.copies.In(asString(f.Data))) > 0) {
 			result := r.text(f.Data, inLogs)
 			w.tally.addText(f.Name, result)
 			batch.Files[i].Data = result.data
@@ -174,11 +172,6 @@ func (l learner) WriteObject(o snapshot.Object) error {
 }
 
 func (learner) WriteFile(snapshot.File) error { return nil }
-
-// describesAPI tells discovery and schemas from logs.
-func describesAPI(f snapshot.File) bool {
-	return f.Name == snapshot.DiscoveryFile || strings.HasPrefix(f.Name, snapshot.OpenAPIDir)
-}
 
 func (w *writer) manifest(m snapshot.Manifest) *snapshot.Manifest {
 	m.Coverage, m.Problems = slices.Clone(m.Coverage), slices.Clone(m.Problems)

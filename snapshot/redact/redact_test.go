@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cmt/snapshot"
+	"cmt/snapshot/skim"
 )
 
 const canary = "canary7f3a9c"
@@ -24,7 +25,7 @@ func planted(t *testing.T) *memory {
 	t.Helper()
 	m := (&memory{}).add(t,
 		`{"apiVersion":"v1","kind":"Secret","metadata":{"name":"a","annotations":{"kubectl.kubernetes.io/last-applied-configuration":`+
-			quote(`{"kind":"Secret","stringData":{"a":"`+canary+`"}}`)+`}},"data":{"a":"`+encodeBase64(canary)+`","b":"eA==","c":""}}`,
+			skim.Quote(`{"kind":"Secret","stringData":{"a":"`+canary+`"}}`)+`}},"data":{"a":"`+encodeBase64(canary)+`","b":"eA==","c":""}}`,
 		object("Secret", "b", "1", `"type":"helm.sh/release.v1","data":{"release":"`+encodeBase64(canary)+`"}`),
 		object("Pod", "a", "1", `"spec":{"containers":[{"args":["--token","`+canary+`"],"env":[{"name":"PASSWORD","value":"`+canary+`"}]}]}`),
 		object("ConfigMap", "a", "1", `"data":{"a":"`+encodeBase64("password="+canary)+`"}`),

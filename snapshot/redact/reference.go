@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // Under a credential's name, only what is exactly a template or code stays. A
@@ -30,19 +32,20 @@ var placeholder = oneOf(
 )
 
 var (
-	placeholderStarts = charsOf("${<#%_@")
-	storeAddress      = regexp.MustCompile(`^(?:env:\w+|file:[\w./\-]+|os\.environ.*|(?:vault:|arn:|ref\+|process|projects)[\w\-.:/#+?=&*@]+)$`)
-	wholeTemplate     = regexp.MustCompile(`^(?s)(?:` + placeholder + `[a-z\d_:/.@\-\s]*)+$`)
+	placeholderStarts = ascii.SetOf("${<#%_@")
+	storeAddress      = regexp.MustCompile(`^(?:env:\w+|file:[\w./\-]+|os\.environ.*|` +
+		`(?:vault:|arn:|ref\+|process|projects)[\w\-.:/#+?=&*@]+)$`)
+	wholeTemplate = regexp.MustCompile(`^(?s)(?:` + placeholder + `[a-z\d_:/.@\-\s]*)+$`)
 )
 
 // isReference reports whether a value says where the credential comes from, or
 // is a blank to be filled in.
 func isReference(v string) bool {
 	if !placeholderStarts[v[0]] {
-		return hasAnyPrefix(v, "vault:", "arn:", "env:", "file:", "ref+", "os.environ", "process.env.", "projects/") &&
+		return ascii.HasPrefix(v, "vault:", "arn:", "env:", "file:", "ref+", "os.env", "process.env.", "projects/") &&
 			storeAddress.MatchString(v)
 	}
-	if name := v[1:]; v[0] == '$' && lowers.all(name) {
+	if name := v[1:]; v[0] == '$' && ascii.Lowers.All(name) {
 		return levelOf(name) != innocent // "$password", but not "$uper"
 	}
 	return wholeTemplate.MatchString(v) && (v[0] != '<' || !isGenerated(v))
@@ -75,11 +78,11 @@ var leadingCode = regexp.MustCompile("^" + oneOf(
 ))
 
 // codeSigns spare most values the regular expression.
-var codeSigns = charsOf("${<#%@`!*([&")
+var codeSigns = ascii.SetOf("${<#%@`!*([&")
 
 // opensExpression reports whether the value at text[i] begins with code or structure
 // rather than a literal: a variable, a template, a call, a nested map or a comment.
 func opensExpression(text string, i int) bool {
 	s := lineFrom(text, i)
-	return codeSigns.some(s[:spaces.find(s, 0)]) && leadingCode.MatchString(s)
+	return codeSigns.Some(s[:ascii.Spaces.Find(s, 0)]) && leadingCode.MatchString(s)
 }

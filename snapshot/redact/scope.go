@@ -3,6 +3,8 @@ package redact
 import (
 	"cmp"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A scope is what the way down to a value says about it.
@@ -178,7 +180,7 @@ func (s *scope) addRole(key string, in scope, parent *facts) {
 		"ownerReferences", "finalizers", "secretKeyRef", "configMapKeyRef", "remoteRef":
 		s.identifiers = true
 	default:
-		if hasAnySuffix(key, "Secret", "Ref") {
+		if ascii.HasSuffix(key, "Secret", "Ref") {
 			s.position = inReference
 		}
 		s.identifier = strings.HasSuffix(key, "Name") && key != "userName"

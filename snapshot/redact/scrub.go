@@ -3,12 +3,12 @@ package redact
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 const (
@@ -66,7 +66,8 @@ func (r *Redactor) settle(data []byte, place place, pass func(*scrubber, string)
 		if clean == text {
 			break
 		}
-		if text, res.changed = clean, true; !s.unsettled {
+		text, res.changed = clean, true
+		if !s.unsettled {
 			break
 		}
 	}
@@ -95,57 +96,28 @@ func (s *scrubber) count(text string) {
 	}
 }
 
-// An edit replaces part of a text, with its marker unless it says otherwise.
-type edit struct {
-	start, end int
-	with       string
-}
-
-// apply makes edits. Of two that overlap, the wider is made, and if neither
+// apply makes edits, with the marker of what one replaces unless it says otherwise.
+// Of two that overlap, the wider is made, and if neither
 // holds the other, one marker replaces both.
-func (s *scrubber) apply(text string, edits []edit) string {
+func (s *scrubber) apply(text string, edits []ascii.Edit) string {
 	if len(edits) == 0 {
 		return text
 	}
-	slices.SortStableFunc(edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
+	slices.SortStableFunc(edits, func(a, b ascii.Edit) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 	})
 	apart := edits[:0]
 	for len(edits) > 0 {
 		e := edits[0]
-		for edits = edits[1:]; len(edits) > 0 && edits[0].start < e.end; edits = edits[1:] {
-			if edits[0].end > e.end {
-				e.end, e.with = edits[0].end, ""
+		for edits = edits[1:]; len(edits) > 0 && edits[0].Start < e.End; edits = edits[1:] {
+			if edits[0].End > e.End {
+				e.End, e.With = edits[0].End, ""
 			}
 		}
-		if e.with == "" {
-			e.with = s.key().marker(text[e.start:e.end])
+		if e.With == "" {
+			e.With = s.key().marker(text[e.Start:e.End])
 		}
 		apart = append(apart, e)
 	}
-	return splice(text, apart)
-}
-
-// splice makes edits that are in order and apart.
-func splice(text string, edits []edit) string { return spliceWithin(text, 0, len(text), edits) }
-
-// spliceWithin is splice for text[start:end] alone.
-func spliceWithin(text string, start, end int, edits []edit) string {
-	if len(edits) == 0 {
-		return text[start:end]
-	}
-	size := end - start
-	for _, e := range edits {
-		size += len(e.with) - (e.end - e.start)
-	}
-	var out strings.Builder
-	out.Grow(size)
-	done := start
-	for _, e := range edits {
-		out.WriteString(text[done:e.start])
-		out.WriteString(e.with)
-		done = e.end
-	}
-	out.WriteString(text[done:end])
-	return out.String()
+	return ascii.Splice(text, apart)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // bytesValue redacts a []byte field, and leaves it in base64.
@@ -48,10 +49,10 @@ func (s *scrubber) removeValue(value string, in scope) string {
 		return s.remove(value)
 	}
 	s.count(value)
-	var edits []edit
+	var edits []ascii.Edit
 	for start, end := range outsideCertificates(value) {
 		if !isGone(value[start:end]) {
-			edits = append(edits, edit{start: start, end: end})
+			edits = append(edits, ascii.Edit{Start: start, End: end})
 		}
 	}
 	return s.apply(value, edits)
@@ -80,5 +81,6 @@ func (s *scrubber) learnSecret(value string, in scope) {
 // isNamedByToken recognises OpenShift's tokens from before 4.6. Since then the
 // name is a hash of the token.
 func isNamedByToken(ref snapshot.Ref) bool {
-	return hasAnySuffix(ref.Kind, "OAuthAccessToken", "OAuthAuthorizeToken") && !strings.HasPrefix(ref.Name, "sha256~")
+	return ascii.HasSuffix(ref.Kind, "OAuthAccessToken", "OAuthAuthorizeToken") &&
+		!strings.HasPrefix(ref.Name, "sha256~")
 }

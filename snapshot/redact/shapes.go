@@ -1,23 +1,27 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
+)
 
 // A shape is a kind of token that its issuer made easy to recognise.
 type shape struct {
 	prefix string
 	// chars follow the prefix, at least shortest of them.
-	chars    *charSet
+	chars    *ascii.Set
 	shortest int
 	// weak marks a prefix that ordinary names have too; the rest must look generated.
 	weak bool
 }
 
 var (
-	tokenChars  = charsOf(alnumChars + "_-")
-	dottedChars = nameChars
-	capsChars   = charsOf(upperChars + digitChars)
-	cryptChars  = charsOf(alnumChars + "./$=,+")
-	bearerChars = charsOf(alnumChars + "_-.~+/=:")
+	tokenChars  = ascii.SetOf(ascii.AlnumChars + "_-")
+	dottedChars = ascii.Name
+	capsChars   = ascii.SetOf(ascii.UpperChars + ascii.DigitChars)
+	cryptChars  = ascii.SetOf(ascii.AlnumChars + "./$=,+")
+	bearerChars = ascii.SetOf(ascii.AlnumChars + "_-.~+/=:")
 )
 
 var shapes = []shape{
@@ -26,11 +30,11 @@ var shapes = []shape{
 	{"AIza", tokenChars, 30, false}, // Google
 	{"ya29.", dottedChars, 20, false},
 	{"GOCSPX-", tokenChars, 20, false},
-	{"ghp_", alnums, 20, false}, // GitHub
-	{"gho_", alnums, 20, false},
-	{"ghu_", alnums, 20, false},
-	{"ghs_", alnums, 20, false},
-	{"ghr_", alnums, 20, false},
+	{"ghp_", ascii.Alnums, 20, false}, // GitHub
+	{"gho_", ascii.Alnums, 20, false},
+	{"ghu_", ascii.Alnums, 20, false},
+	{"ghs_", ascii.Alnums, 20, false},
+	{"ghr_", ascii.Alnums, 20, false},
 	{"github_pat_", tokenChars, 20, false},
 	{"glpat-", dottedChars, 20, false}, // GitLab
 	{"glrt-", dottedChars, 20, true},
@@ -40,26 +44,26 @@ var shapes = []shape{
 	{"xoxa-", tokenChars, 10, false},
 	{"xoxs-", tokenChars, 10, false},
 	{"xapp-", tokenChars, 20, true},
-	{"sk_live_", alnums, 16, false}, // Stripe
-	{"sk_test_", alnums, 16, false},
-	{"rk_live_", alnums, 16, false},
-	{"whsec_", base64Chars, 20, false},
+	{"sk_live_", ascii.Alnums, 16, false}, // Stripe
+	{"sk_test_", ascii.Alnums, 16, false},
+	{"rk_live_", ascii.Alnums, 16, false},
+	{"whsec_", ascii.Base64, 20, false},
 	{"sk-", tokenChars, 32, true},   // OpenAI, Anthropic
-	{"hf_", alnums, 30, true},       // Hugging Face
+	{"hf_", ascii.Alnums, 30, true}, // Hugging Face
 	{"hvs.", tokenChars, 20, false}, // Vault
 	{"hvb.", tokenChars, 20, false},
-	{"sha256~", tokenChars, 43, false},            // OpenShift
-	{"k8s-aws-v1.", tokenChars, 20, false},        // EKS
-	{"K10", charsOf(alnumChars + ":."), 70, true}, // k3s, RKE2
-	{"dop_v1_", alnums, 40, false},                // DigitalOcean
-	{"dckr_pat_", tokenChars, 20, false},          // Docker Hub
-	{"npm_", alnums, 36, false},
+	{"sha256~", tokenChars, 43, false},                      // OpenShift
+	{"k8s-aws-v1.", tokenChars, 20, false},                  // EKS
+	{"K10", ascii.SetOf(ascii.AlnumChars + ":."), 70, true}, // k3s, RKE2
+	{"dop_v1_", ascii.Alnums, 40, false},                    // DigitalOcean
+	{"dckr_pat_", tokenChars, 20, false},                    // Docker Hub
+	{"npm_", ascii.Alnums, 36, false},
 	{"pypi-AgE", tokenChars, 40, false},
 	{"glsa_", tokenChars, 32, false}, // Grafana
-	{"glc_", base64Chars, 32, true},
-	{"SG.", dottedChars, 60, true},   // SendGrid
-	{"shpat_", alnums, 32, false},    // Shopify
-	{"tskey-", tokenChars, 20, true}, // Tailscale
+	{"glc_", ascii.Base64, 32, true},
+	{"SG.", dottedChars, 60, true},      // SendGrid
+	{"shpat_", ascii.Alnums, 32, false}, // Shopify
+	{"tskey-", tokenChars, 20, true},    // Tailscale
 	{"AGE-SECRET-KEY-", capsChars, 40, false},
 	{"{PLAIN}", cryptChars, 1, false}, // Dovecot
 	{"{SSHA}", cryptChars, 20, false},
@@ -77,16 +81,17 @@ func (s shape) find(f *finder, at int) int {
 		return 0
 	}
 	start := at + len(s.prefix)
-	head := window(f.text, start, maxNameLen)
-	head = head[:s.chars.skip(head, 0)]
+	head := ascii.Window(f.text, start, maxNameLen)
+	head = head[:s.chars.Skip(head, 0)]
 	if len(head) < s.shortest || s.weak && !isGenerated(head) {
 		return 0
 	}
-	end := s.chars.skip(f.text, start)
+	end := s.chars.Skip(f.text, start)
 	// Long base64, as in a certificate, holds every short prefix by chance.
-	if alnums.all(s.prefix) && strings.ContainsAny(before(f.text, at, 1)+window(f.text, end, 1), "+") ||
-		s.chars == capsChars && alnums[byteAt(f.text, end)] ||
-		alnums.all(s.prefix) && isInBase64(f.text, at) {
+	besidePlus := ascii.At(f.text, at-1) == '+' || ascii.At(f.text, end) == '+'
+	if ascii.Alnums.All(s.prefix) && besidePlus ||
+		s.chars == capsChars && ascii.Alnums[ascii.At(f.text, end)] ||
+		ascii.Alnums.All(s.prefix) && isInBase64(f.text, at) {
 		return 0
 	}
 	return f.add(at, at+len(strings.TrimRight(f.text[at:end], ".,")))
@@ -96,13 +101,14 @@ func (s shape) find(f *finder, at int) int {
 // long run of it.
 func isInBase64(text string, i int) bool {
 	const pemLine = 64
-	run := trailingRun(before(text, i, pemLine), base64Chars)
-	return len(run)+base64Chars.skip(window(text, i, pemLine+1), 0) >= pemLine && !strings.HasPrefix(text[i:], "K10") ||
+	run := ascii.Base64.Trailing(ascii.Before(text, i, pemLine))
+	return len(run)+ascii.Base64.Skip(ascii.Window(text, i, pemLine+1), 0) >= pemLine &&
+		!strings.HasPrefix(text[i:], "K10") ||
 		len(run) >= pemLine/2
 }
 
 func startsWord(text string, i int) bool {
-	return !alnums[byteAt(text, i-1)] || byteAt(text, i-2) == '\\' || byteAt(text, i-3) == '%'
+	return !ascii.Alnums[ascii.At(text, i-1)] || ascii.At(text, i-2) == '\\' || ascii.At(text, i-3) == '%'
 }
 
 // findJWT removes a JSON Web Token: JSON in base64, then two or more further parts.
@@ -111,12 +117,13 @@ func (f *finder) findJWT(at int) int {
 	if !strings.HasPrefix(f.text[at:], jsonInBase64) || !startsWord(f.text, at) {
 		return 0
 	}
-	header := tokenChars.skip(f.text, at)
-	if header-at < shortestHeader || byteAt(f.text, header) != '.' {
+	header := tokenChars.Skip(f.text, at)
+	if header-at < shortestHeader || ascii.At(f.text, header) != '.' {
 		return header
 	}
-	end := dottedChars.skip(f.text, header)
-	if rest := f.text[header:end]; len(rest) < shortestHeader || strings.HasPrefix(rest, "..") && strings.Count(rest, ".") == 2 {
+	end := dottedChars.Skip(f.text, header)
+	if rest := f.text[header:end]; len(rest) < shortestHeader ||
+		strings.HasPrefix(rest, "..") && strings.Count(rest, ".") == 2 {
 		return header // too short, or the bare signature that kubeadm publishes
 	}
 	return f.add(at, at+len(strings.TrimRight(f.text[at:end], ".")))
@@ -125,13 +132,13 @@ func (f *finder) findJWT(at int) int {
 // findBearer tells "Bearer 4f2a..." from "bearer token has expired".
 func (f *finder) findBearer(at int) int {
 	const shortest = 6
-	start := blanks.skip(f.text, at+len("bearer"))
-	end := bearerChars.skip(f.text, start)
+	start := ascii.Blanks.Skip(f.text, at+len("bearer"))
+	end := bearerChars.Skip(f.text, start)
 	value := strings.TrimRight(f.text[start:end], ".:")
 	// A compound word that ends its line or string is no part of a sentence.
 	last := strings.ContainsAny(value, "-_") && (endsLine(f.text, end) || quoteAt(f.text, end) != "")
 	if len(value) < shortest || isWord(value) && len(value) < 4*shortest && !last ||
-		hasAnyPrefix(value, "realm=", "error=", "scope=", "token=") {
+		ascii.HasPrefix(value, "realm=", "error=", "scope=", "token=") {
 		return 0
 	}
 	return f.addIf(token, start, start+len(value))
@@ -143,7 +150,7 @@ func (f *finder) findBasic(at int) int {
 	if f.text[start-1] == '%' {
 		start += len("20")
 	}
-	end := paddedEnd(f.text, base64Chars.skip(f.text, start))
+	end := paddedEnd(f.text, ascii.Base64.Skip(f.text, start))
 	if decoded, ok := decodeBase64(f.text[start:end]); ok && isUserAndPassword(decoded) {
 		return f.add(start, end)
 	}

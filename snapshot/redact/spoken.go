@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A spokenWord is what follows a name and a space.
@@ -25,10 +27,10 @@ func (f *finder) spokenValue(m mention) int {
 		return 0
 	}
 	start, end := readWord(f.text, i)
-	if m.leads && start == i && strings.ContainsRune(`,&\`, rune(byteAt(f.text, end))) && endsLine(f.text, end+1) {
+	if m.leads && start == i && strings.ContainsRune(`,&\`, rune(ascii.At(f.text, end))) && endsLine(f.text, end+1) {
 		end++ // a directive has no use for these
 	}
-	if start == end || notLiteral.MatchString(window(f.text, i, maxNameLen)) {
+	if start == end || notLiteral.MatchString(ascii.Window(f.text, i, maxNameLen)) {
 		return 0
 	}
 	w := spokenWord{
@@ -56,19 +58,19 @@ func (f *finder) spokenStart(m mention) (i int, ok bool) {
 	if strings.HasPrefix(rest, "('") || strings.HasPrefix(rest, `("`) && f.configuration && m.level == password {
 		return after + len("("), true
 	}
-	i = blanks.skip(f.text, after)
+	i = ascii.Blanks.Skip(f.text, after)
 	if i == after || usages[m.name] != nil {
 		return 0, false
 	}
-	if hasAnyPrefix(f.text[i:], "is ", "is: ") {
+	if ascii.HasPrefix(f.text[i:], "is ", "is: ") {
 		i += strings.IndexByte(f.text[i:], ' ') + 1
 	}
 	return i, true
 }
 
 func endsStatement(text string, i int) bool {
-	rest := strings.TrimLeft(window(text, i, maxNameLen), " \t")
-	return endsLine(text, i) || hasAnyPrefix(rest, ";", "&& ", "|| ", `"`, "'", "}")
+	rest := strings.TrimLeft(ascii.Window(text, i, maxNameLen), " \t")
+	return endsLine(text, i) || ascii.HasPrefix(rest, ";", "&& ", "|| ", `"`, "'", "}")
 }
 
 // isDirective reports whether a name and a word are a setting and its value.
@@ -87,7 +89,7 @@ func (f *finder) isDirective(w spokenWord) bool {
 		return w.isSetAlongTheLine()
 	case w.quoted != 0:
 		return w.last || !w.isEnglish()
-	case w.isEnglish() && uppers[w.name[0]] && isWord(w.value) && f.text == w.name+" "+w.value:
+	case w.isEnglish() && ascii.Uppers[w.name[0]] && isWord(w.value) && f.text == w.name+" "+w.value:
 		return false // a title
 	}
 	return w.last && (w.level >= token || looksSecret(w.value) || strings.Contains(w.value, ":"))
@@ -95,7 +97,7 @@ func (f *finder) isDirective(w spokenWord) bool {
 
 // isEnglish reports whether the name is a word that sentences have too.
 func (w spokenWord) isEnglish() bool {
-	return len(w.name) <= len("passwords") && letters.all(w.name) && len(splitWords(nil, w.name)) == 1 &&
+	return len(w.name) <= len("passwords") && ascii.Letters.All(w.name) && len(ascii.SplitName(nil, w.name)) == 1 &&
 		(!isPasswordWord(w.name) || w.name == "pass")
 }
 
@@ -104,7 +106,7 @@ func (w spokenWord) mayBeValue() bool {
 	if w.quoted != 0 {
 		return true
 	}
-	isName := !w.leads && levelOf(w.value) >= token && nameChars.all(w.value) && !digits.some(w.value)
+	isName := !w.leads && levelOf(w.value) >= token && ascii.Name.All(w.value) && !ascii.Digits.Some(w.value)
 	return w.quote == "" && !isName && !proseWords[strings.ToLower(w.value)] && (!isFlag(w.value) || !isWord(w.value))
 }
 
@@ -119,18 +121,19 @@ func (w spokenWord) isSetAlongTheLine() bool {
 	case w.isEnglish():
 		isLiteral := w.last && (w.quoted != 0 && !isSentence(w.value) || !isWord(w.value) && !isAmount(w.value))
 		return w.level == password && (isLiteral || strings.Contains(w.lead, "login "))
-	case !w.last || isVariableName(w.value) || spaces.some(w.value):
+	case !w.last || isVariableName(w.value) || ascii.Spaces.Some(w.value):
 		return false
 	}
 	// A name with dashes is more often a Secret's or a file's, unless it is a header's.
 	lead := strings.ToLower(w.lead)
-	return w.quoted != 0 || strings.Contains(lead, "header") || !strings.Contains(w.name, "-") && containsAny(lead, setters)
+	return w.quoted != 0 || strings.Contains(lead, "header") ||
+		!strings.Contains(w.name, "-") && ascii.Contains(lead, setters)
 }
 
 // setters are in the commands and directives that take a name and then its value.
 var setters = strings.Fields("set config param env define option global put")
 
-func isVariableName(s string) bool { return variableChars.all(s) && strings.Contains(s, "_") }
+func isVariableName(s string) bool { return variableChars.All(s) && strings.Contains(s, "_") }
 
 // isTold reports whether a sentence or a statement gives a credential away.
 func (w spokenWord) isTold() bool {
@@ -138,12 +141,12 @@ func (w spokenWord) isTold() bool {
 	case w.level < token || w.quote != "" || strings.Contains(w.name, "/"):
 		return false
 	case w.level == token: // Logs give a token's id as a UUID.
-		return alnums[w.value[0]] && (isGenerated(w.value) || isTyped(w.value)) && !isUUID(w.value)
-	case looksSecret(w.value) && !spaces.some(w.value) && !isIdentifierWithPath(w.value):
+		return ascii.Alnums[w.value[0]] && (isGenerated(w.value) || isTyped(w.value)) && !isUUID(w.value)
+	case looksSecret(w.value) && !ascii.Spaces.Some(w.value) && !isIdentifierWithPath(w.value):
 		return true
 	case !strings.EqualFold(w.name, "password"):
 		return false
 	}
 	return w.quoted == '\'' ||
-		!isWord(w.value) && alnums[w.value[0]] && !isAmount(w.value) && !strings.Contains(w.value, "=")
+		!isWord(w.value) && ascii.Alnums[w.value[0]] && !isAmount(w.value) && !strings.Contains(w.value, "=")
 }

@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A surround is what the line before an unquoted value says of where that ends.
@@ -19,7 +21,7 @@ type surround struct {
 
 func surroundOf(text string, i int) surround {
 	const farthest = 256
-	line := before(text, i, farthest)
+	line := ascii.Before(text, i, farthest)
 	newline := strings.LastIndexByte(line, '\n')
 	line = line[newline+1:]
 	unseen := newline < 0 && i > farthest
@@ -33,23 +35,24 @@ func surroundOf(text string, i int) surround {
 	s.bracket = unseen || strings.ContainsAny(line, "([{")
 	s.tag = unseen || strings.Contains(line, "<")
 	name := strings.TrimRight(line, ` =:"'`)
-	switch c := byteAt(name, settingNameChars.skipBack(name, len(name))-1); c {
+	switch c := ascii.At(name, settingNameChars.SkipBack(name, len(name))-1); c {
 	case ',', ';', '&':
 		s.separator = c
 	case '?':
 		s.separator = '&'
 	}
-	if hasAnySuffix(name[:nameChars.skipBack(name, len(name))], "&amp;", `\`) {
+	if ascii.HasSuffix(name[:ascii.Name.SkipBack(name, len(name))], "&amp;", `\`) {
 		s.separator = '&'
 	}
 	return s
 }
 
 var (
-	wordBreaks       = charsOf(" \t\r\n\"'\\,;&<")
-	settingNameChars = charsOf(alnumChars + "_-. ")
+	wordBreaks       = ascii.SetOf(" \t\r\n\"'\\,;&<")
+	settingNameChars = ascii.SetOf(ascii.AlnumChars + "_-. ")
 	// nextSetting is a name that a random password is unlikely to hold.
-	nextSetting = regexp.MustCompile(`^(?:[A-Za-z][a-z]{3,}|[A-Z]{4,}|(?i:db|id|uid|pwd|ssl|tls|url|ttl|env|app|api|key))` +
+	nextSetting = regexp.MustCompile(`^(?:[A-Za-z][a-z]{3,}|[A-Z]{4,}|` +
+		`(?i:db|id|uid|pwd|ssl|tls|url|ttl|env|app|api|key))` +
 		`(?:[_.\-][A-Za-z]+\d?|[A-Z][a-z]+| [A-Z][a-z]+| ID| id)*[=:]`)
 )
 
@@ -57,19 +60,19 @@ var (
 func wordEnd(text string, start int) int { return surroundOf(text, start).wordEnd(text, start) }
 
 func (s surround) wordEnd(text string, start int) int {
-	end := wordBreaks.find(text, start)
+	end := wordBreaks.Find(text, start)
 	for end < len(text) && !s.breaks(text, end) {
-		end = wordBreaks.find(text, end+1)
+		end = wordBreaks.Find(text, end+1)
 	}
 	if s.bracket {
-		end = max(start, closers.skipBack(text, end))
+		end = max(start, closers.SkipBack(text, end))
 	}
 	return end
 }
 
 // quotedEnd returns the length of a word up to the quote that closes it, if any.
 func (s surround) quotedEnd(word string) int {
-	for i := wordBreaks.find(word, 0); i < len(word); i = wordBreaks.find(word, i+1) {
+	for i := wordBreaks.Find(word, 0); i < len(word); i = wordBreaks.Find(word, i+1) {
 		if !strings.ContainsRune(",;&", rune(word[i])) && s.breaks(word, i) {
 			return i
 		}
@@ -87,44 +90,46 @@ func readValue(text string, i int) (start, end int) {
 	}
 	after := end + start - i
 	rest := text[after:s.wordEnd(text, after)]
-	if alnums[byteAt(rest, 0)] || !s.escaped && !s.bracket && !s.tag && len(strings.TrimLeft(rest, ",;:.)]}/>")) > len(`\n`) {
+	if ascii.Alnums[ascii.At(rest, 0)] ||
+		!s.escaped && !s.bracket && !s.tag && len(strings.TrimLeft(rest, ",;:.)]}/>")) > len(`\n`) {
 		return i, after + len(rest)
 	}
 	return start, end
 }
 
-var closers = charsOf(")]}")
+var closers = ascii.SetOf(")]}")
 
 func (s surround) breaks(text string, i int) bool {
-	next := byteAt(text, i+1)
+	next := ascii.At(text, i+1)
 	switch text[i] {
 	case '"':
-		return s.double && !alnums[next]
+		return s.double && !ascii.Alnums[next]
 	case '\'':
-		return s.single && !alnums[next]
+		return s.single && !ascii.Alnums[next]
 	case '\\':
-		return next == '\n' || s.escaped && (strings.ContainsRune("nr\"'\\\x00", rune(next)) || strings.HasPrefix(text[i:], `\u0026`))
+		return next == '\n' || s.escaped &&
+			(strings.ContainsRune("nr\"'\\\x00", rune(next)) || strings.HasPrefix(text[i:], `\u0026`))
 	case '<':
 		return s.tag && next == '/'
 	case ',', ';', '&':
-		return s.separates(text[i], window(text, i+1, maxNameLen))
+		return s.separates(text[i], ascii.Window(text, i+1, maxNameLen))
 	}
 	return true
 }
 
 // separates reports whether a sign, with rest after it, is no part of the value.
 func (s surround) separates(sign byte, rest string) bool {
-	next := byteAt(rest, 0)
+	next := ascii.At(rest, 0)
 	switch {
-	case next == 0, spaces[next], hasAnyPrefix(rest, "amp;", "& "):
+	case next == 0, ascii.Spaces[next], ascii.HasPrefix(rest, "amp;", "& "):
 		return true
 	case next == '"', next == '\'', next == '\\':
 		return s.escaped || s.bracket
-	case next == '}', hasAnyPrefix(rest, `{"`, `{\"`):
+	case next == '}', ascii.HasPrefix(rest, `{"`, `{\"`):
 		return s.bracket
 	case sign == s.separator:
-		name := settingNameChars.skip(rest, 0)
-		return name > 0 && strings.ContainsRune("=:", rune(byteAt(rest, name)))
+		name := settingNameChars.Skip(rest, 0)
+		return name > 0 && strings.ContainsRune("=:", rune(ascii.At(rest, name)))
 	}
 	name := nextSetting.FindString(rest)
 	return (s.separator == 0 || s.bracket) && name != "" && (s.bracket || name[len(name)-1] == '=')

@@ -8,19 +8,21 @@ import (
 	"testing"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 const allSymbols = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 
 var alphabets = map[string]string{
-	"lower case":       lowerChars,
-	"digits":           digitChars,
-	"alphanumeric":     alnumChars,
-	"base64":           alnumChars + "+/",
-	"password manager": alnumChars + "!@#$%^&*",
-	"Terraform":        alnumChars + "!@#$%&*()-_=+[]{}<>:?",
-	"printable":        alnumChars + allSymbols,
-	"mostly symbols":   lowerChars + allSymbols + allSymbols,
+	"lower case":       ascii.LowerChars,
+	"digits":           ascii.DigitChars,
+	"alphanumeric":     ascii.AlnumChars,
+	"base64":           ascii.AlnumChars + "+/",
+	"password manager": ascii.AlnumChars + "!@#$%^&*",
+	"Terraform":        ascii.AlnumChars + "!@#$%&*()-_=+[]{}<>:?",
+	"printable":        ascii.AlnumChars + allSymbols,
+	"mostly symbols":   ascii.LowerChars + allSymbols + allSymbols,
 }
 
 // A syntax has a place for a password, at its "§".
@@ -32,7 +34,7 @@ type syntax struct {
 }
 
 func inJSON(s string) string {
-	quoted := quote(s)
+	quoted := skim.Quote(s)
 	return quoted[1 : len(quoted)-1]
 }
 
@@ -101,7 +103,7 @@ func TestAnyPasswordGoesUnderASureName(t *testing.T) {
 			for range each {
 				password := s.password(source, alphabet)
 				text := strings.Replace(s.text, "§", password, 1)
-				inConfigMap := r.object(snapshot.Object{JSON: fmt.Appendf(nil, `{"kind":"ConfigMap","data":{"a":%s}}`, quote(text))})
+				inConfigMap := r.object(snapshot.Object{JSON: fmt.Appendf(nil, `{"kind":"ConfigMap","data":{"a":%s}}`, skim.Quote(text))})
 				got := snapshot.Object{JSON: inConfigMap.data}.Get("data.a").Str
 				if survives(password, got) {
 					t.Errorf("%s: %q became %q", name, text, got)

@@ -4,11 +4,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // text redacts free text: a log, a config file, a message or an argument.
 func (s *scrubber) text(text string, in setting) string {
-	if s.copies == nil && len(s.user.patterns) == 0 && timestampChars.all(text) {
+	if s.copies == nil && len(s.user.patterns) == 0 && timestampChars.All(text) {
 		return text // as most of a status is
 	}
 	f := finder{scrubber: s, setting: in, text: text, edits: s.findTriggers(text, in)}
@@ -36,7 +38,7 @@ type finder struct {
 	*scrubber
 	setting
 	text  string
-	edits []edit
+	edits []ascii.Edit
 	// jaasEnd is the end of the last login module that was read.
 	jaasEnd int
 }
@@ -48,7 +50,7 @@ func (f *finder) scope() scope { return scope{traits: traits{setting: f.setting}
 // stay: a wrong guess must not spread.
 func (f *finder) addGuess(start, end int) {
 	if !isGone(f.text[start:end]) {
-		f.edits = append(f.edits, edit{start: start, end: end})
+		f.edits = append(f.edits, ascii.Edit{Start: start, End: end})
 	}
 }
 
@@ -150,7 +152,7 @@ func nextCandidate(text string, i int) (int, []trigger) {
 	return len(text), nil
 }
 
-func (s *scrubber) findTriggers(text string, in setting) []edit {
+func (s *scrubber) findTriggers(text string, in setting) []ascii.Edit {
 	i, candidates := nextCandidate(text, 0)
 	if candidates == nil {
 		return nil // the usual case, before anything is allocated
@@ -159,7 +161,7 @@ func (s *scrubber) findTriggers(text string, in setting) []edit {
 	for candidates != nil {
 		next := i + 1
 		for _, t := range candidates {
-			if hasPrefixFold(text[i:], t.text) {
+			if ascii.HasPrefixFold(text[i:], t.text) {
 				next = max(next, t.find(f, i))
 			}
 		}
@@ -175,7 +177,7 @@ func mentionsCredential(name string) bool {
 	}
 	for i, candidates := nextCandidate(name, 0); candidates != nil; i, candidates = nextCandidate(name, i+1) {
 		for _, t := range candidates {
-			if t.inNames && hasPrefixFold(name[i:], t.text) {
+			if t.inNames && ascii.HasPrefixFold(name[i:], t.text) {
 				return true
 			}
 		}
@@ -184,7 +186,7 @@ func mentionsCredential(name string) bool {
 }
 
 // findPatterns appends what the user's patterns match outside markers.
-func (s *scrubber) findPatterns(text string, edits []edit) []edit {
+func (s *scrubber) findPatterns(text string, edits []ascii.Edit) []ascii.Edit {
 	if len(s.user.patterns) == 0 {
 		return edits
 	}
@@ -202,19 +204,19 @@ func (s *scrubber) findPatterns(text string, edits []edit) []edit {
 	return edits
 }
 
-func appendAroundMarkers(edits []edit, text string, start, end int, markers []int) []edit {
+func appendAroundMarkers(edits []ascii.Edit, text string, start, end int, markers []int) []ascii.Edit {
 	first, _ := slices.BinarySearch(markers, start-markerLen+1)
 	for _, marker := range markers[first:] {
 		if marker >= end {
 			break
 		}
-		if start < marker && alnums.some(text[start:marker]) {
-			edits = append(edits, edit{start: start, end: marker})
+		if start < marker && ascii.Alnums.Some(text[start:marker]) {
+			edits = append(edits, ascii.Edit{Start: start, End: marker})
 		}
 		start = marker + markerLen
 	}
 	if start < end && !isGoneEncoded(text[start:end]) {
-		edits = append(edits, edit{start: start, end: end})
+		edits = append(edits, ascii.Edit{Start: start, End: end})
 	}
 	return edits
 }

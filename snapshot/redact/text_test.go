@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 const stamp = "2026-03-01T10:00:00.123456789Z "
@@ -25,7 +27,7 @@ func TestNamedValuesInText(t *testing.T) {
 			"host=db\npassword=«hunter»\nport=5432\n",
 			"[db]\r\nPassword = «correct horse battery»\r\nuser = app\r\n",
 			"spring.datasource.password=«p@ss,w;rd&(1)»\n",
-			"aws_secret_access_key = «/" + random(alnumChars, 39) + "»",
+			"aws_secret_access_key = «/" + random(ascii.AlnumChars, 39) + "»",
 			"secret=«swordfish»", "pw=«x7»", "db.pwd=«123456»", "# old_password=«hunter2»",
 			"a=1\npassword=«a\\nb'c»\nb=2",
 			"//registry.example/:_authToken=«abc»",
@@ -47,8 +49,8 @@ func TestNamedValuesInText(t *testing.T) {
 			"token: «!!secret hunter2abc99»", "cfg {password: «!!secret hunter2», a: b}", "password: «!!secret |\n  hunter2»\na: b",
 			"password: «!!abc def»\n", "password: «!!abc the end» # note",
 			"password=«!!hunter» user=app",
-			"client-key-data: «" + random(alnumChars, 80) + "»",
-			"key: «" + random(alnumChars, 40) + "»",
+			"client-key-data: «" + random(ascii.AlnumChars, 80) + "»",
+			"key: «" + random(ascii.AlnumChars, 40) + "»",
 		},
 		"JSON": {
 			`{"user":"app","password":"«hunter»"} trailing`,
@@ -89,7 +91,7 @@ func TestNamedValuesInText(t *testing.T) {
 		"logs": {
 			stamp + "password: «hunter»\n" + stamp + "ready\n",
 			"Generated admin password: «swordfish»", "the password is «hunter2»", "GENERATED ROOT PASSWORD: «aeC7eiph»",
-			`level=info token=«abc» user=app`, "using token: «abc123» for login", "using token «" + random(alnumChars, 20) + "» now",
+			`level=info token=«abc» user=app`, "using token: «abc123» for login", "using token «" + random(ascii.AlnumChars, 20) + "» now",
 			"config {Host:db Password:«hunter» Port:1}", "EnvVar{Name:DB_PASSWORD,Value:«hunter»,ValueFrom:nil,}",
 			"Authorization: Bearer «abc»", "map[Authorization:[Basic «YQ==»] Accept:[a]]", "sent Bearer «abc123def» today",
 			"header Basic «" + encodeBase64("app:hunter") + "» refused", "> Cookie: «a=1; session=abc»\n",
@@ -103,7 +105,7 @@ func TestPasswordsThatTheirSurroundingsGiveAway(t *testing.T) {
 	checkTexts(t, map[string][]string{
 		"removed": {
 			"token = \"\"\"\n«abc»\n\"\"\"\n", "GITHUB_PAT=«abc»", "SNMP_COMMUNITY=«lab7»", "x-honeycomb-team=«abc»",
-			`encrypt = "«` + random(alnumChars, 43) + `=»"`, "  stats auth admin:«hunter»\n",
+			`encrypt = "«` + random(ascii.AlnumChars, 43) + `=»"`, "  stats auth admin:«hunter»\n",
 			"chpasswd:\n  expire: false\n  list: |\n    root:«hunter»\n    app:«a:b»\nssh_pwauth: true\n",
 			"echo «hunter» | docker login -u app --password-stdin", "echo -n 'root:«two words»' | chpasswd",
 		},
@@ -120,10 +122,10 @@ func TestConnectionStrings(t *testing.T) {
 		"postgres://app:«hunter»@db:5432/shop?sslmode=require", "redis://:«hunter»@cache", "amqp://a:«123456»@mq/",
 		"mongodb://a:«p@ss»@h1:1,h2:2/db", "https://a:«p/w#1»@example.com/x", "https://me@example.com:«hunter»@example.com/x",
 		"a=http://a:«x»@h,http://b:«y»@h",
-		"https://«" + random(alnumChars, 32) + "»@sentry.example/1",
+		"https://«" + random(ascii.AlnumChars, 32) + "»@sentry.example/1",
 		"https://example.com/?a=1&access_token=«abc»&b=2", `https://example.com/?a=1\u0026api_key=«abc»\u0026b=2`,
 		"https://example.com/x?sv=1&sig=«ab%2Fc»&se=2", "https://example.com/?X-Amz-Signature=«abc123»",
-		"https://example.com/?key=«" + random(alnumChars, 24) + "»",
+		"https://example.com/?key=«" + random(ascii.AlnumChars, 24) + "»",
 		"https://hooks.slack.com/" + "services/«T0/B0/abc»",
 		"jdbc:postgresql://db/shop?user=app&password=«hunter»&ssl=true", "jdbc:oracle:thin:app/«hunter»@db:1521/x",
 		"Server=db;User Id=app;Password=«hunter»;Trusted Connection=no", "Password=«hunter»;User Id=app",
@@ -135,10 +137,10 @@ func TestConnectionStrings(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	tokens := []string{
-		jwt(), "AKI" + "A" + random(upperChars, 16), "gh" + "p_" + random(alnumChars, 36), "glpa" + "t-" + random(alnumChars, 20),
-		"xox" + "b-1-2-" + random(alnumChars, 24), "AIz" + "a" + random(alnumChars, 35), "s" + "k-proj-" + random(alnumChars, 48),
-		"sha256~" + random(alnumChars, 43), "hv" + "s." + random(alnumChars, 24), "$2" + "y$10$" + random(alnumChars, 53),
-		"K1" + "0" + random("0123456789abcdef", 64) + "::server:" + random(lowerChars, 32),
+		jwt(), "AKI" + "A" + random(ascii.UpperChars, 16), "gh" + "p_" + random(ascii.AlnumChars, 36), "glpa" + "t-" + random(ascii.AlnumChars, 20),
+		"xox" + "b-1-2-" + random(ascii.AlnumChars, 24), "AIz" + "a" + random(ascii.AlnumChars, 35), "s" + "k-proj-" + random(ascii.AlnumChars, 48),
+		"sha256~" + random(ascii.AlnumChars, 43), "hv" + "s." + random(ascii.AlnumChars, 24), "$2" + "y$10$" + random(ascii.AlnumChars, 53),
+		"K1" + "0" + random("0123456789abcdef", 64) + "::server:" + random(ascii.LowerChars, 32),
 	}
 	for _, token := range tokens {
 		for _, around := range []string{"%", "got % today.", `"a\n%"`, "a=%&b", "https://example.com/%/x", "key-% "} {
@@ -259,8 +261,8 @@ func TestHarmlessTextSurvives(t *testing.T) {
 			"arn:aws:secretsmanager:eu-west-1:1:secret:db-a1b2c3",
 		},
 		"public": {
-			certificate, "‹" + certificate + "›", "sshKey: ssh-rsa AAAA" + random(alnumChars, 60), "publicKey: " + random(alnumChars, 44),
-			"task-" + random(lowerChars, 40), "sk-a-name-that-is-long-enough-to-be-a-token",
+			certificate, "‹" + certificate + "›", "sshKey: ssh-rsa AAAA" + random(ascii.AlnumChars, 60), "publicKey: " + random(ascii.AlnumChars, 44),
+			"task-" + random(ascii.LowerChars, 40), "sk-a-name-that-is-long-enough-to-be-a-token",
 		},
 		"masks": {
 			"password=***HIDDEN***", "https://a:****@example.com", "postgres://***HIDDEN***:***HIDDEN***@db", "token: <redacted>",

@@ -4,20 +4,22 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 var (
-	urlEnds    = charsOf(" \t\r\n\"'<>`\\")
-	pathStarts = charsOf("/")
+	urlEnds    = ascii.SetOf(" \t\r\n\"'<>`\\")
+	pathStarts = ascii.SetOf("/")
 	// plainURLChars are those that a URL has outside a password.
-	plainURLChars = charsOf(alnumChars + "-._~/?=&%+,:;#@")
+	plainURLChars = ascii.SetOf(ascii.AlnumChars + "-._~/?=&%+,:;#@")
 )
 
 // findURL looks for credentials in the URL whose "://" is at text[at].
 func (f *finder) findURL(at int) int {
 	start := at + len("://")
-	rest := window(f.text, start, maxHarmlessLen)
-	rest = rest[:spaces.find(rest, 0)]
+	rest := ascii.Window(f.text, start, maxHarmlessLen)
+	rest = rest[:ascii.Spaces.Find(rest, 0)]
 	if next := strings.Index(rest, "://"); next >= 0 {
 		rest = rest[:next]
 	}
@@ -32,14 +34,14 @@ func (f *finder) findURL(at int) int {
 			start, rest = start+n, rest[n:]
 		}
 	}
-	f.findPathTokens(start, rest[:urlEnds.find(rest, 0)])
+	f.findPathTokens(start, rest[:urlEnds.Find(rest, 0)])
 	return next
 }
 
 // quotedURLLen cuts what follows the "://" at text[at] at the end of its string, if any.
 func (f *finder) quotedURLLen(at int, rest string) int {
-	scheme := at - len(trailingRun(before(f.text, at, maxNameLen), schemeChars))
-	if byteAt(f.text, scheme-2) != '\\' && scheme > 0 {
+	scheme := at - len(schemeChars.Trailing(ascii.Before(f.text, at, maxNameLen)))
+	if ascii.At(f.text, scheme-2) != '\\' && scheme > 0 {
 		if _, end, ok := readQuoted(f.text, scheme-1); ok {
 			return min(len(rest), max(0, end-at-len("://")))
 		}
@@ -47,7 +49,7 @@ func (f *finder) quotedURLLen(at int, rest string) int {
 	return surroundOf(f.text, at).quotedEnd(rest)
 }
 
-var schemeChars = charsOf(alnumChars + "+-.:")
+var schemeChars = ascii.SetOf(ascii.AlnumChars + "+-.:")
 
 func (f *finder) findUserInfo(start, end int) int {
 	user, secret, _ := strings.Cut(f.text[start:end], ":")
@@ -83,7 +85,7 @@ func isHostAndPath(s string) bool {
 		return true
 	}
 	port := portAndSign.FindString(rest)
-	return host != "" && port != "" && (strings.Contains(host, ".") || plainURLChars.all(rest[len(port):]))
+	return host != "" && port != "" && (strings.Contains(host, ".") || plainURLChars.All(rest[len(port):]))
 }
 
 // userInfoLen returns the length of the "user:password" that a URL has after
@@ -106,8 +108,8 @@ func userInfoLen(rest string) int {
 
 // findSignature removes the signature that makes a URL a bearer token.
 func (f *finder) findSignature(at int) int {
-	name := at - len(trailingRun(before(f.text, at, maxNameLen), nameChars))
-	if !f.inQuery(skipEscape(f.text, name, at)) && !hasSuffixFold(f.text[name:at], "SharedAccess") {
+	name := at - len(ascii.Name.Trailing(ascii.Before(f.text, at, maxNameLen)))
+	if !f.inQuery(skipEscape(f.text, name, at)) && !ascii.HasSuffixFold(f.text[name:at], "SharedAccess") {
 		return 0
 	}
 	start := at + strings.IndexByte(f.text[at:], '=') + 1

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 //go:embed usages.txt
@@ -126,7 +128,7 @@ func (u *usage) appendPasswords(spans []span, args []string, first int) []span {
 func (u *usage) appendWithin(spans []span, args []string, i, offset int) []span {
 	rest, hasPrefix := strings.CutPrefix(args[i][offset:], u.prefix)
 	user, secret, hasUser := strings.Cut(rest, u.separator)
-	if !hasPrefix || !hasUser || u.flags == nil && u.separator != "" && (user == "" || !nameChars.all(user)) {
+	if !hasPrefix || !hasUser || u.flags == nil && u.separator != "" && (user == "" || !ascii.Name.All(user)) {
 		return spans
 	}
 	start := len(args[i]) - len(secret)
@@ -142,7 +144,7 @@ func (u *usage) appendWithin(spans []span, args []string, i, offset int) []span 
 // isFlag tells "--verbose" and "-o=x" from a password that begins with a dash.
 func isFlag(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
-	if !strings.HasPrefix(arg, "-") || !nameChars.all(name) || strings.HasPrefix(name, "-_") {
+	if !strings.HasPrefix(arg, "-") || !ascii.Name.All(name) || strings.HasPrefix(name, "-_") {
 		return false
 	}
 	return !looksSecret(name[1:])
@@ -151,10 +153,10 @@ func isFlag(arg string) bool {
 // isSetting recognises "username=me", but not base64 with its padding.
 func isSetting(arg string) bool {
 	name, value, _ := strings.Cut(arg, "=")
-	return len(name) > len("id") && dnsChars.all(name) && isName(name) && value != "" && isIdentifier(value)
+	return len(name) > len("id") && dnsChars.All(name) && isName(name) && value != "" && isIdentifier(value)
 }
 
-func isPortMapping(v string) bool { return addressChars.all(v) && strings.Contains(v, ":") }
+func isPortMapping(v string) bool { return addressChars.All(v) && strings.Contains(v, ":") }
 
 // isSwitch reports whether a flag takes no value: --no-password, --use-token.
 func isSwitch(flag string) bool {
@@ -162,4 +164,5 @@ func isSwitch(flag string) bool {
 	return switchVerbs[verb]
 }
 
-var switchVerbs = setOf("no use enable disable skip allow ask prompt show print generate create reset rotate with without")
+var switchVerbs = ascii.Words(`no use enable disable skip allow ask prompt show print generate create reset
+	rotate with without`)

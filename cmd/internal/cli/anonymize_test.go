@@ -14,6 +14,7 @@ import (
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 	"cmt/snapshot/redact"
+	"cmt/snapshot/redact/anonymize"
 	"cmt/store"
 )
 
@@ -22,7 +23,7 @@ func TestAnonymizingKeepsFindings(t *testing.T) {
 	public, _ := filepath.Glob("../../../../shared/bundles/mustgather*") // The pattern is valid.
 	for _, source := range append(public, demoSnapshot, stagedFaults) {
 		r := build.FromPath(t, source)
-		hidden, err := store.InMemory(t.Context(), redact.Anonymize(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
+		hidden, err := store.InMemory(t.Context(), anonymize.Source(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
 		check(t, err)
 		want := findingsByUID(t, r)
 		if diff := cmp.Diff(want, findingsByUID(t, hidden)); diff != "" || len(want) == 0 {
@@ -81,7 +82,7 @@ func TestAnonymizingKeepsReferences(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "cluster.yaml")
 	check(t, os.WriteFile(path, []byte(ownDomain), 0o600))
 	r := build.FromPath(t, path)
-	hidden, err := store.InMemory(t.Context(), redact.Anonymize(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
+	hidden, err := store.InMemory(t.Context(), anonymize.Source(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
 	check(t, err)
 	defer hidden.Close()
 

@@ -9,7 +9,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
-	"cmt/snapshot/redact"
+	"cmt/snapshot/redact/anonymize"
 	"cmt/snapshot/slice"
 	"cmt/store"
 )
@@ -67,7 +67,7 @@ func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 		return err
 	}
 	if o.anonymize {
-		src = redact.Anonymize(src, s, o.redactionKey())
+		src = anonymize.Source(src, s, o.redactionKey())
 	}
 	save := store.Save
 	if o.plain {

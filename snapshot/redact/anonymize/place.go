@@ -1,8 +1,10 @@
-package redact
+package anonymize
 
 import (
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // hostEvidence says how firmly a place ties a name to the cluster's owner.
@@ -27,13 +29,17 @@ const (
 
 var (
 	// hostEndings end a name even within a word: PGHOST.
-	hostEndings = []string{"host", "hostname", "dnsname", "externalname", "servername", "domain", "domainname", "fqdn", "server"}
+	hostEndings = []string{
+		"host", "hostname", "dnsname", "externalname", "servername", "domain", "domainname", "fqdn", "server",
+	}
 	// machineWords name hosts surely in the plural, or in a variable: brokers, SMTP_RELAY.
-	machineWords = setOf("address addresse addr broker portal monitor peer seed quorum relay searche contactpoint noproxy")
-	addressWords = setOf("endpoint url uri proxy upstream gateway realm sni san nfs subdomain commonname altname apiserver")
-	socketWords  = setOf("target backend destination")
+	machineWords = ascii.Words(`address addresse addr broker portal monitor peer seed quorum relay searche
+		contactpoint noproxy`)
+	addressWords = ascii.Words(`endpoint url uri proxy upstream gateway realm sni san nfs subdomain commonname
+		altname apiserver`)
+	socketWords = ascii.Words("target backend destination")
 	// hostQualifiers leave the name before them that of a host: DB_HOST_PRIMARY.
-	hostQualifiers = setOf(`list db database primary secondary replica master slave standby read write ro rw
+	hostQualifiers = ascii.Words(`list db database primary secondary replica master slave standby read write ro rw
 		internal external public private override`)
 )
 
@@ -45,7 +51,7 @@ func hostFieldOf(name string) hostField {
 		return holdsNoHost
 	}
 	slash := strings.LastIndexByte(name, '/')
-	words := splitWords(make([]string, 0, 8), name[slash+1:])
+	words := ascii.SplitName(make([]string, 0, 8), name[slash+1:])
 	for len(words) > 1 && hostQualifiers[words[len(words)-1]] {
 		words = words[:len(words)-1]
 	}
@@ -61,13 +67,13 @@ func hostFieldOf(name string) hostField {
 		last = words[n-2] + last
 	}
 	switch {
-	case machineWords[last] && (isPlural || !lowers.some(name) || last == "noproxy"):
+	case machineWords[last] && (isPlural || !ascii.Lowers.Some(name) || last == "noproxy"):
 		return holdsHost
 	case machineWords[last] || addressWords[last]:
 		return holdsAddress
 	case socketWords[last]:
 		return holdsSocket
-	case !hasAnySuffix(last, hostEndings...), slices.Contains(words, "failure"), slices.Contains(words, "topology"):
+	case !ascii.HasSuffix(last, hostEndings...), slices.Contains(words, "failure"), slices.Contains(words, "topology"):
 		return holdsNoHost
 	case slash >= 0 && strings.HasSuffix(last, "server"): // an annotation for a container of that name
 		return holdsAddress
@@ -76,9 +82,9 @@ func hostFieldOf(name string) hostField {
 }
 
 // hostSchemes are followed by a host. Others may be by a bucket, an image or an id.
-var hostSchemes = setOf(`http https h2c ws wss tcp udp tls ssl grpc grpcs ssh git ftp ftps sftp nfs smb cifs ldap ldaps smtp smtps
-	imap imaps syslog postgres postgresql mysql mariadb sqlserver oracle db2 mongodb redis rediss amqp amqps mqtt nats kafka
-	plaintext clickhouse hdfs thrift socks5`)
+var hostSchemes = ascii.Words(`http https h2c ws wss tcp udp tls ssl grpc grpcs ssh git ftp ftps sftp nfs smb
+	cifs ldap ldaps smtp smtps imap imaps syslog postgres postgresql mysql mariadb sqlserver oracle db2 mongodb
+	redis rediss amqp amqps mqtt nats kafka plaintext clickhouse hdfs thrift socks5`)
 
 // findHosts calls found for each name that stands where a host belongs, in the
 // value of a field or in any text.
@@ -94,7 +100,7 @@ func findHosts(field, text string, found func(*speltName, hostEvidence)) {
 		f.readShare()
 	}
 	scanWords(text, func(start int) int {
-		end := nameChars.skip(text, start)
+		end := ascii.Name.Skip(text, start)
 		if i, ok := skipSpelt(text, end, "://"); ok {
 			f.readAuthority(i, strings.ToLower(text[start:end]))
 		} else if c, i := speltChar(text, end); c == '@' {
@@ -125,27 +131,27 @@ type hostItem struct {
 
 // readItem reads NAME[:PORT] at text[i].
 func (f *hostFinder) readItem(i int) hostItem {
-	if !alnums[byteAt(f.text, i)] || nameChars.skip(window(f.text, i, longestHost+1), 0) > longestHost {
+	if !ascii.Alnums[ascii.At(f.text, i)] || ascii.Name.Skip(ascii.Window(f.text, i, longestHost+1), 0) > longestHost {
 		return hostItem{end: i}
 	}
 	end := f.read(i)
 	name := f.String()
 	ending := lastLabel(name)
-	item := hostItem{end: end, isDotted: ending != name, hasDigit: digits.some(name)}
+	item := hostItem{end: end, isDotted: ending != name, hasDigit: ascii.Digits.Some(name)}
 	item.mayBeFile = item.isDotted && fileEndings[ending]
 	// A number may have a unit, but one of three letters is rare: 3par1.
-	isNumber := digits[ending[0]] && (item.isDotted || len(strings.Trim(ending, digitChars)) < len("par"))
+	isNumber := ascii.Digits[ending[0]] && (item.isDotted || len(strings.Trim(ending, ascii.DigitChars)) < len("par"))
 	item.isHost = !isNumber && !namesNoHost(name)
 	switch c, next := speltChar(f.text, end); c {
 	case '(', '=':
 		item.isHost = false
 	case '"', '\'':
-		item.isHost = item.isHost && byteAt(f.text, next) != ':'
+		item.isHost = item.isHost && ascii.At(f.text, next) != ':'
 	case ':':
-		item.end = alnums.skip(f.text, next)
-		item.hasPort = item.end > next && digits.all(f.text[next:item.end])
-		isHex := len(name)%2 == 0 && len(name) <= len("fd00") && hexChars.all(name) && byteAt(f.text, item.end) == ':'
-		goesOn := strings.IndexByte("/$%{", byteAt(f.text, next)) >= 0 && !strings.HasPrefix(f.text[next:], "//")
+		item.end = ascii.Alnums.Skip(f.text, next)
+		item.hasPort = item.end > next && ascii.Digits.All(f.text[next:item.end])
+		isHex := len(name)%2 == 0 && len(name) <= len("fd00") && hexChars.All(name) && ascii.At(f.text, item.end) == ':'
+		goesOn := strings.IndexByte("/$%{", ascii.At(f.text, next)) >= 0 && !strings.HasPrefix(f.text[next:], "//")
 		item.isHost = item.isHost && !isHex && (item.hasPort || goesOn || item.isDotted && item.end == next)
 	}
 	return item
@@ -154,16 +160,16 @@ func (f *hostFinder) readItem(i int) hostItem {
 // namesNoHost recognises settings, markers, ids and the machine itself.
 func namesNoHost(name string) bool {
 	const shortestID = 12
-	return noHosts[name] || strings.HasPrefix(name, "redacted") || len(name) >= shortestID && hexChars.all(name) ||
+	return noHosts[name] || strings.HasPrefix(name, "redacted") || len(name) >= shortestID && hexChars.All(name) ||
 		strings.HasPrefix(name, "localhost") && !strings.Contains(name, ".")
 }
 
-var hostURLEnds = charsOf(" \t\r\n/?#\"'<>\\")
+var hostURLEnds = ascii.SetOf(" \t\r\n/?#\"'<>\\")
 
 // readAuthority reads the hosts of a URL, from after its scheme.
 func (f *hostFinder) readAuthority(i int, scheme string) {
-	authority := window(f.text, i, longestHost)
-	authority = authority[:hostURLEnds.find(authority, 0)]
+	authority := ascii.Window(f.text, i, longestHost)
+	authority = authority[:hostURLEnds.Find(authority, 0)]
 	end := i + len(authority)
 	i += strings.LastIndexByte(authority, '@') + 1
 	for i < end {
@@ -172,7 +178,7 @@ func (f *hostFinder) readAuthority(i int, scheme string) {
 		if item.isHost && (isServer || item.isDotted && !item.mayBeFile) {
 			f.found(&f.speltName, f.evidenceOfURL(item))
 		}
-		if byteAt(f.text, item.end) != ',' || !item.hasPort {
+		if ascii.At(f.text, item.end) != ',' || !item.hasPort {
 			return
 		}
 		i = item.end + 1
@@ -203,11 +209,11 @@ func (f *hostFinder) readLogin(i int) {
 
 // readShare reads a value that is a file server's share: //filer/share, \\filer\share, filer1:/export.
 func (f *hostFinder) readShare() {
-	if hasAnyPrefix(f.text, "//", `\\`) {
-		if item := f.readItem(len("//")); item.isHost && byteAt(f.text, item.end) == f.text[0] {
+	if ascii.HasPrefix(f.text, "//", `\\`) {
+		if item := f.readItem(len("//")); item.isHost && ascii.At(f.text, item.end) == f.text[0] {
 			f.found(&f.speltName, hostUsed)
 		}
-	} else if strings.HasPrefix(f.text[nameChars.skip(f.text, 0):], ":/") {
+	} else if strings.HasPrefix(f.text[ascii.Name.Skip(f.text, 0):], ":/") {
 		if item := f.readItem(0); item.isHost && !item.mayBeFile && (item.isDotted || item.hasDigit) {
 			f.found(&f.speltName, hostUsed)
 		}
@@ -215,25 +221,25 @@ func (f *hostFinder) readShare() {
 }
 
 var (
-	quoteMarks  = charsOf(`"'\`)
-	lineLeaders = charsOf(" \t-")
+	quoteMarks  = ascii.SetOf(`"'\`)
+	lineLeaders = ascii.SetOf(" \t-")
 )
 
 // readSetting reads the value of the name in text[start:end], if that is one for hosts.
 func (f *hostFinder) readSetting(start, end int) {
 	text, name := f.text, f.text[start:end]
-	afterQuote := quoteMarks.skip(text, end)
-	i := blanks.skip(text, afterQuote)
-	isFlag := byteAt(text, start-1) == '-'
+	afterQuote := quoteMarks.Skip(text, end)
+	i := ascii.Blanks.Skip(text, afterQuote)
+	isFlag := ascii.At(text, start-1) == '-'
 	if isFlag && len(name) == 1 {
 		name = text[start-1 : end]
-	} else if hasSuffixFold(text[:end], "Data Source") {
+	} else if ascii.HasSuffixFold(text[:end], "Data Source") {
 		name = "server"
 	}
-	indent := lineLeaders.skipBack(text, start)
+	indent := lineLeaders.SkipBack(text, start)
 	startsLine := indent == 0 || text[indent-1] == '\n' || strings.HasSuffix(text[:indent], `\n`)
 	var list hostList
-	switch c := byteAt(text, i); {
+	switch c := ascii.At(text, i); {
 	case name == "lookup" && i == end+1:
 		f.readLookup(i)
 		return
@@ -243,12 +249,12 @@ func (f *hostFinder) readSetting(start, end int) {
 	case c == ':':
 		list.isProse = !startsLine && afterQuote == end
 		i++
-	case c == '>' && byteAt(text, start-1) == '<':
+	case c == '>' && ascii.At(text, start-1) == '<':
 		i++
 	case afterQuote > end && strings.HasPrefix(text[i:], "value="): // in XML: name="host" value="db1"
 		i += len("value=")
 	case strings.HasPrefix(text[end:], "</name>"):
-		next, hasValue := skipSpelt(text, spaces.skip(text, end+len("</name>")), "<value>")
+		next, hasValue := skipSpelt(text, ascii.Spaces.Skip(text, end+len("</name>")), "<value>")
 		if !hasValue {
 			return
 		}
@@ -264,7 +270,7 @@ func (f *hostFinder) readSetting(start, end int) {
 		list.plainWords = true
 	case i > end && (startsLine || text[indent-1] == '{' || text[indent-1] == ';'):
 		list.spaced = true
-		list.plainWords = startsLine && isDirective(name, indent < start, window(text, i, longestHost))
+		list.plainWords = startsLine && isDirective(name, indent < start, ascii.Window(text, i, longestHost))
 		list.isProse = !list.plainWords
 	default:
 		return
@@ -279,15 +285,17 @@ func (f *hostFinder) readSetting(start, end int) {
 func isDirective(name string, indented bool, rest string) bool {
 	values, _, _ := strings.Cut(rest, "\n")
 	if names, ok := strings.CutSuffix(values, ";"); ok {
-		return strings.Contains(name, "_") || nameChars.all(names)
+		return strings.Contains(name, "_") || ascii.Name.All(names)
 	}
-	return indented && nameChars.all(values) && (strings.EqualFold(name, "host") || strings.EqualFold(name, "hostname"))
+	return indented && ascii.Name.All(values) &&
+		(strings.EqualFold(name, "host") || strings.EqualFold(name, "hostname"))
 }
 
 // readLookup reads the name in a resolver's error: lookup db1 on 10.96.0.10:53.
 func (f *hostFinder) readLookup(i int) {
 	item := f.readItem(i)
-	if server, ok := skipSpelt(f.text, item.end, " on "); ok && item.isHost && !letters[byteAt(f.text, server)] {
+	if server, ok := skipSpelt(f.text, item.end, " on "); ok && item.isHost &&
+		!ascii.Letters[ascii.At(f.text, server)] {
 		f.found(&f.speltName, hostMentioned)
 	}
 }
@@ -301,7 +309,7 @@ type hostList struct {
 	spaced, plainWords bool
 }
 
-var itemEnds = charsOf(" \t\r\n,;\"'\\]<")
+var itemEnds = ascii.SetOf(" \t\r\n,;\"'\\]<")
 
 // readList reads the hosts from text[i] on.
 func (f *hostFinder) readList(i int, list hostList) {
@@ -309,17 +317,18 @@ func (f *hostFinder) readList(i int, list hostList) {
 	for first := true; ; first = false {
 		gap := f.readGap(i)
 		inBrackets = inBrackets || gap.opens
-		if !list.continuesAfter(gap, first, inBrackets) || !alnums[byteAt(f.text, gap.end)] {
+		if !list.continuesAfter(gap, first, inBrackets) || !ascii.Alnums[ascii.At(f.text, gap.end)] {
 			return
 		}
 		item := f.readItem(f.afterLogin(gap.end))
-		beforeWord := blanks[byteAt(f.text, item.end)] && alnums[byteAt(f.text, item.end+1)]
+		beforeWord := ascii.Blanks[ascii.At(f.text, item.end)] && ascii.Alnums[ascii.At(f.text, item.end+1)]
 		amongWords := beforeWord || !first && !gap.comma && !gap.bullet
 		if item.isHost && list.takes(item, amongWords) {
 			f.report(list, item)
 		}
-		rest := window(f.text, item.end, longestHost)
-		if i = item.end + itemEnds.find(rest, 0); i == gap.end || !list.isField && strings.Contains(f.text[item.end:i], "=") {
+		rest := ascii.Window(f.text, item.end, longestHost)
+		if i = item.end + itemEnds.Find(rest, 0); i == gap.end ||
+			!list.isField && strings.Contains(f.text[item.end:i], "=") {
 			return
 		}
 		if !list.isField { // A field may be a file, with settings of its own.
@@ -330,8 +339,8 @@ func (f *hostFinder) readList(i int, list hostList) {
 
 // afterLogin skips what may come before a host in a list: bob@, tcp:.
 func (f *hostFinder) afterLogin(i int) int {
-	rest := window(f.text, i, longestHost)
-	if n := nameChars.skip(rest, 0); byteAt(rest, n) == '@' || strings.HasPrefix(rest, "tcp:") {
+	rest := ascii.Window(f.text, i, longestHost)
+	if n := ascii.Name.Skip(rest, 0); ascii.At(rest, n) == '@' || strings.HasPrefix(rest, "tcp:") {
 		return i + n + 1
 	}
 	return i
@@ -367,7 +376,8 @@ func (f *hostFinder) report(list hostList, item hostItem) {
 	ending := lastLabel(f.String())
 	isSure := list.isField || isTopLevel(ending)
 	switch {
-	case !isSure && item.isDotted && (uppers.some(raw) && lowers.some(raw) || hostFieldOf(ending) != holdsNoHost):
+	case !isSure && item.isDotted &&
+		(ascii.Uppers.Some(raw) && ascii.Lowers.Some(raw) || hostFieldOf(ending) != holdsNoHost):
 		// It is code: host = config.dbHost.
 	case isSure && list.holds == holdsHost:
 		f.found(&f.speltName, hostOwned)
@@ -394,11 +404,11 @@ func (f *hostFinder) readGap(i int) (gap listGap) {
 			gap.opens = true
 		case c == '\n' || c == '\r':
 			gap.breaks = true
-		case c == '-' && gap.breaks && byteAt(f.text, next) == ' ':
+		case c == '-' && gap.breaks && ascii.At(f.text, next) == ' ':
 			gap.bullet = true
-		case c == '/' && byteAt(f.text, next) == '/': // //filer1/share
+		case c == '/' && ascii.At(f.text, next) == '/': // //filer1/share
 			next++
-		case !blanks[c] && strings.IndexByte("*.^~(+)?", c) < 0: // a wildcard or a pattern
+		case !ascii.Blanks[c] && strings.IndexByte("*.^~(+)?", c) < 0: // a wildcard or a pattern
 			return gap
 		}
 		gap.end = next

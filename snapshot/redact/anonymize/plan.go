@@ -1,10 +1,12 @@
-package redact
+package anonymize
 
 import (
 	"iter"
 	"maps"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A hostPlan decides, from a survey, which names are replaced and where.
@@ -21,10 +23,10 @@ type hostPlan struct {
 // hostMap draws the conclusions.
 func (s *survey) hostMap(key Key) *hostMap {
 	p := hostPlan{
-		survey: s, domains: map[string]hostEvidence{}, apiDomains: setOf(""), apiEndings: setOf(""),
+		survey: s, domains: map[string]hostEvidence{}, apiDomains: ascii.Words(""), apiEndings: ascii.Words(""),
 		out: &hostMap{
 			key: key, nodes: phraseBook{}, hosts: phraseBook{}, labels: phraseBook{},
-			inPlace: setOf(""), resources: s.resources,
+			inPlace: ascii.Words(""), resources: s.resources,
 		},
 	}
 	p.readAPINames()
@@ -42,7 +44,8 @@ func (s *survey) hostMap(key Key) *hostMap {
 		p.addHost(host)
 	}
 	for _, group := range slices.Sorted(maps.Keys(s.groups)) {
-		if domain := domainOf(group); domain != "" && p.domains[domain] > 0 && !p.isShared(domain) && len(group) <= longestHost {
+		if domain := domainOf(group); domain != "" && p.domains[domain] > 0 && !p.isShared(domain) &&
+			len(group) <= longestHost {
 			p.addSpellings(group)
 		}
 	}
@@ -159,7 +162,8 @@ func (p *hostPlan) addHost(host string) {
 		p.out.inPlace[host] = true
 	case !p.isShared(domain):
 		p.addSpellings(host)
-		if p.hosts[host] >= hostUsed && p.domains[domain] == hostOwned && digits.some(short) && p.isDistinctHost(short) {
+		if p.hosts[host] >= hostUsed && p.domains[domain] == hostOwned && ascii.Digits.Some(short) &&
+			p.isDistinctHost(short) {
 			p.out.labels.add([]string{short}, phrase{})
 		}
 	case !p.apiEndings[host]:
@@ -177,7 +181,8 @@ func (p *hostPlan) addSpellings(name string) {
 	labels := strings.Split(name, ".")
 	ending := lastLabel(name)
 	isPrivate := ending == "local" || ending == "internal" || !isTopLevel(ending)
-	isEveryday := len(labels) == 2 && everydayWords[labels[0]] && (isPrivate || len(ending) == len("id") && !likelyTopLevels[ending])
+	isEveryday := len(labels) == 2 && everydayWords[labels[0]] &&
+		(isPrivate || len(ending) == len("id") && !likelyTopLevels[ending])
 	p.out.hosts.add(labels, phrase{dottedOnly: isEveryday})
 	if !isEveryday {
 		slices.Reverse(labels)
@@ -187,24 +192,24 @@ func (p *hostPlan) addSpellings(name string) {
 
 // isDistinct reports whether a label can be replaced wherever it occurs.
 func (p *hostPlan) isDistinct(label string) bool {
-	return len(label) > 1 && letters.some(label) && !everydayWords[label] && !noHosts[label] &&
+	return len(label) > 1 && ascii.Letters.Some(label) && !everydayWords[label] && !noHosts[label] &&
 		!p.vocabulary[label] && !p.namespaces[label] && !p.isNumberedPod(label)
 }
 
 // isDistinctHost is stricter, since hosts are often called after what they run.
 func (p *hostPlan) isDistinctHost(label string) bool {
-	isRole := p.software[label] || p.roles[label] && !digits.some(label) || p.inCluster[label]
+	isRole := p.software[label] || p.roles[label] && !ascii.Digits.Some(label) || p.inCluster[label]
 	return len(label) >= len("db1") && p.isDistinct(label) && !isRole && !p.nodes[label] && !p.isAddress(label)
 }
 
 // isNumberedPod recognises worker-1, which must stay a pod of the StatefulSet worker.
 func (p *hostPlan) isNumberedPod(name string) bool {
-	stem, isNumbered := strings.CutSuffix(strings.TrimRight(name, digitChars), "-")
+	stem, isNumbered := strings.CutSuffix(strings.TrimRight(name, ascii.DigitChars), "-")
 	return isNumbered && p.numbered[stem]
 }
 
 // isAddress recognises ip-10-0-1-5, which gets the address's stand-in.
 func (p *hostPlan) isAddress(label string) bool {
 	spelt := strings.TrimPrefix(strings.TrimPrefix(label, "ip-"), "ec2-")
-	return spelt != "" && alnums[spelt[0]] && p.addresses.read(label, len(label)-len(spelt)).end == len(label)
+	return spelt != "" && ascii.Alnums[spelt[0]] && p.addresses.read(label, len(label)-len(spelt)).end == len(label)
 }

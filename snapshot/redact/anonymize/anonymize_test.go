@@ -1,21 +1,53 @@
-package redact
+package anonymize
 
 import (
 	"crypto/ed25519"
+	"crypto/sha256"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/pem"
 	"fmt"
+	"math/big"
 	"math/rand/v2"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
+
+type fakeKey string
+
+func (k fakeKey) Digest(purpose, text string) []byte {
+	sum := sha256.Sum256([]byte(string(k) + purpose + text))
+	return sum[:]
+}
+
+const testKey, otherKey fakeKey = "for tests", "another"
+
+var doomed = regexp.MustCompile(`(?s)«(.*?)»`)
+
+func inBase64(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
+
+func isJSON(s string) bool { return jsontext.Value(s).IsValid(snapshot.Tolerant) }
+
+func checkEqual[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
 
 func TestStandInsKeepRangesAndClasses(t *testing.T) {
 	m, dice := newAddressMap(testKey), rand.New(rand.NewPCG(1, 2))
@@ -57,18 +89,23 @@ func TestStandInsKeepRangesAndClasses(t *testing.T) {
 func anonymizerOf(tb testing.TB, log string, objects ...string) *anonymizer {
 	tb.Helper()
 	s := newSurvey(testKey)
-	cluster := new(memory).add(tb,
+	objects = slices.Concat([]string{
 		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"zeus-1.dc.acme"},"status":{"addresses":[{"address":"10.0.1.5"},{"address":"fd00:1::5"}]}}`,
 		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"storage","labels":{"acme.com/storage":""}}}`,
 		`{"apiVersion":"v1","kind":"Node","metadata":{"name":"runner-1"}}`,
 		`{"apiVersion":"apps/v1","kind":"StatefulSet","metadata":{"name":"ci-runner","namespace":"shop"}}`,
 		`{"apiVersion":"v1","kind":"Service","metadata":{"name":"db","namespace":"shop"}}`,
-		`{"apiVersion":"widgets.acme.com/v1","kind":"Widget","metadata":{"name":"w","namespace":"shop"},"spec":{"hosts":["*.acme.com"],`+
+		`{"apiVersion":"widgets.acme.com/v1","kind":"Widget","metadata":{"name":"w","namespace":"shop"},"spec":{"hosts":["*.acme.com"],` +
 			`"driver":"ebs.csi.aws.com","image":"hub.acme.sh/app:1.2.3.4","env":[{"name":"DB_HOST","value":"db.acme.ninja:5432"}]}}`,
-		`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"c","namespace":"shop"},"data":{"host":"pay.big-bank.co.uk","nfsServer":"nas1"}}`)
-	cluster.add(tb, objects...)
-	_, err := cluster.source(tb.Context(), s)
-	if err != nil || s.WriteFile(snapshot.File{Name: "log", Data: []byte(log)}) != nil {
+		`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"c","namespace":"shop"},"data":{"host":"pay.big-bank.co.uk","nfsServer":"nas1"}}`,
+	}, objects)
+	for _, text := range objects {
+		o, err := snapshot.NewObject([]byte(text), schema.GroupVersionKind{})
+		if err != nil || s.WriteObject(o) != nil {
+			tb.Fatalf("%s: %v", text, err)
+		}
+	}
+	if err := s.WriteFile(snapshot.File{Name: "log", Data: []byte(log)}); err != nil {
 		tb.Fatal(err)
 	}
 	return &anonymizer{key: testKey, addresses: s.addresses, hosts: s.hostMap(testKey)}
@@ -125,11 +162,11 @@ func standInOf(a *anonymizer, s string) string {
 			}
 		}
 	}
-	standIn := testKey.label(strings.NewReplacer(`\`, "", "_", "-").Replace(s))
+	standIn := standInLabel(testKey, strings.NewReplacer(`\`, "", "_", "-").Replace(s))
 	switch {
-	case !uppers.some(s):
+	case !ascii.Uppers.Some(s):
 		return standIn
-	case lowers.some(s):
+	case ascii.Lowers.Some(s):
 		return "X" + standIn[1:]
 	}
 	return strings.ToUpper(standIn)
@@ -141,7 +178,7 @@ func TestAnonymizedText(t *testing.T) {
 		a := anonymizerOf(t, input)
 		want := doomed.ReplaceAllStringFunc(template, func(s string) string { return standInOf(a, strings.Trim(s, "«»")) })
 		checkEqual(t, input, a.value("", input), want)
-		checkEqual(t, "in base64", a.value("", "data:;base64,"+encodeBase64(input)), "data:;base64,"+encodeBase64(want))
+		checkEqual(t, "in base64", a.value("", "data:;base64,"+inBase64(input)), "data:;base64,"+inBase64(want))
 	}
 }
 
@@ -235,10 +272,11 @@ func TestCertificatesAreReissued(t *testing.T) {
 		}
 		return certificate
 	}
-	_, blank := keyPair(t)
-	template := parse(blank)
-	template.DNSNames = []string{"*.umbrella.zone"}
-	der, err := x509.CreateCertificate(nil, template, &x509.Certificate{}, template.PublicKey, ed25519.NewKeyFromSeed(testKey.secret[:]))
+	key := ed25519.NewKeyFromSeed(testKey.Digest("certificate", ""))
+	template := &x509.Certificate{
+		SerialNumber: big.NewInt(1), DNSNames: []string{"*.umbrella.zone"}, NotAfter: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
+	}
+	der, err := x509.CreateCertificate(nil, template, &x509.Certificate{}, key.Public(), key)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -246,7 +284,7 @@ func TestCertificatesAreReissued(t *testing.T) {
 	for _, lineBreak := range []string{"\n", "\n    ", `\n`} {
 		wrapped := strings.ReplaceAll(text, "\n", lineBreak)
 		got := parse(anonymizerOf(t, wrapped).text(wrapped))
-		checkEqual(t, "names", got.DNSNames, []string{"*." + testKey.label("umbrella") + "." + testKey.label("zone")})
+		checkEqual(t, "names", got.DNSNames, []string{"*." + standInLabel(testKey, "umbrella") + "." + standInLabel(testKey, "zone")})
 		checkEqual(t, "expiry", got.NotAfter, template.NotAfter)
 	}
 }
@@ -262,7 +300,7 @@ func FuzzAnonymize(f *testing.F) {
 		if once := a.text(text); a.text(text+"\n"+text) != once+"\n"+once {
 			t.Errorf("%q became %q alone, and %q when repeated", text, once, a.text(text+"\n"+text))
 		}
-		if hidden := a.object(`{"host":` + quote(text) + "}"); len(text) > 0 && !isJSONDocument(hidden) {
+		if hidden := a.object(`{"host":` + skim.Quote(text) + "}"); len(text) > 0 && !isJSON(hidden) {
 			t.Errorf("%q is not JSON", hidden)
 		}
 	})

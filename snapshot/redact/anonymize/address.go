@@ -1,4 +1,4 @@
-package redact
+package anonymize
 
 import (
 	"crypto/sha256"
@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // An addressMap permutes IP addresses so that two which share their first n
@@ -35,7 +37,7 @@ func newAddressMap(key Key) *addressMap {
 	fixed := parse("0.0.0.0/8 127.0.0.0/8 169.254.0.0/16 224.0.0.0/3")
 	classes := parse("10.0.0.0/8 100.64.0.0/10 172.16.0.0/12 192.168.0.0/16 2000::/3 fc00::/7 fe80::/10")
 	return &addressMap{
-		secret: key.digest("address", ""), classes: append(classes, fixed...), fixed: fixed,
+		secret: key.Digest("address", ""), classes: append(classes, fixed...), fixed: fixed,
 		known: map[netip.Prefix]bool{}, versions: map[string]bool{},
 	}
 }
@@ -86,7 +88,7 @@ func (m *addressMap) learn(text string) {
 }
 
 // edits gives each address and range in a text its stand-in.
-func (m *addressMap) edits(text string) (edits []edit) {
+func (m *addressMap) edits(text string) (edits []ascii.Edit) {
 	scanWords(text, func(start int) int {
 		r := m.read(text, start)
 		address := r.prefix.Addr()
@@ -95,13 +97,13 @@ func (m *addressMap) edits(text string) (edits []edit) {
 		}
 		standIn := m.standIn(address)
 		if i, ok := skipSpelt(text, r.end, "/"); ok {
-			length, err := strconv.Atoi(text[i:digits.skip(text, i)])
+			length, err := strconv.Atoi(text[i:ascii.Digits.Skip(text, i)])
 			if err == nil && netip.PrefixFrom(address, length).Masked().Addr() == address {
 				standIn = netip.PrefixFrom(standIn, length).Masked().Addr()
 			}
 		}
 		if standIn != address {
-			edits = append(edits, edit{r.start, r.end, r.spell(standIn)})
+			edits = append(edits, ascii.Edit{Start: r.start, End: r.end, With: r.spell(standIn)})
 		}
 		return r.end
 	})
@@ -149,7 +151,7 @@ func (r speltAddress) spell(address netip.Addr) string {
 // of any numbers; other spellings count only for an address that is known. If
 // there is none, it may still have an end: that of a run such as an OID.
 func (m *addressMap) read(text string, start int) speltAddress {
-	end := alnums.skip(text, start)
+	end := ascii.Alnums.Skip(text, start)
 	if r := m.readHex(text[start:end], end); r.end > 0 {
 		return r
 	}
@@ -166,7 +168,7 @@ func (m *addressMap) read(text string, start int) speltAddress {
 		}
 	}
 	// Letters may run into the first number: ip10-0-1-5.
-	if i := digits.skipBack(text, end); i > start && i < end {
+	if i := ascii.Digits.SkipBack(text, end); i > start && i < end {
 		run.read(text, i)
 		if r := run.ipv4(4, false); m.known[r.prefix] && text[start:i] != "v" {
 			return r
@@ -202,7 +204,7 @@ var embeddings = []string{
 
 // skipEmbedding returns the end of such a prefix, if its first word is at text[start].
 func skipEmbedding(text string, start int) (end int, ok bool) {
-	if strings.HasSuffix(text[:start], "::") || hasSuffixFold(text[:start], "%3A%3A") {
+	if strings.HasSuffix(text[:start], "::") || ascii.HasSuffixFold(text[:start], "%3A%3A") {
 		return skipSpelt(text, start, "ffff:")
 	}
 	if c := text[start]; c != '0' && c != '6' {
@@ -262,9 +264,10 @@ func (m *addressMap) readIPv4(run *numberRun) speltAddress {
 	r := run.ipv4(4, false)
 	// With one more number it is an address and a port, as tcpdump writes them.
 	isDotted, isLong := run.separator == '.', n > 5
-	isPlain := r.end > 0 && !slices.ContainsFunc(run.numbers[:4], func(s string) bool { return len(s) > 1 && s[0] == '0' })
+	isPadded := func(s string) bool { return len(s) > 1 && s[0] == '0' }
+	isPlain := r.end > 0 && !slices.ContainsFunc(run.numbers[:4], isPadded)
 	switch {
-	case m.known[r.prefix], isPlain && (isDotted && !isLong || hasAnySuffix(run.text[:run.start], "ip-", "ec2-")):
+	case m.known[r.prefix], isPlain && (isDotted && !isLong || ascii.HasSuffix(run.text[:run.start], "ip-", "ec2-")):
 		return r
 	case isDotted && isLong:
 		return speltAddress{end: run.ends[n-1]}
@@ -290,14 +293,14 @@ type numberRun struct {
 func (r *numberRun) read(text string, start int) {
 	r.text, r.start, r.count, r.separator = text, start, 0, 0
 	for i := start; r.count < len(r.numbers); {
-		rest := window(text, i, len("ffff")+1)
-		number := rest[:alnums.skip(rest, 0)]
+		rest := ascii.Window(text, i, len("ffff")+1)
+		number := rest[:ascii.Alnums.Skip(rest, 0)]
 		c, next := speltChar(text, i+len(number))
 		end := i + len(number)
 		if number == "" {
 			end = next
 		}
-		if len(number) > len("ffff") || !hexChars.all(number) {
+		if len(number) > len("ffff") || !hexChars.All(number) {
 			return
 		}
 		if number == "" && (c != r.separator || r.numbers[r.count-1] == "") {
@@ -317,7 +320,7 @@ func (r *numberRun) read(text string, start int) {
 
 // decimals counts the decimal numbers with which the run starts.
 func (r *numberRun) decimals() (n int) {
-	for n < r.count && r.numbers[n] != "" && digits.all(r.numbers[n]) {
+	for n < r.count && r.numbers[n] != "" && ascii.Digits.All(r.numbers[n]) {
 		n++
 	}
 	return n
@@ -345,7 +348,7 @@ func (r *numberRun) ipv4(n int, reversed bool) speltAddress {
 
 // ipv6 reads the first n numbers as an address.
 func (r *numberRun) ipv6(n int) speltAddress {
-	if n < 8 && !slices.Contains(r.numbers[:n], "") || alnums[byteAt(r.text, r.ends[n-1])] {
+	if n < 8 && !slices.Contains(r.numbers[:n], "") || ascii.Alnums[ascii.At(r.text, r.ends[n-1])] {
 		return speltAddress{}
 	}
 	plain := strings.Join(r.numbers[:n], ":")
@@ -416,6 +419,7 @@ func (r *numberRun) reverseLookup() speltAddress {
 // first n: 10.1.*, 10\.1\.\d+, 10.1.2.x.
 func (r *numberRun) endsInWildcard(n int, separator string) bool {
 	i, ok := skipSpelt(r.text, r.ends[n-1], separator)
-	next := byteAt(r.text, i)
-	return ok && (strings.IndexByte(`*[(\.%{$`, next) >= 0 || lowerChar(next) == 'x' && !alnums[byteAt(r.text, i+1)])
+	next := ascii.At(r.text, i)
+	isX := lowerChar(next) == 'x' && !ascii.Alnums[ascii.At(r.text, i+1)]
+	return ok && (strings.IndexByte(`*[(\.%{$`, next) >= 0 || isX)
 }

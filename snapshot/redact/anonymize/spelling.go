@@ -1,9 +1,11 @@
-package redact
+package anonymize
 
 import (
 	"iter"
 	"strconv"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // A name has many spellings: shop.acme.com, SHOP_ACME_COM, shop\.acme\.com,
@@ -11,10 +13,10 @@ import (
 // them. So names are learnt and found by their words, and joints stay as they are.
 
 var (
-	hexChars        = charsOf(digitChars + "abcdefABCDEF")
-	colorParameters = charsOf(digitChars + ";")
-	jointChars      = charsOf(".-_")
-	classMembers    = charsOf(`.-_:\`)
+	hexChars        = ascii.SetOf(ascii.DigitChars + "abcdefABCDEF")
+	colorParameters = ascii.SetOf(ascii.DigitChars + ";")
+	jointChars      = ascii.SetOf(".-_")
+	classMembers    = ascii.SetOf(`.-_:\`)
 )
 
 // speltChar reads the character at text[i] through the escapes of URLs, JSON and
@@ -27,14 +29,14 @@ func speltChar(text string, i int) (c byte, end int) {
 		return bracketChar(text, end)
 	}
 	for n := 0; c == '\\' && n < mostBackslashes; n++ {
-		switch next := byteAt(text, end); {
+		switch next := ascii.At(text, end); {
 		case next == 'u' && isHexAt(text, end+1, len("002e")):
 			return hexChar(text, end+1, len("002e"))
 		case next == 'x' && isHexAt(text, end+1, len("2e")):
 			return hexChar(text, end+1, len("2e"))
 		case strings.IndexByte("nrtbsdwAQ", next) >= 0:
 			return '\n', end + 1
-		case alnums[next] || next == 0:
+		case ascii.Alnums[next] || next == 0:
 			return c, end
 		}
 		c, end = percentChar(text, end)
@@ -43,15 +45,15 @@ func speltChar(text string, i int) (c byte, end int) {
 }
 
 func percentChar(text string, i int) (c byte, end int) {
-	if c = byteAt(text, i); c != '%' {
+	if c = ascii.At(text, i); c != '%' {
 		return c, i + 1
 	}
-	switch next := byteAt(text, i+1); {
+	switch next := ascii.At(text, i+1); {
 	case next == '.' || next == '-': // in Lua's patterns
 		return next, i + len("%.")
-	case strings.HasPrefix(text[i:], "%25") && digits[byteAt(text, i+3)] && hexChars[byteAt(text, i+4)]:
+	case strings.HasPrefix(text[i:], "%25") && ascii.Digits[ascii.At(text, i+3)] && hexChars[ascii.At(text, i+4)]:
 		return hexChar(text, i+len("%25"), len("2e"))
-	case digits[next] && hexChars[byteAt(text, i+2)]:
+	case ascii.Digits[next] && hexChars[ascii.At(text, i+2)]:
 		return hexChar(text, i+1, len("2e"))
 	}
 	return c, i + 1
@@ -60,18 +62,18 @@ func percentChar(text string, i int) (c byte, end int) {
 // bracketChar reads on from an opening bracket, which ends at text[i].
 func bracketChar(text string, i int) (c byte, end int) {
 	const longest = len("38;2;255;255;255;48;2;255;255;255m")
-	rest := window(text, i, longest)
-	if n := colorParameters.skip(rest, 0); n > 0 && byteAt(rest, n) == 'm' {
+	rest := ascii.Window(text, i, longest)
+	if n := colorParameters.Skip(rest, 0); n > 0 && ascii.At(rest, n) == 'm' {
 		return '\n', i + n + 1
 	}
-	n := classMembers.skip(rest, 0)
-	if members := strings.Trim(rest[:n], `\`); members != "" && byteAt(rest, n) == ']' {
+	n := classMembers.Skip(rest, 0)
+	if members := strings.Trim(rest[:n], `\`); members != "" && ascii.At(rest, n) == ']' {
 		return members[0], i + n + 1
 	}
 	return '[', i
 }
 
-func isHexAt(text string, i, n int) bool { return i+n <= len(text) && hexChars.all(text[i:i+n]) }
+func isHexAt(text string, i, n int) bool { return i+n <= len(text) && hexChars.All(text[i:i+n]) }
 
 func hexChar(text string, i, n int) (c byte, end int) {
 	code, err := strconv.ParseUint(text[i:i+n], 16, 8)
@@ -94,7 +96,7 @@ func skipSpelt(text string, i int, want string) (end int, ok bool) {
 }
 
 func lowerChar(c byte) byte {
-	if uppers[c] {
+	if ascii.Uppers[c] {
 		return c + 'a' - 'A'
 	}
 	return c
@@ -104,12 +106,12 @@ func lowerChar(c byte) byte {
 // what it has read there, or start for nothing.
 func scanWords(text string, read func(start int) (end int)) {
 	for i := 0; i < len(text); {
-		if !alnums[text[i]] {
+		if !ascii.Alnums[text[i]] {
 			_, i = speltChar(text, i)
 		} else if end := read(i); end > i {
 			i = end
 		} else {
-			i = alnums.skip(text, i)
+			i = ascii.Alnums.Skip(text, i)
 		}
 	}
 }
@@ -133,8 +135,8 @@ type speltName struct {
 func (n *speltName) read(start int) (end int) {
 	n.words = n.words[:0]
 	inDirectory := n.followsDC(start)
-	for joint := byte(0); alnums[byteAt(n.text, start)]; {
-		end = alnums.skip(n.text, start)
+	for joint := byte(0); ascii.Alnums[ascii.At(n.text, start)]; {
+		end = ascii.Alnums.Skip(n.text, start)
 		n.words = append(n.words, nameWord{start: start, end: end, joint: joint})
 		if joint, start = jointAt(n.text, end, inDirectory); joint == 0 {
 			break
@@ -145,7 +147,7 @@ func (n *speltName) read(start int) (end int) {
 
 // followsDC reports whether text[i] starts a domain component of an LDAP name.
 func (n *speltName) followsDC(i int) bool {
-	return hasSuffixFold(n.text[:i], "dc=") || hasSuffixFold(n.text[:i], "dc%3D")
+	return ascii.HasSuffixFold(n.text[:i], "dc=") || ascii.HasSuffixFold(n.text[:i], "dc%3D")
 }
 
 // jointAt reads what joins a word to the next, or returns zero.
@@ -160,7 +162,7 @@ func jointAt(text string, i int, inDirectory bool) (joint byte, end int) {
 	case joint == '.':
 		return joint, end
 	case jointChars[joint]:
-		if byteAt(text, end) == joint { // xn--bcher-kva
+		if ascii.At(text, end) == joint { // xn--bcher-kva
 			end++
 		}
 		return joint, end
@@ -216,9 +218,9 @@ func (n *speltName) respell(standIn string, from, to int) string {
 		standIn = strings.ReplaceAll(standIn, "-", "_")
 	}
 	switch raw := n.raw(from, to); {
-	case !uppers.some(raw):
+	case !ascii.Uppers.Some(raw):
 		return standIn
-	case lowers.some(raw):
+	case ascii.Lowers.Some(raw):
 		return strings.ToUpper(standIn[:1]) + standIn[1:]
 	}
 	return strings.ToUpper(standIn)
@@ -226,7 +228,7 @@ func (n *speltName) respell(standIn string, from, to int) string {
 
 // wordsOfName yields the runs of letters and digits in a plain name.
 func wordsOfName(name string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(name, func(r rune) bool { return r > 'z' || !alnums[r] })
+	return strings.FieldsFuncSeq(name, func(r rune) bool { return r > 'z' || !ascii.Alnums[r] })
 }
 
 // A phrase is a learnt name, to be found by its words.

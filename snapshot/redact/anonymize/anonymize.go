@@ -1,22 +1,31 @@
-package redact
+// Package anonymize gives IP addresses and host names stand-ins, on the way out.
+package anonymize
 
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
-// Anonymize returns src, which is all or part of r, with stand-ins for IP
+// A Key makes digests that no one without it can.
+type Key interface {
+	Digest(purpose, text string) []byte
+}
+
+// Source returns src, which is all or part of r, with stand-ins for IP
 // addresses and host names. One key always gives the same stand-ins.
 //
 // It reads r first, to learn which names are hosts. A name then gets its
 // stand-in wherever it occurs, which keeps every reference to it whole.
-func Anonymize(src snapshot.Source, r snapshot.Reader, key Key) snapshot.Source {
+func Source(src snapshot.Source, r snapshot.Reader, key Key) snapshot.Source {
 	return func(ctx context.Context, next snapshot.Writer) (*snapshot.Manifest, error) {
 		seen := newSurvey(key)
 		whole, err := snapshot.Copy(r, snapshot.Slice{})(ctx, seen)
@@ -53,7 +62,7 @@ func (a *anonymizer) WriteFile(f snapshot.File) error {
 	if strings.HasPrefix(f.Name, snapshot.OpenAPIDir) {
 		// Its addresses are examples, but its groups must be those of the objects.
 		text := string(f.Data)
-		f.Data = []byte(splice(text, a.hosts.edits("", text, nil)))
+		f.Data = []byte(ascii.Splice(text, a.hosts.edits("", text, nil)))
 	} else {
 		f.Data = []byte(a.text(string(f.Data)))
 	}
@@ -63,11 +72,12 @@ func (a *anonymizer) WriteFile(f snapshot.File) error {
 
 func (a *anonymizer) manifest(m snapshot.Manifest) *snapshot.Manifest {
 	m.Anonymized = true
-	m.Name, m.Cluster.Server, m.Cluster.Namespace = a.text(m.Name), a.text(m.Cluster.Server), a.text(m.Cluster.Namespace)
+	m.Name = a.text(m.Name)
+	m.Cluster.Server, m.Cluster.Namespace = a.text(m.Cluster.Server), a.text(m.Cluster.Namespace)
 	// Tools spell the server's name into these in ways of their own.
 	for _, name := range []*string{&m.Cluster.Name, &m.Cluster.Context} {
 		if *name != "" {
-			*name = a.key.label(*name)
+			*name = standInLabel(a.key, *name)
 		}
 	}
 	m.Coverage, m.Problems = slices.Clone(m.Coverage), slices.Clone(m.Problems)
@@ -94,8 +104,11 @@ func (a *anonymizer) fileName(name string) string {
 // object anonymizes every string of a JSON text.
 func (a *anonymizer) object(text string) string {
 	fields := map[int]string{}
-	if t := new(tree); len(a.hosts.inPlace) > 0 && t.parse(text) {
-		walkFields(t, 0, "", func(i int, field string) { fields[t.nodes[i].start] = field })
+	if t := new(skim.Tree); len(a.hosts.inPlace) > 0 && t.Parse(text) {
+		walkFields(t, 0, "", func(i int, field string) {
+			start, _ := t.Bounds(i)
+			fields[start] = field
+		})
 	}
 	return replaceStrings(text, func(start int, s string) string { return a.value(fields[start], s) })
 }
@@ -104,7 +117,7 @@ func (a *anonymizer) object(text string) string {
 func (a *anonymizer) value(field, s string) string {
 	if prefix, content, ok := encodedText(s); ok {
 		if hidden := a.fieldText(field, content); hidden != content {
-			return prefix + encodeBase64(hidden)
+			return prefix + base64.StdEncoding.EncodeToString([]byte(hidden))
 		}
 	}
 	return a.fieldText(field, s)
@@ -114,30 +127,30 @@ func (a *anonymizer) text(s string) string { return a.fieldText("", s) }
 
 func (a *anonymizer) fieldText(field, s string) string {
 	s = replaceCertificates(s, a.reissue)
-	return splice(s, a.hosts.edits(field, s, a.addresses.edits(s)))
+	return ascii.Splice(s, a.hosts.edits(field, s, a.addresses.edits(s)))
 }
 
 // walkFields visits node i and all below it, each with the name that it goes
 // by: that of its field, its list, its variable, or the flag before it.
-func walkFields(t *tree, i int, field string, visit func(i int, field string)) {
+func walkFields(t *skim.Tree, i int, field string, visit func(i int, field string)) {
 	visit(i, field)
 	var previous string
-	for child := range t.children(i) {
-		name := t.nodes[child].key
+	for child := range t.Children(i) {
+		name := t.Key(child)
 		switch {
 		case name == "value":
-			name = cmp.Or(t.str(t.field(i, "name")), field)
+			name = cmp.Or(t.Str(t.Field(i, "name")), field)
 		case name == "values": // of a selector's requirement
-			name = cmp.Or(t.str(t.field(i, "key")), field)
+			name = cmp.Or(t.Str(t.Field(i, "key")), field)
 		case name != "":
-		case strings.HasPrefix(previous, "-") && nameChars.all(previous):
+		case strings.HasPrefix(previous, "-") && ascii.Name.All(previous):
 			name = previous
 		default:
 			name = field
 		}
 		walkFields(t, child, name, visit)
-		if t.nodes[child].key == "" {
-			previous = t.str(child)
+		if t.Key(child) == "" {
+			previous = t.Str(child)
 		}
 	}
 }
@@ -150,21 +163,22 @@ func encodedText(s string) (prefix, content string, ok bool) {
 	if s = s[len(prefix):]; len(s) < len("MS4xLjEuMQ==") || len(s)%4 != 0 {
 		return "", "", false
 	}
-	content, ok = decodeBase64(s)
-	return prefix, content, ok && utf8.ValidString(content)
+	data, err := base64.StdEncoding.DecodeString(s)
+	return prefix, string(data), err == nil && utf8.Valid(data)
 }
+
+var quotes = ascii.SetOf(`"`)
 
 // replaceStrings rewrites every string of a valid JSON text, keys included.
 func replaceStrings(text string, rewrite func(start int, s string) string) string {
-	var edits []edit
-	t := tree{text: text}
-	for start := quotes.find(text, 0); start < len(text); {
-		end := t.stringEnd(start)
-		value := unquote(text[start:end])
+	var edits []ascii.Edit
+	for start := quotes.Find(text, 0); start < len(text); {
+		end := start + skim.StringLen(text[start:])
+		value := skim.Unquote(text[start:end])
 		if with := rewrite(start, value); with != value {
-			edits = append(edits, edit{start, end, quote(with)})
+			edits = append(edits, ascii.Edit{Start: start, End: end, With: skim.Quote(with)})
 		}
-		start = quotes.find(text, end)
+		start = quotes.Find(text, end)
 	}
-	return splice(text, edits)
+	return ascii.Splice(text, edits)
 }

@@ -1,4 +1,4 @@
-package redact
+package anonymize
 
 import (
 	"crypto/ed25519"
@@ -10,14 +10,16 @@ import (
 	"net"
 	"net/netip"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // replaceCertificates rewrites the content of each certificate and signing
 // request in a text, where rewrite can.
 func replaceCertificates(text string, rewrite func(*pem.Block) ([]byte, error)) string {
 	const opening, closing, dashes = "-----BEGIN CERTIFICATE", "-----END CERTIFICATE", "-----"
-	var edits []edit
-	for start := range occurrences(text, opening) {
+	var edits []ascii.Edit
+	for start := range ascii.Occurrences(text, opening) {
 		body, _, _ := strings.Cut(text[start+len(opening):], opening)
 		_, after, _ := strings.Cut(body, closing)
 		_, after, _ = strings.Cut(after, dashes)
@@ -28,10 +30,10 @@ func replaceCertificates(text string, rewrite func(*pem.Block) ([]byte, error)) 
 		}
 		if der, err := rewrite(block); err == nil {
 			lines := strings.TrimSpace(string(pem.EncodeToMemory(&pem.Block{Type: block.Type, Bytes: der})))
-			edits = append(edits, edit{start, end, strings.ReplaceAll(lines, "\n", lineBreak)})
+			edits = append(edits, ascii.Edit{Start: start, End: end, With: strings.ReplaceAll(lines, "\n", lineBreak)})
 		}
 	}
-	return splice(text, edits)
+	return ascii.Splice(text, edits)
 }
 
 // unwrap reads a PEM block whose lines may be indented, or their breaks escaped.
@@ -45,7 +47,7 @@ func unwrap(text string) (block *pem.Block, lineBreak string) {
 		lines[i] = strings.TrimSpace(line)
 	}
 	block, _ = pem.Decode([]byte(strings.Join(lines, "\n")))
-	return block, lineBreak + last[:blanks.skip(last, 0)]
+	return block, lineBreak + last[:ascii.Blanks.Skip(last, 0)]
 }
 
 // certificateName is the field as which a certificate's names are read. A plain
@@ -63,7 +65,8 @@ func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 	for _, name := range certificate.DNSNames {
 		findHosts(certificateName, name, s.addOwnedHost)
 	}
-	if name := certificate.Subject.CommonName; strings.Contains(name, ".") && hostChars.all(strings.TrimPrefix(name, "*")) {
+	if name := certificate.Subject.CommonName; strings.Contains(name, ".") &&
+		hostChars.All(strings.TrimPrefix(name, "*")) {
 		findHosts(certificateName, name, s.addHost)
 	}
 	for _, address := range certificate.IPAddresses {
@@ -75,7 +78,7 @@ func (s *survey) readCertificate(block *pem.Block) ([]byte, error) {
 // reissue keeps only the dates and the names' stand-ins, since even a public key
 // can be looked up. Ed25519 signs without chance, so equal certificates stay equal.
 func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
-	seed := a.key.digest("certificate", string(block.Bytes))
+	seed := a.key.Digest("certificate", string(block.Bytes))
 	key := ed25519.NewKeyFromSeed(seed)
 	name := func(n pkix.Name) pkix.Name { return pkix.Name{CommonName: a.fieldText(certificateName, n.CommonName)} }
 	if block.Type == "CERTIFICATE REQUEST" {
@@ -92,7 +95,8 @@ func (a *anonymizer) reissue(block *pem.Block) ([]byte, error) {
 		return nil, err
 	}
 	return x509.CreateCertificate(rand.Reader, &x509.Certificate{
-		SerialNumber: big.NewInt(1), NotBefore: old.NotBefore, NotAfter: old.NotAfter, IsCA: old.IsCA, BasicConstraintsValid: true,
+		SerialNumber: big.NewInt(1), NotBefore: old.NotBefore, NotAfter: old.NotAfter,
+		IsCA: old.IsCA, BasicConstraintsValid: true,
 		Subject: name(old.Subject), DNSNames: a.dnsNames(old.DNSNames), IPAddresses: a.ipAddresses(old.IPAddresses),
 	}, &x509.Certificate{Subject: name(old.Issuer)}, key.Public(), key)
 }

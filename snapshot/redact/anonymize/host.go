@@ -1,10 +1,12 @@
-package redact
+package anonymize
 
 import (
 	"cmp"
 	"encoding/base32"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // The limits of DNS.
@@ -33,16 +35,16 @@ type hostMap struct {
 }
 
 // edits adds the stand-ins for the hosts in a field's text to those for its addresses.
-func (m *hostMap) edits(field, text string, addresses []edit) []edit {
+func (m *hostMap) edits(field, text string, addresses []ascii.Edit) []ascii.Edit {
 	r := hostRewrite{hostMap: m, speltName: speltName{text: text}, edits: addresses}
 	placed := m.placedIn(field, text)
 	scanWords(text, func(start int) int {
 		end := r.read(r.withEscapedLetter(start))
 		for i, w := range r.words {
-			for len(addresses) > 0 && addresses[0].end <= w.start {
+			for len(addresses) > 0 && addresses[0].End <= w.start {
 				addresses = addresses[1:]
 			}
-			r.words[i].replaced = len(addresses) > 0 && addresses[0].start < w.end
+			r.words[i].replaced = len(addresses) > 0 && addresses[0].Start < w.end
 		}
 		r.replaceEach(m.nodes)
 		r.replaceHosts()
@@ -52,7 +54,7 @@ func (m *hostMap) edits(field, text string, addresses []edit) []edit {
 		r.replaceEach(m.labels)
 		return end
 	})
-	slices.SortFunc(r.edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(r.edits, func(a, b ascii.Edit) int { return cmp.Compare(a.Start, b.Start) })
 	return r.edits
 }
 
@@ -76,13 +78,13 @@ func (m *hostMap) placedIn(field, text string) (starts map[int]bool) {
 type hostRewrite struct {
 	*hostMap
 	speltName
-	edits []edit
+	edits []ascii.Edit
 }
 
 // withEscapedLetter moves a name's start back over what only looked like an
 // escape: \\nas1\share.
 func (r *hostRewrite) withEscapedLetter(start int) int {
-	if byteAt(r.text, start-2) != '\\' || !letters[r.text[start-1]] {
+	if ascii.At(r.text, start-2) != '\\' || !ascii.Letters[r.text[start-1]] {
 		return start
 	}
 	r.read(start - 1)
@@ -160,7 +162,7 @@ func (r *hostRewrite) replaceDotted(floor, end int) {
 // endsHost reports whether a label is Kubernetes' own, and so are those before
 // it: web.shop.svc.acme.com, requests.acme.com/gpu, widgets.acme.com.
 func (r *hostRewrite) endsHost(label string, from, end int) bool {
-	isQuota := (label == "requests" || label == "limits") && byteAt(r.text, r.words[end-1].end) == '/'
+	isQuota := (label == "requests" || label == "limits") && ascii.At(r.text, r.words[end-1].end) == '/'
 	return label == "svc" || isQuota || r.resources[r.plain(from, end)]
 }
 
@@ -180,26 +182,26 @@ func (r *hostRewrite) replaceLabel(from, to int) {
 			end++
 		}
 		if end > from {
-			with := r.respell(r.key.label(r.plain(from, end)), from, end)
-			r.edits = append(r.edits, edit{r.words[from].start, r.words[end-1].end, with})
+			with := r.respell(standInLabel(r.key, r.plain(from, end)), from, end)
+			r.edits = append(r.edits, ascii.Edit{Start: r.words[from].start, End: r.words[end-1].end, With: with})
 		}
 		from = end + 1
 	}
 }
 
-// label returns the stand-in for one label of a host name. It is about as long,
+// standInLabel returns the stand-in for one label of a host name. It is about as long,
 // since names have limits, and ends in the same small number, if any.
-func (k Key) label(label string) string {
+func standInLabel(k Key, label string) string {
 	const shortest, longest, mostDigits = 6, 9, 3
 	stem := strings.ToLower(label)
 	var number string
-	if i := digits.skipBack(stem, len(stem)); i > 0 && i < len(stem) && len(stem)-i <= mostDigits {
+	if i := ascii.Digits.SkipBack(stem, len(stem)); i > 0 && i < len(stem) && len(stem)-i <= mostDigits {
 		i = len(strings.TrimSuffix(stem[:i], "-"))
 		stem, number = stem[:i], stem[i:]
 	}
 	if stem == "" {
 		return label
 	}
-	digest := strings.ToLower(base32.StdEncoding.EncodeToString(k.digest("host", stem)))
+	digest := strings.ToLower(base32.StdEncoding.EncodeToString(k.Digest("host", stem)))
 	return "x" + digest[:min(max(len(stem)-1, shortest), longest)] + number
 }

@@ -1,4 +1,4 @@
-package redact
+package anonymize
 
 import (
 	"net/netip"
@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // A survey is a Writer that learns which names in a snapshot are hosts.
@@ -35,10 +37,11 @@ type survey struct {
 
 func newSurvey(key Key) *survey {
 	return &survey{
-		addresses: newAddressMap(key), hosts: map[string]hostEvidence{}, ceiling: hostOwned, nodes: setOf(""),
-		groups: setOf(""), resources: setOf(""), qualifiers: setOf(""),
-		namespaces: setOf("default kube-system"), services: setOf(""), inCluster: setOf(""), numbered: setOf(""),
-		vocabulary: setOf(""), software: setOf(""), roles: setOf(""),
+		addresses: newAddressMap(key), hosts: map[string]hostEvidence{}, ceiling: hostOwned, nodes: ascii.Words(""),
+		groups: ascii.Words(""), resources: ascii.Words(""), qualifiers: ascii.Words(""),
+		namespaces: ascii.Words("default kube-system"),
+		services:   ascii.Words(""), inCluster: ascii.Words(""), numbered: ascii.Words(""),
+		vocabulary: ascii.Words(""), software: ascii.Words(""), roles: ascii.Words(""),
 	}
 }
 
@@ -80,7 +83,7 @@ func (s *survey) WriteObject(o snapshot.Object) error {
 	if o.Kind == "ClusterServiceVersion" || o.Kind == "PackageManifest" || o.Kind == "CustomResourceDefinition" {
 		s.ceiling = hostMentioned
 	}
-	if t := new(tree); t.parse(string(o.JSON)) {
+	if t := new(skim.Tree); t.Parse(string(o.JSON)) {
 		walkFields(t, 0, "", func(i int, field string) { s.readNode(t, i, field) })
 	}
 	s.ceiling = hostOwned
@@ -90,7 +93,7 @@ func (s *survey) WriteObject(o snapshot.Object) error {
 func (s *survey) WriteFile(f snapshot.File) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !describesAPI(f) {
+	if !f.DescribesAPI() {
 		s.readText("", f.Name)
 		s.readText("", string(f.Data))
 	}
@@ -112,8 +115,8 @@ func (s *survey) readManifest(m *snapshot.Manifest) {
 	}
 }
 
-func (s *survey) readNode(t *tree, i int, field string) {
-	if value := t.str(i); value != "" {
+func (s *survey) readNode(t *skim.Tree, i int, field string) {
+	if value := t.Str(i); value != "" {
 		s.readField(field, value)
 		if _, content, ok := encodedText(value); ok {
 			s.readText(field, content)
@@ -123,28 +126,29 @@ func (s *survey) readNode(t *tree, i int, field string) {
 		return
 	}
 	// This is how operators name the resources that they own or need.
-	if kind := t.str(t.field(i, "kind")); kind == "CustomResourceDefinition" || kind == "APIService" ||
-		kind != "" && t.field(i, "version") != none || field == "owned" || field == "required" {
-		s.addQualifiedResource(t.str(t.field(i, "name")))
+	if kind := t.Str(t.Field(i, "kind")); kind == "CustomResourceDefinition" || kind == "APIService" ||
+		kind != "" && t.Field(i, "version") != skim.None || field == "owned" || field == "required" {
+		s.addQualifiedResource(t.Str(t.Field(i, "name")))
 	}
-	for child := range t.children(i) {
-		s.readKey(t.nodes[child].key, field == "data")
+	for child := range t.Children(i) {
+		s.readKey(t.Key(child), field == "data")
 	}
 }
 
 func (s *survey) readKey(key string, isData bool) {
-	if qualifier, name, ok := strings.Cut(key, "/"); ok && hostChars.all(qualifier) && !strings.ContainsAny(name, "/:") {
+	if qualifier, name, ok := strings.Cut(key, "/"); ok && hostChars.All(qualifier) &&
+		!strings.ContainsAny(name, "/:") {
 		note(s.qualifiers, qualifier)
 		key = name
-	} else if !alnums.all(key) {
+	} else if !ascii.Alnums.All(key) {
 		s.readText("", key)
 	}
-	if !isData && !digits.some(key) {
+	if !isData && !ascii.Digits.Some(key) {
 		s.addVocabulary(key)
 	}
 }
 
-var hostChars = charsOf(alnumChars + "-.")
+var hostChars = ascii.SetOf(ascii.AlnumChars + "-.")
 
 // addVocabulary notes a name, and the words of one in camel case.
 func (s *survey) addVocabulary(name string) {
@@ -153,8 +157,8 @@ func (s *survey) addVocabulary(name string) {
 	}
 	note(s.vocabulary, name)
 	note(s.vocabulary, strings.ToLower(name))
-	if letters.all(name) {
-		for _, word := range splitWords(nil, name) {
+	if ascii.Letters.All(name) {
+		for _, word := range ascii.SplitName(nil, name) {
 			note(s.vocabulary, word)
 		}
 	}
@@ -176,11 +180,11 @@ func (s *survey) readField(field, value string) {
 	case "image", "imageID":
 		s.readImage(value)
 	default:
-		if hasSuffixFold(field, "version") || hasSuffixFold(field, "versions") {
+		if ascii.HasSuffixFold(field, "version") || ascii.HasSuffixFold(field, "versions") {
 			s.addVersion(value)
 		}
 	}
-	if enumFields[field] && letters.all(value) {
+	if enumFields[field] && ascii.Letters.All(value) {
 		s.addVocabulary(value)
 	}
 	if hostFieldOf(field) != holdsNoHost {
@@ -189,7 +193,8 @@ func (s *survey) readField(field, value string) {
 }
 
 // enumFields hold words of the API.
-var enumFields = setOf("kind type phase reason status state operator effect protocol verbs resources plural singular shortNames")
+var enumFields = ascii.Words(`kind type phase reason status state operator effect protocol verbs resources
+	plural singular shortNames`)
 
 func (s *survey) readImage(image string) {
 	if registry, _, ok := strings.Cut(image, "/"); ok && strings.ContainsAny(registry, ".:") {
@@ -197,7 +202,7 @@ func (s *survey) readImage(image string) {
 	}
 	s.addVersion(image[strings.LastIndexByte(image, ':')+1:])
 	name := image[strings.LastIndexByte(image, '/')+1:]
-	note(s.software, name[:nameChars.skip(name, 0)])
+	note(s.software, name[:ascii.Name.Skip(name, 0)])
 }
 
 func (s *survey) readText(field, text string) {
@@ -226,7 +231,7 @@ func (s *survey) readName(n *speltName, from, to int) {
 	}
 	start, end := n.words[from].start, n.words[to-1].end
 	inDirectory := n.followsDC(start)
-	if !inDirectory && uppers.some(n.raw(to-1, to)) && lowers.some(n.text[start:end]) {
+	if !inDirectory && ascii.Uppers.Some(n.raw(to-1, to)) && ascii.Lowers.Some(n.text[start:end]) {
 		return // codes.Internal
 	}
 	name := n.plain(from, to)
@@ -236,8 +241,9 @@ func (s *survey) readName(n *speltName, from, to int) {
 	}
 	ending, long := lastLabel(name), strings.Count(name, ".") > 1
 	// Source files are followed by a number too: types.pb.go:12.
-	hasPort := byteAt(n.text, end) == ':' && digits[byteAt(n.text, end+1)] && len(ending) > len("go") && lowers.all(ending)
-	isLikely := hasPort && !fileEndings[ending] || likelyTopLevels[ending] && byteAt(n.text, end) != '/'
+	hasPort := ascii.At(n.text, end) == ':' && ascii.Digits[ascii.At(n.text, end+1)] && len(ending) > len("go") &&
+		ascii.Lowers.All(ending)
+	isLikely := hasPort && !fileEndings[ending] || likelyTopLevels[ending] && ascii.At(n.text, end) != '/'
 	switch {
 	case inDirectory:
 		s.addName(name, hostOwned)
@@ -249,7 +255,7 @@ func (s *survey) readName(n *speltName, from, to int) {
 func (s *survey) addHost(host *speltName, evidence hostEvidence) { s.addName(host.String(), evidence) }
 
 func (s *survey) addName(name string, evidence hostEvidence) {
-	isVersion := startsAsVersion(name) && digits.some(lastLabel(name)) // cri-o://1.22.0-68.rhaos4.9.el8
+	isVersion := startsAsVersion(name) && ascii.Digits.Some(lastLabel(name)) // cri-o://1.22.0-68.rhaos4.9.el8
 	if evidence = min(evidence, s.ceiling); evidence > s.hosts[name] && len(name) <= longestHost && !isVersion {
 		s.hosts[strings.Clone(name)] = evidence
 	}
@@ -258,11 +264,11 @@ func (s *survey) addName(name string, evidence hostEvidence) {
 func startsAsVersion(name string) bool {
 	major, rest, _ := strings.Cut(name, ".")
 	minor, _, _ := strings.Cut(rest, ".")
-	return major != "" && minor != "" && digits.all(major+minor)
+	return major != "" && minor != "" && ascii.Digits.All(major+minor)
 }
 
 func (s *survey) addNode(name string) {
-	if _, err := netip.ParseAddr(name); err != nil && len(name) <= longestHost && nameChars.all(name) {
+	if _, err := netip.ParseAddr(name); err != nil && len(name) <= longestHost && ascii.Name.All(name) {
 		findHosts("host", name, s.addHost)
 		short, _, _ := strings.Cut(strings.ToLower(name), ".")
 		note(s.nodes, short)
@@ -270,7 +276,8 @@ func (s *survey) addNode(name string) {
 }
 
 func (s *survey) addQualifiedResource(name string) {
-	if resource, group, _ := strings.Cut(name, "."); strings.Contains(group, ".") && letters.all(lastLabel(group)) {
+	if resource, group, _ := strings.Cut(name, "."); strings.Contains(group, ".") &&
+		ascii.Letters.All(lastLabel(group)) {
 		s.addResource(resource, group)
 	}
 }
@@ -284,12 +291,12 @@ func (s *survey) addResource(resource, group string) {
 }
 
 func (s *survey) addVersion(value string) {
-	number := value[:versionChars.skip(value, 0)]
+	number := value[:versionChars.Skip(value, 0)]
 	if strings.Count(number, ".") < len("...") {
 		return
 	}
 	var run numberRun
-	if digits[number[0]] {
+	if ascii.Digits[number[0]] {
 		run.read(number, 0)
 	}
 	if address := run.ipv4(4, false).prefix.Addr(); address.IsValid() && !address.IsPrivate() {
@@ -297,7 +304,7 @@ func (s *survey) addVersion(value string) {
 	}
 }
 
-var versionChars = charsOf(digitChars + ".")
+var versionChars = ascii.SetOf(ascii.DigitChars + ".")
 
 // note adds a name to a set without holding on to the text around it.
 func note(set map[string]bool, name string) {

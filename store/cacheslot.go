@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"cmt/snapshot"
+	"cmt/store/internal/stamp"
 	"cmt/store/internal/tempfile"
 )
 
@@ -59,7 +60,7 @@ func (s *cacheSlot) key() (string, error) {
 	}
 	h := sha256.New()
 	fmt.Fprintf(h, "%s %+v\n", s.opts.Redactor.Fingerprint(), s.opts.Bundle.Limits)
-	if err := errors.Join(stampTree(h, program), stampTree(h, s.source)); err != nil {
+	if err := errors.Join(stamp.Tree(h, program), stamp.Tree(h, s.source)); err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("%s%.16x-", s.prefix(), h.Sum(nil)), nil

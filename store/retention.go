@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cmt/snapshot"
+	"cmt/store/internal/extent"
 )
 
 // A Retention says which snapshots to keep: those that either field asks for.
@@ -115,7 +116,7 @@ func later(a, b time.Time) time.Time {
 // first count, and each that no newer one among these replaces.
 func findPrecious(newestFirst records, count int, manifest manifestReader) (map[int64]bool, error) {
 	precious := map[int64]bool{}
-	var unreplaced []*extent
+	var unreplaced []*extent.Extent
 	for i, r := range newestFirst {
 		m, err := manifest(r.Number)
 		if _, isDamage := errors.AsType[damageError](err); isDamage {
@@ -123,8 +124,8 @@ func findPrecious(newestFirst records, count int, manifest manifestReader) (map[
 		} else if err != nil {
 			return nil, err
 		}
-		e := newExtent(m)
-		replaced := slices.ContainsFunc(unreplaced, func(newer *extent) bool { return newer.replaces(e) })
+		e := extent.Of(m)
+		replaced := slices.ContainsFunc(unreplaced, func(newer *extent.Extent) bool { return newer.Replaces(e) })
 		if !replaced {
 			unreplaced = append(unreplaced, e)
 		}

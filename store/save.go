@@ -13,6 +13,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
+	"cmt/store/internal/tarball"
 	"cmt/store/internal/tempfile"
 )
 
@@ -94,6 +95,30 @@ func saveTo(ctx context.Context, dest string, src snapshot.Source, g guards) (Sa
 	saved.Number, saved.Unredacted = held[len(held)-1].Number, held.unredacted()
 	return saved, nil
 }
+
+// IsTarball reports whether [Save] writes a tarball to dest.
+func IsTarball(dest string) bool { return tarball.IsName(dest) }
+
+func saveTarball(ctx context.Context, dest string, r snapshot.Reader, g guards) error {
+	temp, err := tempfile.Beside(dest)
+	if err != nil {
+		return err
+	}
+	defer temp.Discard()
+	if err := tarball.Write(ctx, temp, dest, r); err != nil {
+		return fmt.Errorf("%s: %w", dest, err)
+	}
+	if info, err := os.Stat(dest); !g.replacing || err == nil && info.Size() == 0 {
+		return temp.Replace()
+	}
+	// Another capture may have finished first.
+	if err := temp.Create(); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return tarballExists(dest)
+}
+
+func tarballExists(dest string) error { return fmt.Errorf("%s %w", dest, ErrTarballExists) }
 
 // create makes the spool the database at dest, or returns fs.ErrExist if it has
 // to be merged into the file there.

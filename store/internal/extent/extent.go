@@ -1,13 +1,17 @@
-package store
+// Package extent tells whether one snapshot holds all that another does, so that
+// pruning the other loses no view of a cluster.
+package extent
 
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"cmt/snapshot"
 )
 
-// An extent is how much of which cluster a snapshot holds.
-type extent struct {
+// An Extent is how much of which cluster a snapshot holds.
+type Extent struct {
 	*snapshot.Manifest
 	// captured says that cmt took it, so that every type that was served has a listing.
 	captured bool
@@ -17,27 +21,30 @@ type extent struct {
 	sliced bool
 	lists  map[listKey]snapshot.Listing
 	// taken counts the lists that were read, and has every kind with a listing.
-	taken map[groupKind]int
+	taken map[schema.GroupKind]int
 }
 
 type listKey struct {
-	kind      groupKind
+	kind      schema.GroupKind
 	namespace string
 }
 
-func listedKind(l snapshot.Listing) groupKind { return groupKind{Group: l.Group, Kind: l.Kind} }
+func listedKind(l snapshot.Listing) schema.GroupKind {
+	return schema.GroupKind{Group: l.Group, Kind: l.Kind}
+}
 
 func wasTaken(l snapshot.Listing) bool {
 	return l.State == snapshot.Complete || l.State == snapshot.Filtered
 }
 
-func newExtent(m *snapshot.Manifest) *extent {
-	e := &extent{
+// Of returns the Extent of a snapshot.
+func Of(m *snapshot.Manifest) *Extent {
+	e := &Extent{
 		Manifest: m,
 		captured: m.Origin == snapshot.CaptureOrigin,
 		complete: !slices.ContainsFunc(m.Coverage, snapshot.Listing.Missed),
 		lists:    make(map[listKey]snapshot.Listing, len(m.Coverage)),
-		taken:    make(map[groupKind]int, len(m.Coverage)),
+		taken:    make(map[schema.GroupKind]int, len(m.Coverage)),
 	}
 	for _, l := range m.Coverage {
 		kind := listedKind(l)
@@ -55,8 +62,8 @@ func newExtent(m *snapshot.Manifest) *extent {
 	return e
 }
 
-// replaces reports whether e is a later state of all that older holds.
-func (e *extent) replaces(older *extent) bool {
+// Replaces reports whether e is a later state of all that older holds.
+func (e *Extent) Replaces(older *Extent) bool {
 	switch {
 	case !mayBeSameCluster(e.Cluster, older.Cluster),
 		older.captured && !e.captured,
@@ -64,14 +71,16 @@ func (e *extent) replaces(older *extent) bool {
 		e.Anonymized && !older.Anonymized:
 		return false
 	}
-	return !slices.ContainsFunc(older.Coverage, func(l snapshot.Listing) bool { return wasTaken(l) && !e.renews(older, l) })
+	return !slices.ContainsFunc(older.Coverage, func(l snapshot.Listing) bool {
+		return wasTaken(l) && !e.renews(older, l)
+	})
 }
 
 // renews reports whether e has one of older's lists, or shows that it is gone.
-func (e *extent) renews(older *extent, l snapshot.Listing) bool {
+func (e *Extent) renews(older *Extent, l snapshot.Listing) bool {
 	kind := listedKind(l)
 	if _, listed := e.taken[kind]; !listed {
-		_, undiscovered := e.taken[groupKind{Group: l.Group}]
+		_, undiscovered := e.taken[schema.GroupKind{Group: l.Group}]
 		return e.captured && !undiscovered && (!e.sliced || older.sliced) // The type is no longer served.
 	}
 	mine, found := e.lists[listKey{kind, l.Namespace}]

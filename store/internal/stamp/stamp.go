@@ -1,4 +1,5 @@
-package store
+// Package stamp tells whether files have changed, without reading them.
+package stamp
 
 import (
 	"cmp"
@@ -15,9 +16,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// stampTree writes what would differ after an edit to any file under root. A
+// Tree writes what would differ after an edit to any file under root. A
 // must-gather has thousands of folders, which are read on all cores.
-func stampTree(w io.Writer, root string) error {
+func Tree(w io.Writer, root string) error {
 	info, err := os.Stat(root)
 	if err != nil {
 		return err

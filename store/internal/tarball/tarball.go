@@ -1,4 +1,5 @@
-package store
+// Package tarball writes a snapshot as an archive of JSON lists and logs.
+package tarball
 
 import (
 	"archive/tar"
@@ -9,7 +10,6 @@ import (
 	"io"
 	"io/fs"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -20,11 +20,10 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
-	"cmt/store/internal/tempfile"
 )
 
-// tarballRoot keeps an unpacked tarball in a folder of its own.
-const tarballRoot = "snapshot/"
+// root keeps an unpacked tarball in a folder of its own.
+const root = "snapshot/"
 
 type compressor func(io.Writer) (io.WriteCloser, error)
 
@@ -46,38 +45,22 @@ type uncompressed struct{ io.Writer }
 
 func (uncompressed) Close() error { return nil }
 
-// IsTarball reports whether [Save] writes a tarball to dest.
-func IsTarball(dest string) bool { return compressorFor(dest) != nil }
+// IsName reports whether name is that of a tarball.
+func IsName(name string) bool { return compressorFor(name) != nil }
 
-func saveTarball(ctx context.Context, dest string, r snapshot.Reader, g guards) error {
-	temp, err := tempfile.Beside(dest)
-	if err != nil {
-		return err
-	}
-	defer temp.Discard()
-	buffered := bufio.NewWriterSize(temp, 1<<16)
-	compressed, err := compressorFor(dest)(buffered)
+// Write writes r to w, compressed as the tarball's name says.
+func Write(ctx context.Context, w io.Writer, name string, r snapshot.Reader) error {
+	buffered := bufio.NewWriterSize(w, 1<<16)
+	compressed, err := compressorFor(name)(buffered)
 	if err != nil {
 		return err
 	}
 	t := tarball{Writer: tar.NewWriter(compressed), r: r}
 	if err := errors.Join(t.write(ctx), compressed.Close()); err != nil {
-		return fmt.Errorf("%s: %w", dest, err)
-	}
-	if err := buffered.Flush(); err != nil {
-		return fmt.Errorf("%s: %w", dest, err)
-	}
-	if info, err := os.Stat(dest); !g.replacing || err == nil && info.Size() == 0 {
-		return temp.Replace()
-	}
-	// Another capture may have finished first.
-	if err := temp.Create(); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return tarballExists(dest)
+	return buffered.Flush()
 }
-
-func tarballExists(dest string) error { return fmt.Errorf("%s %w", dest, ErrTarballExists) }
 
 // A tarball writes one snapshot, always to the same bytes.
 type tarball struct {
@@ -185,5 +168,5 @@ func (t tarball) writeHeader(name string, size int64) error {
 	if modified.Unix() < 0 {
 		modified = time.Unix(0, 0)
 	}
-	return t.WriteHeader(&tar.Header{Name: tarballRoot + name, Size: size, Mode: 0o600, ModTime: modified})
+	return t.WriteHeader(&tar.Header{Name: root + name, Size: size, Mode: 0o600, ModTime: modified})
 }

@@ -70,7 +70,7 @@ func CheckRedaction(ctx context.Context, dest string, redacted bool) error {
 	if err != nil {
 		return db.explain(err)
 	}
-	held, err := readRecords(ctx, db, r.history)
+	held, err := readRedactions(ctx, db, r.history)
 	return db.explain(cmp.Or(err, held.checkRedaction(redacted)))
 }
 
@@ -80,8 +80,8 @@ func checkCluster(ctx context.Context, q querier, all history, cluster snapshot.
 	if cluster.ID == "" {
 		return nil
 	}
-	for _, moment := range slices.Backward(all) {
-		number := moment.Number
+	for _, meta := range slices.Backward(all) {
+		number := meta.Number
 		switch m, err := readManifest(ctx, q, number); {
 		case err != nil:
 			return err

@@ -2,75 +2,100 @@ package redact
 
 import (
 	"encoding/json"
-	"hash/maphash"
 	"net/url"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/redact/internal/needles"
+	"cmt/snapshot/skim"
 )
 
 // A credential that was found in one place is removed from all others.
 
 const (
 	// A shorter value would be found where it is no copy.
-	shortestCopy = headLen
+	shortestCopy = needles.MinLen
 	longestCopy  = 512
 )
 
-// A sighting is a value that a rule removed.
-type sighting struct {
+// A certainty says how sure it is that a removed value is a credential.
+type certainty uint8
+
+const (
+	likely     certainty = iota + 1
+	named                // as a password
+	inOwnPlace           // a Secret's value, under a credential's name
+)
+
+// A credential is a value that a rule removed, or the marker of one that an earlier run did.
+type credential struct {
 	value string
-	// sure is set if its name, or its place, leaves no doubt of what it is.
-	sure bool
+	certainty
 }
 
 // learn notes a removed value, if its copies can be told from other text.
-func (s *scrubber) learn(value string, sure bool) {
-	if value = strings.TrimSpace(value); isDistinctive(value, sure) {
-		s.sightings = append(s.sightings, sighting{strings.Clone(value), sure})
+func (s *scrubber) learn(value string, c certainty) {
+	if value = strings.TrimSpace(value); isMarker(value) || isDistinctive(value, c) {
+		s.credentials = append(s.credentials, credential{strings.Clone(value), c})
+	}
+}
+
+func (s *scrubber) learnNamed(value string, level level) {
+	switch {
+	case level == password && !ascii.Spaces.Some(value):
+		s.learn(value, named)
+	case level != suspect:
+		s.learn(value, likely)
 	}
 }
 
 // isDistinctive tells "Harbor2026x" from a Secret's "postgres" or "db.shop:5432".
-func isDistinctive(v string, sure bool) bool {
+func isDistinctive(v string, c certainty) bool {
 	if len(v) < shortestCopy || len(v) > longestCopy || strings.Contains(v, "\n") || Hidden(v) ||
 		isReference(v) || isLocation(v) || isPublic(v) || isJSONDocument(v) || namesStore(v) {
 		return false
 	}
 	switch {
-	case letters.all(v):
-		return isGenerated(v) && !isName(v) || sure && isPassphrase(strings.ToLower(v))
-	case spaces.some(v):
-		return sure && len(v) >= shortestPassphrase && !isSentence(v) && !strings.Contains(v, ": ")
-	case !letters.some(v):
-		return sure && digits.all(v) && len(v) > len("4294967295")
-	case sure:
-		return !variableChars.all(v) || digits.some(v)
+	case ascii.Letters.All(v):
+		const longestPlainWord = len("configuration")
+		return isGenerated(v) && !isName(v) || c >= named && isPassphrase(strings.ToLower(v)) ||
+			c == inOwnPlace && (len(v) > longestPlainWord || textureOf(v).humps > 0)
+	case ascii.Spaces.Some(v):
+		return c == inOwnPlace && len(v) > len("two words") && !isSentence(v)
+	case !ascii.Letters.Some(v):
+		return c >= named && ascii.Digits.All(v) && len(v) > len("4294967295")
+	case c >= named:
+		return !variableChars.All(v) || ascii.Digits.Some(v)
 	}
-	return alnums.all(v) || isTyped(v) || isRandom(v)
+	hasNumber := ascii.Alnums.All(v) && len(ascii.Digits.Trailing(v)) >= len("123") // not "standard2"
+	return hasNumber || isTyped(v) || isRandom(v) || ascii.Alnums.All(v) && isGenerated(v)
 }
 
 // copies are what is sought in the second look at a snapshot.
 type copies struct {
-	needles
+	*needles.Set
 	// hidden holds the markers of values that were removed before copies were
-	// sought, each with whether it is sure.
-	hidden map[string]bool
+	// sought.
+	hidden map[string]certainty
 	// names are the words that the names of the cluster's objects are made of.
 	names map[string]bool
 }
 
-func newCopies(values, hidden, names map[string]bool) *copies {
+func newCopies(values, hidden map[string]certainty, names map[string]bool) *copies {
 	c := &copies{hidden: hidden, names: names}
-	var all []needle
-	for value := range values {
-		if c.isName(value) {
-			continue
+	c.Set = needles.New(func(yield func(string) bool) {
+		for value := range values {
+			if c.isName(value) {
+				continue
+			}
+			for _, spelling := range spellings(value) {
+				if !yield(spelling) {
+					return
+				}
+			}
 		}
-		for _, spelling := range spellings(value) {
-			all = append(all, needleOf(spelling))
-		}
-	}
-	c.needles = newNeedles(all)
+	})
 	return c
 }
 
@@ -83,7 +108,7 @@ func (c *copies) isName(value string) bool {
 			return false
 		}
 	}
-	return dnsChars.all(value)
+	return dnsChars.All(value)
 }
 
 // spellings gives a value as it is, in URLs, in JSON and in JSON within that, and at each of the three
@@ -91,9 +116,9 @@ func (c *copies) isName(value string) bool {
 func spellings(value string) []string {
 	escaped, _ := json.Marshal(value) // A string can't fail.
 	all := []string{value, url.QueryEscape(value), url.PathEscape(value)}
-	for _, quoted := range []string{string(escaped), quote(value)} {
+	for _, quoted := range []string{string(escaped), skim.Quote(value)} {
 		once := quoted[1 : len(quoted)-1]
-		twice := quote(once)
+		twice := skim.Quote(once)
 		all = append(all, once, twice[1:len(twice)-1])
 	}
 	for offset, shared := range []int{0, 2, 3} {
@@ -104,66 +129,18 @@ func spellings(value string) []string {
 	return slices.Compact(all)
 }
 
-// mayBeIn is a quick test of a log.
-func (c *copies) mayBeIn(text string) bool { return len(c.hidden) > 0 || len(c.in(text)) > 0 }
-
-// A sieve is a quick test of objects' JSON. It skips the stretches that it has
-// lately seen, which for replicas is most.
-type sieve struct {
-	*copies
-	seed  maphash.Seed
-	clean [1 << 10]uint64
-}
-
-func (s *sieve) mayBeIn(object string) bool {
-	if len(s.hidden) > 0 || len(s.sorted) == 0 {
-		return len(s.hidden) > 0
-	}
-	for object != "" {
-		stretch := object[:stretchLen(object)]
-		object = object[len(stretch):]
-		hash := maphash.String(s.seed, stretch)
-		if slot := &s.clean[hash%uint64(len(s.clean))]; *slot != hash {
-			if len(s.in(stretch)) > 0 {
-				return true
-			}
-			*slot = hash
-		}
-	}
-	return false
-}
-
-// stretchLen cuts JSON before the next list or map that is a field's value. No
-// string lies across such a cut.
-func stretchLen(text string) int {
-	const shortest = 48
-	for i := shortest; i < len(text); i++ {
-		n := strings.IndexByte(text[i:], '{')
-		if n < 0 {
-			break
-		}
-		i += n
-		key, isValue := strings.CutSuffix(strings.TrimSuffix(text[:i], "["), `":`)
-		if isValue && !strings.HasSuffix(key, `\`) && byteAt(text, i+1) == '"' {
-			return i
-		}
-	}
-	return len(text)
-}
-
 func (f *finder) findCopies() {
 	if f.copies == nil {
 		return
 	}
-	for _, e := range f.copies.in(f.text) {
+	for _, m := range f.copies.In(f.text) {
 		// A value that reads as a name is no copy where it is part of a longer one.
-		if dnsChars.all(f.text[e.start:e.end]) && !isGenerated(f.text[e.start:e.end]) &&
-			(alnums[byteAt(f.text, e.end)] || !startsWord(f.text, e.start)) {
+		value := f.text[m.Start:m.End]
+		isPart := ascii.Alnums[ascii.At(f.text, m.End)] || !startsWord(f.text, m.Start)
+		if isPart && dnsChars.All(value) && !isGenerated(value) || f.inMarker(m.Start, m.End) {
 			continue
 		}
-		if !f.inMarker(e.start, e.end) {
-			f.edits = append(f.edits, e)
-		}
+		f.edits = append(f.edits, ascii.Edit{Start: m.Start, End: m.End})
 	}
 	if len(f.copies.hidden) > 0 {
 		f.findHiddenCopies()
@@ -177,27 +154,29 @@ func (f *finder) inMarker(start, end int) bool {
 	return false
 }
 
-var hiddenCopyEnds = charsOf(" \t\r\n\"'=:@,;/&\\")
+// wordSplits are the ways in which a text may fall into words: a password can hold any sign.
+var wordSplits = []*ascii.Set{
+	newlines, ascii.Spaces, ascii.SetOf(" \t\r\n\"'"), ascii.SetOf(" \t\r\n\"'=:@,;/&\\"),
+}
 
-// findHiddenCopies finds the words whose marker is that of a Secret's value.
+// findHiddenCopies finds the words whose marker is in the snapshot.
 func (f *finder) findHiddenCopies() {
-	try := func(start, end int) {
-		word := f.text[start:end]
-		if !isDistinctive(word, true) || f.copies.isName(word) {
-			return
-		}
-		for _, value := range []string{word, word + "\n"} {
-			if sure, found := f.copies.hidden[f.key().marker(value)]; found && isDistinctive(word, sure) {
-				f.edits = append(f.edits, edit{start: start, end: end})
+	for i, split := range wordSplits {
+		for start := split.Skip(f.text, 0); start < len(f.text); {
+			end := split.Find(f.text, start)
+			word := f.text[start:end]
+			if isNew := i == len(wordSplits)-1 || wordSplits[i+1].Some(word); isNew && f.isHidden(word) {
+				f.edits = append(f.edits, ascii.Edit{Start: start, End: end})
 			}
+			start = split.Skip(f.text, end)
 		}
 	}
-	if hiddenCopyEnds.some(window(f.text, 0, longestCopy)) {
-		try(0, len(f.text))
+}
+
+func (f *finder) isHidden(word string) bool {
+	if !isDistinctive(word, inOwnPlace) || f.copies.isName(word) {
+		return false
 	}
-	for start := hiddenCopyEnds.skip(f.text, 0); start < len(f.text); {
-		end := hiddenCopyEnds.find(f.text, start)
-		try(start, end)
-		start = hiddenCopyEnds.skip(f.text, end)
-	}
+	c := max(f.copies.hidden[f.key().marker(word)], f.copies.hidden[f.key().marker(word+"\n")])
+	return c > 0 && isDistinctive(word, c)
 }

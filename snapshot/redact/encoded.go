@@ -4,12 +4,14 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"io"
+	"net/url"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 const (
@@ -45,7 +47,7 @@ func isJSONDocument(s string) bool {
 // character that its end may cut in two.
 func isText(s string) bool {
 	for i, c := range s {
-		if c < ' ' && !spaces[c] || c == utf8.RuneError && i < len(s)-utf8.UTFMax+1 {
+		if c < ' ' && !ascii.Spaces[c] || c == utf8.RuneError && i < len(s)-utf8.UTFMax+1 {
 			return false
 		}
 	}
@@ -60,10 +62,10 @@ func (f *finder) findBase64() {
 	}
 	// A run can't lie between two of the bytes that this looks at.
 	for i := shortestEncoded - 1; i < len(f.text); i += shortestEncoded {
-		if !base64Chars[f.text[i]] {
+		if !ascii.Base64[f.text[i]] {
 			continue
 		}
-		start, end := base64Chars.skipBack(f.text, i), base64Chars.skip(f.text, i)
+		start, end := ascii.Base64.SkipBack(f.text, i), ascii.Base64.Skip(f.text, i)
 		if start = skipEscape(f.text, start, end); end-start >= shortestEncoded {
 			end = f.readBase64(start, end)
 		}
@@ -85,7 +87,7 @@ func (f *finder) readBase64(start, end int) int {
 		content, _ = decodeBase64(strings.Join(strings.Fields(f.text[start:end-1]), ""))
 	}
 	if clean := f.decoded(content, f.scope()); clean != content {
-		f.edits = append(f.edits, edit{start, end, encodeBase64(clean)})
+		f.edits = append(f.edits, ascii.Edit{Start: start, End: end, With: encodeBase64(clean)})
 	}
 	return end
 }
@@ -94,8 +96,8 @@ func (f *finder) readBase64(start, end int) int {
 func wrappedEnd(text string, start, end int) int {
 	width := end - start
 	for line := width; line == width && (width == 60 || width == 64 || width == 76); {
-		next := spaces.skip(text, end)
-		stop := base64Chars.skip(text, next)
+		next := ascii.Spaces.Skip(text, end)
+		stop := ascii.Base64.Skip(text, next)
 		if after := paddedEnd(text, stop); !strings.Contains(text[end:next], "\n") || stop == next ||
 			after < len(text) && !strings.ContainsRune("\r\n\"'", rune(text[after])) {
 			break
@@ -106,7 +108,7 @@ func wrappedEnd(text string, start, end int) int {
 }
 
 func paddedEnd(text string, end int) int {
-	padding := window(text, end, len("=="))
+	padding := ascii.Window(text, end, len("=="))
 	return end + len(padding) - len(strings.TrimLeft(padding, "="))
 }
 
@@ -158,7 +160,7 @@ func isSealed(data string) bool {
 		zip, zstd, xz = "PK\x03\x04", "\x28\xb5\x2f\xfd", "\xfd7zXZ"
 		openSSH       = "openssh-key-"
 	)
-	if hasAnyPrefix(data, jks, jceks, zip, zstd, xz, openSSH) {
+	if ascii.HasPrefix(data, jks, jceks, zip, zstd, xz, openSSH) {
 		return true
 	}
 	// In DER, keys and PKCS #12 stores are a sequence that opens with a small
@@ -170,5 +172,33 @@ func isSealed(data string) bool {
 	if data[1] > 0x80 {
 		header += int(data[1] - 0x80)
 	}
-	return hasAnyPrefix(window(data, header, 3), "\x02\x01\x00", "\x02\x01\x01", "\x02\x01\x03")
+	return ascii.HasPrefix(ascii.Window(data, header, 3), "\x02\x01\x00", "\x02\x01\x01", "\x02\x01\x03")
+}
+
+var (
+	mediaTypeChars = ascii.SetOf(ascii.AlnumChars + "/;=+.-")
+	dataURLEnds    = ascii.SetOf(" \t\r\n\"\\")
+)
+
+// findDataURL looks inside a percent-encoded "data:" URL, which is how Ignition
+// holds a node's files.
+func (f *finder) findDataURL(at int) int {
+	header := ascii.Window(f.text, at+len("data:"), maxNameLen)
+	header = header[:mediaTypeChars.Skip(header, 0)]
+	start := at + len("data:") + len(header) + len(",")
+	if ascii.At(f.text, start-1) != ',' || strings.HasSuffix(header, "base64") || f.layers >= maxLayers {
+		return 0
+	}
+	end := dataURLEnds.Find(f.text, start)
+	content, err := url.PathUnescape(f.text[start:end])
+	if err != nil {
+		content = f.text[start:end]
+	}
+	// The markers in it are not encoded, and so were counted with the outer text.
+	counted := f.markers
+	if clean := f.decoded(content, f.scope()); clean != content {
+		f.edits = append(f.edits, ascii.Edit{Start: start, End: end, With: url.PathEscape(clean)})
+	}
+	f.markers = counted
+	return end
 }

@@ -4,11 +4,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // text redacts free text: a log, a config file, a message or an argument.
 func (s *scrubber) text(text string, in setting) string {
-	if s.copies == nil && len(s.user.patterns) == 0 && timestampChars.all(text) {
+	if s.copies == nil && len(s.user.patterns) == 0 && timestampChars.All(text) {
 		return text // as most of a status is
 	}
 	f := finder{scrubber: s, setting: in, text: text, edits: s.findTriggers(text, in)}
@@ -21,6 +23,9 @@ func (s *scrubber) text(text string, in setting) string {
 	}
 	if len(text) >= shortestEncoded {
 		s.count(text)
+		for i := range markersIn(text) {
+			s.learn(text[i:i+markerLen], named)
+		}
 		f.findPrivateKeys()
 		f.findSecretManifests()
 		f.findBase64()
@@ -33,18 +38,26 @@ type finder struct {
 	*scrubber
 	setting
 	text  string
-	edits []edit
+	edits []ascii.Edit
+	// jaasEnd is the end of the last login module that was read.
+	jaasEnd int
 }
 
 // scope is that of a text which lies encoded within this one.
 func (f *finder) scope() scope { return scope{traits: traits{setting: f.setting}} }
 
-// add removes a part of the text, unless nothing is left of it, and returns its end.
-func (f *finder) add(start, end int) int {
+// addGuess removes a part of the text, unless nothing is left of it. Its copies
+// stay: a wrong guess must not spread.
+func (f *finder) addGuess(start, end int) {
 	if !isGone(f.text[start:end]) {
-		f.edits = append(f.edits, edit{start: start, end: end})
-		f.learn(f.text[start:end], false)
+		f.edits = append(f.edits, ascii.Edit{Start: start, End: end})
 	}
+}
+
+// add removes a credential, and returns its end.
+func (f *finder) add(start, end int) int {
+	f.addGuess(start, end)
+	f.learn(f.text[start:end], likely)
 	return end
 }
 
@@ -54,9 +67,11 @@ func (f *finder) addIf(level level, start, end int) int {
 	if !removes {
 		return 0
 	}
-	f.edits = append(f.edits, edit{start: start + offset, end: end})
-	value := f.text[start+offset : end]
-	f.learn(value, level == password && !spaces.some(value) && (f.configuration || !isWord(value) || isPassphrase(value)))
+	f.addGuess(start+offset, end)
+	// In a message, a word after "password" is too often just a word.
+	if value := f.text[start+offset : end]; f.configuration || !isWord(value) || isPassphrase(value) {
+		f.learnNamed(value, level)
+	}
 	return end
 }
 
@@ -83,6 +98,10 @@ func hashTrigram(trigram uint32) uint32 {
 	return ((trigram&0xffffff | foldCase) * spread) >> (32 - triggerHashBits)
 }
 
+// nameStems are in all names that levelOf knows.
+const nameStems = "pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer " +
+	"_pat snmp honeycomb encrypt community users userinfo userlist login accounts admins realm _pin .pin"
+
 func init() {
 	add := func(t trigger) {
 		hash := hashTrigram(uint32(t.text[0])<<16 | uint32(t.text[1])<<8 | uint32(t.text[2]))
@@ -93,8 +112,7 @@ func init() {
 		triggers[triggerBucket[hash]] = append(triggers[triggerBucket[hash]], t)
 	}
 	add(trigger{text: "bearer ", find: (*finder).findBearer})
-	for stem := range strings.FieldsSeq("pass pwd pw= pw: _pw -pw .pw dpw tpw rpw npw psk token secret key cred auth cookie salt bearer " +
-		"_pat snmp honeycomb encrypt community users userinfo userlist login accounts admins _pin .pin") {
+	for stem := range strings.FieldsSeq(nameStems) {
 		add(trigger{text: stem, find: (*finder).findNamed, inNames: true})
 	}
 	add(trigger{text: "basic ", find: (*finder).findBasic})
@@ -113,6 +131,7 @@ func init() {
 		add(trigger{text: shape.prefix, find: shape.find})
 	}
 	for _, program := range slices.Sorted(maps.Keys(usages)) {
+		program = strings.TrimSuffix(program, "(")
 		add(trigger{text: (program + " ")[:max(len(program), len("mc "))], find: (*finder).findCommand})
 	}
 }
@@ -133,7 +152,7 @@ func nextCandidate(text string, i int) (int, []trigger) {
 	return len(text), nil
 }
 
-func (s *scrubber) findTriggers(text string, in setting) []edit {
+func (s *scrubber) findTriggers(text string, in setting) []ascii.Edit {
 	i, candidates := nextCandidate(text, 0)
 	if candidates == nil {
 		return nil // the usual case, before anything is allocated
@@ -142,7 +161,7 @@ func (s *scrubber) findTriggers(text string, in setting) []edit {
 	for candidates != nil {
 		next := i + 1
 		for _, t := range candidates {
-			if hasPrefixFold(text[i:], t.text) {
+			if ascii.HasPrefixFold(text[i:], t.text) {
 				next = max(next, t.find(f, i))
 			}
 		}
@@ -158,7 +177,7 @@ func mentionsCredential(name string) bool {
 	}
 	for i, candidates := nextCandidate(name, 0); candidates != nil; i, candidates = nextCandidate(name, i+1) {
 		for _, t := range candidates {
-			if t.inNames && hasPrefixFold(name[i:], t.text) {
+			if t.inNames && ascii.HasPrefixFold(name[i:], t.text) {
 				return true
 			}
 		}
@@ -167,7 +186,7 @@ func mentionsCredential(name string) bool {
 }
 
 // findPatterns appends what the user's patterns match outside markers.
-func (s *scrubber) findPatterns(text string, edits []edit) []edit {
+func (s *scrubber) findPatterns(text string, edits []ascii.Edit) []ascii.Edit {
 	if len(s.user.patterns) == 0 {
 		return edits
 	}
@@ -185,19 +204,19 @@ func (s *scrubber) findPatterns(text string, edits []edit) []edit {
 	return edits
 }
 
-func appendAroundMarkers(edits []edit, text string, start, end int, markers []int) []edit {
+func appendAroundMarkers(edits []ascii.Edit, text string, start, end int, markers []int) []ascii.Edit {
 	first, _ := slices.BinarySearch(markers, start-markerLen+1)
 	for _, marker := range markers[first:] {
 		if marker >= end {
 			break
 		}
-		if start < marker && alnums.some(text[start:marker]) {
-			edits = append(edits, edit{start: start, end: marker})
+		if start < marker && ascii.Alnums.Some(text[start:marker]) {
+			edits = append(edits, ascii.Edit{Start: start, End: marker})
 		}
 		start = marker + markerLen
 	}
 	if start < end && !isGoneEncoded(text[start:end]) {
-		edits = append(edits, edit{start: start, end: end})
+		edits = append(edits, ascii.Edit{Start: start, End: end})
 	}
 	return edits
 }

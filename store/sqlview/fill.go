@@ -172,8 +172,8 @@ func fillCoverage(_ context.Context, src Source, add addRow) error {
 
 func fillSnapshots(ctx context.Context, src Source, add addRow) error {
 	history, err := src.History(ctx)
-	for _, moment := range history {
-		add(moment.Number, text(moment.Name), timestamp(moment.CapturedAt), moment.Selected)
+	for _, meta := range history {
+		add(meta.Number, text(meta.Name), timestamp(meta.CapturedAt), meta.Selected)
 	}
 	return err
 }

@@ -116,6 +116,7 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 			subject := page.Subject{Cluster: c, Report: a.Report, Namespaces: o.analyze.Namespaces, Trend: a.Trend}
 			return page.Write(ctx, o.out, subject)
 		case formatMarkdown:
+			o.warnOfUnredactedReport(c)
 			view.TriageMarkdown(o.out, c.Manifest(), a.Report, o.style)
 		default:
 			o.program.inFixes(a.Findings)

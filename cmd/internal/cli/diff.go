@@ -143,6 +143,7 @@ func (o *diffOptions) compare(ctx context.Context, before, after *cluster.Cluste
 				Comparison: &page.Comparison{Before: before.Manifest(), Report: report},
 			})
 		case formatMarkdown:
+			o.warnOfUnredactedReport(before, after)
 			view.DiffMarkdown(o.out, report, o.style)
 		default:
 			view.Diff(o.out, report, o.style)

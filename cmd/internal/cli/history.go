@@ -11,6 +11,7 @@ import (
 	"cmt/analyze/history"
 	"cmt/report/term"
 	"cmt/report/view"
+	"cmt/store"
 )
 
 type historyOptions struct {
@@ -42,6 +43,11 @@ health went. An object need not exist any more. DB@N ends the timeline there.`,
 }
 
 func (o *historyOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	if s, stored := c.Reader.(*store.Snapshot); stored {
+		if err := o.warnIfPlaintext(ctx, s); err != nil {
+			return err
+		}
+	}
 	answer, err := ask.History(ctx, c, args, int(o.last), o.diff)
 	return show(o.app, answer, err, o.format, func(s term.Screen, t *history.Timeline) { view.Timeline(s, t, o.whole) })
 }

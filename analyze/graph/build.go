@@ -22,6 +22,8 @@ type Options struct {
 	Namespaces []string
 	// Events adds Events, which are otherwise left out.
 	Events bool
+	// Providers add edges to those of the table.
+	Providers []Provider
 }
 
 // Build reads the graph of a snapshot.
@@ -41,10 +43,16 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 			b.lists = append(b.lists, list{kind: k, namespaced: count.Namespaced})
 		}
 	}
+	if b.provided, err = provide(ctx, r, opts.Providers); err != nil {
+		return nil, err
+	}
 	if b.namespaces, err = b.widen(ctx, opts.Namespaces); err != nil {
 		return nil, err
 	}
-	for _, pass := range []func(context.Context) error{b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads} {
+	passes := []func(context.Context) error{
+		b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads, b.addProvided,
+	}
+	for _, pass := range passes {
 		if err := pass(ctx); err != nil {
 			return nil, err
 		}
@@ -62,6 +70,7 @@ type builder struct {
 	// namespaces is sorted, and empty for the whole cluster.
 	namespaces []string
 	lists      []list
+	provided   []Relation
 	selection
 
 	arcs      []arc

@@ -8,6 +8,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -90,6 +91,22 @@ func (g *Graph) In(n *Node) iter.Seq[Edge] {
 			}
 		}
 	}
+}
+
+// Targets returns the nodes to which n has edges of a type, in a new slice.
+func (g *Graph) Targets(n *Node, t Type) []*Node { return g.neighbours(g.out.of(n), t) }
+
+// Sources returns the nodes that have edges of a type to n, in a new slice.
+func (g *Graph) Sources(n *Node, t Type) []*Node { return g.neighbours(g.in.of(n), t) }
+
+func (g *Graph) neighbours(ends []end, t Type) []*Node {
+	var nodes []*Node
+	for _, end := range ends {
+		if g.links[end.link].Type == t {
+			nodes = append(nodes, g.nodes[end.node])
+		}
+	}
+	return slices.Compact(nodes)
 }
 
 // Dependencies yields, nearest first, the edge that first leads to each node

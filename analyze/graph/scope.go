@@ -76,6 +76,10 @@ func (b *builder) widen(ctx context.Context, wanted []string) ([]string, error) 
 	if err != nil || c.unbounded {
 		return nil, err
 	}
+	for _, r := range b.provided {
+		from := placeOf(r.From.GroupKind(), r.From.Namespace, r.From.Name)
+		c.add(from, placeOf(r.To.GroupKind(), r.To.Namespace, r.To.Name))
+	}
 	var starts []place
 	for _, namespace := range wanted {
 		starts = append(starts, place{namespace: namespace})

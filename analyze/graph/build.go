@@ -67,8 +67,6 @@ type builder struct {
 	reader  snapshot.Reader
 	kinds   *kinds
 	scanner *scanner
-	// namespaces is sorted, and empty for the whole cluster.
-	namespaces []string
 	lists      []list
 	provided   []Relation
 	selection
@@ -92,11 +90,6 @@ type list struct {
 type listKey struct {
 	kind      kind
 	namespace string
-}
-
-func (b *builder) holds(namespace string) bool {
-	_, found := slices.BinarySearch(b.namespaces, namespace)
-	return found || namespace == "" || len(b.namespaces) == 0
 }
 
 func (b *builder) addObjects(ctx context.Context) error {
@@ -228,7 +221,7 @@ func (b *builder) resolve(ref reference) *Node {
 			return n
 		}
 	}
-	if ref.ifPresent || !b.holds(ref.namespace) && !isExternal(ref.kind) {
+	if ref.ifPresent || !b.Holds(ref.namespace) && !isExternal(ref.kind) {
 		return nil
 	}
 	n := b.absent(ref)

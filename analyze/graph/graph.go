@@ -57,6 +57,8 @@ type Graph struct {
 	byName  map[schema.GroupKind]map[name]*Node
 	links   []*Link
 	out, in adjacency
+	// namespaces is sorted, and empty for the whole cluster.
+	namespaces []string
 }
 
 type name struct{ namespace, name string }
@@ -64,6 +66,12 @@ type name struct{ namespace, name string }
 // Nodes returns the objects by group, kind, namespace and name, followed by
 // the nodes that are not Present. The caller must not modify the slice.
 func (g *Graph) Nodes() []*Node { return g.nodes }
+
+// Holds reports whether the objects of a namespace are in the graph.
+func (g *Graph) Holds(namespace string) bool {
+	_, found := slices.BinarySearch(g.namespaces, namespace)
+	return found || namespace == "" || len(g.namespaces) == 0
+}
 
 // Find returns the node that ref names, in any version, or nil.
 func (g *Graph) Find(ref snapshot.Ref) *Node {

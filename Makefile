@@ -35,7 +35,7 @@ race:
 # Starts real control planes on loopback, from KUBEBUILDER_ASSETS or from
 # programs that it installs with micromamba. Needs chromium on PATH.
 e2e:
-	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./analyze/triage ./report/page ./cmd/internal/e2e
+	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./analyze/triage/rules ./report/page ./cmd/internal/e2e
 
 # Needs jq, and what e2e does. BENCHFLAGS='-parts targets' measures less.
 bench: build

@@ -26,6 +26,8 @@ import (
 type Options struct {
 	// Health has the exceptions to the rules of health; nil is [health.DefaultTable].
 	Health *health.Table
+	// Providers add edges to every graph.
+	Providers []graph.Provider
 }
 
 // A Cluster is a snapshot with all that is worked out from it. Each part is made
@@ -39,7 +41,8 @@ type Cluster struct {
 	Health *health.Evaluator
 
 	// shared is the Reader for the parts that each want all pods.
-	shared snapshot.Reader
+	shared    snapshot.Reader
+	providers []graph.Provider
 
 	graph     lazy[graphKey, *graph.Graph]
 	workloads lazy[none, *pods.Workloads]
@@ -57,10 +60,11 @@ func New(r snapshot.Reader, opts Options) *Cluster {
 		opts.Health = new(health.DefaultTable())
 	}
 	return &Cluster{
-		Reader: r,
-		Clock:  snapshot.Clock{Now: r.Manifest().CapturedAt},
-		Health: health.NewEvaluator(r.Manifest(), *opts.Health),
-		shared: &sharedPods{Reader: r},
+		Reader:    r,
+		Clock:     snapshot.Clock{Now: r.Manifest().CapturedAt},
+		Health:    health.NewEvaluator(r.Manifest(), *opts.Health),
+		shared:    &sharedPods{Reader: r},
+		providers: opts.Providers,
 	}
 }
 
@@ -96,6 +100,7 @@ type graphKey struct {
 
 // Graph returns the relations among the objects. The latest graph is kept.
 func (c *Cluster) Graph(ctx context.Context, opts graph.Options) (*graph.Graph, error) {
+	opts.Providers = c.providers
 	key := graphKey{strings.Join(opts.Namespaces, "/"), opts.Events}
 	return c.graph.get(key, func() (*graph.Graph, error) { return graph.Build(ctx, c.shared, opts) })
 }

@@ -6,7 +6,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/snapshot"
 )
 
@@ -15,7 +17,8 @@ func (c *comparison) findings(ctx context.Context) (Findings, error) {
 	var reports [2]*triage.Report
 	for i, s := range []*side{c.before, c.after} {
 		var err error
-		if reports[i], err = triage.Analyze(ctx, s.Reader, triage.Options{Namespaces: c.Namespaces, Judge: s.judge}); err != nil {
+		opts := triage.Options{Rules: rules.All(), Namespaces: c.Namespaces}
+		if reports[i], err = triage.Analyze(ctx, cluster.New(s.Reader, cluster.Options{Health: c.Health}), opts); err != nil {
 			return Findings{}, err
 		}
 	}
@@ -114,7 +117,7 @@ func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side) (b
 	} else if len(f.Affected) > 0 {
 		witnesses = append(witnesses, keyOf(f.Affected[0]))
 	}
-	for _, rule := range triage.Rules() {
+	for _, rule := range rules.All() {
 		for _, kind := range rule.Needs {
 			if rule.Name == f.Rule {
 				witnesses = append(witnesses, key{scope: scope{kind, f.Subject.Namespace}})

@@ -2,6 +2,7 @@ package events
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
@@ -63,4 +64,16 @@ func (ws *Warnings) Of(o snapshot.Entry, reasons ...string) []event.Facts {
 		}
 	}
 	return own
+}
+
+// Objects returns what the warnings are about, by namespace, kind and name.
+func (ws *Warnings) Objects() []snapshot.Ref {
+	var refs []snapshot.Ref
+	for _, list := range ws.byObject {
+		refs = append(refs, list[0].About)
+	}
+	slices.SortFunc(refs, func(a, b snapshot.Ref) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	})
+	return refs
 }

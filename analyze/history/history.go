@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/health"
 	"cmt/analyze/resources"
@@ -15,7 +16,7 @@ import (
 
 // Options say how other snapshots are analyzed.
 type Options struct {
-	// Triage is what the latest was analyzed with. Its Judge is not used.
+	// Triage is what the latest was analyzed with.
 	Triage triage.Options
 	// Health is the table to judge by, in place of the default one.
 	Health *health.Table
@@ -26,8 +27,7 @@ func (o Options) diff() diff.Options {
 }
 
 func (o Options) analyze(ctx context.Context, r snapshot.Reader) (*triage.Report, error) {
-	o.Triage.Judge = o.diff().Judge(r)
-	return triage.Analyze(ctx, r, o.Triage)
+	return triage.Analyze(ctx, cluster.New(r, cluster.Options{Health: o.Health}), o.Triage)
 }
 
 // NewSince returns those of after's findings that before lacks, with their

@@ -11,9 +11,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/snapshot"
 	"cmt/store"
 )
@@ -111,9 +113,9 @@ func TestDate(t *testing.T) {
 		t.Run(letters, func(t *testing.T) {
 			t.Parallel()
 			s := record(t, letters)
-			findings := must(triage.Analyze(t.Context(), s, triage.Options{})).Findings
+			findings := must(triage.Analyze(t.Context(), cluster.New(s, cluster.Options{}), triage.Options{Rules: rules.All()})).Findings
 			watched := spy{Series: s, analyzed: new(sync.Map)}
-			if err := history.Date(t.Context(), watched, findings, history.Options{}); err != nil || len(findings) != 1 {
+			if err := history.Date(t.Context(), watched, findings, history.Options{Triage: triage.Options{Rules: rules.All()}}); err != nil || len(findings) != 1 {
 				t.Fatalf("findings %+v, error %v", findings, err)
 			}
 			if got := onset(findings[0]); got != want {
@@ -166,7 +168,7 @@ func TestTrend(t *testing.T) {
 	s := record(t, "aaxxa")
 	for most, want := range map[int]string{1: "5:0", 3: "1:0 3:1 5:0", 9: "1:0 2:0 3:1 4:1 5:0"} {
 		var got []string
-		for _, p := range must(history.Trend(t.Context(), s, most, history.Options{})) {
+		for _, p := range must(history.Trend(t.Context(), s, most, history.Options{Triage: triage.Options{Rules: rules.All()}})) {
 			got = append(got, fmt.Sprintf("%d:%d", p.Number, p.Critical+p.Warnings))
 		}
 		if strings.Join(got, " ") != want {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
 // SelectorOf returns the selector by which an object chooses pods of its
@@ -120,6 +121,6 @@ func choose(ctx context.Context, r snapshot.Reader, targets []snapshot.Entry, pi
 }
 
 // TemplateLabels returns the labels that a workload gives its pods.
-func TemplateLabels(workload snapshot.Object) labels.Set {
-	return decodeSelector(workload.Get("spec.template.metadata.labels")).MatchLabels
+func TemplateLabels(o snapshot.Object) labels.Set {
+	return decodeSelector(workload.Template(o).Get("metadata.labels")).MatchLabels
 }

@@ -1,13 +1,8 @@
 package triage
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
-	"strings"
 
-	"cmt/analyze/graph"
 	"cmt/snapshot"
 )
 
@@ -22,11 +17,12 @@ const (
 )
 
 // AtLeast reports whether s matters as much as other does, or more.
-func (s Severity) AtLeast(other Severity) bool { return s.rank() >= other.rank() }
+func (s Severity) AtLeast(other Severity) bool { return s.level() >= other.level() }
 
-func (s Severity) rank() int { return slices.Index([]Severity{Info, Warning, Critical}, s) }
+func (s Severity) level() int { return slices.Index([]Severity{Info, Warning, Critical}, s) }
 
-func worse(a, b Severity) Severity {
+// Worse returns the severity that matters more.
+func Worse(a, b Severity) Severity {
 	if a.AtLeast(b) {
 		return a
 	}
@@ -73,9 +69,11 @@ func (f Finding) concerns(test func(snapshot.Ref) bool) bool {
 	return test(f.Subject) || slices.ContainsFunc(f.Affected, test)
 }
 
-func (f Finding) touches(namespaces []string) bool {
+// Touches reports whether f lies in one of the namespaces or affects it, or there are none.
+func (f Finding) Touches(namespaces []string) bool {
 	return len(namespaces) == 0 || f.concerns(func(r snapshot.Ref) bool {
-		return slices.Contains(namespaces, r.Namespace) || r.GroupKind() == snapshot.NamespaceKind && slices.Contains(namespaces, r.Name)
+		return slices.Contains(namespaces, r.Namespace) ||
+			r.GroupKind() == snapshot.NamespaceKind && slices.Contains(namespaces, r.Name)
 	})
 }
 
@@ -90,113 +88,4 @@ func (f Finding) Path(to snapshot.Ref) []Step {
 	}
 	slices.Reverse(path)
 	return path
-}
-
-// harm orders findings of one severity: by what is down, then by all that is touched.
-func (f Finding) harm() (down int) {
-	for _, step := range f.Chain {
-		if step.Severity == Critical {
-			down++
-		}
-	}
-	return down
-}
-
-// findings merges the roots that have the same cause, such as the replicas of
-// one workload, and puts the most harmful first.
-func (c *cluster) findings(roots []*root) []Finding {
-	var groups [][]*root
-	index := map[string]int{}
-	for _, r := range roots {
-		identity := cmp.Or(r.likeness, r.identity())
-		if _, known := index[identity]; !known {
-			index[identity], groups = len(groups), append(groups, nil)
-		}
-		groups[index[identity]] = append(groups[index[identity]], r)
-	}
-	findings := make([]Finding, len(groups))
-	harm := map[string]int{}
-	for i, group := range groups {
-		findings[i] = merge(group)
-		harm[findings[i].ID] = findings[i].harm()
-	}
-	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(b.Severity.rank()-a.Severity.rank(), harm[b.ID]-harm[a.ID],
-			snapshot.CompareRefs(a.Subject, b.Subject), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.ID, b.ID))
-	})
-	return findings
-}
-
-func (o *observation) identity() string {
-	if o.sharedCause != "" {
-		return o.rule + " " + o.sharedCause
-	}
-	return fmt.Sprintf("%s %s %s/%s %s", o.rule, o.subject.GroupKind(), o.subject.Namespace, o.subject.Name, o.detail)
-}
-
-const (
-	mostEvidence = 16
-	mostMentions = 2
-)
-
-func merge(group []*root) Finding {
-	first := slices.MaxFunc(group, func(a, b *root) int { return a.severity.rank() - b.severity.rank() })
-	f := Finding{
-		ID: fmt.Sprintf("%.6x", sha256.Sum256([]byte(first.identity()))), Rule: first.rule, Severity: first.severity,
-		Subject: first.subject, Fix: first.fix,
-	}
-	evidence, mentions := firstFew{most: mostEvidence}, firstFew{most: mostMentions}
-	evidence.add(first.evidence...)
-	seen := map[*graph.Node]bool{}
-	// One replica's evidence stands for that of the others.
-	type witness struct {
-		rule    string
-		subject snapshot.Ref
-	}
-	heard := map[witness]bool{}
-	for _, r := range group {
-		for _, o := range r.folded {
-			f.Severity = worse(f.Severity, o.severity)
-			mentions.add(o.mention)
-			if w := (witness{o.rule, o.subject}); !heard[w] {
-				heard[w] = true
-				evidence.add(o.corroboration...)
-			}
-		}
-		for _, step := range r.steps {
-			if !seen[step.node] {
-				seen[step.node] = true
-				f.add(step, r.subject)
-			}
-		}
-	}
-	f.Evidence = evidence.items
-	f.Message = strings.Join(append([]string{first.message}, mentions.items...), "; ")
-	return f
-}
-
-// add takes a step from a root, whose own subject may have given way to f's.
-func (f *Finding) add(s step, rootSubject snapshot.Ref) {
-	through := f.Subject
-	if s.through != nil && !sameObject(s.through.Ref, rootSubject) {
-		through = s.through.Ref
-	}
-	f.Chain = append(f.Chain, Step{Object: s.node.Ref, Through: through, State: s.state, Severity: s.severity})
-	if !sameObject(s.node.Ref, f.Subject) {
-		f.Affected = append(f.Affected, s.node.Ref)
-	}
-}
-
-// firstFew keeps the first distinct texts that are not empty.
-type firstFew struct {
-	most  int
-	items []string
-}
-
-func (f *firstFew) add(texts ...string) {
-	for _, text := range texts {
-		if text != "" && len(f.items) < f.most && !slices.Contains(f.items, text) {
-			f.items = append(f.items, text)
-		}
-	}
 }

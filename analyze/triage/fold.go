@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"slices"
 
 	"cmt/analyze/graph"
@@ -9,9 +10,11 @@ import (
 
 // A root is an observation that nothing explains, with all that it does.
 type root struct {
-	*observation
+	*Observation
 	steps  []step
-	folded []*observation
+	folded []*Observation
+	// linked holds those of folded that a link led to.
+	linked []effect
 }
 
 type step struct {
@@ -20,108 +23,145 @@ type step struct {
 	severity      Severity
 }
 
-// fold walks from each observation to all that it harms, and returns those
-// that no other one reaches. Causes go first, so that a symptom is a root only
-// where no cause is known.
-func (c *cluster) fold(observations []*observation) []*root {
-	f := folder{graph: c.graph, foldable: map[*graph.Node][]*observation{}, waiting: map[*graph.Node][]*observation{}, explained: map[*observation]bool{}}
+// fold walks from each observation to all that it harms or explains, and returns
+// those that no other one reaches. Causes go first, and within a role the more
+// telling, so that of two which reach each other the earlier stays.
+func fold(g *graph.Graph, observations []*Observation, effects map[trouble][]effect) []*root {
+	f := folder{
+		graph: g, effects: effects, explained: map[*Observation]bool{},
+		symptoms: map[*graph.Node][]*Observation{}, reliant: map[*graph.Node][]*Observation{},
+	}
 	for _, o := range observations {
-		if o.role != cause {
-			f.foldable[o.at] = append(f.foldable[o.at], o)
-			for _, n := range o.after {
-				f.waiting[n] = append(f.waiting[n], o)
-			}
+		if o.Role == Cause {
+			continue
+		}
+		f.symptoms[o.At] = append(f.symptoms[o.At], o)
+		for _, n := range o.ReliesOn {
+			f.reliant[n] = append(f.reliant[n], o)
 		}
 	}
-	slices.SortStableFunc(observations, func(a, b *observation) int { return int(a.role - b.role) })
+	slices.SortStableFunc(observations, func(a, b *Observation) int { return cmp.Compare(a.Role, b.Role) })
 	var roots []*root
 	for _, o := range observations {
 		if !f.explained[o] {
 			roots = append(roots, f.walkFrom(o))
 		}
 	}
-	// A symptom may have been reached by one that came after it.
-	return slices.DeleteFunc(roots, func(r *root) bool { return f.explained[r.observation] || r.role == transient })
+	// One may have been reached by another that came after it.
+	return slices.DeleteFunc(roots, func(r *root) bool { return f.explained[r.Observation] || r.Role == Transient })
 }
 
 type folder struct {
 	graph *graph.Graph
-	// foldable indexes observations by their object, and waiting by what would explain them.
-	foldable, waiting map[*graph.Node][]*observation
-	explained         map[*observation]bool
+	// symptoms indexes all but the causes by At, and reliant by ReliesOn.
+	symptoms, reliant map[*graph.Node][]*Observation
+	effects           map[trouble][]effect
+	explained         map[*Observation]bool
 }
 
 // A walk is a breadth-first search, whose queue is the root's steps.
 type walk struct {
 	*folder
 	*root
-	reached map[*graph.Node]bool
-	taken   map[*observation]bool
+	// reached holds each node's position in steps.
+	reached map[*graph.Node]int
+	taken   map[*Observation]bool
 }
 
-func (f *folder) walkFrom(o *observation) *root {
-	w := walk{folder: f, root: &root{observation: o}, reached: map[*graph.Node]bool{}, taken: map[*observation]bool{o: true}}
-	w.reach(nil, o.harms...)
-	w.takeWaiting(o.at)
+func (f *folder) walkFrom(o *Observation) *root {
+	w := walk{folder: f, root: &root{Observation: o}, reached: map[*graph.Node]int{},
+		taken: map[*Observation]bool{o: true}}
+	w.reach(nil, o.Harms...)
+	w.reachReliant(o.At)
+	w.takeEffects(trouble{o.At, o.Rule})
 	for i := 0; i < len(w.steps); i++ { //nolint:intrange // Each visit may add steps.
-		w.visit(i)
+		w.visit(w.steps[i].node)
 	}
-	for _, folded := range append([]*observation{o}, w.folded...) {
-		w.reach(nil, folded.endangers...)
+	for _, folded := range append([]*Observation{o}, w.folded...) {
+		w.reach(nil, folded.Endangers...)
 	}
 	return w.root
 }
 
 func (w *walk) reach(through *graph.Node, nodes ...*graph.Node) {
 	for _, n := range nodes {
-		if !w.reached[n] {
-			w.reached[n], w.steps = true, append(w.steps, step{node: n, through: through})
+		if _, known := w.reached[n]; !known {
+			w.reached[n] = len(w.steps)
+			w.steps = append(w.steps, step{node: n, through: through})
 		}
 	}
 }
 
-func (w *walk) visit(i int) {
-	n := w.steps[i].node
-	if n == w.at {
-		w.steps[i].state, w.steps[i].severity = w.state, w.severity
+func (w *walk) visit(n *graph.Node) {
+	if n == w.At {
+		w.mark(w.Observation)
 	}
-	for _, o := range w.foldable[n] {
-		if !w.explains(o) {
-			continue
-		}
-		w.take(o)
-		if s := &w.steps[i]; s.state == "" || !s.severity.AtLeast(o.severity) {
-			s.state, s.severity = o.state, worse(s.severity, o.severity)
+	for _, o := range w.symptoms[n] {
+		if w.canExplain(o) {
+			w.take(o)
+			w.mark(o)
 		}
 	}
-	w.takeWaiting(n)
+	w.reachReliant(n)
+	w.takeEffects(trouble{at: n})
 	for edge := range w.graph.In(n) {
 		// A pod that has ended relies on nothing any more.
 		ended := edge.From.Pod != nil && edge.From.Pod.Finished()
-		if !ended && edge.Needed() && (conducts(edge) || slices.ContainsFunc(w.foldable[edge.From], w.explains)) {
+		if !ended && edge.Needed() && (conducts(edge) || slices.ContainsFunc(w.symptoms[edge.From], w.canExplain)) {
 			w.reach(n, edge.From)
 		}
 	}
 }
 
-// takeWaiting reaches the observations that name n as what would explain them.
-func (w *walk) takeWaiting(n *graph.Node) {
-	for _, o := range w.waiting[n] {
-		if w.explains(o) {
-			w.reach(n, o.at)
+// mark shows o in the step of its object, unless that shows as much already.
+func (w *walk) mark(o *Observation) {
+	if s := &w.steps[w.reached[o.At]]; s.state == "" || !s.severity.AtLeast(o.Severity) {
+		s.state, s.severity = o.State, Worse(s.severity, o.Severity)
+	}
+}
+
+func (w *walk) reachReliant(n *graph.Node) {
+	for _, o := range w.reliant[n] {
+		if w.canExplain(o) {
+			w.reach(n, o.At)
 		}
 	}
 }
 
-func (w *walk) explains(o *observation) bool {
-	return w.role != transient || o.role == transient || o.role == echo
+func (w *walk) takeEffects(cause trouble) {
+	for _, e := range w.effects[cause] {
+		if w.taken[e.Observation] || !w.canExplain(e.Observation) {
+			continue
+		}
+		w.linked = append(w.linked, e)
+		if e.At != nil {
+			w.reach(w.nearest(cause.at), e.At)
+			w.mark(e.Observation)
+		}
+		w.take(e.Observation)
+	}
 }
 
-func (w *walk) take(o *observation) {
-	if !w.taken[o] {
-		w.taken[o], w.explained[o], w.folded = true, true, append(w.folded, o)
-		w.reach(o.at, o.harms...)
+// nearest returns n if the chain shows it, or else nil, which stands for the root's subject.
+func (w *walk) nearest(n *graph.Node) *graph.Node {
+	if _, known := w.reached[n]; known {
+		return n
 	}
+	return nil
+}
+
+func (w *walk) canExplain(o *Observation) bool {
+	return w.Role != Transient || o.Role == Transient || o.Role == Echo
+}
+
+func (w *walk) take(o *Observation) {
+	if w.taken[o] {
+		return
+	}
+	w.taken[o], w.explained[o] = true, true
+	w.folded = append(w.folded, o)
+	w.reach(o.At, o.Harms...)
+	w.takeEffects(trouble{o.At, o.Rule})
 }
 
 // conducts reports whether harm passes along an edge to an object that shows

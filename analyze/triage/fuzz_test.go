@@ -13,7 +13,7 @@ func FuzzIgnores(f *testing.F) {
 	f.Add("- &a {kind: pod, reason: x}\n- *a\n---\n[]")
 	findings := []Finding{{ID: "cbb444acd440"}, {Rule: "crash-loop", Subject: snapshot.Ref{Kind: "Pod", Namespace: "db-1", Name: "a1"}}}
 	f.Fuzz(func(t *testing.T, text string) {
-		ignores, err := ReadIgnores(strings.NewReader(text))
+		ignores, err := ReadIgnores(strings.NewReader(text), []Rule{{Name: "crash-loop"}})
 		if err != nil {
 			return
 		}

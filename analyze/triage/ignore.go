@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cmt/analyze/internal/yamlfile"
+	"cmt/analyze/triage/internal/phrase"
 )
 
 // Ignores are findings that someone has looked at and accepted.
@@ -28,15 +29,15 @@ type Ignored struct {
 	Reason string `json:"reason"`
 }
 
-// ReadIgnores reads an ignore file, which docs/triage.md describes.
-func ReadIgnores(file io.Reader) (Ignores, error) {
+// ReadIgnores reads an ignore file, which docs/triage.md describes. It may name only the given rules.
+func ReadIgnores(file io.Reader, rules []Rule) (Ignores, error) {
 	documents, err := yamlfile.Read(file)
 	if err != nil {
 		return nil, err
 	}
 	var all Ignores
 	add := func(entry yamlfile.Node) error {
-		i, err := readIgnore(entry)
+		i, err := readIgnore(entry, rules)
 		all = append(all, i)
 		return err
 	}
@@ -53,7 +54,7 @@ func ReadIgnores(file io.Reader) (Ignores, error) {
 	return all, nil
 }
 
-func readIgnore(entry yamlfile.Node) (i ignore, err error) {
+func readIgnore(entry yamlfile.Node, rules []Rule) (i ignore, err error) {
 	pattern := func(text string) (string, error) {
 		_, err := path.Match(text, "")
 		return text, err
@@ -62,10 +63,12 @@ func readIgnore(entry yamlfile.Node) (i ignore, err error) {
 		"id": yamlfile.Text(&i.id), "rule": yamlfile.Text(&i.rule), "kind": yamlfile.Text(&i.kind),
 		"namespace": yamlfile.Parsed(&i.namespace, pattern), "name": yamlfile.Parsed(&i.name, pattern),
 		"reason": yamlfile.Text(&i.reason),
-		"until":  yamlfile.Parsed(&i.until, func(text string) (time.Time, error) { return time.Parse(time.DateOnly, text) }),
+		"until": yamlfile.Parsed(&i.until, func(text string) (time.Time, error) {
+			return time.Parse(time.DateOnly, text)
+		}),
 	})
 	var ruleNames []string
-	for _, rule := range Rules() {
+	for _, rule := range rules {
 		ruleNames = append(ruleNames, rule.Name)
 	}
 	switch {
@@ -76,7 +79,8 @@ func readIgnore(entry yamlfile.Node) (i ignore, err error) {
 	case i.id+i.rule+i.kind+i.namespace+i.name == "":
 		return i, entry.Errorf("an entry needs an id, rule, kind, namespace or name")
 	case i.rule != "" && !slices.Contains(ruleNames, i.rule):
-		return i, entry.Errorf("there is no rule %q%s; 'cmt rules' lists them", i.rule, alternatives(i.rule, ruleNames))
+		return i, entry.Errorf("there is no rule %q%s; 'cmt rules' lists them", i.rule,
+			phrase.Alternatives(i.rule, ruleNames))
 	}
 	return i, nil
 }
@@ -88,7 +92,8 @@ func (i ignore) matches(f Finding, now time.Time) bool {
 	}
 	expired := !i.until.IsZero() && !now.Before(i.until.AddDate(0, 0, 1))
 	return !expired && (i.id == "" || i.id == f.ID) && (i.rule == "" || i.rule == f.Rule) &&
-		(i.kind == "" || strings.EqualFold(i.kind, f.Subject.Kind)) && fits(i.namespace, f.Subject.Namespace) && fits(i.name, f.Subject.Name)
+		(i.kind == "" || strings.EqualFold(i.kind, f.Subject.Kind)) && fits(i.namespace, f.Subject.Namespace) &&
+		fits(i.name, f.Subject.Name)
 }
 
 func (all Ignores) apply(findings []Finding, now time.Time) (kept []Finding, ignored []Ignored) {

@@ -9,22 +9,23 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
-// An object is a node of the graph with its body.
-type object struct {
+// An Object is a node of the graph with its body.
+type Object struct {
 	*graph.Node
 	snapshot.Object
-	// pod is set for pods.
-	pod *corev1.Pod
-	// Finding one of these means passing over those before it, so it is done once.
+	// FullPod is set where Node.Pod is, which has only what the index holds.
+	FullPod *corev1.Pod
+
+	// Several rules ask for these, and each means a pass over the body.
 	spec, status gjson.Result
-	// replicas is for workloads.
-	replicas func() replicas
+	replicas     func() workload.Replicas
 }
 
-func newObject(n *graph.Node, body snapshot.Object) object {
-	o := object{Node: n, Object: body}
+func newObject(n *graph.Node, body snapshot.Object) Object {
+	o := Object{Node: n, Object: body}
 	for key, value := range body.Value().ForEach {
 		switch key.Str {
 		case "spec":
@@ -34,23 +35,34 @@ func newObject(n *graph.Node, body snapshot.Object) object {
 		}
 	}
 	if n.Pod != nil {
-		o.pod = snapshot.Decode[corev1.Pod](body)
+		o.FullPod = snapshot.Decode[corev1.Pod](body)
 	}
-	o.replicas = sync.OnceValue(func() replicas { return countReplicas(o) })
+	o.replicas = sync.OnceValue(func() workload.Replicas { return workload.ReplicasOf(body) })
 	return o
 }
 
 // Get is [snapshot.Object.Get].
-func (o object) Get(path string) gjson.Result {
-	switch top, rest, nested := strings.Cut(path, "."); {
-	case top == "spec" && nested:
-		return o.spec.Get(rest)
-	case top == "status" && nested:
-		return o.status.Get(rest)
+func (o Object) Get(path string) gjson.Result {
+	var within gjson.Result
+	top, rest, nested := strings.Cut(path, ".")
+	switch top {
+	case "spec":
+		within = o.spec
+	case "status":
+		within = o.status
+	default:
+		return o.Object.Get(path)
 	}
-	return o.Object.Get(path)
+	if nested {
+		return within.Get(rest)
+	}
+	return within
 }
 
-func (o object) conditions() snapshot.Conditions {
+// Conditions is [snapshot.Object.Conditions].
+func (o Object) Conditions() snapshot.Conditions {
 	return snapshot.ReadConditions(o.status.Get("conditions"))
 }
+
+// Replicas is [workload.ReplicasOf].
+func (o Object) Replicas() workload.Replicas { return o.replicas() }

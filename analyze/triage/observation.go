@@ -7,85 +7,89 @@ import (
 	"cmt/snapshot"
 )
 
-// A role says what part an observation can play in folding.
-type role int
+// A Role says what it takes to fold an observation under another.
+type Role int
 
 const (
-	// A cause is a fault in its own right, and is never folded under another.
-	cause role = iota
-	// A symptom may follow from something that its object relies on. If nothing
-	// explains it, it is a finding itself.
-	symptom
-	// A transient would pass by itself, like a pod that is starting. It is folded
+	// A Cause is a fault in its own right, until a rule explains it with a [Link].
+	Cause Role = iota
+	// A Symptom also follows from the trouble of anything that its object relies
+	// on. If nothing explains it, it is a finding itself.
+	Symptom
+	// A Transient would pass by itself, like a pod that is starting. It is folded
 	// like a symptom, but if nothing explains it, it is no finding.
-	transient
-	// An echo is a symptom that says nothing but what its dependencies do, like a
+	Transient
+	// An Echo is a symptom that says nothing but what its dependencies do, like a
 	// Service with no ready pod. A transient excuses it.
-	echo
+	Echo
 )
 
-// An observation is what a rule has to say about an object.
-type observation struct {
-	rule     string
-	role     role
-	severity Severity
-	// at is the object observed, or nil if it is not in the graph.
-	at      *graph.Node
-	subject snapshot.Ref
-	// Observations of one rule become one finding if they have the same subject
-	// and detail, or whatever their subjects, the same sharedCause.
-	detail, sharedCause string
-	// likeness is like sharedCause, but may change between snapshots, and so is no
+// An Observation is what a rule has to say about an object.
+type Observation struct {
+	// Rule is set by the engine.
+	Rule     string
+	Role     Role
+	Severity Severity
+	// At is the object observed, or nil if it is not in the graph.
+	At *graph.Node
+	// Subject is where the cause lies: for a pod, often its workload.
+	Subject snapshot.Ref
+	// Observations of one rule become one finding if they have the same Subject
+	// and Detail, or whatever their subjects, the same SharedCause.
+	Detail, SharedCause string
+	// Likeness is like SharedCause, but may change between snapshots, and so is no
 	// part of the finding's id.
-	likeness string
+	Likeness string
 
-	message, fix string
-	evidence     []string
+	Message, Fix string
+	Evidence     []string
 
-	// harms lists the objects that are broken by this, from which the harm
-	// spreads. Those that it endangers are only listed as affected.
-	harms, endangers []*graph.Node
-	// after lists more objects whose trouble would explain this, beside those
-	// that at has edges to.
-	after []*graph.Node
+	// Harms lists the objects that are broken by this, from which the harm
+	// spreads. Those that it Endangers are only listed as affected.
+	Harms, Endangers []*graph.Node
+	// ReliesOn lists objects that count as if At had edges to them.
+	ReliesOn []*graph.Node
 
-	// If the observation is folded, its state is shown in the chain, its mention
-	// is added to the message, and its corroboration to the evidence.
-	state, mention string
-	corroboration  []string
+	// If the observation is folded, its State is shown in the chain, its Mention
+	// is added to the message, and its Corroboration to the evidence.
+	State, Mention string
+	Corroboration  []string
 }
 
-// observe begins an observation that n is broken.
-func observe(n *graph.Node, r role, s Severity, format string, args ...any) *observation {
-	return &observation{role: r, severity: s, at: n, subject: n.Ref, harms: []*graph.Node{n}, message: fmt.Sprintf(format, args...)}
-}
-
-// remark begins an observation about n that breaks nothing else.
-func remark(n *graph.Node, s Severity, format string, args ...any) *observation {
-	o := observe(n, cause, s, format, args...)
-	o.harms = nil
+// Observe begins an observation that n is broken.
+func Observe(n *graph.Node, r Role, s Severity, format string, args ...any) *Observation {
+	o := Remark(n, s, format, args...)
+	o.Role, o.Harms = r, []*graph.Node{n}
 	return o
 }
 
-func (o *observation) withFix(format string, args ...any) *observation {
-	o.fix = fmt.Sprintf(format, args...)
+// Remark begins a [Cause] in n that breaks nothing else.
+func Remark(n *graph.Node, s Severity, format string, args ...any) *Observation {
+	return &Observation{Severity: s, At: n, Subject: n.Ref, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithFix sets Fix, and returns o.
+func (o *Observation) WithFix(format string, args ...any) *Observation {
+	o.Fix = fmt.Sprintf(format, args...)
 	return o
 }
 
-func (o *observation) withEvidence(lines ...string) *observation {
-	o.evidence = append(o.evidence, lines...)
+// WithEvidence adds to Evidence, and returns o.
+func (o *Observation) WithEvidence(lines ...string) *Observation {
+	o.Evidence = append(o.Evidence, lines...)
 	return o
 }
 
-func (o *observation) withState(state string) *observation {
-	o.state = state
+// WithState sets State, and returns o.
+func (o *Observation) WithState(state string) *Observation {
+	o.State = state
 	return o
 }
 
-// only is the result of a rule that has one thing to say, or with nil, none.
-func only(o *observation) []*observation {
+// Only is the result of a check that has one thing to say, or with nil, none.
+func Only(o *Observation) []*Observation {
 	if o == nil {
 		return nil
 	}
-	return []*observation{o}
+	return []*Observation{o}
 }

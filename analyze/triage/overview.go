@@ -30,10 +30,10 @@ type NodeCounts struct {
 	Ready int `json:"ready"`
 }
 
-func (c *cluster) countNodes() NodeCounts {
-	counts := NodeCounts{Total: len(c.readiness())}
-	for _, ready := range c.readiness() {
-		if ready.IsTrue() {
+func countNodes(p *Pass) NodeCounts {
+	counts := NodeCounts{Total: len(readiness(p))}
+	for _, state := range readiness(p) {
+		if state == snapshot.NodeReady {
 			counts.Ready++
 		}
 	}
@@ -50,23 +50,23 @@ type PodCounts struct {
 	FailingAs map[string]int `json:"failingAs"`
 }
 
-func (c *cluster) countPods() PodCounts {
+func countPods(p *Pass) PodCounts {
 	counts := PodCounts{FailingAs: map[string]int{}}
-	for _, n := range c.byKind[snapshot.PodKind] {
-		if len(c.opts.Namespaces) > 0 && !slices.Contains(c.opts.Namespaces, n.Namespace) {
+	for _, n := range p.byKind[snapshot.PodKind] {
+		if len(p.Namespaces) > 0 && !slices.Contains(p.Namespaces, n.Namespace) {
 			continue
 		}
 		counts.Total++
-		switch p := n.Pod; {
-		case p.Failing && p.Status == string(corev1.PodRunning):
+		switch pod := n.Pod; {
+		case pod.Failing && pod.Status == string(corev1.PodRunning):
 			counts.Failing++
 			counts.FailingAs["NotReady"]++
-		case p.Failing:
+		case pod.Failing:
 			counts.Failing++
-			counts.FailingAs[p.Status]++
-		case p.Phase == corev1.PodSucceeded:
+			counts.FailingAs[pod.Status]++
+		case pod.Phase == corev1.PodSucceeded:
 			counts.Completed++
-		case p.Phase == corev1.PodRunning:
+		case pod.Phase == corev1.PodRunning:
 			counts.Ready++
 		}
 	}

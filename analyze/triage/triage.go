@@ -1,9 +1,16 @@
 // Package triage finds what is broken in a snapshot, and names each cause once.
 //
-// A [Rule] looks at one object and makes observations. The driver then walks
-// the graph from each cause, and folds under it the symptoms that it explains.
-// What is left unexplained is reported as it is. docs/architecture.md says how
-// to add a rule.
+// It is an engine, and knows no rule. An analysis has these stages, each in a
+// file of its name:
+//
+//   - run shows each object to every [Rule] that wants it, for its [Observation]s.
+//   - explain asks the rules what those follow from.
+//   - fold walks from each one along the graph and the explanations, and takes in
+//     the others that it meets.
+//   - merge makes a [Finding] of those that are left and have the same cause.
+//   - rank puts the most harmful first.
+//
+// docs/writing-rules.md says how to add a rule.
 package triage
 
 import (
@@ -14,17 +21,16 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"cmt/analyze/health"
+	"cmt/analyze/cluster"
 	"cmt/analyze/resources"
-	"cmt/snapshot"
 )
 
 // Options adjust an analysis.
 type Options struct {
+	// Rules must not be empty. Their order decides only that of [Report.Skipped].
+	Rules []Rule
 	// Namespaces keeps the findings that lie in these or affect them.
 	Namespaces []string
-	// Judge gives the health of custom resources. By default it has no table of the user's.
-	Judge *health.Evaluator
 	// TargetVersion is the Kubernetes release that the cluster is to move to.
 	TargetVersion *version.Version
 	Ignore        Ignores
@@ -54,33 +60,49 @@ type Skipped struct {
 	Lacks string `json:"lacks"`
 }
 
-// Analyze applies every rule to a snapshot.
-func Analyze(ctx context.Context, r snapshot.Reader, opts Options) (*Report, error) {
-	c, err := newCluster(ctx, r, opts)
+// Analyze applies the rules to a cluster.
+func Analyze(ctx context.Context, c *cluster.Cluster, opts Options) (*Report, error) {
+	p, err := newPass(ctx, c, opts)
 	if err != nil {
 		return nil, err
 	}
 	var sums *resources.Report
 	var summing errgroup.Group
 	summing.Go(func() (err error) {
-		sums, err = resources.Sum(ctx, c.reader, resources.Options{Namespaces: opts.Namespaces})
+		sums, err = c.Resources(ctx, resources.Options{Namespaces: opts.Namespaces})
 		return err
 	})
-	findings, skipped, err := c.diagnose()
+	findings, skipped, err := diagnose(p, opts.Rules)
 	if err = cmp.Or(summing.Wait(), err); err != nil {
 		return nil, err
 	}
 	report := &Report{
-		Snapshot: overview(r.Manifest()), Nodes: c.countNodes(), Pods: c.countPods(),
+		Snapshot: overview(p.Manifest), Nodes: countNodes(p), Pods: countPods(p),
 		Resources: sums.Total, LowerBound: sums.LowerBound || sums.NodesLowerBound, Skipped: skipped,
 	}
-	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !f.touches(opts.Namespaces) })
-	report.Findings, report.Ignored = opts.Ignore.apply(findings, c.now)
-	return report, c.err
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !f.Touches(opts.Namespaces) })
+	report.Findings, report.Ignored = opts.Ignore.apply(findings, p.Now)
+	return report, p.err
 }
 
-func (c *cluster) diagnose() ([]Finding, []Skipped, error) {
-	observations, skipped := c.observe(Rules())
-	findings := c.findings(c.fold(observations))
-	return findings, skipped, c.err
+func diagnose(p *Pass, rules []Rule) ([]Finding, []Skipped, error) {
+	ordered, err := byPrecedence(rules)
+	if err != nil {
+		return nil, nil, err
+	}
+	observations, skips := run(p, ordered)
+	effects, err := explain(p, ordered, observations)
+	if err != nil {
+		return nil, nil, err
+	}
+	findings := merge(fold(p.Graph, observations, effects))
+	rank(findings)
+
+	var skipped []Skipped
+	for _, rule := range rules {
+		if skip := skips[rule.Name]; skip != nil {
+			skipped = append(skipped, *skip)
+		}
+	}
+	return findings, skipped, p.err
 }

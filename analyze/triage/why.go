@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
+	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot"
 )
 
@@ -27,50 +29,50 @@ type Explanation struct {
 // Why explains the object that ref names. That need not exist, as long as
 // something refers to it; ref's namespace may then be empty. If nothing is
 // known of it, the result is nil.
-func Why(ctx context.Context, r snapshot.Reader, ref snapshot.Ref, opts Options) (*Explanation, error) {
+func Why(ctx context.Context, c *cluster.Cluster, ref snapshot.Ref, opts Options) (*Explanation, error) {
 	if ref.Namespace != "" {
 		opts.Namespaces = []string{ref.Namespace}
 	}
-	c, err := newCluster(ctx, r, opts)
+	p, err := newPass(ctx, c, opts)
 	if err != nil {
 		return nil, err
 	}
-	n := c.locate(ref)
+	n := locate(p.Graph, ref)
 	if n == nil {
 		return nil, nil
 	}
-	findings, skipped, err := c.diagnose()
+	findings, skipped, err := diagnose(p, opts.Rules)
 	if err != nil {
 		return nil, err
 	}
-	e := &Explanation{Object: n.Ref, Presence: n.Presence, Events: c.events(*n.Entry), Skipped: skipped}
-	if e.Verdict = (health.Verdict{Health: health.Unknown, Message: string(n.Presence)}); n.Presence == graph.Present {
-		e.Verdict = c.opts.Judge.Of(c.read(n).Object)
-	}
+	e := &Explanation{Object: n.Ref, Presence: n.Presence, Verdict: p.Health(p.Read(n)), Skipped: skipped}
+	e.Events = phrase.Warnings(p.Clock, p.Warnings.Of(*n.Entry))
 
 	reliedOn := map[*graph.Node]bool{}
-	for edge := range c.graph.Dependencies(n, graph.Edge.Needed) {
+	for edge := range p.Graph.Dependencies(n, graph.Edge.Needed) {
 		reliedOn[edge.To] = true
 	}
 	for _, f := range findings {
 		switch {
 		case f.concerns(func(r snapshot.Ref) bool { return sameObject(r, n.Ref) }),
-			n.GroupKind() == snapshot.NamespaceKind && f.touches([]string{n.Name}):
+			n.GroupKind() == snapshot.NamespaceKind && f.Touches([]string{n.Name}):
 			e.Findings = append(e.Findings, f)
-		case f.Severity != Info && f.concerns(func(r snapshot.Ref) bool { return reliedOn[c.graph.Find(r)] }):
+		case f.Severity != Info && f.concerns(func(r snapshot.Ref) bool { return reliedOn[p.Graph.Find(r)] }):
 			e.Related = append(e.Related, f)
 		}
 	}
-	return e, c.err
+	return e, p.err
 }
 
-func (c *cluster) locate(ref snapshot.Ref) *graph.Node {
-	if n := c.graph.Find(ref); n != nil || ref.Namespace != "" {
+func locate(g *graph.Graph, ref snapshot.Ref) *graph.Node {
+	if n := g.Find(ref); n != nil || ref.Namespace != "" {
 		return n
 	}
-	at := slices.IndexFunc(c.graph.Nodes(), func(n *graph.Node) bool { return n.Name == ref.Name && n.GroupKind() == ref.GroupKind() })
+	at := slices.IndexFunc(g.Nodes(), func(n *graph.Node) bool {
+		return n.Name == ref.Name && n.GroupKind() == ref.GroupKind()
+	})
 	if at < 0 {
 		return nil
 	}
-	return c.graph.Nodes()[at]
+	return g.Nodes()[at]
 }

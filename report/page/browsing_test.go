@@ -200,7 +200,7 @@ func showMarkup(t *testing.T, browser *rod.Browser) {
 func injectMarkup(t *testing.T, browser *rod.Browser) {
 	t.Helper()
 	const injected = `<script>document.title = "ran"</script><style>main { display: none }</style><img src="beside.png" onerror="document.title = 'ran'">`
-	b := newTab(t, browser, strings.Replace(written(t, analyzed(t, cluster(t, nil))), "<body>", "<body>"+injected, 1))
+	b := newTab(t, browser, strings.Replace(written(t, analyzed(t, newCluster(t, nil))), "<body>", "<body>"+injected, 1))
 	b.open("").says("Nodes ready")
 	b.await("false", `() => document.title === "ran"`)
 	b.await("TypeError", `() => { try { document.body.innerHTML = "" } catch (error) { return error.name } }`)
@@ -220,7 +220,7 @@ func browseLargeCluster(t *testing.T, browser *rod.Browser) {
 	for i := range largeCluster {
 		objects = append(objects, configMap("shop", fmt.Sprint("settings-of-a-team-", i), "a"))
 	}
-	page := written(t, analyzed(t, cluster(t, objects)))
+	page := written(t, analyzed(t, newCluster(t, objects)))
 	if strings.Contains(page, "settings-of-a-team-") {
 		t.Error("the index is not compressed")
 	}

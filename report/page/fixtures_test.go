@@ -9,9 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 	"cmt/store"
@@ -26,7 +28,9 @@ func must[T any](value T, err error) T {
 
 func analyzed(t *testing.T, r snapshot.Reader, namespaces ...string) Subject {
 	t.Helper()
-	return Subject{Reader: r, Namespaces: namespaces, Report: must(triage.Analyze(t.Context(), r, triage.Options{Namespaces: namespaces}))}
+	opts := triage.Options{Rules: rules.All(), Namespaces: namespaces}
+	report := must(triage.Analyze(t.Context(), cluster.New(r, cluster.Options{}), opts))
+	return Subject{Reader: r, Namespaces: namespaces, Report: report}
 }
 
 func written(t *testing.T, s Subject) string {
@@ -68,7 +72,7 @@ func source(at time.Time, objects []string, files ...snapshot.File) snapshot.Sou
 	}
 }
 
-func cluster(t *testing.T, objects []string, files ...snapshot.File) snapshot.Reader {
+func newCluster(t *testing.T, objects []string, files ...snapshot.File) snapshot.Reader {
 	t.Helper()
 	s := must(store.InMemory(t.Context(), source(noon, objects, files...)))
 	t.Cleanup(func() { _ = s.Close() })
@@ -134,7 +138,7 @@ const markup = `</script></title></style>"'><img class=pwned src=x.png onerror=a
 func hostile(t *testing.T) Subject {
 	t.Helper()
 	fill := strings.NewReplacer("MARKUP", strings.ReplaceAll(markup, `"`, `\"`)).Replace
-	after := cluster(t, []string{
+	after := newCluster(t, []string{
 		node(markup, markup, "False"),
 		configMap(markup, markup, markup+"\u202e"),
 		fill(`{"metadata":{"name":"web","namespace":"shop","annotations":{"note":"MARKUP"}},"spec":{"containers":[{"name":"app","image":"MARKUP"}]},` +
@@ -149,5 +153,5 @@ func hostile(t *testing.T) Subject {
 		m.Problems = []snapshot.Problem{{File: markup, Message: markup}}
 		m.Coverage = append(m.Coverage, snapshot.Listing{Kind: "Secret", Resource: markup, State: snapshot.Failed, Reason: markup})
 	})
-	return compared(t, cluster(t, []string{configMap(markup, markup, "calm")}), after)
+	return compared(t, newCluster(t, []string{configMap(markup, markup, "calm")}), after)
 }

@@ -67,7 +67,7 @@ func TestOneNamespaceHoldsNothingOfAnother(t *testing.T) {
 }
 
 func TestSecretsAreAnnounced(t *testing.T) {
-	redacted := cluster(t, []string{configMap("shop", "a", "b")})
+	redacted := newCluster(t, []string{configMap("shop", "a", "b")})
 	open := build.Edit(t, redacted, func(m *snapshot.Manifest) { m.Redaction = nil })
 	for name, s := range map[string]Subject{"analysis": analyzed(t, open), "before": compared(t, open, redacted), "after": compared(t, redacted, open)} {
 		t.Run(name, func(t *testing.T) {
@@ -80,7 +80,7 @@ func TestAbsentIsNotEmpty(t *testing.T) {
 	loose := build.FromYAML(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: shop}}")
 	wantInOrder(t, prose(written(t, analyzed(t, loose))), "taken at an unknown time", "the rest is unknown", "allocatable is unknown", "other objects may exist")
 
-	refused := build.Edit(t, cluster(t, []string{node("node-0", "a", "True")}), func(m *snapshot.Manifest) {
+	refused := build.Edit(t, newCluster(t, []string{node("node-0", "a", "True")}), func(m *snapshot.Manifest) {
 		m.Coverage = snapshot.Coverage{{Kind: "Pod", Resource: "pods", State: snapshot.Forbidden}}
 	})
 	wantInOrder(t, prose(written(t, analyzed(t, refused))), "CPU requested, at least", "Not captured: pods may be missing", "pods (forbidden)")
@@ -88,7 +88,7 @@ func TestAbsentIsNotEmpty(t *testing.T) {
 
 func TestCapacity(t *testing.T) {
 	objects := []string{pod("a", "1", true), pod("b", "2", true), node("node-0", "a", "True"), node("node-1", "a", "True")}
-	wantInOrder(t, prose(written(t, analyzed(t, cluster(t, objects)))),
+	wantInOrder(t, prose(written(t, analyzed(t, newCluster(t, objects)))),
 		"CPU: requests 3 (37%), limits 12 (150%), allocatable 8",
 		"By node", "node-0", "CPU: requests 3 (75%), limits 12 (300%), allocatable 4", "node-1", "CPU: requests 0 (0%)",
 		"By namespace", "shop", "CPU: requests 3 (37%)")
@@ -99,7 +99,7 @@ func TestAbsurdQuantitiesCanBeDrawn(t *testing.T) {
 	for i := range fewNodes {
 		objects = append(objects, strings.Replace(node(fmt.Sprint("empty-", i), "a", "True"), `"4"`, `"0"`, 1))
 	}
-	if length := regexp.MustCompile(`"(NaN|[+-]Inf|-[\d.]+)%"`).FindString(written(t, analyzed(t, cluster(t, objects)))); length != "" {
+	if length := regexp.MustCompile(`"(NaN|[+-]Inf|-[\d.]+)%"`).FindString(written(t, analyzed(t, newCluster(t, objects)))); length != "" {
 		t.Errorf("the page has the length %s", length)
 	}
 }
@@ -113,7 +113,7 @@ func TestManyNodes(t *testing.T) {
 		}
 		objects = append(objects, node(fmt.Sprintf("node-%d", i), []string{"east", "west"}[i%2], ready))
 	}
-	page := written(t, analyzed(t, cluster(t, objects)))
+	page := written(t, analyzed(t, newCluster(t, objects)))
 	wantInOrder(t, prose(page), "25 Degraded", "225 Healthy", "east 125 nodes node-0: Healthy", "west 125 nodes, 25 in trouble node-1: Degraded")
 	if cells, crosses := strings.Count(page, `tabindex="-1"><title>`), strings.Count(page, `href="#m-Degraded" x=`); cells != 250 || crosses != 25 {
 		t.Errorf("the map has %d cells and %d crosses, want 250 and 25", cells, crosses)

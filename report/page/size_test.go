@@ -24,7 +24,7 @@ func TestSizeIsBounded(t *testing.T) {
 		after = append(after, strings.Replace(before[i], `"mode":"small"`, strings.Join(data, ","), 1))
 	}
 	after = append(after, pod("zebra", "1", false))
-	page := written(t, compared(t, cluster(t, before), cluster(t, after)))
+	page := written(t, compared(t, newCluster(t, before), newCluster(t, after)))
 	if len(page) >= 15_000_000 || len(page) < 10_000_000 {
 		t.Errorf("the page has %d bytes, want it to use most of 15 MB", len(page))
 	}

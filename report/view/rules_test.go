@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 )
 
 func TestTheRulesPageIsCurrent(t *testing.T) {
@@ -14,7 +14,7 @@ func TestTheRulesPageIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	var want strings.Builder
-	if RulesMarkdown(&want, triage.Rules()); string(page) != want.String() {
+	if RulesMarkdown(&want, rules.All()); string(page) != want.String() {
 		t.Error(`docs/rules.md is out of date: run "make docs"`)
 	}
 }

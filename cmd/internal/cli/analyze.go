@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
@@ -86,20 +88,22 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 		return err
 	}
 	defer file.Close()
-	if o.triage.Ignore, err = triage.ReadIgnores(file); err != nil {
+	if o.triage.Ignore, err = triage.ReadIgnores(file, rules.All()); err != nil {
 		return fmt.Errorf("%s: %w", o.ignoreFile, err)
 	}
 	return nil
 }
 
 func (o *analyzeOptions) run(ctx context.Context, s *store.Snapshot, _ []string) (err error) {
-	if o.triage.Judge, err = o.judge(s.Manifest()); err != nil {
+	table, err := o.healthTable()
+	if err != nil {
 		return err
 	}
 	if o.format != formatHTML { // A page holds on to much more.
 		collectSooner(s.Manifest())
 	}
-	report, err := triage.Analyze(ctx, s, o.triage)
+	o.triage.Rules = rules.All()
+	report, err := triage.Analyze(ctx, cluster.New(s, cluster.Options{Health: table}), o.triage)
 	if err != nil {
 		return err
 	}

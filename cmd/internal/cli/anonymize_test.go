@@ -10,7 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 	"cmt/snapshot/redact"
@@ -123,7 +125,7 @@ func findingsByUID(t *testing.T, r snapshot.Reader) (findings []string) {
 		}
 		return ref.Kind + " in " + ref.Namespace
 	}
-	report, err := triage.Analyze(t.Context(), r, triage.Options{})
+	report, err := triage.Analyze(t.Context(), cluster.New(r, cluster.Options{}), triage.Options{Rules: rules.All()})
 	check(t, err)
 	for _, f := range report.Findings {
 		var affected []string

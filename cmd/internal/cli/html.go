@@ -3,16 +3,22 @@ package cli
 import (
 	"context"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/report/page"
 	"cmt/snapshot"
 )
 
 // writePage prints a report as HTML, with the trend that leads up to it.
 func (o *analyzeOptions) writePage(ctx context.Context, s snapshot.Series, report *triage.Report) error {
-	subject := page.Subject{Reader: s, Report: report, Namespaces: o.triage.Namespaces, Judge: o.triage.Judge}
+	judge, err := o.judge(s.Manifest())
+	if err != nil {
+		return err
+	}
+	subject := page.Subject{Reader: s, Report: report, Namespaces: o.triage.Namespaces, Judge: judge}
 	past, err := snapshot.Past(ctx, s)
 	if err != nil {
 		return err
@@ -35,9 +41,14 @@ func (o *diffOptions) writePage(ctx context.Context, before, after snapshot.Read
 	if err != nil {
 		return err
 	}
+	table, err := o.healthTable()
+	if err != nil {
+		return err
+	}
 	report := changes.Findings.After
 	if report == nil {
-		if report, err = triage.Analyze(ctx, after, triage.Options{Namespaces: o.diff.Namespaces, Judge: judge}); err != nil {
+		opts := triage.Options{Rules: rules.All(), Namespaces: o.diff.Namespaces}
+		if report, err = triage.Analyze(ctx, cluster.New(after, cluster.Options{Health: table}), opts); err != nil {
 			return err
 		}
 	}

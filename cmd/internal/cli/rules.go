@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/report/view"
 )
 
@@ -15,13 +15,13 @@ func (a *app) rulesCommand() *cobra.Command {
 		Example: "  cmt rules\n  cmt rules -o json",
 		Args:    arguments(0),
 		RunE: func(*cobra.Command, []string) error {
-			switch rules := triage.Rules(); format {
+			switch all := rules.All(); format {
 			case formatJSON:
-				return view.RulesJSON(a.out, rules)
+				return view.RulesJSON(a.out, all)
 			case formatMarkdown:
-				view.RulesMarkdown(a.out, rules)
+				view.RulesMarkdown(a.out, all)
 			default:
-				view.Rules(a.out, rules)
+				view.Rules(a.out, all)
 			}
 			return nil
 		},

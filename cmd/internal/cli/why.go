@@ -5,9 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/history"
 	"cmt/analyze/listing"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
@@ -53,10 +55,12 @@ func (o *whyOptions) run(ctx context.Context, s *store.Snapshot, args []string) 
 	if !found.Single {
 		return usage("name one object, as in deploy/web")
 	}
-	if o.triage.Judge, err = o.judge(s.Manifest()); err != nil {
+	table, err := o.healthTable()
+	if err != nil {
 		return err
 	}
-	explanation, err := triage.Why(ctx, s, o.subject(found), o.triage)
+	o.triage.Rules = rules.All()
+	explanation, err := triage.Why(ctx, cluster.New(s, cluster.Options{Health: table}), o.subject(found), o.triage)
 	switch {
 	case err != nil:
 		return err

@@ -1,0 +1,70 @@
+// Package phrase words the parts of findings.
+package phrase
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"cmt/snapshot"
+	"cmt/snapshot/event"
+	"cmt/snapshot/spelling"
+	"cmt/snapshot/words"
+)
+
+// Named gives "ConfigMap settings".
+func Named(r snapshot.Ref) string { return r.Kind + " " + r.Name }
+
+// Some joins the first few items, and counts the rest.
+func Some(items []string) string { return words.Some(items, 3) }
+
+// Brief makes a controller's or a program's words fit in one line of a message.
+// It keeps both ends, since a wrapped error has its cause last.
+func Brief(text string) string {
+	const head, tail = 180, 120
+	text = strings.TrimSuffix(strings.Join(strings.Fields(text), " "), ".")
+	if runes := []rune(text); len(runes) > head+tail {
+		return string(runes[:head]) + " ... " + string(runes[len(runes)-tail:])
+	}
+	return text
+}
+
+// Alternatives gives " (there is: a, b)" for the near miss, or else for all, if they are few.
+func Alternatives(wanted string, existing []string) string {
+	const few = 4
+	if nearest := spelling.Nearest(wanted, existing); nearest != "" {
+		return " (there is: " + nearest + ")"
+	}
+	if len(existing) == 0 || len(existing) > few {
+		return ""
+	}
+	return " (there is: " + strings.Join(existing, ", ") + ")"
+}
+
+// Ago gives "5m ago", or the time itself if that of the capture is unknown.
+func Ago(clock snapshot.Clock, t time.Time) string {
+	switch {
+	case t.IsZero():
+		return "at an unknown time"
+	case clock.Now.IsZero():
+		return "at " + t.UTC().Format(time.RFC3339)
+	}
+	return duration.HumanDuration(max(0, clock.Now.Sub(t))) + " ago"
+}
+
+// Warnings gives the first few of an object's warnings as evidence.
+func Warnings(clock snapshot.Clock, warnings []event.Facts) []string {
+	const few = 2
+	var lines []string
+	for _, w := range warnings[:min(few, len(warnings))] {
+		when := Ago(clock, w.LastSeen)
+		if w.Count > 1 {
+			when = fmt.Sprintf("%d times, last %s", w.Count, when)
+		}
+		text := words.Joined(w.Reason, Brief(w.Message))
+		lines = append(lines, fmt.Sprintf("event on %s (%s): %s", Named(w.About), when, text))
+	}
+	return lines
+}

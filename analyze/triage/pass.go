@@ -1,0 +1,95 @@
+package triage
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"cmt/analyze/events"
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/logs"
+	"cmt/analyze/pods"
+	"cmt/analyze/scheduling"
+	"cmt/snapshot"
+)
+
+// A Pass is all that a rule may know beside its object. Each answer says when it
+// is unknown. None is an error: if reading fails, so does the whole analysis.
+// Rules share a Pass, and change nothing that it gives them.
+type Pass struct {
+	snapshot.Clock
+	Manifest  *snapshot.Manifest
+	Graph     *graph.Graph
+	Workloads *pods.Workloads
+	Warnings  *events.Warnings
+	// Namespaces and TargetVersion are those of the [Options].
+	Namespaces    []string
+	TargetVersion *version.Version
+
+	source
+}
+
+// A List holds objects of one kind. Unless it is Complete, there may be others.
+type List struct {
+	Items    []*graph.Node
+	Complete bool
+}
+
+// List returns the objects of a kind in the whole cluster.
+func (p *Pass) List(kind schema.GroupKind) List { return List{p.byKind[kind], p.complete(kind, "")} }
+
+// ListIn returns the objects of a kind in one namespace.
+func (p *Pass) ListIn(kind schema.GroupKind, namespace string) List {
+	return List{inNamespace(p.byKind[kind], namespace), p.complete(kind, namespace)}
+}
+
+// Find says whether an object is Present, Missing or, where that is unknown,
+// NotCaptured. The node is nil for an absent one to which nothing refers.
+func (p *Pass) Find(kind schema.GroupKind, namespace, name string) (*graph.Node, graph.Presence) {
+	ref := snapshot.Ref{APIVersion: kind.Group + "/v1", Kind: kind.Kind, Namespace: namespace, Name: name}
+	if n := p.Graph.Find(ref); n != nil {
+		return n, n.Presence
+	}
+	if p.holds(kind, namespace) && p.cluster.Coverage(kind, namespace).RulesOut(name) {
+		return nil, graph.Missing
+	}
+	return nil, graph.NotCaptured
+}
+
+// Read returns a node's object, without managedFields. One that is not Present has no fields.
+func (p *Pass) Read(n *graph.Node) Object { return p.cached(n) }
+
+// ReadWhole is Read with managedFields, which take as long to read as all else.
+func (p *Pass) ReadWhole(n *graph.Node) Object { return p.load(n, snapshot.Whole) }
+
+// ReadAll is a quicker Read for many nodes, which must have the same presence.
+func (p *Pass) ReadAll(nodes []*graph.Node) iter.Seq[Object] { return p.loadAll(nodes) }
+
+// Health gives an object's verdict, which is Unknown unless it is Present.
+func (p *Pass) Health(o Object) health.Verdict {
+	if o.Presence != graph.Present {
+		return health.Verdict{Health: health.Unknown, Message: string(o.Presence)}
+	}
+	return p.cluster.Health.Of(o.Object)
+}
+
+// Readiness gives a node's state, which is NodeUnreported unless it is Present.
+func (p *Pass) Readiness(node string) snapshot.Readiness { return readiness(p)[node] }
+
+// Log returns the last lines of a container's log, and whether it was captured.
+func (p *Pass) Log(log snapshot.Log, tail int) (lines []logs.Line, captured bool) {
+	lines, err := p.cluster.Log(p.ctx, log, logs.Filter{Tail: &tail})
+	return lines, !errors.Is(err, fs.ErrNotExist) && !p.failed(err)
+}
+
+// Fit says where a pod would fit, if nowhere why not, and what can't be judged.
+func (p *Pass) Fit(pod *corev1.Pod) scheduling.Explanation {
+	explanation, err := p.cluster.Fit(p.ctx, pod)
+	p.failed(err)
+	return explanation
+}

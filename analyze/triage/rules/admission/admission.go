@@ -1,0 +1,146 @@
+// Package admission has the rules for pods that are never created.
+// Only a ReplicaSet records why; for the others it is worked out from the namespace's policies.
+package admission
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/internal/admission"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+// blameWebhook makes one finding of the workloads that are refused because a
+// webhook can't be called, though nothing shows to be wrong with its Service.
+func blameWebhook(p *triage.Pass, o *triage.Observation, said string) *triage.Observation {
+	_, rest, found := strings.Cut(said, `failed calling webhook "`)
+	if !found {
+		return o
+	}
+	name, _, _ := strings.Cut(rest, `"`)
+	o.SharedCause, o.Message = "webhook "+name, "pods are refused: "+phrase.Brief(said)
+	for _, kind := range facts.WebhookKinds {
+		for _, configuration := range p.List(kind).Items {
+			if slices.Contains(facts.Texts(p.Read(configuration).Get("webhooks.#.name")), name) {
+				o.Subject = configuration.Ref
+			}
+		}
+	}
+	return o.WithFix("Make the webhook reachable from the API server, or delete its configuration if it is gone " +
+		"for good.")
+}
+
+// Rules returns the rules of this topic.
+func Rules() []triage.Rule {
+	rule := func(name string, check func(*triage.Pass, refused) *triage.Observation, description string) triage.Rule {
+		return triage.Rule{
+			Name: name, Description: description, Kinds: creators,
+			Check: func(p *triage.Pass, w triage.Object) []*triage.Observation {
+				if !LacksPods(p, w) {
+					return nil
+				}
+				return triage.Only(check(p, refusedPod(p, w)))
+			},
+		}
+	}
+	return []triage.Rule{
+		rule("quota-exceeded", quotaExceeded,
+			"A ResourceQuota has no room for a workload's next pod, or wants requests or limits that it lacks."),
+		rule("limit-range-violated", limitRangeViolated,
+			"A workload's pods ask for more or less than a LimitRange allows."),
+		rule("pod-security-violated", podSecurityViolated,
+			"A workload's pods break the Pod Security level of their namespace."),
+		rule("pods-refused", podsRefused,
+			"The API server refuses a workload's pods for another reason, such as a webhook or a policy."),
+	}
+}
+
+func observeRefusal(p *triage.Pass, r refused, role triage.Role, format string, args ...any) *triage.Observation {
+	o := triage.Observe(r.workload.Node, role, triage.Warning, format, args...).WithState("pods refused")
+	for _, owner := range p.Graph.Sources(r.workload.Node, graph.Owns) {
+		if kind := owner.GroupKind(); kind == snapshot.DeploymentKind || kind == snapshot.CronJobKind {
+			o.Subject = owner.Ref
+		}
+	}
+	if r.said != "" {
+		o.Corroboration = []string{fmt.Sprintf("%s is told: %s", phrase.Named(r.workload.Ref), phrase.Brief(r.said))}
+	}
+	return o.WithEvidence(o.Corroboration...)
+}
+
+func quotaExceeded(p *triage.Pass, r refused) *triage.Observation {
+	if r.saidOtherwise("exceeded quota: ", "failed quota: ") {
+		return nil
+	}
+	refusal := r.predicted
+	if _, rest, found := strings.Cut(r.said, " quota: "); found {
+		end := max(0, strings.IndexAny(rest, ",:"))
+		if refusal.Kind != admission.ResourceQuota || refusal.Name != rest[:end] {
+			refusal = admission.Refusal{Kind: admission.ResourceQuota, Name: rest[:end],
+				Reason: phrase.Brief(strings.TrimLeft(rest[end:], ",: "))}
+		}
+	}
+	if refusal.Kind != admission.ResourceQuota {
+		return nil
+	}
+	o := observeRefusal(p, r, triage.Cause, "ResourceQuota %s refuses more pods: %s", refusal.Name, refusal.Reason).
+		WithFix("Raise the quota, or have the namespace's pods ask for less.")
+	if strings.Contains(refusal.Reason, "must specify") {
+		o.WithFix("Give the containers those requests and limits, or add a LimitRange with defaults.")
+	}
+	o.Subject = snapshot.Ref{APIVersion: "v1", Kind: refusal.Kind, Namespace: r.workload.Namespace, Name: refusal.Name}
+	return o
+}
+
+func limitRangeViolated(p *triage.Pass, r refused) *triage.Observation {
+	const fix = "Bring the requests and limits into the range, or widen it."
+	switch {
+	case r.saidOtherwise(" usage per ", "limit to request ratio", "must be less than or equal to"):
+		return nil
+	case r.predicted.Kind == admission.LimitRange:
+		return observeRefusal(p, r, triage.Cause, "LimitRange %s refuses the pods: %s", r.predicted.Name,
+			r.predicted.Reason).WithFix(fix)
+	case r.said != "":
+		return observeRefusal(p, r, triage.Cause, "a LimitRange refuses the pods: %s", phrase.Brief(r.said)).
+			WithFix(fix)
+	}
+	return nil
+}
+
+func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
+	const fix = "Make the pod's securityContext meet the level, or lower the namespace's label " +
+		"pod-security.kubernetes.io/enforce."
+	if r.saidOtherwise("violates PodSecurity") {
+		return nil
+	}
+	if level, violations := admission.CheckSecurity(facts.NamespaceLabels(p, r.workload.Namespace),
+		r.pod); violations != "" {
+		return observeRefusal(p, r, triage.Cause,
+			"the pods violate PodSecurity %q, the Pod Security level of their namespace: %s", level, violations).
+			WithFix(fix)
+	}
+	if r.said == "" {
+		return nil
+	}
+	return observeRefusal(p, r, triage.Cause, "the pod %s", phrase.Brief(r.said)).WithFix(fix)
+}
+
+func podsRefused(p *triage.Pass, r refused) *triage.Observation {
+	if r.said != "" {
+		return blameWebhook(p, observeRefusal(p, r, triage.Symptom, "its pods are refused: %s", phrase.Brief(r.said)).
+			WithFix("Fix what the message names."), r.said)
+	}
+	if r.workload.GroupKind() != snapshot.JobKind {
+		return nil // Other workloads are reported for being short of pods.
+	}
+	role := triage.Symptom
+	if !p.Beyond(r.workload.Created, facts.Recent) || r.workload.Get("spec.managedBy").Exists() {
+		role = triage.Transient
+	}
+	return observeRefusal(p, r, role, "%s has no pod", phrase.Named(r.workload.Ref)).WithFix("Read the Job's events.")
+}

@@ -1,0 +1,10 @@
+# A patient startup probe has no more grace than another.
+# want critical probe-fails: .*startup probe
+apiVersion: v1
+kind: List
+items:
+# This shows that the dump was taken at noon.
+- {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: n1, namespace: kube-node-lease}, spec: {renewTime: "2026-01-01T12:00:00Z"}}
+- {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: demo},
+  spec: {nodeName: n1, containers: [{name: app, image: "app:1", startupProbe: {tcpSocket: {port: 80}, failureThreshold: 30}}]},
+  status: {phase: Running, containerStatuses: [{name: app, started: false, state: {running: {startedAt: "2026-01-01T11:59:00Z"}}}]}}

@@ -1,0 +1,126 @@
+// Package controlplane has the rules for leader election, RBAC and API versions.
+package controlplane
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+// Rules returns the rules of this topic.
+func Rules() []triage.Rule {
+	return []triage.Rule{
+		{
+			Name: "leader-lease-stale", Kinds: facts.Kinds(snapshot.LeaseKind), Wants: mayElectLeader,
+			Check: leaseStale,
+			Description: "A controller has stopped renewing its leader lease, and no other has taken over. One " +
+				"abandoned for over a week is info.",
+		},
+		{
+			Name: "binding-dangling", Check: bindingDangling,
+			Kinds:       facts.Kinds(snapshot.RoleBindingKind, snapshot.ClusterRoleBindingKind),
+			Description: "A binding names a role or a ServiceAccount that does not exist.",
+		},
+		{
+			Name: "api-deprecated", Wants: mayUseRemovedAPI, Check: apiDeprecated,
+			Description: "An object is written through an API version that is to be removed: a warning if that " +
+				"is by --target-version, otherwise info.",
+		},
+	}
+}
+
+// mayElectLeader passes over the leases that are heartbeats.
+func mayElectLeader(_ *triage.Pass, n *graph.Node) bool {
+	return n.Namespace != corev1.NamespaceNodeLease && !n.Labels.Has("apiserver.kubernetes.io/identity") &&
+		n.Labels["k8s.io/component"] == ""
+}
+
+// leaseClock is when the leases were listed, which the newest renewal tells
+// better than the time at which a long capture ended.
+var leaseClock = triage.Shared(func(p *triage.Pass) (newest time.Time) {
+	leases := p.List(snapshot.LeaseKind).Items
+	for lease := range p.ReadAll(leases) {
+		if renewed := facts.TimeOf(lease.Get("spec.renewTime")); renewed.After(newest) && !renewed.After(p.Now) {
+			newest = renewed
+		}
+	}
+	if !p.Within(newest, facts.Recent) || len(leases) == 1 {
+		return p.Now
+	}
+	return newest
+})
+
+func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
+	const abandoned = 7 * 24 * time.Hour
+	holder, renewed := lease.Get("spec.holderIdentity").Str, facts.TimeOf(lease.Get("spec.renewTime"))
+	length := lease.Get("spec.leaseDurationSeconds")
+	if holder == "" || renewed.IsZero() || !length.Exists() || p.Now.IsZero() ||
+		leaseClock(p).Sub(renewed) <= facts.Seconds(length.Int())+facts.ClockSkew(p) {
+		return nil
+	}
+	o := triage.Observe(lease.Node, triage.Symptom, triage.Warning, "leader lease %s is stale: %s last renewed it %s",
+		lease.Name, holder, phrase.Ago(p.Clock, renewed)).
+		WithState("stale").WithEvidence(fmt.Sprintf("the lease lasts %s", facts.Seconds(length.Int()))).
+		WithFix("See why the controller is not running. If it was removed, delete the lease.")
+	// A holder is named after its pod, and a replacement after the same workload.
+	for _, pod := range p.ListIn(snapshot.PodKind, lease.Namespace).Items {
+		if name := facts.WorkloadOf(p, pod).Name; strings.HasPrefix(holder, name) ||
+			strings.HasPrefix(name, lease.Name) {
+			o.ReliesOn = append(o.ReliesOn, pod)
+		}
+	}
+	switch {
+	case lease.Namespace == "kube-system" && (lease.Name == "kube-scheduler" || lease.Name == facts.ControllerManager):
+		o.Severity, o.Mention = triage.Critical, lease.Name+" has no leader"
+		if lease.Name != facts.ControllerManager {
+			o.Harms = append(o.Harms, unseenByScheduler(p)...)
+		}
+	case len(o.ReliesOn) == 0 && (p.Beyond(renewed, abandoned) && !p.Within(lease.Created, abandoned) ||
+		scaledToZero(p, lease.Namespace, holder)):
+		o.Severity = triage.Info
+	}
+	return triage.Only(o)
+}
+
+func unseenByScheduler(p *triage.Pass) []*graph.Node {
+	return slices.DeleteFunc(slices.Clone(p.List(snapshot.PodKind).Items), func(n *graph.Node) bool {
+		return !facts.Unscheduled(p, n) || p.Read(n).Get("status.conditions.#").Int() > 0
+	})
+}
+
+// scaledToZero reports whether a holder's workload has been scaled to zero.
+func scaledToZero(p *triage.Pass, namespace, holder string) bool {
+	return slices.ContainsFunc(slices.Concat(p.ListIn(snapshot.DeploymentKind, namespace).Items,
+		p.ListIn(snapshot.StatefulSetKind, namespace).Items),
+		func(w *graph.Node) bool {
+			return strings.HasPrefix(holder, w.Name+"-") && facts.Replicas(p.Read(w)).Desired == 0
+		})
+}
+
+func bindingDangling(p *triage.Pass, binding triage.Object) []*triage.Observation {
+	// The built-in bindings also name the accounts of controllers that are not in use.
+	if binding.Labels.Has("kubernetes.io/bootstrapping") {
+		return nil
+	}
+	var missing []string
+	for edge := range p.Graph.Out(binding.Node) {
+		if edge.To.Presence == graph.Missing && (edge.Type == graph.Grants || edge.Type == graph.GrantsTo) {
+			missing = append(missing, edge.To.String())
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return triage.Only(triage.Remark(binding.Node, triage.Info, "%s names %s, which does not exist",
+		phrase.Named(binding.Ref), phrase.Some(missing)).
+		WithFix("Create what it names, or delete the binding: whoever creates that name later gets its rights."))
+}

@@ -1,0 +1,156 @@
+// Package extension has the rules for what extends the API server: webhooks and APIServices.
+package extension
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/pods"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/admission"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+// Rules returns the rules of this topic.
+func Rules() []triage.Rule {
+	return []triage.Rule{
+		{
+			Name: "webhook-down", Kinds: facts.WebhookKinds, Check: webhookDown,
+			Description: "An admission webhook has nothing behind it. Workloads whose pods it refuses are " +
+				"folded under it, in any namespace.",
+			Precedes: []string{"pods-refused", "certificate-expiry"},
+		},
+		{
+			Name: "apiservice-unavailable", Kinds: facts.Kinds(snapshot.APIServiceKind), Check: apiServiceUnavailable,
+			Description: "An aggregated API does not answer, which also holds up the deletion of namespaces.",
+		},
+	}
+}
+
+// outage says why nothing answers for a Service, or "" if something may.
+func outage(p *triage.Pass, service *graph.Node) string {
+	if service == nil || service.Presence == graph.NotCaptured {
+		return ""
+	}
+	name := fmt.Sprintf("Service %s/%s", service.Namespace, service.Name)
+	behind := p.Graph.Targets(service, graph.Selects)
+	switch body := p.Read(service); {
+	case service.Presence == graph.Missing:
+		return name + " is missing"
+	case lacksEndpoints(p, body):
+		return name + " has no endpoints"
+	case pods.SelectorOf(body.Object) == nil || !p.ListIn(snapshot.PodKind, service.Namespace).Complete ||
+		facts.AnyServes(p, behind):
+		return ""
+	case len(behind) == 1 && behind[0].Pod == nil && facts.Replicas(p.Read(behind[0])).Desired == 0:
+		return fmt.Sprintf("%s has no endpoints, since %s is scaled to zero", name, phrase.Named(behind[0].Ref))
+	}
+	return name + " has no ready pod"
+}
+
+// lacksEndpoints goes by a Service's own slices, where its pods can't tell.
+func lacksEndpoints(p *triage.Pass, service triage.Object) bool {
+	if pods.SelectorOf(service.Object) != nil && p.ListIn(snapshot.PodKind, service.Namespace).Complete ||
+		service.Get("spec.type").Str == "ExternalName" ||
+		!p.ListIn(snapshot.EndpointSliceKind, service.Namespace).Complete &&
+			!p.ListIn(snapshot.EndpointsKind, service.Namespace).Complete {
+		return false
+	}
+	return !slices.ContainsFunc(p.Graph.Targets(service.Node, graph.HasEndpoints), func(n *graph.Node) bool {
+		list := p.Read(n)
+		return list.Get("subsets.#.addresses|@flatten|#").Int() > 0 ||
+			slices.ContainsFunc(list.Get("endpoints").Array(), func(e gjson.Result) bool {
+				return e.Get("conditions.ready").Type != gjson.False
+			})
+	})
+}
+
+// calledService returns the node of the Service that a clientConfig or an APIService names.
+func calledService(p *triage.Pass, holder gjson.Result) *graph.Node {
+	service, _ := p.Find(snapshot.ServiceKind, holder.Get("service.namespace").Str, holder.Get("service.name").Str)
+	return service
+}
+
+func webhookDown(p *triage.Pass, configuration triage.Object) []*triage.Observation {
+	var made []*triage.Observation
+	for _, hook := range configuration.Get("webhooks").Array() {
+		name, service := hook.Get("name").Str, calledService(p, hook.Get("clientConfig"))
+		outage := outage(p, service)
+		if outage == "" {
+			continue
+		}
+		o := triage.Observe(configuration.Node, triage.Symptom, triage.Critical,
+			"webhook %s has nothing behind it: %s", name, outage).WithState("refuses requests").
+			WithFix("Bring its pods back, or delete %s if they are gone for good.", configuration.Ref)
+		o.Mention = fmt.Sprintf("webhook %s has nothing behind it", name)
+		o.SharedCause = service.Namespace + "/" + service.Name
+		o.Endangers, o.ReliesOn = []*graph.Node{service}, p.Graph.Targets(service, graph.Selects)
+		policy := hook.Get("failurePolicy").Str
+		if policy == "Ignore" || policy == "" && strings.HasSuffix(configuration.APIVersion, "beta1") {
+			o.Severity, o.State = triage.Warning, "is skipped"
+			o.WithEvidence(fmt.Sprintf("webhook %s has the failurePolicy Ignore, so requests pass unchecked", name))
+		} else {
+			o.Harms = append(o.Harms, refusedBy(p, hook)...)
+			o.WithEvidence(fmt.Sprintf("webhook %s has the failurePolicy Fail, so the requests that it matches "+
+				"are refused", name))
+		}
+		o.Corroboration = o.Evidence
+		made = append(made, o)
+	}
+	return made
+}
+
+// refusedBy returns the workloads that lack pods because a webhook is down.
+func refusedBy(p *triage.Pass, hook gjson.Result) []*graph.Node {
+	var refused []*graph.Node
+	for _, w := range admission.AllLackingPods(p) {
+		said := admission.Refusal(p, w)
+		if strings.Contains(said, `"`+hook.Get("name").Str+`"`) || said == "" && intercepts(p, hook, w) {
+			refused = append(refused, w.Node)
+		}
+	}
+	return refused
+}
+
+// intercepts reports whether a webhook is asked about a workload's new pods.
+func intercepts(p *triage.Pass, hook gjson.Result, w triage.Object) bool {
+	lists := func(rule gjson.Result, field string, wanted ...string) bool {
+		return slices.ContainsFunc(facts.Texts(rule.Get(field)), func(value string) bool {
+			return value == "*" || slices.Contains(wanted, value)
+		})
+	}
+	matches := func(field string, set labels.Set) bool {
+		selector, err := pods.Matcher(facts.Decode[metav1.LabelSelector](hook.Get(field)))
+		return err == nil && selector.Matches(set)
+	}
+	return matches("namespaceSelector", facts.NamespaceLabels(p, w.Namespace)) &&
+		matches("objectSelector", pods.TemplateLabels(w.Object)) &&
+		slices.ContainsFunc(hook.Get("rules").Array(), func(rule gjson.Result) bool {
+			return lists(rule, "operations", "CREATE") && lists(rule, "apiGroups", "") &&
+				lists(rule, "resources", "pods", "*/*", "pods/*")
+		})
+}
+
+func apiServiceUnavailable(p *triage.Pass, api triage.Object) []*triage.Observation {
+	available := api.Conditions().Get("Available")
+	if !available.IsFalse() {
+		return nil
+	}
+	o := triage.Observe(api.Node, triage.Symptom, triage.Critical, "APIService %s is unavailable: %s", api.Name,
+		phrase.Brief(available.Explanation())).
+		WithState("unavailable").WithEvidence(fmt.Sprintf("%s (%s)", available, phrase.Ago(p.Clock, available.Since))).
+		WithFix("Bring back the server behind it, or delete the APIService if that is gone for good.")
+	o.Mention, o.Corroboration = fmt.Sprintf("APIService %s is unavailable", api.Name), o.Evidence
+	if service := calledService(p, api.Get("spec")); service != nil {
+		o.SharedCause, o.Endangers = service.Namespace+"/"+service.Name, []*graph.Node{service}
+	}
+	return triage.Only(o)
+}

@@ -1,0 +1,134 @@
+// Package fallback has the rules for whatever says itself, or by an Event, that it is unwell.
+package fallback
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+const operatorGroup = "operator.openshift.io"
+
+var (
+	operatorKind       = schema.GroupKind{Group: "config.openshift.io", Kind: "ClusterOperator"}
+	clusterVersionKind = schema.GroupKind{Group: "config.openshift.io", Kind: "ClusterVersion"}
+)
+
+// Rules returns the rules of this topic.
+func Rules() []triage.Rule {
+	return []triage.Rule{
+		{
+			Name: "cluster-operator", Kinds: facts.Kinds(operatorKind, clusterVersionKind), Check: operatorDegraded,
+			Description: "An OpenShift cluster operator is unavailable or degraded.",
+		},
+		{
+			Name: "resource-degraded", Wants: isCustom, Check: resourceDegraded,
+			Description: "A custom resource is Degraded. Along a chain, as in Flux, Crossplane or " +
+				"cert-manager, the first one is the finding.",
+			Fallback: true,
+		},
+		{
+			Name: "pod-not-ready", Kinds: facts.Kinds(snapshot.PodKind), Check: podNotReady,
+			Wants: func(p *triage.Pass, n *graph.Node) bool {
+				return n.Pod.Failing && !n.Pod.Finished() && !n.Pod.Terminating && !facts.NodeIsDown(p, n.Pod.Node)
+			},
+			Description: "A pod has been starting or unready for too long, and no other rule says why.",
+			Fallback:    true,
+		},
+		{
+			Name: "warning-events", Kinds: facts.Kinds(snapshot.EventKind), CheckCluster: fromEvents,
+			Description: "Recent warning Events tell of trouble with an object that was not captured.",
+			// What an Event says of a lost pod is more telling than what its workload says.
+			Precedes: []string{"pods-refused", "dns-down", "job-failed"},
+		},
+	}
+}
+
+func isCustom(p *triage.Pass, n *graph.Node) bool {
+	return n.Pod == nil && isCustomKind(p, n.GroupKind())
+}
+
+var isCustomKind = triage.SharedBy(func(_ *triage.Pass, kind schema.GroupKind) bool {
+	return !facts.IsBuiltin(kind) && kind != operatorKind && kind != clusterVersionKind
+})
+
+// customResources holds each one under its Ref without the APIVersion, which messages leave out.
+var customResources = triage.Shared(func(p *triage.Pass) map[snapshot.Ref]*graph.Node {
+	all := map[snapshot.Ref]*graph.Node{}
+	for _, n := range p.Graph.Nodes() {
+		if n.Presence == graph.Present && isCustom(p, n) {
+			all[snapshot.Ref{Kind: n.Kind, Namespace: n.Namespace, Name: n.Name}] = n
+		}
+	}
+	return all
+})
+
+func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
+	verdict := p.Health(o)
+	if verdict.Health != health.Degraded && verdict.Health != health.Progressing || !facts.DeletionTime(o).IsZero() {
+		return nil
+	}
+	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
+		phrase.Brief(verdict.Message)).WithState(phrase.Brief(verdict.Message)).
+		WithEvidence(facts.Events(p, *o.Entry)...).
+		WithFix("Fix what the message names; the log of its controller has more.")
+	made.Corroboration = []string{made.Message}
+	if verdict.Health == health.Progressing {
+		made.Role = triage.Transient
+	}
+	for edge := range p.Graph.Out(o.Node) {
+		if edge.To.Presence == graph.Missing && edge.Needed() && !edge.Reversed &&
+			(!edge.Guessed || strings.Contains(verdict.Message, edge.To.Name)) {
+			made.WithEvidence(fmt.Sprintf("%s, which it names in %s, is missing", phrase.Named(edge.To.Ref),
+				edge.Field))
+		}
+	}
+	made.ReliesOn = append(namedIn(p, o.Namespace, verdict.Message), awaitedWorkloads(p, o.Node, verdict.Message)...)
+	switch message := verdict.Message; {
+	case len(message) >= distinctive:
+		made.Likeness = message[len(message)-distinctive:]
+	case len(p.ListIn(o.GroupKind(), o.Namespace).Items) > manyOfAKind:
+		made.Likeness = fmt.Sprint(o.GroupKind(), o.Namespace, message)
+	}
+	return triage.Only(made)
+}
+
+// Resources whose messages end in the same distinctive number of characters
+// pass on one error. A short message says as much only if many of a kind have it.
+const distinctive, manyOfAKind = 100, 5
+
+// namedIn returns the custom resources that a message names as "Kind name".
+func namedIn(p *triage.Pass, namespace, message string) []*graph.Node {
+	var nodes []*graph.Node
+	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(` []()"',;:`, r) })
+	for i := 1; i < len(words); i++ {
+		if n := customResources(p)[snapshot.Ref{Kind: words[i-1], Namespace: namespace, Name: words[i]}]; n != nil {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// awaitedWorkloads returns the workloads that a Kustomization, a release or an
+// Application has applied, if it failed in waiting for them.
+func awaitedWorkloads(p *triage.Pass, n *graph.Node, message string) []*graph.Node {
+	if !facts.ContainsAny(strings.ToLower(message), "health check", "health.status", "timed out", "timeout",
+		"deadline exceeded", "not ready") {
+		return nil
+	}
+	var workloads []*graph.Node
+	for edge := range p.Graph.Dependencies(n, func(e graph.Edge) bool { return e.Type == graph.Manages }) {
+		if facts.RunsPods(edge.To) {
+			workloads = append(workloads, edge.To)
+		}
+	}
+	return workloads
+}

@@ -1,0 +1,55 @@
+package fallback
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+// podNotReady is what is left to say of a failing pod when no rule knows more.
+func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
+	verdict := p.Health(o)
+	made := facts.ObservePod(p, o.Node, triage.Symptom, "pod %s: %s", o.Name,
+		phrase.Brief(cmp.Or(verdict.Message, o.Pod.Status))).
+		WithEvidence(facts.Events(p, *o.Entry)...).
+		WithFix("No cause shows in the snapshot. Read the pod's events, and the kubelet's log on its node.")
+	if verdict.Health != health.Degraded || inYoungRollout(p, o.Node) ||
+		o.Pod.Node == "" && facts.InGrace(p, o.Created) {
+		made.Role = triage.Transient
+	}
+	made.Severity = facts.SeverityOfPod(p, o.Node)
+	if gates := unmetGates(o); len(gates) > 0 && o.Pod.Phase == corev1.PodRunning &&
+		o.Pod.ReadyContainers == o.Pod.Containers {
+		made.Message = "its containers are ready, but the readiness gate " + phrase.Some(gates) + " is not met"
+		made.WithFix("See why the controller that owns the gate has not set that condition of the pod to True.")
+	}
+	if _, node := p.Find(snapshot.NodeKind, "", o.Pod.Node); node == graph.NotCaptured && facts.MarkedNotReady(o.Node) {
+		made.Role = triage.Symptom
+		made.Subject = snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: o.Pod.Node}
+		made.Message = fmt.Sprintf("node %s seems to have stopped reporting: its pods are marked not ready, "+
+			"though every container last was ready", o.Pod.Node)
+		made.WithFix("Check the node, which this snapshot lacks.")
+	}
+	return triage.Only(made)
+}
+
+func unmetGates(pod triage.Object) []string {
+	return slices.DeleteFunc(facts.Texts(pod.Get("spec.readinessGates.#.conditionType")), func(gate string) bool {
+		return pod.Conditions().Get(gate).IsTrue()
+	})
+}
+
+func inYoungRollout(p *triage.Pass, pod *graph.Node) bool {
+	w := p.Graph.Find(facts.WorkloadOf(p, pod))
+	return w != nil && w.GroupKind() == snapshot.DeploymentKind && w.Presence == graph.Present &&
+		facts.WithinDeadline(p, p.Read(w))
+}

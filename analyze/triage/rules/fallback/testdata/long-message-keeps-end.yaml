@@ -1,0 +1,7 @@
+# A long message keeps its end.
+# want warning resource-degraded: .* \.\.\. .*access denied
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: example.com/v1, kind: Bucket, metadata: {name: b, namespace: demo},
+  status: {conditions: [{type: Ready, status: "False", message: "create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: create failed: access denied"}]}}

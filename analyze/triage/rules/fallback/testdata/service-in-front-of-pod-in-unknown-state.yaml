@@ -1,0 +1,9 @@
+# A Service in front of a pod in an unknown state.
+# want critical pod-not-ready: .* -> Service
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Service, metadata: {name: web, namespace: demo}, spec: {selector: {app: web}, ports: [{port: 80}]}}
+- {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: demo, labels: {app: web}},
+  spec: {nodeName: n1, containers: [{name: app, image: "app:1"}]},
+  status: {phase: Unknown}}

@@ -1,0 +1,88 @@
+package facts
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+)
+
+// NodeIsDown reports whether a node is known not to be ready.
+func NodeIsDown(p *triage.Pass, name string) bool { return p.Readiness(name).Down() }
+
+// ObservePod begins an observation whose cause lies in the pod's workload, so
+// that its replicas make one finding.
+func ObservePod(p *triage.Pass, n *graph.Node, r triage.Role, format string, args ...any) *triage.Observation {
+	o := triage.Observe(n, r, triage.Warning, format, args...).WithState(n.Pod.Status)
+	o.Subject = WorkloadOf(p, n)
+	if n.Pod.Status == string(corev1.PodRunning) && n.Pod.Failing {
+		o.State = "not ready"
+	}
+	if !n.Pod.Failing && n.Pod.Phase != "" {
+		o.Harms, o.Endangers = nil, o.Harms
+	}
+	return o
+}
+
+// Evicted is the reason, and the STATUS, of a pod that the kubelet evicted.
+const Evicted = "Evicted"
+
+// Unscheduled reports whether a pod waits for a node.
+func Unscheduled(_ *triage.Pass, n *graph.Node) bool {
+	return n.Pod.Node == "" && n.Pod.Phase == corev1.PodPending && !n.Pod.Terminating
+}
+
+// MarkedNotReady recognises the node controller's mark on the pods of a silent node.
+func MarkedNotReady(n *graph.Node) bool {
+	p := n.Pod
+	return p.Failing && p.Node != "" && p.Phase == corev1.PodRunning && p.Containers > 0 &&
+		p.ReadyContainers == p.Containers && p.ReadyGates == p.Gates
+}
+
+// SeverityOfPod is critical for a failing pod that is all there is of its
+// service, unless its workload is in the snapshot to say so itself.
+func SeverityOfPod(p *triage.Pass, n *graph.Node) triage.Severity {
+	workload := p.Graph.Find(WorkloadOf(p, n))
+	owners := p.Graph.Sources(n, graph.Owns)
+	switch {
+	case workload != nil && workload != n && slices.Contains(LongRunning, workload.GroupKind()) &&
+		workload.Presence == graph.Present:
+		return triage.Warning
+	case len(owners) > 0 && owners[0].GroupKind() == snapshot.JobKind:
+		return triage.Warning
+	case len(owners) > 0 && owners[0].GroupKind() != snapshot.NodeKind &&
+		slices.ContainsFunc(PodsOf(p, owners[0]), IsReady):
+		return triage.Warning
+	}
+	return triage.Critical
+}
+
+// AnyServes reports whether one of the nodes is a pod that can answer requests.
+func AnyServes(p *triage.Pass, nodes []*graph.Node) bool {
+	return slices.ContainsFunc(nodes, func(n *graph.Node) bool { return IsReady(n) && !NodeIsDown(p, n.Pod.Node) })
+}
+
+// IsReady reports whether n is a pod that is ready, and is to stay.
+func IsReady(n *graph.Node) bool {
+	return n.Pod != nil && !n.Pod.Failing && !n.Pod.Finished() && !n.Pod.Terminating
+}
+
+// WorkloadOf returns the workload that a user would name for a pod, or the pod itself.
+func WorkloadOf(p *triage.Pass, pod *graph.Node) snapshot.Ref {
+	if len(pod.Owners) == 0 {
+		selecting := p.Graph.Sources(pod, graph.Selects)
+		if deployments := OfKind(selecting, snapshot.DeploymentKind); len(deployments) > 0 {
+			return deployments[0].Ref
+		}
+		if at := slices.IndexFunc(selecting, RunsPods); at >= 0 {
+			return selecting[at].Ref
+		}
+	}
+	if workload := p.Workloads.Of(*pod.Entry); workload.GroupKind() != snapshot.PodKind {
+		return workload
+	}
+	return pod.Ref // A pod that has made another does not stand for it.
+}

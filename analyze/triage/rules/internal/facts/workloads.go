@@ -1,0 +1,71 @@
+package facts
+
+import (
+	"slices"
+	"time"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/triage"
+	"cmt/snapshot"
+	"cmt/snapshot/workload"
+)
+
+var (
+	// LongRunning are the workloads that should have pods at all times.
+	LongRunning = Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
+		snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind)
+	// PodOwners are those that create pods themselves.
+	PodOwners = Kinds(snapshot.ReplicaSetKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
+		snapshot.ReplicationControllerKind, snapshot.JobKind)
+)
+
+// RunsPods reports whether n is a Deployment, or creates pods itself.
+func RunsPods(n *graph.Node) bool {
+	return n.GroupKind() == snapshot.DeploymentKind || slices.Contains(PodOwners, n.GroupKind())
+}
+
+// HasRun tells a workload from a manifest, which says nothing of how it does.
+func HasRun(w triage.Object) bool { return len(w.Get("status").Map()) > 0 }
+
+// WithinDeadline reports whether a Deployment's rollout is provably young.
+func WithinDeadline(p *triage.Pass, w triage.Object) bool {
+	rollout := workload.RolloutOf(w.Object)
+	if rollout.Type == "" {
+		return p.Within(w.Created, rollout.Deadline)
+	}
+	return rollout.Active() && p.Within(rollout.Updated, min(rollout.Deadline, 24*time.Hour))
+}
+
+// Replicas counts a workload's pods. A Job wants one until it is idle.
+func Replicas(w triage.Object) workload.Replicas {
+	if w.GroupKind() != snapshot.JobKind {
+		return w.Replicas()
+	}
+	r := workload.Replicas{Current: w.Get("status.active").Int()}
+	if !JobIsIdle(w) {
+		r.Desired = 1
+	}
+	return r
+}
+
+// JobIsIdle reports whether a Job has ended or is suspended.
+func JobIsIdle(job triage.Object) bool {
+	conditions := job.Conditions()
+	holds := func(condition string) bool { return conditions.Get(condition).IsTrue() }
+	return job.Get("spec.suspend").Bool() || job.Get("spec.parallelism").Raw == "0" ||
+		job.Get("status.completionTime").Exists() ||
+		slices.ContainsFunc([]string{"Complete", "SuccessCriteriaMet", "Failed", "FailureTarget"}, holds)
+}
+
+// PodsOf returns the pods that a workload owns at any depth, and have not finished.
+func PodsOf(p *triage.Pass, w *graph.Node) []*graph.Node {
+	var live []*graph.Node
+	// In a source that records no owners, a workload selects its pods.
+	owns := func(e graph.Edge) bool { return e.Type == graph.Owns || e.Type == graph.Selects && RunsPods(e.From) }
+	for edge := range p.Graph.Dependencies(w, owns) {
+		if edge.To.Pod != nil && !edge.To.Pod.Finished() {
+			live = append(live, edge.To)
+		}
+	}
+	return live
+}

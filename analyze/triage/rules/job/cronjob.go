@@ -1,0 +1,95 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	// A schedule's zone must mean the same on every machine.
+	_ "time/tzdata"
+
+	"github.com/robfig/cron/v3"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+// dueAt returns when a CronJob should next have started, or zero if that can't be told.
+func dueAt(o triage.Object) time.Time {
+	// Without a zone the controller's own applies, which is UTC nearly everywhere.
+	const widestOffset = 14 * time.Hour
+	text, zone := o.Get("spec.schedule").Str, o.Get("spec.timeZone").Str
+	stated := zone != "" || strings.Contains(text, "TZ=")
+	if !strings.Contains(text, "TZ=") {
+		text = "TZ=" + cmp.Or(zone, "UTC") + " " + text
+	}
+	last := facts.TimeOf(o.Get("status.lastScheduleTime"))
+	fields := strings.Fields(text)
+	if len(fields) < 2 || last.IsZero() && o.Created.IsZero() {
+		return time.Time{} // The parser panics on a zone with nothing after it.
+	}
+	schedule, err := cron.ParseStandard(strings.Join(fields, " "))
+	if err != nil {
+		return time.Time{}
+	}
+	from := o.Created
+	if !last.IsZero() {
+		from = last
+	}
+	due := schedule.Next(from)
+	hourly := schedule.Next(due).Sub(due) <= time.Hour && len(fields) > 2 && fields[2] == "*"
+	if provenUTC := !last.IsZero() && schedule.Next(last.Add(-time.Second)).Equal(last); !stated && !hourly &&
+		!provenUTC && !due.IsZero() {
+		due = due.Add(widestOffset)
+	}
+	return due
+}
+
+func cronJobMissed(p *triage.Pass, o triage.Object) []*triage.Observation {
+	due := dueAt(o)
+	if o.Get("spec.suspend").Bool() || !p.Beyond(due, facts.ClockSkew(p)) {
+		return nil
+	}
+	last := "it has never run"
+	if t := facts.TimeOf(o.Get("status.lastScheduleTime")); !t.IsZero() {
+		last = "it last started " + phrase.Ago(p.Clock, t)
+	}
+	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s missed its schedule %q; %s",
+		phrase.Named(o.Ref), o.Get("spec.schedule").Str, last).
+		WithState("overdue").WithEvidence(facts.Events(p, *o.Entry)...).
+		WithFix("Check that kube-controller-manager is running, and read the CronJob's events.")
+	if manager, _ := p.Find(snapshot.LeaseKind, "kube-system", facts.ControllerManager); manager != nil {
+		made.ReliesOn = []*graph.Node{manager}
+	}
+	switch active := facts.Texts(o.Get("status.active.#.name")); {
+	case len(active) > 0 && o.Get("spec.concurrencyPolicy").Str == "Forbid":
+		made.Message += fmt.Sprintf(", and Job %s still runs while concurrencyPolicy is Forbid", phrase.Some(active))
+		made.WithFix("See why that Job takes so long; activeDeadlineSeconds would end it.")
+	case o.Get("spec.startingDeadlineSeconds").Exists():
+		made.Message += fmt.Sprintf(", and startingDeadlineSeconds is %d", o.Get("spec.startingDeadlineSeconds").Int())
+		made.WithFix("Raise startingDeadlineSeconds: a run that can't start within it is dropped.")
+	}
+	return triage.Only(made)
+}
+
+func cronJobFailing(p *triage.Pass, o triage.Object) []*triage.Observation {
+	verdict := p.Health(o)
+	scheduled := facts.TimeOf(o.Get("status.lastScheduleTime"))
+	// The status lags behind a Job that has just ended.
+	lastRunIsHere := slices.ContainsFunc(p.Graph.Targets(o.Node, graph.Owns), func(job *graph.Node) bool {
+		return !job.Created.Before(scheduled)
+	})
+	if verdict.Health != health.Degraded || lastRunIsHere || o.Get("metadata.deletionTimestamp").Exists() {
+		return nil
+	}
+	return triage.Only(triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
+		verdict.Message).WithState("failing").
+		WithEvidence(facts.Events(p, *o.Entry)...).
+		WithFix("Keep failed Jobs (failedJobsHistoryLimit), and read the log of the next one."))
+}

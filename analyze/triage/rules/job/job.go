@@ -1,0 +1,121 @@
+// Package job has the rules for Jobs and CronJobs.
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/container"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+	"cmt/snapshot/words"
+)
+
+// Rules returns the rules of this topic.
+func Rules() []triage.Rule {
+	return []triage.Rule{
+		{
+			Name: "job-failed", Kinds: facts.Kinds(snapshot.JobKind), Check: jobFailed,
+			Description: "A Job has failed for good. A CronJob's runs make one finding, until a later one succeeds.",
+			Precedes:    []string{"job-failing"},
+		},
+		{
+			Name: "job-failing", Kinds: facts.Kinds(snapshot.JobKind), Check: jobFailing,
+			Description: "A Job has attempts left, but has failed twice or more and never succeeded.",
+		},
+		{
+			Name: "cronjob-missed", Kinds: facts.Kinds(snapshot.CronJobKind), Check: cronJobMissed,
+			Description: "A CronJob did not start when its schedule said.",
+			Precedes:    []string{"cronjob-failing"},
+		},
+		{
+			Name: "cronjob-failing", Kinds: facts.Kinds(snapshot.CronJobKind), Check: cronJobFailing,
+			Description: "A CronJob's last run did not succeed, and its Job is not there to say why.",
+		},
+	}
+}
+
+func jobFailed(p *triage.Pass, job triage.Object) []*triage.Observation {
+	conditions := job.Conditions()
+	failed := conditions.Get("Failed")
+	if !failed.IsTrue() {
+		failed = conditions.Get("FailureTarget")
+	}
+	if !failed.IsTrue() {
+		return nil
+	}
+	how := phrase.Brief(failed.Explanation())
+	switch failed.Reason {
+	case "BackoffLimitExceeded":
+		how = fmt.Sprintf("its backoff limit of %s is reached", cmp.Or(job.Get("spec.backoffLimit").Raw, "6"))
+	case "DeadlineExceeded":
+		how = fmt.Sprintf("its deadline of %s is exceeded", facts.Seconds(job.Get("spec.activeDeadlineSeconds").Int()))
+	}
+	o := triage.Observe(job.Node, triage.Symptom, triage.Warning, "%s failed: %s", phrase.Named(job.Ref), how).
+		WithState("failed").
+		WithEvidence(fmt.Sprintf("%s (%s)", failed, phrase.Ago(p.Clock, failed.Since))).
+		WithFix("Fix what made it fail, then run it again and delete this Job.")
+	if len(job.Owners) == 0 {
+		o.Mention = o.Message
+	}
+	return triage.Only(explainJob(p, o, job, "failed", how))
+}
+
+func jobFailing(p *triage.Pass, job triage.Object) []*triage.Observation {
+	failures := int(job.Get("status.failed").Int())
+	if failures < 2 || job.Get("status.succeeded").Int() > 0 || facts.JobIsIdle(job) ||
+		slices.ContainsFunc(facts.PodsOf(p, job.Node), func(n *graph.Node) bool {
+			return facts.IsReady(n) && !p.Within(n.Created, facts.Grace)
+		}) {
+		return nil
+	}
+	how := words.Count(failures, "attempt") + " so far"
+	o := triage.Observe(job.Node, triage.Symptom, triage.Warning, "%s keeps failing: %s", phrase.Named(job.Ref), how).
+		WithState("failing").
+		WithFix("Fix what makes it fail before its backoff limit is reached.")
+	return triage.Only(explainJob(p, o, job, "keeps failing", how))
+}
+
+// explainJob adds how a Job's last pod ended, and returns nil if its CronJob has recovered.
+func explainJob(p *triage.Pass, o *triage.Observation, job triage.Object, verb, how string) *triage.Observation {
+	o.Endangers = facts.Filter(p.Graph.Targets(job.Node, graph.Owns), func(n *graph.Node) bool {
+		return n.Pod != nil && n.Pod.Phase == corev1.PodFailed
+	})
+	if len(o.Endangers) > 0 {
+		last := slices.MaxFunc(o.Endangers, func(a, b *graph.Node) int { return a.Created.Compare(b.Created) })
+		if text, evidence := container.Failure(p, p.Read(last)); text != "" {
+			o.Message = fmt.Sprintf("%s %s: %s; %s", phrase.Named(job.Ref), verb, text, how)
+			o.WithEvidence(evidence...)
+		}
+	}
+	for _, owner := range p.Graph.Sources(job.Node, graph.Owns) {
+		if owner.GroupKind() != snapshot.CronJobKind {
+			continue
+		}
+		if succeededSince(p, owner, job.Created) {
+			return nil
+		}
+		o.Subject = owner.Ref
+		o.WithFix("Fix what made it fail. The next run that succeeds clears this.")
+		// Whatever ails one run most likely ended the others.
+		o.ReliesOn = facts.Filter(p.Graph.Targets(owner, graph.Owns), func(run *graph.Node) bool {
+			return run.Created.After(job.Created)
+		})
+	}
+	return o
+}
+
+func succeededSince(p *triage.Pass, cronJob *graph.Node, t time.Time) bool {
+	return facts.TimeOf(p.Read(cronJob).Get("status.lastSuccessfulTime")).After(t) ||
+		p.Read(cronJob).Get("spec.suspend").Bool() ||
+		slices.ContainsFunc(p.Graph.Targets(cronJob, graph.Owns), func(job *graph.Node) bool {
+			return job.Created.After(t) && p.Read(job).Conditions().Get("Complete").IsTrue()
+		})
+}

@@ -1,0 +1,130 @@
+// Package network has the rules for Services, routes and certificates.
+package network
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+// Rules returns the rules of this topic.
+func Rules() []triage.Rule {
+	service, pod := facts.Kinds(snapshot.ServiceKind), facts.Kinds(snapshot.PodKind)
+	return []triage.Rule{
+		{
+			Name: "selector-matches-nothing", Kinds: service, Needs: pod, Check: selectorMatchesNothing,
+			Description: "A Service's selector matches no pod and no workload. The message has the nearest miss.",
+		},
+		{
+			Name: "target-port-missing", Kinds: service, Check: targetPortMissing,
+			Description: "A Service sends traffic to a port that its pods do not have.",
+		},
+		{
+			Name: "backend-port-missing", Kinds: service, Check: backendPortMissing,
+			Description: "An Ingress or route leads to a port that its Service does not have.",
+		},
+		{
+			Name: "reference-not-granted", Kinds: facts.Kinds(snapshot.ServiceKind, snapshot.SecretKind),
+			Needs: facts.Kinds(snapshot.ReferenceGrantKind), Wants: usedAcrossNamespaces, Check: referenceNotGranted,
+			Description: "A Gateway or route refers to a Service or Secret of another namespace, and no " +
+				"ReferenceGrant there permits it.",
+		},
+		{
+			Name: "load-balancer-pending", Kinds: service, Check: loadBalancerPending,
+			Description: "A Service of type LoadBalancer has no address.",
+		},
+		{
+			Name: "service-without-endpoints", Kinds: service, Needs: pod, Check: serviceWithoutEndpoints,
+			Description: "None of a Service's pods is ready, and no other rule says why.",
+			Fallback:    true,
+		},
+		{
+			Name: "certificate-expiry", Kinds: append(facts.Kinds(snapshot.SecretKind), facts.WebhookKinds...),
+			Check: certificateExpiry,
+			Description: "A TLS Secret's certificate, or a webhook's CA, has expired or will within 14 days. " +
+				"One that a controller renews is reported only in the last tenth of its life.",
+		},
+	}
+}
+
+func serviceWithoutEndpoints(p *triage.Pass, service triage.Object) []*triage.Observation {
+	selected := p.Graph.Targets(service.Node, graph.Selects)
+	if facts.AnyServes(p, selected) || service.Get("spec.publishNotReadyAddresses").Bool() {
+		return nil
+	}
+	wanted := slices.ContainsFunc(selected, func(n *graph.Node) bool {
+		if n.Pod != nil {
+			return !n.Pod.Finished() && !n.Pod.Terminating
+		}
+		return facts.Replicas(p.Read(n)).Desired > 0 && facts.HasRun(p.Read(n))
+	})
+	if !wanted {
+		return nil
+	}
+	return triage.Only(triage.Observe(service.Node, triage.Echo, triage.Critical, "Service %s has no ready pod",
+		service.Name).WithState("no endpoints").
+		WithFix("See why its pods are not ready: 'cmt pods' lists them."))
+}
+
+func crossesNamespaces(e graph.Edge) bool {
+	return e.From.Namespace != e.To.Namespace && (e.Type == graph.RoutesTo || e.Type == graph.Uses) &&
+		e.From.GroupKind().Group == snapshot.GatewayKind.Group && e.From.Namespace != "" && e.Needed() && !e.Guessed
+}
+
+func usedAcrossNamespaces(p *triage.Pass, n *graph.Node) bool {
+	for edge := range p.Graph.In(n) {
+		if crossesNamespaces(edge) {
+			return true
+		}
+	}
+	return false
+}
+
+func referenceNotGranted(p *triage.Pass, o triage.Object) []*triage.Observation {
+	var made []*triage.Observation
+	for edge := range p.Graph.In(o.Node) {
+		permits := func(n *graph.Node) bool {
+			grant := p.Read(n)
+			return slices.ContainsFunc(grant.Get("spec.from").Array(), func(from gjson.Result) bool {
+				return from.Get("kind").Str == edge.From.Kind && from.Get("namespace").Str == edge.From.Namespace
+			}) && slices.ContainsFunc(grant.Get("spec.to").Array(), func(to gjson.Result) bool {
+				return to.Get("kind").Str == o.Kind && cmp.Or(to.Get("name").Str, o.Name) == o.Name
+			})
+		}
+		if crossesNamespaces(edge) &&
+			!slices.ContainsFunc(p.ListIn(snapshot.ReferenceGrantKind, o.Namespace).Items, permits) {
+			refused := triage.Observe(edge.From, triage.Cause, triage.Critical,
+				"%s refers to %s %s/%s, and no ReferenceGrant there permits it", phrase.Named(edge.From.Ref), o.Kind,
+				o.Namespace, o.Name).
+				WithState("reference not permitted").
+				WithFix("Create a ReferenceGrant in namespace %s for the %ss of %s.", o.Namespace, edge.From.Kind,
+					edge.From.Namespace)
+			refused.Detail, made = o.Namespace, append(made, refused)
+		}
+	}
+	return made
+}
+
+func loadBalancerPending(p *triage.Pass, service triage.Object) []*triage.Observation {
+	spec := service.Get("spec")
+	if spec.Get("type").Str != "LoadBalancer" || !service.Get("status").Exists() ||
+		service.Get("status.loadBalancer.ingress.#").Int() > 0 ||
+		spec.Get("externalIPs.#").Int() > 0 || facts.InGrace(p, service.Created) ||
+		!facts.DeletionTime(service).IsZero() {
+		return nil
+	}
+	why := cmp.Or(phrase.Brief(facts.LastWarning(p, *service.Entry, "")), "no controller has given it an address")
+	return triage.Only(triage.Remark(service.Node, triage.Warning, "the load balancer of Service %s is pending: %s",
+		service.Name, why).
+		WithEvidence("type LoadBalancer, created " + phrase.Ago(p.Clock, service.Created)).
+		WithEvidence(facts.Events(p, *service.Entry)...).
+		WithFix("Check the cloud controller or load balancer operator, and its quota or address pool. A bare " +
+			"cluster has none."))
+}

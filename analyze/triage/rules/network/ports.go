@@ -1,0 +1,183 @@
+package network
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+	"cmt/snapshot/workload"
+)
+
+// podPorts is what a pod spec declares.
+type podPorts struct {
+	// ports holds every number and name, and described each port once, for reading.
+	ports, described []string
+	// silent says that a container declares no port, and so may listen on any.
+	silent bool
+}
+
+func portsOf(spec gjson.Result) podPorts {
+	var p podPorts
+	for list, containers := range map[string]gjson.Result{"containers": spec.Get("containers"),
+		"init": spec.Get("initContainers")} {
+		for _, container := range containers.ForEach {
+			declared := container.Get("ports").Array()
+			p.silent = p.silent || len(declared) == 0 && list == "containers"
+			for _, port := range declared {
+				// Copies, which don't keep every workload's body in memory.
+				number := strings.Clone(port.Get("containerPort").String())
+				name := strings.Clone(withProtocol(port.Get("name").Str, port))
+				p.ports = append(p.ports, number, name)
+				p.described = append(p.described, strings.TrimSuffix(number+" "+name, " "))
+			}
+		}
+	}
+	slices.Sort(p.described)
+	return p
+}
+
+// withProtocol gives "dns/UDP", since a Service finds a port by name only on its own protocol.
+func withProtocol(name string, port gjson.Result) string {
+	if protocol := port.Get("protocol").Str; name != "" && !isNumber(name) && protocol != "" && protocol != "TCP" {
+		return name + "/" + protocol
+	}
+	return name
+}
+
+// templatePorts holds the ports of every workload's template. They stand for
+// those of its pods until one seems amiss, which spares reading a pod per Service.
+var templatePorts = triage.Shared(func(p *triage.Pass) map[*graph.Node]podPorts {
+	all := map[*graph.Node]podPorts{}
+	for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
+		for w := range p.ReadAll(p.List(kind).Items) {
+			all[w.Node] = portsOf(podSpecOf(w))
+		}
+	}
+	return all
+})
+
+func podSpecOf(o triage.Object) gjson.Result {
+	if o.Pod != nil {
+		return o.Get("spec")
+	}
+	return o.Get(workload.TemplatePath(o.Kind) + ".spec")
+}
+
+// samplePods returns one live pod of each workload that a Service selects, or
+// where pods were not captured, the workloads themselves.
+func samplePods(p *triage.Pass, service *graph.Node) (sample, workloads []*graph.Node) {
+	for _, n := range p.Graph.Targets(service, graph.Selects) {
+		w := n
+		switch {
+		case n.Pod == nil && p.ListIn(snapshot.PodKind, n.Namespace).Complete, n.Pod != nil && n.Pod.Finished():
+			continue
+		case n.Pod != nil:
+			w = cmp.Or(p.Graph.Find(facts.WorkloadOf(p, n)), n)
+		}
+		if !slices.Contains(workloads, w) {
+			sample, workloads = append(sample, n), append(workloads, w)
+		}
+	}
+	return sample, workloads
+}
+
+func targetPortMissing(p *triage.Pass, service triage.Object) []*triage.Observation {
+	sample, workloads := samplePods(p, service.Node)
+	ports := service.Get("spec.ports").Array()
+	var unserved []string
+	var has podPorts
+	for _, port := range ports {
+		// Zero is unset.
+		target := cmp.Or(strings.TrimPrefix(port.Get("targetPort").String(), "0"), port.Get("port").String())
+		target = withProtocol(target, port)
+		served := slices.ContainsFunc(workloads, func(w *graph.Node) bool {
+			return slices.Contains(templatePorts(p)[w].ports, target)
+		}) ||
+			slices.ContainsFunc(sample, func(n *graph.Node) bool {
+				spec := podSpecOf(p.Read(n))
+				has = portsOf(spec)
+				// Declaring a numbered port is optional, so any sign of it will do.
+				return slices.Contains(has.ports, target) ||
+					isNumber(target) && (has.silent || holdsNumber(spec.Raw, target))
+			})
+		if !served && len(sample) > 0 {
+			unserved = append(unserved, target)
+		}
+	}
+	onlyNumbers := !slices.ContainsFunc(unserved, func(port string) bool { return !isNumber(port) })
+	if len(unserved) == 0 || onlyNumbers &&
+		(len(unserved) < len(ports) || service.Get("spec.clusterIP").Str == "None") {
+		return nil
+	}
+	o := triage.Remark(service.Node, triage.Warning,
+		"Service %s sends traffic to target port %s, which its pods do not declare (they have: %s)",
+		service.Name, phrase.Some(unserved), cmp.Or(phrase.Some(has.described), "none")).
+		WithEvidence(fmt.Sprintf("%s declares no port %s", phrase.Named(sample[0].Ref), unserved[0])).
+		WithFix("Set targetPort to the port on which the pods listen, or declare that port in their spec.")
+	if len(unserved) == len(ports) {
+		o.Harms, o.State = []*graph.Node{service.Node}, "no such port"
+		if !onlyNumbers {
+			o.Severity = triage.Critical
+		}
+	}
+	return triage.Only(o)
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// holdsNumber reports whether a number occurs in text, not as part of a longer word.
+func holdsNumber(text, number string) bool {
+	for word := range bytes.FieldsFuncSeq([]byte(text),
+		func(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'z') }) {
+		if string(word) == number {
+			return true
+		}
+	}
+	return false
+}
+
+func backendPortMissing(p *triage.Pass, service triage.Object) []*triage.Observation {
+	if service.Get("spec.type").Str == "ExternalName" {
+		return nil
+	}
+	routes := map[string][]*graph.Node{}
+	var described []string
+	for edge := range p.Graph.In(service.Node) {
+		if edge.Type != graph.RoutesTo || edge.Port == "" || edge.Port == "use-annotation" || !edge.Needed() {
+			continue
+		}
+		described = nil
+		served := false
+		for _, port := range service.Get("spec.ports").Array() {
+			number, name := port.Get("port").String(), port.Get("name").Str
+			served = served || edge.Port == number || edge.Port == name
+			described = append(described, strings.TrimSuffix(number+" "+name, " "))
+		}
+		if !served {
+			routes[edge.Port] = append(routes[edge.Port], edge.From)
+		}
+	}
+	var made []*triage.Observation
+	for _, port := range slices.Sorted(maps.Keys(routes)) {
+		for _, route := range routes[port] {
+			o := triage.Observe(route, triage.Cause, triage.Critical,
+				"%s leads to port %s of Service %s, which has only %s",
+				phrase.Named(route.Ref), port, service.Name, cmp.Or(phrase.Some(described), "no port")).
+				WithState("no backend").
+				WithFix("Use one of the Service's ports; the pods' own port does not count.")
+			o.Detail = service.Name + ":" + port
+			made = append(made, o)
+		}
+	}
+	return made
+}

@@ -1,0 +1,123 @@
+package network
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/pods"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+	"cmt/snapshot/spelling"
+)
+
+func selectorMatchesNothing(p *triage.Pass, service triage.Object) []*triage.Observation {
+	selector := pods.SelectorOf(service.Object)
+	if selector == nil || len(p.Graph.Targets(service.Node, graph.Selects)) > 0 ||
+		awaitsPods(p, service, selector.MatchLabels) {
+		return nil
+	}
+	o := triage.Observe(service.Node, triage.Cause, triage.Warning, "selector %s of Service %s matches no pod",
+		labels.Set(selector.MatchLabels), service.Name).
+		WithState("no endpoints").WithFix("Deploy what the Service is for, or delete it.")
+	nearest, pod, likeness := nearestLabels(p, service.Namespace, selector.MatchLabels)
+	switch orphan := pod != nil && !hasService(p, pod); {
+	case service.Namespace == "kube-system" && service.Get("spec.clusterIP").Str == "None":
+		o.Severity = triage.Info // Monitoring charts leave these for a control plane that may be out of sight.
+	case likeness >= 0.5 || orphan && len(nearest) > 0:
+		o.Message += fmt.Sprintf(" (nearest: %s)", nearest)
+		o.WithEvidence(fmt.Sprintf("pod %s has the labels %s", pod.Name, pod.Labels)).
+			WithFix("Correct the Service's selector, or the pods' labels.")
+		if orphan && likeness >= 0.5 {
+			o.Severity = triage.Critical
+		}
+	case pod != nil && !orphan:
+		o.Severity = triage.Info // Installers leave Services for parts that are switched off.
+	}
+	if len(p.Graph.Sources(service.Node, graph.RoutesTo)) > 0 {
+		o.Severity = triage.Critical
+	}
+	return triage.Only(o)
+}
+
+// awaitsPods reports whether a Service is for pods that exist only at times.
+func awaitsPods(p *triage.Pass, service triage.Object, selector labels.Set) bool {
+	matches := labels.SelectorFromValidatedSet(selector).Matches
+	for _, job := range slices.Concat(p.ListIn(snapshot.CronJobKind, service.Namespace).Items,
+		p.ListIn(snapshot.JobKind, service.Namespace).Items) {
+		if matches(pods.TemplateLabels(p.Read(job).Object)) {
+			return true
+		}
+	}
+	return selector.Has("statefulset.kubernetes.io/pod-name") || selector.Has("rollouts-pod-template-hash")
+}
+
+func hasService(p *triage.Pass, pod *graph.Node) bool {
+	return slices.ContainsFunc(p.Graph.Sources(pod, graph.Selects), func(n *graph.Node) bool {
+		return n.GroupKind() == snapshot.ServiceKind
+	})
+}
+
+// nearestLabels finds the pod that a selector was most likely meant for, and
+// returns its labels in place of those that don't match.
+func nearestLabels(p *triage.Pass, namespace string, selector labels.Set) (nearest labels.Set, pod *graph.Node,
+	likeness float64) {
+	// A pod that no Service has yet is the likelier one.
+	const forOrphan = 0.3
+	tried, best := map[snapshot.Ref]bool{}, -1.0
+	for _, n := range p.ListIn(snapshot.PodKind, namespace).Items {
+		// Replicas have the same labels.
+		workload := facts.WorkloadOf(p, n)
+		if tried[workload] || n.Pod.Finished() {
+			continue
+		}
+		tried[workload] = true
+		differing, score := compareLabels(selector, n.Labels)
+		rank := score
+		if len(differing) > 0 && !hasService(p, n) {
+			rank += forOrphan
+		}
+		if rank > best {
+			nearest, pod, likeness, best = differing, n, score, rank
+		}
+	}
+	return nearest, pod, likeness
+}
+
+// compareLabels scores from 0 to 1 how nearly labels match a selector.
+func compareLabels(selector, has labels.Set) (differing labels.Set, score float64) {
+	likeness := func(a, b string) float64 {
+		return 1 - float64(spelling.Distance(a, b))/float64(max(len(a), len(b), 1))
+	}
+	differing = labels.Set{}
+	for _, key := range slices.Sorted(maps.Keys(selector)) {
+		bestKey, best := "", 0.0
+		for _, other := range slices.Sorted(maps.Keys(has)) {
+			like := likeness(selector[key], has[other])
+			if other != key && like < 1 {
+				continue
+			} else if other != key {
+				like = 0.7 // The right value under another key.
+			}
+			if like > best || bestKey == "" {
+				bestKey, best = other, like
+			}
+		}
+		score += best / float64(len(selector))
+		if bestKey != "" && best < 1 {
+			differing[bestKey] = has[bestKey]
+		}
+	}
+	if len(differing) == 0 { // It only lacks a label.
+		for key := range selector {
+			if has.Has(key) {
+				differing[key] = has[key]
+			}
+		}
+	}
+	return differing, score
+}

@@ -1,0 +1,8 @@
+# The scheduler's verdict, with no nodes captured.
+# want critical unschedulable: .*Insufficient cpu; it asks for 12 cpu
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: demo},
+  spec: {containers: [{name: app, image: "app:1", resources: {requests: {cpu: 12}}}]},
+  status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", message: "0/3 nodes are available: 3 Insufficient cpu"}]}}

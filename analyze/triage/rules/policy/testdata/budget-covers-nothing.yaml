@@ -1,0 +1,6 @@
+# A budget that covers nothing.
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web, namespace: demo},
+  spec: {maxUnavailable: 0, selector: {matchLabels: {app: web}}}, status: {expectedPods: 0}}

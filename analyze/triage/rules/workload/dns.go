@@ -1,0 +1,52 @@
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/pods"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+)
+
+func servesDNS(set labels.Set) bool {
+	return set["k8s-app"] == "kube-dns" || set["k8s-app"] == "coredns" ||
+		set.Has("dns.operator.openshift.io/daemonset-dns")
+}
+
+func mayBeDNS(_ *triage.Pass, n *graph.Node) bool {
+	return strings.Contains(n.Name, "dns") || servesDNS(n.Labels)
+}
+
+func dnsDown(p *triage.Pass, w triage.Object) []*triage.Observation {
+	isDNS := func(o triage.Object) bool {
+		return servesDNS(pods.TemplateLabels(o.Object)) || o.Name == "coredns" || o.Name == "kube-dns"
+	}
+	r := facts.Replicas(w)
+	if !isDNS(w) || r.Ready > 0 || !facts.HasRun(w) {
+		return nil
+	}
+	// A cluster that has moved to another DNS often keeps the old one at zero.
+	for _, other := range slices.Concat(p.ListIn(snapshot.DeploymentKind, w.Namespace).Items,
+		p.ListIn(snapshot.DaemonSetKind, w.Namespace).Items) {
+		if mayBeDNS(p, other) && isDNS(p.Read(other)) && facts.Replicas(p.Read(other)).Ready > 0 {
+			return nil
+		}
+	}
+	o := triage.Observe(w.Node, triage.Symptom, triage.Critical, "cluster DNS is down: %s has %s pods ready",
+		phrase.Named(w.Ref), readyOf(r)).WithState(readyOf(r)).
+		WithFix("Bring the DNS pods back first: until then, no pod can look up a Service by name.")
+	o.Mention = "cluster DNS is down"
+	if r.Desired == 0 {
+		o.Message = fmt.Sprintf("cluster DNS is down: %s is scaled to zero", phrase.Named(w.Ref))
+	} else if settling(p, w) {
+		o.Role = triage.Transient
+	}
+	return triage.Only(o)
+}

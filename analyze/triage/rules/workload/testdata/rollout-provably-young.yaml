@@ -1,0 +1,9 @@
+# A rollout that is provably young.
+apiVersion: v1
+kind: List
+items:
+# This shows that the dump was taken at noon.
+- {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: n1, namespace: kube-node-lease}, spec: {renewTime: "2026-01-01T12:00:00Z"}}
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: demo},
+  spec: {replicas: 2, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app}]}}},
+  status: {replicas: 2, conditions: [{type: Progressing, status: "True", reason: ReplicaSetUpdated, lastUpdateTime: "2026-01-01T11:59:00Z"}]}}

@@ -1,0 +1,146 @@
+// Package workload has the rules for Deployments, StatefulSets, DaemonSets and their like.
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cmt/analyze/graph"
+	"cmt/analyze/health"
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
+	"cmt/snapshot/words"
+	"cmt/snapshot/workload"
+)
+
+// Rules returns the rules of this topic.
+func Rules() []triage.Rule {
+	return []triage.Rule{
+		{
+			Name: "dns-down", Kinds: facts.Kinds(snapshot.DeploymentKind, snapshot.DaemonSetKind), Wants: mayBeDNS,
+			Check:       dnsDown,
+			Description: "The cluster's DNS has no ready pod.",
+		},
+		{
+			Name: "workload-unavailable", Kinds: facts.LongRunning, Wants: hasNoDeployment, Check: workloadUnavailable,
+			Description: "A workload is short of ready pods, or its rollout has stalled, and no other rule says why.",
+			Fallback:    true,
+		},
+	}
+}
+
+// hasNoDeployment passes over the ReplicaSets that a Deployment speaks for.
+func hasNoDeployment(p *triage.Pass, n *graph.Node) bool {
+	return n.GroupKind() != snapshot.ReplicaSetKind && n.GroupKind() != snapshot.ReplicationControllerKind ||
+		!slices.ContainsFunc(p.Graph.Sources(n, graph.Owns), func(owner *graph.Node) bool {
+			return owner.Presence == graph.Present && owner.GroupKind() == snapshot.DeploymentKind
+		})
+}
+
+// settling reports whether a workload's shortfall may well pass: it is new, or
+// the pods that it waits for are.
+func settling(p *triage.Pass, w triage.Object) bool {
+	const patience = 5 * time.Minute
+	if w.GroupKind() == snapshot.DeploymentKind && facts.WithinDeadline(p, w) {
+		return true
+	}
+	young := func(n *graph.Node) bool {
+		return p.Within(n.Created, patience) ||
+			n.Pod != nil && (n.Pod.Terminating || p.Within(n.Pod.LastRestart, time.Minute))
+	}
+	awaited := slices.DeleteFunc(facts.PodsOf(p, w.Node), facts.IsReady)
+	if len(awaited) == 0 {
+		available := w.Conditions().Get("Available")
+		justChanged := facts.InGrace(p, available.Since) || w.Outdated(snapshot.Condition{}) != "" && !p.Now.IsZero()
+		return young(w.Node) && !available.IsFalse() || justChanged && facts.Replicas(w).Ready > 0
+	}
+	return !slices.ContainsFunc(awaited, func(n *graph.Node) bool { return !young(n) })
+}
+
+func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation {
+	r := facts.Replicas(w)
+	if r.Ready == 0 && !w.Get("status.observedGeneration").Exists() {
+		// The oldest servers don't count them.
+		r.Ready = int64(len(facts.Filter(facts.PodsOf(p, w.Node), facts.IsReady)))
+	}
+	if r.Desired == 0 || r.Ready >= r.Desired && r.Current <= r.Desired &&
+		!strings.Contains(w.Get("status").Raw, "ProgressDeadlineExceeded") ||
+		!facts.HasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
+		return nil
+	}
+	progress := workload.RolloutOf(w.Object)
+	stalled := progress.TimedOut()
+	o := triage.Observe(w.Node, triage.Symptom, triage.Warning, "%s has %s pods ready", phrase.Named(w.Ref),
+		readyOf(r)).WithState(readyOf(r)).
+		WithFix("No cause shows in the snapshot. Read the events of the workload and of its pods.")
+	switch {
+	case r.Ready == 0:
+		o.Severity = triage.Critical
+	case r.Ready >= r.Desired && !stalled:
+		o.Role = triage.Transient
+	case !stalled && p.Health(w).Health != health.Degraded && !p.ListIn(snapshot.PodKind, w.Namespace).Complete:
+		o.Role = triage.Transient // It is under way, and its pods are not here to say otherwise.
+	}
+	if !stalled && settling(p, w) {
+		o.Role = triage.Transient
+	}
+	if stalled {
+		o.Message = fmt.Sprintf("%s has passed its progress deadline, with %s pods ready", phrase.Named(w.Ref),
+			readyOf(r))
+		o.WithEvidence(progress.String())
+	} else if progress.IsFalse() || w.Get("spec.paused").Bool() {
+		o.Message = words.Joined(o.Message, phrase.Brief(progress.Explanation()))
+	}
+	o.Mention, o.Corroboration = whereStuck(p, w, r, stalled)
+	o.WithEvidence(o.Corroboration...).WithEvidence(facts.Events(p, *w.Entry)...)
+	if o.Mention != "" {
+		o.Message += "; " + o.Mention
+	}
+	return triage.Only(o)
+}
+
+// whereStuck says where a workload is stuck, beyond its count of pods.
+func whereStuck(p *triage.Pass, w triage.Object, r workload.Replicas, stalled bool) (mention string,
+	evidence []string) {
+	var parts []string
+	if change := lastChange(p, w); change != nil && change.revision > 0 {
+		verb := "rollout stuck"
+		if stalled {
+			verb = "rollout stalled"
+		}
+		parts, evidence = append(parts, verb+": "+change.summary()), change.evidence()
+	} else if stalled {
+		parts = append(parts, "rollout stalled")
+	}
+	awaited := slices.DeleteFunc(facts.PodsOf(p, w.Node), facts.IsReady)
+	switch {
+	case len(awaited) == 0:
+	case w.GroupKind() == snapshot.StatefulSetKind && (r.Current < r.Desired || isRolling(w)) &&
+		w.Get("spec.podManagementPolicy").Str != "Parallel":
+		parts = append(parts, fmt.Sprintf("the StatefulSet is stuck on %s", awaited[0].Name))
+	case w.GroupKind() == snapshot.DaemonSetKind:
+		var nodes []string
+		for _, pod := range awaited {
+			meantFor := `spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms.0.matchFields.0.values.0`
+			if node := pod.Pod.Node; node != "" {
+				nodes = append(nodes, node)
+			} else {
+				nodes = append(nodes, p.Read(pod).Get(meantFor).Str)
+			}
+		}
+		gap := fmt.Sprintf("%s has no ready pod on %s", phrase.Named(w.Ref), phrase.Some(nodes))
+		if r.Ready > 0 && !slices.ContainsFunc(nodes, func(name string) bool { return facts.NodeIsDown(p, name) }) {
+			parts = append(parts, gap)
+		} else {
+			evidence = append(evidence, gap)
+		}
+	}
+	return strings.Join(parts, "; "), evidence
+}
+
+// readyOf gives "1/3".
+func readyOf(r workload.Replicas) string { return fmt.Sprintf("%d/%d", r.Ready, r.Desired) }

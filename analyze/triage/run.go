@@ -1,0 +1,156 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/analyze/graph"
+	"cmt/snapshot"
+)
+
+// run reads each object once, and shows it to the rules that want it. It returns
+// the observations in the order of the rules, and by rule what was skipped.
+func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
+	const batchSize = 20_000
+	var batches []*batch
+	var running errgroup.Group
+	running.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for nodes := range runsOfAKind(p.Graph.Nodes()) {
+		for nodes := range slices.Chunk(nodes, batchSize) {
+			b := &batch{pass: p, observed: map[string][]*Observation{}, skipped: map[string]*Skipped{}}
+			batches = append(batches, b)
+			running.Go(func() error {
+				b.check(rules, nodes)
+				return nil
+			})
+		}
+	}
+	_ = running.Wait() // The pass keeps any error.
+
+	var all []*Observation
+	skipped := map[string]*Skipped{}
+	for _, rule := range rules {
+		first := len(all)
+		if rule.CheckCluster != nil {
+			all = append(all, rule.CheckCluster(p)...)
+		}
+		skipped[rule.Name] = skipWhole(p, rule)
+		for _, b := range batches {
+			all = append(all, b.observed[rule.Name]...)
+			skipped[rule.Name] = cmp.Or(skipped[rule.Name], b.skipped[rule.Name])
+		}
+		for _, o := range all[first:] {
+			o.Rule = rule.Name
+		}
+	}
+	return all, skipped
+}
+
+// runsOfAKind splits nodes where their kind or presence changes.
+func runsOfAKind(nodes []*graph.Node) iter.Seq[[]*graph.Node] {
+	return func(yield func([]*graph.Node) bool) {
+		for len(nodes) > 0 {
+			first := nodes[0]
+			end := slices.IndexFunc(nodes, func(n *graph.Node) bool {
+				return n.Presence != first.Presence || n.Kind != first.Kind ||
+					n.APIVersion != first.APIVersion && n.GroupKind() != first.GroupKind()
+			})
+			if end < 0 {
+				end = len(nodes)
+			}
+			if first.Presence != graph.External && !yield(nodes[:end:end]) {
+				return
+			}
+			nodes = nodes[end:]
+		}
+	}
+}
+
+// A batch holds, by rule, the results for some nodes of one kind and presence.
+type batch struct {
+	pass     *Pass
+	observed map[string][]*Observation
+	skipped  map[string]*Skipped
+}
+
+func (b *batch) check(rules []Rule, nodes []*graph.Node) {
+	kind, present := nodes[0].GroupKind(), nodes[0].Presence == graph.Present
+	var candidates []*Rule
+	for i, rule := range rules {
+		if rule.Check != nil && rule.Missing != present && (len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, kind)) {
+			candidates = append(candidates, &rules[i])
+		}
+	}
+	var wanted []*graph.Node
+	var wantedBy [][]*Rule
+	for _, n := range nodes {
+		var by []*Rule
+		for _, rule := range candidates {
+			if b.applies(rule, n) {
+				by = append(by, rule)
+			}
+		}
+		if by != nil {
+			wanted, wantedBy = append(wanted, n), append(wantedBy, by)
+		}
+	}
+	for o := range b.pass.ReadAll(wanted) {
+		for _, rule := range wantedBy[0] {
+			if observed := rule.Check(b.pass, o); len(observed) > 0 {
+				b.observed[rule.Name] = append(b.observed[rule.Name], observed...)
+			}
+		}
+		wantedBy = wantedBy[1:]
+	}
+}
+
+func (b *batch) applies(rule *Rule, n *graph.Node) bool {
+	if rule.Wants != nil && !rule.Wants(b.pass, n) {
+		return false
+	}
+	if n.Presence == graph.Missing {
+		return true
+	}
+	for _, kind := range rule.Needs {
+		if !b.pass.ListIn(kind, n.Namespace).Complete {
+			if b.skipped[rule.Name] == nil {
+				b.skipped[rule.Name] = skip(b.pass, *rule, kind)
+			}
+			return false
+		}
+	}
+	return n.Presence == graph.Present
+}
+
+// skipWhole reports a rule that has nothing to look at, where the snapshot
+// can't vouch that there was nothing.
+func skipWhole(p *Pass, rule Rule) *Skipped {
+	subjects := slices.DeleteFunc(slices.Clone(rule.Kinds), func(kind schema.GroupKind) bool {
+		_, builtin := p.builtin.ByKind(kind)
+		return !builtin // Most clusters don't have any given custom kind.
+	})
+	known := func(kind schema.GroupKind) bool {
+		state := p.cluster.Coverage(kind, p.Namespaces...).State
+		return state == snapshot.Complete || state == snapshot.Partial || !rule.Missing && p.Manifest.Count(kind) > 0
+	}
+	if len(subjects) == 0 || slices.ContainsFunc(subjects, known) {
+		return nil
+	}
+	return skip(p, rule, subjects[0])
+}
+
+func skip(p *Pass, rule Rule, lacking schema.GroupKind) *Skipped {
+	t, _ := p.builtin.ByKind(lacking)
+	name, listing := cmp.Or(t.Plural, lacking.String()), p.cluster.Coverage(lacking)
+	verb := "were not captured"
+	if listing.State == snapshot.Partial || listing.State == snapshot.Filtered || p.Manifest.Count(lacking) > 0 {
+		verb = "were not all captured"
+	}
+	return &Skipped{Rule: rule.Name, Lacks: name, Reason: fmt.Sprintf("%s %s: %s", name, verb, listing.Why())}
+}

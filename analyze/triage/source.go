@@ -1,0 +1,151 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"sort"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/analyze/cluster"
+	"cmt/analyze/graph"
+	"cmt/snapshot"
+	"cmt/snapshot/catalog"
+)
+
+// A source is the part of a [Pass] that rules don't see.
+type source struct {
+	ctx     context.Context
+	cluster *cluster.Cluster
+	builtin catalog.Catalog
+	byKind  map[schema.GroupKind][]*graph.Node
+	shared  sync.Map
+
+	mu     sync.Mutex
+	err    error
+	bodies map[*graph.Node]Object
+}
+
+func newPass(ctx context.Context, c *cluster.Cluster, opts Options) (*Pass, error) {
+	p := &Pass{
+		Clock: c.Clock, Manifest: c.Manifest(), Namespaces: opts.Namespaces, TargetVersion: opts.TargetVersion,
+		source: source{
+			ctx: ctx, cluster: c, builtin: catalog.Builtin(),
+			byKind: map[schema.GroupKind][]*graph.Node{}, bodies: map[*graph.Node]Object{},
+		},
+	}
+	// Parts of building the graph leave a core free for these.
+	var beside errgroup.Group
+	beside.Go(func() (err error) {
+		if p.Warnings, err = c.Warnings(ctx); err != nil {
+			return err
+		}
+		p.Workloads, err = c.Workloads(ctx)
+		return err
+	})
+	var err error
+	p.Graph, err = c.Graph(ctx, graph.Options{Namespaces: opts.Namespaces})
+	if err = cmp.Or(err, beside.Wait()); err != nil {
+		return nil, err
+	}
+	for nodes := range runsOfAKind(p.Graph.Nodes()) {
+		if nodes[0].Presence == graph.Present {
+			p.byKind[nodes[0].GroupKind()] = nodes
+		}
+	}
+	return p, nil
+}
+
+// failed keeps the first error, and reports whether err is one.
+func (s *source) failed(err error) bool {
+	if err == nil {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.err = cmp.Or(s.err, err)
+	return true
+}
+
+// holds reports whether the graph has all that the snapshot has of a kind in a
+// namespace, or with "", anywhere. That of a few namespaces leaves others out.
+func (p *Pass) holds(kind schema.GroupKind, namespace string) bool {
+	if len(p.Namespaces) == 0 {
+		return true
+	}
+	if namespace != "" {
+		return p.Graph.Holds(namespace)
+	}
+	return len(p.byKind[kind]) == p.Manifest.Count(kind)
+}
+
+func (p *Pass) complete(kind schema.GroupKind, namespace string) bool {
+	return p.holds(kind, namespace) && p.cluster.Covered(kind, namespace)
+}
+
+func inNamespace(sorted []*graph.Node, namespace string) []*graph.Node {
+	from, _ := slices.BinarySearchFunc(sorted, snapshot.Ref{Namespace: namespace},
+		func(n *graph.Node, first snapshot.Ref) int { return snapshot.CompareRefs(n.Ref, first) })
+	to := from + sort.Search(len(sorted)-from, func(i int) bool { return sorted[from+i].Namespace != namespace })
+	return sorted[from:to:to]
+}
+
+func (s *source) load(n *graph.Node, detail snapshot.Detail) Object {
+	body := snapshot.Object{Ref: n.Ref}
+	if n.Presence == graph.Present {
+		loaded, err := snapshot.LoadOne(s.ctx, s.cluster, *n.Entry, detail)
+		s.failed(err)
+		body.JSON = loaded.JSON
+	}
+	return newObject(n, body)
+}
+
+func (s *source) cached(n *graph.Node) Object {
+	const maxCached = 4096
+	s.mu.Lock()
+	o, known := s.bodies[n]
+	s.mu.Unlock()
+	if known {
+		return o
+	}
+	o = s.load(n, snapshot.Lean)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.bodies) == maxCached {
+		clear(s.bodies)
+	}
+	s.bodies[n] = o
+	return o
+}
+
+func (s *source) loadAll(nodes []*graph.Node) iter.Seq[Object] {
+	return func(yield func(Object) bool) {
+		var entries []snapshot.Entry
+		for _, n := range nodes {
+			if n.Presence == graph.Present {
+				entries = append(slices.Grow(entries, len(nodes)-len(entries)), *n.Entry)
+			} else if !yield(s.load(n, snapshot.Lean)) {
+				return
+			}
+		}
+		i := 0
+		for body, err := range s.cluster.Load(s.ctx, entries, snapshot.Lean) {
+			if s.failed(err) || !yield(newObject(nodes[i], body)) {
+				return
+			}
+			i++
+		}
+	}
+}
+
+var readiness = Shared(func(p *Pass) map[string]snapshot.Readiness {
+	all := map[string]snapshot.Readiness{}
+	for node := range p.ReadAll(p.byKind[snapshot.NodeKind]) {
+		all[node.Name] = snapshot.ReadinessOf(node.Conditions())
+	}
+	return all
+})

@@ -23,9 +23,9 @@ func SelectorOf(o snapshot.Object) *metav1.LabelSelector {
 			return nil
 		}
 		return unlessEmpty(decodeSelector(raw))
-	case networkPolicyKind:
+	case snapshot.NetworkPolicyKind:
 		return decodeSelector(spec.Get("podSelector"))
-	case disruptionBudgetKind:
+	case snapshot.PDBKind:
 		if raw.IsObject() && o.APIVersion != "policy/v1beta1" {
 			return decodeSelector(raw)
 		}
@@ -37,7 +37,7 @@ func SelectorOf(o snapshot.Object) *metav1.LabelSelector {
 	}
 	// Where the selector may be left out, the template's labels take its place.
 	if isWorkload(o.GroupKind()) {
-		return unlessEmpty(decodeSelector(spec.Get("template.metadata.labels")))
+		return unlessEmpty(decodeSelector(workload.Template(o).Get("metadata.labels")))
 	}
 	return nil
 }

@@ -64,11 +64,11 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 
 type builder struct {
 	*Graph
-	reader  snapshot.Reader
-	kinds   *kinds
-	scanner *scanner
-	lists      []list
-	provided   []Relation
+	reader   snapshot.Reader
+	kinds    *kinds
+	scanner  *scanner
+	lists    []list
+	provided []Relation
 	selection
 
 	arcs      []arc
@@ -249,7 +249,8 @@ func (b *builder) withUID(uid types.UID) *Node {
 
 // absent makes the node for an object that the snapshot lacks.
 func (b *builder) absent(ref reference) *Node {
-	entry := &snapshot.Entry{UID: ref.uid, Ref: snapshot.Ref{APIVersion: ref.apiVersion, Kind: ref.kind.Kind, Namespace: ref.namespace, Name: ref.name}}
+	entry := &snapshot.Entry{UID: ref.uid}
+	entry.Ref = snapshot.Ref{APIVersion: ref.apiVersion, Kind: ref.kind.Kind, Namespace: ref.namespace, Name: ref.name}
 	if entry.APIVersion == "" || entry.GroupKind() != ref.kind {
 		entry.APIVersion = b.kinds.apiVersion(ref.kind)
 	}

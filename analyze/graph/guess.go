@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"cmt/snapshot"
 )
 
 // suffixes gives the kind that a field of a custom resource names, by how its
@@ -15,16 +17,16 @@ var suffixes = []struct {
 	// plain says that the word alone, with a string, is also a reference.
 	plain bool
 }{
-	{"pullsecret", secretKind, PullsWith, true},
-	{"secretkey", secretKind, Reads, false},
-	{"secret", secretKind, Uses, false},
-	{"configmapkey", configMapKind, Reads, false},
-	{"configmap", configMapKind, Uses, true},
-	{"serviceaccount", serviceAccountKind, RunsAs, false},
-	{"persistentvolumeclaim", claimKind, Mounts, false},
-	{"storageclass", storageClassKind, HasClass, true},
-	{"priorityclass", priorityClassKind, HasClass, false},
-	{"ingressclass", ingressClassKind, HasClass, false},
+	{"pullsecret", snapshot.SecretKind, PullsWith, true},
+	{"secretkey", snapshot.SecretKind, Reads, false},
+	{"secret", snapshot.SecretKind, Uses, false},
+	{"configmapkey", snapshot.ConfigMapKind, Reads, false},
+	{"configmap", snapshot.ConfigMapKind, Uses, true},
+	{"serviceaccount", snapshot.ServiceAccountKind, RunsAs, false},
+	{"persistentvolumeclaim", snapshot.PVCKind, Mounts, false},
+	{"storageclass", snapshot.StorageClassKind, HasClass, true},
+	{"priorityclass", snapshot.PriorityClassKind, HasClass, false},
+	{"ingressclass", snapshot.IngressClassKind, HasClass, false},
 }
 
 var (

@@ -30,28 +30,12 @@ var (
 )
 
 var (
-	claimKind          = kind{Kind: "PersistentVolumeClaim"}
-	compositionKind    = kind{Group: crossplaneGroup, Kind: "Composition"}
-	configMapKind      = kind{Kind: "ConfigMap"}
-	csiDriverKind      = kind{Group: storageGroup, Kind: "CSIDriver"}
-	budgetKind         = kind{Group: "policy", Kind: "PodDisruptionBudget"}
-	endpointSliceKind  = kind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
-	endpointsKind      = kind{Kind: "Endpoints"}
-	gatewayClassKind   = kind{Group: gatewayGroup, Kind: "GatewayClass"}
-	gatewayKind        = kind{Group: gatewayGroup, Kind: "Gateway"}
-	helmReleaseKind    = kind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
-	ingressClassKind   = kind{Group: networkingGroup, Kind: "IngressClass"}
-	kustomizationKind  = kind{Group: "kustomize.toolkit.fluxcd.io", Kind: "Kustomization"}
-	networkPolicyKind  = kind{Group: networkingGroup, Kind: "NetworkPolicy"}
-	priorityClassKind  = kind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
-	revisionKind       = kind{Group: crossplaneGroup, Kind: "CompositionRevision"}
-	roleBindingKind    = kind{Group: rbacGroup, Kind: "RoleBinding"}
-	secretKind         = kind{Kind: "Secret"}
-	serviceAccountKind = kind{Kind: "ServiceAccount"}
-	storageClassKind   = kind{Group: storageGroup, Kind: "StorageClass"}
-	userKind           = kind{Group: rbacGroup, Kind: "User"}
-	userGroupKind      = kind{Group: rbacGroup, Kind: "Group"}
-	volumeKind         = kind{Kind: "PersistentVolume"}
+	compositionKind   = kind{Group: crossplaneGroup, Kind: "Composition"}
+	helmReleaseKind   = kind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
+	kustomizationKind = kind{Group: "kustomize.toolkit.fluxcd.io", Kind: "Kustomization"}
+	revisionKind      = kind{Group: crossplaneGroup, Kind: "CompositionRevision"}
+	userKind          = kind{Group: rbacGroup, Kind: "User"}
+	userGroupKind     = kind{Group: rbacGroup, Kind: "Group"}
 )
 
 func isExternal(k kind) bool {
@@ -166,7 +150,8 @@ func (ks *kinds) absence(k kind, namespace string) Presence {
 	switch state := ks.manifest.Coverage.Of(k, within...).State; {
 	case state == snapshot.Complete:
 		return Missing
-	case state == snapshot.NotTaken && len(ks.served) > 0 && ks.discovery.Covers(k.Group) && !ks.served[k] && ks.manifest.Count(k) == 0:
+	case state == snapshot.NotTaken && len(ks.served) > 0 && ks.discovery.Covers(k.Group) && !ks.served[k] &&
+		ks.manifest.Count(k) == 0:
 		return Missing
 	}
 	return NotCaptured

@@ -19,7 +19,8 @@ func (b *builder) addReferences(ctx context.Context) error {
 		// The graph stands still while all cores read, and then grows in order.
 		found := make([][]lead, len(nodes))
 		err := b.reader.Scan(ctx, Entries(nodes), func(objects iter.Seq2[int, snapshot.Object]) {
-			f := finder{builder: b, scanner: b.scanner.fork(), scanned: b.scanner.reads(l.kind), selecting: b.selects(l.kind)}
+			f := finder{builder: b, scanner: b.scanner.fork(), scanned: b.scanner.reads(l.kind),
+				selecting: b.selects(l.kind)}
 			for i, o := range objects {
 				found[i] = f.leads(nodes[i], o)
 			}
@@ -114,8 +115,9 @@ func (b *builder) addImplied(l list) {
 		case definition != nil:
 			b.join(n, definition, Link{Type: InstanceOf})
 		case n.Pod != nil && n.Pod.Node != "":
-			b.refer(n, reference{Link: Link{Type: RunsOn, Field: "spec.nodeName"}, kind: snapshot.NodeKind, name: n.Pod.Node})
-		case l.kind == secretKind || l.kind == configMapKind:
+			b.refer(n, reference{Link: Link{Type: RunsOn, Field: "spec.nodeName"}, kind: snapshot.NodeKind,
+				name: n.Pod.Node})
+		case l.kind == snapshot.SecretKind || l.kind == snapshot.ConfigMapKind:
 			b.addReleaseRecord(n)
 		}
 	}

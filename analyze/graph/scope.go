@@ -107,7 +107,8 @@ func (b *builder) widen(ctx context.Context, wanted []string) ([]string, error) 
 }
 
 func (b *builder) findCrossings(ctx context.Context) (*crossings, error) {
-	c := &crossings{down: map[place]sets.Set[place]{}, up: map[place]sets.Set[place]{}, owners: map[place]snapshot.Entry{}}
+	c := &crossings{down: map[place]sets.Set[place]{}, up: map[place]sets.Set[place]{},
+		owners: map[place]snapshot.Entry{}}
 	namespaces, err := b.reader.List(ctx, snapshot.Query{Kind: snapshot.NamespaceKind})
 	if err != nil {
 		return nil, err
@@ -126,7 +127,8 @@ func (b *builder) findCrossings(ctx context.Context) (*crossings, error) {
 				return nil, err
 			}
 			b.addCrossings(c, entries[0], o)
-			if entries = entries[1:]; l.kind == networkPolicyKind {
+			entries = entries[1:]
+			if l.kind == snapshot.NetworkPolicyKind {
 				b.addPeerCrossings(c, o, namespaces)
 			}
 		}
@@ -138,11 +140,12 @@ func (b *builder) findCrossings(ctx context.Context) (*crossings, error) {
 func (b *builder) crossingQuery(l list) (snapshot.Query, bool) {
 	q := snapshot.Query{Kind: l.kind}
 	switch l.kind {
-	case endpointSliceKind:
+	case snapshot.EndpointSliceKind:
 		// Kubernetes' own slices follow a selector, which stays in its namespace.
 		q.Labels, _ = labels.Parse(discoveryv1.LabelManagedBy + "!=endpointslice-controller.k8s.io")
 		return q, true
-	case claimKind, endpointsKind, networkPolicyKind, roleBindingKind, snapshot.ServiceKind:
+	case snapshot.PVCKind, snapshot.EndpointsKind, snapshot.NetworkPolicyKind, snapshot.RoleBindingKind,
+		snapshot.ServiceKind:
 		return q, true
 	case snapshot.PodKind, snapshot.ReplicaSetKind, snapshot.EventKind:
 		return q, false
@@ -177,7 +180,8 @@ func (b *builder) addPeerCrossings(c *crossings, policy snapshot.Object, namespa
 		if peer.NamespaceSelector == nil || !picksPods(peer) {
 			continue
 		}
-		if isEmpty(peer.NamespaceSelector) || b.reader.Manifest().Coverage.Of(snapshot.NamespaceKind).State != snapshot.Complete {
+		if isEmpty(peer.NamespaceSelector) ||
+			b.reader.Manifest().Coverage.Of(snapshot.NamespaceKind).State != snapshot.Complete {
 			c.unbounded = true
 			return
 		}

@@ -37,7 +37,7 @@ var longRunning = []kind{
 
 // selects reports whether the pods of kind k are found by its selector.
 func (b *builder) selects(k kind) bool {
-	if k == snapshot.ServiceKind || k == budgetKind || k == networkPolicyKind {
+	if k == snapshot.ServiceKind || k == snapshot.PDBKind || k == snapshot.NetworkPolicyKind {
 		return true
 	}
 	return (k == snapshot.JobKind || slices.Contains(longRunning, k)) &&
@@ -49,7 +49,7 @@ func (f *finder) addSelected(n *Node, o snapshot.Object) {
 	b := f.builder
 	o.JSON = bytes.Clone(o.JSON)
 	link := Link{Type: Selects, Field: "spec.selector"}
-	if n.GroupKind() == networkPolicyKind {
+	if n.GroupKind() == snapshot.NetworkPolicyKind {
 		link = Link{Type: AppliesTo, Field: "spec.podSelector", Loose: true}
 		defer f.later(func(policy *Node) { b.addPeers(policy, o) })
 	}

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
 // table lists the references of each kind. A kind with only a group stands for
 // all custom resources of that group. Owners, selectors and Helm's annotations
 // are no plain references, and have files of their own.
 func table() map[kind][]rule {
-	template := under("spec.template.spec", append(podSpecRules(), rule{path: "nodeName", as: RunsOn, to: snapshot.NodeKind}))
+	podSpec := append(podSpecRules(), rule{path: "nodeName", as: RunsOn, to: snapshot.NodeKind})
+	template := func(k kind) []rule { return under(workload.TemplatePath(k.Kind)+".spec", podSpec) }
 	backend := []rule{
 		{path: "service", as: RoutesTo, to: snapshot.ServiceKind},
 		{path: "resource", as: RoutesTo},
@@ -22,55 +24,60 @@ func table() map[kind][]rule {
 	}
 	return map[kind][]rule{
 		snapshot.PodKind: under("spec", append(podSpecRules(),
-			rule{path: "volumes", as: Mounts, to: claimKind, refine: ephemeralClaim})),
-		snapshot.CronJobKind:               under("spec.jobTemplate", template),
-		snapshot.DaemonSetKind:             template,
-		snapshot.DeploymentKind:            template,
-		snapshot.JobKind:                   template,
-		snapshot.ReplicaSetKind:            template,
-		snapshot.ReplicationControllerKind: template,
-		snapshot.StatefulSetKind: slices.Concat(template, []rule{
+			rule{path: "volumes", as: Mounts, to: snapshot.PVCKind, refine: ephemeralClaim})),
+		snapshot.CronJobKind:               template(snapshot.CronJobKind),
+		snapshot.DaemonSetKind:             template(snapshot.DaemonSetKind),
+		snapshot.DeploymentKind:            template(snapshot.DeploymentKind),
+		snapshot.JobKind:                   template(snapshot.JobKind),
+		snapshot.ReplicaSetKind:            template(snapshot.ReplicaSetKind),
+		snapshot.ReplicationControllerKind: template(snapshot.ReplicationControllerKind),
+		snapshot.StatefulSetKind: slices.Concat(template(snapshot.StatefulSetKind), []rule{
 			{path: "spec.serviceName", as: Uses, to: snapshot.ServiceKind, optional: true, loose: true},
-			{path: "spec.volumeClaimTemplates.spec.storageClassName", as: HasClass, to: storageClassKind, optional: true},
+			{path: "spec.volumeClaimTemplates.spec.storageClassName", as: HasClass, to: snapshot.StorageClassKind,
+				optional: true},
 		}),
-		{Kind: "PodTemplate"}: under("template.spec", podSpecRules()),
-		serviceAccountKind: {
-			{path: "imagePullSecrets", as: PullsWith, to: secretKind, optional: true},
-			{path: "secrets", as: Uses, to: secretKind, optional: true},
+		{Kind: "PodTemplate"}: under(workload.TemplatePath("PodTemplate")+".spec", podSpecRules()),
+		snapshot.ServiceAccountKind: {
+			{path: "imagePullSecrets", as: PullsWith, to: snapshot.SecretKind, optional: true},
+			{path: "secrets", as: Uses, to: snapshot.SecretKind, optional: true},
 		},
-		{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}: {{path: "spec.scaleTargetRef", as: Scales}},
+		snapshot.HPAKind: {{path: "spec.scaleTargetRef", as: Scales}},
 		snapshot.EventKind: {
 			{path: "involvedObject", as: About, optional: true, loose: true},
 			{path: "regarding", as: About, optional: true, loose: true},
 		},
 
-		snapshot.ServiceKind: {{path: "spec.externalName", as: RoutesTo, to: snapshot.ServiceKind, refine: clusterDNSName}},
-		endpointsKind: {
+		snapshot.ServiceKind: {{path: "spec.externalName", as: RoutesTo, to: snapshot.ServiceKind,
+			refine: clusterDNSName}},
+		snapshot.EndpointsKind: {
 			{path: "metadata.name", as: HasEndpoints, to: snapshot.ServiceKind, reversed: true, ifPresent: true},
 			{path: "subsets.addresses.targetRef", as: Targets, to: snapshot.PodKind},
 			{path: "subsets.notReadyAddresses.targetRef", as: Targets, to: snapshot.PodKind},
 		},
-		endpointSliceKind: {
-			{path: `metadata.labels.kubernetes\.io/service-name`, as: HasEndpoints, to: snapshot.ServiceKind, reversed: true},
+		snapshot.EndpointSliceKind: {
+			{path: `metadata.labels.kubernetes\.io/service-name`, as: HasEndpoints, to: snapshot.ServiceKind,
+				reversed: true},
 			{path: "endpoints.targetRef", as: Targets, to: snapshot.PodKind},
 		},
-		{Group: networkingGroup, Kind: "Ingress"}: slices.Concat(
+		snapshot.IngressKind: slices.Concat(
 			under("spec.defaultBackend", backend), under("spec.rules.http.paths.backend", backend),
 			[]rule{
-				{path: "spec.backend", as: RoutesTo, to: snapshot.ServiceKind, name: "serviceName", port: "servicePort"},
+				{path: "spec.backend", as: RoutesTo, to: snapshot.ServiceKind, name: "serviceName",
+					port: "servicePort"},
 				{path: "spec.backend.resource", as: RoutesTo},
-				{path: "spec.rules.http.paths.backend", as: RoutesTo, to: snapshot.ServiceKind, name: "serviceName", port: "servicePort"},
-				{path: "spec.tls.secretName", as: Uses, to: secretKind},
-				{path: "spec.ingressClassName", as: HasClass, to: ingressClassKind},
+				{path: "spec.rules.http.paths.backend", as: RoutesTo, to: snapshot.ServiceKind, name: "serviceName",
+					port: "servicePort"},
+				{path: "spec.tls.secretName", as: Uses, to: snapshot.SecretKind},
+				{path: "spec.ingressClassName", as: HasClass, to: snapshot.IngressClassKind},
 			}),
-		ingressClassKind: {{path: "spec.parameters", as: Uses}},
-		gatewayClassKind: {{path: "spec.parametersRef", as: Uses}},
-		gatewayKind: {
-			{path: "spec.gatewayClassName", as: HasClass, to: gatewayClassKind},
-			{path: "spec.listeners.tls.certificateRefs", as: Uses, to: secretKind},
+		snapshot.IngressClassKind: {{path: "spec.parameters", as: Uses}},
+		snapshot.GatewayClassKind: {{path: "spec.parametersRef", as: Uses}},
+		snapshot.GatewayKind: {
+			{path: "spec.gatewayClassName", as: HasClass, to: snapshot.GatewayClassKind},
+			{path: "spec.listeners.tls.certificateRefs", as: Uses, to: snapshot.SecretKind},
 		},
 		{Group: gatewayGroup}: {
-			{path: "spec.parentRefs", as: AttachesTo, to: gatewayKind},
+			{path: "spec.parentRefs", as: AttachesTo, to: snapshot.GatewayKind},
 			{path: "spec.rules.backendRefs", as: RoutesTo, to: snapshot.ServiceKind, refine: looseWithoutWeight},
 			{path: "spec.rules.filters.requestMirror.backendRef", as: RoutesTo, to: snapshot.ServiceKind, loose: true},
 			// A ReferenceGrant permits references, and makes none.
@@ -81,40 +88,41 @@ func table() map[kind][]rule {
 			{path: "spec.alternateBackends", as: RoutesTo, to: snapshot.ServiceKind},
 		},
 
-		claimKind: {
-			{path: "spec.volumeName", as: BoundTo, to: volumeKind},
-			{path: "spec.storageClassName", as: HasClass, to: storageClassKind, refine: optionalOnceBound},
+		snapshot.PVCKind: {
+			{path: "spec.volumeName", as: BoundTo, to: snapshot.PVKind},
+			{path: "spec.storageClassName", as: HasClass, to: snapshot.StorageClassKind, refine: optionalOnceBound},
 			{path: "spec.dataSource", as: Uses, refine: optionalOnceBound},
 			{path: "spec.dataSourceRef", as: Uses, refine: optionalOnceBound},
-			{path: "spec.volumeAttributesClassName", as: HasClass, to: kind{Group: storageGroup, Kind: "VolumeAttributesClass"}},
+			{path: "spec.volumeAttributesClassName", as: HasClass,
+				to: kind{Group: storageGroup, Kind: "VolumeAttributesClass"}},
 		},
-		volumeKind: slices.Concat(under("spec", volumeSecrets()), []rule{
-			{path: "spec.claimRef", as: BoundTo, to: claimKind, reversed: true, optional: true, byUID: true},
-			{path: "spec.storageClassName", as: HasClass, to: storageClassKind, optional: true},
-			{path: "spec.csi.driver", as: Uses, to: csiDriverKind, optional: true},
-			{path: "spec.csi.controllerExpandSecretRef", as: Uses, to: secretKind, optional: true},
-			{path: "spec.csi.controllerPublishSecretRef", as: Uses, to: secretKind},
-			{path: "spec.csi.nodeExpandSecretRef", as: Uses, to: secretKind, optional: true},
-			{path: "spec.csi.nodeStageSecretRef", as: Uses, to: secretKind},
+		snapshot.PVKind: slices.Concat(under("spec", volumeSecrets()), []rule{
+			{path: "spec.claimRef", as: BoundTo, to: snapshot.PVCKind, reversed: true, optional: true, byUID: true},
+			{path: "spec.storageClassName", as: HasClass, to: snapshot.StorageClassKind, optional: true},
+			{path: "spec.csi.driver", as: Uses, to: snapshot.CSIDriverKind, optional: true},
+			{path: "spec.csi.controllerExpandSecretRef", as: Uses, to: snapshot.SecretKind, optional: true},
+			{path: "spec.csi.controllerPublishSecretRef", as: Uses, to: snapshot.SecretKind},
+			{path: "spec.csi.nodeExpandSecretRef", as: Uses, to: snapshot.SecretKind, optional: true},
+			{path: "spec.csi.nodeStageSecretRef", as: Uses, to: snapshot.SecretKind},
 		}),
-		storageClassKind: {{path: "provisioner", as: Uses, to: csiDriverKind, ifPresent: true}},
-		{Group: storageGroup, Kind: "CSINode"}: {
-			{path: "spec.drivers", as: Uses, to: csiDriverKind, ifPresent: true},
+		snapshot.StorageClassKind: {{path: "provisioner", as: Uses, to: snapshot.CSIDriverKind, ifPresent: true}},
+		snapshot.CSINodeKind: {
+			{path: "spec.drivers", as: Uses, to: snapshot.CSIDriverKind, ifPresent: true},
 		},
-		{Group: storageGroup, Kind: "VolumeAttachment"}: {
-			{path: "spec.source.persistentVolumeName", as: Uses, to: volumeKind},
+		snapshot.VolumeAttachmentKind: {
+			{path: "spec.source.persistentVolumeName", as: Uses, to: snapshot.PVKind},
 			{path: "spec.nodeName", as: AttachesTo, to: snapshot.NodeKind},
-			{path: "spec.attacher", as: Uses, to: csiDriverKind, optional: true},
+			{path: "spec.attacher", as: Uses, to: snapshot.CSIDriverKind, optional: true},
 		},
 
-		roleBindingKind: binding,
-		{Group: rbacGroup, Kind: "ClusterRoleBinding"}:                  binding,
-		{Group: admissionGroup, Kind: "MutatingWebhookConfiguration"}:   webhooks,
-		{Group: admissionGroup, Kind: "ValidatingWebhookConfiguration"}: webhooks,
+		snapshot.RoleBindingKind:        binding,
+		snapshot.ClusterRoleBindingKind: binding,
+		snapshot.MutatingWebhookKind:    webhooks,
+		snapshot.ValidatingWebhookKind:  webhooks,
 		{Group: admissionGroup, Kind: "ValidatingAdmissionPolicyBinding"}: {
 			{path: "spec.policyName", as: Uses, to: kind{Group: admissionGroup, Kind: "ValidatingAdmissionPolicy"}},
 		},
-		{Group: "apiregistration.k8s.io", Kind: "APIService"}: {{path: "spec.service", as: Calls, to: snapshot.ServiceKind}},
+		snapshot.APIServiceKind: {{path: "spec.service", as: Calls, to: snapshot.ServiceKind}},
 		snapshot.CRDKind: {
 			{path: "spec.conversion.webhook.clientConfig.service", as: Calls, to: snapshot.ServiceKind},
 			{path: "spec.conversion.webhookClientConfig.service", as: Calls, to: snapshot.ServiceKind},
@@ -123,8 +131,8 @@ func table() map[kind][]rule {
 		{Group: fluxSourceGroup}: {
 			{path: "spec.sourceRef", as: SourcedFrom, to: kind{Group: fluxSourceGroup}},
 			{path: "spec.include.repository", as: SourcedFrom, to: kind{Group: fluxSourceGroup, Kind: "GitRepository"}},
-			{path: "spec.secretRef", as: Uses, to: secretKind},
-			{path: "spec.certSecretRef", as: Uses, to: secretKind},
+			{path: "spec.secretRef", as: Uses, to: snapshot.SecretKind},
+			{path: "spec.certSecretRef", as: Uses, to: snapshot.SecretKind},
 		},
 		kustomizationKind: {
 			{path: "spec.sourceRef", as: SourcedFrom, to: kind{Group: fluxSourceGroup}},
@@ -137,26 +145,29 @@ func table() map[kind][]rule {
 		helmReleaseKind: {
 			{path: "spec.chart.spec.sourceRef", as: SourcedFrom, to: kind{Group: fluxSourceGroup}},
 			{path: "spec.chartRef", as: SourcedFrom, to: kind{Group: fluxSourceGroup}},
-			{path: "status.helmChart", as: SourcedFrom, to: kind{Group: fluxSourceGroup, Kind: "HelmChart"}, refine: withNamespace},
+			{path: "status.helmChart", as: SourcedFrom, to: kind{Group: fluxSourceGroup, Kind: "HelmChart"},
+				refine: withNamespace},
 			{path: "spec.dependsOn", as: DependsOn, to: helmReleaseKind},
 			{path: "spec.valuesFrom", as: Reads},
 			{path: "metadata.name", as: Manages, to: ReleaseKind, loose: true, refine: fluxRelease},
 		},
 
-		{Group: "argoproj.io", Kind: "Application"}: {{path: "status.resources", as: Manages, optional: true, loose: true}},
+		{Group: "argoproj.io", Kind: "Application"}: {{path: "status.resources", as: Manages, optional: true,
+			loose: true}},
 
 		{Group: certManagerGroup}: {
 			{path: "spec.issuerRef", as: IssuedBy, to: kind{Group: certManagerGroup, Kind: "Issuer"}},
-			{path: "spec.secretName", as: WrittenBy, to: secretKind, reversed: true},
-			{path: "spec.ca.secretName", as: Uses, to: secretKind},
-			{path: "spec.acme.privateKeySecretRef", as: WrittenBy, to: secretKind, reversed: true},
+			{path: "spec.secretName", as: WrittenBy, to: snapshot.SecretKind, reversed: true},
+			{path: "spec.ca.secretName", as: Uses, to: snapshot.SecretKind},
+			{path: "spec.acme.privateKeySecretRef", as: WrittenBy, to: snapshot.SecretKind, reversed: true},
 		},
 		{Group: "acme." + certManagerGroup}: {
 			{path: "spec.issuerRef", as: IssuedBy, to: kind{Group: certManagerGroup, Kind: "Issuer"}},
 		},
 		{Group: "external-secrets.io", Kind: "ExternalSecret"}: {
 			{path: "spec.secretStoreRef", as: SourcedFrom, to: kind{Group: "external-secrets.io", Kind: "SecretStore"}},
-			{path: "metadata.name", as: WrittenBy, to: secretKind, reversed: true, refine: externalSecretTarget},
+			{path: "metadata.name", as: WrittenBy, to: snapshot.SecretKind, reversed: true,
+				refine: externalSecretTarget},
 		},
 		compositionKind: {
 			{path: "spec.pipeline.functionRef", as: Uses, to: kind{Group: "pkg.crossplane.io", Kind: "Function"}},
@@ -175,7 +186,7 @@ func customRules() []rule {
 		{path: "claimRef", as: Composes, reversed: true},
 		{path: "compositionRef", as: Uses, to: compositionKind},
 		{path: "compositionRevisionRef", as: Uses, to: revisionKind},
-		{path: "writeConnectionSecretToRef", as: WrittenBy, to: secretKind, reversed: true},
+		{path: "writeConnectionSecretToRef", as: WrittenBy, to: snapshot.SecretKind, reversed: true},
 	}
 	return slices.Concat(under("spec", composite), under("spec.crossplane", composite))
 }
@@ -184,45 +195,48 @@ func customRules() []rule {
 func podSpecRules() []rule {
 	container := []rule{
 		{path: "image", as: Runs, to: ImageKind},
-		{path: "env.valueFrom.configMapKeyRef", as: Reads, to: configMapKind},
-		{path: "env.valueFrom.secretKeyRef", as: Reads, to: secretKind},
-		{path: "envFrom.configMapRef", as: Reads, to: configMapKind},
-		{path: "envFrom.secretRef", as: Reads, to: secretKind},
+		{path: "env.valueFrom.configMapKeyRef", as: Reads, to: snapshot.ConfigMapKind},
+		{path: "env.valueFrom.secretKeyRef", as: Reads, to: snapshot.SecretKind},
+		{path: "envFrom.configMapRef", as: Reads, to: snapshot.ConfigMapKind},
+		{path: "envFrom.secretRef", as: Reads, to: snapshot.SecretKind},
 	}
 	const resourceGroup = "resource.k8s.io"
 	return slices.Concat(
 		under("initContainers", container), under("containers", container), under("ephemeralContainers", container),
 		under("volumes", volumeSecrets()),
 		[]rule{
-			{path: "volumes.configMap", as: Mounts, to: configMapKind},
-			{path: "volumes.secret", as: Mounts, to: secretKind, name: "secretName"},
-			{path: "volumes.persistentVolumeClaim", as: Mounts, to: claimKind, name: "claimName"},
-			{path: "volumes.projected.sources.configMap", as: Mounts, to: configMapKind},
-			{path: "volumes.projected.sources.secret", as: Mounts, to: secretKind},
-			{path: "volumes.projected.sources.clusterTrustBundle", as: Mounts, to: kind{Group: "certificates.k8s.io", Kind: "ClusterTrustBundle"}},
+			{path: "volumes.configMap", as: Mounts, to: snapshot.ConfigMapKind},
+			{path: "volumes.secret", as: Mounts, to: snapshot.SecretKind, name: "secretName"},
+			{path: "volumes.persistentVolumeClaim", as: Mounts, to: snapshot.PVCKind, name: "claimName"},
+			{path: "volumes.projected.sources.configMap", as: Mounts, to: snapshot.ConfigMapKind},
+			{path: "volumes.projected.sources.secret", as: Mounts, to: snapshot.SecretKind},
+			{path: "volumes.projected.sources.clusterTrustBundle", as: Mounts,
+				to: kind{Group: "certificates.k8s.io", Kind: "ClusterTrustBundle"}},
 			{path: "volumes.image.reference", as: Mounts, to: ImageKind},
-			{path: "volumes.csi.driver", as: Uses, to: csiDriverKind},
-			{path: "volumes.glusterfs.endpoints", as: Uses, to: endpointsKind},
-			{path: "volumes.ephemeral.volumeClaimTemplate.spec.storageClassName", as: HasClass, to: storageClassKind, optional: true},
+			{path: "volumes.csi.driver", as: Uses, to: snapshot.CSIDriverKind},
+			{path: "volumes.glusterfs.endpoints", as: Uses, to: snapshot.EndpointsKind},
+			{path: "volumes.ephemeral.volumeClaimTemplate.spec.storageClassName", as: HasClass,
+				to: snapshot.StorageClassKind, optional: true},
 			// The kubelet carries on without a pull Secret, and a public image needs none.
-			{path: "imagePullSecrets", as: PullsWith, to: secretKind, optional: true},
-			{path: "serviceAccountName", as: RunsAs, to: serviceAccountKind},
-			{path: "serviceAccount", as: RunsAs, to: serviceAccountKind, deprecated: true},
-			{path: "priorityClassName", as: HasClass, to: priorityClassKind},
-			{path: "runtimeClassName", as: HasClass, to: kind{Group: "node.k8s.io", Kind: "RuntimeClass"}},
-			{path: "resourceClaims.resourceClaimName", as: Uses, to: kind{Group: resourceGroup, Kind: "ResourceClaim"}},
-			{path: "resourceClaims.resourceClaimTemplateName", as: Uses, to: kind{Group: resourceGroup, Kind: "ResourceClaimTemplate"}},
+			{path: "imagePullSecrets", as: PullsWith, to: snapshot.SecretKind, optional: true},
+			{path: "serviceAccountName", as: RunsAs, to: snapshot.ServiceAccountKind},
+			{path: "serviceAccount", as: RunsAs, to: snapshot.ServiceAccountKind, deprecated: true},
+			{path: "priorityClassName", as: HasClass, to: snapshot.PriorityClassKind},
+			{path: "runtimeClassName", as: HasClass, to: snapshot.RuntimeClassKind},
+			{path: "resourceClaims.resourceClaimName", as: Uses, to: snapshot.ResourceClaimKind},
+			{path: "resourceClaims.resourceClaimTemplateName", as: Uses,
+				to: kind{Group: resourceGroup, Kind: "ResourceClaimTemplate"}},
 		})
 }
 
 // volumeSecrets are the same in a pod's volume and in a PersistentVolume.
 func volumeSecrets() []rule {
 	rules := []rule{
-		{path: "csi.nodePublishSecretRef", as: Uses, to: secretKind},
-		{path: "azureFile", as: Uses, to: secretKind, name: "secretName", refine: azureSecretNamespace},
+		{path: "csi.nodePublishSecretRef", as: Uses, to: snapshot.SecretKind},
+		{path: "azureFile", as: Uses, to: snapshot.SecretKind, name: "secretName", refine: azureSecretNamespace},
 	}
 	for _, source := range []string{"cephfs", "cinder", "flexVolume", "iscsi", "rbd", "scaleIO", "storageos"} {
-		rules = append(rules, rule{path: source + ".secretRef", as: Uses, to: secretKind})
+		rules = append(rules, rule{path: source + ".secretRef", as: Uses, to: snapshot.SecretKind})
 	}
 	return rules
 }

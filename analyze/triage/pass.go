@@ -67,7 +67,7 @@ func (p *Pass) Read(n *graph.Node) Object { return p.cached(n) }
 // ReadWhole is Read with managedFields, which take as long to read as all else.
 func (p *Pass) ReadWhole(n *graph.Node) Object { return p.load(n, snapshot.Whole) }
 
-// ReadAll is a quicker Read for many nodes, which must have the same presence.
+// ReadAll is a quicker Read for many nodes. It gives the absent ones first.
 func (p *Pass) ReadAll(nodes []*graph.Node) iter.Seq[Object] { return p.loadAll(nodes) }
 
 // Health gives an object's verdict, which is Unknown unless it is Present.

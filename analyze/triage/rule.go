@@ -39,7 +39,7 @@ type Rule struct {
 	Explain func(*Pass, *Observation) []Link
 
 	// Precedes names the rules that are less telling than this one. Where two
-	// observations could each be folded under the other, the more telling stays.
+	// observations of one role could each be folded under the other, the more telling stays.
 	Precedes []string
 	// Fallback makes it less telling than every rule that is no fallback.
 	Fallback bool

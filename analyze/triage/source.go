@@ -124,20 +124,20 @@ func (s *source) cached(n *graph.Node) Object {
 
 func (s *source) loadAll(nodes []*graph.Node) iter.Seq[Object] {
 	return func(yield func(Object) bool) {
-		var entries []snapshot.Entry
+		entries := make([]snapshot.Entry, 0, len(nodes))
+		present := make([]*graph.Node, 0, len(nodes))
 		for _, n := range nodes {
 			if n.Presence == graph.Present {
-				entries = append(slices.Grow(entries, len(nodes)-len(entries)), *n.Entry)
+				entries, present = append(entries, *n.Entry), append(present, n)
 			} else if !yield(s.load(n, snapshot.Lean)) {
 				return
 			}
 		}
-		i := 0
 		for body, err := range s.cluster.Load(s.ctx, entries, snapshot.Lean) {
-			if s.failed(err) || !yield(newObject(nodes[i], body)) {
+			if s.failed(err) || !yield(newObject(present[0], body)) {
 				return
 			}
-			i++
+			present = present[1:]
 		}
 	}
 }

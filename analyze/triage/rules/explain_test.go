@@ -12,8 +12,9 @@ import (
 
 // callRefused is the example of docs/writing-rules.md.
 var callRefused = triage.Rule{
-	Name:     "call-refused",
-	Explains: []string{"crash-loop"},
+	Name:        "call-refused",
+	Explains:    []string{"crash-loop"},
+	Description: "A container crashes because a Service that it calls is down.",
 	Explain: func(p *triage.Pass, crash *triage.Observation) (links []triage.Link) {
 		for _, service := range p.ListIn(snapshot.ServiceKind, crash.At.Namespace).Items {
 			if strings.Contains(crash.Message, "dial "+service.Name+":") {

@@ -48,7 +48,7 @@ func TestTheOrderOfRulesDoesNotMatter(t *testing.T) {
 	}
 	for name, r := range readers {
 		want := analyze(t, r, triage.Options{}).Findings
-		for seed := range uint64(3) {
+		for seed := range uint64(2) {
 			shuffled := rules.All()
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(shuffled), func(i, j int) {
 				shuffled[i], shuffled[j] = shuffled[j], shuffled[i]

@@ -15,26 +15,6 @@ import (
 	"cmt/snapshot"
 )
 
-// blameWebhook makes one finding of the workloads that are refused because a
-// webhook can't be called, though nothing shows to be wrong with its Service.
-func blameWebhook(p *triage.Pass, o *triage.Observation, said string) *triage.Observation {
-	_, rest, found := strings.Cut(said, `failed calling webhook "`)
-	if !found {
-		return o
-	}
-	name, _, _ := strings.Cut(rest, `"`)
-	o.SharedCause, o.Message = "webhook "+name, "pods are refused: "+phrase.Brief(said)
-	for _, kind := range facts.WebhookKinds {
-		for _, configuration := range p.List(kind).Items {
-			if slices.Contains(facts.Texts(p.Read(configuration).Get("webhooks.#.name")), name) {
-				o.Subject = configuration.Ref
-			}
-		}
-	}
-	return o.WithFix("Make the webhook reachable from the API server, or delete its configuration if it is gone " +
-		"for good.")
-}
-
 // Rules returns the rules of this topic.
 func Rules() []triage.Rule {
 	rule := func(name string, check func(*triage.Pass, refused) *triage.Observation, description string) triage.Rule {
@@ -81,8 +61,8 @@ func quotaExceeded(p *triage.Pass, r refused) *triage.Observation {
 	if _, rest, found := strings.Cut(r.said, " quota: "); found {
 		end := max(0, strings.IndexAny(rest, ",:"))
 		if refusal.Kind != admission.ResourceQuota || refusal.Name != rest[:end] {
-			refusal = admission.Refusal{Kind: admission.ResourceQuota, Name: rest[:end],
-				Reason: phrase.Brief(strings.TrimLeft(rest[end:], ",: "))}
+			reason := phrase.Brief(strings.TrimLeft(rest[end:], ",: "))
+			refusal = admission.Refusal{Kind: admission.ResourceQuota, Name: rest[:end], Reason: reason}
 		}
 	}
 	if refusal.Kind != admission.ResourceQuota {
@@ -118,8 +98,8 @@ func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
 	if r.saidOtherwise("violates PodSecurity") {
 		return nil
 	}
-	if level, violations := admission.CheckSecurity(facts.NamespaceLabels(p, r.workload.Namespace),
-		r.pod); violations != "" {
+	level, violations := admission.CheckSecurity(facts.NamespaceLabels(p, r.workload.Namespace), r.pod)
+	if violations != "" {
 		return observeRefusal(p, r, triage.Cause,
 			"the pods violate PodSecurity %q, the Pod Security level of their namespace: %s", level, violations).
 			WithFix(fix)
@@ -132,8 +112,8 @@ func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
 
 func podsRefused(p *triage.Pass, r refused) *triage.Observation {
 	if r.said != "" {
-		return blameWebhook(p, observeRefusal(p, r, triage.Symptom, "its pods are refused: %s", phrase.Brief(r.said)).
-			WithFix("Fix what the message names."), r.said)
+		o := observeRefusal(p, r, triage.Symptom, "its pods are refused: %s", phrase.Brief(r.said))
+		return blameWebhook(p, o.WithFix("Fix what the message names."), r.said)
 	}
 	if r.workload.GroupKind() != snapshot.JobKind {
 		return nil // Other workloads are reported for being short of pods.
@@ -143,4 +123,24 @@ func podsRefused(p *triage.Pass, r refused) *triage.Observation {
 		role = triage.Transient
 	}
 	return observeRefusal(p, r, role, "%s has no pod", phrase.Named(r.workload.Ref)).WithFix("Read the Job's events.")
+}
+
+// blameWebhook makes one finding of the workloads that are refused because a
+// webhook can't be called, though nothing shows to be wrong with its Service.
+func blameWebhook(p *triage.Pass, o *triage.Observation, said string) *triage.Observation {
+	_, rest, found := strings.Cut(said, `failed calling webhook "`)
+	if !found {
+		return o
+	}
+	name, _, _ := strings.Cut(rest, `"`)
+	o.SharedCause, o.Message = "webhook "+name, "pods are refused: "+phrase.Brief(said)
+	for _, kind := range facts.WebhookKinds {
+		for _, configuration := range p.List(kind).Items {
+			if slices.Contains(facts.Texts(p.Read(configuration).Get("webhooks.#.name")), name) {
+				o.Subject = configuration.Ref
+			}
+		}
+	}
+	return o.WithFix(
+		"Make the webhook reachable from the API server, or delete its configuration if it is gone for good.")
 }

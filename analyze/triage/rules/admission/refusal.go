@@ -42,7 +42,8 @@ func LacksPods(p *triage.Pass, w triage.Object) bool {
 
 // deploymentLacksPods has a Deployment speak for its ReplicaSets only where those are absent.
 func deploymentLacksPods(p *triage.Pass, w triage.Object) bool {
-	if strings.Contains(w.Get("status").Raw, noReplicaSet) && w.Conditions().Get("Progressing").Reason == noReplicaSet {
+	if strings.Contains(w.Get("status").Raw, noReplicaSet) &&
+		workload.RolloutOf(w.Object).Reason == noReplicaSet {
 		return true
 	}
 	if len(presentOwned(p, w.Node)) > 0 {
@@ -81,8 +82,8 @@ func Refusal(p *triage.Pass, w triage.Object) string {
 			said = condition.Message
 		}
 	}
-	for _, preamble := range []string{"Error creating: ", " failed error: ", " is forbidden: ",
-		"Internal error occurred: "} {
+	preambles := []string{"Error creating: ", " failed error: ", " is forbidden: ", "Internal error occurred: "}
+	for _, preamble := range preambles {
 		if _, rest, found := strings.Cut(said, preamble); found {
 			said = rest
 		}

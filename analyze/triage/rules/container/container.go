@@ -97,8 +97,9 @@ func containersOf(o triage.Object) []container {
 
 // perContainer stops at a pod's first container with the fault: in a second,
 // it is most likely the same one.
-func perContainer(check func(*triage.Pass, container) *triage.Observation) func(*triage.Pass,
-	triage.Object) []*triage.Observation {
+func perContainer(
+	check func(*triage.Pass, container) *triage.Observation,
+) func(*triage.Pass, triage.Object) []*triage.Observation {
 	return func(p *triage.Pass, o triage.Object) []*triage.Observation {
 		for _, k := range containersOf(o) {
 			if made := check(p, k); made != nil {

@@ -27,9 +27,8 @@ const (
 // restart, or many long ago, is no loop.
 func lastTermination(p *triage.Pass, k container) (end corev1.ContainerStateTerminated, dying bool) {
 	if ended := k.State.Terminated; ended != nil {
-		restarted := k.role == "sidecar" ||
-			k.role == "container" &&
-				cmp.Or(k.of.FullPod.Spec.RestartPolicy, corev1.RestartPolicyAlways) == corev1.RestartPolicyAlways
+		policy := cmp.Or(k.of.FullPod.Spec.RestartPolicy, corev1.RestartPolicyAlways)
+		restarted := k.role == "sidecar" || k.role == "container" && policy == corev1.RestartPolicyAlways
 		return *ended, ended.ExitCode != 0 && ended.Reason != "ContainerStatusUnknown" ||
 			restarted && k.RestartCount > 0 && ended.ExitCode == 0
 	}
@@ -101,8 +100,8 @@ func killingProbe(p *triage.Pass, k container) (kind string, probe *corev1.Probe
 	}
 	signalled := end.ExitCode == exitKilled || end.ExitCode == exitTerminated
 	failed := func(kind string) bool {
-		killed := facts.LastWarning(p, *k.of.Entry,
-			fmt.Sprintf("Container %s failed %s probe", k.Name, strings.ToLower(kind)), events.Killing) != ""
+		killing := fmt.Sprintf("Container %s failed %s probe", k.Name, strings.ToLower(kind))
+		killed := facts.LastWarning(p, *k.of.Entry, killing, events.Killing) != ""
 		// A program that crashes by itself fails a probe or two on the way.
 		return killed || (signalled || end.ExitCode == 0 || end.ExitCode == 2) &&
 			facts.LastWarning(p, *k.of.Entry, kind+" probe failed", "Unhealthy") != ""
@@ -146,7 +145,7 @@ func probeKills(p *triage.Pass, k container) *triage.Observation {
 		WithFix("Check the probe's port and path. If the program is only slow, give the probe more time.")
 }
 
-// exitOf says how a container ended, with the most telling of its last words.
+// exitOf says how a container ended, with the line of its log that best says why.
 func exitOf(p *triage.Pass, k container, end corev1.ContainerStateTerminated) (text string, log []string) {
 	log, telling := logTail(p, k.of.Ref, k.Name, k.State.Terminated == nil)
 	if message := strings.Split(strings.TrimSpace(end.Message), "\n"); end.Message != "" {
@@ -178,8 +177,8 @@ func crashLoop(p *triage.Pass, k container) *triage.Observation {
 		WithFix("Fix what the end of its log says; 'cmt logs --previous' has more of it.")
 	switch {
 	case end.ExitCode == 0 && end.Reason != "":
-		o.WithFix("The program ends without an error and is started again. Keep it in the foreground, or run it " +
-			"as a Job.")
+		o.WithFix(
+			"The program ends without an error and is started again. Keep it in the foreground, or run it as a Job.")
 	case log == nil:
 		o.WithFix("Read the log of its last run, which this snapshot lacks: kubectl logs --previous.")
 	}

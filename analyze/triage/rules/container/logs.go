@@ -36,15 +36,16 @@ var errorPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{
 		regexp.MustCompile(`(?i)\b(fatal|panic|emerg|critical)\b|^F\d{4} `),
 		regexp.MustCompile(`(?i)\berror\b|\w(Error|Exception)\b|^E\d{4} `),
-		regexp.MustCompile(`(?i)\b(fail(ed|ure)?|cannot|can't|could not|unable|refused|denied|not found|no such|invalid)\b`),
+		regexp.MustCompile(`(?i)\b(fail(ed|ure)?|cannot|can't|could not|unable|` +
+			`refused|denied|not found|no such|invalid)\b`),
 	}
 })
 
 func errorLine(lines []logs.Line) string {
-	for _, alarm := range errorPatterns() {
+	for _, pattern := range errorPatterns() {
 		for _, line := range slices.Backward(lines) {
 			// An indented line is part of a stack trace.
-			if strings.TrimLeft(line.Text, " \t") == line.Text && alarm.MatchString(line.Text) {
+			if strings.TrimLeft(line.Text, " \t") == line.Text && pattern.MatchString(line.Text) {
 				return phrase.Brief(line.Text)
 			}
 		}

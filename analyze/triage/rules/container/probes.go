@@ -49,8 +49,8 @@ func failingProbe(p *triage.Pass, k container, kind string, probe *corev1.Probe,
 	action, port := describeProbe(probe)
 	text := fmt.Sprintf("%s fails its %s probe (%s)%s", k, kind, action, outcome)
 	prefix := strings.ToUpper(kind[:1]) + kind[1:] + " probe failed"
-	if _, result, _ := strings.Cut(facts.LastWarning(p, *k.of.Entry, prefix, "Unhealthy"),
-		prefix+":"); strings.TrimSpace(result) != "" {
+	_, result, _ := strings.Cut(facts.LastWarning(p, *k.of.Entry, prefix, "Unhealthy"), prefix+":")
+	if strings.TrimSpace(result) != "" {
 		text = words.Joined(text, phrase.Brief(result))
 	}
 	var declared []string

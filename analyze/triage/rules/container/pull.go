@@ -16,8 +16,10 @@ import (
 	"cmt/snapshot/words"
 )
 
-var pullReasons = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull",
-	"RegistryUnavailable", "ImageInspectError"}
+var pullReasons = []string{
+	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull",
+	"RegistryUnavailable", "ImageInspectError",
+}
 
 var pullErrors = sync.OnceValues(func() (notFound, refused *regexp.Regexp) {
 	return regexp.MustCompile(`(?i)not ?found|manifest unknown|name unknown`),
@@ -31,9 +33,9 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 	}
 	image := cmp.Or(k.spec.Image, k.Image)
 	// The back-off's own message may not repeat the registry's answer.
-	answer := cmp.Or(facts.LastWarning(p, *k.of.Entry, `Failed to pull image "`+image+`"`), waiting.Message)
-	answer = strings.NewReplacer(`Back-off pulling image "`+image+`"`, "", `Failed to pull image "`+image+`"`,
-		"").Replace(answer)
+	failed, backOff := `Failed to pull image "`+image+`"`, `Back-off pulling image "`+image+`"`
+	answer := cmp.Or(facts.LastWarning(p, *k.of.Entry, failed), waiting.Message)
+	answer = strings.NewReplacer(backOff, "", failed, "").Replace(answer)
 	answer = strings.TrimLeft(answer, ": ")
 
 	o := facts.ObservePod(p, k.of.Node, triage.Cause, "%s",

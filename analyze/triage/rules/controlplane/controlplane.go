@@ -20,8 +20,8 @@ import (
 func Rules() []triage.Rule {
 	return []triage.Rule{
 		{
-			Name: "leader-lease-stale", Kinds: facts.Kinds(snapshot.LeaseKind), Wants: mayElectLeader,
-			Check: leaseStale,
+			Name: "leader-lease-stale", Kinds: facts.Kinds(snapshot.LeaseKind),
+			Wants: mayElectLeader, Check: leaseStale,
 			Description: "A controller has stopped renewing its leader lease, and no other has taken over. One " +
 				"abandoned for over a week is info.",
 		},
@@ -73,8 +73,8 @@ func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
 		WithFix("See why the controller is not running. If it was removed, delete the lease.")
 	// A holder is named after its pod, and a replacement after the same workload.
 	for _, pod := range p.ListIn(snapshot.PodKind, lease.Namespace).Items {
-		if name := facts.WorkloadOf(p, pod).Name; strings.HasPrefix(holder, name) ||
-			strings.HasPrefix(name, lease.Name) {
+		name := facts.WorkloadOf(p, pod).Name
+		if strings.HasPrefix(holder, name) || strings.HasPrefix(name, lease.Name) {
 			o.ReliesOn = append(o.ReliesOn, pod)
 		}
 	}
@@ -92,18 +92,17 @@ func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
 }
 
 func unseenByScheduler(p *triage.Pass) []*graph.Node {
-	return slices.DeleteFunc(slices.Clone(p.List(snapshot.PodKind).Items), func(n *graph.Node) bool {
-		return !facts.Unscheduled(p, n) || p.Read(n).Get("status.conditions.#").Int() > 0
+	return facts.Filter(p.List(snapshot.PodKind).Items, func(n *graph.Node) bool {
+		return facts.Unscheduled(p, n) && p.Read(n).Get("status.conditions.#").Int() == 0
 	})
 }
 
 // scaledToZero reports whether a holder's workload has been scaled to zero.
 func scaledToZero(p *triage.Pass, namespace, holder string) bool {
-	return slices.ContainsFunc(slices.Concat(p.ListIn(snapshot.DeploymentKind, namespace).Items,
-		p.ListIn(snapshot.StatefulSetKind, namespace).Items),
-		func(w *graph.Node) bool {
-			return strings.HasPrefix(holder, w.Name+"-") && facts.Replicas(p.Read(w)).Desired == 0
-		})
+	workloads := facts.ListAll(p, namespace, snapshot.DeploymentKind, snapshot.StatefulSetKind)
+	return slices.ContainsFunc(workloads, func(w *graph.Node) bool {
+		return strings.HasPrefix(holder, w.Name+"-") && facts.Replicas(p.Read(w)).Desired == 0
+	})
 }
 
 func bindingDangling(p *triage.Pass, binding triage.Object) []*triage.Observation {

@@ -49,9 +49,7 @@ func deletionStuck(p *triage.Pass, o triage.Object) []*triage.Observation {
 		WithFix("See what it waits for; if it is a pod, the kubelet's log on its node says.")
 	switch {
 	case slices.Equal(own, []string{"kubernetes.io/pvc-protection"}):
-		users := slices.DeleteFunc(p.Graph.Sources(o.Node, graph.Mounts), func(n *graph.Node) bool {
-			return n.Pod == nil
-		})
+		users := facts.Filter(p.Graph.Sources(o.Node, graph.Mounts), isPod)
 		made.Message += fmt.Sprintf(": the finalizer %s holds it while pod %s uses it", own[0],
 			cmp.Or(phrase.Some(facts.Names(users)), "(not captured)"))
 		made.ReliesOn = facts.Filter(users, func(n *graph.Node) bool { return n.Pod.Terminating })
@@ -64,8 +62,8 @@ func deletionStuck(p *triage.Pass, o triage.Object) []*triage.Observation {
 		made.Message = fmt.Sprintf("%s is stuck terminating: it holds the finalizer %s", phrase.Named(o.Ref),
 			phrase.Some(own))
 		made.SharedCause = o.Namespace + " " + phrase.Some(own)
-		made.WithFix("Get the controller behind the finalizer to finish. Removing the finalizer by hand skips " +
-			"its clean-up.")
+		made.WithFix(
+			"Get the controller behind the finalizer to finish. Removing the finalizer by hand skips its clean-up.")
 	case o.GroupKind() == snapshot.NamespaceKind:
 		explainNamespace(p, made, o)
 	case len(finalizers) > 0:
@@ -79,13 +77,13 @@ func deletionStuck(p *triage.Pass, o triage.Object) []*triage.Observation {
 	// It goes on working meanwhile, so only those that wait for it to go are harmed.
 	made.Harms, made.Endangers = waitingFor(p, o), made.Harms
 	if o.GroupKind() == snapshot.PVCKind { // No new pod is given a claim that is being deleted.
-		made.Harms = append(made.Harms,
-			facts.Filter(p.Graph.Sources(o.Node, graph.Mounts), func(n *graph.Node) bool {
-				return n.Pod != nil && facts.Unscheduled(p, n)
-			})...)
+		unscheduled := func(n *graph.Node) bool { return isPod(n) && facts.Unscheduled(p, n) }
+		made.Harms = append(made.Harms, facts.Filter(p.Graph.Sources(o.Node, graph.Mounts), unscheduled)...)
 	}
 	return triage.Only(made)
 }
+
+func isPod(n *graph.Node) bool { return n.Pod != nil }
 
 // tooYoung reports whether a deletion is too young to be called stuck. A pod's
 // is due only after a grace period, which its finalizers have had too.
@@ -96,8 +94,8 @@ func tooYoung(p *triage.Pass, o triage.Object, due time.Time, held bool) bool {
 	if !held {
 		return facts.InGrace(p, due) || p.Within(due, 0)
 	}
-	return facts.InGrace(p, due.Add(-min(facts.Grace,
-		facts.Seconds(o.Get("metadata.deletionGracePeriodSeconds").Int()))))
+	period := facts.Seconds(o.Get("metadata.deletionGracePeriodSeconds").Int())
+	return facts.InGrace(p, due.Add(-min(facts.Grace, period)))
 }
 
 // waitingFor returns the objects whose own deletion can't end before o's.
@@ -116,8 +114,8 @@ func waitingFor(p *triage.Pass, o triage.Object) []*graph.Node {
 // explainNamespace takes the namespace controller's word for what it waits for.
 func explainNamespace(p *triage.Pass, made *triage.Observation, namespace triage.Object) {
 	made.Mention = "namespace " + namespace.Name + " waits for it"
-	made.WithFix("Fix or remove what it waits for. Removing the namespace's own finalizer would leave its " +
-		"objects behind.")
+	made.WithFix(
+		"Fix or remove what it waits for. Removing the namespace's own finalizer would leave its objects behind.")
 	var reasons []string
 	conditions := namespace.Conditions()
 	// While a finalizer holds its content, an API that is down is not yet what it waits for.
@@ -130,14 +128,16 @@ func explainNamespace(p *triage.Pass, made *triage.Observation, namespace triage
 		made.Corroboration = append(made.Corroboration,
 			"namespace "+namespace.Name+": "+phrase.Brief(condition.Message))
 		for _, api := range p.List(snapshot.APIServiceKind).Items {
-			if version, group, _ := strings.Cut(api.Name, "."); !held && group != "" &&
-				strings.Contains(condition.Message, group+"/"+version) {
+			version, group, _ := strings.Cut(api.Name, ".")
+			if !held && group != "" && strings.Contains(condition.Message, group+"/"+version) {
 				made.ReliesOn = append(made.ReliesOn, api)
 			}
 		}
 	}
-	if others := slices.DeleteFunc(facts.Texts(namespace.Get("spec.finalizers")),
-		func(f string) bool { return f == "kubernetes" }); len(others) > 0 {
+	others := slices.DeleteFunc(facts.Texts(namespace.Get("spec.finalizers")), func(f string) bool {
+		return f == "kubernetes"
+	})
+	if len(others) > 0 {
 		reasons = append(reasons, "it holds the finalizer "+phrase.Some(others))
 	}
 	made.Message = words.Joined(made.Message, strings.Join(reasons, "; "))

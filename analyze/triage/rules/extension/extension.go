@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/pods"
@@ -58,10 +59,10 @@ func outage(p *triage.Pass, service *graph.Node) string {
 
 // lacksEndpoints goes by a Service's own slices, where its pods can't tell.
 func lacksEndpoints(p *triage.Pass, service triage.Object) bool {
-	if pods.SelectorOf(service.Object) != nil && p.ListIn(snapshot.PodKind, service.Namespace).Complete ||
+	complete := func(kind schema.GroupKind) bool { return p.ListIn(kind, service.Namespace).Complete }
+	if pods.SelectorOf(service.Object) != nil && complete(snapshot.PodKind) ||
 		service.Get("spec.type").Str == "ExternalName" ||
-		!p.ListIn(snapshot.EndpointSliceKind, service.Namespace).Complete &&
-			!p.ListIn(snapshot.EndpointsKind, service.Namespace).Complete {
+		!complete(snapshot.EndpointSliceKind) && !complete(snapshot.EndpointsKind) {
 		return false
 	}
 	return !slices.ContainsFunc(p.Graph.Targets(service.Node, graph.HasEndpoints), func(n *graph.Node) bool {
@@ -99,8 +100,8 @@ func webhookDown(p *triage.Pass, configuration triage.Object) []*triage.Observat
 			o.WithEvidence(fmt.Sprintf("webhook %s has the failurePolicy Ignore, so requests pass unchecked", name))
 		} else {
 			o.Harms = append(o.Harms, refusedBy(p, hook)...)
-			o.WithEvidence(fmt.Sprintf("webhook %s has the failurePolicy Fail, so the requests that it matches "+
-				"are refused", name))
+			o.WithEvidence(fmt.Sprintf(
+				"webhook %s has the failurePolicy Fail, so the requests that it matches are refused", name))
 		}
 		o.Corroboration = o.Evidence
 		made = append(made, o)

@@ -15,9 +15,11 @@ import (
 )
 
 // routine lists the reasons of warnings that healthy clusters give too.
-var routine = []string{"Unhealthy", "ProbeWarning", "DNSConfigForming", "FailedToUpdateEndpoint",
+var routine = []string{
+	"Unhealthy", "ProbeWarning", "DNSConfigForming", "FailedToUpdateEndpoint",
 	"FailedToUpdateEndpointSlices",
-	"FailedToCreateEndpoint", "ClusterIPNotAllocated", "InvalidDiskCapacity", "NodeNotReady"}
+	"FailedToCreateEndpoint", "ClusterIPNotAllocated", "InvalidDiskCapacity", "NodeNotReady",
+}
 
 // fromEvents observes the objects that only Events tell of.
 func fromEvents(p *triage.Pass) []*triage.Observation {
@@ -86,10 +88,10 @@ func ownerByName(p *triage.Pass, ref snapshot.Ref) *graph.Node {
 	if kind := ref.GroupKind(); kind != snapshot.PodKind && kind != snapshot.ReplicaSetKind {
 		return nil
 	}
+	kinds := facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind, snapshot.JobKind)
 	for name := ref.Name; strings.Contains(name, "-"); {
 		name = name[:strings.LastIndex(name, "-")]
-		for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
-			snapshot.JobKind) {
+		for _, kind := range kinds {
 			if n, presence := p.Find(kind, ref.Namespace, name); presence == graph.Present {
 				return n
 			}

@@ -20,9 +20,9 @@ func blamedByOperator(p *triage.Pass, o triage.Object, message string) []*graph.
 		return facts.NodeIsDown(p, n.Name)
 	})
 	for _, namespace := range facts.Texts(o.Get(`status.relatedObjects.#(resource=="namespaces")#.name`)) {
-		for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
-			suspects = append(suspects, p.ListIn(kind, namespace).Items...)
-		}
+		workloads := facts.ListAll(p, namespace, snapshot.DeploymentKind, snapshot.StatefulSetKind,
+			snapshot.DaemonSetKind)
+		suspects = append(suspects, workloads...)
 	}
 	return facts.Filter(suspects, func(n *graph.Node) bool { return strings.Contains(message, n.Name) })
 }

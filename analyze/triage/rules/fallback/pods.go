@@ -27,8 +27,8 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 		made.Role = triage.Transient
 	}
 	made.Severity = facts.SeverityOfPod(p, o.Node)
-	if gates := unmetGates(o); len(gates) > 0 && o.Pod.Phase == corev1.PodRunning &&
-		o.Pod.ReadyContainers == o.Pod.Containers {
+	gates := unmetGates(o)
+	if len(gates) > 0 && o.Pod.Phase == corev1.PodRunning && o.Pod.ReadyContainers == o.Pod.Containers {
 		made.Message = "its containers are ready, but the readiness gate " + phrase.Some(gates) + " is not met"
 		made.WithFix("See why the controller that owns the gate has not set that condition of the pod to True.")
 	}

@@ -44,8 +44,8 @@ func dueAt(o triage.Object) time.Time {
 	}
 	due := schedule.Next(from)
 	hourly := schedule.Next(due).Sub(due) <= time.Hour && len(fields) > 2 && fields[2] == "*"
-	if provenUTC := !last.IsZero() && schedule.Next(last.Add(-time.Second)).Equal(last); !stated && !hourly &&
-		!provenUTC && !due.IsZero() {
+	provenUTC := !last.IsZero() && schedule.Next(last.Add(-time.Second)).Equal(last)
+	if !stated && !hourly && !provenUTC && !due.IsZero() {
 		due = due.Add(widestOffset)
 	}
 	return due

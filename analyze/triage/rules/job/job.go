@@ -70,10 +70,9 @@ func jobFailed(p *triage.Pass, job triage.Object) []*triage.Observation {
 
 func jobFailing(p *triage.Pass, job triage.Object) []*triage.Observation {
 	failures := int(job.Get("status.failed").Int())
+	running := func(n *graph.Node) bool { return facts.IsReady(n) && !p.Within(n.Created, facts.Grace) }
 	if failures < 2 || job.Get("status.succeeded").Int() > 0 || facts.JobIsIdle(job) ||
-		slices.ContainsFunc(facts.PodsOf(p, job.Node), func(n *graph.Node) bool {
-			return facts.IsReady(n) && !p.Within(n.Created, facts.Grace)
-		}) {
+		slices.ContainsFunc(facts.PodsOf(p, job.Node), running) {
 		return nil
 	}
 	how := words.Count(failures, "attempt") + " so far"
@@ -95,10 +94,7 @@ func explainJob(p *triage.Pass, o *triage.Observation, job triage.Object, verb, 
 			o.WithEvidence(evidence...)
 		}
 	}
-	for _, owner := range p.Graph.Sources(job.Node, graph.Owns) {
-		if owner.GroupKind() != snapshot.CronJobKind {
-			continue
-		}
+	for _, owner := range facts.OfKind(p.Graph.Sources(job.Node, graph.Owns), snapshot.CronJobKind) {
 		if succeededSince(p, owner, job.Created) {
 			return nil
 		}

@@ -19,9 +19,8 @@ import (
 
 // Rules returns the rules of this topic.
 func Rules() []triage.Rule {
-	missing := func(name, description string, of ...schema.GroupKind) triage.Rule {
-		return triage.Rule{Name: name, Description: description, Kinds: of, Needs: of[:1], Missing: true,
-			Check: missingObject}
+	missing := func(name, about string, of ...schema.GroupKind) triage.Rule {
+		return triage.Rule{Name: name, Description: about, Kinds: of, Needs: of, Missing: true, Check: missingObject}
 	}
 	return []triage.Rule{
 		missing("configmap-missing", "Something needs a ConfigMap that does not exist.", snapshot.ConfigMapKind),
@@ -97,7 +96,7 @@ func missingObject(p *triage.Pass, absent triage.Object) []*triage.Observation {
 	}
 	o := observeAbsence(p, absent.Node, slices.Collect(p.Graph.In(absent.Node)),
 		phrase.Named(absent.Ref)+" is missing"+hint)
-	if o == nil || strings.HasPrefix(absent.Name, "system-") && absent.Kind == "PriorityClass" {
+	if o == nil || strings.HasPrefix(absent.Name, "system-") && kind == snapshot.PriorityClassKind {
 		return nil
 	}
 	// People take whole files of Secrets and ConfigMaps out of a bundle before they send it.

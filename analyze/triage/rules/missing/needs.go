@@ -84,9 +84,9 @@ func gjsonPath(field string) string { return strings.NewReplacer("[", ".", "]", 
 
 func routesNeed(p *triage.Pass, n need) need {
 	n.blocked = true
+	albAction := `metadata.annotations.alb\.ingress\.kubernetes\.io/actions\.` + gjson.Escape(n.To.Name)
 	switch {
-	case n.Type == graph.RoutesTo &&
-		p.Read(n.From).Get(`metadata.annotations.alb\.ingress\.kubernetes\.io/actions\.`+gjson.Escape(n.To.Name)).Exists():
+	case n.Type == graph.RoutesTo && p.Read(n.From).Get(albAction).Exists():
 		n.blocked, n.severity = false, triage.Info // The name is that of an action, not of a Service.
 	case n.Type == graph.HasClass && p.Read(n.From).Get("status.loadBalancer.ingress.#").Int() > 0:
 		n.blocked, n.severity = false, triage.Info // A controller serves it all the same.

@@ -56,11 +56,11 @@ func firstToExpire(o triage.Object) *x509.Certificate {
 // isRenewed reports whether a controller keeps an object's certificate fresh.
 // Such certificates may live only for hours.
 func isRenewed(o triage.Object) bool {
-	return len(o.Owners) > 0 || slices.ContainsFunc(facts.Texts(o.Get("metadata.annotations.@keys")),
-		func(key string) bool {
-			return strings.HasPrefix(key, "cert-manager.io/") || strings.Contains(key, "openshift.io/") ||
-				strings.HasPrefix(key, "listener.cattle.io/")
-		})
+	keys := facts.Texts(o.Get("metadata.annotations.@keys"))
+	return len(o.Owners) > 0 || slices.ContainsFunc(keys, func(key string) bool {
+		return strings.HasPrefix(key, "cert-manager.io/") || strings.Contains(key, "openshift.io/") ||
+			strings.HasPrefix(key, "listener.cattle.io/")
+	})
 }
 
 func certificateExpiry(p *triage.Pass, o triage.Object) []*triage.Observation {
@@ -70,8 +70,8 @@ func certificateExpiry(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	left, notice := certificate.NotAfter.Sub(p.Now), expiryNotice
 	// Nobody renews a webhook's authority by hand every few weeks.
-	if life := certificate.NotAfter.Sub(certificate.NotBefore); isRenewed(o) ||
-		o.GroupKind() != snapshot.SecretKind && life < 3*expiryNotice {
+	life := certificate.NotAfter.Sub(certificate.NotBefore)
+	if isRenewed(o) || o.GroupKind() != snapshot.SecretKind && life < 3*expiryNotice {
 		notice = min(notice, life/10)
 	}
 	if left > notice {

@@ -106,7 +106,8 @@ func referenceNotGranted(p *triage.Pass, o triage.Object) []*triage.Observation 
 				WithState("reference not permitted").
 				WithFix("Create a ReferenceGrant in namespace %s for the %ss of %s.", o.Namespace, edge.From.Kind,
 					edge.From.Namespace)
-			refused.Detail, made = o.Namespace, append(made, refused)
+			refused.Detail = o.Namespace
+			made = append(made, refused)
 		}
 	}
 	return made

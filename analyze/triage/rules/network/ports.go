@@ -1,7 +1,6 @@
 package network
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -28,9 +27,8 @@ type podPorts struct {
 
 func portsOf(spec gjson.Result) podPorts {
 	var p podPorts
-	for list, containers := range map[string]gjson.Result{"containers": spec.Get("containers"),
-		"init": spec.Get("initContainers")} {
-		for _, container := range containers.ForEach {
+	for _, list := range []string{"containers", "initContainers"} {
+		for _, container := range spec.Get(list).ForEach {
 			declared := container.Get("ports").Array()
 			p.silent = p.silent || len(declared) == 0 && list == "containers"
 			for _, port := range declared {
@@ -100,23 +98,21 @@ func targetPortMissing(p *triage.Pass, service triage.Object) []*triage.Observat
 		// Zero is unset.
 		target := cmp.Or(strings.TrimPrefix(port.Get("targetPort").String(), "0"), port.Get("port").String())
 		target = withProtocol(target, port)
-		served := slices.ContainsFunc(workloads, func(w *graph.Node) bool {
-			return slices.Contains(templatePorts(p)[w].ports, target)
-		}) ||
-			slices.ContainsFunc(sample, func(n *graph.Node) bool {
-				spec := podSpecOf(p.Read(n))
-				has = portsOf(spec)
-				// Declaring a numbered port is optional, so any sign of it will do.
-				return slices.Contains(has.ports, target) ||
-					isNumber(target) && (has.silent || holdsNumber(spec.Raw, target))
-			})
-		if !served && len(sample) > 0 {
+		inTemplate := func(w *graph.Node) bool { return slices.Contains(templatePorts(p)[w].ports, target) }
+		inPod := func(n *graph.Node) bool {
+			spec := podSpecOf(p.Read(n))
+			has = portsOf(spec)
+			// Declaring a numbered port is optional, so any sign of it will do.
+			return slices.Contains(has.ports, target) ||
+				isNumber(target) && (has.silent || holdsNumber(spec.Raw, target))
+		}
+		if len(sample) > 0 && !slices.ContainsFunc(workloads, inTemplate) && !slices.ContainsFunc(sample, inPod) {
 			unserved = append(unserved, target)
 		}
 	}
 	onlyNumbers := !slices.ContainsFunc(unserved, func(port string) bool { return !isNumber(port) })
-	if len(unserved) == 0 || onlyNumbers &&
-		(len(unserved) < len(ports) || service.Get("spec.clusterIP").Str == "None") {
+	if len(unserved) == 0 ||
+		onlyNumbers && (len(unserved) < len(ports) || service.Get("spec.clusterIP").Str == "None") {
 		return nil
 	}
 	o := triage.Remark(service.Node, triage.Warning,
@@ -137,13 +133,8 @@ func isNumber(text string) bool { return text != "" && strings.Trim(text, "01234
 
 // holdsNumber reports whether a number occurs in text, not as part of a longer word.
 func holdsNumber(text, number string) bool {
-	for word := range bytes.FieldsFuncSeq([]byte(text),
-		func(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'z') }) {
-		if string(word) == number {
-			return true
-		}
-	}
-	return false
+	separates := func(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'z') }
+	return slices.Contains(strings.FieldsFunc(text, separates), number)
 }
 
 func backendPortMissing(p *triage.Pass, service triage.Object) []*triage.Observation {

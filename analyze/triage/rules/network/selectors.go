@@ -47,8 +47,7 @@ func selectorMatchesNothing(p *triage.Pass, service triage.Object) []*triage.Obs
 // awaitsPods reports whether a Service is for pods that exist only at times.
 func awaitsPods(p *triage.Pass, service triage.Object, selector labels.Set) bool {
 	matches := labels.SelectorFromValidatedSet(selector).Matches
-	for _, job := range slices.Concat(p.ListIn(snapshot.CronJobKind, service.Namespace).Items,
-		p.ListIn(snapshot.JobKind, service.Namespace).Items) {
+	for _, job := range facts.ListAll(p, service.Namespace, snapshot.CronJobKind, snapshot.JobKind) {
 		if matches(pods.TemplateLabels(p.Read(job).Object)) {
 			return true
 		}
@@ -57,15 +56,14 @@ func awaitsPods(p *triage.Pass, service triage.Object, selector labels.Set) bool
 }
 
 func hasService(p *triage.Pass, pod *graph.Node) bool {
-	return slices.ContainsFunc(p.Graph.Sources(pod, graph.Selects), func(n *graph.Node) bool {
-		return n.GroupKind() == snapshot.ServiceKind
-	})
+	return len(facts.OfKind(p.Graph.Sources(pod, graph.Selects), snapshot.ServiceKind)) > 0
 }
 
 // nearestLabels finds the pod that a selector was most likely meant for, and
 // returns its labels in place of those that don't match.
-func nearestLabels(p *triage.Pass, namespace string, selector labels.Set) (nearest labels.Set, pod *graph.Node,
-	likeness float64) {
+func nearestLabels(
+	p *triage.Pass, namespace string, selector labels.Set,
+) (nearest labels.Set, pod *graph.Node, likeness float64) {
 	// A pod that no Service has yet is the likelier one.
 	const forOrphan = 0.3
 	tried, best := map[snapshot.Ref]bool{}, -1.0

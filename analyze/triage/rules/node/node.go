@@ -46,12 +46,12 @@ func nodeNotReady(p *triage.Pass, node triage.Object) []*triage.Observation {
 			"is gone for good, delete the node.")
 	if p.Readiness(node.Name) == snapshot.NodeNotReady {
 		o.Message = words.Joined("node "+node.Name+" is not ready", phrase.Brief(cmp.Or(ready.Message, ready.Reason)))
-		o.WithFix("Read the kubelet's log on the node; the container runtime and the network plugin are the " +
-			"usual causes.")
+		o.WithFix(
+			"Read the kubelet's log on the node; the container runtime and the network plugin are the usual causes.")
 		o.ReliesOn = brokenNetworkPods(p, node, ready.Message)
 		if len(o.ReliesOn) > 0 {
-			o.Role, o.Mention, o.Corroboration = triage.Symptom, "without this network plugin, its node is not ready",
-				[]string{o.Message}
+			o.Role, o.Corroboration = triage.Symptom, []string{o.Message}
+			o.Mention = "without this network plugin, its node is not ready"
 		}
 		if facts.InGrace(p, node.Created) {
 			o.Role = triage.Transient // It is joining.

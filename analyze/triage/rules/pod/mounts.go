@@ -16,17 +16,14 @@ import (
 )
 
 func multiAttach(p *triage.Pass, o triage.Object) []*triage.Observation {
-	for _, claim := range p.Graph.Targets(o.Node, graph.Mounts) {
-		if claim.GroupKind() != snapshot.PVCKind {
-			continue
-		}
+	for _, claim := range facts.OfKind(p.Graph.Targets(o.Node, graph.Mounts), snapshot.PVCKind) {
 		modes := facts.Texts(p.Read(claim).Get("spec.accessModes"))
 		if !slices.Equal(modes, []string{string(corev1.ReadWriteOnce)}) || needsNoAttachment(p, claim) {
 			continue
 		}
 		for _, holder := range p.Graph.Sources(claim, graph.Mounts) {
-			if pod := holder.Pod; pod == nil || pod.Node == "" || pod.Node == o.Pod.Node ||
-				pod.Phase != corev1.PodRunning {
+			pod := holder.Pod
+			if pod == nil || pod.Node == "" || pod.Node == o.Pod.Node || pod.Phase != corev1.PodRunning {
 				continue
 			}
 			made := facts.ObservePod(p, o.Node, triage.Symptom,
@@ -66,8 +63,8 @@ func attachedElsewhere(p *triage.Pass, o triage.Object, claim *graph.Node) *tria
 				"Multi-Attach: claim %s is ReadWriteOnce, and its volume %s is still attached to node %s, so "+
 					"it cannot be attached on %s",
 				claim.Name, volume.Name, node, o.Pod.Node).WithEvidence("VolumeAttachment " + n.Name).
-				WithFix("See why the volume is not detached. If nothing on that node uses it, delete the " +
-					"VolumeAttachment.")
+				WithFix(
+					"See why the volume is not detached. If nothing on that node uses it, delete the VolumeAttachment.")
 			made.Subject = claim.Ref
 			if facts.NodeIsDown(p, node) {
 				made.ReliesOn = p.Graph.Targets(n, graph.AttachesTo)
@@ -88,16 +85,17 @@ func needsNoAttachment(p *triage.Pass, claim *graph.Node) bool {
 }
 
 func notSetUp(p *triage.Pass, o triage.Object) []*triage.Observation {
-	reasons := []string{"FailedAttachVolume", "FailedMount", "FailedMapVolume", "FailedCreatePodSandBox",
-		"NetworkNotReady"}
+	reasons := []string{
+		"FailedAttachVolume", "FailedMount", "FailedMapVolume", "FailedCreatePodSandBox",
+		"NetworkNotReady",
+	}
 	warnings := p.Warnings.Of(*o.Entry, reasons...)
 	if len(warnings) == 0 {
 		return nil
 	}
 	// "Unable to attach or mount volumes: timed out" follows the warning that says why.
-	w := warnings[max(0, slices.IndexFunc(warnings, func(w event.Facts) bool {
-		return !strings.HasPrefix(w.Message, "Unable to ")
-	}))]
+	saysWhy := func(w event.Facts) bool { return !strings.HasPrefix(w.Message, "Unable to ") }
+	w := warnings[max(0, slices.IndexFunc(warnings, saysWhy))]
 	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s", words.Joined(w.Reason, phrase.Brief(w.Message))).
 		WithEvidence(facts.Events(p, *o.Entry, reasons...)...).
 		WithFix("Fix what the message names. The kubelet's log on node %s has more.", o.Pod.Node)

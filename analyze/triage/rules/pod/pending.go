@@ -28,9 +28,9 @@ func unschedulable(p *triage.Pass, o triage.Object) []*triage.Observation {
 	verdict, _, _ := strings.Cut(scheduled.Message, ". ")
 	fit := p.Fit(o.FullPod)
 	var made *triage.Observation
+	refused := scheduled.IsFalse() || p.List(snapshot.NodeKind).Complete && !facts.InGrace(p, o.Created)
 	switch name := o.FullPod.Spec.SchedulerName; {
-	case fit.Constraint != "" && (scheduled.IsFalse() ||
-		p.List(snapshot.NodeKind).Complete && !facts.InGrace(p, o.Created)):
+	case refused && fit.Constraint != "":
 		made = unfit(p, o, fit)
 	case scheduled.IsFalse():
 		made = facts.ObservePod(p, o.Node, triage.Symptom, "%s",
@@ -41,8 +41,8 @@ func unschedulable(p *triage.Pass, o triage.Object) []*triage.Observation {
 			made.WithEvidence("as far as the snapshot shows, it would fit on " + phrase.Some(fit.Fits))
 		}
 	case p.Beyond(o.Created, facts.Grace) && name != "" && name != corev1.DefaultSchedulerName:
-		made = facts.ObservePod(p, o.Node, triage.Cause, "waits for the scheduler %s, which has not looked at it",
-			name).
+		made = facts.ObservePod(p, o.Node, triage.Cause,
+			"waits for the scheduler %s, which has not looked at it", name).
 			WithFix("Run that scheduler, or correct spec.schedulerName.")
 	default:
 		return nil

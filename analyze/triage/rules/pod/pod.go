@@ -98,10 +98,8 @@ func podEvicted(p *triage.Pass, o triage.Object) []*triage.Observation {
 		WithFix("Give the pod requests and limits that match what it uses, or make room on the node. Then " +
 			"delete the failed pods.")
 	var outcome snapshot.Conditions
-	for _, owner := range p.Graph.Sources(o.Node, graph.Owns) {
-		if owner.GroupKind() == snapshot.JobKind {
-			outcome = p.Read(owner).Conditions()
-		}
+	for _, job := range facts.OfKind(p.Graph.Sources(o.Node, graph.Owns), snapshot.JobKind) {
+		outcome = p.Read(job).Conditions()
 	}
 	if len(o.Owners) > 0 && !outcome.Get("Failed").IsTrue() {
 		// Its controller has moved on, and whatever ails that now is another matter.
@@ -110,9 +108,8 @@ func podEvicted(p *triage.Pass, o triage.Object) []*triage.Observation {
 	if len(o.Owners) > 0 && (p.Beyond(endOf(o), time.Hour) || outcome.Get("Complete").IsTrue()) {
 		made.Severity = triage.Info
 	}
-	made.Mention = "it has evicted pods"
-	if status.Reason != facts.Evicted {
-		made.Mention = ""
+	if status.Reason == facts.Evicted {
+		made.Mention = "it has evicted pods"
 	}
 	return triage.Only(made)
 }

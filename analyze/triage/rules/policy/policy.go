@@ -4,7 +4,6 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -52,8 +51,8 @@ func scaleTarget(p *triage.Pass, autoscaler triage.Object) *graph.Node {
 
 func autoscalerWithoutTarget(p *triage.Pass, o triage.Object) []*triage.Observation {
 	target, able := scaleTarget(p, o), o.Conditions().Get("AbleToScale")
-	if target == nil || target.Presence != graph.Missing &&
-		(able.Reason != "FailedGetScale" || target.Presence == graph.Present) {
+	if target == nil ||
+		target.Presence != graph.Missing && (able.Reason != "FailedGetScale" || target.Presence == graph.Present) {
 		return nil
 	}
 	made := triage.Observe(o.Node, triage.Cause, triage.Warning, "the target of autoscaler %s, %s, is missing%s",
@@ -105,8 +104,8 @@ func autoscalerWithoutRequests(p *triage.Pass, o triage.Object) []*triage.Observ
 				holder.Get("resources.limits."+u.resource).Exists()
 		}
 		for _, container := range spec.Get("containers").Array() {
-			if name := container.Get("name").Str; (u.container == "" || u.container == name) && !states(container) &&
-				!states(spec) {
+			name := container.Get("name").Str
+			if (u.container == "" || u.container == name) && !states(container) && !states(spec) {
 				return triage.Only(triage.Observe(o.Node, triage.Cause, triage.Warning,
 					"autoscaler %s goes by %s utilization, and container %s of %s has no %s request",
 					o.Name, u.resource, name, phrase.Named(target.Ref), u.resource).WithState("cannot scale").
@@ -148,9 +147,9 @@ func autoscalerWithoutMetrics(p *triage.Pass, o triage.Object) []*triage.Observa
 		phrase.Brief(verdict.Message)).WithState("cannot scale").
 		WithEvidence(verdict.Message).WithFix("Check that the metrics it goes by are served, and its pods ready.")
 	group := metricsAPIs[o.Conditions().Get("ScalingActive").Reason]
-	made.ReliesOn = slices.DeleteFunc(slices.Clone(p.List(snapshot.APIServiceKind).Items), func(n *graph.Node) bool {
+	made.ReliesOn = facts.Filter(p.List(snapshot.APIServiceKind).Items, func(n *graph.Node) bool {
 		_, served, _ := strings.Cut(n.Name, ".")
-		return group == "" || served != group
+		return group != "" && served == group
 	})
 	_, api := p.Find(snapshot.APIServiceKind, "", "v1beta1."+group)
 	if group != "" && len(made.ReliesOn) == 0 && api == graph.Missing {

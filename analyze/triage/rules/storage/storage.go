@@ -107,15 +107,14 @@ func whyPending(p *triage.Pass, claim triage.Object) (why, fix string, r triage.
 		!slices.ContainsFunc(p.Graph.Sources(claim.Node, graph.Mounts), isWaitingPod):
 		return "class " + name + " has given it no volume", "Check that the class exists.", triage.Transient
 	case provisioner == noProvisioner:
-		return fmt.Sprintf("class %s provisions nothing, and no PersistentVolume of it matches%s", name,
-				nearestVolume(p, claim, name)),
+		why = "class " + name + " provisions nothing, and no PersistentVolume of it matches"
+		return why + nearestVolume(p, claim, name),
 			"Create a PersistentVolume of that class that is large enough, with the same access modes.", triage.Symptom
 	case failure != "":
 		return fmt.Sprintf("class %s: %s", name, failure), "Fix what the provisioner's message names.", triage.Symptom
 	}
-	return fmt.Sprintf("%s of StorageClass %s has made no volume", strings.TrimSpace("the provisioner "+provisioner),
-			name),
-		"Check that the provisioner is installed and running, and read its log.", afterGrace(p, claim)
+	why = strings.TrimSpace("the provisioner "+provisioner) + " of StorageClass " + name + " has made no volume"
+	return why, "Check that the provisioner is installed and running, and read its log.", afterGrace(p, claim)
 }
 
 func isWaitingPod(n *graph.Node) bool { return n.Pod != nil && n.Pod.Phase == corev1.PodPending }
@@ -130,7 +129,8 @@ func afterGrace(p *triage.Pass, o triage.Object) triage.Role {
 // nearestVolume says what is wrong with a free volume of a class, if there is one.
 func nearestVolume(p *triage.Pass, claim triage.Object, class string) string {
 	for _, n := range p.List(snapshot.PVKind).Items {
-		if volume := p.Read(n); volume.Get("spec.storageClassName").Str == class &&
+		volume := p.Read(n)
+		if volume.Get("spec.storageClassName").Str == class &&
 			volume.Get("status.phase").Str == string(corev1.VolumeAvailable) {
 			return " (" + words.Joined("nearest is "+n.Name, mismatch(claim, volume)) + ")"
 		}
@@ -205,8 +205,8 @@ func attachmentFails(p *triage.Pass, o triage.Object) []*triage.Observation {
 	for _, persistent := range p.Graph.Targets(o.Node, graph.Uses) {
 		for _, claim := range p.Graph.Sources(persistent, graph.BoundTo) {
 			users := p.Graph.Sources(claim, graph.Mounts)
-			if unacted && slices.ContainsFunc(users,
-				func(n *graph.Node) bool { return facts.IsReady(n) && n.Pod.Node == node }) {
+			runsThere := func(n *graph.Node) bool { return facts.IsReady(n) && n.Pod.Node == node }
+			if unacted && slices.ContainsFunc(users, runsThere) {
 				return nil // It is in use there all the same.
 			}
 			waiting := facts.Filter(users, isWaitingPod)

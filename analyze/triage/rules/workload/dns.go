@@ -2,7 +2,6 @@ package workload
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -33,8 +32,7 @@ func dnsDown(p *triage.Pass, w triage.Object) []*triage.Observation {
 		return nil
 	}
 	// A cluster that has moved to another DNS often keeps the old one at zero.
-	for _, other := range slices.Concat(p.ListIn(snapshot.DeploymentKind, w.Namespace).Items,
-		p.ListIn(snapshot.DaemonSetKind, w.Namespace).Items) {
+	for _, other := range facts.ListAll(p, w.Namespace, snapshot.DeploymentKind, snapshot.DaemonSetKind) {
 		if mayBeDNS(p, other) && isDNS(p.Read(other)) && facts.Replicas(p.Read(other)).Ready > 0 {
 			return nil
 		}

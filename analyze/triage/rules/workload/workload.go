@@ -21,8 +21,8 @@ import (
 func Rules() []triage.Rule {
 	return []triage.Rule{
 		{
-			Name: "dns-down", Kinds: facts.Kinds(snapshot.DeploymentKind, snapshot.DaemonSetKind), Wants: mayBeDNS,
-			Check:       dnsDown,
+			Name: "dns-down", Kinds: facts.Kinds(snapshot.DeploymentKind, snapshot.DaemonSetKind),
+			Wants: mayBeDNS, Check: dnsDown,
 			Description: "The cluster's DNS has no ready pod.",
 		},
 		{
@@ -67,13 +67,14 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 		// The oldest servers don't count them.
 		r.Ready = int64(len(facts.Filter(facts.PodsOf(p, w.Node), facts.IsReady)))
 	}
-	if r.Desired == 0 || r.Ready >= r.Desired && r.Current <= r.Desired &&
-		!strings.Contains(w.Get("status").Raw, "ProgressDeadlineExceeded") ||
-		!facts.HasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
+	// Few have timed out, and reading every workload's conditions is slow.
+	stalled := strings.Contains(w.Get("status").Raw, "ProgressDeadlineExceeded") &&
+		workload.RolloutOf(w.Object).TimedOut()
+	complete := r.Ready >= r.Desired && r.Current <= r.Desired && !stalled
+	if r.Desired == 0 || complete || !facts.HasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
 		return nil
 	}
 	progress := workload.RolloutOf(w.Object)
-	stalled := progress.TimedOut()
 	o := triage.Observe(w.Node, triage.Symptom, triage.Warning, "%s has %s pods ready", phrase.Named(w.Ref),
 		readyOf(r)).WithState(readyOf(r)).
 		WithFix("No cause shows in the snapshot. Read the events of the workload and of its pods.")
@@ -104,15 +105,14 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 }
 
 // whereStuck says where a workload is stuck, beyond its count of pods.
-func whereStuck(p *triage.Pass, w triage.Object, r workload.Replicas, stalled bool) (mention string,
-	evidence []string) {
+func whereStuck(p *triage.Pass, w triage.Object, r workload.Replicas, stalled bool) (mention string, lines []string) {
 	var parts []string
 	if change := lastChange(p, w); change != nil && change.revision > 0 {
 		verb := "rollout stuck"
 		if stalled {
 			verb = "rollout stalled"
 		}
-		parts, evidence = append(parts, verb+": "+change.summary()), change.evidence()
+		parts, lines = append(parts, verb+": "+change.summary()), change.evidence()
 	} else if stalled {
 		parts = append(parts, "rollout stalled")
 	}
@@ -125,7 +125,8 @@ func whereStuck(p *triage.Pass, w triage.Object, r workload.Replicas, stalled bo
 	case w.GroupKind() == snapshot.DaemonSetKind:
 		var nodes []string
 		for _, pod := range awaited {
-			meantFor := `spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms.0.matchFields.0.values.0`
+			const meantFor = "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution." +
+				"nodeSelectorTerms.0.matchFields.0.values.0"
 			if node := pod.Pod.Node; node != "" {
 				nodes = append(nodes, node)
 			} else {
@@ -136,10 +137,10 @@ func whereStuck(p *triage.Pass, w triage.Object, r workload.Replicas, stalled bo
 		if r.Ready > 0 && !slices.ContainsFunc(nodes, func(name string) bool { return facts.NodeIsDown(p, name) }) {
 			parts = append(parts, gap)
 		} else {
-			evidence = append(evidence, gap)
+			lines = append(lines, gap)
 		}
 	}
-	return strings.Join(parts, "; "), evidence
+	return strings.Join(parts, "; "), lines
 }
 
 // readyOf gives "1/3".

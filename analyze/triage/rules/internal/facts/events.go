@@ -12,7 +12,8 @@ import (
 
 // NotFoundMessage matches what the kubelet says of a ConfigMap, Secret or key that it can't find.
 var NotFoundMessage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(configmap|secret) "([^"]+)" not found|couldn't find key \S+ in (ConfigMap|Secret) \S+/(\S+)`)
+	return regexp.MustCompile(`(?i)\b(configmap|secret) "([^"]+)" not found|` +
+		`couldn't find key \S+ in (ConfigMap|Secret) \S+/(\S+)`)
 })
 
 // BlameNotFound moves o's subject to the object that a message says is lacking.

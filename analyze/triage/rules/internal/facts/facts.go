@@ -108,3 +108,12 @@ func Filter(nodes []*graph.Node, test func(*graph.Node) bool) []*graph.Node {
 func OfKind(nodes []*graph.Node, kind schema.GroupKind) []*graph.Node {
 	return Filter(nodes, func(n *graph.Node) bool { return n.GroupKind() == kind })
 }
+
+// ListAll returns what a namespace is known to hold of several kinds.
+func ListAll(p *triage.Pass, namespace string, kinds ...schema.GroupKind) []*graph.Node {
+	var all []*graph.Node
+	for _, kind := range kinds {
+		all = append(all, p.ListIn(kind, namespace).Items...)
+	}
+	return all
+}

@@ -175,8 +175,9 @@ func (d *draft) controllerOf(n *graph.Node) *graph.Node {
 		return n
 	}
 	for e := range d.Graph.In(n) {
-		runs := controls(e) || e.Type == graph.Selects && e.From.Kind != "Service" && e.From.Kind != "PodDisruptionBudget"
-		if runs && e.From.Kind != "ConfigMap" {
+		runs := controls(e) || e.Type == graph.Selects &&
+			e.From.Kind != snapshot.ServiceKind.Kind && e.From.Kind != snapshot.PDBKind.Kind
+		if runs && e.From.Kind != snapshot.ConfigMapKind.Kind {
 			return e.From
 		}
 	}

@@ -124,7 +124,8 @@ func (d *draft) dropInheritedEdges() {
 func (d *draft) dropOwnersOfUsedData() {
 	used := map[*Node]bool{}
 	for _, e := range d.edges {
-		if e.Type != graph.Owns && !e.Loose && (e.to.Object.Kind == "ConfigMap" || e.to.Object.Kind == "Secret") {
+		if e.Type != graph.Owns && !e.Loose &&
+			(e.to.Object.Kind == snapshot.ConfigMapKind.Kind || e.to.Object.Kind == snapshot.SecretKind.Kind) {
 			used[e.to] = true
 		}
 	}

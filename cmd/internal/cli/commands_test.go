@@ -27,7 +27,7 @@ import (
 
 const (
 	demoSnapshot = "../../../fixtures/demo/snapshot.db"
-	stagedFaults = "../../../analyze/triage/testdata/faults.tar.zst"
+	stagedFaults = "../../../analyze/triage/rules/testdata/faults.tar.zst"
 )
 
 // A tour runs these command lines, each in every output format. DB holds two

@@ -89,16 +89,22 @@ func (b *batch) check(rules []Rule, nodes []*graph.Node) {
 	}
 	var wanted []*graph.Node
 	var wantedBy [][]*Rule
+	var by, last []*Rule
 	for _, n := range nodes {
-		var by []*Rule
+		by = by[:0]
 		for _, rule := range candidates {
 			if b.applies(rule, n) {
 				by = append(by, rule)
 			}
 		}
-		if by != nil {
-			wanted, wantedBy = append(wanted, n), append(wantedBy, by)
+		if len(by) == 0 {
+			continue
 		}
+		// Most neighbours are wanted by the same rules, and share the list.
+		if !slices.Equal(by, last) {
+			last = slices.Clone(by)
+		}
+		wanted, wantedBy = append(wanted, n), append(wantedBy, last)
 	}
 	for o := range b.pass.ReadAll(wanted) {
 		for _, rule := range wantedBy[0] {

@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"cmt/analyze/internal/yamlfile"
-	"cmt/analyze/jsonpath"
+	"cmt/snapshot/jsonpath"
+	"cmt/snapshot/yamlfile"
 )
 
 // Read reads a checklist in YAML or JSON: a list of entries, or a mapping with

@@ -247,7 +247,7 @@ func TestWaysToWriteAChecklist(t *testing.T) {
 	for _, text := range []string{
 		"[\n\t{\"item\": \"widget\", \"name\": \"good\", \"flag\": \"Ready\", \"timeout\": 1.5, \"resourceState\": \"a\\/b \\ud83d\\ude80\"}\n]",
 		"\ufeffaliases:\r\n  my_item: widgets.example.com\r\nchecks:\r\n- item: MY_ITEM\r\n  name: good\r\n  flag: Ready\r\n",
-		"# caf\xe9\n- {item: widget/good, flag: Ready, timeout: 5m}",
+		"# café\n- {item: widget/good, flag: Ready, timeout: 5m}",
 		"- &first {item: widget, name: bad, flag: Ready, enable: false}\n- {<<: *first, name: good, enable: true}",
 		"---\n- {item: widget, enable: false}\n---\n- {item: widget, name: good, flag: Ready}\n---\n",
 	} {
@@ -260,6 +260,7 @@ func TestWaysToWriteAChecklist(t *testing.T) {
 func TestBadChecklists(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                   "no checks",
+		"# caf\xe9\n- item: a":               "not text in UTF-8",
 		"hello":                              "line 1: want a list of checks",
 		"check:\n- item: a":                  `line 1: unknown key "check"`,
 		"- item: a\n  names: b":              `line 2: unknown key "names"`,

@@ -11,8 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
+	"cmt/snapshot/jsonpath"
 )
 
 // A predicate says whether a value found is as wanted. Its error says why the

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"cmt/analyze/jsonpath"
 	"cmt/analyze/listing"
+	"cmt/snapshot/jsonpath"
 )
 
 // A OneLiner is a check in the manner of kubectl wait.

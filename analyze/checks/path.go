@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"cmt/analyze/health"
-	"cmt/analyze/internal/yamlfile"
-	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
+	"cmt/snapshot/jsonpath"
 	"cmt/snapshot/redact"
 	"cmt/snapshot/words"
+	"cmt/snapshot/yamlfile"
 )
 
 // A pathTest compares the values at a JSONPath.

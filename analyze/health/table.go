@@ -13,8 +13,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"cmt/analyze/internal/yamlfile"
-	"cmt/analyze/jsonpath"
+	"cmt/snapshot/jsonpath"
+	"cmt/snapshot/yamlfile"
 )
 
 // A Table holds exceptions to the rules, for operators with ways of their own.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/jsonpath"
 )
 
 // A field is a path as it applies to the objects of one type.

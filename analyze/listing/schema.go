@@ -11,9 +11,9 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"cmt/analyze/internal/crd"
-	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/jsonpath"
 )
 
 // builtinField looks keys up in Kubernetes' Go type for t, or for any other

@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/fields"
 
-	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/jsonpath"
 )
 
 // A FieldSelector is Kubernetes' field selector, with any JSONPath as a field.

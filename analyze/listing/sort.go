@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"cmt/analyze/jsonpath"
 	"cmt/analyze/listing/internal/columns"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/jsonpath"
 )
 
 // Sort orders the items by a column of their wide table, or else by a path.

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"cmt/analyze/internal/natural"
-	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
+	"cmt/snapshot/jsonpath"
 )
 
 // A sortKey is a value, parsed once. Its zero value is that of an absent one.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"cmt/analyze/internal/yamlfile"
+	"cmt/snapshot/yamlfile"
 )
 
 // Ignores are findings that someone has looked at and accepted.

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"cmt/analyze/internal/yamlfile"
 	"cmt/snapshot"
+	"cmt/snapshot/yamlfile"
 )
 
 // maxFileSize leaves room for an operator's bundle of CRDs.

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
-	"cmt/analyze/internal/yamlfile"
 	"cmt/snapshot/spelling"
+	"cmt/snapshot/yamlfile"
 )
 
 const missingField = "required field is missing"

@@ -10,10 +10,10 @@ import (
 
 	"cmt/analyze/events"
 	"cmt/analyze/graph"
-	"cmt/analyze/jsonpath"
 	"cmt/analyze/logs"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/jsonpath"
 	"cmt/snapshot/words"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"cmt/analyze/jsonpath"
+	"cmt/snapshot/jsonpath"
 )
 
 type customColumns struct {

@@ -8,9 +8,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"cmt/analyze/jsonpath"
 	"cmt/report/term"
 	"cmt/snapshot"
+	"cmt/snapshot/jsonpath"
 )
 
 // emptyList is the List in which kubectl wraps objects.

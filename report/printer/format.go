@@ -1,12 +1,15 @@
 package printer
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/textfile"
 )
 
 // A Format is a value of kubectl's -o flag. Its zero value is the table.
@@ -53,7 +56,10 @@ func ParseFormat(text string) (Format, error) {
 		if err != nil {
 			return Format{}, err
 		}
-		f.template = strings.TrimPrefix(string(data), "\ufeff")
+		if data, err = textfile.Read(bytes.NewReader(data)); err != nil {
+			return Format{}, fmt.Errorf("%s: %w", template, err)
+		}
+		f.template = string(data)
 	}
 	var err error
 	f.print, err = parse(f.template)

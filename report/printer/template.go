@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/cli-runtime/pkg/printers"
 
-	"cmt/analyze/jsonpath"
 	"cmt/report/term"
+	"cmt/snapshot/jsonpath"
 )
 
 func jsonPathParser(asJSON bool) func(string) (printFunc, error) {

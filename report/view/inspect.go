@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/analyze/inspect"
-	"cmt/analyze/jsonpath"
 	"cmt/report/term"
+	"cmt/snapshot/jsonpath"
 )
 
 const none = "<none>"

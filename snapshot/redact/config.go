@@ -1,35 +1,31 @@
 package redact
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
 	"strings"
 
-	yamlv3 "go.yaml.in/yaml/v3"
-	"sigs.k8s.io/yaml"
+	"cmt/snapshot/yamlfile"
 )
 
 // Config holds a user's additions to the built-in rules. The zero value adds none.
 type Config struct {
 	Remove struct {
 		// Paths are fields to remove, with all that lies below them.
-		Paths []Path `json:"paths"`
+		Paths []Path
 		// Patterns are regular expressions. What a pattern's groups match is
 		// removed, or the whole match if it has none.
-		Patterns []string `json:"patterns"`
-	} `json:"remove"`
+		Patterns []string
+	}
 	Keep struct {
 		// Names are fields, variables, flags and Secret keys that hold no
 		// credential, in any letter case.
-		Names []string `json:"names"`
+		Names []string
 		// Paths are fields to leave as they are, with all that lies below them.
-		Paths []Path `json:"paths"`
-	} `json:"keep"`
+		Paths []Path
+	}
 
 	// file is where the rules are from, for errors that show only with a source.
 	file string
@@ -39,30 +35,19 @@ type Config struct {
 type Path struct {
 	// Kind is a type as kubectl takes it, or as in "apps/v1/Deployment", or
 	// empty for every kind.
-	Kind string `json:"kind"`
-	// Path is written as in "spec.users[*].pin" or "data['app.ini']". A "*"
-	// stands for any key.
-	Path string `json:"path"`
-}
-
-// UnmarshalJSON also accepts a bare string, as a path for every kind.
-func (p *Path) UnmarshalJSON(data []byte) error {
-	if bytes.HasPrefix(data, []byte(`"`)) {
-		return json.Unmarshal(data, &p.Path)
-	}
-	type fields Path
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode((*fields)(p))
+	Kind string
+	// Path is a JSONPath of keys and wildcards, such as "spec.users[*].pin".
+	Path string
 }
 
 // LoadConfig reads a Config from a YAML file, and checks it.
 func LoadConfig(path string) (Config, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return Config{}, fmt.Errorf("redaction rules: %w", err)
 	}
-	config, err := parseConfig(data)
+	defer file.Close()
+	config, err := readConfig(file)
 	if err != nil {
 		return Config{}, fmt.Errorf("redaction rules in %s: %w", path, err)
 	}
@@ -70,37 +55,44 @@ func LoadConfig(path string) (Config, error) {
 	return config, nil
 }
 
-func parseConfig(data []byte) (Config, error) {
-	var config Config
-	if err := yaml.UnmarshalStrict(data, &config); err != nil {
-		return config, yamlCause(err)
+func readConfig(r io.Reader) (Config, error) {
+	documents, err := yamlfile.Read(r)
+	if err != nil {
+		return Config{}, err
 	}
-	// Unmarshal reads only the first document, and rules must not go unheeded.
-	documents := yamlv3.NewDecoder(bytes.NewReader(data))
-	for n := 0; ; n++ {
-		var document any
-		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
-			break
-		} else if n > 0 && (err != nil || document != nil) {
-			return config, errors.New("the file has more than one document")
+	var c Config
+	remove := yamlfile.Fields{"paths": pathsField(&c.Remove.Paths), "patterns": patternsField(&c.Remove.Patterns)}
+	keep := yamlfile.Fields{"paths": pathsField(&c.Keep.Paths), "names": yamlfile.Texts(&c.Keep.Names)}
+	for _, document := range documents {
+		if err := document.Read(yamlfile.Fields{"remove": remove.Read, "keep": keep.Read}); err != nil {
+			return Config{}, err
 		}
 	}
-	_, err := config.compile()
-	return config, err
+	_, err = c.compile()
+	return c, err
 }
 
-// yamlCause rewords a decoding error, which speaks of JSON and Go types.
-func yamlCause(err error) error {
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if mismatch.Field == "" {
-			return errors.New(`expected a mapping with the keys "remove" and "keep"`)
+// pathsField also accepts a bare string, as a path for every kind.
+func pathsField(into *[]Path) func(yamlfile.Node) error {
+	return yamlfile.Each(func(n yamlfile.Node) error {
+		var p Path
+		read := yamlfile.Text(&p.Path)
+		if n.IsMapping() {
+			read = yamlfile.Fields{"kind": yamlfile.Text(&p.Kind), "path": read}.Read
 		}
-		return fmt.Errorf("%s: unexpected %s", mismatch.Field, mismatch.Value)
-	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+		err := read(n)
+		*into = append(*into, p)
+		return err
+	})
+}
+
+// patternsField keeps the spaces at a pattern's ends, which are part of it.
+func patternsField(into *[]string) func(yamlfile.Node) error {
+	return yamlfile.Each(func(n yamlfile.Node) error {
+		pattern, err := n.Text()
+		*into = append(*into, pattern)
+		return err
+	})
 }
 
 // userRules is a Config made ready for use.
@@ -136,7 +128,7 @@ func (c Config) compile() (*userRules, error) {
 
 func (u *userRules) addPaths(paths []Path, order order) error {
 	for _, p := range paths {
-		steps, err := parsePath(p.Path)
+		steps, err := pathKeys(p.Path)
 		if err != nil {
 			return fmt.Errorf("%q: %w", p.Path, err)
 		}

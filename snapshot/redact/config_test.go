@@ -27,18 +27,20 @@ func mustLoadConfig(t *testing.T, content string) Config {
 
 func TestBadConfig(t *testing.T) {
 	for content, cause := range map[string]string{
-		"remove: {patern: [a]}":                  `unknown field "patern"`,
-		"remove: {paths: [{kinds: A, path: b}]}": `unknown field "kinds"`,
+		"remove: {patern: [a]}":                  `line 1: unknown key "patern"`,
+		"remove: {paths: [{kinds: A, path: b}]}": `unknown key "kinds"`,
 		"remove: {patterns: ['(']}":              "remove.patterns: error parsing regexp: missing closing )",
-		"remove: {patterns: a}":                  "remove.patterns: unexpected string",
-		"remove: {paths: ['a[0]']}":              `remove.paths: "a[0]": brackets hold * or a quoted key`,
-		"keep: {paths: [a..b]}":                  `keep.paths: "a..b": a key is empty`,
-		`keep: {paths: ["a['b"]}`:                "a bracket is not closed",
-		"keep: {paths: [{kind: A}]}":             "the path is empty",
-		"- a":                                    `"remove" and "keep"`,
+		"remove: {patterns: {a: b}}":             "patterns: want a single value",
+		"remove: {paths: ['a[0]']}":              `remove.paths: "a[0]": a rule holds for all items`,
+		"keep: {paths: [a..b]}":                  `keep.paths: "a..b": bad JSONPath at column 2`,
+		`keep: {paths: ["a['b"]}`:                "never closed",
+		"keep: {paths: [{kind: A}]}":             "expected a path",
+		"keep: {paths: ['[*]']}":                 "names no field",
+		"- a":                                    "the keys keep, remove",
 		"keep: [":                                "line 1",
-		"keep: {}\nkeep: {}":                     "already set",
-		"keep: {}\n---\nremove: {paths: [a]}":    "more than one document",
+		"keep: {}\nkeep: {}":                     "already defined",
+		"keep: {}\n---\nremove: {path: [a]}":     `line 3: unknown key "path"`,
+		"keep: {names: [caf\xe9]}":               "not text in UTF-8",
 	} {
 		_, err := loadConfig(t, content)
 		if err == nil || !strings.Contains(err.Error(), "rules.yaml") || !strings.Contains(err.Error(), cause) {
@@ -80,6 +82,11 @@ keep:
 		checkObject(t, config, template)
 	}
 	checkText(t, config, "CACHE_TOKEN=abc order «ACME-12», licence «abc» password=«abc»")
+}
+
+func TestEveryDocumentCounts(t *testing.T) {
+	config := mustLoadConfig(t, "remove: {paths: ['{.spec.a}']}\n---\nremove: {paths: [/spec/b], patterns: ['id (.) ']}")
+	checkObject(t, config, `{"spec":{"a":"«x»","b":"«y»","c":"id «1» id 23"}}`)
 }
 
 func TestFingerprint(t *testing.T) {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"strings"
 	"testing"
 
 	"cmt/snapshot"
@@ -14,7 +15,7 @@ keep: {names: [TOKEN], paths: [spec.password]}`)
 	const widget = `{"apiVersion":"example.com/v1","kind":"Widget","metadata":{"name":"w","annotations":{"a/b":"{\"c\":1}"}},` +
 		`"spec":{"users":[{"pin":1234}],"note":"customer=é ACME-123456"}}`
 	f.Fuzz(func(t *testing.T, text string) {
-		config, err := parseConfig([]byte(text))
+		config, err := readConfig(strings.NewReader(text))
 		if err != nil {
 			return
 		}

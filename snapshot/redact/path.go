@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cmt/snapshot"
+	"cmt/snapshot/jsonpath"
 )
 
 // An order is what a path asks for. Where two name one field, the greater wins.
@@ -23,47 +24,26 @@ type pathRule struct {
 	order order
 }
 
-// parsePath splits a path into keys. A path passes through lists, so "[*]"
-// adds nothing.
-func parsePath(path string) ([]string, error) {
-	var steps []string
-	for rest := strings.TrimPrefix(path, "$"); rest != ""; {
-		var step string
+// pathKeys returns the keys that a path follows. A path passes through lists,
+// so "[*]" adds nothing.
+func pathKeys(path string) ([]string, error) {
+	steps, err := jsonpath.ParseSteps(path)
+	if err != nil {
+		return nil, err
+	}
+	var keys []string
+	for _, step := range steps {
 		switch {
-		case strings.HasPrefix(rest, "[*]"), strings.HasPrefix(rest, "[]"):
-			_, rest, _ = strings.Cut(rest, "]")
-			continue
-		case strings.HasPrefix(rest, "['"), strings.HasPrefix(rest, `["`):
-			var closed bool
-			if step, rest, closed = strings.Cut(rest[2:], rest[1:2]+"]"); !closed {
-				return nil, errors.New("a bracket is not closed")
-			}
-		case rest[0] == '[':
-			return nil, errors.New("brackets hold * or a quoted key")
-		default:
-			step, rest = cutKey(strings.TrimPrefix(rest, "."))
+		case !step.Item:
+			keys = append(keys, step.Name)
+		case step.Name != "*":
+			return nil, errors.New("a rule holds for all items of a list; write [*]")
 		}
-		if step == "" {
-			return nil, errors.New("a key is empty")
-		}
-		steps = append(steps, step)
 	}
-	if len(steps) == 0 {
-		return nil, errors.New("the path is empty")
+	if len(keys) == 0 {
+		return nil, errors.New("the path names no field")
 	}
-	return steps, nil
-}
-
-// cutKey splits off a bare key, in which a dot is escaped as kubectl does it.
-func cutKey(path string) (key, rest string) {
-	end := 0
-	for end < len(path) && path[end] != '.' && path[end] != '[' {
-		if strings.HasPrefix(path[end:], `\.`) {
-			end++
-		}
-		end++
-	}
-	return strings.ReplaceAll(path[:end], `\.`, "."), path[end:]
+	return keys, nil
 }
 
 // builtinPaths are credentials that neither their name nor their shape gives away.

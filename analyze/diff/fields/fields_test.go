@@ -141,7 +141,7 @@ func TestPattern(t *testing.T) {
 	}{
 		{
 			image,
-			[]string{image.String(), "spec", ".spec.containers", "{.spec.containers[*].image}", "spec.containers[].image", "spec.containers.image", "spec.containers[app]", "spec.*.image", "/spec/containers/*/image"},
+			[]string{image.String(), "spec", ".spec.containers", "{.spec.containers[*].image}", "spec.containers[].image", "spec.containers.image", "spec.containers.app", "spec.containers[name=a*]", "spec.*.image", "/spec/containers/*/image"},
 			[]string{"spe", "image", "spec.containers[name=db].image", "spec.containers.image.tag"},
 		},
 		{

@@ -3,8 +3,9 @@ package fields
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"cmt/snapshot/jsonpath"
 )
 
 // A Path leads from an object to one of its fields. It is written as in
@@ -33,12 +34,10 @@ func (p Path) String() string {
 		switch {
 		case step.Item:
 			b.WriteString("[" + step.Name + "]")
-		case step.Name == "" || strings.ContainsAny(step.Name, `.[]"\* `):
-			b.WriteString("[" + strconv.Quote(step.Name) + "]")
 		case i > 0:
-			b.WriteString("." + step.Name)
+			b.WriteString(jsonpath.Member(step.Name))
 		default:
-			b.WriteString(step.Name)
+			b.WriteString(strings.TrimPrefix(jsonpath.Member(step.Name), "."))
 		}
 	}
 	return b.String()
@@ -74,49 +73,28 @@ func (s Step) Keys() map[string]string {
 }
 
 // A Pattern is a path as a user writes it, in which * stands for any text.
-type Pattern struct{ steps Path }
+type Pattern struct{ steps []jsonpath.Step }
 
-// ParsePattern reads a [Path]. The dots of a key need no quotes, as in
-// metadata.labels.helm.sh/chart, and a list's items may be left out, as in
-// spec.containers.image. It also reads a JSON pointer, such as /spec/replicas.
+// ParsePattern reads a JSONPath, such as a [Path]. The dots of a key need no
+// quotes, as in metadata.labels.helm.sh/chart, and a list's items may be left
+// out, as in spec.containers.image.
 func ParsePattern(text string) (Pattern, error) {
-	var steps Path
-	if pointer, ok := strings.CutPrefix(text, "/"); ok && pointer != "" {
-		for name := range strings.SplitSeq(strings.TrimSuffix(pointer, "/"), "/") {
-			steps = append(steps, Step{Name: strings.NewReplacer("~1", "/", "~0", "~").Replace(name)})
-		}
-		return Pattern{steps}, nil
+	steps, err := jsonpath.ParseSteps(text)
+	if err == nil && len(steps) == 0 {
+		err = fmt.Errorf("%q names no field; want a path such as spec.replicas", text)
 	}
-	rest := strings.TrimLeft(strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(text, `\.`, "."), "{"), "}"), "$.")
-	for rest != "" {
-		inside, bracketed := strings.CutPrefix(rest, "[")
-		if !bracketed {
-			end := strings.IndexAny(rest+".", ".[")
-			steps, rest = append(steps, Step{Name: rest[:end]}), strings.TrimLeft(rest[end:], ".")
-			continue
-		}
-		inside, after, closed := strings.Cut(inside, "]")
-		if !closed {
-			return Pattern{}, fmt.Errorf("%q lacks a closing ]", text)
-		}
-		name := strings.Trim(inside, `"'`)
-		steps, rest = append(steps, Step{Name: name, Item: name == inside}), strings.TrimLeft(after, ".")
-	}
-	if len(steps) == 0 {
-		return Pattern{}, fmt.Errorf("%q names no field; want a path such as spec.replicas", text)
-	}
-	return Pattern{steps}, nil
+	return Pattern{steps}, err
 }
 
 // Matches reports whether path is the field that p names, or lies within it.
 func (p Pattern) Matches(path Path) bool { return matchSteps(p.steps, path) }
 
-func matchSteps(want, path Path) bool {
+func matchSteps(want []jsonpath.Step, path Path) bool {
 	if len(want) == 0 || len(path) == 0 {
 		return len(want) == 0
 	}
 	if step := path[0]; step.Item {
-		named := want[0].Name == "" || glob(want[0].Name, step.Name)
+		named := glob(want[0].Name, step.Name)
 		for _, value := range step.Keys() {
 			named = named || glob(want[0].Name, value)
 		}

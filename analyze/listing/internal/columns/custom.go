@@ -6,7 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"cmt/analyze/jsonpath"
+	"cmt/snapshot/jsonpath"
 )
 
 // Custom returns the columns that a CustomResourceDefinition's

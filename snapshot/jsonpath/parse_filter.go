@@ -143,7 +143,7 @@ func (p *parser) operand() operand {
 	case p.at("+-" + digits):
 		return operand{constant: p.number()}
 	}
-	switch word := p.name(); word {
+	switch word := p.name(keyEnds); word {
 	case "":
 		p.expected("a path or a value")
 		return operand{}

@@ -4,14 +4,19 @@ package yamlfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"cmt/snapshot/textfile"
 )
 
 // maxSize is far beyond any file written by hand, and catches a snapshot that
@@ -33,8 +38,11 @@ func ReadUpTo(r io.Reader, limit int) ([]Node, error) {
 	if len(data) > limit {
 		return nil, fmt.Errorf("the file is larger than %d MiB", limit>>20)
 	}
-	if data, err = normalize(data); err != nil {
+	if data, err = textfile.Read(bytes.NewReader(data)); err != nil {
 		return nil, err
+	}
+	if json.Valid(data) {
+		data = withoutJSONEscapes(data)
 	}
 	var documents []Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
@@ -54,6 +62,16 @@ func ReadUpTo(r io.Reader, limit int) ([]Node, error) {
 			documents = append(documents, root)
 		}
 	}
+}
+
+// withoutJSONEscapes respells the strings of valid JSON, since YAML lacks the
+// surrogate pairs in which JSON writes an emoji. Lines stay where they are.
+func withoutJSONEscapes(data []byte) []byte {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`).ReplaceAllFunc(data, func(quoted []byte) []byte {
+		var text string
+		_ = json.Unmarshal(quoted, &text) // It is valid.
+		return strconv.AppendQuote(nil, text)
+	})
 }
 
 func reworded(err error) error {
@@ -171,5 +189,8 @@ func (n Node) Read(fields Fields) error {
 	}
 	return nil
 }
+
+// Read reads the mapping n, and so makes f a field of another mapping.
+func (f Fields) Read(n Node) error { return n.Read(f) }
 
 func (f Fields) keys() string { return strings.Join(slices.Sorted(maps.Keys(f)), ", ") }

@@ -36,6 +36,12 @@ func TestFind(t *testing.T) {
 		`metadata.absent.name`: "",
 		`metadata.name.deeper`: "",
 
+		`/metadata/labels/app.kubernetes.io~1name`:     "shop",
+		`/spec/containers/1/name`:                      "log",
+		`spec.containers[name=log].image`:              "log:2",
+		`status.conditions[type=Ready,count=3].status`: "False",
+		`status.conditions[type=Ready,count=4].status`: "",
+
 		`metadata.labels.pod-template-hash`:           "7d9",
 		`metadata.labels.app\.kubernetes\.io/name`:    "shop",
 		`metadata.labels['app.kubernetes.io/name']`:   "shop",
@@ -163,6 +169,26 @@ func TestKeys(t *testing.T) {
 		}
 		if got, ok := path.Keys(); !cmp.Equal(got, want) || ok != (want != nil) {
 			t.Errorf("%s: got %q, %v", text, got, ok)
+		}
+	}
+}
+
+func TestParseSteps(t *testing.T) {
+	key := func(name string) Step { return Step{Name: name} }
+	item := func(name string) Step { return Step{Name: name, Item: true} }
+	for text, want := range map[string][]Step{
+		`{.a['b.c'][0].*[*][]}`: {key("a"), key("b.c"), item("0"), key("*"), item("*"), item("*")},
+		`a[path=/b c].*d/e*`:    {key("a"), item("path=/b c"), key("*d/e*")},
+		`/a/b.c~1d/2/`:          {key("a"), key("b.c/d"), item("2")},
+		"a" + Member("b=c") + Member("$ref") + Member("d"): {key("a"), key("b=c"), key("$ref"), key("d")},
+		`a..b`:       nil,
+		`a[1:]`:      nil,
+		`a[-1]`:      nil,
+		`a['b','c']`: nil,
+		`a[?(@.b)]`:  nil,
+	} {
+		if got, err := ParseSteps(text); !cmp.Equal(got, want) || (err == nil) != (want != nil) {
+			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package jsonpath
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,9 +25,12 @@ func (p *parser) path() *Path {
 	p.skipSpace()
 	start := p.pos
 	path := &Path{branches: []jp.Expr{nil}}
-	// As in kubectl, both signs mean the value at hand.
-	if !p.take("$", "@") && !p.at(".[") {
-		path.extend(p.key("a path"))
+	switch {
+	case p.at("/"):
+		p.pointer(path)
+	case p.take("$", "@"): // As in kubectl, both signs mean the value at hand.
+	case !p.at(".["):
+		path.extend(start, p.key("a path"))
 	}
 	for p.at(".[") {
 		const maxBranches = 256
@@ -36,14 +40,28 @@ func (p *parser) path() *Path {
 			p.failAt(stepStart, "unions give more than %d combinations", maxBranches)
 			break
 		}
-		path.extend(choices...)
+		path.extend(stepStart, choices...)
 	}
 	path.text = p.text[start:p.pos]
 	return path
 }
 
-// extend adds a step, or with several choices, a union.
-func (p *Path) extend(choices ...jp.Frag) {
+// pointer reads a JSON pointer, such as /spec/ports/0. Its keys may hold dots.
+func (p *parser) pointer(path *Path) {
+	unescape := strings.NewReplacer("~1", "/", "~0", "~")
+	for p.take("/") && !p.done() {
+		start := p.pos
+		key := p.name("/" + strings.ReplaceAll(keyEnds, ".", ""))
+		if index, err := strconv.ParseUint(key, 10, 30); err == nil {
+			path.extend(start, jp.Nth(index))
+		} else {
+			path.extend(start, jp.Child(unescape.Replace(key)))
+		}
+	}
+}
+
+// extend adds the step that is written at offset, or with several choices, a union.
+func (p *Path) extend(offset int, choices ...jp.Frag) {
 	if len(choices) == 0 {
 		return
 	}
@@ -54,6 +72,7 @@ func (p *Path) extend(choices ...jp.Frag) {
 		}
 	}
 	p.branches = branches
+	p.offsets = append(p.offsets, offset)
 }
 
 // step reads one step, and returns its choices. A dot alone has none.
@@ -79,12 +98,13 @@ func (p *parser) key(what string) jp.Frag {
 	if p.at(quotes) {
 		return p.quotedKey()
 	}
-	if p.take("*") {
-		return asStep(wildcard{})
-	}
-	name := p.name()
-	if name == "" {
+	start := p.pos
+	name := p.name(keyEnds)
+	switch p.text[start:p.pos] {
+	case "":
 		p.expected(what)
+	case "*":
+		return asStep(wildcard{})
 	}
 	return jp.Child(name)
 }
@@ -97,10 +117,16 @@ func (p *parser) quotedKey() jp.Frag {
 	return jp.Child(key)
 }
 
+var keyedItemSyntax = regexp.MustCompile(`^[a-zA-Z][\w.]*=[^\]]*\]`)
+
 // bracket reads what follows "[".
 func (p *parser) bracket() []jp.Frag {
 	if p.take("]") {
 		return []jp.Frag{jp.Nth(0)} // kubectl's shorthand
+	}
+	if pairs := keyedItemSyntax.FindString(p.rest()); pairs != "" {
+		p.pos += len(pairs)
+		return []jp.Frag{asStep(keyedItem(strings.TrimSuffix(pairs, "]")))}
 	}
 	var choices []jp.Frag
 	for more := true; more; more = p.take(",") {

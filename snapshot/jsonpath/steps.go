@@ -86,3 +86,19 @@ type filter func(element any) bool
 func (f filter) Get(value any) []any {
 	return slices.DeleteFunc(wildcard{}.Get(value), func(element any) bool { return !f(element) })
 }
+
+// A keyedItem is "[name=app]" or "[port=53,protocol=UDP]", as diff names the
+// items of a list.
+type keyedItem string
+
+func (k keyedItem) Get(value any) []any { return filter(k.matches).Get(value) }
+
+func (k keyedItem) matches(element any) bool {
+	for pair := range strings.SplitSeq(string(k), ",") {
+		key, want, _ := strings.Cut(pair, "=")
+		if found := dottedKey(key).Get(element); len(found) == 0 || Text(found[0]) != want {
+			return false
+		}
+	}
+	return true
+}

@@ -1,5 +1,6 @@
-// Package jsonpath evaluates JSONPath over raw JSON. It takes kubectl's dialect
-// and the common one, parses both itself, and has ojg do the evaluation.
+// Package jsonpath reads every path that a user writes, and evaluates it over
+// raw JSON. It takes kubectl's dialect and the common one, parses both itself,
+// and has ojg do the evaluation.
 //
 // Results come in a stable order: that of the array, or of the sorted keys.
 // A step that doesn't fit the data, such as an index past the end, finds nothing.
@@ -15,9 +16,11 @@ type Path struct {
 	// branches holds one expression for each member of a union. Their results
 	// follow one another, as in kubectl.
 	branches []jp.Expr
+	// offsets says where each step begins in the text that was parsed.
+	offsets []int
 }
 
-// Parse reads a path, which may be written "a.b", ".a.b", "$.a.b" or "{.a.b}".
+// Parse reads a path, which may be written "a.b", ".a.b", "$.a.b", "{.a.b}" or "/a/b".
 func Parse(text string) (*Path, error) {
 	p := &parser{text: text}
 	path := p.wholePath()
@@ -81,29 +84,4 @@ func follow(found []any, steps jp.Expr, value any) []any {
 		return found
 	}
 	return append(found, steps.Get(value)...)
-}
-
-// Element stands, in the result of [Path.Keys], for an index, a slice, a
-// wildcard or a filter.
-const Element = "*"
-
-// Keys returns the keys that p follows, by which it can be looked up in a
-// schema. A path with a union or a recursive descent has no such list.
-func (p *Path) Keys() (keys []string, ok bool) {
-	if len(p.branches) != 1 {
-		return nil, false
-	}
-	for _, step := range p.branches[0] {
-		key := Element
-		switch step := procedureOf(step).(type) {
-		case jp.Child:
-			key = string(step)
-		case dottedKey:
-			key = string(step)
-		case descent:
-			return nil, false
-		}
-		keys = append(keys, key)
-	}
-	return keys, true
 }

@@ -98,10 +98,10 @@ const (
 
 func (p *parser) skipSpace() { p.takeWhile(spaces) }
 
-// name reads an unquoted key, in which a backslash protects the next character.
-func (p *parser) name() string {
+// name reads an unquoted key up to one of ends. A backslash protects the next character.
+func (p *parser) name(ends string) string {
 	var name []byte
-	for !p.done() && !p.at(keyEnds) {
+	for !p.done() && !p.at(ends) {
 		if p.take(`\`) && p.done() {
 			p.expected("a character after the backslash")
 			break

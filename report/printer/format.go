@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +55,7 @@ func ParseFormat(text string) (Format, error) {
 		if err != nil {
 			return Format{}, err
 		}
-		if data, err = textfile.Read(bytes.NewReader(data)); err != nil {
+		if data, err = textfile.DecodeStrict(data); err != nil {
 			return Format{}, fmt.Errorf("%s: %w", template, err)
 		}
 		f.template = string(data)

@@ -47,7 +47,7 @@ func TestNoObjects(t *testing.T) {
 		"description":         {"Name:         web\nNamespace:    demo\nLabels:\n  a: b\n", "-o yaml"},
 		"cluster-info's note": {"Cluster info dumped to out\n", "name that folder"},
 		"refusal":             {`{"kind": "Status", "status": "Failure", "message": "pods is forbidden"}`, "permission was denied"},
-		"picture":             {"\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR\x00\x00", "not a text file"},
+		"picture":             {"\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR\x00\x00", "not text in UTF-8"},
 		"7z":                  {"7z\xbc\xaf\x27\x1c\x00\x04\x01\x02", "unpack it first"},
 		"compressed database": {string(compress(t, "gz", []byte(database))), "unpack it and name the file"},
 		"archived database":   {string(zipOf(t, filesOf("a/snapshot.db", database))), "a/snapshot.db: this is a database"},

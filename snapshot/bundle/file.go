@@ -11,6 +11,7 @@ import (
 	"cmt/snapshot/bundle/internal/archive"
 	"cmt/snapshot/bundle/internal/decode"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/textfile"
 )
 
 // An objectFile is what a format knows about a file of objects before it is read.
@@ -86,8 +87,8 @@ func (fr *fileReader) finish(fault error) {
 		c.damage = append(c.damage, snapshot.Problem{File: c.file.Name, Message: errAbandoned.Error(), Damage: true})
 	} else if fault != nil {
 		c.addDamage(0, fault.Error())
-		c.remarks.binary = errors.Is(fault, decode.ErrBinary)
-		c.plausible = c.plausible || !c.remarks.binary
+		c.remarks.binary = errors.Is(fault, textfile.ErrEncoding)
+		c.plausible = c.plausible || !c.remarks.binary || isDataName(c.file.Name)
 	}
 	// Logs and descriptions quote objects too.
 	c.relevant = c.relevant || c.plausible && (isDataName(c.file.Name) || fr.typ.Kind != "" && c.remarks.table == 0)

@@ -11,6 +11,7 @@ import (
 	"cmt/snapshot/bundle/internal/archive"
 	"cmt/snapshot/bundle/internal/decode"
 	"cmt/snapshot/bundle/internal/limit"
+	"cmt/snapshot/textfile"
 )
 
 // logFailures begin the text that stands in for a log that could not be had.
@@ -19,7 +20,7 @@ var logFailures = []string{"unable to retrieve container logs for ", "Request lo
 func (r *reading) readLog(f *archive.File, log snapshot.Log) error {
 	tail := &decode.Tail{Most: r.limits.ObjectBytes}
 	fault, err := r.consume(f, func(content io.Reader) error {
-		_, err := io.Copy(tail, content)
+		_, err := io.Copy(tail, textfile.NewReader(content))
 		return err
 	})
 	if fault != nil {
@@ -34,7 +35,6 @@ func (r *reading) readLog(f *archive.File, log snapshot.Log) error {
 // addLog queues a log that was found at a line of a file.
 func (r *reading) addLog(file string, line int, log snapshot.Log, tail *decode.Tail) {
 	data, clipped := tail.Bytes()
-	data = decode.Text(data)
 	data = bytes.TrimSuffix(data, []byte{0}) // crust-gather pads each file
 	r.pipe.add(len(data), step{record: func(out *batch) error {
 		if !isName(log.Namespace) || !isName(log.Pod) || !isName(log.Container) {

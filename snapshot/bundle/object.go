@@ -31,15 +31,12 @@ type conversion struct {
 }
 
 func (c *conversion) convert() error {
-	data, mended, err := c.item.JSON(c.file.options)
+	data, err := c.item.JSON(c.file.options)
 	if flaw, ok := errors.AsType[*decode.SyntaxError](err); ok {
 		c.fault(flaw.Line, flaw.Error()+"; one object was lost")
 		return nil
 	} else if err != nil {
 		return c.file.reading.in(c.file.contents.file, err)
-	}
-	if mended != nil {
-		c.fault(mended.Line, mended.Error()+"; the object was kept, but this field may be wrong or missing")
 	}
 	var header decode.Header
 	if c.list != nil {

@@ -16,6 +16,7 @@ import (
 	"cmt/snapshot/bundle/internal/limit"
 	"cmt/snapshot/bundle/internal/spool"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/textfile"
 )
 
 // A reading is one run of a plan. While files are being read, its state belongs
@@ -188,7 +189,7 @@ func (r *reading) consume(f *archive.File, use func(io.Reader) error) (fault, er
 // readText returns as much of a small file as can be read.
 func (r *reading) readText(f *archive.File) ([]byte, error) {
 	data, _, err := r.readAll(f)
-	return decode.Text(data), err
+	return textfile.Decode(data), err
 }
 
 // readAll has reported the damage if the data is not whole.
@@ -212,7 +213,7 @@ func (r *reading) readDocument(f *archive.File) (gjson.Result, error) {
 	if err != nil || !whole || len(text) == 0 {
 		return gjson.Result{}, err
 	}
-	data, err := decode.Document(text, decode.Options{Limits: r.limits})
+	data, err := decode.Document(textfile.Decode(text), decode.Options{Limits: r.limits})
 	if flaw, ok := errors.AsType[*decode.SyntaxError](err); ok {
 		r.inOrder(func() { r.damage(f.Name, flaw.Line, flaw.Error()) })
 		return gjson.Result{}, nil

@@ -14,6 +14,7 @@ import (
 	"cmt/snapshot/bundle/internal/archive"
 	"cmt/snapshot/bundle/internal/decode"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/textfile"
 )
 
 // tarball is cmt's own format. All of it is passed on as it is; the manifest
@@ -53,7 +54,7 @@ func (tarball) plan(p *plan, root *folder) error {
 }
 
 func readTarballManifest(root *folder, f *archive.File) (snapshot.Manifest, error) {
-	data := decode.Text(f.Head(root.ctx, snapshot.MaxManifestBytes))
+	data := textfile.Decode(f.Head(root.ctx, snapshot.MaxManifestBytes))
 	// The version comes first, since a newer manifest may not fit our types.
 	var version struct {
 		FormatVersion int `json:"formatVersion"`

@@ -2,13 +2,12 @@ package textfile
 
 import (
 	"errors"
-	"strings"
 	"testing"
 )
 
-func TestRead(t *testing.T) {
+func TestDecode(t *testing.T) {
 	for _, data := range []string{"né", "\ufeffné", "\xff\xfen\x00\xe9\x00", "\xfe\xff\x00n\x00\xe9"} {
-		if text, err := Read(strings.NewReader(data)); string(text) != "né" || err != nil {
+		if text, err := DecodeStrict([]byte(data)); string(text) != "né" || err != nil {
 			t.Errorf("%q gave %q, %v", data, text, err)
 		}
 	}
@@ -21,7 +20,7 @@ func TestOtherEncodingsAreRefused(t *testing.T) {
 		"UTF-16 with no mark":       "n\x00o\x00",
 		"UTF-32":                    "\xff\xfe\x00\x00n\x00\x00\x00",
 	} {
-		if text, err := Read(strings.NewReader(data)); !errors.Is(err, ErrEncoding) {
+		if text, err := DecodeStrict([]byte(data)); !errors.Is(err, ErrEncoding) {
 			t.Errorf("%s gave %q, %v", name, text, err)
 		}
 	}

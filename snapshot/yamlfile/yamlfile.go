@@ -38,7 +38,7 @@ func ReadUpTo(r io.Reader, limit int) ([]Node, error) {
 	if len(data) > limit {
 		return nil, fmt.Errorf("the file is larger than %d MiB", limit>>20)
 	}
-	if data, err = textfile.Read(bytes.NewReader(data)); err != nil {
+	if data, err = textfile.DecodeStrict(data); err != nil {
 		return nil, err
 	}
 	if json.Valid(data) {

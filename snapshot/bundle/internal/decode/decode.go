@@ -1,6 +1,6 @@
 // Package decode splits saved kubectl output into its objects, without holding
 // more than a few of them in memory. It takes JSON and YAML as people save
-// them: joined, re-encoded, surrounded by terminal output, masked, or cut off.
+// them: joined, surrounded by terminal output, masked, or cut off.
 //
 // Splitting is cheap and goes in order. The costly part, [Item.JSON], can then
 // be done on any core. No message from this package quotes its input.
@@ -54,9 +54,6 @@ type Fault struct {
 	Plausible bool
 }
 
-// ErrBinary is returned for input that is not text.
-var ErrBinary = errors.New("not a text file")
-
 // errGiveUp ends the reading of a text that is evidently something else.
 var errGiveUp = errors.New("no documents")
 
@@ -74,7 +71,8 @@ type decoder struct {
 	json   jsonChecker
 }
 
-// Read passes the content of r to h. An error from r becomes a [Fault].
+// Read passes the content of r to h. An error from r becomes a [Fault]. For input
+// that is no text at all it returns [textfile.ErrEncoding].
 func Read(r io.Reader, opts Options, h Handler) error {
 	text, err := asText(r)
 	if err != nil {

@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle/internal/limit"
+	"cmt/snapshot/textfile"
 )
 
 // An Item is the text of a document or of an item of a list, not yet parsed.
@@ -45,86 +48,89 @@ func jsonItem(line int, text []byte, strict bool) Item {
 // Plausible reports whether the text looks like a Kubernetes object.
 func (it Item) Plausible() bool { return plausible(it.Text) }
 
-// A SyntaxError says where an item could not be read.
+// A SyntaxError says where and why an item could not be read.
 type SyntaxError struct {
-	Line     int
-	Language string
+	Line    int
+	Message string
 }
 
-func (e *SyntaxError) Error() string { return "not valid " + e.Language }
+func (e *SyntaxError) Error() string { return e.Message }
 
-// JSON converts the item. If that took giving up a line or its syntax, mended
-// says where. The error is a [*SyntaxError] or a refusal for a limit.
-func (it Item) JSON(opts Options) (data []byte, mended *SyntaxError, err error) {
-	data, badLine, err := it.convert(opts)
-	var flaw *SyntaxError
-	if badLine > 0 {
-		flaw = &SyntaxError{it.Line + max(0, badLine-1-it.Borrowed), "YAML"}
-		if it.Syntax == nearlyJSON {
-			flaw.Language = "JSON"
-		}
-	}
+// JSON converts the item. The error is a [*SyntaxError] or a refusal for a limit.
+func (it Item) JSON(opts Options) ([]byte, error) {
+	data, err := it.convert(opts)
 	if err == nil && depthExceeds(data, opts.Limits.Nesting) {
 		err = opts.Limits.TooDeep()
 	}
 	switch {
+	case err == nil:
+		return data, nil
 	case limit.Exceeded(err):
-		return nil, nil, fmt.Errorf("line %d: %w", it.Line, err)
-	case err != nil:
-		return nil, nil, flaw
+		return nil, fmt.Errorf("line %d: %w", it.Line, err)
 	}
-	return data, flaw, nil
+	return nil, it.syntaxError(err)
 }
 
-// convert also returns the first line of Text that was at fault, or zero.
-func (it Item) convert(opts Options) (data []byte, badLine int, err error) {
-	switch it.Syntax {
-	case strictJSON:
-		return it.Text, 0, nil
-	case nearlyJSON:
+// syntaxError takes only the line from a parser's error, which may quote the input.
+func (it Item) syntaxError(err error) *SyntaxError {
+	line, message := 1, "not valid YAML"
+	_, _ = fmt.Sscanf(err.Error(), "yaml: line %d:", &line) // some errors name no line
+	switch {
+	case errors.Is(err, textfile.ErrEncoding):
+		lines := bytes.Split(it.Text, []byte("\n"))
+		line = 1 + slices.IndexFunc(lines, func(line []byte) bool { return !utf8.Valid(line) })
+		message = err.Error()
+	case it.Syntax == nearlyJSON:
+		message = "not valid JSON"
+	}
+	return &SyntaxError{Line: it.Line + max(0, line-1-it.Borrowed), Message: message}
+}
+
+func (it Item) convert(opts Options) ([]byte, error) {
+	switch {
+	case it.Syntax == strictJSON:
+		return it.Text, nil
+	case it.Syntax == nearlyJSON && opts.Verbatim && jsontext.Value(it.Text).IsValid(snapshot.Tolerant):
+		return it.Text, nil
+	case !utf8.Valid(it.Text):
+		return nil, textfile.ErrEncoding
+	case it.Syntax == nearlyJSON:
 		return convertNearlyJSON(it.Text, opts)
 	}
-	data, badLine, err = convertMending(validUTF8(it.Text), false, opts)
-	if err == nil && it.Syntax == yamlEntry {
-		entries := gjson.ParseBytes(data).Array()
-		if len(entries) == 0 {
-			return nil, max(badLine, 1), errors.New("nothing is left")
-		}
-		data = []byte(entries[len(entries)-1].Raw)
+	data, err := convertYAML(it.Text, opts)
+	if err != nil || it.Syntax == yamlMapping {
+		return data, err
 	}
-	return data, badLine, err
+	entries := gjson.ParseBytes(data).Array()
+	if len(entries) == 0 {
+		return nil, errors.New("no entry")
+	}
+	return []byte(entries[len(entries)-1].Raw), nil
 }
 
 func (it Item) hasKind(opts Options) bool {
-	data, _, err := it.JSON(opts)
+	data, err := it.JSON(opts)
 	return err == nil && gjson.GetBytes(data, "kind").Str != ""
 }
 
-// convertNearlyJSON deals with comments, stray bytes and repeated keys. The
-// rest (trailing commas, single quotes, bare words) is YAML in flow style.
-func convertNearlyJSON(text []byte, opts Options) ([]byte, int, error) {
-	if opts.Verbatim && jsontext.Value(text).IsValid(snapshot.Tolerant) {
-		return text, 0, nil
-	}
-	text = withoutComments(validUTF8(text))
+// convertNearlyJSON deals with comments and repeated keys. The rest (trailing
+// commas, single quotes, bare words) is YAML in flow style.
+func convertNearlyJSON(text []byte, opts Options) ([]byte, error) {
+	text = withoutComments(text)
 	switch {
 	case depthExceeds(text, opts.Limits.Nesting):
-		return nil, 0, opts.Limits.TooDeep()
+		return nil, opts.Limits.TooDeep()
 	case jsontext.Value(text).IsValid():
-		return text, 0, nil
+		return text, nil
 	case !json.Valid(text):
-		return convertMending(text, true, opts)
+		return convertYAML(text, opts)
 	}
 	// Of a repeated key the last counts, as for kubectl; gjson would find the first.
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {
-		return nil, 1, err
+		return nil, err
 	}
-	data, err := json.Marshal(value)
-	if err != nil {
-		return nil, 1, err
-	}
-	return data, 0, nil
+	return json.Marshal(value)
 }

@@ -111,7 +111,7 @@ func (doc *jsonDocument) member() error {
 	case "items":
 		doc.hasItems = string(value.Text) == "null"
 	case "apiVersion", "kind", "metadata":
-		if data, _, err := value.JSON(doc.Options); err == nil {
+		if data, err := value.JSON(doc.Options); err == nil {
 			doc.list.set(name, gjson.ParseBytes(data))
 		}
 	}

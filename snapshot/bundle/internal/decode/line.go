@@ -41,7 +41,7 @@ func beginsYAML(text []byte) bool {
 	if key == "" || isKubectlMessage(text) {
 		return false
 	}
-	_, value := splitField(text)
+	value := valueOn(text)
 	if text[0] == '"' && (bytes.HasSuffix(value, []byte(",")) || len(value) == 1) {
 		return false // from the middle of a JSON document
 	}
@@ -56,4 +56,13 @@ func isKubectlMessage(line []byte) bool {
 	}
 	return slices.ContainsFunc([]string{"Warning: ", "warning: ", "WARNING: ", "error: ", "Error: ", "Error from server"},
 		func(prefix string) bool { return hasPrefix(line, prefix) })
+}
+
+// valueOn returns what follows the key on a line, if it has one.
+func valueOn(line []byte) []byte {
+	_, n := memberName(line)
+	if n == 0 {
+		return nil
+	}
+	return bytes.TrimSpace(line[n:])
 }

@@ -80,7 +80,7 @@ func (d *decoder) framedLog(log Log, startLine []byte) error {
 	}
 	d.in.skipPrefix(string(end))
 	if windows {
-		log.data = withoutReturns(log.data)
+		log.data = bytes.ReplaceAll(log.data, []byte("\r\n"), []byte("\n"))
 	}
 	if err := d.handler.Log(log); err != nil || closed {
 		return err

@@ -145,7 +145,7 @@ func (doc *yamlDocument) takeKey(line []byte) (bool, error) {
 		_, _ = doc.readHeader(doc.text) // it is read again when it is whole
 		doc.anchors.resolve(asEntry(doc.text))
 		doc.inItems = true
-		if _, value := splitField(line); isContent(value) && value[0] != '&' {
+		if value := valueOn(line); isContent(value) && value[0] != '&' {
 			doc.inItems = false
 		}
 		err := doc.add(line)
@@ -222,7 +222,7 @@ func (doc *yamlDocument) endEntry() error {
 // readHeader takes the list's type and metadata from text, and returns all of
 // it as JSON.
 func (doc *yamlDocument) readHeader(text []byte) (gjson.Result, error) {
-	data, _, err := Item{Line: doc.list.Line, Text: text, Syntax: yamlMapping}.JSON(doc.Options)
+	data, err := Item{Line: doc.list.Line, Text: text, Syntax: yamlMapping}.JSON(doc.Options)
 	header := gjson.ParseBytes(data)
 	for key, value := range header.ForEach {
 		doc.list.set(key.Str, value)
@@ -266,6 +266,12 @@ func (doc *yamlDocument) finishList() error {
 		return err
 	case doc.list.isObject(), doc.itemsFrom == doc.itemsTo && (err != nil || !items.IsArray() && items.Type != gjson.Null):
 		return doc.emit(whole, nil)
+	case err != nil:
+		doc.list.Broken = true
+		fault := Fault{doc.list.Line, "not valid YAML around the items of this list", plausible(doc.text)}
+		if err := doc.handler.Fault(fault); err != nil {
+			return err
+		}
 	}
 	// Items in flow style were not split off, and have just been converted.
 	for _, item := range items.Array() {

@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/snapshot"
 	"cmt/snapshot/jsonpath"
 	"cmt/snapshot/yamlfile"
 )
@@ -199,7 +200,7 @@ func (x exception) apply(s *subject) (v Verdict, fits bool) {
 		v.Message = x.path.String() + " is " + found[at]
 	}
 	if x.condition != "" {
-		wanted := ParseCondition(x.condition)
+		wanted := snapshot.ParseCondition(x.condition)
 		c := s.conditions.Get(wanted.Type)
 		if !strings.EqualFold(c.Status, wanted.Status) || !allows(x.reasons, c.Reason) {
 			return v, false

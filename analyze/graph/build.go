@@ -22,6 +22,8 @@ type Options struct {
 	Namespaces []string
 	// Events adds Events, which are otherwise left out.
 	Events bool
+	// Providers add edges to those of the table.
+	Providers []Provider
 }
 
 // Build reads the graph of a snapshot.
@@ -41,10 +43,16 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 			b.lists = append(b.lists, list{kind: k, namespaced: count.Namespaced})
 		}
 	}
+	if b.provided, err = provide(ctx, r, opts.Providers); err != nil {
+		return nil, err
+	}
 	if b.namespaces, err = b.widen(ctx, opts.Namespaces); err != nil {
 		return nil, err
 	}
-	for _, pass := range []func(context.Context) error{b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads} {
+	passes := []func(context.Context) error{
+		b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads, b.addProvided,
+	}
+	for _, pass := range passes {
 		if err := pass(ctx); err != nil {
 			return nil, err
 		}
@@ -59,9 +67,8 @@ type builder struct {
 	reader  snapshot.Reader
 	kinds   *kinds
 	scanner *scanner
-	// namespaces is sorted, and empty for the whole cluster.
-	namespaces []string
 	lists      []list
+	provided   []Relation
 	selection
 
 	arcs      []arc
@@ -83,11 +90,6 @@ type list struct {
 type listKey struct {
 	kind      kind
 	namespace string
-}
-
-func (b *builder) holds(namespace string) bool {
-	_, found := slices.BinarySearch(b.namespaces, namespace)
-	return found || namespace == "" || len(b.namespaces) == 0
 }
 
 func (b *builder) addObjects(ctx context.Context) error {
@@ -219,7 +221,7 @@ func (b *builder) resolve(ref reference) *Node {
 			return n
 		}
 	}
-	if ref.ifPresent || !b.holds(ref.namespace) && !isExternal(ref.kind) {
+	if ref.ifPresent || !b.Holds(ref.namespace) && !isExternal(ref.kind) {
 		return nil
 	}
 	n := b.absent(ref)

@@ -1,7 +1,6 @@
 package diff_test
 
 import (
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -15,10 +14,7 @@ import (
 
 // TestSharedRecording compares moments of a real control plane whose changes are known.
 func TestSharedRecording(t *testing.T) {
-	dir := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "tar", "-xf", "../../../shared/cluster/recorded.tar.xz", "-C", dir).CombinedOutput(); err != nil {
-		t.Skipf("no recording: %v: %s", err, out)
-	}
+	dir := build.Unpack(t, "../../../shared/cluster/recorded.tar.xz")
 	between := func(before, after string) *diff.Report {
 		return compare(t, build.FromPath(t, filepath.Join(dir, "recorded", before)), build.FromPath(t, filepath.Join(dir, "recorded", after)), diff.Options{})
 	}

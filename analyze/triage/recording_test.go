@@ -3,7 +3,6 @@ package triage
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,10 +16,7 @@ const shared = "../../../shared"
 
 // TestSharedRecording holds cmt to faults that others staged, and to their patterns.
 func TestSharedRecording(t *testing.T) {
-	dir := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "tar", "-xf", shared+"/cluster/recorded.tar.xz", "-C", dir).CombinedOutput(); err != nil {
-		t.Skipf("no recording: %v: %s", err, out)
-	}
+	dir := build.Unpack(t, shared+"/cluster/recorded.tar.xz")
 	path := func(name string) string { return filepath.Join(dir, "recorded", name) }
 	var causes map[string]string
 	if data, err := os.ReadFile(path("causes.json")); err != nil || json.Unmarshal(data, &causes) != nil || len(causes) == 0 {

@@ -1,6 +1,6 @@
 // Package skim goes through valid JSON once, from front to back. gjson finds the
 // end of a value before it looks inside, and so reads a field that is six levels
-// down six times.
+// down six times. BenchmarkPods shows what that is worth.
 package skim
 
 import (

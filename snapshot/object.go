@@ -86,7 +86,7 @@ func (o *Object) fill(key, fallback string) (string, error) {
 }
 
 // Get returns the value at a gjson path, such as "spec.replicas". An object or
-// an array shares o's memory, and so does all that is taken from it.
+// an array shares o's memory; a scalar is copied, so that it won't keep o alive.
 func (o Object) Get(path string) gjson.Result {
 	found := gjson.Get(o.text(), path)
 	if found.Type != gjson.JSON {
@@ -102,6 +102,25 @@ func (o Object) Value() gjson.Result { return gjson.Parse(o.text()) }
 func (o Object) Skim() skim.Cursor { return skim.Over(o.text()) }
 
 func (o Object) text() string { return unsafe.String(unsafe.SliceData(o.JSON), len(o.JSON)) }
+
+// A Borrowed is an object in a buffer that [Reader.Scan] fills again with the
+// next. Unlike an [Object], it gives out only copies.
+type Borrowed struct {
+	Ref
+	buffer []byte
+}
+
+// Borrow returns the object that is in buffer for now.
+func Borrow(ref Ref, buffer []byte) Borrowed { return Borrowed{ref, buffer} }
+
+// Object returns a copy of all of b.
+func (b Borrowed) Object() Object { return Object{Ref: b.Ref, JSON: bytes.Clone(b.buffer)} }
+
+// Get returns a copy of the value at a gjson path.
+func (b Borrowed) Get(path string) gjson.Result { return gjson.GetBytes(b.buffer, path) }
+
+// Match runs a quick test on the JSON, such as a search, which must not keep it.
+func (b Borrowed) Match(test func(json []byte) bool) bool { return test(b.buffer) }
 
 var decoding = json.JoinOptions(Tolerant, json.WithUnmarshalers(json.UnmarshalFunc(decodeQuantity)))
 

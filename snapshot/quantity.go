@@ -33,16 +33,15 @@ func decodeQuantity(raw []byte, q *resource.Quantity) error {
 }
 
 // Quantities reads a JSON object of quantities, such as a node's capacity, that
-// is found at field. It also returns the values that it had to leave out. They
-// share no memory with the JSON, which may be part of a large object.
+// is found at field. It also returns the values that it had to leave out.
 func Quantities(object gjson.Result, field string) (corev1.ResourceList, []Unparsed) {
 	list := corev1.ResourceList{}
 	var unparsed []Unparsed
 	for name, value := range object.ForEach {
-		if quantity, ok := ParseQuantity(strings.Clone(value.String())); ok && object.IsObject() {
-			list[corev1.ResourceName(strings.Clone(name.Str))] = quantity
+		if quantity, ok := ParseQuantity(value.String()); ok && object.IsObject() {
+			list[corev1.ResourceName(name.Str)] = quantity
 		} else if value.Type != gjson.Null {
-			unparsed = append(unparsed, Unparsed{Field: strings.TrimSuffix(field+"."+name.Str, "."), Value: strings.Clone(value.String())})
+			unparsed = append(unparsed, Unparsed{Field: strings.TrimSuffix(field+"."+name.Str, "."), Value: value.String()})
 		}
 	}
 	return list, unparsed

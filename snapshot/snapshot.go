@@ -49,10 +49,9 @@ type Reader interface {
 	// Load yields the object behind each entry, in the order given.
 	Load(ctx context.Context, entries []Entry, detail Detail) iter.Seq2[Object, error]
 	// Scan is a quicker Load of lean objects, for work that needs no order and
-	// keeps no part of them. It calls work on several goroutines, which between
-	// them get each object with its position in entries, neighbours mostly
-	// together. An object's JSON is overwritten by the next.
-	Scan(ctx context.Context, entries []*Entry, work func(objects iter.Seq2[int, Object])) error
+	// little of each. It calls work on several goroutines, which between them get
+	// each object with its position in entries, neighbours mostly together.
+	Scan(ctx context.Context, entries []*Entry, work func(objects iter.Seq2[int, Borrowed])) error
 	// Files returns the sorted names of the files that begin with prefix.
 	Files(ctx context.Context, prefix string) ([]string, error)
 	// ReadFile returns a file's content, or an error that wraps fs.ErrNotExist.

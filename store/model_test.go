@@ -157,9 +157,9 @@ func (s state) wantList(t *testing.T, r snapshot.Reader, q snapshot.Query) {
 	entries, err := r.List(t.Context(), q)
 	check(t, err)
 	got := make([]string, len(entries))
-	check(t, r.Scan(t.Context(), snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Object]) {
+	check(t, r.Scan(t.Context(), snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Borrowed]) {
 		for i, o := range objects {
-			got[i] = fmt.Sprint(entries[i].Ref, entries[i].Labels["v"], entries[i].Owners[0].UID, string(o.JSON))
+			got[i] = fmt.Sprint(entries[i].Ref, entries[i].Labels["v"], entries[i].Owners[0].UID, string(o.Object().JSON))
 		}
 	}))
 	var want []string

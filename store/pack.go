@@ -48,8 +48,9 @@ func (b *batch) pack() packed {
 		m, hash := readMetadata(o), digestOf(o.JSON)
 		p.entries, p.resourceVersions = append(p.entries, m.Entry), append(p.resourceVersions, m.resourceVersion)
 		p.hashes, hashes = append(p.hashes, hash), append(hashes, hash[:]...)
-		if lean := builder.Add(o.JSON, m.managedFields); o.GroupKind() == snapshot.PodKind {
-			facts = append(facts, pods.facts(o.Namespace, lean))
+		builder.Add(o.JSON, m.managedFields)
+		if o.GroupKind() == snapshot.PodKind {
+			facts = append(facts, pods.facts(o.Namespace, o.JSON))
 		}
 	}
 	p.parts[bodiesTable], p.parts[managedTable] = builder.Seal()

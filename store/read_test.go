@@ -282,9 +282,9 @@ func TestScanGivesEachObjectOnce(t *testing.T) {
 	check(t, err)
 	entries, got := snapshot.Pointers(all), make([]string, len(all))
 	scan := func() error {
-		return s.Scan(t.Context(), entries, func(objects iter.Seq2[int, snapshot.Object]) {
+		return s.Scan(t.Context(), entries, func(objects iter.Seq2[int, snapshot.Borrowed]) {
 			for i, o := range objects {
-				got[i] += string(o.JSON)
+				got[i] += o.Get("@this").Raw // a string that outlives the buffer
 			}
 		})
 	}

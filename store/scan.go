@@ -9,17 +9,17 @@ import (
 
 // Scan implements [snapshot.Reader]. Each block is inflated once, however its
 // objects are scattered among entries.
-func (s *Snapshot) Scan(ctx context.Context, entries []*snapshot.Entry, work func(iter.Seq2[int, snapshot.Object])) error {
+func (s *Snapshot) Scan(ctx context.Context, entries []*snapshot.Entry, work func(iter.Seq2[int, snapshot.Borrowed])) error {
 	blocks := positionsByBlock(entries)
 	err := shareOut(ctx, len(blocks), func(ctx context.Context, next func() (int, bool)) (err error) {
 		in := s.db.idle.take(entries[0].ID)
 		defer s.db.idle.put(in)
-		work(func(yield func(int, snapshot.Object) bool) {
+		work(func(yield func(int, snapshot.Borrowed) bool) {
 			var body []byte
 			for i, more := next(); more; i, more = next() {
 				for _, at := range blocks[i] {
 					body, err = in.object(ctx, s.db, entries[at].ID, snapshot.Lean, body)
-					if err != nil || !yield(int(at), snapshot.Object{Ref: entries[at].Ref, JSON: body}) {
+					if err != nil || !yield(int(at), snapshot.Borrow(entries[at].Ref, body)) {
 						return
 					}
 				}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -64,11 +63,11 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 
 type builder struct {
 	*Graph
-	reader  snapshot.Reader
-	kinds   *kinds
-	scanner *scanner
-	lists      []list
-	provided   []Relation
+	reader   snapshot.Reader
+	kinds    *kinds
+	scanner  *scanner
+	lists    []list
+	provided []Relation
 	selection
 
 	arcs      []arc
@@ -190,10 +189,8 @@ func (b *builder) intern(link Link) int32 {
 	defer b.linking.Unlock()
 	index, known := b.linkIndex[link]
 	if !known {
-		kept := link
-		kept.Key, kept.Port = strings.Clone(link.Key), strings.Clone(link.Port) // They may be parts of an object.
 		index = int32(len(b.links))
-		b.links, b.linkIndex[kept] = append(b.links, &kept), index
+		b.links, b.linkIndex[link] = append(b.links, new(link)), index
 	}
 	return index
 }

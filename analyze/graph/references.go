@@ -18,7 +18,7 @@ func (b *builder) addReferences(ctx context.Context) error {
 		}
 		// The graph stands still while all cores read, and then grows in order.
 		found := make([][]lead, len(nodes))
-		err := b.reader.Scan(ctx, Entries(nodes), func(objects iter.Seq2[int, snapshot.Object]) {
+		err := b.reader.Scan(ctx, Entries(nodes), func(objects iter.Seq2[int, snapshot.Borrowed]) {
 			f := finder{builder: b, scanner: b.scanner.fork(), scanned: b.scanner.reads(l.kind), selecting: b.selects(l.kind)}
 			for i, o := range objects {
 				found[i] = f.leads(nodes[i], o)
@@ -71,12 +71,12 @@ type finder struct {
 	last  replica
 }
 
-// leads returns nothing that shares o's memory.
-func (f *finder) leads(n *Node, o snapshot.Object) []lead {
+func (f *finder) leads(n *Node, body snapshot.Borrowed) []lead {
 	shareable := n.Pod != nil && hasReplicas(n)
-	if shareable && f.last.matches(o) {
+	if shareable && body.Namespace == f.last.namespace && body.Match(f.last.matches) {
 		return f.last.leads
 	}
+	o := body.Object()
 	f.found = f.found[:0]
 	f.addLeads(releaseOf(n.Entry, o))
 	if f.scanned {

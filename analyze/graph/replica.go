@@ -35,7 +35,7 @@ func hasReplicas(pod *Node) bool {
 }
 
 func newReplica(pod snapshot.Object, leads []lead) replica {
-	return replica{namespace: pod.Namespace, pieces: cutSpec(strings.Clone(pod.Get("spec").Raw)), leads: leads}
+	return replica{namespace: pod.Namespace, pieces: cutSpec(pod.Get("spec").Raw), leads: leads}
 }
 
 // cutSpec returns nothing for a spec whose references can't be shared: the
@@ -69,8 +69,8 @@ func cutSpec(spec string) []string {
 
 // matches takes the first "spec" for the pod's. Its metadata has no such key,
 // except as a label or annotation, whose value is no object and won't match.
-func (r *replica) matches(pod snapshot.Object) bool {
-	_, rest, _ := bytes.Cut(pod.JSON, []byte(specKey))
+func (r *replica) matches(pod []byte) bool {
+	_, rest, _ := bytes.Cut(pod, []byte(specKey))
 	for i, piece := range r.pieces {
 		if i > 0 {
 			rest = rest[max(0, bytes.IndexByte(rest, '"')):]
@@ -80,5 +80,5 @@ func (r *replica) matches(pod snapshot.Object) bool {
 		}
 		rest = rest[len(piece):]
 	}
-	return len(r.pieces) > 0 && pod.Namespace == r.namespace
+	return len(r.pieces) > 0
 }

@@ -50,7 +50,7 @@ type reference struct {
 	deprecated bool
 }
 
-// detached returns a copy of ref that shares no memory with its object.
+// detached returns a copy of ref that does not keep its whole object in memory.
 func (ref reference) detached() *reference {
 	for _, text := range []*string{&ref.Key, &ref.Port, &ref.kind.Group, &ref.kind.Kind, &ref.namespace, &ref.name, &ref.apiVersion, (*string)(&ref.uid)} {
 		*text = strings.Clone(*text)

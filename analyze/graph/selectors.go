@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -45,9 +44,7 @@ func (b *builder) selects(k kind) bool {
 }
 
 func (f *finder) addSelected(n *Node, o snapshot.Object) {
-	// What is made of o is kept for later.
 	b := f.builder
-	o.JSON = bytes.Clone(o.JSON)
 	link := Link{Type: Selects, Field: "spec.selector"}
 	if n.GroupKind() == networkPolicyKind {
 		link = Link{Type: AppliesTo, Field: "spec.podSelector", Loose: true}

@@ -3,7 +3,6 @@ package resources
 import (
 	"context"
 	"iter"
-	"strings"
 
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
@@ -56,9 +55,8 @@ type readings map[string]reading
 func (known readings) of(list gjson.Result, field string) reading {
 	r, found := known[list.Raw]
 	if !found {
-		text := strings.Clone(list.Raw)
-		r.list, r.unparsed = snapshot.Quantities(gjson.Parse(text), field)
-		known[text] = r
+		r.list, r.unparsed = snapshot.Quantities(list, field)
+		known[list.Raw] = r
 	}
 	return r
 }
@@ -69,7 +67,7 @@ func readNodes(ctx context.Context, r snapshot.Reader, selector labels.Selector)
 		return nil, err
 	}
 	nodes := make([]node, len(entries))
-	return nodes, r.Scan(ctx, snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Object]) {
+	return nodes, r.Scan(ctx, snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Borrowed]) {
 		capacities, allocatables := readings{}, readings{}
 		for i, o := range objects {
 			n := node{Ref: o.Ref, labels: entries[i].Labels}

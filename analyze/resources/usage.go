@@ -32,7 +32,7 @@ func (c *cluster) readUsage(ctx context.Context, r snapshot.Reader, q snapshot.Q
 		return err
 	}
 	found := make([]reading, len(entries))
-	err = r.Scan(ctx, snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Object]) {
+	err = r.Scan(ctx, snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Borrowed]) {
 		for i, o := range objects {
 			found[i] = usageIn(o)
 		}
@@ -44,7 +44,7 @@ func (c *cluster) readUsage(ctx context.Context, r snapshot.Reader, q snapshot.Q
 	return err
 }
 
-func usageIn(o snapshot.Object) reading {
+func usageIn(o snapshot.Borrowed) reading {
 	var r reading
 	if o.GroupKind() == nodeMetricsKind {
 		r.list, r.unparsed = snapshot.Quantities(o.Get("usage"), "usage")

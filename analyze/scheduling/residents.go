@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"iter"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -108,7 +107,7 @@ func (c *Scheduler) readResidents(ctx context.Context) error {
 		byClaim: map[types.NamespacedName][]*resident{}, repellers: newRepellers(),
 	}
 	repels := make([][]string, len(models))
-	err = c.r.Scan(ctx, models, func(objects iter.Seq2[int, snapshot.Object]) {
+	err = c.r.Scan(ctx, models, func(objects iter.Seq2[int, snapshot.Borrowed]) {
 		for i, o := range objects {
 			repels[i] = footprints[i].skim(o)
 		}
@@ -131,29 +130,31 @@ func (c *Scheduler) readResidents(ctx context.Context) error {
 // skim copies from a pod's body what the index lacks, and returns its terms of
 // anti-affinity. Most pods have none of it, which a search for bytes finds out far
 // faster than a parser.
-func (f *footprint) skim(o snapshot.Object) (repels []string) {
-	has := func(needle string) bool { return bytes.Contains(o.JSON, []byte(needle)) }
+func (f *footprint) skim(o snapshot.Borrowed) (repels []string) {
+	has := func(needle string) bool {
+		return o.Match(func(json []byte) bool { return bytes.Contains(json, []byte(needle)) })
+	}
 	if has(`Network"`) || has(`hostPort"`) {
-		f.ports = hostPorts(&snapshot.Decode[corev1.Pod](o).Spec)
+		f.ports = hostPorts(&snapshot.Decode[corev1.Pod](o.Object()).Spec)
 	}
 	if has(`VolumeClaim"`) || has(`ClaimTemplate"`) {
 		for _, v := range o.Get("spec.volumes").Array() {
 			if name := v.Get("persistentVolumeClaim.claimName").Str; name != "" {
-				f.claims = append(f.claims, strings.Clone(name))
+				f.claims = append(f.claims, name)
 			} else if v.Get("ephemeral").IsObject() {
-				f.ephemeral = append(f.ephemeral, strings.Clone(v.Get("name").Str))
+				f.ephemeral = append(f.ephemeral, v.Get("name").Str)
 			}
 		}
 	}
 	if has(`AntiAffinity"`) {
 		for _, term := range o.Get("spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution").Array() {
-			repels = append(repels, strings.Clone(term.Raw))
+			repels = append(repels, term.Raw)
 		}
 	}
 	// In mid-resize a pod holds the larger of what it has and what it wants.
 	if has(`PodResize`) || has(`ze":"`) && o.Get("status.resize").Exists() {
 		options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
-		f.requests = amountsOf(resourcehelper.PodRequests(snapshot.Decode[corev1.Pod](o), options))
+		f.requests = amountsOf(resourcehelper.PodRequests(snapshot.Decode[corev1.Pod](o.Object()), options))
 	}
 	return repels
 }

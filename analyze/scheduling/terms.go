@@ -134,7 +134,7 @@ func (rs repellers) intern(home, termJSON string) *repeller {
 	known := rs.byText[[2]string{home, termJSON}]
 	if known == nil {
 		known = &repeller{term: newTerm(home, *snapshot.Decode[corev1.PodAffinityTerm](snapshot.Object{JSON: []byte(termJSON)}))}
-		rs.byText[[2]string{home, strings.Clone(termJSON)}] = known
+		rs.byText[[2]string{home, termJSON}] = known
 		namespaces := known.namespaces
 		if known.namespaceSelector != nil {
 			namespaces = []string{""}

@@ -90,7 +90,8 @@ func (f form) encodeAll(ctx context.Context, l *listing.List) (b batch, err erro
 	}
 	if b.table != nil {
 		err = f.eachRow(ctx, b.table, func(o snapshot.Object, row []byte) {
-			b.items, b.versions = append(b.items, row), append(b.versions, strings.Clone(o.Get("metadata.resourceVersion").Str))
+			b.items = append(b.items, row)
+			b.versions = append(b.versions, o.Get("metadata.resourceVersion").Str)
 		})
 		return b, err
 	}

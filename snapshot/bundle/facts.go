@@ -77,7 +77,7 @@ func (f *facts) add(o found) {
 	if o.Namespace != "" {
 		count.Namespaced = true
 		if _, seen := f.namespaces[o.Namespace]; !seen {
-			f.namespaces[strings.Clone(o.Namespace)] = false
+			f.namespaces[o.Namespace] = false
 		}
 	}
 	switch kind {

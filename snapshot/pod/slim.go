@@ -2,7 +2,6 @@ package pod
 
 import (
 	"math"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -12,9 +11,9 @@ import (
 	"cmt/snapshot/skim"
 )
 
-// A slimPod holds the fields that facts depend on, and shares no memory with its
-// object. Every import reads one for each pod, which reflection would make an
-// eighth of the work. A field of the wrong type is taken as absent.
+// A slimPod holds the fields that facts depend on. Every import reads one for
+// each pod, so it is read with skim and not by reflection; see BenchmarkPods
+// there. A field of the wrong type is taken as absent.
 type slimPod struct {
 	deleted bool
 	spec
@@ -81,7 +80,7 @@ func readPod(o snapshot.Object) *slimPod {
 		case "metadata":
 			for key := range c.Members() {
 				if key == "deletionTimestamp" {
-					p.deleted = !moment(&c).IsZero()
+					p.deleted = !timestamp(&c).IsZero()
 				}
 			}
 		case "spec":
@@ -227,14 +226,14 @@ func readTermination(c *skim.Cursor) *termination {
 		case "exitCode":
 			t.exitCode = number(c)
 		case "finishedAt":
-			t.finishedAt = moment(c)
+			t.finishedAt = timestamp(c)
 		}
 	}
 	return t
 }
 
-func text(c *skim.Cursor) string { return strings.Clone(c.Value().Str) }
-func raw(c *skim.Cursor) string  { return strings.Clone(c.Value().Raw) }
+func text(c *skim.Cursor) string { return c.Value().Str }
+func raw(c *skim.Cursor) string  { return c.Value().Raw }
 
 func number(c *skim.Cursor) int {
 	if n := c.Value().Num; math.Abs(n) <= math.MaxInt32 {
@@ -243,7 +242,7 @@ func number(c *skim.Cursor) int {
 	return 0
 }
 
-func moment(c *skim.Cursor) time.Time {
+func timestamp(c *skim.Cursor) time.Time {
 	t, _ := time.Parse(time.RFC3339, c.Value().Str)
 	return t
 }

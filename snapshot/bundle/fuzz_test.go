@@ -40,7 +40,7 @@ func checkAnyInput(t *testing.T, data []byte) {
 	}
 }
 
-// FuzzText covers the splitting and mending of JSON, YAML and framed logs.
+// FuzzText covers the splitting and converting of JSON, YAML and framed logs.
 func FuzzText(f *testing.F) {
 	for clean, ways := range map[string][]map[string]func(string) string{cleanYAML: {savings, yamlSavings}, cleanJSON: {savings, jsonSavings}} {
 		for _, way := range ways {

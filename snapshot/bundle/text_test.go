@@ -3,6 +3,7 @@ package bundle
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -318,6 +319,19 @@ func TestOtherEncodingsAreReported(t *testing.T) {
 		}
 		if p := got.Problems[0]; p.File != "dump.yaml" || !p.Damage || !strings.Contains(p.Message, "not text in UTF-8") {
 			t.Errorf("%s: %v", name, p)
+		}
+	}
+}
+
+func TestDecoratedFilesAreReported(t *testing.T) {
+	keys := regexp.MustCompile(`(?m)^([ -]*)("?\w+"?):`)
+	for _, clean := range []string{cleanJSON, cleanYAML} {
+		coloured := keys.ReplaceAllString(clean, "$1\x1b[34;1m$2\x1b[0m:")
+		for _, text := range []string{coloured, strings.ReplaceAll(clean, "  ", "\u00a0 ")} {
+			got := readBytes(t, tarOf(t, filesOf("c.json", podJSON("c"), "dump.yaml", text)))
+			if len(got.objects) != 1 || len(got.Problems) == 0 || !got.Problems[0].Damage {
+				t.Errorf("%.40q: objects %v, problems %v", text, got.names(), got.Problems)
+			}
 		}
 	}
 }

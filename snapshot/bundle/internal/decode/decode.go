@@ -140,6 +140,9 @@ func (d *decoder) stray(text []byte) error {
 		return nil
 	case string(text) == "null": // how Go writes a slice that holds nothing
 		return d.handler.List(List{Line: d.in.line, Bare: true})
+	case isDecorated(text):
+		const message = "an object was lost, as it was saved with colour codes or no-break spaces"
+		return d.handler.Fault(Fault{d.in.line, message, true})
 	case isJSONMember(text):
 		return d.handler.Fault(Fault{d.in.line, "the start of this JSON document is missing", plausible(text)})
 	}

@@ -66,3 +66,9 @@ func valueOn(line []byte) []byte {
 	}
 	return bytes.TrimSpace(line[n:])
 }
+
+// isDecorated recognises an object's first key as jq -C or a web page spoil it.
+func isDecorated(line []byte) bool {
+	_, after, found := bytes.Cut(line, []byte("apiVersion"))
+	return found && (hasPrefix(line, "\u00a0") || hasPrefix(after, "\x1b[") || hasPrefix(after, "\"\x1b["))
+}

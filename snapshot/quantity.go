@@ -41,7 +41,8 @@ func Quantities(object gjson.Result, field string) (corev1.ResourceList, []Unpar
 		if quantity, ok := ParseQuantity(value.String()); ok && object.IsObject() {
 			list[corev1.ResourceName(name.Str)] = quantity
 		} else if value.Type != gjson.Null {
-			unparsed = append(unparsed, Unparsed{Field: strings.TrimSuffix(field+"."+name.Str, "."), Value: value.String()})
+			path := strings.TrimSuffix(field+"."+name.Str, ".")
+			unparsed = append(unparsed, Unparsed{Field: path, Value: value.String()})
 		}
 	}
 	return list, unparsed

@@ -2,10 +2,9 @@
 // support bundles, backups, and kubectl's output, in a folder, an archive, a
 // file or a pipe. The format is recognised by content.
 //
-// Each format is one file here that implements [format]. It says which files
-// hold what, and what they prove about coverage; the rest is shared. Open finds
-// the formats (detect.go) and has them make a plan (plan.go). Read runs that
-// (reading.go), and sums up what the files proved (coverage.go). Nothing is
+// The packages below it do one job each. [archive] lists a source's files.
+// [format] recognises their layout, and makes a plan that says which files hold
+// what. [ingest] runs the plan, and sums up what the files proved. Nothing is
 // written to disk, since nothing has been redacted yet.
 package bundle
 
@@ -18,7 +17,10 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle/internal/archive"
+	"cmt/snapshot/bundle/internal/format"
+	"cmt/snapshot/bundle/internal/ingest"
 	"cmt/snapshot/bundle/internal/limit"
+	"cmt/snapshot/bundle/internal/pipeline"
 )
 
 // Limits bound what a source may cost to read. Zero fields mean the defaults.
@@ -48,10 +50,9 @@ type Options struct {
 type Bundle struct {
 	// name is how messages refer to the source.
 	name     string
-	limits   limit.Set
 	progress func(done, total int64)
 	tree     *archive.Tree
-	plan     *plan
+	plan     *ingest.Plan
 }
 
 const stdinName = "standard input"
@@ -59,23 +60,24 @@ const stdinName = "standard input"
 // Open recognises the folder, archive, file or pipe at path. Like those of
 // [Bundle.Read], its errors begin with the path.
 func Open(ctx context.Context, path string, opts Options) (*Bundle, error) {
-	b := &Bundle{name: path, limits: limit.Set(opts.Limits).OrDefaults(), progress: opts.Progress}
+	b := &Bundle{name: path, progress: opts.Progress}
+	limits := limit.Set(opts.Limits).OrDefaults()
 	var err error
 	switch {
 	case path != "-":
-		b.tree, err = archive.Open(ctx, path, b.limits)
+		b.tree, err = archive.Open(ctx, path, limits)
 	case opts.Stdin == nil:
 		b.name, err = stdinName, errors.New("not available here")
 	default:
 		b.name = stdinName
-		b.tree, err = archive.OpenStream(ctx, stdinName, opts.Stdin, b.limits)
+		b.tree, err = archive.OpenStream(ctx, stdinName, opts.Stdin, limits)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.name, err)
 	}
-	b.plan, err = makePlan(ctx, b.tree, b.baseName(), b.limits)
-	if err == nil && b.Size() > b.limits.UnpackedBytes {
-		err = b.limits.TooLarge()
+	b.plan, err = format.Plan(ctx, b.tree, b.baseName(), limits)
+	if err == nil && b.Size() > limits.UnpackedBytes {
+		err = limits.TooLarge()
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", b.name, err), b.Close())
@@ -93,17 +95,17 @@ func (b *Bundle) baseName() string {
 // Format names the layout: "cmt-tarball", "kubectl", "troubleshoot",
 // "must-gather", "cluster-info", "velero", "velero-debug",
 // "support-bundle-kit", "sonobuoy" or "crust-gather".
-func (b *Bundle) Format() string { return b.plan.format }
+func (b *Bundle) Format() string { return b.plan.Format }
 
 // Size returns about how many bytes Read will parse, or 0 for a long pipe.
-func (b *Bundle) Size() int64 { return b.plan.size }
+func (b *Bundle) Size() int64 { return b.plan.Size }
 
 // Read is a [snapshot.Source], to be called once. Damage to the input becomes
 // the manifest's Problems; it is an error only if nothing at all can be read.
 func (b *Bundle) Read(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
-	m, err := newReading(ctx, b, w).run()
-	if failed, ok := errors.AsType[*writeError](err); ok {
-		return nil, failed.err
+	m, err := b.plan.Run(ctx, w, b.progress)
+	if failed, ok := errors.AsType[*pipeline.WriteError](err); ok {
+		return nil, failed.Err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.name, err)

@@ -131,6 +131,7 @@ func (l List) visitWhole(steps jp.Expr, found func(any) error) error {
 		}
 		items = append(items, bytes.Clone(doc))
 	}
-	whole := bytes.Replace(l.Envelope, []byte("[]"), slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]")), 1)
+	array := slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
+	whole := bytes.Replace(l.Envelope, []byte("[]"), array, 1)
 	return visitAll(follow(nil, steps, view(whole)), found)
 }

@@ -70,7 +70,10 @@ func (q *quantityParser) containers(field string, raw []container) []corev1.Cont
 // requirements copies limits into missing requests, as the API server does. It
 // matters for manifests, which no server has seen.
 func (q *quantityParser) requirements(raw requirements, field string) corev1.ResourceRequirements {
-	r := corev1.ResourceRequirements{Requests: q.list(raw.requests, field+".requests"), Limits: q.list(raw.limits, field+".limits")}
+	r := corev1.ResourceRequirements{
+		Requests: q.list(raw.requests, field+".requests"),
+		Limits:   q.list(raw.limits, field+".limits"),
+	}
 	for name, limit := range r.Limits {
 		if _, parsed := r.Requests[name]; !parsed && !states(raw.requests, name) {
 			r.Requests[name] = limit.DeepCopy()

@@ -34,8 +34,9 @@ type Term struct {
 // Explain derives each of a pod's requests and limits, by resource name.
 func Explain(o snapshot.Object) (requests, limits []Derivation) {
 	pod, _ := readPod(o).resources()
-	return explain(pod, resourcehelper.PodRequests, func(r corev1.ResourceRequirements) corev1.ResourceList { return r.Requests }),
-		explain(pod, resourcehelper.PodLimits, func(r corev1.ResourceRequirements) corev1.ResourceList { return r.Limits })
+	requestsOf := func(r corev1.ResourceRequirements) corev1.ResourceList { return r.Requests }
+	limitsOf := func(r corev1.ResourceRequirements) corev1.ResourceList { return r.Limits }
+	return explain(pod, resourcehelper.PodRequests, requestsOf), explain(pod, resourcehelper.PodLimits, limitsOf)
 }
 
 type (

@@ -150,7 +150,8 @@ func cleanName(name string) string {
 // isLitter recognises what file managers and git leave in a folder.
 func isLitter(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
-		if strings.HasPrefix(part, "._") || slices.Contains([]string{"__MACOSX", ".DS_Store", ".git", "Thumbs.db"}, part) {
+		if strings.HasPrefix(part, "._") ||
+			slices.Contains([]string{"__MACOSX", ".DS_Store", ".git", "Thumbs.db"}, part) {
 			return true
 		}
 	}

@@ -26,7 +26,9 @@ const (
 
 // unpack lists content, which has the given name. It reports whether that is a
 // single file and no archive. Gaps are recorded under gapName.
-func (t *Tree) unpack(ctx context.Context, name, gapName string, content *io.SectionReader) (files []*File, single bool, err error) {
+func (t *Tree) unpack(
+	ctx context.Context, name, gapName string, content *io.SectionReader,
+) (files []*File, single bool, err error) {
 	head := make([]byte, blockSize)
 	n, _ := content.ReadAt(head, 0)
 	head = head[:n]
@@ -67,7 +69,8 @@ func sectionFile(name string, content *io.SectionReader) *File {
 
 // withoutSuffix gives the name that a file had before it was compressed.
 func withoutSuffix(name string) string {
-	if ext := path.Ext(name); slices.Contains([]string{".gz", ".zst", ".xz", ".bz2"}, strings.ToLower(ext)) && ext != name {
+	ext := path.Ext(name)
+	if slices.Contains([]string{".gz", ".zst", ".xz", ".bz2"}, strings.ToLower(ext)) && ext != name {
 		return strings.TrimSuffix(name, ext)
 	}
 	return name
@@ -131,7 +134,8 @@ func (t *Tree) hold(r io.Reader) (*io.SectionReader, error) {
 	case err != nil && !errors.Is(err, errCut) && !errors.Is(err, errCorrupt):
 		return nil, err
 	case int64(len(data)) > mostHeld:
-		return nil, fmt.Errorf("an archive of more than %s must be a file of its own; save or unpack it first", limit.Size(mostHeld))
+		return nil, fmt.Errorf("an archive of more than %s must be a file of its own; save or unpack it first",
+			limit.Size(mostHeld))
 	case int64(len(data)) > most:
 		return nil, t.limits.TooLarge()
 	}

@@ -44,7 +44,8 @@ func (t *Tree) listZip(content *io.SectionReader) ([]*File, error) {
 		if err := t.count(size); err != nil {
 			return nil, err
 		}
-		f := &File{Name: cleanName(z.Name), Size: size, open: func(context.Context) (io.ReadCloser, error) { return openZipped(z) }}
+		open := func(context.Context) (io.ReadCloser, error) { return openZipped(z) }
+		f := &File{Name: cleanName(z.Name), Size: size, open: open}
 		switch {
 		case z.Mode()&fs.ModeSymlink != 0:
 			const longestPath = 4096
@@ -101,7 +102,8 @@ type zipHeader struct {
 }
 
 func newZipStream(content *io.SectionReader) *zipStream {
-	return &zipStream{source: bufio.NewReader(io.NewSectionReader(content, 0, content.Size())), body: bytes.NewReader(nil)}
+	source := bufio.NewReader(io.NewSectionReader(content, 0, content.Size()))
+	return &zipStream{source: source, body: bytes.NewReader(nil)}
 }
 
 func (s *zipStream) Close() error { return nil }
@@ -171,5 +173,6 @@ func (r *storedReader) atEnd() bool {
 		return r.read == r.size
 	}
 	ahead, err := r.source.Peek(12) // magic, checksum, size
-	return err == nil && string(ahead[:4]) == zipDescriptorMagic && int64(binary.LittleEndian.Uint32(ahead[8:])) == r.read
+	return err == nil && string(ahead[:4]) == zipDescriptorMagic &&
+		int64(binary.LittleEndian.Uint32(ahead[8:])) == r.read
 }

@@ -51,10 +51,12 @@ func beginsYAML(text []byte) bool {
 // isKubectlMessage recognises what kubectl writes to standard error, some of
 // which would pass for YAML.
 func isKubectlMessage(line []byte) bool {
-	if len(line) > 6 && strings.IndexByte("IWEF", line[0]) >= 0 && len(bytes.Trim(line[1:5], "0123456789")) == 0 && line[5] == ' ' {
+	if len(line) > 6 && strings.IndexByte("IWEF", line[0]) >= 0 && len(bytes.Trim(line[1:5], "0123456789")) == 0 &&
+		line[5] == ' ' {
 		return true // klog's "W1225 10:00:00.000000"
 	}
-	return slices.ContainsFunc([]string{"Warning: ", "warning: ", "WARNING: ", "error: ", "Error: ", "Error from server"},
+	return slices.ContainsFunc([]string{"Warning: ", "warning: ", "WARNING: ", "error: ", "Error: ",
+		"Error from server"},
 		func(prefix string) bool { return hasPrefix(line, prefix) })
 }
 

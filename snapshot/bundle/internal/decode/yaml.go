@@ -180,7 +180,8 @@ func (doc *yamlDocument) restartsAt(key string) bool {
 		if isMarker(line, "---") || seen > 1 {
 			break
 		}
-		typed = typed || next == "apiVersion" && slices.Contains(doc.keys, next) || next == "kind" && slices.Contains(doc.keys, next)
+		typed = typed || next == "apiVersion" && slices.Contains(doc.keys, next) ||
+			next == "kind" && slices.Contains(doc.keys, next)
 		if bodied = bodied || next == "metadata" || next == "items"; typed && bodied {
 			return true
 		}
@@ -264,7 +265,8 @@ func (doc *yamlDocument) finishList() error {
 	switch {
 	case limit.Exceeded(err):
 		return err
-	case doc.list.isObject(), doc.itemsFrom == doc.itemsTo && (err != nil || !items.IsArray() && items.Type != gjson.Null):
+	case doc.list.isObject(),
+		doc.itemsFrom == doc.itemsTo && (err != nil || !items.IsArray() && items.Type != gjson.Null):
 		return doc.emit(whole, nil)
 	case err != nil:
 		doc.list.Broken = true

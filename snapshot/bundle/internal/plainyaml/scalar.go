@@ -43,14 +43,16 @@ func isPlain(line string) bool {
 	if line == "" || strings.IndexByte("?:,[]{}#&*!|>'\"%@`", line[0]) >= 0 {
 		return false
 	}
-	marker := line == "-" || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "---") || strings.HasPrefix(line, "...")
+	marker := line == "-" || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "---") ||
+		strings.HasPrefix(line, "...")
 	return !marker && canContinue(line)
 }
 
 // canContinue is isPlain for a further line of the same scalar.
 func canContinue(line string) bool {
 	last := line[len(line)-1]
-	return line[0] != '#' && last != ':' && last != ' ' && !strings.Contains(line, ": ") && !strings.Contains(line, " #")
+	return line[0] != '#' && last != ':' && last != ' ' && !strings.Contains(line, ": ") &&
+		!strings.Contains(line, " #")
 }
 
 // isText reports whether a plain scalar is a string in any version of YAML.

@@ -21,7 +21,8 @@ type Spool[T any] struct {
 // Add appends the exported fields of record.
 func (s *Spool[T]) Add(record T) error {
 	if s.packer == nil {
-		packer, err := zstd.NewWriter(&s.packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
+		packer, err := zstd.NewWriter(&s.packed,
+			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,208 @@
+package format
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"cmt/snapshot"
+	"cmt/snapshot/bundle/internal/apitypes"
+	"cmt/snapshot/bundle/internal/archive"
+	"cmt/snapshot/bundle/internal/coverage"
+	"cmt/snapshot/bundle/internal/decode"
+	"cmt/snapshot/bundle/internal/ingest"
+	"cmt/snapshot/bundle/internal/layout"
+	"cmt/snapshot/catalog"
+)
+
+// A plainDump gathers lists that don't say which namespaces they were taken from.
+type plainDump struct {
+	lists   []plainList
+	folders map[string]bool
+}
+
+type plainList struct {
+	typ catalog.Type
+	coverage.Verdict
+	// namespace is one that the list has items from.
+	namespace string
+}
+
+// planPlain reads files that may hold anything. One that is alone is read
+// whatever its name.
+func planPlain(p *ingest.Plan, files []*archive.File, alone bool) {
+	dump := &plainDump{folders: map[string]bool{}}
+	for _, f := range files {
+		as := ingest.ObjectFile{Type: hintedType(f.Name), Cover: dump.add}
+		as.Incidental = !layout.IsDataName(f.Name) || resourceIn(apitypes.Builtin(), f.Name).Kind == ""
+		switch ext := strings.ToLower(path.Ext(f.Name)); {
+		case alone:
+			as.Incidental = false
+		case slices.Contains([]string{".md", ".html", ".sh", ".tpl"}, ext): // examples, not the cluster
+			continue
+		case ext == ".log":
+			as.Options = decode.Options{Preamble: 5}
+		}
+		p.Objects(f, as)
+	}
+	p.Then(dump.conclude)
+}
+
+// resourceIn returns the resource that a file is named for, as in
+// "jobs.batch.json". Its Kind is empty if there is none that is known.
+func resourceIn(types *apitypes.Index, fileName string) catalog.Type {
+	return types.Named(lowerStem(fileName))
+}
+
+func lowerStem(fileName string) string {
+	return strings.ToLower(layout.Path{path.Base(fileName)}.Stem())
+}
+
+// hintedType is for items with no type. It also goes by singular and short
+// names, and by a plural among other words.
+func hintedType(fileName string) catalog.Type {
+	if t := resourceIn(apitypes.Builtin(), fileName); t.Kind != "" {
+		return t
+	}
+	words := strings.FieldsFunc(lowerStem(fileName), func(r rune) bool { return !unicode.IsLetter(r) })
+	name := strings.Join(words, "")
+	for _, t := range apitypes.Builtin().All {
+		if name == t.Plural || name == t.Singular || slices.Contains(t.ShortNames, name) {
+			return t
+		}
+	}
+	for _, word := range words {
+		if t, found := apitypes.Builtin().ByPlural[word]; found {
+			return t
+		}
+	}
+	return catalog.Type{}
+}
+
+func (d *plainDump) add(r *ingest.Reading, c *ingest.Contents) {
+	named := resourceIn(r.Types, c.File.Name)
+	// A group has a dot in it, unlike the rest of "pods.old.json".
+	if named.Kind == "" && !strings.Contains(named.Group, ".") {
+		named = catalog.Type{}
+	}
+	for _, list := range c.Lists {
+		// kubectl prints an empty List even when it was refused.
+		if len(list.Kinds) == 0 && len(c.Remarks.Errors) > 0 {
+			continue
+		}
+		d.folders[path.Dir(c.File.Name)] = true
+		for _, t := range listedTypes(r, list, named) {
+			d.lists = append(d.lists, plainList{t, list.Verdict(c), list.Namespace})
+		}
+	}
+	if c.Relevant || named.Kind != "" {
+		addKubectlErrors(r, c, named)
+	}
+	switch {
+	case named.Kind == "" || !layout.IsDataName(c.File.Name):
+	case c.Damaged():
+		d.lists = append(d.lists, plainList{typ: named, Verdict: ingest.DamagedVerdict(c)})
+	case c.File.Size == 0 && !r.Tree.Single:
+		d.lists = append(d.lists, plainList{typ: named, Verdict: r.ListVerdict(c)})
+	}
+	if c.Objects == 0 {
+		explainFile(r, c, named)
+	}
+}
+
+// listedTypes returns the resources for which a list stands.
+func listedTypes(r *ingest.Reading, list ingest.List, named catalog.Type) []catalog.Type {
+	if kind, typed := ingest.ItemType(list.Header); typed {
+		if strings.HasPrefix(list.APIVersion, ingest.DiscoveryGroup) || !apitypes.IsName(kind.Kind) {
+			return nil
+		}
+		return []catalog.Type{r.Types.Kind(kind)}
+	}
+	if len(list.Kinds) == 0 && named.Plural != "" {
+		return []catalog.Type{named}
+	}
+	var types []catalog.Type
+	for _, kind := range list.Kinds {
+		t := r.Types.Kind(kind)
+		if named.Kind == "" && named.Plural != "" && named.Group == t.Group && len(list.Kinds) == 1 {
+			t.Plural, named = named.Plural, t
+		}
+		// A bare array is the work of jq or the like, which may have chosen from it.
+		if !list.Bare || t.GroupKind() == named.GroupKind() {
+			types = append(types, t)
+		}
+	}
+	return types
+}
+
+// addKubectlErrors deals with what kubectl said on standard error.
+func addKubectlErrors(r *ingest.Reading, c *ingest.Contents, named catalog.Type) {
+	for _, e := range c.Remarks.Errors {
+		t, namespace, found := coverage.ForbiddenList(e.Message)
+		switch {
+		case found:
+			r.ListFailed(c.File.Name, e.Line, t, namespace, e.Message)
+		case named.Kind != "" && c.Objects == 0:
+			r.ListFailed(c.File.Name, e.Line, named, "", e.Message)
+		default:
+			r.Failed(c.File.Name, e.Line, "kubectl reports an error", e.Message)
+		}
+	}
+}
+
+// explainFile speaks up about a file that the user would expect to be read.
+func explainFile(r *ingest.Reading, c *ingest.Contents, named catalog.Type) {
+	why := r.Explain(c)
+	switch {
+	case why != "" && r.Tree.Single:
+		r.Hint = why
+	case why != "":
+		missed := c.Remarks.Table > 0 && (named.Kind != "" || layout.IsDataName(c.File.Name)) &&
+			r.Facts.Kinds[named.GroupKind()] == nil
+		r.Report(snapshot.Problem{File: c.File.Name, Line: c.Remarks.Table, Message: why, Damage: missed})
+		if r.Hint == "" {
+			r.Hint = c.File.Name + ": " + why
+		}
+	case c.Remarks.Binary && archive.IsPacked(c.File.Head(r.Ctx, 512)):
+		r.Remark(c.File.Name, 0, "this archive was not opened; name it to read it")
+	}
+}
+
+// conclude has each list cover the source's namespaces: all, if it has the list
+// of them or shows none, and otherwise those that occur in it.
+func (d *plainDump) conclude(r *ingest.Reading) {
+	namespaced := func(l plainList) bool { return l.typ.Namespaced || l.typ.Kind == "" }
+	for _, l := range d.lists {
+		if !namespaced(l) {
+			r.Cover(l.typ, "", l.Verdict)
+		}
+	}
+	namespaces := r.Facts.SeenNamespaces()
+	if r.HasNamespaceList() || len(namespaces) == 0 {
+		namespaces = []string{""}
+	}
+	// In a dump with a folder for each namespace, the lost files were the others'.
+	scattered := len(d.folders) > 1 && len(r.Tree.Gaps) > 0
+	merged := coverage.Ledger{}
+	for _, l := range d.lists {
+		switch {
+		case !namespaced(l):
+		case scattered && l.State == snapshot.Complete:
+			if l.namespace != "" {
+				r.Cover(l.typ, l.namespace, l.Verdict)
+			}
+		default:
+			merged.Add(l.typ, "", l.Verdict)
+		}
+	}
+	for _, a := range merged {
+		refused := r.Ledger.Verdict(a.Type, "")
+		if refused.State != "" && !refused.Indirect && refused.Outranks(a.Verdicts[""]) {
+			continue
+		}
+		for _, namespace := range namespaces {
+			r.Cover(a.Type, namespace, a.Verdicts[""])
+		}
+	}
+}

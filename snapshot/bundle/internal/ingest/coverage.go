@@ -1,0 +1,64 @@
+package ingest
+
+import (
+	"slices"
+
+	"cmt/snapshot"
+	"cmt/snapshot/bundle/internal/apitypes"
+	"cmt/snapshot/bundle/internal/coverage"
+	"cmt/snapshot/catalog"
+)
+
+// Cover records a verdict on the list of t in a namespace, or with "", in the
+// whole cluster.
+func (r *Reading) Cover(t catalog.Type, namespace string, v coverage.Verdict) {
+	t = r.Types.Complete(t)
+	if !apitypes.IsName(t.Plural) || namespace != "" && !apitypes.IsName(namespace) {
+		return
+	}
+	r.Ledger.Add(t, namespace, v)
+}
+
+// Imply records a verdict that rests on which files there are, and not on what
+// one of them says. It is for [Plan.Then], after the collector's errors.
+func (r *Reading) Imply(t catalog.Type, namespace string, v coverage.Verdict) {
+	if wide := r.Ledger.Verdict(r.Types.Complete(t), ""); wide.State != "" && namespace != "" {
+		return
+	}
+	if len(r.Tree.Gaps) > 0 {
+		v = coverage.Failed("files are missing from the source")
+	}
+	v.Indirect = true
+	r.Cover(t, namespace, v)
+}
+
+// ImplyIn is Imply for each of the namespaces, or for the cluster if t has none.
+func (r *Reading) ImplyIn(t catalog.Type, namespaces []string, v coverage.Verdict) {
+	if !t.Namespaced {
+		namespaces = []string{""}
+	}
+	for _, namespace := range namespaces {
+		r.Imply(t, namespace, v)
+	}
+}
+
+// HasNamespaceList reports whether all of the cluster's namespaces are known.
+func (r *Reading) HasNamespaceList() bool {
+	return r.Ledger.Verdict(r.Types.Named("namespaces"), "").State == snapshot.Complete
+}
+
+// coverage turns the ledger into listings.
+func (r *Reading) coverage() snapshot.Coverage {
+	var all []string
+	if r.HasNamespaceList() {
+		all = slices.DeleteFunc(r.Facts.SeenNamespaces(), func(name string) bool { return !r.Facts.Namespaces[name] })
+	}
+	return r.Ledger.Listings(all)
+}
+
+// provesEmpty reports whether a source with no objects still answers a question.
+func (r *Reading) provesEmpty() bool {
+	undamaged := !slices.ContainsFunc(r.Manifest.Problems, func(p snapshot.Problem) bool { return p.Damage })
+	isComplete := func(l snapshot.Listing) bool { return l.State == snapshot.Complete }
+	return undamaged && (r.Final || slices.ContainsFunc(r.Manifest.Coverage, isComplete))
+}

@@ -1,0 +1,134 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilversion "k8s.io/apimachinery/pkg/util/version"
+
+	"cmt/snapshot"
+	"cmt/snapshot/bundle/internal/apitypes"
+	"cmt/snapshot/catalog"
+)
+
+// A found is an object, with what was costly to find out about it.
+type found struct {
+	snapshot.Object
+	// isTwin says that it is from the older of two groups that serve its kind.
+	isTwin bool
+	// defines is set for a CRD.
+	defines catalog.Type
+}
+
+// examine may run on any core.
+func (r *Reading) examine(o snapshot.Object, verbatim bool) found {
+	f := found{Object: o}
+	if verbatim {
+		return f
+	}
+	kind := o.GroupKind()
+	f.isTwin = kindOf(o).Group != kind.Group
+	switch {
+	case kind == snapshot.EventKind && f.isTwin:
+		f.Object = asCoreEvent(o)
+	case kind == snapshot.CRDKind:
+		f.defines, _ = catalog.FromCRD(o)
+	}
+	r.Clock.Observe(f.Object)
+	return f
+}
+
+// Facts is what the objects tell about the source as a whole.
+type Facts struct {
+	Kinds map[schema.GroupKind]*snapshot.KindCount
+	// Namespaces maps each that occurs anywhere to whether its object does.
+	Namespaces map[string]bool
+	Defined    []catalog.Type
+	clusterID  string
+	kubelet    *utilversion.Version
+	// PreviousNamed holds the containers whose own names end in "-previous".
+	PreviousNamed map[snapshot.Log]bool
+	// stampedLogs and plainLogs count logs by whether their lines begin with a time.
+	stampedLogs, plainLogs int
+
+	// masked holds the UID of the first object with each masked name.
+	masked map[snapshot.Ref]string
+	// loneTwins holds the keys of the objects that only an old group had.
+	loneTwins map[uint64]bool
+}
+
+func newFacts() Facts {
+	return Facts{
+		Kinds: map[schema.GroupKind]*snapshot.KindCount{}, Namespaces: map[string]bool{},
+		PreviousNamed: map[snapshot.Log]bool{}, masked: map[snapshot.Ref]string{}, loneTwins: map[uint64]bool{},
+	}
+}
+
+func (f *Facts) add(o found) {
+	kind := o.GroupKind()
+	count := f.Kinds[kind]
+	if count == nil {
+		count = &snapshot.KindCount{Group: kind.Group, Version: kindOf(o.Object).Version, Kind: kind.Kind}
+		f.Kinds[kind] = count
+	}
+	count.Count++
+	if o.Namespace != "" {
+		count.Namespaced = true
+		if _, seen := f.Namespaces[o.Namespace]; !seen {
+			f.Namespaces[o.Namespace] = false
+		}
+	}
+	switch kind {
+	case snapshot.NamespaceKind:
+		f.Namespaces[o.Name] = true
+		if o.Name == "kube-system" {
+			f.clusterID = o.Get("metadata.uid").Str
+		}
+	case snapshot.CRDKind:
+		if o.defines.Kind != "" {
+			f.Defined = append(f.Defined, o.defines)
+		}
+	case snapshot.NodeKind:
+		v, err := utilversion.ParseSemantic(o.Get("status.nodeInfo.kubeletVersion").Str)
+		if err == nil && (f.kubelet == nil || f.kubelet.LessThan(v)) {
+			f.kubelet = v
+		}
+	case snapshot.PodKind:
+		f.addContainers(o.Object)
+	}
+}
+
+// PreviousSuffix is what troubleshoot.sh adds to the name of a previous log.
+const PreviousSuffix = "-previous"
+
+func (f *Facts) addContainers(pod snapshot.Object) {
+	if !bytes.Contains(pod.JSON, []byte(PreviousSuffix+`"`)) {
+		return
+	}
+	for _, list := range []string{"containers", "initContainers", "ephemeralContainers"} {
+		for _, name := range pod.Get("spec." + list + ".#.name").Array() {
+			if strings.HasSuffix(name.Str, PreviousSuffix) {
+				f.PreviousNamed[snapshot.Log{Namespace: pod.Namespace, Pod: pod.Name, Container: name.Str}] = true
+			}
+		}
+	}
+}
+
+// SeenNamespaces returns, sorted, the namespaces that occur anywhere.
+func (f *Facts) SeenNamespaces() []string { return slices.Sorted(maps.Keys(f.Namespaces)) }
+
+// typeIndex returns the types that are built in, discovered or defined, and a
+// guess at each other kind that was seen.
+func (f *Facts) typeIndex(discovery catalog.Discovery) *apitypes.Index {
+	var guessed []catalog.Type
+	for _, k := range slices.SortedFunc(maps.Values(f.Kinds), func(a, b *snapshot.KindCount) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
+	}) {
+		guessed = append(guessed, catalog.Guess(k.GroupKind().WithVersion(k.Version), k.Namespaced))
+	}
+	return apitypes.New(catalog.Builtin().With(discovery.Types()...).With(f.Defined...).With(guessed...))
+}

@@ -13,9 +13,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"cmt/analyze/internal/yamlfile"
-	"cmt/analyze/jsonpath"
 	"cmt/snapshot"
+	"cmt/snapshot/jsonpath"
+	"cmt/snapshot/yamlfile"
 )
 
 // A Table holds exceptions to the rules, for operators with ways of their own.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"cmt/analyze/internal/yamlfile"
 	"cmt/analyze/triage/internal/phrase"
+	"cmt/snapshot/yamlfile"
 )
 
 // Ignores are findings that someone has looked at and accepted.

@@ -41,7 +41,7 @@ func beginsYAML(text []byte) bool {
 	if key == "" || isKubectlMessage(text) {
 		return false
 	}
-	_, value := splitField(text)
+	value := valueOn(text)
 	if text[0] == '"' && (bytes.HasSuffix(value, []byte(",")) || len(value) == 1) {
 		return false // from the middle of a JSON document
 	}
@@ -51,9 +51,26 @@ func beginsYAML(text []byte) bool {
 // isKubectlMessage recognises what kubectl writes to standard error, some of
 // which would pass for YAML.
 func isKubectlMessage(line []byte) bool {
-	if len(line) > 6 && strings.IndexByte("IWEF", line[0]) >= 0 && len(bytes.Trim(line[1:5], "0123456789")) == 0 && line[5] == ' ' {
+	if len(line) > 6 && strings.IndexByte("IWEF", line[0]) >= 0 && len(bytes.Trim(line[1:5], "0123456789")) == 0 &&
+		line[5] == ' ' {
 		return true // klog's "W1225 10:00:00.000000"
 	}
-	return slices.ContainsFunc([]string{"Warning: ", "warning: ", "WARNING: ", "error: ", "Error: ", "Error from server"},
+	return slices.ContainsFunc([]string{"Warning: ", "warning: ", "WARNING: ", "error: ", "Error: ",
+		"Error from server"},
 		func(prefix string) bool { return hasPrefix(line, prefix) })
+}
+
+// valueOn returns what follows the key on a line, if it has one.
+func valueOn(line []byte) []byte {
+	_, n := memberName(line)
+	if n == 0 {
+		return nil
+	}
+	return bytes.TrimSpace(line[n:])
+}
+
+// isDecorated recognises an object's first key as jq -C or a web page spoil it.
+func isDecorated(line []byte) bool {
+	_, after, found := bytes.Cut(line, []byte("apiVersion"))
+	return found && (hasPrefix(line, "\u00a0") || hasPrefix(after, "\x1b[") || hasPrefix(after, "\"\x1b["))
 }

@@ -35,7 +35,7 @@ func Diff(ctx context.Context, before, after *cluster.Cluster, opts DiffOptions)
 		}
 		report.Before.Source, report.After.Source = opts.BeforeName, opts.AfterName
 		if opts.AnalyzeAfter && report.Findings.After == nil {
-			scope := triage.Options{Namespaces: opts.Namespaces, Judge: after.Health}
+			scope := triage.Options{Rules: opts.Rules, Namespaces: opts.Namespaces}
 			if report.Findings.After, err = triage.Analyze(ctx, after, scope); err != nil {
 				return nil, err
 			}

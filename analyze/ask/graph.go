@@ -63,7 +63,7 @@ func ContextGraph(
 }
 
 func (q *question) excerpts(g *graph.Graph) excerpt.Source {
-	return excerpt.Source{Reader: q.Cluster, Graph: g, Judge: q.Health}
+	return excerpt.Source{Cluster: q.Cluster, Graph: g}
 }
 
 // graphAround returns as much of the graph as the selected object needs, and its

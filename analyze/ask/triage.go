@@ -37,7 +37,6 @@ type Analysis struct {
 
 // Analyze says what is broken, why, and since when.
 func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answer[Analysis], error) {
-	opts.Judge = c.Health
 	return answer(ctx, c, opts.Namespaces, func(q *question) (a Analysis, err error) {
 		if a.Report, err = triage.Analyze(ctx, c, opts.Options); err != nil {
 			return a, err
@@ -98,6 +97,7 @@ func (q *question) gate(findings []triage.Finding, opts AnalyzeOptions) {
 // WhyOptions adjust [Why].
 type WhyOptions struct {
 	Selection
+	Rules []triage.Rule
 	// NoHistory keeps earlier snapshots from being read to date the findings.
 	NoHistory bool
 }
@@ -115,7 +115,7 @@ func Why(ctx context.Context, c *cluster.Cluster, opts WhyOptions) (Answer[*tria
 		if !found.Single {
 			return nil, UsageError("name one object, as in deploy/web")
 		}
-		scope := triage.Options{Namespaces: opts.Namespaces, Judge: c.Health}
+		scope := triage.Options{Rules: opts.Rules, Namespaces: opts.Namespaces}
 		explanation, err := triage.Why(ctx, c, subjectOf(found, opts.Namespaces), scope)
 		switch {
 		case err != nil:

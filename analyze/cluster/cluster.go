@@ -26,6 +26,8 @@ import (
 type Options struct {
 	// Health has the exceptions to the rules of health; nil is [health.DefaultTable].
 	Health *health.Table
+	// Providers add edges to every graph.
+	Providers []graph.Provider
 }
 
 // A Cluster is a snapshot with all that is worked out from it. Each part is made
@@ -98,6 +100,7 @@ type graphKey struct {
 
 // Graph returns the relations among the objects. The latest graph is kept.
 func (c *Cluster) Graph(ctx context.Context, opts graph.Options) (*graph.Graph, error) {
+	opts.Providers = c.opts.Providers
 	key := graphKey{strings.Join(opts.Namespaces, "/"), opts.Events}
 	return c.graph.get(key, func() (*graph.Graph, error) { return graph.Build(ctx, c.shared, opts) })
 }

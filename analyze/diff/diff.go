@@ -15,6 +15,7 @@ import (
 
 	"cmt/analyze/cluster"
 	"cmt/analyze/diff/fields"
+	"cmt/analyze/triage"
 	"cmt/snapshot"
 )
 
@@ -32,6 +33,8 @@ type Options struct {
 	All        bool
 	NoFindings bool
 	NoTotals   bool
+	// Rules give the findings, and are needed unless NoFindings.
+	Rules []triage.Rule
 }
 
 func (o Options) names(kind schema.GroupKind) bool { return slices.Contains(o.Kinds, kind) }

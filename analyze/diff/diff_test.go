@@ -13,6 +13,7 @@ import (
 
 	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
+	"cmt/analyze/triage/rules"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 )
@@ -68,6 +69,7 @@ func configMap(name, data string) string { return object("v1", "ConfigMap", name
 
 func compare(t *testing.T, before, after snapshot.Reader, opts diff.Options) *diff.Report {
 	t.Helper()
+	opts.Rules = rules.All()
 	report, err := diff.Compare(t.Context(), cluster.New(before, cluster.Options{}), cluster.New(after, cluster.Options{}), opts)
 	if err != nil {
 		t.Fatal(err)

@@ -16,7 +16,7 @@ func (c *comparison) findings(ctx context.Context) (Findings, error) {
 	var reports [2]*triage.Report
 	for i, s := range []*side{c.before, c.after} {
 		var err error
-		reports[i], err = triage.Analyze(ctx, s.Cluster, triage.Options{Namespaces: c.Namespaces, Judge: s.Health})
+		reports[i], err = triage.Analyze(ctx, s.Cluster, triage.Options{Rules: c.Rules, Namespaces: c.Namespaces})
 		s.Release()
 		if err != nil {
 			return Findings{}, err
@@ -67,7 +67,7 @@ func (c *comparison) only(ctx context.Context, holder, other *side, findings []t
 		} else if !selected {
 			continue
 		}
-		switch shown, err := other.wouldShow(ctx, f, holder); {
+		switch shown, err := other.wouldShow(ctx, f, holder, c.Rules); {
 		case err != nil:
 			return nil, err
 		case shown && (!uneven || c.touches(f)):
@@ -106,18 +106,18 @@ func (c *comparison) selectsFinding(ctx context.Context, holder *side, f triage.
 
 // WouldShow reports whether c holds enough for the absence of one of holder's
 // findings to prove that it did not hold.
-func WouldShow(ctx context.Context, c *cluster.Cluster, f triage.Finding, holder *cluster.Cluster) (bool, error) {
-	return newSide(c).wouldShow(ctx, f, newSide(holder))
+func WouldShow(ctx context.Context, c, holder *cluster.Cluster, f triage.Finding, rules []triage.Rule) (bool, error) {
+	return newSide(c).wouldShow(ctx, f, newSide(holder), rules)
 }
 
-func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side) (bool, error) {
+func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side, rules []triage.Rule) (bool, error) {
 	witnesses := []key{keyOf(f.Subject)}
 	if at := slices.IndexFunc(f.Affected, func(r snapshot.Ref) bool { return r.GroupKind() == snapshot.PodKind }); at >= 0 {
 		witnesses = append(witnesses, keyOf(f.Affected[at]))
 	} else if len(f.Affected) > 0 {
 		witnesses = append(witnesses, keyOf(f.Affected[0]))
 	}
-	for _, rule := range triage.Rules() {
+	for _, rule := range rules {
 		for _, kind := range rule.Needs {
 			if rule.Name == f.Rule {
 				witnesses = append(witnesses, key{scope: scope{kind, f.Subject.Namespace}})

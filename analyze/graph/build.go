@@ -4,7 +4,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -22,6 +21,8 @@ type Options struct {
 	Namespaces []string
 	// Events adds Events, which are otherwise left out.
 	Events bool
+	// Providers add edges to those of the table.
+	Providers []Provider
 }
 
 // Build reads the graph of a snapshot.
@@ -41,10 +42,16 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 			b.lists = append(b.lists, list{kind: k, namespaced: count.Namespaced})
 		}
 	}
+	if b.provided, err = provide(ctx, r, opts.Providers); err != nil {
+		return nil, err
+	}
 	if b.namespaces, err = b.widen(ctx, opts.Namespaces); err != nil {
 		return nil, err
 	}
-	for _, pass := range []func(context.Context) error{b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads} {
+	passes := []func(context.Context) error{
+		b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads, b.addProvided,
+	}
+	for _, pass := range passes {
 		if err := pass(ctx); err != nil {
 			return nil, err
 		}
@@ -56,12 +63,11 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 
 type builder struct {
 	*Graph
-	reader  snapshot.Reader
-	kinds   *kinds
-	scanner *scanner
-	// namespaces is sorted, and empty for the whole cluster.
-	namespaces []string
-	lists      []list
+	reader   snapshot.Reader
+	kinds    *kinds
+	scanner  *scanner
+	lists    []list
+	provided []Relation
 	selection
 
 	arcs      []arc
@@ -83,11 +89,6 @@ type list struct {
 type listKey struct {
 	kind      kind
 	namespace string
-}
-
-func (b *builder) holds(namespace string) bool {
-	_, found := slices.BinarySearch(b.namespaces, namespace)
-	return found || namespace == "" || len(b.namespaces) == 0
 }
 
 func (b *builder) addObjects(ctx context.Context) error {
@@ -188,10 +189,8 @@ func (b *builder) intern(link Link) int32 {
 	defer b.linking.Unlock()
 	index, known := b.linkIndex[link]
 	if !known {
-		kept := link
-		kept.Key, kept.Port = strings.Clone(link.Key), strings.Clone(link.Port) // They may be parts of an object.
 		index = int32(len(b.links))
-		b.links, b.linkIndex[kept] = append(b.links, &kept), index
+		b.links, b.linkIndex[link] = append(b.links, new(link)), index
 	}
 	return index
 }
@@ -219,7 +218,7 @@ func (b *builder) resolve(ref reference) *Node {
 			return n
 		}
 	}
-	if ref.ifPresent || !b.holds(ref.namespace) && !isExternal(ref.kind) {
+	if ref.ifPresent || !b.Holds(ref.namespace) && !isExternal(ref.kind) {
 		return nil
 	}
 	n := b.absent(ref)
@@ -247,7 +246,8 @@ func (b *builder) withUID(uid types.UID) *Node {
 
 // absent makes the node for an object that the snapshot lacks.
 func (b *builder) absent(ref reference) *Node {
-	entry := &snapshot.Entry{UID: ref.uid, Ref: snapshot.Ref{APIVersion: ref.apiVersion, Kind: ref.kind.Kind, Namespace: ref.namespace, Name: ref.name}}
+	entry := &snapshot.Entry{UID: ref.uid}
+	entry.Ref = snapshot.Ref{APIVersion: ref.apiVersion, Kind: ref.kind.Kind, Namespace: ref.namespace, Name: ref.name}
 	if entry.APIVersion == "" || entry.GroupKind() != ref.kind {
 		entry.APIVersion = b.kinds.apiVersion(ref.kind)
 	}

@@ -8,6 +8,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -56,6 +57,8 @@ type Graph struct {
 	byName  map[schema.GroupKind]map[name]*Node
 	links   []*Link
 	out, in adjacency
+	// namespaces is sorted, and empty for the whole cluster.
+	namespaces []string
 }
 
 type name struct{ namespace, name string }
@@ -63,6 +66,12 @@ type name struct{ namespace, name string }
 // Nodes returns the objects by group, kind, namespace and name, followed by
 // the nodes that are not Present. The caller must not modify the slice.
 func (g *Graph) Nodes() []*Node { return g.nodes }
+
+// Holds reports whether the objects of a namespace are in the graph.
+func (g *Graph) Holds(namespace string) bool {
+	_, found := slices.BinarySearch(g.namespaces, namespace)
+	return found || namespace == "" || len(g.namespaces) == 0
+}
 
 // Find returns the node that ref names, in any version, or nil.
 func (g *Graph) Find(ref snapshot.Ref) *Node {
@@ -90,6 +99,22 @@ func (g *Graph) In(n *Node) iter.Seq[Edge] {
 			}
 		}
 	}
+}
+
+// Targets returns the nodes to which n has edges of a type, in a new slice.
+func (g *Graph) Targets(n *Node, t Type) []*Node { return g.neighbours(g.out.of(n), t) }
+
+// Sources returns the nodes that have edges of a type to n, in a new slice.
+func (g *Graph) Sources(n *Node, t Type) []*Node { return g.neighbours(g.in.of(n), t) }
+
+func (g *Graph) neighbours(ends []end, t Type) []*Node {
+	var nodes []*Node
+	for _, end := range ends {
+		if g.links[end.link].Type == t {
+			nodes = append(nodes, g.nodes[end.node])
+		}
+	}
+	return slices.Compact(nodes)
 }
 
 // Dependencies yields, nearest first, the edge that first leads to each node

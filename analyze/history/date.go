@@ -97,7 +97,7 @@ func (d *dater) probe(ctx context.Context, f triage.Finding, s *span, i int) (bo
 		return false, err
 	}
 	if !d.analyzed[i].Has(f.ID) {
-		if shown, err := diff.WouldShow(ctx, r, f, d.latest); !shown {
+		if shown, err := diff.WouldShow(ctx, r, d.latest, f, d.opts.Rules); !shown {
 			return false, err
 		}
 	}
@@ -214,7 +214,7 @@ func (d *dater) blame(ctx context.Context, onset span, group []*triage.Finding) 
 		for j, f := range group {
 			findings[j] = *f
 		}
-		compared, err := diff.CompareFindings(ctx, before, after, nil, findings, diff.Options{})
+		compared, err := diff.CompareFindings(ctx, before, after, nil, findings, diff.Options{Rules: d.opts.Rules})
 		if err != nil {
 			return err
 		}

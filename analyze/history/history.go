@@ -16,7 +16,6 @@ import (
 // analyze keeps only the report, so that one snapshot's graph is held at a time.
 func analyze(ctx context.Context, c *cluster.Cluster, opts triage.Options) (*triage.Report, error) {
 	defer c.Release()
-	opts.Judge = c.Health
 	return triage.Analyze(ctx, c, opts)
 }
 
@@ -30,7 +29,7 @@ func NewSince(
 	if err != nil {
 		return nil, 0, err
 	}
-	compared, err := diff.CompareFindings(ctx, before, after, earlier.Findings, findings, diff.Options{})
+	compared, err := diff.CompareFindings(ctx, before, after, earlier.Findings, findings, diff.Options{Rules: opts.Rules})
 	if err != nil {
 		return nil, 0, err
 	}

@@ -15,6 +15,7 @@ import (
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/snapshot"
 	"cmt/store"
 )
@@ -55,6 +56,8 @@ func record(t *testing.T, letters string) snapshot.Series {
 	t.Cleanup(func() { _ = s.Close() })
 	return s
 }
+
+var allRules = triage.Options{Rules: rules.All()}
 
 func modelOf(s snapshot.Series) *cluster.Cluster { return cluster.New(s, cluster.Options{}) }
 
@@ -114,9 +117,9 @@ func TestDate(t *testing.T) {
 		t.Run(letters, func(t *testing.T) {
 			t.Parallel()
 			s := record(t, letters)
-			findings := must(triage.Analyze(t.Context(), modelOf(s), triage.Options{})).Findings
+			findings := must(triage.Analyze(t.Context(), modelOf(s), allRules)).Findings
 			watched := spy{Series: s, analyzed: new(sync.Map)}
-			if err := history.Date(t.Context(), modelOf(watched), findings, triage.Options{}); err != nil || len(findings) != 1 {
+			if err := history.Date(t.Context(), modelOf(watched), findings, allRules); err != nil || len(findings) != 1 {
 				t.Fatalf("findings %+v, error %v", findings, err)
 			}
 			if got := onset(findings[0]); got != want {
@@ -169,7 +172,7 @@ func TestTrend(t *testing.T) {
 	s := record(t, "aaxxa")
 	for most, want := range map[int]string{1: "5:0", 3: "1:0 3:1 5:0", 9: "1:0 2:0 3:1 4:1 5:0"} {
 		var got []string
-		for _, p := range must(history.Trend(t.Context(), modelOf(s), most, triage.Options{})) {
+		for _, p := range must(history.Trend(t.Context(), modelOf(s), most, allRules)) {
 			got = append(got, fmt.Sprintf("%d:%d", p.Number, p.Critical+p.Warnings))
 		}
 		if strings.Join(got, " ") != want {

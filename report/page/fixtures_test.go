@@ -13,6 +13,7 @@ import (
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 	"cmt/store"
@@ -28,7 +29,7 @@ func must[T any](value T, err error) T {
 func analyzed(t *testing.T, r snapshot.Reader, namespaces ...string) Subject {
 	t.Helper()
 	c := cluster.New(r, cluster.Options{})
-	report := must(triage.Analyze(t.Context(), c, triage.Options{Namespaces: namespaces}))
+	report := must(triage.Analyze(t.Context(), c, triage.Options{Rules: rules.All(), Namespaces: namespaces}))
 	return Subject{Cluster: c, Namespaces: namespaces, Report: report}
 }
 
@@ -116,8 +117,8 @@ func decline(t *testing.T) snapshot.Series {
 func withHistory(t *testing.T, series snapshot.Series) Subject {
 	t.Helper()
 	s := analyzed(t, series)
-	s.Trend = must(history.Trend(t.Context(), s.Cluster, TrendPoints(series.Manifest()), triage.Options{}))
-	if err := history.Date(t.Context(), s.Cluster, s.Report.Findings, triage.Options{}); err != nil {
+	s.Trend = must(history.Trend(t.Context(), s.Cluster, TrendPoints(series.Manifest()), triage.Options{Rules: rules.All()}))
+	if err := history.Date(t.Context(), s.Cluster, s.Report.Findings, triage.Options{Rules: rules.All()}); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -126,7 +127,7 @@ func withHistory(t *testing.T, series snapshot.Series) Subject {
 func compared(t *testing.T, before, after snapshot.Reader) Subject {
 	t.Helper()
 	s := analyzed(t, after)
-	changes := must(diff.Compare(t.Context(), cluster.New(before, cluster.Options{}), s.Cluster, diff.Options{}))
+	changes := must(diff.Compare(t.Context(), cluster.New(before, cluster.Options{}), s.Cluster, diff.Options{Rules: rules.All()}))
 	s.Comparison = &Comparison{before.Manifest(), changes}
 	return s
 }

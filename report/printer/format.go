@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"cmt/snapshot/textfile"
 )
 
 // A Format is a value of kubectl's -o flag. Its zero value is the table.
@@ -53,7 +55,10 @@ func ParseFormat(text string) (Format, error) {
 		if err != nil {
 			return Format{}, err
 		}
-		f.template = strings.TrimPrefix(string(data), "\ufeff")
+		if data, err = textfile.DecodeStrict(data); err != nil {
+			return Format{}, fmt.Errorf("%s: %w", template, err)
+		}
+		f.template = string(data)
 	}
 	var err error
 	f.print, err = parse(f.template)

@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/ask"
 	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/report/page"
 	"cmt/report/term"
 	"cmt/report/view"
@@ -73,7 +74,9 @@ func bindNoHistory(cmd *cobra.Command, skip *bool) {
 }
 
 func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
-	if o.style.WhyCommand = o.program.command("why", args[0]); o.ignoreFile == "" {
+	o.analyze.Rules = rules.All()
+	o.style.WhyCommand = o.program.command("why", args[0])
+	if o.ignoreFile == "" {
 		return nil
 	}
 	file, err := openFile(o.ignoreFile)
@@ -81,7 +84,7 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 		return err
 	}
 	defer file.Close()
-	if o.analyze.Ignore, err = triage.ReadIgnores(file); err != nil {
+	if o.analyze.Ignore, err = triage.ReadIgnores(file, o.analyze.Rules); err != nil {
 		return fmt.Errorf("%s: %w", o.ignoreFile, err)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"cmt/analyze/ask"
 	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules"
 	"cmt/report/term"
 	"cmt/report/view"
 )
@@ -40,7 +41,7 @@ held, and what changed just before.`,
 }
 
 func (o *whyOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
-	o.why.Args = args
+	o.why.Args, o.why.Rules = args, rules.All()
 	answer, err := ask.Why(ctx, c, o.why)
 	return show(o.app, answer, err, o.format, func(s term.Screen, e *triage.Explanation) {
 		o.program.inFixes(e.Findings)

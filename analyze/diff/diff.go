@@ -59,12 +59,12 @@ func (o Options) selectsEither(p *pair) bool { return o.selects(p.before) || o.s
 // needs reports whether an object can have a bearing on the report.
 func (o Options) needs(r snapshot.Ref) bool {
 	switch kind := r.GroupKind(); {
-	case isChatter(r) && !o.All && !o.names(kind):
+	case isEphemeral(r) && !o.All && !o.names(kind):
 		return false
 	case !o.NoFindings: // A finding's suspects need not be selected.
 		return true
 	default:
-		return o.inNamespaces(r) && (len(o.Kinds) == 0 || o.names(kind) || isPlumbing(kind))
+		return o.inNamespaces(r) && (len(o.Kinds) == 0 || o.names(kind) || isControllerMade(kind))
 	}
 }
 

@@ -60,7 +60,7 @@ func except(findings, others []triage.Finding) []triage.Finding {
 // only returns those of holder's findings that are selected, and that other would
 // have shown. Those that it would not are added to unsure.
 func (c *comparison) only(ctx context.Context, holder, other *side, findings []triage.Finding, unsure *[]triage.Finding) (sure []triage.Finding, _ error) {
-	uneven := slices.ContainsFunc(c.pairs, func(p *pair) bool { return p.isOutOfSight() && !isChatter(p.Object) })
+	uneven := slices.ContainsFunc(c.pairs, func(p *pair) bool { return p.isOutOfSight() && !isEphemeral(p.Object) })
 	for _, f := range findings {
 		if selected, err := c.selectsFinding(ctx, holder, f); err != nil {
 			return nil, err

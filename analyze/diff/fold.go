@@ -36,7 +36,7 @@ func (c *comparison) fold(ctx context.Context) error {
 	for _, p := range changed {
 		switch cause := causes[p]; {
 		case c.names(p.key.kind) && (cause == nil || !c.selects(cause.latest())):
-		case c.foreign && (isClusterOwn(p) || cause != nil && isPlumbing(p.key.kind)):
+		case c.foreign && (isClusterOwn(p) || cause != nil && isControllerMade(p.key.kind)):
 			p.folded = true
 		case p.key.kind == snapshot.SecretKind && strings.HasPrefix(p.Object.Name, helmRecord):
 			p.folded = p.Action != Added // A new revision supersedes one, and drops another.
@@ -79,15 +79,15 @@ func (c *comparison) causeOf(ctx context.Context, p *pair) (*pair, error) {
 func (c *comparison) topOwner(ctx context.Context, p *pair) (top *pair, _ error) {
 	const deepest = 8
 	routine := true
-	for at, depth := p, 0; at.Health == nil || isPlumbing(at.key.kind); depth++ {
+	for at, depth := p, 0; at.Health == nil || isControllerMade(at.key.kind); depth++ {
 		owner, err := c.ownerOf(ctx, at)
 		if err != nil || depth == deepest { // Owners may go round in a circle.
 			return nil, err
 		}
-		if owner == nil || !isPlumbing(at.key.kind) && c.selectsEither(at) && !c.selectsEither(owner) {
+		if owner == nil || !isControllerMade(at.key.kind) && c.selectsEither(at) && !c.selectsEither(owner) {
 			break
 		}
-		if routine = routine && isPlumbing(at.key.kind); routine || owner.isDeliberate() {
+		if routine = routine && isControllerMade(at.key.kind); routine || owner.isDeliberate() {
 			top = owner
 		}
 		at = owner
@@ -161,7 +161,7 @@ func (c *comparison) ownerKeys(p *pair) []key {
 	for _, owner := range e.Owners {
 		kind := snapshot.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind}.GroupKind()
 		// A static pod is what someone wrote on its node.
-		if kind == snapshot.NodeKind || (owner.Controller == nil || !*owner.Controller) && !isPlumbing(p.key.kind) {
+		if kind == snapshot.NodeKind || (owner.Controller == nil || !*owner.Controller) && !isControllerMade(p.key.kind) {
 			continue
 		}
 		keys := []key{beside(kind, owner.Name), {scope{kind: kind}, owner.Name}}

@@ -13,9 +13,9 @@ import (
 	"cmt/snapshot"
 )
 
-// isChatter reports whether an object is a heartbeat, a measurement or a
+// isEphemeral reports whether an object is a heartbeat, a measurement or a
 // controller's note to itself.
-func isChatter(r snapshot.Ref) bool {
+func isEphemeral(r snapshot.Ref) bool {
 	kind := r.GroupKind()
 	switch kind.Group {
 	case "coordination.k8s.io", "metrics.k8s.io", "custom.metrics.k8s.io", "external.metrics.k8s.io", "internal.apiserver.k8s.io",
@@ -33,9 +33,9 @@ func isChatter(r snapshot.Ref) bool {
 	return kind == snapshot.ConfigMapKind && r.Name == "cluster-autoscaler-status"
 }
 
-// isPlumbing reports whether objects of a kind, where they have a controller,
+// isControllerMade reports whether objects of a kind, where they have a controller,
 // come and go without anyone having changed anything.
-func isPlumbing(kind schema.GroupKind) bool {
+func isControllerMade(kind schema.GroupKind) bool {
 	switch kind {
 	case snapshot.PodKind, snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind, snapshot.JobKind, snapshot.ControllerRevisionKind, snapshot.EndpointsKind, snapshot.EndpointSliceKind:
 		return true
@@ -172,7 +172,7 @@ func isClusterOwn(p *pair) bool {
 	case snapshot.SecretKind:
 		return accountOf(name) != "" || strings.HasPrefix(name, helmRecord)
 	}
-	return isPlumbing(p.key.kind) && !p.onBothSides() && len(p.latest().Owners) > 0
+	return isControllerMade(p.key.kind) && !p.onBothSides() && len(p.latest().Owners) > 0
 }
 
 // helmRecord begins the name of the Secret in which Helm keeps one revision.

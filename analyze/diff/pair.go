@@ -115,7 +115,7 @@ func (c *comparison) differentClusters(someIdentical bool) bool {
 		switch {
 		case !p.hasNewUID() && p.onBothSides() && p.before.UID != "":
 			return false
-		case p.hasNewUID() && !isPlumbing(p.key.kind):
+		case p.hasNewUID() && !isControllerMade(p.key.kind):
 			renewed++
 		}
 	}

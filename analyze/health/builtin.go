@@ -18,29 +18,29 @@ import (
 type rule func(*subject) Verdict
 
 var rules = map[schema.GroupKind]rule{
-	snapshot.PodKind:                   judgePod,
-	snapshot.DeploymentKind:            onceSeen(judgeDeployment),
-	snapshot.ReplicaSetKind:            onceSeen(judgeReplicaSet),
-	snapshot.ReplicationControllerKind: onceSeen(judgeReplicaSet),
-	snapshot.StatefulSetKind:           onceSeen(judgeStatefulSet),
-	snapshot.DaemonSetKind:             onceSeen(judgeDaemonSet),
-	snapshot.JobKind:                   judgeJob,
-	snapshot.CronJobKind:               judgeCronJob,
-	snapshot.HPAKind:                   judgeAutoscaler,
-	snapshot.PDBKind:                   onceSeen(judgeBudget),
-	snapshot.NodeKind:                  judgeNode,
-	snapshot.NamespaceKind:             judgeNamespace,
-	snapshot.ResourceQuotaKind:         judgeQuota,
-	snapshot.ServiceKind:               judgeService,
-	snapshot.IngressKind:               judgeIngress,
-	snapshot.EndpointsKind:             judgeEndpoints,
-	snapshot.EndpointSliceKind:         judgeEndpointSlice,
-	snapshot.PVCKind:                   onceSeen(judgeClaim),
-	snapshot.PVKind:                    onceSeen(judgeVolume),
-	snapshot.VolumeAttachmentKind:      onceSeen(judgeAttachment),
-	snapshot.APIServiceKind:            onceSeen(judgeAPIService),
-	snapshot.CRDKind:                   judgeDefinition,
-	snapshot.CSRKind:                   judgeSigningRequest,
+	snapshot.PodKind:                   evaluatePod,
+	snapshot.DeploymentKind:            onceSeen(evaluateDeployment),
+	snapshot.ReplicaSetKind:            onceSeen(evaluateReplicaSet),
+	snapshot.ReplicationControllerKind: onceSeen(evaluateReplicaSet),
+	snapshot.StatefulSetKind:           onceSeen(evaluateStatefulSet),
+	snapshot.DaemonSetKind:             onceSeen(evaluateDaemonSet),
+	snapshot.JobKind:                   evaluateJob,
+	snapshot.CronJobKind:               evaluateCronJob,
+	snapshot.HPAKind:                   evaluateAutoscaler,
+	snapshot.PDBKind:                   onceSeen(evaluateBudget),
+	snapshot.NodeKind:                  evaluateNode,
+	snapshot.NamespaceKind:             evaluateNamespace,
+	snapshot.ResourceQuotaKind:         evaluateQuota,
+	snapshot.ServiceKind:               evaluateService,
+	snapshot.IngressKind:               evaluateIngress,
+	snapshot.EndpointsKind:             evaluateEndpoints,
+	snapshot.EndpointSliceKind:         evaluateEndpointSlice,
+	snapshot.PVCKind:                   onceSeen(evaluateClaim),
+	snapshot.PVKind:                    onceSeen(evaluateVolume),
+	snapshot.VolumeAttachmentKind:      onceSeen(evaluateAttachment),
+	snapshot.APIServiceKind:            onceSeen(evaluateAPIService),
+	snapshot.CRDKind:                   evaluateDefinition,
+	snapshot.CSRKind:                   evaluateSigningRequest,
 }
 
 func ruleFor(kind schema.GroupKind) rule {
@@ -48,9 +48,9 @@ func ruleFor(kind schema.GroupKind) rule {
 		return r
 	}
 	if _, builtin := catalog.Builtin().ByKind(kind); builtin || kind.Group == "" || kind.Group == "metrics.k8s.io" {
-		return judgeInert
+		return evaluateInert
 	}
-	return judgeCustom
+	return evaluateCustom
 }
 
 // onceSeen keeps a rule from a manifest that no controller has seen.
@@ -65,20 +65,20 @@ func onceSeen(r rule) rule {
 
 var exists = Verdict{Healthy, "exists"}
 
-// judgeInert is for the built-in kinds that only have to exist, such as
+// evaluateInert is for the built-in kinds that only have to exist, such as
 // ConfigMaps and roles. The few that have conditions are taken at their word.
-func judgeInert(s *subject) Verdict {
+func evaluateInert(s *subject) Verdict {
 	if len(s.conditions) > 0 {
-		if v := judgeCustom(s); v.Health != Unknown {
+		if v := evaluateCustom(s); v.Health != Unknown {
 			return v
 		}
 	}
 	return exists
 }
 
-// judgeNode leaves alone a condition of unknown meaning: add-ons set many, of
+// evaluateNode leaves alone a condition of unknown meaning: add-ons set many, of
 // either polarity.
-func judgeNode(s *subject) Verdict {
+func evaluateNode(s *subject) Verdict {
 	ready, readiness := s.conditions.Get("Ready"), snapshot.ReadinessOf(s.conditions)
 	var faults []string
 	for _, c := range s.conditions {
@@ -88,7 +88,7 @@ func judgeNode(s *subject) Verdict {
 	}
 	switch {
 	case readiness.Down():
-		if readiness == snapshot.NodeNotReady && s.clock.Within(s.created(), blip) {
+		if readiness == snapshot.NodeNotReady && s.clock.Within(s.created(), briefOutage) {
 			return Verdict{Progressing, words.Joined("joining", ready.String())}
 		}
 		return Verdict{Degraded, ready.String()}
@@ -102,15 +102,15 @@ func judgeNode(s *subject) Verdict {
 	return Verdict{Healthy, "ready"}
 }
 
-func judgeNamespace(s *subject) Verdict {
+func evaluateNamespace(s *subject) Verdict {
 	if s.status.Get("phase").Str == "Terminating" {
 		return Verdict{Progressing, "being deleted"}
 	}
 	return Verdict{Healthy, "active"}
 }
 
-// judgeQuota finds no fault in a quota that is used up: it is doing its job.
-func judgeQuota(s *subject) Verdict {
+// evaluateQuota finds no fault in a quota that is used up: it is doing its job.
+func evaluateQuota(s *subject) Verdict {
 	hard, _ := snapshot.Quantities(s.status.Get("hard"), "")
 	used, _ := snapshot.Quantities(s.status.Get("used"), "")
 	var full []string
@@ -125,7 +125,7 @@ func judgeQuota(s *subject) Verdict {
 	return exists
 }
 
-func judgeAutoscaler(s *subject) Verdict {
+func evaluateAutoscaler(s *subject) Verdict {
 	conditions := s.conditions
 	if len(conditions) == 0 { // autoscaling/v1 has no field for them.
 		conditions = snapshot.ReadConditions(gjson.Parse(s.meta.Get(`annotations.autoscaling\.alpha\.kubernetes\.io/conditions`).Str))
@@ -147,8 +147,8 @@ func judgeAutoscaler(s *subject) Verdict {
 	return Healthy.because("replicas: %d, desired: %d", current, desired)
 }
 
-// judgeBudget finds no fault in a budget that is met and allows no disruption.
-func judgeBudget(s *subject) Verdict {
+// evaluateBudget finds no fault in a budget that is met and allows no disruption.
+func evaluateBudget(s *subject) Verdict {
 	if c := s.conditions.Get("DisruptionAllowed"); c.Reason == "SyncFailed" {
 		return Verdict{Degraded, c.Explanation()}
 	}
@@ -166,7 +166,7 @@ func judgeBudget(s *subject) Verdict {
 	return Verdict{Healthy, message}
 }
 
-func judgeAPIService(s *subject) Verdict {
+func evaluateAPIService(s *subject) Verdict {
 	switch c := s.conditions.Get("Available"); {
 	case c.IsTrue():
 		return Verdict{Healthy, "available"}
@@ -176,19 +176,19 @@ func judgeAPIService(s *subject) Verdict {
 	return Verdict{Unknown, "has no Available condition"}
 }
 
-func judgeDefinition(s *subject) Verdict {
+func evaluateDefinition(s *subject) Verdict {
 	switch names, established := s.conditions.Get("NamesAccepted"), s.conditions.Get("Established"); {
 	case names.IsFalse():
 		return Verdict{Degraded, names.String()}
 	case established.IsTrue():
 		return Verdict{Healthy, "established"}
 	case established.IsFalse():
-		return s.waiting(established.Since, patience, established.String())
+		return s.waiting(established.Since, startupTimeout, established.String())
 	}
 	return noStatus
 }
 
-func judgeSigningRequest(s *subject) Verdict {
+func evaluateSigningRequest(s *subject) Verdict {
 	for _, name := range []string{"Denied", "Failed"} {
 		if c := s.conditions.Get(name); c.Type != "" && !c.IsFalse() {
 			return Verdict{Degraded, words.Joined(name, c.Explanation())}
@@ -199,7 +199,7 @@ func judgeSigningRequest(s *subject) Verdict {
 	case s.status.Get("certificate").Str != "":
 		return Verdict{Healthy, "issued"}
 	case approved.Type != "":
-		return s.waiting(cmp.Or(approved.Updated, s.created()), patience, "approved, and not issued")
+		return s.waiting(cmp.Or(approved.Updated, s.created()), startupTimeout, "approved, and not issued")
 	}
-	return s.waiting(s.created(), longPatience, "waiting for approval")
+	return s.waiting(s.created(), operatorTimeout, "waiting for approval")
 }

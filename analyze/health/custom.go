@@ -35,8 +35,8 @@ type sign struct {
 	since time.Time
 }
 
-// judgeCustom applies the conventions that operators share.
-func judgeCustom(s *subject) Verdict {
+// evaluateCustom applies the conventions that operators share.
+func evaluateCustom(s *subject) Verdict {
 	if v, found := s.suspension(); found {
 		return v
 	}
@@ -59,7 +59,7 @@ func judgeCustom(s *subject) Verdict {
 	case fine:
 		return Verdict{Healthy, heaviest.message}
 	case underWay, outdated:
-		return s.waiting(heaviest.since, longPatience, heaviest.message)
+		return s.waiting(heaviest.since, operatorTimeout, heaviest.message)
 	case stopped:
 		return Verdict{Suspended, heaviest.message}
 	default:
@@ -113,7 +113,7 @@ func (s *subject) replicaSigns() []sign {
 	r := replicas{desired: desired.Int(), fit: fit.Int(), fitness: "ready"}
 	updated := firstNumber(s.status, "updatedReplicas", "updatedNumberScheduled")
 	switch {
-	case r.short() && r.fit == 0 && s.clock.Beyond(s.created(), longPatience):
+	case r.short() && r.fit == 0 && s.clock.Beyond(s.created(), operatorTimeout):
 		return []sign{{weight: unready, message: r.String(), minor: true}}
 	case r.short():
 		return []sign{{weight: underWay, message: r.String()}}

@@ -60,12 +60,12 @@ func (s Status) because(format string, args ...any) Verdict {
 
 // How long a state may last before it counts as a fault.
 const (
-	// blip is for something that worked and has stopped.
-	blip = 30 * time.Second
-	// patience is for something that is starting, or being deleted.
-	patience = 5 * time.Minute
-	// longPatience is for what an operator builds, which may be a whole cluster.
-	longPatience = 2 * time.Hour
+	// briefOutage is for something that worked and has stopped.
+	briefOutage = 30 * time.Second
+	// startupTimeout is for something that is starting, or being deleted.
+	startupTimeout = 5 * time.Minute
+	// operatorTimeout is for what an operator builds, which may be a whole cluster.
+	operatorTimeout = 2 * time.Hour
 )
 
 // An Evaluator gives verdicts on the objects of one snapshot. It is safe for
@@ -185,5 +185,5 @@ func (s *subject) deletion() (Verdict, bool) {
 			parts = append(parts, c.Explanation())
 		}
 	}
-	return s.waiting(due, patience, strings.Join(parts, "; ")), true
+	return s.waiting(due, startupTimeout, strings.Join(parts, "; ")), true
 }

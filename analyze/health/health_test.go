@@ -97,8 +97,8 @@ func TestNothingIsOverdueWithoutCaptureTime(t *testing.T) {
 
 func TestPodFactsAgreeWithBodies(t *testing.T) {
 	r := build.FromPath(t, "../../fixtures/demo/snapshot.db")
-	judge := NewEvaluator(r.Manifest(), DefaultTable())
-	items, err := judge.OfAll(t.Context(), r, listing.Query{})
+	evaluator := NewEvaluator(r.Manifest(), DefaultTable())
+	items, err := evaluator.OfAll(t.Context(), r, listing.Query{})
 	must(t, err)
 	if len(items) != r.Manifest().Objects() {
 		t.Errorf("judged %d objects of %d", len(items), r.Manifest().Objects())
@@ -110,10 +110,10 @@ func TestPodFactsAgreeWithBodies(t *testing.T) {
 	unread := 0
 	for o, err := range snapshot.Objects(t.Context(), r, snapshot.Query{Kind: snapshot.PodKind}, snapshot.Lean) {
 		must(t, err)
-		if got, want := verdicts[o.Ref], judge.Of(o); got != want {
+		if got, want := verdicts[o.Ref], evaluator.Of(o); got != want {
 			t.Errorf("%s: got %v, want %v", o.Ref, got, want)
 		}
-		if _, certain := judge.OfPodFacts(pod.Facts(o)); certain {
+		if _, certain := evaluator.OfPodFacts(pod.Facts(o)); certain {
 			unread++
 		}
 	}
@@ -126,7 +126,7 @@ func TestPodFactsAgreeWithBodies(t *testing.T) {
 func TestOddShapes(t *testing.T) {
 	odd := []any{nil, "", "text", -1, 1e30, true, []any{}, []any{nil, 1, []any{}}, map[string]any{}, map[string]any{"": nil}}
 	random := rand.New(rand.NewPCG(1, 2))
-	judge := NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, DefaultTable())
+	evaluator := NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, DefaultTable())
 	for _, file := range []string{"builtin.yaml", "conventions.yaml", "exceptions.yaml"} {
 		for _, e := range readExamples(t, file) {
 			data := e.object.JSON
@@ -136,7 +136,7 @@ func TestOddShapes(t *testing.T) {
 				value, err = yaml.YAMLToJSON(value)
 				must(t, err)
 				e.object.JSON = []byte(string(data[:at[1]]) + string(value) + `,"was":` + string(data[at[1]:]))
-				if _, err := ParseStatus(string(judge.Of(e.object).Health)); err != nil {
+				if _, err := ParseStatus(string(evaluator.Of(e.object).Health)); err != nil {
 					t.Errorf("%s: %v", e.object.JSON, err)
 				}
 			}
@@ -181,7 +181,7 @@ func TestUserTableComesFirst(t *testing.T) {
   rules:
   - {path: metadata.labels.parked, health: Suspended}`))
 	must(t, err)
-	judge := NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, table)
+	evaluator := NewEvaluator(&snapshot.Manifest{CapturedAt: noon}, table)
 	const widget = "apiVersion: example.com/v1\nkind: Widget\n"
 	for text, want := range map[string]Verdict{
 		widget + `status: {mode: RO}`: {Degraded, "stuck in RO mode"},
@@ -189,11 +189,11 @@ func TestUserTableComesFirst(t *testing.T) {
 		widget + `status: {conditions: [{type: Ready, status: "True"}, {type: BackupFailed, status: "True"}]}`:                {Healthy, "Ready=True"},
 		"{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmRepository, metadata: {labels: {parked: a}}, spec: {type: oci}}": {Suspended, "metadata.labels.parked is a"},
 	} {
-		if got := judge.Of(parse(t, text)); got != want {
+		if got := evaluator.Of(parse(t, text)); got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)
 		}
 	}
-	if _, certain := judge.OfPodFacts(pod.Facts(parse(t, "{kind: Pod, status: {phase: Succeeded}}"))); certain {
+	if _, certain := evaluator.OfPodFacts(pod.Facts(parse(t, "{kind: Pod, status: {phase: Succeeded}}"))); certain {
 		t.Error("a pod was judged by its facts, although the table has a rule for pods")
 	}
 }

@@ -2,11 +2,11 @@ package health
 
 import "cmp"
 
-func judgeService(s *subject) Verdict {
+func evaluateService(s *subject) Verdict {
 	if s.spec.Get("type").Str != "LoadBalancer" {
 		return exists
 	}
-	if v := judgeInert(s); v.Health == Degraded {
+	if v := evaluateInert(s); v.Health == Degraded {
 		return v
 	}
 	if address := cmp.Or(s.balancerAddress(), s.spec.Get("externalIPs.0").Str); address != "" {
@@ -15,18 +15,18 @@ func judgeService(s *subject) Verdict {
 	if !s.status.Exists() {
 		return noStatus
 	}
-	return s.waiting(s.created(), patience, "the load balancer has no address")
+	return s.waiting(s.created(), startupTimeout, "the load balancer has no address")
 }
 
-// judgeIngress finds no fault in a lasting lack of an address, since many
+// evaluateIngress finds no fault in a lasting lack of an address, since many
 // controllers serve an Ingress and never publish one.
-func judgeIngress(s *subject) Verdict {
+func evaluateIngress(s *subject) Verdict {
 	switch address := s.balancerAddress(); {
 	case address != "":
 		return Healthy.because("at %s", address)
 	case !s.status.Exists():
 		return noStatus
-	case s.clock.Beyond(s.created(), patience):
+	case s.clock.Beyond(s.created(), startupTimeout):
 		return Verdict{Unknown, "no controller has published an address"}
 	}
 	return Verdict{Progressing, "has no address yet"}
@@ -39,7 +39,7 @@ func (s *subject) balancerAddress() string {
 	return ""
 }
 
-func judgeEndpoints(s *subject) Verdict {
+func evaluateEndpoints(s *subject) Verdict {
 	var ready, unready int64
 	for _, subset := range s.Get("subsets").Array() {
 		ready += subset.Get("addresses.#").Int()
@@ -48,7 +48,7 @@ func judgeEndpoints(s *subject) Verdict {
 	return s.addresses(ready, ready+unready)
 }
 
-func judgeEndpointSlice(s *subject) Verdict {
+func evaluateEndpointSlice(s *subject) Verdict {
 	var ready, total int64
 	for _, endpoint := range s.Get("endpoints").Array() {
 		if isReady := endpoint.Get("conditions.ready"); isReady.Bool() || !isReady.Exists() {

@@ -35,7 +35,7 @@ func plainlyHealthy(f snapshot.PodFacts) (Verdict, bool) {
 	return Verdict{}, false
 }
 
-func judgePod(s *subject) Verdict {
+func evaluatePod(s *subject) Verdict {
 	facts := pod.Facts(s.Object)
 	if v, ok := plainlyHealthy(facts); ok {
 		return v
@@ -67,23 +67,23 @@ func (s *subject) pendingPod(facts snapshot.PodFacts, containers []container) Ve
 	case len(gates) > 0 || scheduled.Reason == corev1.PodReasonSchedulingGated:
 		return Verdict{Suspended, words.Joined(corev1.PodReasonSchedulingGated, strings.Join(gates, ", "))}
 	case scheduled.IsFalse() && facts.NominatedNode != "":
-		return s.waiting(scheduled.Since, patience, "waiting for pods to be preempted on "+facts.NominatedNode)
+		return s.waiting(scheduled.Since, startupTimeout, "waiting for pods to be preempted on "+facts.NominatedNode)
 	case scheduled.IsFalse():
 		return Verdict{Degraded, cmp.Or(scheduled.Explanation(), "not scheduled")}
 	case facts.Node == "" && !scheduled.IsTrue():
-		return s.waiting(s.created(), patience, "not scheduled")
+		return s.waiting(s.created(), startupTimeout, "not scheduled")
 	}
 	since := cmp.Or(scheduled.Since, s.created())
 	for _, c := range containers {
 		started := timeOf(c.status.Get("state.running.startedAt"))
 		if c.init && !c.sidecar() && !started.IsZero() {
-			return s.waiting(started, longPatience, fmt.Sprintf("%s: %s is running", facts.Status, c))
+			return s.waiting(started, operatorTimeout, fmt.Sprintf("%s: %s is running", facts.Status, c))
 		}
 		if ended := timeOf(c.status.Get("state.terminated.finishedAt")); ended.After(since) {
 			since = ended
 		}
 	}
-	return s.waiting(since, patience, facts.Status)
+	return s.waiting(since, startupTimeout, facts.Status)
 }
 
 func (s *subject) runningPod(facts snapshot.PodFacts, containers []container) Verdict {
@@ -99,7 +99,7 @@ func (s *subject) runningPod(facts snapshot.PodFacts, containers []container) Ve
 	case slices.ContainsFunc(containers, func(c container) bool { return !c.init && c.done() }):
 		return Healthy.because("%d/%d containers ready, and the others have completed", facts.ReadyContainers, facts.Containers)
 	case facts.ReadyGates < facts.Gates:
-		return s.waiting(ready.Since, patience, cmp.Or(ready.Explanation(), "a readiness gate is closed"))
+		return s.waiting(ready.Since, startupTimeout, cmp.Or(ready.Explanation(), "a readiness gate is closed"))
 	case ready.Status != "":
 		// The node controller does this to the pods of a node that has gone silent.
 		return Verdict{Degraded, words.Joined("not ready", cmp.Or(ready.Explanation(), "its node may have stopped reporting"))}
@@ -112,12 +112,12 @@ func (s *subject) runningPod(facts snapshot.PodFacts, containers []container) Ve
 func (s *subject) unreadyContainers(unready []container, ready snapshot.Condition) Verdict {
 	var first Verdict
 	for _, c := range unready {
-		v := s.waiting(ready.Since, patience, words.Joined(c.String()+" is not running", c.status.Get("state.waiting.reason").Str))
+		v := s.waiting(ready.Since, startupTimeout, words.Joined(c.String()+" is not running", c.status.Get("state.waiting.reason").Str))
 		if running := c.status.Get("state.running"); running.Exists() {
 			started := timeOf(running.Get("startedAt"))
 			message := c.String() + " is running but not ready"
 			if v = (Verdict{Progressing, message}); started.IsZero() || s.clock.Beyond(started, c.warmUp()) {
-				v = s.waiting(latest(started, ready.Since), blip, message)
+				v = s.waiting(latest(started, ready.Since), briefOutage, message)
 			}
 		}
 		if v.Health == Degraded {
@@ -221,5 +221,5 @@ func (c container) warmUp() time.Duration {
 		seconds = max(seconds, probe.Get("initialDelaySeconds").Int()+
 			cmp.Or(probe.Get("periodSeconds").Int(), defaultPeriod)*cmp.Or(probe.Get("failureThreshold").Int(), defaultThreshold))
 	}
-	return time.Duration(seconds)*time.Second + blip
+	return time.Duration(seconds)*time.Second + briefOutage
 }

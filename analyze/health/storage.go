@@ -2,7 +2,7 @@ package health
 
 import "cmt/snapshot/words"
 
-func judgeClaim(s *subject) Verdict {
+func evaluateClaim(s *subject) Verdict {
 	switch phase := s.status.Get("phase").Str; phase {
 	case "Bound":
 		return s.boundClaim()
@@ -16,7 +16,7 @@ func judgeClaim(s *subject) Verdict {
 		if provisioner == "" {
 			return Verdict{Progressing, "Pending: waiting for a volume, or for a first consumer"}
 		}
-		return s.waiting(s.created(), patience, "Pending: waiting for "+provisioner+" to provision a volume")
+		return s.waiting(s.created(), startupTimeout, "Pending: waiting for "+provisioner+" to provision a volume")
 	default:
 		return Unknown.because("has the phase %q", phase)
 	}
@@ -36,12 +36,12 @@ func (s *subject) boundClaim() Verdict {
 	return v
 }
 
-func judgeVolume(s *subject) Verdict {
+func evaluateVolume(s *subject) Verdict {
 	switch phase := s.status.Get("phase").Str; phase {
 	case "Available", "Bound", "Released":
 		return Verdict{Healthy, phase}
 	case "Pending":
-		return s.waiting(s.created(), patience, phase)
+		return s.waiting(s.created(), startupTimeout, phase)
 	case "Failed":
 		return Verdict{Degraded, words.Joined(phase, firstText(s.status, "message", "reason"))}
 	default:
@@ -49,7 +49,7 @@ func judgeVolume(s *subject) Verdict {
 	}
 }
 
-func judgeAttachment(s *subject) Verdict {
+func evaluateAttachment(s *subject) Verdict {
 	for _, field := range []string{"attachError", "detachError"} {
 		if failure := s.status.Get(field); failure.IsObject() {
 			return Verdict{Degraded, words.Joined(field, failure.Get("message").Str)}
@@ -58,5 +58,5 @@ func judgeAttachment(s *subject) Verdict {
 	if s.status.Get("attached").Bool() {
 		return Healthy.because("attached to %s", s.spec.Get("nodeName").Str)
 	}
-	return s.waiting(s.created(), patience, "not attached to "+s.spec.Get("nodeName").Str)
+	return s.waiting(s.created(), startupTimeout, "not attached to "+s.spec.Get("nodeName").Str)
 }

@@ -38,7 +38,7 @@ func (s *subject) settled(r replicas) Verdict {
 	switch {
 	case !r.short():
 		return Verdict{Healthy, r.String()}
-	case s.clock.Within(s.created(), patience):
+	case s.clock.Within(s.created(), startupTimeout):
 		return Verdict{Progressing, r.String()}
 	}
 	return Verdict{Degraded, r.String()}
@@ -48,13 +48,13 @@ func (s *subject) settled(r replicas) Verdict {
 // rolling update takes pods down a few at a time, so it doesn't explain none.
 func (s *subject) rolling(r replicas, updated int64) Verdict {
 	v := Progressing.because("rolling out: %d/%d updated, %s", updated, r.desired, r)
-	if r.fit == 0 && r.desired > 1 && s.clock.Beyond(s.created(), patience) {
+	if r.fit == 0 && r.desired > 1 && s.clock.Beyond(s.created(), startupTimeout) {
 		v.Health = Degraded
 	}
 	return v
 }
 
-func judgeDeployment(s *subject) Verdict {
+func evaluateDeployment(s *subject) Verdict {
 	counts, rollout := workload.ReplicasOf(s.Object), workload.RolloutOf(s.Object)
 	r := availableOf(counts)
 	onlyReady := !s.status.Get("availableReplicas").Exists() && s.status.Get("readyReplicas").Exists()
@@ -64,7 +64,7 @@ func judgeDeployment(s *subject) Verdict {
 	availability, failure := s.conditions.Get("Available"), s.conditions.Get("ReplicaFailure")
 	down := r.fit == 0 && r.short() && availability.IsFalse()
 	switch v, outdated := s.outdated(); {
-	case s.spec.Get("paused").Bool() && (!down || !s.clock.Beyond(availability.Since, patience)):
+	case s.spec.Get("paused").Bool() && (!down || !s.clock.Beyond(availability.Since, startupTimeout)):
 		return Suspended.because("the rollout is paused, %s", r)
 	case outdated:
 		return v
@@ -75,7 +75,7 @@ func judgeDeployment(s *subject) Verdict {
 	case rollout.IsFalse():
 		return Verdict{Degraded, words.Joined(r.String(), rollout.Explanation())}
 	case down && !rollout.Complete():
-		if s.clock.Within(cmp.Or(availability.Since, s.created()), patience) {
+		if s.clock.Within(cmp.Or(availability.Since, s.created()), startupTimeout) {
 			return Verdict{Progressing, r.String()}
 		}
 		return Verdict{Degraded, r.String()}
@@ -103,10 +103,10 @@ func (s *subject) deploymentRollout(r replicas, counts workload.Replicas, rollou
 	if rollout.Complete() {
 		return Verdict{Progressing, message}
 	}
-	return s.waiting(rollout.Updated, rollout.Deadline+blip, message)
+	return s.waiting(rollout.Updated, rollout.Deadline+briefOutage, message)
 }
 
-func judgeReplicaSet(s *subject) Verdict {
+func evaluateReplicaSet(s *subject) Verdict {
 	r := readyOf(workload.ReplicasOf(s.Object))
 	if failure := s.conditions.Get("ReplicaFailure"); failure.IsTrue() && r.desired > 0 {
 		return Verdict{Degraded, words.Joined(r.String(), failure.Explanation())}
@@ -117,7 +117,7 @@ func judgeReplicaSet(s *subject) Verdict {
 	return s.settled(r)
 }
 
-func judgeStatefulSet(s *subject) Verdict {
+func evaluateStatefulSet(s *subject) Verdict {
 	if v, outdated := s.outdated(); outdated {
 		return v
 	}
@@ -131,7 +131,7 @@ func judgeStatefulSet(s *subject) Verdict {
 	return s.settled(r)
 }
 
-func judgeDaemonSet(s *subject) Verdict {
+func evaluateDaemonSet(s *subject) Verdict {
 	if v, outdated := s.outdated(); outdated {
 		return v
 	}
@@ -149,7 +149,7 @@ func judgeDaemonSet(s *subject) Verdict {
 // rollsOut reports whether the controller replaces old pods of its own accord.
 func (s *subject) rollsOut() bool { return s.spec.Get("updateStrategy.type").Str != "OnDelete" }
 
-func judgeJob(s *subject) Verdict {
+func evaluateJob(s *subject) Verdict {
 	for _, name := range []string{"Failed", "FailureTarget"} {
 		if c := s.conditions.Get(name); c.IsTrue() {
 			return Verdict{Degraded, cmp.Or(c.Explanation(), "failed")}
@@ -167,7 +167,7 @@ func judgeJob(s *subject) Verdict {
 	return Progressing.because("%d active, %d succeeded, %d failed", s.status.Get("active").Int(), succeeded, failed)
 }
 
-func judgeCronJob(s *subject) Verdict {
+func evaluateCronJob(s *subject) Verdict {
 	scheduled, succeeded := timeOf(s.status.Get("lastScheduleTime")), timeOf(s.status.Get("lastSuccessfulTime"))
 	switch {
 	case s.spec.Get("suspend").Bool():

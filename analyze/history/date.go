@@ -35,7 +35,7 @@ func Date(ctx context.Context, c *cluster.Cluster, findings []triage.Finding, op
 	}
 	c.Release()
 	opts.Namespaces = scopeOf(findings, opts.Namespaces)
-	d := dater{
+	d := onsetSearch{
 		past: p, opts: opts, analyzed: map[int]sets.Set[string]{}, versions: max(1, mostVersionsRead/len(findings)),
 		analyses: min(max(mostObjectsAnalyzed/max(1, c.Manifest().Objects()), leastAnalyses), mostAnalyses),
 	}
@@ -78,7 +78,7 @@ func scopeOf(findings []triage.Finding, given []string) []string {
 // A span is where a finding began: after one position, or -1, and by another.
 type span struct{ absent, held int }
 
-type dater struct {
+type onsetSearch struct {
 	*past
 	opts triage.Options
 	// analyzed holds the IDs of the findings at a position.
@@ -88,7 +88,7 @@ type dater struct {
 }
 
 // probe narrows a span by the snapshot at i, and reports whether that could tell.
-func (d *dater) probe(ctx context.Context, f triage.Finding, s *span, i int) (bool, error) {
+func (d *onsetSearch) probe(ctx context.Context, f triage.Finding, s *span, i int) (bool, error) {
 	if d.analyzed[i] == nil && len(d.analyzed) >= d.analyses {
 		return false, nil
 	}
@@ -119,7 +119,7 @@ func (d *dater) probe(ctx context.Context, f triage.Finding, s *span, i int) (bo
 	return true, nil
 }
 
-func (d *dater) onset(ctx context.Context, f triage.Finding) (span, error) {
+func (d *onsetSearch) onset(ctx context.Context, f triage.Finding) (span, error) {
 	s := span{-1, d.last()}
 	if err := d.followVersions(ctx, f, &s); err != nil {
 		return s, err
@@ -141,7 +141,7 @@ func (d *dater) onset(ctx context.Context, f triage.Finding) (span, error) {
 
 // followVersions goes back until a finding's objects are in a state in which it
 // does not hold. Bisection alone could step over a time when all was well.
-func (d *dater) followVersions(ctx context.Context, f triage.Finding, s *span) error {
+func (d *onsetSearch) followVersions(ctx context.Context, f triage.Finding, s *span) error {
 	objects := witnesses(f)
 	holdsIn := sets.New[string]()
 	for i, read := d.last(), 0; i >= 0 && read <= d.versions && s.absent < 0; read++ {
@@ -180,7 +180,7 @@ func witnesses(f triage.Finding) []snapshot.Ref {
 }
 
 // stateOf sums up what was asked of some objects, and how they did.
-func (d *dater) stateOf(ctx context.Context, i int, objects []snapshot.Ref) (string, error) {
+func (d *onsetSearch) stateOf(ctx context.Context, i int, objects []snapshot.Ref) (string, error) {
 	r, err := d.at(ctx, i)
 	if err != nil {
 		return "", err
@@ -200,7 +200,7 @@ func (d *dater) stateOf(ctx context.Context, i int, objects []snapshot.Ref) (str
 
 // blame looks one snapshot further back for a finding with no change at its
 // onset, as many take minutes to show.
-func (d *dater) blame(ctx context.Context, onset span, group []*triage.Finding) error {
+func (d *onsetSearch) blame(ctx context.Context, onset span, group []*triage.Finding) error {
 	after, err := d.at(ctx, onset.held)
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"cmt/snapshot/words"
 )
 
-func (t *trial) addPodAffinity(ctx context.Context) error {
+func (t *cycle) addPodAffinity(ctx context.Context) error {
 	if err := t.readNamespaces(ctx); err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func (t *trial) addPodAffinity(ctx context.Context) error {
 		t.addAversion(term)
 	}
 	own := slices.Clone(t.filters[first:])
-	reach := t.residents.repellers.byNamespace
+	reach := t.boundPods.antiAffinityTerms.byNamespace
 	for _, r := range slices.Concat(reach[t.pod.Namespace], reach[""]) {
 		if t.selects(r.term, t.pod.Namespace, t.pod.Labels) {
 			t.addRepeller(r, own)
@@ -33,14 +33,14 @@ func (t *trial) addPodAffinity(ctx context.Context) error {
 	return nil
 }
 
-func (t *trial) antiAffinity() []corev1.PodAffinityTerm {
+func (t *cycle) antiAffinity() []corev1.PodAffinityTerm {
 	if a := t.affinity().PodAntiAffinity; a != nil {
 		return a.RequiredDuringSchedulingIgnoredDuringExecution
 	}
 	return nil
 }
 
-func (t *trial) terms(raw []corev1.PodAffinityTerm) []term {
+func (t *cycle) terms(raw []corev1.PodAffinityTerm) []term {
 	var terms []term
 	for _, r := range t.pod.admitted(raw) {
 		compiled := newTerm(t.pod.Namespace, r)
@@ -55,11 +55,11 @@ func (t *trial) terms(raw []corev1.PodAffinityTerm) []term {
 // occupied maps each value that a label has on the nodes of pods to the first such pod.
 type occupied struct {
 	key   string
-	first map[string]*resident
+	first map[string]*boundPod
 }
 
-func occupy(key string, pods []*resident) occupied {
-	o := occupied{key, map[string]*resident{}}
+func occupy(key string, pods []*boundPod) occupied {
+	o := occupied{key, map[string]*boundPod{}}
 	for _, r := range pods {
 		if r.node == nil {
 			continue
@@ -72,7 +72,7 @@ func occupy(key string, pods []*resident) occupied {
 }
 
 // near returns a pod in the same domain as n, or nil.
-func (o occupied) near(n *node) *resident {
+func (o occupied) near(n *node) *boundPod {
 	if value, has := n.Labels[o.key]; has {
 		return o.first[value]
 	}
@@ -83,11 +83,11 @@ func (o occupied) has(n *node) bool { return o.near(n) != nil }
 
 // addAttraction follows the scheduler in counting only pods that match all
 // terms, and in letting the first pod of a group that attracts itself go anywhere.
-func (t *trial) addAttraction(terms []term) {
+func (t *cycle) addAttraction(terms []term) {
 	matchesAll := func(namespace string, set map[string]string) bool {
 		return !slices.ContainsFunc(terms, func(term term) bool { return !t.selects(term, namespace, set) })
 	}
-	peers := slices.DeleteFunc(t.selected(terms[0]), func(r *resident) bool { return !matchesAll(r.Namespace, r.labels) })
+	peers := slices.DeleteFunc(t.selected(terms[0]), func(r *boundPod) bool { return !matchesAll(r.Namespace, r.labels) })
 	first := matchesAll(t.pod.Namespace, t.pod.Labels)
 	var selectors []string
 	domains := make([]occupied, len(terms))
@@ -132,7 +132,7 @@ func namespacesText(t term) string {
 	return " in namespace " + words.Some(t.namespaces, mostNamed)
 }
 
-func (t *trial) addAversion(term term) {
+func (t *cycle) addAversion(term term) {
 	taken, noun := occupy(term.key, t.selected(term)), domainNoun(term.key)
 	peer := "a pod with " + selectorText(term.selector)
 	t.add(filter{
@@ -154,7 +154,7 @@ func (t *trial) addAversion(term term) {
 
 // addRepeller keeps the pod from where others don't want it. Nodes that its own
 // anti-affinity rules out are left to that, or replicas would be told twice.
-func (t *trial) addRepeller(r *repeller, own []*filter) {
+func (t *cycle) addRepeller(r *antiAffinityTerm, own []*filter) {
 	taken := occupy(r.key, r.pods)
 	keepsOut := func(nodes []*node) string {
 		return fmt.Sprintf("the anti-affinity of %s keeps pods with %s from its %s",

@@ -10,10 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-func (t *trial) addSoleUse() {
+func (t *cycle) addSoleUse() {
 	for _, c := range t.claims {
-		users := t.residents.byClaim[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}]
-		i := slices.IndexFunc(users, func(r *resident) bool { return r.node != nil })
+		users := t.boundPods.byClaim[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}]
+		i := slices.IndexFunc(users, func(r *boundPod) bool { return r.node != nil })
 		if i >= 0 && slices.Contains(c.Spec.AccessModes, corev1.ReadWriteOncePod) {
 			t.bar(Volume, c.Name, fmt.Sprintf("claim %s is ReadWriteOncePod, and pod %s has it", c.Name, users[i].Name))
 		}
@@ -37,7 +37,7 @@ func (s *storage) csiVolume(c *claim) (driver, handle string) {
 // inUse returns the volumes of a driver that are on a node or on their way there.
 func (s *storage) inUse(n *node, driver string) sets.Set[string] {
 	handles := sets.New[string]()
-	for _, r := range n.residents {
+	for _, r := range n.boundPods {
 		for _, key := range r.claimKeys() {
 			if c := s.claims[key]; c != nil {
 				if d, handle := s.csiVolume(c); d == driver {
@@ -54,7 +54,7 @@ func (s *storage) inUse(n *node, driver string) sets.Set[string] {
 	return handles
 }
 
-func (t *trial) addAttachLimits() {
+func (t *cycle) addAttachLimits() {
 	wanted := map[string][]string{}
 	for _, c := range t.claims {
 		if driver, handle := t.storage.csiVolume(c); len(t.storage.limits[driver]) > 0 {

@@ -16,7 +16,7 @@ import (
 
 // addBinding asks, for each claim that waits for the pod, whether a node has a
 // spare volume for it or can have one made.
-func (t *trial) addBinding() {
+func (t *cycle) addBinding() {
 	// The smallest claims choose first, as in the scheduler.
 	slices.SortStableFunc(t.unbound, func(a, b *claim) int {
 		return a.Spec.Resources.Requests.Storage().Cmp(*b.Spec.Resources.Requests.Storage())
@@ -48,13 +48,13 @@ func (t *trial) addBinding() {
 
 // knowsSpareVolumes makes do with a filtered list, such as one namespace's
 // export has, if the scheduler found no volume either.
-func (t *trial) knowsSpareVolumes() bool {
+func (t *cycle) knowsSpareVolumes() bool {
 	confirmed := t.pod.Status.Message == noVolumeFound && t.listing(snapshot.PVKind, "").State == snapshot.Filtered
 	return t.covered(snapshot.PVKind, "volumes", "") || confirmed
 }
 
 // spareVolumes returns the volume that each unbound claim would get on n, or nil.
-func (t *trial) spareVolumes(n *node) []*corev1.PersistentVolume {
+func (t *cycle) spareVolumes(n *node) []*corev1.PersistentVolume {
 	spare := t.storage.spare[""]
 	if host := n.Labels[corev1.LabelHostname]; host != "" {
 		spare = slices.Concat(t.storage.spare[host], spare)
@@ -72,7 +72,7 @@ func (t *trial) spareVolumes(n *node) []*corev1.PersistentVolume {
 
 // provisioner returns a test of whether a volume can be made for c on a node,
 // which is nil if none ever can, and what limits it.
-func (t *trial) provisioner(c *claim) (provisions func(*node) bool, limit string) {
+func (t *cycle) provisioner(c *claim) (provisions func(*node) bool, limit string) {
 	class := t.storage.classes[c.className()]
 	switch {
 	case c.className() == "":

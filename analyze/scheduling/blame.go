@@ -10,7 +10,7 @@ import (
 )
 
 // blame finds the constraint that matters for a pod that fits nowhere.
-func (t *trial) blame(e *Explanation, groups []*group) {
+func (t *cycle) blame(e *Explanation, groups []*group) {
 	if len(t.nodes) == 0 && (len(t.filters) == 0 || t.filters[0].stage > eligibility) {
 		if t.covered(snapshot.NodeKind, "nodes", "") {
 			e.Constraint, e.Summary = NoNodes, "the cluster has no nodes"
@@ -46,7 +46,7 @@ func (t *trial) blame(e *Explanation, groups []*group) {
 
 // blocked returns the nodes that would take the pod if they were available, and
 // the filter that rejects them. Nodes that are down come before cordoned ones.
-func (t *trial) blocked(suspects []*group, noOthers bool) (*filter, []*node) {
+func (t *cycle) blocked(suspects []*group, noOthers bool) (*filter, []*node) {
 	byFilter := map[*filter][]*node{}
 	for _, g := range suspects {
 		fails := func(s stage) bool { return slices.ContainsFunc(g.failed, func(f *filter) bool { return f.stage == s }) }
@@ -66,15 +66,15 @@ func (t *trial) blocked(suspects []*group, noOthers bool) (*filter, []*node) {
 
 // replacesPodOn reports whether a sibling of the pod is stuck terminating on n,
 // as on a dead node. What crowds the pod out there is its own predecessor.
-func (t *trial) replacesPodOn(n *node) bool {
+func (t *cycle) replacesPodOn(n *node) bool {
 	owner := metav1.GetControllerOfNoCopy(t.pod)
-	return owner != nil && slices.ContainsFunc(n.residents, func(r *resident) bool {
+	return owner != nil && slices.ContainsFunc(n.boundPods, func(r *boundPod) bool {
 		return r.terminating && slices.ContainsFunc(r.owners, func(o metav1.OwnerReference) bool { return o.UID == owner.UID })
 	})
 }
 
 // elsewhere says why the nodes other than the blocked ones are no help.
-func (t *trial) elsewhere(available []*node, blockedBy Constraint, moreUnavailable bool) Obstacle {
+func (t *cycle) elsewhere(available []*node, blockedBy Constraint, moreUnavailable bool) Obstacle {
 	if len(available) > 0 {
 		f, last := t.narrow(available)
 		last.others = true
@@ -102,7 +102,7 @@ func prefixed(prefix, text string) string {
 }
 
 // selection names what the pod selects nodes by, or is empty.
-func (t *trial) selection() string {
+func (t *cycle) selection() string {
 	var names []string
 	for _, f := range t.filters {
 		if f.stage == selecting {

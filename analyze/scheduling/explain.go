@@ -16,7 +16,7 @@ type group struct {
 
 func (g *group) meant() bool { return len(g.failed) == 0 || g.failed[0].stage > tolerating }
 
-func (t *trial) explain() Explanation {
+func (t *cycle) explain() Explanation {
 	var e Explanation
 	groups := t.groups()
 	if slices.ContainsFunc(groups, (*group).meant) {
@@ -33,7 +33,7 @@ func (t *trial) explain() Explanation {
 	return e
 }
 
-func (t *trial) groups() []*group {
+func (t *cycle) groups() []*group {
 	var groups []*group
 	byKey := map[string]*group{}
 	var key []byte
@@ -61,7 +61,7 @@ func (t *trial) groups() []*group {
 
 // misfits words the groups, nearest first. While the pod is meant for only a
 // few nodes, each gets its own figures.
-func misfits(groups []*group) []Misfit {
+func misfits(groups []*group) []Rejection {
 	const mostApart = 6
 	slices.SortStableFunc(groups, func(a, b *group) int {
 		return cmp.Or(cmp.Compare(b.failed[0].stage, a.failed[0].stage), cmp.Compare(len(a.failed), len(b.failed)))
@@ -72,7 +72,7 @@ func misfits(groups []*group) []Misfit {
 			meant += len(g.nodes)
 		}
 	}
-	var all []Misfit
+	var all []Rejection
 	for _, g := range groups {
 		size := len(g.nodes)
 		if g.meant() && meant <= mostApart || !g.meant() && size <= mostNamed {
@@ -80,13 +80,13 @@ func misfits(groups []*group) []Misfit {
 		}
 		first := len(all)
 		for nodes := range slices.Chunk(g.nodes, size) {
-			m := Misfit{Nodes: nodeNames(nodes)}
+			m := Rejection{Nodes: nodeNames(nodes)}
 			for _, f := range g.failed {
 				if reason := f.reason(nodes); !slices.Contains(m.Reasons, reason) {
 					m.Reasons, m.Constraints = append(m.Reasons, reason), append(m.Constraints, f.constraint)
 				}
 			}
-			if i := slices.IndexFunc(all[first:], func(o Misfit) bool { return slices.Equal(o.Reasons, m.Reasons) }); i >= 0 {
+			if i := slices.IndexFunc(all[first:], func(o Rejection) bool { return slices.Equal(o.Reasons, m.Reasons) }); i >= 0 {
 				all[first+i].Nodes = append(all[first+i].Nodes, m.Nodes...)
 			} else {
 				all = append(all, m)

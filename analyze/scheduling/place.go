@@ -31,13 +31,13 @@ func (c *Scheduler) Down(name string) bool {
 // Remove takes a pod of the snapshot off its node.
 func (c *Scheduler) Remove(ctx context.Context, pod snapshot.Pod) error {
 	n := c.byName[pod.Node]
-	if err := c.readResidents(ctx); err != nil || n == nil {
+	if err := c.readBoundPods(ctx); err != nil || n == nil {
 		return err
 	}
-	if i := slices.IndexFunc(n.residents, func(r *resident) bool { return r.Namespace == pod.Namespace && r.Name == pod.Name }); i >= 0 {
-		c.charge(n.residents[i], -1)
-		n.residents[i].node = nil
-		n.residents = slices.Delete(n.residents, i, i+1)
+	if i := slices.IndexFunc(n.boundPods, func(r *boundPod) bool { return r.Namespace == pod.Namespace && r.Name == pod.Name }); i >= 0 {
+		c.charge(n.boundPods[i], -1)
+		n.boundPods[i].node = nil
+		n.boundPods = slices.Delete(n.boundPods, i, i+1)
 		clear(c.explained)
 	}
 	return nil
@@ -59,14 +59,14 @@ func (c *Scheduler) AddClaim(ctx context.Context, pvc *corev1.PersistentVolumeCl
 // explanation that holds only Unknown. If none does, the name is empty and the
 // explanation is that of [Scheduler.Explain].
 func (c *Scheduler) Place(ctx context.Context, pod *corev1.Pod) (string, Explanation, error) {
-	a, err := newAsk(pod)
+	a, err := newPendingPod(pod)
 	if err != nil {
 		return "", Explanation{}, err
 	}
 	if e, known := c.explained[string(a.json)]; known && len(e.Fits) == 0 {
 		return "", e, nil
 	}
-	t, err := c.newTrial(ctx, a)
+	t, err := c.newCycle(ctx, a)
 	if err != nil {
 		return "", Explanation{}, err
 	}
@@ -81,7 +81,7 @@ func (c *Scheduler) Place(ctx context.Context, pod *corev1.Pod) (string, Explana
 
 // choose returns the least allocated node that fits. Like the scheduler, it
 // looks only until it has found enough, and starts where it last stopped.
-func (t *trial) choose() *node {
+func (t *cycle) choose() *node {
 	const enough = 100
 	cpu, memory, slots := t.supply(corev1.ResourceCPU), t.supply(corev1.ResourceMemory), t.supply(corev1.ResourcePods)
 	var best *node
@@ -106,8 +106,8 @@ func (t *trial) choose() *node {
 	return best
 }
 
-func (t *trial) bind(name string, n *node) error {
-	r := &resident{
+func (t *cycle) bind(name string, n *node) error {
+	r := &boundPod{
 		NamespacedName: types.NamespacedName{Namespace: t.pod.Namespace, Name: name}, labels: t.pod.Labels,
 		node: n, footprint: &footprint{requests: t.requests, ports: hostPorts(&t.pod.Spec)},
 	}
@@ -127,7 +127,7 @@ func (t *trial) bind(name string, n *node) error {
 		if err != nil {
 			return err
 		}
-		r.repels = append(r.repels, t.residents.repellers.intern(r.Namespace, string(text)))
+		r.repels = append(r.repels, t.boundPods.antiAffinityTerms.intern(r.Namespace, string(text)))
 	}
 	t.settle(r)
 	clear(t.explained)

@@ -47,11 +47,11 @@ func (p hostPort) String() string {
 	return fmt.Sprintf("host port %d/%s", p.number, p.protocol)
 }
 
-func (t *trial) addHostPorts() {
+func (t *cycle) addHostPorts() {
 	for _, port := range hostPorts(&t.pod.Spec) {
-		holder := func(n *node) *resident {
-			if i := slices.IndexFunc(n.residents, func(r *resident) bool { return slices.ContainsFunc(r.ports, port.conflicts) }); i >= 0 {
-				return n.residents[i]
+		holder := func(n *node) *boundPod {
+			if i := slices.IndexFunc(n.boundPods, func(r *boundPod) bool { return slices.ContainsFunc(r.ports, port.conflicts) }); i >= 0 {
+				return n.boundPods[i]
 			}
 			return nil
 		}

@@ -45,7 +45,7 @@ func (c *Scheduler) supply(name corev1.ResourceName) *supply {
 }
 
 // charge counts what r requests against its node, or with -1 gives it back.
-func (c *Scheduler) charge(r *resident, sign int64) {
+func (c *Scheduler) charge(r *boundPod, sign int64) {
 	c.supply(corev1.ResourcePods).held[r.node.index] += sign
 	for name, amount := range r.requests {
 		c.supply(name).held[r.node.index] += sign * amount
@@ -74,7 +74,7 @@ func (s *supply) noun() string {
 
 // wanted returns the supplies that the pod draws on. A request of zero fits
 // even a node that is overcommitted.
-func (t *trial) wanted() []*supply {
+func (t *cycle) wanted() []*supply {
 	var supplies []*supply
 	for _, name := range slices.Sorted(maps.Keys(t.requests)) {
 		if t.requests[name] > 0 && name != corev1.ResourcePods {
@@ -86,7 +86,7 @@ func (t *trial) wanted() []*supply {
 
 // addDevices treats a request for an extended resource as a selector, since a
 // pod that asks for a GPU is meant for the nodes that have one.
-func (t *trial) addDevices() {
+func (t *cycle) addDevices() {
 	for _, s := range t.wanted() {
 		if !strings.Contains(string(s.name), "/") {
 			continue
@@ -106,7 +106,7 @@ func (t *trial) addDevices() {
 	}
 }
 
-func (t *trial) addResources() {
+func (t *cycle) addResources() {
 	for _, s := range t.wanted() {
 		t.addSize(s, t.requests[s.name])
 		t.addRoom(s, t.requests[s.name])
@@ -127,7 +127,7 @@ func (t *trial) addResources() {
 }
 
 // addSize rejects the nodes that would be too small even if they were empty.
-func (t *trial) addSize(s *supply, want int64) {
+func (t *cycle) addSize(s *supply, want int64) {
 	t.add(filter{
 		constraint: Resources, stage: suitability, name: "its request for " + s.amount(want),
 		rejects: func(n *node) bool { return n.sized && s.size(n) < want },
@@ -143,7 +143,7 @@ func (t *trial) addSize(s *supply, want int64) {
 	})
 }
 
-func (t *trial) addRoom(s *supply, want int64) {
+func (t *cycle) addRoom(s *supply, want int64) {
 	t.add(filter{
 		constraint: Resources, stage: crowding, name: "its request for " + s.amount(want),
 		rejects: func(n *node) bool { return s.size(n) >= want && s.free(n) < want },
@@ -173,8 +173,8 @@ func (s *supply) shortfall(nodes []*node, want int64) string {
 
 // holders names the pod that holds most of the resource on n, and counts the rest.
 func (s *supply) holders(n *node) string {
-	holding := slices.DeleteFunc(slices.Clone(n.residents), func(r *resident) bool { return r.requests[s.name] == 0 })
-	largest := slices.MaxFunc(holding, func(a, b *resident) int { return cmp.Compare(a.requests[s.name], b.requests[s.name]) })
+	holding := slices.DeleteFunc(slices.Clone(n.boundPods), func(r *boundPod) bool { return r.requests[s.name] == 0 })
+	largest := slices.MaxFunc(holding, func(a, b *boundPod) int { return cmp.Compare(a.requests[s.name], b.requests[s.name]) })
 	if len(holding) == 1 {
 		return largest.String()
 	}

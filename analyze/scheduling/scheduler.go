@@ -26,7 +26,7 @@ type Scheduler struct {
 	// taints holds each taint that bars pods from some node, once.
 	taints map[corev1.Taint]bool
 
-	residents  *residents
+	boundPods  *boundPods
 	storage    *storage
 	namespaces map[string]labels.Set
 
@@ -44,7 +44,7 @@ type node struct {
 	taints []corev1.Taint
 	// sized says that the node states what it has to give.
 	sized     bool
-	residents []*resident
+	boundPods []*boundPod
 }
 
 // Load reads the nodes of a snapshot.

@@ -49,7 +49,7 @@ type Explanation struct {
 	Claim string `json:"claim,omitempty"`
 	// Nodes says why the other nodes refuse, the nearest misses first. For a pod
 	// that names its nodes, as a DaemonSet's does, it holds only those.
-	Nodes []Misfit `json:"nodes,omitempty"`
+	Nodes []Rejection `json:"nodes,omitempty"`
 	// Unknown lists what could not be judged, and was taken to be no obstacle.
 	Unknown []string `json:"unknown,omitempty"`
 }
@@ -60,8 +60,8 @@ type Obstacle struct {
 	Summary    string     `json:"summary"`
 }
 
-// A Misfit is some nodes that refuse a pod for the same reasons.
-type Misfit struct {
+// A Rejection is some nodes that refuse a pod for the same reasons.
+type Rejection struct {
 	Nodes   []string `json:"nodes"`
 	Reasons []string `json:"reasons"`
 	// Constraints holds the kind of each reason.
@@ -69,7 +69,7 @@ type Misfit struct {
 }
 
 // String gives "n1: 100m CPU short (400m free; held by demo/hog)".
-func (m Misfit) String() string {
+func (m Rejection) String() string {
 	return words.Some(m.Nodes, mostNamed) + ": " + strings.Join(m.Reasons, "; ")
 }
 
@@ -79,21 +79,21 @@ const mostNamed = 3
 // Explain judges a pod that has no node yet. One with no UID is taken to be a
 // pod that is still to be created, and so are its ephemeral claims.
 func (c *Scheduler) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, error) {
-	a, err := newAsk(pod)
+	a, err := newPendingPod(pod)
 	if err != nil {
 		return Explanation{}, err
 	}
 	if e, known := c.explained[string(a.json)]; known {
 		return e, nil
 	}
-	t, err := c.newTrial(ctx, a)
+	t, err := c.newCycle(ctx, a)
 	if err != nil {
 		return Explanation{}, err
 	}
 	return c.remember(a, t.explain()), nil
 }
 
-func (c *Scheduler) remember(a *ask, e Explanation) Explanation {
+func (c *Scheduler) remember(a *pendingPod, e Explanation) Explanation {
 	// Each explanation names every node, so few are kept. Replicas come together.
 	const mostKept = 32
 	if len(c.explained) == mostKept {

@@ -15,7 +15,7 @@ import (
 	"cmt/snapshot/words"
 )
 
-func (t *trial) addSelectors() {
+func (t *cycle) addSelectors() {
 	var terms []corev1.NodeSelectorTerm
 	if a := t.affinity().NodeAffinity; a != nil && a.RequiredDuringSchedulingIgnoredDuringExecution != nil {
 		terms = a.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms
@@ -58,7 +58,7 @@ func namedNodes(terms []corev1.NodeSelectorTerm) []string {
 	return names
 }
 
-func (t *trial) keepTo(names []string) {
+func (t *cycle) keepTo(names []string) {
 	t.candidates = nil
 	for _, name := range names {
 		if n := t.byName[name]; n != nil && !slices.Contains(t.candidates, n) {
@@ -70,7 +70,7 @@ func (t *trial) keepTo(names []string) {
 	}
 }
 
-func (t *trial) addLabel(key, want string) {
+func (t *cycle) addLabel(key, want string) {
 	t.addSelector(key+"="+want, []string{key},
 		func(n *node) bool { value, has := n.Labels[key]; return !has || value != want },
 		func(nodes []*node) string {
@@ -92,7 +92,7 @@ func orEmpty(value string) string {
 	return value
 }
 
-func (t *trial) addTerms(terms []corev1.NodeSelectorTerm) {
+func (t *cycle) addTerms(terms []corev1.NodeSelectorTerm) {
 	if len(terms) == 0 {
 		return
 	}
@@ -115,7 +115,7 @@ func matcher(selector *corev1.NodeSelector) func(*node) bool {
 	}
 }
 
-func (t *trial) addSelector(name string, keys []string, rejects func(*node) bool, reason func([]*node) string) {
+func (t *cycle) addSelector(name string, keys []string, rejects func(*node) bool, reason func([]*node) string) {
 	before := t.selection()
 	t.add(filter{
 		constraint: Selector, stage: selecting, name: name, rejects: rejects, reason: reason,
@@ -139,7 +139,7 @@ func (t *trial) addSelector(name string, keys []string, rejects func(*node) bool
 
 // similarLabels points out labels whose key differs from a wanted one only in
 // its prefix or letter case.
-func (t *trial) similarLabels(keys []string) string {
+func (t *cycle) similarLabels(keys []string) string {
 	base := func(key string) string { return key[strings.LastIndexByte(key, '/')+1:] }
 	similar := sets.New[string]()
 	for _, n := range t.nodes {

@@ -12,7 +12,7 @@ import (
 // Once only the nodes that the pod is meant for are left, a filter that rejects
 // them all by itself is blamed ahead of its turn, which makes for the plainer
 // story. Availability is passed over: the caller has dealt with it.
-func (t *trial) narrow(nodes []*node) (*filter, shortlist) {
+func (t *cycle) narrow(nodes []*node) (*filter, shortlist) {
 	s := shortlist{nodes: inOrder(nodes)}
 	for i, f := range t.filters {
 		if f.stage == availability {

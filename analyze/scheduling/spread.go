@@ -23,7 +23,7 @@ type domains struct {
 	values []string
 }
 
-func (t *trial) addSpread() {
+func (t *cycle) addSpread() {
 	required := slices.DeleteFunc(slices.Clone(t.pod.Spec.TopologySpreadConstraints), func(c corev1.TopologySpreadConstraint) bool {
 		return c.WhenUnsatisfiable == corev1.ScheduleAnyway
 	})
@@ -39,7 +39,7 @@ func (t *trial) addSpread() {
 
 // domainsOf counts a node if it has all of the pod's topology keys, and the
 // constraint's policies include it. Most pods of a cluster share the answer.
-func (t *trial) domainsOf(c corev1.TopologySpreadConstraint, keys []string) *domains {
+func (t *cycle) domainsOf(c corev1.TopologySpreadConstraint, keys []string) *domains {
 	var wanted corev1.PodSpec
 	if ptr.Deref(c.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor) == corev1.NodeInclusionPolicyHonor {
 		wanted.NodeSelector, wanted.Affinity = t.pod.Spec.NodeSelector, &corev1.Affinity{NodeAffinity: t.affinity().NodeAffinity}
@@ -69,7 +69,7 @@ func (t *trial) domainsOf(c corev1.TopologySpreadConstraint, keys []string) *dom
 	return d
 }
 
-func (t *trial) addTopologyLabel(key string) {
+func (t *cycle) addTopologyLabel(key string) {
 	t.add(filter{
 		constraint: TopologySpread, stage: suitability, name: "its topology spread",
 		rejects: func(n *node) bool { return !labels.Set(n.Labels).Has(key) },
@@ -80,10 +80,10 @@ func (t *trial) addTopologyLabel(key string) {
 	})
 }
 
-func (t *trial) addSkew(c corev1.TopologySpreadConstraint, d *domains) {
+func (t *cycle) addSkew(c corev1.TopologySpreadConstraint, d *domains) {
 	selector := compile(withKeys(c.LabelSelector, t.pod.Labels, metav1.LabelSelectorOpIn, c.MatchLabelKeys))
 	counts := map[string]int{}
-	for r := range t.residents.matching(t.pod.Namespace, selector) {
+	for r := range t.boundPods.matching(t.pod.Namespace, selector) {
 		// To the scheduler, an empty selector matches the new pod but counts no other.
 		if d.counts[r.node.index] && !r.terminating && !selector.Empty() {
 			counts[r.node.Labels[c.TopologyKey]]++

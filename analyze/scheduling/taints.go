@@ -47,14 +47,14 @@ func classOf(key string) taintClass {
 	return reserved
 }
 
-func (t *trial) tolerates(taint corev1.Taint) bool {
+func (t *cycle) tolerates(taint corev1.Taint) bool {
 	// A pod that names its node passes the scheduler by.
 	return t.pod.Spec.NodeName != "" && taint.Effect == corev1.TaintEffectNoSchedule ||
 		schedulinghelper.TolerationsTolerateTaint(klog.Logger{}, t.pod.Spec.Tolerations, &taint, true)
 }
 
 // addTaints adds a filter for each key of a taint that the pod doesn't tolerate.
-func (t *trial) addTaints() {
+func (t *cycle) addTaints() {
 	byKey := map[string]sets.Set[corev1.Taint]{}
 	for taint := range t.taints {
 		key := taint.Key
@@ -75,7 +75,7 @@ func (t *trial) addTaints() {
 	}
 }
 
-func (t *trial) addTaint(key string, taints sets.Set[corev1.Taint]) {
+func (t *cycle) addTaint(key string, taints sets.Set[corev1.Taint]) {
 	f := filter{
 		constraint: Taint, stage: availability,
 		rejects: func(n *node) bool { return slices.ContainsFunc(n.taints, taints.Has) },
@@ -126,7 +126,7 @@ func taintText(key string, taints sets.Set[corev1.Taint], nodes []*node) string 
 }
 
 // taintedNodes gives "the only 2 nodes with pool=search".
-func (t *trial) taintedNodes(nodes []*node) string {
+func (t *cycle) taintedNodes(nodes []*node) string {
 	selected := 0
 	for _, n := range t.candidates {
 		if t.selectsNode(n) {
@@ -148,7 +148,7 @@ func (t *trial) taintedNodes(nodes []*node) string {
 }
 
 // nearToleration points out a toleration with the right key that still misses.
-func (t *trial) nearToleration(key string) string {
+func (t *cycle) nearToleration(key string) string {
 	for _, tol := range t.pod.Spec.Tolerations {
 		if tol.Key == key {
 			near := corev1.Taint{Key: key, Value: tol.Value, Effect: tol.Effect}

@@ -62,7 +62,7 @@ func withKeys(s *metav1.LabelSelector, own labels.Set, op metav1.LabelSelectorOp
 
 // admitted returns terms as the API server stores them: it folds their label
 // keys into their selectors when it creates the pod.
-func (a *ask) admitted(terms []corev1.PodAffinityTerm) []corev1.PodAffinityTerm {
+func (a *pendingPod) admitted(terms []corev1.PodAffinityTerm) []corev1.PodAffinityTerm {
 	if a.UID == created {
 		return terms
 	}
@@ -84,19 +84,19 @@ func (c *Scheduler) selects(t term, namespace string, set labels.Set) bool {
 }
 
 // selected returns the pods that a term selects, by namespace and name.
-func (c *Scheduler) selected(t term) []*resident {
+func (c *Scheduler) selected(t term) []*boundPod {
 	namespaces := slices.Clone(t.namespaces)
 	if t.namespaceSelector != nil {
-		for namespace := range c.residents.byNamespace {
+		for namespace := range c.boundPods.byNamespace {
 			if c.spans(t, namespace) {
 				namespaces = append(namespaces, namespace)
 			}
 		}
 	}
 	slices.Sort(namespaces)
-	var found []*resident
+	var found []*boundPod
 	for _, namespace := range slices.Compact(namespaces) {
-		found = slices.AppendSeq(found, c.residents.matching(namespace, t.selector))
+		found = slices.AppendSeq(found, c.boundPods.matching(namespace, t.selector))
 	}
 	return found
 }
@@ -111,29 +111,29 @@ func domainNoun(key string) string {
 	return strings.TrimPrefix(key, "topology.kubernetes.io/")
 }
 
-// A repeller is an anti-affinity term of pods that are on nodes already, which
+// An antiAffinityTerm is an anti-affinity term of pods that are on nodes already, which
 // keeps other pods away from them.
-type repeller struct {
+type antiAffinityTerm struct {
 	term
-	pods []*resident
+	pods []*boundPod
 }
 
-type repellers struct {
+type antiAffinityTerms struct {
 	// byText is keyed by a pod's namespace and the JSON of its term.
-	byText map[[2]string]*repeller
+	byText map[[2]string]*antiAffinityTerm
 	// byNamespace holds the terms that reach into each namespace, and under "",
 	// those that choose namespaces by label.
-	byNamespace map[string][]*repeller
+	byNamespace map[string][]*antiAffinityTerm
 }
 
-func newRepellers() repellers {
-	return repellers{map[[2]string]*repeller{}, map[string][]*repeller{}}
+func newRepellers() antiAffinityTerms {
+	return antiAffinityTerms{map[[2]string]*antiAffinityTerm{}, map[string][]*antiAffinityTerm{}}
 }
 
-func (rs repellers) intern(home, termJSON string) *repeller {
+func (rs antiAffinityTerms) intern(home, termJSON string) *antiAffinityTerm {
 	known := rs.byText[[2]string{home, termJSON}]
 	if known == nil {
-		known = &repeller{term: newTerm(home, *snapshot.Decode[corev1.PodAffinityTerm](snapshot.Object{JSON: []byte(termJSON)}))}
+		known = &antiAffinityTerm{term: newTerm(home, *snapshot.Decode[corev1.PodAffinityTerm](snapshot.Object{JSON: []byte(termJSON)}))}
 		rs.byText[[2]string{home, termJSON}] = known
 		namespaces := known.namespaces
 		if known.namespaceSelector != nil {

@@ -18,7 +18,7 @@ import (
 	"cmt/snapshot/words"
 )
 
-func (t *trial) addVolumes(ctx context.Context) error {
+func (t *cycle) addVolumes(ctx context.Context) error {
 	for _, v := range t.pod.Spec.Volumes {
 		if v.PersistentVolumeClaim == nil {
 			continue
@@ -35,7 +35,7 @@ func (t *trial) addVolumes(ctx context.Context) error {
 	return nil
 }
 
-func (t *trial) claimOf(v corev1.Volume) *claim {
+func (t *cycle) claimOf(v corev1.Volume) *claim {
 	name := v.PersistentVolumeClaim.ClaimName
 	if v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil && t.pod.UID != created {
 		template := v.Ephemeral.VolumeClaimTemplate
@@ -59,7 +59,7 @@ func (c *claim) className() string {
 	return volumehelper.GetPersistentVolumeClaimClass(c.PersistentVolumeClaim)
 }
 
-func (t *trial) addClaim(c *claim) {
+func (t *cycle) addClaim(c *claim) {
 	bar := func(format string, args ...any) {
 		t.bar(Volume, c.Name, "claim "+c.Name+" "+fmt.Sprintf(format, args...))
 	}
@@ -97,7 +97,7 @@ func (s *storage) missingClass(name string) string {
 	return text
 }
 
-func (t *trial) addVolumeAffinity(c *claim, pv *corev1.PersistentVolume) {
+func (t *cycle) addVolumeAffinity(c *claim, pv *corev1.PersistentVolume) {
 	if terms := volumeTerms(pv); len(terms) > 0 {
 		matches := matcher(pv.Spec.NodeAffinity.Required)
 		t.addVolumePlace(c, pv, termsText(terms), func(n *node) bool { return !matches(n) })
@@ -110,7 +110,7 @@ var zoneLabels = [][2]string{
 	{corev1.LabelTopologyZone, corev1.LabelTopologyZone}, {corev1.LabelTopologyRegion, corev1.LabelTopologyRegion},
 }
 
-func (t *trial) addVolumeZones(c *claim, pv *corev1.PersistentVolume) {
+func (t *cycle) addVolumeZones(c *claim, pv *corev1.PersistentVolume) {
 	for _, keys := range zoneLabels {
 		if pv.Labels[keys[0]] == "" {
 			continue
@@ -128,7 +128,7 @@ func (t *trial) addVolumeZones(c *claim, pv *corev1.PersistentVolume) {
 	}
 }
 
-func (t *trial) addVolumePlace(c *claim, pv *corev1.PersistentVolume, place string, rejects func(*node) bool) {
+func (t *cycle) addVolumePlace(c *claim, pv *corev1.PersistentVolume, place string, rejects func(*node) bool) {
 	needs := fmt.Sprintf("volume %s of claim %s needs %s", pv.Name, c.Name, place)
 	t.add(filter{
 		constraint: Volume, stage: suitability, name: "the volume of claim " + c.Name, claim: c.Name, rejects: rejects,

@@ -73,7 +73,7 @@ func Manifests(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*R
 	report := &Report{}
 	for _, m := range manifests {
 		result := Result{File: m.file, Line: m.root.Line(), Object: m.ref, Outcome: Valid}
-		if err := cmp.Or(ctx.Err(), c.judge(ctx, m, &result)); err != nil {
+		if err := cmp.Or(ctx.Err(), c.check(ctx, m, &result)); err != nil {
 			return nil, err
 		}
 		if len(result.Errors) > 0 {
@@ -85,7 +85,7 @@ func Manifests(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*R
 	return report, nil
 }
 
-func (c *cluster) judge(ctx context.Context, m Manifest, result *Result) error {
+func (c *cluster) check(ctx context.Context, m Manifest, result *Result) error {
 	if result.Errors = m.typeMistakes(); len(result.Errors) > 0 {
 		return nil
 	}

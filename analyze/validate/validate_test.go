@@ -25,7 +25,7 @@ func testdata(t *testing.T, name string) string {
 	return string(data)
 }
 
-func judge(t *testing.T, r snapshot.Reader, text string) []validate.Result {
+func check(t *testing.T, r snapshot.Reader, text string) []validate.Result {
 	t.Helper()
 	manifests, err := validate.Read("in.yaml", strings.NewReader(text))
 	if err != nil {
@@ -46,7 +46,7 @@ func TestCases(t *testing.T) {
 			wanted[i+1] = want
 		}
 	}
-	for _, r := range judge(t, build.FromPath(t, demo), text) {
+	for _, r := range check(t, build.FromPath(t, demo), text) {
 		if (r.Outcome == validate.Valid) != (len(r.Errors) == 0) {
 			t.Errorf("line %d: %s with the errors %v", r.Line, r.Outcome, r.Errors)
 		}
@@ -78,7 +78,7 @@ func TestStoredObjectsAreValid(t *testing.T) {
 			fmt.Fprintf(&text, "%s\n---\n", o.JSON)
 		}
 	}
-	results := judge(t, r, text.String())
+	results := check(t, r, text.String())
 	for _, result := range results {
 		if result.Outcome != validate.Valid {
 			t.Errorf("%s is %s: %v %v", result.Object, result.Outcome, result.Errors, result.Notes)
@@ -123,7 +123,7 @@ func TestSourcesThatKnowLess(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := build.Edit(t, build.FromYAML(t, c.source), func(m *snapshot.Manifest) { m.Cluster.Version = &version.Info{GitVersion: c.release} })
-			got := judge(t, r, c.manifest)[0]
+			got := check(t, r, c.manifest)[0]
 			if said := fmt.Sprint(got.Errors, got.Notes); got.Outcome != c.want || !strings.Contains(said, c.says) {
 				t.Errorf("got %s %s, want %s and %q", got.Outcome, said, c.want, c.says)
 			}
@@ -133,7 +133,7 @@ func TestSourcesThatKnowLess(t *testing.T) {
 
 func TestReferenceInACRDIsHarmless(t *testing.T) {
 	crd := strings.Replace(testdata(t, "crd.yaml"), "{required: [git]}", `{$ref: "#/nowhere"}`, 1)
-	results := judge(t, build.FromPath(t, demo), crd+"---\n{apiVersion: test.example.com/v1, kind: Bucket, metadata: {name: a}, spec: {region: 7, source: {}}}")
+	results := check(t, build.FromPath(t, demo), crd+"---\n{apiVersion: test.example.com/v1, kind: Bucket, metadata: {name: a}, spec: {region: 7, source: {}}}")
 	if !slices.ContainsFunc(results[1].Errors, func(e validate.Mistake) bool { return e.Path == "spec.region" }) {
 		t.Errorf("got %v, want the rest of the object checked", results[1].Errors)
 	}

@@ -56,7 +56,7 @@ type Source struct {
 	Graph   *graph.Graph
 }
 
-func (s Source) judge(ctx context.Context, nodes []*Node) error {
+func (s Source) addHealth(ctx context.Context, nodes []*Node) error {
 	var present []*Node
 	var list []listing.Item
 	for _, n := range nodes {

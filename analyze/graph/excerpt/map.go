@@ -48,7 +48,7 @@ func (s Source) Map(ctx context.Context, opts MapOptions) (*Map, error) {
 			d.include(n)
 		}
 	}
-	if err := s.judge(ctx, d.nodes); err != nil {
+	if err := s.addHealth(ctx, d.nodes); err != nil {
 		return nil, err
 	}
 	d.connect()

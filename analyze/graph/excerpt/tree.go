@@ -48,7 +48,7 @@ func (s Source) Tree(ctx context.Context, root *graph.Node, opts TreeOptions) (*
 			*side.branches, nodes = w.top.Children, append(nodes, w.nodes...)
 		}
 	}
-	return t, s.judge(ctx, nodes)
+	return t, s.addHealth(ctx, nodes)
 }
 
 // A growth is one side of a tree.

@@ -15,8 +15,8 @@ import (
 	"cmt/snapshot/pod"
 )
 
-// An ask is a pod cut down to what bears on scheduling. Replicas have the same.
-type ask struct {
+// A pendingPod is a pod cut down to what bears on scheduling. Replicas have the same.
+type pendingPod struct {
 	*corev1.Pod
 	json []byte
 }
@@ -24,10 +24,10 @@ type ask struct {
 // created stands in for the UID of any pod that exists.
 const created types.UID = "created"
 
-// noVolumeFound is the one part of the scheduler's own verdict that an ask keeps.
+// noVolumeFound is the one part of the scheduler's own verdict that a pendingPod keeps.
 const noVolumeFound = "didn't find available persistent volumes to bind"
 
-func newAsk(p *corev1.Pod) (*ask, error) {
+func newPendingPod(p *corev1.Pod) (*pendingPod, error) {
 	slim := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Labels: p.Labels, OwnerReferences: p.OwnerReferences},
 		Spec: corev1.PodSpec{
@@ -60,7 +60,7 @@ func newAsk(p *corev1.Pod) (*ask, error) {
 	if err != nil {
 		return nil, fmt.Errorf("pod %s/%s: %w", p.Namespace, p.Name, err)
 	}
-	return &ask{slim, data}, nil
+	return &pendingPod{slim, data}, nil
 }
 
 func slimContainers(containers []corev1.Container) []corev1.Container {
@@ -85,12 +85,12 @@ func isInlineDisk(v corev1.Volume) bool {
 	return v.GCEPersistentDisk != nil || v.AWSElasticBlockStore != nil || v.ISCSI != nil || v.RBD != nil
 }
 
-func (a *ask) requests() amounts {
+func (a *pendingPod) requests() amounts {
 	return amountsOf(pod.Facts(snapshot.Object{JSON: a.json}).Requests)
 }
 
 // unmodelled lists what the pod asks that no filter here judges.
-func (a *ask) unmodelled() []string {
+func (a *pendingPod) unmodelled() []string {
 	var unknown []string
 	if name := a.Spec.SchedulerName; name != "" && name != corev1.DefaultSchedulerName {
 		unknown = append(unknown, "it is for the scheduler "+name+", whose rules may differ from the default's")

@@ -44,10 +44,10 @@ const (
 	crowding
 )
 
-// A trial is the judging of one pod against the cluster as it is now.
-type trial struct {
+// A cycle is the judging of one pod against the cluster as it is now.
+type cycle struct {
 	*Scheduler
-	pod      *ask
+	pod      *pendingPod
 	requests amounts
 	// candidates are all nodes, unless the pod names its own.
 	candidates []*node
@@ -57,8 +57,8 @@ type trial struct {
 	claims, unbound []*claim
 }
 
-func (c *Scheduler) newTrial(ctx context.Context, a *ask) (*trial, error) {
-	t := &trial{Scheduler: c, pod: a, requests: a.requests(), candidates: c.nodes, unknown: a.unmodelled()}
+func (c *Scheduler) newCycle(ctx context.Context, a *pendingPod) (*cycle, error) {
+	t := &cycle{Scheduler: c, pod: a, requests: a.requests(), candidates: c.nodes, unknown: a.unmodelled()}
 	t.covered(snapshot.NodeKind, "nodes", "")
 	t.addGates()
 	t.addSelectors()
@@ -70,7 +70,7 @@ func (c *Scheduler) newTrial(ctx context.Context, a *ask) (*trial, error) {
 		return nil, err
 	}
 	if anyLeft {
-		if err := c.readResidents(ctx); err != nil {
+		if err := c.readBoundPods(ctx); err != nil {
 			return nil, err
 		}
 		if err := t.addPodAffinity(ctx); err != nil {
@@ -86,10 +86,10 @@ func (c *Scheduler) newTrial(ctx context.Context, a *ask) (*trial, error) {
 	return t, nil
 }
 
-func (t *trial) add(f filter) { t.filters = append(t.filters, &f) }
+func (t *cycle) add(f filter) { t.filters = append(t.filters, &f) }
 
 // bar adds a filter that no node passes.
-func (t *trial) bar(constraint Constraint, claim, why string) {
+func (t *cycle) bar(constraint Constraint, claim, why string) {
 	t.add(filter{
 		constraint: constraint, stage: eligibility, claim: claim,
 		rejects: func(*node) bool { return true },
@@ -98,20 +98,20 @@ func (t *trial) bar(constraint Constraint, claim, why string) {
 	})
 }
 
-func (t *trial) doubt(why string) {
+func (t *cycle) doubt(why string) {
 	if !slices.Contains(t.unknown, why) {
 		t.unknown = append(t.unknown, why)
 	}
 }
 
-func (t *trial) doubtSize(nodes ...*node) {
+func (t *cycle) doubtSize(nodes ...*node) {
 	if slices.ContainsFunc(nodes, func(n *node) bool { return !n.sized }) {
 		t.doubt("some nodes do not state what they can hold")
 	}
 }
 
 // covered reports whether a list is complete, and notes it if not.
-func (t *trial) covered(kind schema.GroupKind, plural, namespace string) bool {
+func (t *cycle) covered(kind schema.GroupKind, plural, namespace string) bool {
 	l := t.listing(kind, namespace)
 	if l.State != snapshot.Complete {
 		t.doubt(fmt.Sprintf("%s may be missing from the snapshot (%s)", plural, l.Why()))
@@ -120,11 +120,11 @@ func (t *trial) covered(kind schema.GroupKind, plural, namespace string) bool {
 }
 
 // rulesOut is covered, for one cluster-scoped object that the snapshot lacks.
-func (t *trial) rulesOut(kind schema.GroupKind, plural, name string) bool {
+func (t *cycle) rulesOut(kind schema.GroupKind, plural, name string) bool {
 	return t.listing(kind, "").RulesOut(name) || t.covered(kind, plural, "")
 }
 
-func (t *trial) addGates() {
+func (t *cycle) addGates() {
 	var names []string
 	for _, gate := range t.pod.Spec.SchedulingGates {
 		names = append(names, gate.Name)
@@ -134,19 +134,19 @@ func (t *trial) addGates() {
 	}
 }
 
-func (t *trial) selectsNode(n *node) bool {
+func (t *cycle) selectsNode(n *node) bool {
 	return !slices.ContainsFunc(t.filters, func(f *filter) bool { return f.stage == selecting && f.rejects(n) })
 }
 
-func (t *trial) meantFor(n *node) bool {
+func (t *cycle) meantFor(n *node) bool {
 	return !slices.ContainsFunc(t.filters, func(f *filter) bool { return f.stage <= tolerating && f.rejects(n) })
 }
 
-func (t *trial) fits(n *node) bool {
+func (t *cycle) fits(n *node) bool {
 	return !slices.ContainsFunc(t.filters, func(f *filter) bool { return f.rejects(n) })
 }
 
 // affinity returns the pod's affinity, never nil.
-func (t *trial) affinity() *corev1.Affinity {
+func (t *cycle) affinity() *corev1.Affinity {
 	return cmp.Or(t.pod.Spec.Affinity, &corev1.Affinity{})
 }

@@ -16,8 +16,8 @@ import (
 	"cmt/snapshot"
 )
 
-// A resident is a pod that holds room on a node.
-type resident struct {
+// A boundPod is a pod that holds room on a node.
+type boundPod struct {
 	types.NamespacedName
 	labels      labels.Set
 	owners      []metav1.OwnerReference
@@ -33,16 +33,16 @@ type footprint struct {
 	ports    []hostPort
 	// claims holds the names of claims, and ephemeral those of volumes.
 	claims, ephemeral []string
-	repels            []*repeller
+	repels            []*antiAffinityTerm
 }
 
-// residents holds the pods of all nodes, with indexes that grow as pods are placed.
-type residents struct {
-	byNamespace map[string][]*resident
+// boundPods holds the pods of all nodes, with indexes that grow as pods are placed.
+type boundPods struct {
+	byNamespace map[string][]*boundPod
 	// byLabel is filled for a namespace and key when a selector first names them.
-	byLabel   map[string]map[string]map[string][]*resident
-	byClaim   map[types.NamespacedName][]*resident
-	repellers repellers
+	byLabel           map[string]map[string]map[string][]*boundPod
+	byClaim           map[types.NamespacedName][]*boundPod
+	antiAffinityTerms antiAffinityTerms
 }
 
 // A likeness is equal for the pods of one template that request the same. It has
@@ -69,10 +69,10 @@ func likenessOf(p *snapshot.Pod) likeness {
 	return like
 }
 
-// readResidents takes all it can from the index of pods, and skims a body for
+// readBoundPods takes all it can from the index of pods, and skims a body for
 // the rest: one for all the pods of one likeness.
-func (c *Scheduler) readResidents(ctx context.Context) error {
-	if c.residents != nil {
+func (c *Scheduler) readBoundPods(ctx context.Context) error {
+	if c.boundPods != nil {
 		return nil
 	}
 	all, err := c.r.Pods(ctx, snapshot.Query{}, nil)
@@ -82,7 +82,7 @@ func (c *Scheduler) readResidents(ctx context.Context) error {
 	var models []*snapshot.Entry
 	var footprints []*footprint
 	shared, requests := map[likeness]*footprint{}, map[*snapshot.Demand]amounts{}
-	found := make([]resident, 0, len(all))
+	found := make([]boundPod, 0, len(all))
 	for i := range all {
 		p := &all[i]
 		n := c.byName[p.Node]
@@ -97,14 +97,14 @@ func (c *Scheduler) readResidents(ctx context.Context) error {
 			shared[like] = &footprint{requests: requests[p.Demand]}
 			models, footprints = append(models, &p.Entry), append(footprints, shared[like])
 		}
-		found = append(found, resident{
+		found = append(found, boundPod{
 			NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name}, labels: p.Labels, owners: p.Owners,
 			terminating: p.Terminating, node: n, footprint: shared[like],
 		})
 	}
-	rs := &residents{
-		byNamespace: map[string][]*resident{}, byLabel: map[string]map[string]map[string][]*resident{},
-		byClaim: map[types.NamespacedName][]*resident{}, repellers: newRepellers(),
+	rs := &boundPods{
+		byNamespace: map[string][]*boundPod{}, byLabel: map[string]map[string]map[string][]*boundPod{},
+		byClaim: map[types.NamespacedName][]*boundPod{}, antiAffinityTerms: newRepellers(),
 	}
 	repels := make([][]string, len(models))
 	err = c.r.Scan(ctx, models, func(objects iter.Seq2[int, snapshot.Borrowed]) {
@@ -117,10 +117,10 @@ func (c *Scheduler) readResidents(ctx context.Context) error {
 	}
 	for i, f := range footprints {
 		for _, term := range repels[i] {
-			f.repels = append(f.repels, rs.repellers.intern(models[i].Namespace, term))
+			f.repels = append(f.repels, rs.antiAffinityTerms.intern(models[i].Namespace, term))
 		}
 	}
-	c.residents = rs
+	c.boundPods = rs
 	for i := range found {
 		c.settle(&found[i])
 	}
@@ -160,7 +160,7 @@ func (f *footprint) skim(o snapshot.Borrowed) (repels []string) {
 }
 
 // claimKeys names the claims that r mounts.
-func (r *resident) claimKeys() []types.NamespacedName {
+func (r *boundPod) claimKeys() []types.NamespacedName {
 	var keys []types.NamespacedName
 	for _, name := range r.claims {
 		keys = append(keys, types.NamespacedName{Namespace: r.Namespace, Name: name})
@@ -172,18 +172,18 @@ func (r *resident) claimKeys() []types.NamespacedName {
 }
 
 // settle puts a pod on its node and in the indexes.
-func (c *Scheduler) settle(r *resident) {
-	r.node.residents = append(r.node.residents, r)
+func (c *Scheduler) settle(r *boundPod) {
+	r.node.boundPods = append(r.node.boundPods, r)
 	c.charge(r, 1)
-	rs := c.residents
+	rs := c.boundPods
 	rs.byNamespace[r.Namespace] = append(rs.byNamespace[r.Namespace], r)
 	for key, byValue := range rs.byLabel[r.Namespace] {
 		if value, has := r.labels[key]; has {
 			byValue[value] = append(byValue[value], r)
 		}
 	}
-	for _, repeller := range r.repels {
-		repeller.pods = append(repeller.pods, r)
+	for _, antiAffinityTerm := range r.repels {
+		antiAffinityTerm.pods = append(antiAffinityTerm.pods, r)
 	}
 	for _, key := range r.claimKeys() {
 		rs.byClaim[key] = append(rs.byClaim[key], r)
@@ -191,9 +191,9 @@ func (c *Scheduler) settle(r *resident) {
 }
 
 // matching yields the pods of a namespace that selector matches.
-func (rs *residents) matching(namespace string, selector labels.Selector) iter.Seq[*resident] {
+func (rs *boundPods) matching(namespace string, selector labels.Selector) iter.Seq[*boundPod] {
 	requirements, selectable := selector.Requirements()
-	var candidates []*resident
+	var candidates []*boundPod
 	if selectable {
 		candidates = rs.byNamespace[namespace]
 	}
@@ -205,7 +205,7 @@ func (rs *residents) matching(namespace string, selector labels.Selector) iter.S
 			}
 		}
 	}
-	return func(yield func(*resident) bool) {
+	return func(yield func(*boundPod) bool) {
 		for _, r := range candidates {
 			if r.node != nil && selector.Matches(r.labels) && !yield(r) {
 				return
@@ -214,18 +214,18 @@ func (rs *residents) matching(namespace string, selector labels.Selector) iter.S
 	}
 }
 
-func (rs *residents) labelled(namespace, key string) map[string][]*resident {
+func (rs *boundPods) labelled(namespace, key string) map[string][]*boundPod {
 	if byValue, indexed := rs.byLabel[namespace][key]; indexed {
 		return byValue
 	}
-	byValue := map[string][]*resident{}
+	byValue := map[string][]*boundPod{}
 	for _, r := range rs.byNamespace[namespace] {
 		if value, has := r.labels[key]; has {
 			byValue[value] = append(byValue[value], r)
 		}
 	}
 	if rs.byLabel[namespace] == nil {
-		rs.byLabel[namespace] = map[string]map[string][]*resident{}
+		rs.byLabel[namespace] = map[string]map[string][]*boundPod{}
 	}
 	rs.byLabel[namespace][key] = byValue
 	return byValue

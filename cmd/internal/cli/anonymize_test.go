@@ -16,6 +16,7 @@ import (
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 	"cmt/snapshot/redact"
+	"cmt/snapshot/redact/anonymize"
 	"cmt/store"
 )
 
@@ -24,7 +25,7 @@ func TestAnonymizingKeepsFindings(t *testing.T) {
 	public, _ := filepath.Glob("../../../../shared/bundles/mustgather*") // The pattern is valid.
 	for _, source := range append(public, demoSnapshot, stagedFaults) {
 		r := build.FromPath(t, source)
-		hidden, err := store.InMemory(t.Context(), redact.Anonymize(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
+		hidden, err := store.InMemory(t.Context(), anonymize.Source(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
 		check(t, err)
 		want := findingsByUID(t, r)
 		if diff := cmp.Diff(want, findingsByUID(t, hidden)); diff != "" || len(want) == 0 {
@@ -83,7 +84,7 @@ func TestAnonymizingKeepsReferences(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "cluster.yaml")
 	check(t, os.WriteFile(path, []byte(ownDomain), 0o600))
 	r := build.FromPath(t, path)
-	hidden, err := store.InMemory(t.Context(), redact.Anonymize(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
+	hidden, err := store.InMemory(t.Context(), anonymize.Source(snapshot.Copy(r, snapshot.Slice{}), r, redact.LoadKey(nil)))
 	check(t, err)
 	defer hidden.Close()
 

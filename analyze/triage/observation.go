@@ -11,15 +11,15 @@ import (
 type Role int
 
 const (
-	// A Cause is a fault in its own right, until a rule explains it with a [Link].
+	// Cause is a fault in its own right, until a rule explains it with a [Link].
 	Cause Role = iota
-	// A Symptom also follows from the trouble of anything that its object relies
+	// Symptom also follows from the trouble of anything that its object relies
 	// on. If nothing explains it, it is a finding itself.
 	Symptom
-	// A Transient would pass by itself, like a pod that is starting. It is folded
+	// Transient would pass by itself, like a pod that is starting. It is folded
 	// like a symptom, but if nothing explains it, it is no finding.
 	Transient
-	// An Echo is a symptom that says nothing but what its dependencies do, like a
+	// Echo is a symptom that says nothing but what its dependencies do, like a
 	// Service with no ready pod. A transient excuses it.
 	Echo
 )

@@ -36,5 +36,5 @@ func cellOf[T any, K comparable](p *Pass, key K) *cell[T] {
 	if !known {
 		stored, _ = p.shared.LoadOrStore(key, new(cell[T]))
 	}
-	return stored.(*cell[T]) //nolint:errcheck // Only one function has this key.
+	return stored.(*cell[T]) // Only one function has this key.
 }

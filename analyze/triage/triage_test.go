@@ -66,11 +66,11 @@ func outcome(t *testing.T, c *cluster.Cluster, rules ...triage.Rule) string {
 	}
 	var findings []string
 	for _, f := range report.Findings {
-		text := f.Rule
+		parts := []string{f.Rule}
 		for _, r := range f.Affected {
-			text += ">" + r.Name
+			parts = append(parts, r.Name)
 		}
-		findings = append(findings, text)
+		findings = append(findings, strings.Join(parts, ">"))
 	}
 	return strings.Join(findings, " ")
 }
@@ -145,11 +145,11 @@ func TestRanking(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var got string
+	var got []string
 	for _, f := range report.Findings {
-		got += f.Subject.Name
+		got = append(got, f.Subject.Name)
 	}
-	if got != "cba" {
+	if !slices.Equal(got, []string{"c", "b", "a"}) {
 		t.Errorf("the order is %s", got)
 	}
 }

@@ -29,7 +29,7 @@ func needOf(p *triage.Pass, e graph.Edge) (need, bool) {
 	case e.Optional || e.Loose || e.Guessed || e.Reversed || e.From.Presence != graph.Present:
 		return n, false
 	case e.From.Pod != nil:
-		return podsNeed(p, n)
+		return podsNeed(n)
 	case facts.RunsPods(e.From) || kind == snapshot.CronJobKind:
 		return workloadsNeed(p, n)
 	case kind == snapshot.IngressKind || kind.Group == snapshot.GatewayKind.Group || kind.Group == "route.openshift.io":
@@ -45,7 +45,7 @@ func needOf(p *triage.Pass, e graph.Edge) (need, bool) {
 // atAdmission reports whether an edge is checked when a pod is created, and not after.
 func atAdmission(e graph.Edge) bool { return e.Type == graph.HasClass || e.Type == graph.RunsAs }
 
-func podsNeed(p *triage.Pass, n need) (need, bool) {
+func podsNeed(n need) (need, bool) {
 	pod := n.From.Pod
 	n.blocked = !atAdmission(n.Edge) && pod.Failing &&
 		(pod.Phase == corev1.PodPending || strings.HasSuffix(pod.Status, "CreateContainerConfigError"))

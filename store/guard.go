@@ -80,8 +80,8 @@ func checkCluster(ctx context.Context, q querier, all history, cluster snapshot.
 	if cluster.ID == "" {
 		return nil
 	}
-	for _, moment := range slices.Backward(all) {
-		number := moment.Number
+	for _, meta := range slices.Backward(all) {
+		number := meta.Number
 		switch m, err := readManifest(ctx, q, number); {
 		case err != nil:
 			return err

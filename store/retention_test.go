@@ -11,8 +11,8 @@ import (
 
 func day(n int) time.Time { return epoch.AddDate(0, 0, n) }
 
-func numbersOf(moments []snapshot.Meta) (numbers []int64) {
-	for _, m := range moments {
+func numbersOf(snapshots []snapshot.Meta) (numbers []int64) {
+	for _, m := range snapshots {
 		numbers = append(numbers, m.Number)
 	}
 	return numbers

@@ -202,9 +202,9 @@ func (v *verifier) files(ctx context.Context) error {
 // snapshots holds what each snapshot has against what its manifest says.
 func (v *verifier) snapshots(ctx context.Context) error {
 	var found tally
-	for i, moment := range v.root.history {
+	for i, meta := range v.root.history {
 		found.add(+1, v.steps[i])
-		err := v.checkManifest(ctx, moment, found)
+		err := v.checkManifest(ctx, meta, found)
 		damage, isDamage := errors.AsType[damageError](err)
 		switch {
 		case isDamage:
@@ -213,26 +213,26 @@ func (v *verifier) snapshots(ctx context.Context) error {
 			return err
 		}
 		if isDamage || found.damaged != 0 {
-			v.Damaged = append(v.Damaged, moment.Number)
+			v.Damaged = append(v.Damaged, meta.Number)
 		} else {
-			v.Whole = append(v.Whole, moment.Number)
+			v.Whole = append(v.Whole, meta.Number)
 		}
 	}
 	return nil
 }
 
-func (v *verifier) checkManifest(ctx context.Context, moment snapshot.Meta, found tally) error {
-	switch m, err := readManifest(ctx, v.tx, moment.Number); {
+func (v *verifier) checkManifest(ctx context.Context, meta snapshot.Meta, found tally) error {
+	switch m, err := readManifest(ctx, v.tx, meta.Number); {
 	case err != nil:
 		return err
-	case moment.Name != m.Name || !moment.CapturedAt.Equal(m.CapturedAt):
-		return damaged("the index is wrong about the name or time of @%d", moment.Number)
+	case meta.Name != m.Name || !meta.CapturedAt.Equal(m.CapturedAt):
+		return damaged("the index is wrong about the name or time of @%d", meta.Number)
 	case found.damaged != 0:
 		return nil // The sums can't be right, and say nothing new.
 	case m.Checksum != found.sum.text(m):
-		return damaged("the objects and files of @%d do not match the checksum in its manifest", moment.Number)
+		return damaged("the objects and files of @%d do not match the checksum in its manifest", meta.Number)
 	default:
-		return checkCounts(moment.Number, m, found.objects)
+		return checkCounts(meta.Number, m, found.objects)
 	}
 }
 

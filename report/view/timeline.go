@@ -11,9 +11,9 @@ import (
 // Timeline prints what changed with each snapshot, the oldest first. Unless
 // whole, long values are cut short.
 func Timeline(s term.Screen, t *history.Timeline, whole bool) {
-	title := words.Count(t.Snapshots, "snapshot") + ", " + momentName(t.First)
+	title := words.Count(t.Snapshots, "snapshot") + ", " + snapshotName(t.First)
 	if t.Snapshots > 1 {
-		title += " to " + momentName(t.Last)
+		title += " to " + snapshotName(t.Last)
 	}
 	if t.Object != nil {
 		title = t.Object.String() + " in " + title
@@ -21,7 +21,7 @@ func Timeline(s term.Screen, t *history.Timeline, whole bool) {
 	s.Paragraph(term.Bold, title)
 	if t.Initial != nil {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Yellow, momentName(t.First))
+		s.Paragraph(term.Yellow, snapshotName(t.First))
 		if !t.Initial.Created.IsZero() {
 			s.Indented("  ", term.Plain, "created at "+words.Time(t.Initial.Created))
 		}
@@ -33,7 +33,7 @@ func Timeline(s term.Screen, t *history.Timeline, whole bool) {
 	}
 	for _, step := range t.Steps {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Yellow, momentName(step.Meta))
+		s.Paragraph(term.Yellow, snapshotName(step.Meta))
 		for _, c := range step.Changes {
 			printChange(s, "  ", c, whole)
 		}

@@ -103,8 +103,8 @@ func (o Object) Skim() skim.Cursor { return skim.Over(o.text()) }
 
 func (o Object) text() string { return unsafe.String(unsafe.SliceData(o.JSON), len(o.JSON)) }
 
-// A Borrowed is an object in a buffer that [Reader.Scan] fills again with the
-// next. Unlike an [Object], it gives out only copies.
+// A Borrowed is an object in a buffer that will be filled again, as
+// [Reader.Scan] does. Unlike an [Object], it gives out only copies.
 type Borrowed struct {
 	Ref
 	buffer []byte

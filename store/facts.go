@@ -18,10 +18,10 @@ type podEncoder struct {
 	encoded  block.Facts
 }
 
-func (e *podEncoder) facts(namespace string, body []byte) block.Facts {
-	f := e.sequence.Facts(snapshot.Object{JSON: body})
+func (e *podEncoder) facts(o snapshot.Borrowed) block.Facts {
+	f := e.sequence.Facts(o.Object())
 	encoded := block.Facts{
-		Namespace: namespace, Node: f.Node, Phase: string(f.Phase), IP: f.IP, LastRestart: block.TimeOf(f.LastRestart),
+		Namespace: o.Namespace, Node: f.Node, Phase: string(f.Phase), IP: f.IP, LastRestart: block.TimeOf(f.LastRestart),
 		State: e.encoded.State, Demand: e.encoded.Demand,
 	}
 	// These types hold only strings, numbers and quantities, which always encode.
@@ -47,7 +47,9 @@ func deriveFacts(ctx context.Context, q querier, blockID int64) ([]byte, error) 
 	facts := make([]block.Facts, len(bodies.lines))
 	for line, body := range bodies.lines {
 		if len(body) > 0 {
-			facts[line] = pods.facts(snapshot.Object{JSON: body}.Get("metadata.namespace").String(), body)
+			o := snapshot.Borrow(snapshot.Ref{}, body)
+			o.Namespace = o.Get("metadata.namespace").String()
+			facts[line] = pods.facts(o)
 		}
 	}
 	return block.EncodeFacts(facts), nil

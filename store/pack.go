@@ -48,9 +48,8 @@ func (b *batch) pack() packed {
 		m, hash := readMetadata(o), digestOf(o.JSON)
 		p.entries, p.resourceVersions = append(p.entries, m.Entry), append(p.resourceVersions, m.resourceVersion)
 		p.hashes, hashes = append(p.hashes, hash), append(hashes, hash[:]...)
-		builder.Add(o.JSON, m.managedFields)
-		if o.GroupKind() == snapshot.PodKind {
-			facts = append(facts, pods.facts(o.Namespace, o.JSON))
+		if lean := builder.Add(o.JSON, m.managedFields); o.GroupKind() == snapshot.PodKind {
+			facts = append(facts, pods.facts(snapshot.Borrow(o.Ref, lean)))
 		}
 	}
 	p.parts[bodiesTable], p.parts[managedTable] = builder.Seal()

@@ -174,7 +174,7 @@ func (b *storedBlock) check(ctx context.Context, s *shelf, line int) error {
 	}
 	if typeOf(o.Ref) != b.objectType || readMetadata(o).Entry != b.entries[line] || digestOf(body) != b.hashes[line] ||
 		!s.mayHold(snapshot.Query{Namespaces: []string{o.Namespace}, Name: o.Name}) ||
-		b.hasFacts && b.pods.facts(o.Namespace, b.objects.bodies.lines[line]) != b.facts[line] {
+		b.hasFacts && b.pods.facts(snapshot.Borrow(o.Ref, b.objects.bodies.lines[line])) != b.facts[line] {
 		return damaged("the index is wrong about %s", o.Ref)
 	}
 	return nil

@@ -25,7 +25,9 @@ func TestSplitAndJoin(t *testing.T) {
 	}
 	var b Builder
 	for _, c := range cases {
-		b.Add([]byte(c[0]), gjson.Get(c[0], "metadata.managedFields"))
+		if lean := b.Add([]byte(c[0]), gjson.Get(c[0], "metadata.managedFields")); string(lean) != c[1] {
+			t.Errorf("lean form of %s is %s, want %s", c[0], lean, c[1])
+		}
 	}
 	sealedBodies, sealedManaged := b.Seal()
 	bodies, err := lines(sealedBodies)
@@ -37,9 +39,6 @@ func TestSplitAndJoin(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, c := range cases {
-		if string(bodies[i]) != c[1] {
-			t.Errorf("lean form of %s is %s, want %s", c[0], bodies[i], c[1])
-		}
 		if whole, err := Join(nil, bodies[i], managed[i]); string(whole) != c[0] {
 			t.Errorf("%s came back as %s, %v", c[0], whole, err)
 		}

@@ -16,8 +16,8 @@ type Builder struct {
 }
 
 // Add appends an object, given as one line of JSON with the managedFields
-// found in it.
-func (b *Builder) Add(object []byte, managedFields gjson.Result) {
+// found in it, and returns it without them.
+func (b *Builder) Add(object []byte, managedFields gjson.Result) (lean []byte) {
 	from, to := managedSpan(object, managedFields)
 	if from < to {
 		b.managed = append(strconv.AppendInt(b.managed, int64(from), 10), ':')
@@ -25,8 +25,10 @@ func (b *Builder) Add(object []byte, managedFields gjson.Result) {
 	}
 	b.managed = append(b.managed, '\n')
 
+	start := len(b.bodies)
 	b.bodies = append(append(b.bodies, object[:from]...), object[to:]...)
 	b.bodies = append(b.bodies, '\n')
+	return b.bodies[start : len(b.bodies)-1]
 }
 
 // Seal returns the block's two halves and empties b for the next block.

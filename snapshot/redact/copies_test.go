@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
+	"cmt/snapshot/skim"
 )
 
 // checkSnapshot is checkObject for objects that tell of each other, and a log.
@@ -53,13 +55,28 @@ func TestCopiesOfWhatRulesFindGo(t *testing.T) {
 	)
 }
 
+func TestCopiesOfAPasswordOfPlainWordsGo(t *testing.T) {
+	checkSnapshot(t, Config{}, "run «supersecretpassword» or «MySecretPass» now",
+		object("Secret", "db", "1", `"stringData":{"password":"«supersecretpassword»","api-token":"«MySecretPass»"}`),
+	)
+}
+
+func TestGuessesAndNamesDoNotSpread(t *testing.T) {
+	commit := random("0123456789abcdef", 40)
+	checkSnapshot(t, Config{}, "standard2 "+commit,
+		object("Secret", "a", "1", `"stringData":{"storage":"«standard2»","other":"«fast2024»"}`),
+		object("ConfigMap", "a", "1", `"data":{"a":"https://example.com/a/«`+commit+`»/app.tgz"}`),
+		object("PersistentVolumeClaim", "a", "1", `"spec":{"storageClassName":"fast2024"}`),
+	)
+}
+
 func TestCopiesGoInEverySpelling(t *testing.T) {
 	const password = `x7<&"/Yz9\w`
 	in := (&memory{}).add(t,
-		object("Secret", "db", "1", `"stringData":{"password":`+quote(password)+`}`),
+		object("Secret", "db", "1", `"stringData":{"password":`+skim.Quote(password)+`}`),
 		object("Widget", "a", "1", `"status":{"a":"x7\u003c\u0026\"/Yz9\\w"}`),
 		object("Widget", "b", "1", `"status":{"a":"/?q=`+url.QueryEscape(password)+`"}`),
-		object("Widget", "c", "1", `"status":{"a":`+quote("said "+quote(password))+`}`),
+		object("Widget", "c", "1", `"status":{"a":`+skim.Quote("said "+skim.Quote(password))+`}`),
 	)
 	for _, o := range in.through(t, newRedactor(t, testKey, Config{})).objects {
 		if strings.Contains(string(o.JSON), "Yz9") {
@@ -79,20 +96,24 @@ func TestSecretsAlsoHoldWhatIsNoSecret(t *testing.T) {
 }
 
 func TestCopiesThatAnEarlierReleaseLeftGo(t *testing.T) {
-	secret := object("Secret", "db", "1", `"stringData":{"password":"`+testKey.marker("Harbor2026\n")+`"}`)
-	in := (&memory{}).add(t, secret, object("Widget", "a", "1", `"status":{"a":"was app:Harbor2026, not Harbor2027"}`))
+	const text = "was app:«Harbor2026», not Harbor2027; run «p@ssW0rd/24» now; + [ -z «Quartz2011» ]"
+	input, want := expand(text)
+	in := (&memory{}).add(t,
+		object("Widget", "a", "1", `"status":{"a":"`+input+`","b":"PASSWORD=`+testKey.marker("Quartz2011")+`"}`),
+		object("Secret", "db", "1", `"stringData":{"password":"`+testKey.marker("Harbor2026\n")+`"}`),
+		object("Secret", "db2", "1", `"stringData":{"password":"`+testKey.marker("p@ssW0rd/24")+`"}`),
+	)
 	in.manifest.Redaction = &snapshot.Redaction{KeyID: testKey.id()}
-	got := in.through(t, newRedactor(t, testKey, Config{})).objects[1].Get("status.a").Str
-	checkEqual(t, "status", got, "was app:"+testKey.marker("Harbor2026")+", not Harbor2027")
+	checkEqual(t, "status", in.through(t, newRedactor(t, testKey, Config{})).objects[0].Get("status.a").Str, want)
 }
 
 func TestNameThatIsATokenGoes(t *testing.T) {
-	token := random(alnumChars, 43)
+	token := random(ascii.AlnumChars, 43)
 	oauth := func(name, fields string) string {
 		return `{"apiVersion":"oauth.openshift.io/v1","kind":"OAuthAccessToken","metadata":{"name":"` + name + `"` + fields + `}}`
 	}
 	checkSnapshot(t, Config{}, "DELETE /oauthaccesstokens/«"+token+"»\n",
 		oauth("«"+token+"»", `,"selfLink":"/apis/oauth.openshift.io/v1/oauthaccesstokens/«`+token+`»"`),
-		oauth("sha256~"+random(alnumChars+"-", 43), ""),
+		oauth("sha256~"+random(ascii.AlnumChars+"-", 43), ""),
 	)
 }

@@ -7,8 +7,7 @@
 // stays byte for byte.
 //
 // [Hidden], [Visible] and [Incomparable] tell analyzers what can still be
-// concluded from such a value. [Anonymize] is a further step, on the way out,
-// for addresses and host names.
+// concluded from such a value.
 //
 // A new rule goes in names.go for a name, shapes.go for a token's prefix,
 // usages.txt for a program's arguments, or path.go for a field of one kind.
@@ -21,7 +20,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
-	"strings"
 	"sync"
 
 	"cmt/snapshot"
@@ -55,7 +53,7 @@ func (r *Redactor) with(user *userRules, copies *copies) *Redactor {
 
 // Fingerprint changes whenever the key or the config does, and reveals neither.
 func (r *Redactor) Fingerprint() string {
-	return hex.EncodeToString(r.key().digest("fingerprint", fmt.Sprintf("%q %q", r.config.Remove, r.config.Keep))[:16])
+	return hex.EncodeToString(r.key().Digest("fingerprint", fmt.Sprintf("%q %q", r.config.Remove, r.config.Keep))[:16])
 }
 
 // Source returns src with its objects, its logs and its manifest's free text
@@ -72,11 +70,11 @@ func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snaps
 			return nil, err
 		}
 		for _, other := range leftOut {
-			if _, err := other(ctx, witness{w}); err != nil {
+			if _, err := other(ctx, learner{w}); err != nil {
 				return nil, err
 			}
 		}
-		if w.redactor, err = r.informed(w.inventory, manifest.Redaction); err != nil {
+		if w.redactor, err = r.secondPass(w.inventory, manifest.Redaction); err != nil {
 			return nil, err
 		}
 		w.inventory = nil // large, and of no more use
@@ -87,19 +85,19 @@ func (r *Redactor) Source(src snapshot.Source, leftOut ...snapshot.Source) snaps
 	}
 }
 
-// informed returns the Redactor for the second look at a snapshot.
-func (r *Redactor) informed(s *inventory, earlier *snapshot.Redaction) (*Redactor, error) {
+// secondPass returns the Redactor for the second look at a snapshot.
+func (r *Redactor) secondPass(inv *inventory, earlier *snapshot.Redaction) (*Redactor, error) {
 	user := r.user
 	if user.postponed {
 		var err error
-		if user, err = user.resolve(s.types()); err != nil {
+		if user, err = user.resolve(inv.types()); err != nil {
 			return nil, fmt.Errorf("redaction rules in %s: %w", cmp.Or(r.config.file, "use"), err)
 		}
 	}
 	if earlier == nil || earlier.CopiesRemoved {
-		clear(s.hidden)
+		inv.hidden = nil
 	}
-	return r.with(user, newCopies(s.values, s.hidden, s.names)), nil
+	return r.with(user, newCopies(inv.values, inv.hidden, inv.names)), nil
 }
 
 // A writer redacts one snapshot. It applies the rules to each object and log as
@@ -135,7 +133,7 @@ func (w *writer) accept(o snapshot.Object, r result) snapshot.Object {
 }
 
 func (w *writer) WriteFile(f snapshot.File) error {
-	if !describesAPI(f) {
+	if !f.DescribesAPI() {
 		result := w.redactor.text(f.Data, inLogs)
 		w.inventory.add(result.notes)
 		w.tally.addText(f.Name, result)
@@ -157,7 +155,7 @@ func (w *writer) finish(batch backlog.Batch) {
 		}
 	}
 	for i, f := range batch.Files {
-		if !describesAPI(f) && (everywhere || len(r.copies.In(asString(f.Data))) > 0) {
+		if !f.DescribesAPI() && (everywhere || len(r.copies.In(asString(f.Data))) > 0) {
 			result := r.text(f.Data, inLogs)
 			w.tally.addText(f.Name, result)
 			batch.Files[i].Data = result.data
@@ -165,20 +163,15 @@ func (w *writer) finish(batch backlog.Batch) {
 	}
 }
 
-// A witness only learns from what is written to it.
-type witness struct{ w *writer }
+// A learner only learns from what is written to it.
+type learner struct{ writer *writer }
 
-func (w witness) WriteObject(o snapshot.Object) error {
-	w.w.inventory.add(w.w.redactor.object(o).notes)
+func (l learner) WriteObject(o snapshot.Object) error {
+	l.writer.inventory.add(l.writer.redactor.object(o).notes)
 	return nil
 }
 
-func (witness) WriteFile(snapshot.File) error { return nil }
-
-// describesAPI tells discovery and schemas from logs.
-func describesAPI(f snapshot.File) bool {
-	return f.Name == snapshot.DiscoveryFile || strings.HasPrefix(f.Name, snapshot.OpenAPIDir)
-}
+func (learner) WriteFile(snapshot.File) error { return nil }
 
 func (w *writer) manifest(m snapshot.Manifest) *snapshot.Manifest {
 	m.Coverage, m.Problems = slices.Clone(m.Coverage), slices.Clone(m.Problems)

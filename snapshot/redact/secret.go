@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cmt/snapshot"
+	"cmt/snapshot/redact/internal/ascii"
 )
 
 // bytesValue redacts a []byte field, and leaves it in base64.
@@ -26,7 +27,7 @@ func (s *scrubber) bytesValue(value string, in scope) string {
 	case in.order == removeAll:
 		clean = s.removeValue(decoded, in)
 	case in.level.removes(decoded):
-		s.learn(decoded, in.level == password)
+		s.learnNamed(decoded, in.level)
 		clean = s.remove(decoded)
 	default:
 		clean = s.decoded(decoded, in)
@@ -48,10 +49,10 @@ func (s *scrubber) removeValue(value string, in scope) string {
 		return s.remove(value)
 	}
 	s.count(value)
-	var edits []edit
+	var edits []ascii.Edit
 	for start, end := range outsideCertificates(value) {
 		if !isGone(value[start:end]) {
-			edits = append(edits, edit{start: start, end: end})
+			edits = append(edits, ascii.Edit{Start: start, End: end})
 		}
 	}
 	return s.apply(value, edits)
@@ -61,25 +62,25 @@ func (s *scrubber) removeValue(value string, in scope) string {
 // hold the names of hosts, users and databases, which are no secret elsewhere.
 func (s *scrubber) learnSecret(value string, in scope) {
 	const largest = 64 << 10
-	sure := in.level >= token
 	switch {
-	case isMarker(value):
-		if !in.described {
-			s.sightings = append(s.sightings, sighting{strings.Clone(value), sure})
-		}
-		return
-	case !in.described:
-		s.learn(value, sure || isPassphrase(strings.TrimSpace(value)))
+	case in.level >= token:
+		s.learn(value, inOwnPlace)
+	case in.described:
+	case isPassphrase(strings.TrimSpace(value)):
+		s.learn(value, named)
+	default:
+		s.learn(value, likely)
 	}
 	if len(value) <= largest && strings.ContainsAny(value, ":= ") && s.layers < maxLayers && isText(value) {
 		inner := scrubber{Redactor: s.Redactor, layers: s.layers + 1, inflating: s.inflating, notes: s.notes}
 		inner.document(value, scope{traits: traits{setting: setting{configuration: true, described: in.described}}})
-		s.sightings = inner.sightings
+		s.credentials = inner.credentials
 	}
 }
 
 // isNamedByToken recognises OpenShift's tokens from before 4.6. Since then the
 // name is a hash of the token.
 func isNamedByToken(ref snapshot.Ref) bool {
-	return hasAnySuffix(ref.Kind, "OAuthAccessToken", "OAuthAuthorizeToken") && !strings.HasPrefix(ref.Name, "sha256~")
+	return ascii.HasSuffix(ref.Kind, "OAuthAccessToken", "OAuthAuthorizeToken") &&
+		!strings.HasPrefix(ref.Name, "sha256~")
 }

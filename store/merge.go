@@ -56,7 +56,7 @@ func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, g guards
 	if err := e.addManifest(storedManifest{Manifest: spooled.manifest, Unmixed: held.areAll(redacted)}); err != nil {
 		return nil, err
 	}
-	added := record{Moment: e.root.history[len(held)], redacted: redacted}
+	added := record{Meta: e.root.history[len(held)], redacted: redacted}
 	return append(held, added), e.commit()
 }
 

@@ -22,9 +22,9 @@ type storedManifest struct {
 }
 
 // A record is the little that is needed of every snapshot of a database at once.
-// If the manifest is damaged, it has only its Moment.
+// If the manifest is damaged, it has only its Meta.
 type record struct {
-	snapshot.Moment
+	snapshot.Meta
 	damaged      bool
 	redacted     bool
 	unmixed      bool
@@ -36,19 +36,19 @@ type record struct {
 
 type records []record
 
-func readRecord(ctx context.Context, q querier, moment snapshot.Moment) (record, error) {
+func readRecord(ctx context.Context, q querier, meta snapshot.Meta) (record, error) {
 	var m struct {
 		TimeInferred bool      `json:"timeInferred"`
 		Redaction    *struct{} `json:"redaction"`
 		AddedAt      time.Time `json:"addedAt"`
 		Unmixed      bool      `json:"unmixed"`
 	}
-	err := manifestTable.decode(ctx, q, moment.Number, func(data string) error { return decodeManifest(data, &m) })
+	err := manifestTable.decode(ctx, q, meta.Number, func(data string) error { return decodeManifest(data, &m) })
 	if _, isDamage := errors.AsType[damageError](err); isDamage {
-		return record{Moment: moment, damaged: true}, nil
+		return record{Meta: meta, damaged: true}, nil
 	}
 	return record{
-		Moment: moment, redacted: m.Redaction != nil, unmixed: m.Unmixed,
+		Meta: meta, redacted: m.Redaction != nil, unmixed: m.Unmixed,
 		timeInferred: m.TimeInferred, addedBy: m.AddedAt,
 	}, err
 }
@@ -56,8 +56,8 @@ func readRecord(ctx context.Context, q querier, moment snapshot.Moment) (record,
 func readRecords(ctx context.Context, q querier, all history) (records, error) {
 	list := make(records, len(all))
 	var addedBy time.Time
-	for i, moment := range slices.Backward(all) {
-		r, err := readRecord(ctx, q, moment)
+	for i, meta := range slices.Backward(all) {
+		r, err := readRecord(ctx, q, meta)
 		if err != nil {
 			return nil, err
 		}
@@ -75,14 +75,14 @@ func readRecords(ctx context.Context, q querier, all history) (records, error) {
 func readRedactions(ctx context.Context, q querier, all history) (records, error) {
 	list := make(records, len(all))
 	var r record
-	for i, moment := range slices.Backward(all) {
+	for i, meta := range slices.Backward(all) {
 		if !r.unmixed {
 			var err error
-			if r, err = readRecord(ctx, q, moment); err != nil {
+			if r, err = readRecord(ctx, q, meta); err != nil {
 				return nil, err
 			}
 		}
-		list[i] = record{Moment: moment, damaged: r.damaged, redacted: r.redacted}
+		list[i] = record{Meta: meta, damaged: r.damaged, redacted: r.redacted}
 	}
 	return list, nil
 }

@@ -49,7 +49,7 @@ func (c *comparison) compareObject(p *pair, before, after snapshot.Object) {
 	if p.Health = c.healthChange(before, after); p.Health != nil && !c.All {
 		p.Fields = append(p.Fields, c.symptoms(a, b)...)
 	}
-	if p.key.kind == secretKind {
+	if p.key.kind == snapshot.SecretKind {
 		c.withhold(p.Fields)
 	}
 	if len(p.Fields) > 0 || p.Recreated || p.Health != nil {
@@ -62,13 +62,13 @@ func (c *comparison) healthChange(before, after snapshot.Object) *HealthChange {
 	if c.ignores(fields.PathOf("health")) || c.ignores(fields.PathOf("status")) {
 		return nil
 	}
-	was, is := c.before.judge.Of(before), c.after.judge.Of(after)
+	was, is := c.before.Health.Of(before), c.after.Health.Of(after)
 	switch {
 	case was.Health == is.Health:
 		return nil
 	case was.Health == health.Unknown && !before.Get("status").Exists(), is.Health == health.Unknown && !after.Get("status").Exists():
 		return nil // a manifest
-	case c.foreign && c.before.judge.Of(after).Health == was.Health:
+	case c.foreign && c.before.Health.Of(after).Health == was.Health:
 		return nil // only the clocks differ
 	}
 	return &HealthChange{Before: was.Health, After: is.Health, Message: is.Message}
@@ -109,7 +109,7 @@ func (c *comparison) doubt(p *pair, f fields.Change, before, after snapshot.Obje
 		return "redacted under different keys"
 	case f.Incomparable:
 		return "redacted or masked in different ways"
-	case oneSided && p.key.kind == secretKind && f.Path.Under("data") && m.Origin != n.Origin && before.Get("data").Exists() != after.Get("data").Exists():
+	case oneSided && p.key.kind == snapshot.SecretKind && f.Path.Under("data") && m.Origin != n.Origin && before.Get("data").Exists() != after.Get("data").Exists():
 		return "one source holds no data of Secrets"
 	case oneSided && before.APIVersion != after.APIVersion && !c.All && !f.Path.Under("metadata") && !f.Path.Under("spec", "template"):
 		return "read as " + before.APIVersion + " and as " + after.APIVersion
@@ -144,7 +144,7 @@ func (c *comparison) describeAdded(ctx context.Context) error {
 	added := c.where(func(p *pair) bool { return p.stands() && p.Action == Added })
 	return c.eachBody(ctx, added, snapshot.Whole, func(p *pair, _, after snapshot.Object) {
 		p.creditCreator(after)
-		if v := c.after.judge.Of(after); v.Health != health.Healthy && v.Health != health.Unknown {
+		if v := c.after.Health.Of(after); v.Health != health.Healthy && v.Health != health.Unknown {
 			p.Health = &HealthChange{After: v.Health, Message: v.Message}
 		}
 	})

@@ -246,7 +246,8 @@ func (b *builder) withUID(uid types.UID) *Node {
 
 // absent makes the node for an object that the snapshot lacks.
 func (b *builder) absent(ref reference) *Node {
-	entry := &snapshot.Entry{UID: ref.uid, Ref: snapshot.Ref{APIVersion: ref.apiVersion, Kind: ref.kind.Kind, Namespace: ref.namespace, Name: ref.name}}
+	entry := &snapshot.Entry{UID: ref.uid}
+	entry.Ref = snapshot.Ref{APIVersion: ref.apiVersion, Kind: ref.kind.Kind, Namespace: ref.namespace, Name: ref.name}
 	if entry.APIVersion == "" || entry.GroupKind() != ref.kind {
 		entry.APIVersion = b.kinds.apiVersion(ref.kind)
 	}

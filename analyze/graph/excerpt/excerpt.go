@@ -5,6 +5,7 @@ package excerpt
 import (
 	"context"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/analyze/listing"
@@ -51,9 +52,8 @@ func (n *Node) Troubled() bool { return n.Health == health.Degraded || n.Health 
 
 // A Source is what excerpts are taken from.
 type Source struct {
-	Reader snapshot.Reader
-	Graph  *graph.Graph
-	Judge  *health.Evaluator
+	Cluster *cluster.Cluster
+	Graph   *graph.Graph
 }
 
 func (s Source) judge(ctx context.Context, nodes []*Node) error {
@@ -65,7 +65,7 @@ func (s Source) judge(ctx context.Context, nodes []*Node) error {
 		}
 		n.Optional = n.Presence == graph.Missing && !s.isRequired(n.source)
 	}
-	verdicts, err := s.Judge.OfList(ctx, s.Reader, list)
+	verdicts, err := s.Cluster.Health.OfList(ctx, s.Cluster, list)
 	if err != nil {
 		return err
 	}

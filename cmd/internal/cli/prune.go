@@ -87,9 +87,9 @@ func describeSparing(p store.Pruned) string {
 	return "Spared " + rangesOf(p.Spared) + " as the newest or most complete; only 'cmt prune --force' removes those."
 }
 
-func rangesOf(moments []snapshot.Moment) string {
-	numbers := make([]int64, len(moments))
-	for i, m := range moments {
+func rangesOf(snapshots []snapshot.Meta) string {
+	numbers := make([]int64, len(snapshots))
+	for i, m := range snapshots {
 		numbers[i] = m.Number
 	}
 	return summary.Ranges(numbers)

@@ -20,7 +20,8 @@ type Gap struct {
 
 func (g Gap) String() string {
 	const mostNamed = 6
-	text := strings.TrimSpace(strings.ReplaceAll(string(g.State), "-", " ")+" "+g.Where) + ": " + words.Some(g.Resources, mostNamed)
+	state := strings.ReplaceAll(string(g.State), "-", " ")
+	text := strings.TrimSpace(state+" "+g.Where) + ": " + words.Some(g.Resources, mostNamed)
 	if g.Reason != "" {
 		text += " (" + g.Reason + ")"
 	}

@@ -16,7 +16,9 @@ import (
 )
 
 // Tree gives what one object depends on, and what uses it. With neither Up nor Down, it gives both.
-func Tree(ctx context.Context, c *cluster.Cluster, s Selection, opts excerpt.TreeOptions) (Answer[*excerpt.Tree], error) {
+func Tree(
+	ctx context.Context, c *cluster.Cluster, s Selection, opts excerpt.TreeOptions,
+) (Answer[*excerpt.Tree], error) {
 	if !opts.Up && !opts.Down {
 		opts.Up, opts.Down = true, true
 	}
@@ -31,7 +33,9 @@ func Tree(ctx context.Context, c *cluster.Cluster, s Selection, opts excerpt.Tre
 }
 
 // Graph maps some namespaces, or the surroundings of the object that args name.
-func Graph(ctx context.Context, c *cluster.Cluster, args []string, opts excerpt.MapOptions) (Answer[*excerpt.Map], error) {
+func Graph(
+	ctx context.Context, c *cluster.Cluster, args []string, opts excerpt.MapOptions,
+) (Answer[*excerpt.Map], error) {
 	return answer(ctx, c, opts.Namespaces, func(q *question) (*excerpt.Map, error) {
 		g, subject, err := q.graphAround(ctx, Selection{args, listing.Query{Namespaces: opts.Namespaces}}, !opts.Tidy)
 		if err != nil {

@@ -13,7 +13,9 @@ import (
 
 // Health gives a verdict on each selected object, or with no Args, on those of
 // every kind. If only is not empty, it keeps the objects with those statuses.
-func Health(ctx context.Context, c *cluster.Cluster, s Selection, only []health.Status) (Answer[Items[health.Item]], error) {
+func Health(
+	ctx context.Context, c *cluster.Cluster, s Selection, only []health.Status,
+) (Answer[Items[health.Item]], error) {
 	return answer(ctx, c, s.Namespaces, func(q *question) (Items[health.Item], error) {
 		items, err := q.verdicts(ctx, s)
 		if len(only) > 0 {
@@ -69,7 +71,9 @@ func Check(
 
 // Validate says whether manifests would apply. The answer is negative if one is
 // invalid, and incomplete if the schema of one is unknown.
-func Validate(ctx context.Context, c *cluster.Cluster, manifests []validate.Manifest) (Answer[*validate.Report], error) {
+func Validate(
+	ctx context.Context, c *cluster.Cluster, manifests []validate.Manifest,
+) (Answer[*validate.Report], error) {
 	return answer(ctx, c, nil, func(q *question) (*validate.Report, error) {
 		report, err := validate.Manifests(ctx, c, manifests)
 		if err != nil {

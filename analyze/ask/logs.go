@@ -124,7 +124,9 @@ func (q *question) chooseLogs(ctx context.Context, opts LogsOptions, set *LogSet
 	return logs.OfAny(available, candidates), set.pick(ctx, opts, available, candidates)
 }
 
-func (s *LogSet) pick(ctx context.Context, opts LogsOptions, available []snapshot.Log, candidates []snapshot.Pod) error {
+func (s *LogSet) pick(
+	ctx context.Context, opts LogsOptions, available []snapshot.Log, candidates []snapshot.Pod,
+) error {
 	if err := opts.Choice.Check(ctx, s.cluster, candidates); err != nil {
 		return err
 	}

@@ -39,7 +39,9 @@ func RolloutStatus(ctx context.Context, c *cluster.Cluster, s Selection) (Answer
 }
 
 // RolloutHistory lists a workload's revisions: all, or the one whose number is not 0.
-func RolloutHistory(ctx context.Context, c *cluster.Cluster, s Selection, number int64) (Answer[*rollout.History], error) {
+func RolloutHistory(
+	ctx context.Context, c *cluster.Cluster, s Selection, number int64,
+) (Answer[*rollout.History], error) {
 	return answer(ctx, c, s.Namespaces, func(q *question) (*rollout.History, error) {
 		h, err := q.revisions(ctx, s)
 		if err != nil || number == 0 {
@@ -52,7 +54,9 @@ func RolloutHistory(ctx context.Context, c *cluster.Cluster, s Selection, number
 }
 
 // RolloutUndo says what going back to a revision would change; 0 is the one before the latest.
-func RolloutUndo(ctx context.Context, c *cluster.Cluster, s Selection, number int64) (Answer[*rollout.Rollback], error) {
+func RolloutUndo(
+	ctx context.Context, c *cluster.Cluster, s Selection, number int64,
+) (Answer[*rollout.Rollback], error) {
 	return answer(ctx, c, s.Namespaces, func(q *question) (*rollout.Rollback, error) {
 		h, err := q.revisions(ctx, s)
 		if err != nil {

@@ -61,7 +61,9 @@ func (e entry) couldOverturn(m *snapshot.Manifest, gap listing.Gap, results []Re
 type noTypeError struct{ error }
 
 // withoutType decides an entry whose type the snapshot doesn't know.
-func (e entry) withoutType(ctx context.Context, c *cluster.Cluster, args []string, unknown *catalog.UnknownTypeError) (Result, error) {
+func (e entry) withoutType(
+	ctx context.Context, c *cluster.Cluster, args []string, unknown *catalog.UnknownTypeError,
+) (Result, error) {
 	r := Result{Object: e.ref(ctx, c, args), Outcome: Fail, Message: unknown.Error()}
 	certain := !unknown.MayExist
 	switch qualified := strings.Contains(unknown.Name, "."); {

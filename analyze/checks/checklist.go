@@ -99,7 +99,8 @@ func readEntry(n yamlfile.Node) (entry, error) {
 		return e, n.Errorf("the entry has no item, which is the type of its objects")
 	case len(e.args) > 1 && e.selector != nil:
 		return e, n.Errorf("give either name or selector, not both")
-	case name == "" && e.selector == nil && (n.Has("name") || n.Has("selector")) && enabled && (e.deleted || len(e.tests) > 0):
+	case name == "" && e.selector == nil && (n.Has("name") || n.Has("selector")) && enabled &&
+		(e.deleted || len(e.tests) > 0):
 		// More likely a template's unset variable than a wish to check them all.
 		return e, n.Errorf("the name or selector is empty; leave it out to check every %s", item)
 	}

@@ -154,7 +154,8 @@ func (e entry) sumUp(m *snapshot.Manifest, found *listing.Result, results []Resu
 	r := results[decider]
 	if len(results) > 1 || len(found.Items) == 1 && !found.Single {
 		r.Objects = results
-		r.Message = fmt.Sprintf("%d of %d pass; %s: %s", newReport(results).Count(Pass), len(results), nameOf(r.Object), r.Message)
+		r.Message = fmt.Sprintf("%d of %d pass; %s: %s", newReport(results).Count(Pass), len(results), nameOf(r.Object),
+			r.Message)
 	}
 	if r.Outcome == Pass && e.match != matchAny && len(caveats) > 0 {
 		r.warn("%s", caveats[0])

@@ -61,10 +61,12 @@ func (t *conditionTest) run(o snapshot.Object, _ *health.Evaluator, _ match) Res
 		for _, other := range conditions {
 			types = append(types, other.Type)
 		}
-		return Result{Outcome: Fail, Message: fmt.Sprintf("there is no condition %s; it has %s", t.wanted.Type, cmp.Or(strings.Join(types, ", "), "none"))}
+		return Result{Outcome: Fail, Message: fmt.Sprintf("there is no condition %s; it has %s", t.wanted.Type,
+			cmp.Or(strings.Join(types, ", "), "none"))}
 	}
 	if behind := o.Outdated(c); behind != "" {
-		return Result{Outcome: Unknown, Found: c.Status, Message: explained(fmt.Sprintf("%s=%s %s", c.Type, c.Status, behind), c)}
+		return Result{Outcome: Unknown, Found: c.Status,
+			Message: explained(fmt.Sprintf("%s=%s %s", c.Type, c.Status, behind), c)}
 	}
 	return Result{
 		Outcome: passIf(strings.EqualFold(c.Status, t.wanted.Status)),
@@ -81,14 +83,16 @@ func (healthTest) run(o snapshot.Object, evaluator *health.Evaluator, _ match) R
 	v := evaluator.Of(o)
 	r := resultOf(v)
 	outdated := func(c snapshot.Condition) bool { return o.Outdated(c) != "" }
-	if v.Health == health.Progressing && slices.ContainsFunc([]snapshot.Condition{{}, o.Conditions().Get("Ready")}, outdated) {
+	if v.Health == health.Progressing &&
+		slices.ContainsFunc([]snapshot.Condition{{}, o.Conditions().Get("Ready")}, outdated) {
 		r.Outcome = Unknown
 	}
 	return r
 }
 
 func resultOf(v health.Verdict) Result {
-	r := Result{Outcome: passIf(v.Health == health.Healthy), Found: string(v.Health), Message: string(v.Health) + ": " + v.Message}
+	r := Result{Outcome: passIf(v.Health == health.Healthy), Found: string(v.Health),
+		Message: string(v.Health) + ": " + v.Message}
 	if v.Health == health.Unknown {
 		r.Outcome = Unknown
 	}

@@ -29,7 +29,9 @@ func (c *comparison) findings(ctx context.Context) (Findings, error) {
 
 // CompareFindings is the part of [Compare] that gives Findings, for a caller that
 // has analyzed the sides itself.
-func CompareFindings(ctx context.Context, before, after *cluster.Cluster, earlier, later []triage.Finding, opts Options) (Findings, error) {
+func CompareFindings(
+	ctx context.Context, before, after *cluster.Cluster, earlier, later []triage.Finding, opts Options,
+) (Findings, error) {
 	opts.NoFindings = false
 	c, err := compareObjects(ctx, before, after, opts)
 	if err != nil {
@@ -38,7 +40,9 @@ func CompareFindings(ctx context.Context, before, after *cluster.Cluster, earlie
 	return c.compareFindings(ctx, earlier, later)
 }
 
-func (c *comparison) compareFindings(ctx context.Context, earlier, later []triage.Finding) (result Findings, err error) {
+func (c *comparison) compareFindings(
+	ctx context.Context, earlier, later []triage.Finding,
+) (result Findings, err error) {
 	if result.New, err = c.only(ctx, c.after, c.before, except(later, earlier), &result.NotCompared); err != nil {
 		return result, err
 	}
@@ -59,7 +63,9 @@ func except(findings, others []triage.Finding) []triage.Finding {
 
 // only returns those of holder's findings that are selected, and that other would
 // have shown. Those that it would not are added to unsure.
-func (c *comparison) only(ctx context.Context, holder, other *side, findings []triage.Finding, unsure *[]triage.Finding) (sure []triage.Finding, _ error) {
+func (c *comparison) only(
+	ctx context.Context, holder, other *side, findings []triage.Finding, unsure *[]triage.Finding,
+) (sure []triage.Finding, _ error) {
 	uneven := slices.ContainsFunc(c.pairs, func(p *pair) bool { return p.isOutOfSight() && !isEphemeral(p.Object) })
 	for _, f := range findings {
 		if selected, err := c.selectsFinding(ctx, holder, f); err != nil {
@@ -84,7 +90,8 @@ func (c *comparison) only(ctx context.Context, holder, other *side, findings []t
 func (c *comparison) touches(f triage.Finding) bool {
 	return slices.ContainsFunc(append([]snapshot.Ref{f.Subject}, f.Affected...), func(r snapshot.Ref) bool {
 		p := c.byKey[keyOf(r)]
-		return p != nil && (p.Action == Added || p.Action == Removed || p.Recreated || p.Health != nil || len(p.Fields) > 0 && !c.All)
+		return p != nil && (p.Action == Added || p.Action == Removed || p.Recreated || p.Health != nil ||
+			len(p.Fields) > 0 && !c.All)
 	})
 }
 
@@ -112,7 +119,8 @@ func WouldShow(ctx context.Context, c, holder *cluster.Cluster, f triage.Finding
 
 func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side, rules []triage.Rule) (bool, error) {
 	witnesses := []key{keyOf(f.Subject)}
-	if at := slices.IndexFunc(f.Affected, func(r snapshot.Ref) bool { return r.GroupKind() == snapshot.PodKind }); at >= 0 {
+	at := slices.IndexFunc(f.Affected, func(r snapshot.Ref) bool { return r.GroupKind() == snapshot.PodKind })
+	if at >= 0 {
 		witnesses = append(witnesses, keyOf(f.Affected[at]))
 	} else if len(f.Affected) > 0 {
 		witnesses = append(witnesses, keyOf(f.Affected[0]))

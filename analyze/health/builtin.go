@@ -156,7 +156,8 @@ func evaluateBudget(s *subject) Verdict {
 		return v
 	}
 	healthy, desired := s.status.Get("currentHealthy").Int(), s.status.Get("desiredHealthy").Int()
-	message := fmt.Sprintf("%d healthy, %d required, disruptions allowed: %d", healthy, desired, s.status.Get("disruptionsAllowed").Int())
+	message := fmt.Sprintf("%d healthy, %d required, disruptions allowed: %d", healthy, desired,
+		s.status.Get("disruptionsAllowed").Int())
 	switch {
 	case s.status.Get("expectedPods").Int() == 0 && healthy == 0:
 		return Verdict{Healthy, "covers no pods"}

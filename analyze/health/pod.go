@@ -97,12 +97,14 @@ func (s *subject) runningPod(facts snapshot.PodFacts, containers []container) Ve
 	case len(unready) > 0:
 		return s.unreadyContainers(unready, ready)
 	case slices.ContainsFunc(containers, func(c container) bool { return !c.init && c.done() }):
-		return Healthy.because("%d/%d containers ready, and the others have completed", facts.ReadyContainers, facts.Containers)
+		return Healthy.because("%d/%d containers ready, and the others have completed", facts.ReadyContainers,
+			facts.Containers)
 	case facts.ReadyGates < facts.Gates:
 		return s.waiting(ready.Since, startupTimeout, cmp.Or(ready.Explanation(), "a readiness gate is closed"))
 	case ready.Status != "":
 		// The node controller does this to the pods of a node that has gone silent.
-		return Verdict{Degraded, words.Joined("not ready", cmp.Or(ready.Explanation(), "its node may have stopped reporting"))}
+		return Verdict{Degraded, words.Joined("not ready",
+			cmp.Or(ready.Explanation(), "its node may have stopped reporting"))}
 	case len(containers) == 0:
 		return Unknown.because("%s, with no word on its containers", facts.Status)
 	}
@@ -112,7 +114,8 @@ func (s *subject) runningPod(facts snapshot.PodFacts, containers []container) Ve
 func (s *subject) unreadyContainers(unready []container, ready snapshot.Condition) Verdict {
 	var first Verdict
 	for _, c := range unready {
-		v := s.waiting(ready.Since, startupTimeout, words.Joined(c.String()+" is not running", c.status.Get("state.waiting.reason").Str))
+		v := s.waiting(ready.Since, startupTimeout,
+			words.Joined(c.String()+" is not running", c.status.Get("state.waiting.reason").Str))
 		if running := c.status.Get("state.running"); running.Exists() {
 			started := timeOf(running.Get("startedAt"))
 			message := c.String() + " is running but not ready"
@@ -219,7 +222,8 @@ func (c container) warmUp() time.Duration {
 	if probe := c.spec.Get("startupProbe"); probe.Exists() && !c.status.Get("started").Bool() {
 		const defaultPeriod, defaultThreshold = 10, 3
 		seconds = max(seconds, probe.Get("initialDelaySeconds").Int()+
-			cmp.Or(probe.Get("periodSeconds").Int(), defaultPeriod)*cmp.Or(probe.Get("failureThreshold").Int(), defaultThreshold))
+			cmp.Or(probe.Get("periodSeconds").Int(), defaultPeriod)*
+				cmp.Or(probe.Get("failureThreshold").Int(), defaultThreshold))
 	}
 	return time.Duration(seconds)*time.Second + briefOutage
 }

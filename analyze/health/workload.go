@@ -157,7 +157,8 @@ func evaluateJob(s *subject) Verdict {
 	}
 	succeeded, failed := s.status.Get("succeeded").Int(), s.status.Get("failed").Int()
 	switch {
-	case s.conditions.Get("Complete").IsTrue() || s.conditions.Get("SuccessCriteriaMet").IsTrue() || s.status.Get("completionTime").Str != "":
+	case s.conditions.Get("Complete").IsTrue() || s.conditions.Get("SuccessCriteriaMet").IsTrue() ||
+		s.status.Get("completionTime").Str != "":
 		return Verdict{Healthy, "completed"}
 	case s.spec.Get("suspend").Bool() || s.conditions.Get("Suspended").IsTrue():
 		return Verdict{Suspended, "suspended"}

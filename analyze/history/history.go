@@ -93,7 +93,8 @@ func Trend(ctx context.Context, c *cluster.Cluster, most int, opts triage.Option
 		for _, f := range report.Findings {
 			counts[f.Severity]++
 		}
-		points[i] = Point{meta, counts[triage.Critical], counts[triage.Warning], report.Pods, report.Resources, report.LowerBound}
+		points[i] = Point{meta, counts[triage.Critical], counts[triage.Warning], report.Pods, report.Resources,
+			report.LowerBound}
 	}
 	return points, nil
 }

@@ -27,7 +27,8 @@ func Locate(ctx context.Context, c *cluster.Cluster, args, namespaces []string) 
 			return snapshot.Ref{}, err
 		}
 		if len(misses) > 0 { // Listing by name is much quicker than resolving the type again.
-			if entries, err := r.List(ctx, snapshot.Query{Kind: misses[0].Type.GroupKind(), Name: misses[0].Name}); err == nil && len(entries) == 0 {
+			named := snapshot.Query{Kind: misses[0].Type.GroupKind(), Name: misses[0].Name}
+			if entries, err := r.List(ctx, named); err == nil && len(entries) == 0 {
 				continue
 			}
 		}

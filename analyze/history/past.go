@@ -52,7 +52,9 @@ func (p *past) lastChange(ctx context.Context, i int, objects ...snapshot.Ref) (
 		latest = max(latest, number)
 	}
 	// Where that snapshot was pruned, the change shows in the next.
-	at, _ := slices.BinarySearchFunc(p.snapshots, latest, func(m snapshot.Meta, n int64) int { return cmp.Compare(m.Number, n) })
+	at, _ := slices.BinarySearchFunc(p.snapshots, latest, func(m snapshot.Meta, n int64) int {
+		return cmp.Compare(m.Number, n)
+	})
 	return at, nil
 }
 

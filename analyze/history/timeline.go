@@ -54,7 +54,9 @@ func Of(ctx context.Context, c *cluster.Cluster, last int, opts diff.Options) (*
 }
 
 // OfObject is [Of] for one object. It compares only the snapshots in which that changed.
-func OfObject(ctx context.Context, c *cluster.Cluster, object snapshot.Ref, last int, opts diff.Options) (*Timeline, error) {
+func OfObject(
+	ctx context.Context, c *cluster.Cluster, object snapshot.Ref, last int, opts diff.Options,
+) (*Timeline, error) {
 	opts.Kinds, opts.Name, opts.Namespaces, opts.Labels = []schema.GroupKind{object.GroupKind()}, object.Name, nil, nil
 	if object.Namespace != "" {
 		opts.Namespaces = []string{object.Namespace}
@@ -172,7 +174,8 @@ func (w *walk) bridge(ctx context.Context, i int, step *Step) error {
 		isBack := func(r snapshot.Ref) bool { return slices.Contains(back[seen], listOf(r)) }
 		step.NotCompared = slices.DeleteFunc(step.NotCompared, func(u diff.Uncompared) bool { return isBack(u.Object) })
 		step.Changes = slices.DeleteFunc(step.Changes, func(c diff.Change) bool { return isBack(c.Object) })
-		step.Changes = append(step.Changes, slices.DeleteFunc(report.Changes, func(c diff.Change) bool { return !isBack(c.Object) })...)
+		bridged := slices.DeleteFunc(report.Changes, func(c diff.Change) bool { return !isBack(c.Object) })
+		step.Changes = append(step.Changes, bridged...)
 	}
 	for _, u := range step.NotCompared {
 		if _, lost := w.lastSeen[listOf(u.Object)]; !lost && u.OnlyIn == "before" {

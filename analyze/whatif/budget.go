@@ -30,7 +30,8 @@ type budget struct {
 func readBudgets(ctx context.Context, r snapshot.Reader, namespaces []string, all []snapshot.Pod) ([]*budget, error) {
 	var budgets []*budget
 	var index *pods.Index
-	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.PDBKind, Namespaces: namespaces}, snapshot.Lean) {
+	q := snapshot.Query{Kind: snapshot.PDBKind, Namespaces: namespaces}
+	for o, err := range snapshot.Objects(ctx, r, q, snapshot.Lean) {
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +47,8 @@ func readBudgets(ctx context.Context, r snapshot.Reader, namespaces []string, al
 			PodDisruptionBudget: snapshot.Decode[policyv1.PodDisruptionBudget](o), ref: o.Ref,
 			limit: workload.BudgetOf(o), selector: selector, pods: index.Matching(o.Namespace, selector),
 		}
-		if !o.Get("status.desiredHealthy").Exists() || b.Status.ObservedGeneration > 0 && b.Status.ObservedGeneration < b.Generation {
+		if !o.Get("status.desiredHealthy").Exists() ||
+			b.Status.ObservedGeneration > 0 && b.Status.ObservedGeneration < b.Generation {
 			b.deriveStatus(o.Get("status.disruptionsAllowed").Exists() && b.Status.ObservedGeneration == 0)
 		}
 		budgets = append(budgets, b)

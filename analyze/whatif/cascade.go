@@ -9,6 +9,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
+	"cmt/snapshot/workload"
 )
 
 // routineFinalizers are those that Kubernetes itself removes in good time, or
@@ -65,7 +66,7 @@ func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object)
 		}
 	}
 	removal.history = n.Pod != nil && n.Pod.Finished() || n.GroupKind() == snapshot.ControllerRevisionKind ||
-		n.GroupKind() == snapshot.ReplicaSetKind && o.Get("spec.replicas").Raw == "0"
+		n.GroupKind() == snapshot.ReplicaSetKind && workload.ReplicasOf(o).Desired == 0
 	if removal.held = d.holder(n); removal.held != "" {
 		return nil
 	}
@@ -75,7 +76,8 @@ func (d *deletion) follow(ctx context.Context, n *graph.Node, o snapshot.Object)
 			d.collect(e)
 		case e.Type == graph.HasEndpoints && e.To.GroupKind() == snapshot.EndpointsKind, e.Type == graph.Composes:
 			d.remove(e.To, n, "goes with "+nameOf(n))
-		case e.Type == graph.Manages && !o.Get("spec.suspend").Bool() && (kind.Kind == "HelmRelease" || o.Get("spec.prune").Bool()):
+		case e.Type == graph.Manages && !o.Get("spec.suspend").Bool() &&
+			(kind.Kind == "HelmRelease" || o.Get("spec.prune").Bool()):
 			d.prune(e.To, n)
 		case e.Type == graph.BoundTo && e.To.Presence == graph.Present && !e.Reversed:
 			if err := d.reclaim(ctx, n, e.To); err != nil {
@@ -108,7 +110,8 @@ func (d *deletion) followContents(n *graph.Node) {
 // collect does as the garbage collector: an object goes with its last owner.
 func (d *deletion) collect(owns graph.Edge) {
 	for e := range d.g.In(owns.To) {
-		if removal := d.deleted[e.From]; e.Type == graph.Owns && e.From.Presence != graph.Missing && (removal == nil || removal.held != "") {
+		removal := d.deleted[e.From]
+		if e.Type == graph.Owns && e.From.Presence != graph.Missing && (removal == nil || removal.held != "") {
 			if d.kept[owns.To] = "also owned by " + nameOf(e.From); e.From.Presence == graph.NotCaptured {
 				d.kept[owns.To] += ", which was not captured"
 			}

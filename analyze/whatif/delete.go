@@ -101,7 +101,8 @@ func (d *deletion) conclude() {
 		}
 		d.Deleted = append(d.Deleted, Effect{n.Ref, removal.reason})
 		if len(removal.finalizers) > 0 {
-			d.Finalizers = append(d.Finalizers, Effect{n.Ref, "waits for the finalizer " + strings.Join(removal.finalizers, " and ")})
+			d.Finalizers = append(d.Finalizers,
+				Effect{n.Ref, "waits for the finalizer " + strings.Join(removal.finalizers, " and ")})
 		}
 		if by := d.recreator(n); by != "" {
 			d.Recreated = append(d.Recreated, Effect{n.Ref, by})
@@ -126,10 +127,13 @@ func (d *deletion) conclude() {
 
 // recreator says what would make a deleted object anew, or is empty.
 func (d *deletion) recreator(n *graph.Node) string {
-	if namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace}); d.deleted[namespace] != nil || d.deleted[n].history {
+	namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace})
+	if d.deleted[namespace] != nil || d.deleted[n].history {
 		return ""
 	}
-	if kind := n.GroupKind(); kind.Group == "" && (kind.Kind == "ServiceAccount" && n.Name == "default" || kind.Kind == "ConfigMap" && n.Name == "kube-root-ca.crt") {
+	kind := n.GroupKind()
+	if kind == snapshot.ServiceAccountKind && n.Name == "default" ||
+		kind == snapshot.ConfigMapKind && n.Name == "kube-root-ca.crt" {
 		return "by Kubernetes"
 	}
 	cause := d.deleted[n].cause
@@ -170,7 +174,7 @@ func (d *deletion) checkCoverage(namespaces []string) {
 	for _, l := range m.Coverage {
 		relevant := l.Namespace == "" || len(namespaces) == 0 || slices.Contains(namespaces, l.Namespace)
 		if kind := l.GroupKind(); relevant && l.State != snapshot.Complete && kind != snapshot.EventKind &&
-			l.Group != "metrics.k8s.io" && l.Kind != "ComponentStatus" && m.Coverage.Of(kind, namespaces...).State != snapshot.Complete {
+			l.Group != "metrics.k8s.io" && l.Kind != "ComponentStatus" && !d.c.Covered(kind, namespaces...) {
 			gaps = appendNew(gaps, l.Name())
 		}
 	}

@@ -128,7 +128,8 @@ func (d *drain) run(ctx context.Context, evictions []*eviction) error {
 
 // evict reports whether the eviction API lets the pod go.
 func (e *eviction) evict() bool {
-	if e.facts.Phase != corev1.PodPending && (len(e.budgets) > 1 || len(e.budgets) == 1 && !e.budgets[0].evict(e.facts.Ready)) {
+	if e.facts.Phase != corev1.PodPending &&
+		(len(e.budgets) > 1 || len(e.budgets) == 1 && !e.budgets[0].evict(e.facts.Ready)) {
 		return false
 	}
 	e.Outcome = Stranded
@@ -142,7 +143,8 @@ func (d *drain) replace(ctx context.Context, e *eviction) error {
 		e.Outcome, e.Reason = Lost, e.unreplaced
 		return nil
 	case down && e.controller.GroupKind() == snapshot.StatefulSetKind:
-		e.Constraint, e.Reason = scheduling.NotReady, "stays Terminating while its node is not ready, and a StatefulSet waits for that"
+		e.Constraint = scheduling.NotReady
+		e.Reason = "stays Terminating while its node is not ready, and a StatefulSet waits for that"
 		return nil
 	}
 	node, why, err := d.scheduler.Place(ctx, e.replacement())

@@ -54,10 +54,12 @@ func (d *drain) readEvictions(ctx context.Context) ([]*eviction, error) {
 	for i, p := range hosted {
 		evictions[i] = &eviction{DrainedPod: DrainedPod{Pod: p.Ref, Workload: workloads.Of(p.Entry), From: p.Node}, facts: p}
 		if owner := metav1.GetControllerOfNoCopy(&metav1.ObjectMeta{OwnerReferences: p.Owners}); owner != nil {
-			evictions[i].controller = snapshot.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: p.Namespace, Name: owner.Name}
+			evictions[i].controller = snapshot.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: p.Namespace,
+				Name: owner.Name}
 		}
 	}
-	for _, read := range []func(context.Context, []*eviction, []string) error{d.readBodies, d.readControllers, d.readBudgets} {
+	steps := []func(context.Context, []*eviction, []string) error{d.readBodies, d.readControllers, d.readBudgets}
+	for _, read := range steps {
 		if err := read(ctx, evictions, sets.List(namespaces)); err != nil {
 			return nil, err
 		}
@@ -123,14 +125,18 @@ func (d *drain) readControllers(ctx context.Context, evictions []*eviction, name
 
 type controllerKey struct{ namespace, name string }
 
-func (d *drain) readControllersOf(ctx context.Context, kind schema.GroupKind, owned map[controllerKey][]*eviction, namespaces []string) error {
+func (d *drain) readControllersOf(
+	ctx context.Context, kind schema.GroupKind, owned map[controllerKey][]*eviction, namespaces []string,
+) error {
 	entries, err := d.c.List(ctx, snapshot.Query{Kind: kind, Namespaces: namespaces})
 	if err != nil {
 		return err
 	}
 	// A kind with no object in these namespaces may be cluster-scoped.
 	provesAbsence := len(entries) > 0 && d.c.Covered(kind, namespaces...)
-	entries = slices.DeleteFunc(entries, func(e snapshot.Entry) bool { return owned[controllerKey{e.Namespace, e.Name}] == nil })
+	entries = slices.DeleteFunc(entries, func(e snapshot.Entry) bool {
+		return owned[controllerKey{e.Namespace, e.Name}] == nil
+	})
 	for o, err := range d.c.Load(ctx, entries, snapshot.Lean) {
 		if err != nil {
 			return err
@@ -181,7 +187,8 @@ func (d *drain) readBudgets(ctx context.Context, evictions []*eviction, namespac
 // classify sorts pods as the filters of kubectl drain do.
 func (e *eviction) classify() {
 	switch {
-	case metav1.HasAnnotation(e.body.ObjectMeta, corev1.MirrorPodAnnotationKey) || e.controller.GroupKind() == snapshot.NodeKind:
+	case metav1.HasAnnotation(e.body.ObjectMeta, corev1.MirrorPodAnnotationKey) ||
+		e.controller.GroupKind() == snapshot.NodeKind:
 		e.Outcome, e.Reason = Stays, "a static pod"
 	case e.facts.Finished():
 		e.Outcome, e.Reason = Ends, "has finished"

@@ -106,11 +106,13 @@ func (s *scale) readPolicies(ctx context.Context) (*admission.Namespace, error) 
 	namespace := s.target.Namespace
 	s.covered(s.c, snapshot.ResourceQuotaKind, "quotas", namespace)
 	s.covered(s.c, snapshot.LimitRangeKind, "limit ranges", namespace)
-	ranges, err := decodeAll[corev1.LimitRange](ctx, s.c, snapshot.Query{Kind: snapshot.LimitRangeKind, Namespaces: []string{namespace}})
+	ranges, err := decodeAll[corev1.LimitRange](ctx, s.c,
+		snapshot.Query{Kind: snapshot.LimitRangeKind, Namespaces: []string{namespace}})
 	if err != nil {
 		return nil, err
 	}
-	quotas, err := decodeAll[corev1.ResourceQuota](ctx, s.c, snapshot.Query{Kind: snapshot.ResourceQuotaKind, Namespaces: []string{namespace}})
+	quotas, err := decodeAll[corev1.ResourceQuota](ctx, s.c,
+		snapshot.Query{Kind: snapshot.ResourceQuotaKind, Namespaces: []string{namespace}})
 	for _, q := range quotas {
 		if len(q.Status.Used) == 0 {
 			s.unknown("quota " + q.Name + " does not say how much of it is used")

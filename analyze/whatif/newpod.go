@@ -36,7 +36,8 @@ func (s *scale) newPod(ctx context.Context) (*corev1.Pod, error) {
 	if len(notIn(live.Spec.Containers, pod.Spec.Containers)) > 0 {
 		return pod, nil
 	}
-	injected, injectedInit := notIn(pod.Spec.Containers, live.Spec.Containers), notIn(pod.Spec.InitContainers, live.Spec.InitContainers)
+	injected := notIn(pod.Spec.Containers, live.Spec.Containers)
+	injectedInit := notIn(pod.Spec.InitContainers, live.Spec.InitContainers)
 	pod.Spec.Containers = append(pod.Spec.Containers, injected...)
 	pod.Spec.InitContainers = slices.Concat(injectedInit, pod.Spec.InitContainers)
 	for _, c := range slices.Concat(injected, injectedInit) {
@@ -59,7 +60,8 @@ func (s *scale) addRuntime(ctx context.Context, pod *corev1.Pod) error {
 	if pod.Spec.RuntimeClassName == nil || *pod.Spec.RuntimeClassName == "" {
 		return nil
 	}
-	classes, err := decodeAll[nodev1.RuntimeClass](ctx, s.c, snapshot.Query{Kind: snapshot.RuntimeClassKind, Name: *pod.Spec.RuntimeClassName})
+	classes, err := decodeAll[nodev1.RuntimeClass](ctx, s.c,
+		snapshot.Query{Kind: snapshot.RuntimeClassKind, Name: *pod.Spec.RuntimeClassName})
 	if err != nil {
 		return err
 	}

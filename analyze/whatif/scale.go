@@ -108,7 +108,8 @@ func Scale(ctx context.Context, c *cluster.Cluster, target snapshot.Entry, repli
 	if !hasPods || slices.Contains(unscalable, kind) {
 		return nil, fmt.Errorf("%s can't be scaled here: that takes replicas and a pod template", target.Ref)
 	}
-	s := &scale{c: c, target: target, spec: snapshot.Decode[appsv1.StatefulSet](o).Spec, stateful: kind == snapshot.StatefulSetKind}
+	s := &scale{c: c, target: target, stateful: kind == snapshot.StatefulSetKind}
+	s.spec = snapshot.Decode[appsv1.StatefulSet](o).Spec
 	s.ScaleResult = &ScaleResult{Object: target.Ref, From: max(0, int(workload.ReplicasOf(o).Desired)), To: replicas}
 	if s.own, err = pods.Of(ctx, c, target); err != nil {
 		return nil, err

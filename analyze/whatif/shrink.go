@@ -55,7 +55,8 @@ func (s *scale) dropOrdinals(ctx context.Context) error {
 		exists.Insert(c.Name)
 	}
 	outcome := ClaimKept
-	if p := s.spec.PersistentVolumeClaimRetentionPolicy; p != nil && p.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
+	p := s.spec.PersistentVolumeClaimRetentionPolicy
+	if p != nil && p.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
 		outcome = ClaimDeleted
 	}
 	wanted := sets.New[string]()
@@ -68,7 +69,8 @@ func (s *scale) dropOrdinals(ctx context.Context) error {
 		}
 		s.Removed = append(s.Removed, p.Name)
 		for _, template := range s.spec.VolumeClaimTemplates {
-			if name := template.Name + "-" + p.Name; exists.Has(name) || !s.covered(s.c, snapshot.PVCKind, "claims", p.Namespace) {
+			name := template.Name + "-" + p.Name
+			if exists.Has(name) || !s.covered(s.c, snapshot.PVCKind, "claims", p.Namespace) {
 				s.Claims = append(s.Claims, Claim{name, outcome})
 			}
 		}
@@ -83,7 +85,8 @@ func (s *scale) checkBudgets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	budgets, err := readBudgets(ctx, s.c, namespaces, slices.DeleteFunc(all, func(p snapshot.Pod) bool { return p.Finished() || p.Terminating }))
+	all = slices.DeleteFunc(all, func(p snapshot.Pod) bool { return p.Finished() || p.Terminating })
+	budgets, err := readBudgets(ctx, s.c, namespaces, all)
 	if err != nil {
 		return err
 	}
@@ -99,7 +102,8 @@ func (s *scale) checkBudgets(ctx context.Context) error {
 
 // findOtherScaler looks for an autoscaler or owner that decides the replicas itself.
 func (s *scale) findOtherScaler(ctx context.Context) error {
-	if owner := metav1.GetControllerOfNoCopy(&metav1.ObjectMeta{OwnerReferences: s.target.Owners}); owner != nil && s.To != s.From {
+	owner := metav1.GetControllerOfNoCopy(&metav1.ObjectMeta{OwnerReferences: s.target.Owners})
+	if owner != nil && s.To != s.From {
 		if owner.Kind == snapshot.DeploymentKind.Kind {
 			s.UndoneBy = "Deployment " + owner.Name + " owns it, and would set the replicas back"
 		} else {

@@ -39,11 +39,6 @@ var (
 	errInterrupted = outcomeError{status: exitInterrupted, message: "interrupted"}
 )
 
-// incomplete says that the snapshot lacks what an answer would need.
-func incomplete(format string, args ...any) error {
-	return outcomeError{status: exitIncomplete, message: fmt.Sprintf(format, args...)}
-}
-
 // A usageError is a mistake on the command line.
 type usageError struct{ error }
 

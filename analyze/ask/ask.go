@@ -17,7 +17,7 @@ import (
 // An Answer is a result, and how far it can be trusted. Its JSON is that of the
 // result, with the key "caveats" if there are any.
 type Answer[T any] struct {
-	Result  T       `json:",embed"`
+	Result  T       `json:",embed"` //nolint:staticcheck // It knows the option only as "inline".
 	Caveats Caveats `json:"caveats,omitempty"`
 	// Negative says that the answer is no: a check failed, or two snapshots differ.
 	Negative bool `json:"-"`

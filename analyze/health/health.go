@@ -155,7 +155,7 @@ func (s *subject) created() time.Time { return timeOf(s.meta.Get("creationTimest
 
 // outdated is the verdict on a status that its controller has yet to renew.
 func (s *subject) outdated() (Verdict, bool) {
-	behind := s.Outdated(snapshot.Condition{})
+	behind := s.Outdated(snapshot.Condition{Generation: s.status.Get("observedGeneration").String()})
 	return Progressing.because("the status %s", behind), behind != ""
 }
 

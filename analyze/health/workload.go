@@ -25,6 +25,10 @@ func (r replicas) String() string {
 	return fmt.Sprintf("%d/%d %s", r.fit, r.desired, r.fitness)
 }
 
+func (s *subject) counts() workload.Replicas {
+	return workload.ReplicasIn(s.GroupKind(), s.spec, s.status)
+}
+
 func readyOf(counts workload.Replicas) replicas {
 	return replicas{counts.Desired, counts.Ready, "ready"}
 }
@@ -55,7 +59,7 @@ func (s *subject) rolling(r replicas, updated int64) Verdict {
 }
 
 func evaluateDeployment(s *subject) Verdict {
-	counts, rollout := workload.ReplicasOf(s.Object), workload.RolloutOf(s.Object)
+	counts, rollout := s.counts(), workload.RolloutIn(s.spec, s.conditions)
 	r := availableOf(counts)
 	onlyReady := !s.status.Get("availableReplicas").Exists() && s.status.Get("readyReplicas").Exists()
 	if onlyReady && s.spec.Get("minReadySeconds").Int() == 0 {
@@ -107,7 +111,7 @@ func (s *subject) deploymentRollout(r replicas, counts workload.Replicas, rollou
 }
 
 func evaluateReplicaSet(s *subject) Verdict {
-	r := readyOf(workload.ReplicasOf(s.Object))
+	r := readyOf(s.counts())
 	if failure := s.conditions.Get("ReplicaFailure"); failure.IsTrue() && r.desired > 0 {
 		return Verdict{Degraded, words.Joined(r.String(), failure.Explanation())}
 	}
@@ -121,7 +125,7 @@ func evaluateStatefulSet(s *subject) Verdict {
 	if v, outdated := s.outdated(); outdated {
 		return v
 	}
-	counts := workload.ReplicasOf(s.Object)
+	counts := s.counts()
 	r, updated := readyOf(counts), counts.Updated
 	toUpdate := r.desired - s.spec.Get("updateStrategy.rollingUpdate.partition").Int()
 	newRevision := s.status.Get("updateRevision").Str != s.status.Get("currentRevision").Str
@@ -135,7 +139,7 @@ func evaluateDaemonSet(s *subject) Verdict {
 	if v, outdated := s.outdated(); outdated {
 		return v
 	}
-	counts := workload.ReplicasOf(s.Object)
+	counts := s.counts()
 	r := availableOf(counts)
 	switch {
 	case r.desired == 0:

@@ -76,7 +76,9 @@ func readNodes(ctx context.Context, r snapshot.Reader, selector labels.Selector)
 			if len(n.allocatable.list)+len(n.allocatable.unparsed) == 0 {
 				n.allocatable.list = n.capacity.list
 			}
-			if snapshot.ReadinessOf(snapshot.ReadConditions(o.Get("status.conditions"))).Down() {
+			// The other conditions would take longer to read than all the rest.
+			conditions := snapshot.ReadConditions(o.Get(`status.conditions.#(type=="Ready")#`))
+			if snapshot.ReadinessOf(conditions).Down() {
 				n.unavailable = "not ready"
 			} else if o.Get("spec.unschedulable").Bool() {
 				n.unavailable = "cordoned"

@@ -36,7 +36,7 @@ func TestDrain(t *testing.T) {
 			pods:    "solo lost", flags: "--delete-emptydir-data --force", completes: true,
 		},
 		"a DaemonSet": {
-			objects: []string{a, workload("DaemonSet", "agent", "", 1, ""), pod("agent-a", "DaemonSet/agent", "a", "")},
+			objects: []string{a, workload("DaemonSet", "agent", 1, ""), pod("agent-a", "DaemonSet/agent", "a", "")},
 			pods:    "agent-a stays", flags: "--ignore-daemonsets", completes: true, safe: true,
 		},
 		"a budget that recovers between evictions": {

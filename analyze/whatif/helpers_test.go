@@ -72,14 +72,14 @@ func pod(name, owner, node, volumes string) string {
 status: {phase: Running, conditions: [{type: Ready, status: "True"}]}`, node, volumes, containers))
 }
 
-func workload(kind, name, owner string, replicas int, moreSpec string) string {
-	return object("apps/v1", kind, name, owner, fmt.Sprintf(`spec: {replicas: %d, selector: {matchLabels: {app: web}},
+func workload(kind, name string, replicas int, moreSpec string) string {
+	return object("apps/v1", kind, name, "", fmt.Sprintf(`spec: {replicas: %d, selector: {matchLabels: {app: web}},
   template: {metadata: {labels: {app: web}}, spec: {%s}}, %s}`, replicas, containers, moreSpec))
 }
 
 // web is a ReplicaSet with a pod on each of the nodes.
 func web(nodes ...string) []string {
-	objects := []string{workload("ReplicaSet", "web", "", len(nodes), "")}
+	objects := []string{workload("ReplicaSet", "web", len(nodes), "")}
 	for i, n := range nodes {
 		objects = append(objects, pod(fmt.Sprint("web-", i), "ReplicaSet/web", n, ""))
 	}

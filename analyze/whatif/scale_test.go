@@ -59,7 +59,7 @@ status: {hard: {pods: "3"}, used: {pods: "2"}}`)
 func TestScaleDownFollowsTheRetentionPolicy(t *testing.T) {
 	for policy, want := range map[string]whatif.ClaimOutcome{"Retain": whatif.ClaimKept, "Delete": whatif.ClaimDeleted} {
 		c := captured(t, []string{
-			workload("StatefulSet", "db", "", 2, `volumeClaimTemplates: [{metadata: {name: data}}],
+			workload("StatefulSet", "db", 2, `volumeClaimTemplates: [{metadata: {name: data}}],
   persistentVolumeClaimRetentionPolicy: {whenScaled: `+policy+"}"),
 			pod("db-0", "StatefulSet/db", "a", ""), pod("db-1", "StatefulSet/db", "a", ""),
 			object("v1", "PersistentVolumeClaim", "data-db-1", "", ""),
@@ -76,7 +76,7 @@ func TestScaleDownFollowsTheRetentionPolicy(t *testing.T) {
 
 func TestScaleRefusesWhatHasNoReplicas(t *testing.T) {
 	c := captured(t, []string{
-		workload("DaemonSet", "agent", "", 1, ""),
+		workload("DaemonSet", "agent", 1, ""),
 		object("batch/v1", "CronJob", "backup", "", "spec: {jobTemplate: {spec: {template: {spec: {"+containers+"}}}}}"),
 	})
 	for _, target := range []snapshot.Entry{
@@ -89,7 +89,7 @@ func TestScaleRefusesWhatHasNoReplicas(t *testing.T) {
 }
 
 func TestNegativeReplicas(t *testing.T) {
-	c := captured(t, []string{workload("Deployment", "web", "", -1, "")})
+	c := captured(t, []string{workload("Deployment", "web", -1, "")})
 	target := entry(t, c, snapshot.DeploymentKind, "web")
 	if got, err := whatif.Scale(t.Context(), c, target, 2); err != nil || got.From != 0 || got.To != 2 {
 		t.Errorf("from -1 to 2: got %+v, %v; want a scaling from 0", got, err)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
 )
@@ -34,8 +35,12 @@ type Replicas struct {
 
 // ReplicasOf counts the pods of a DaemonSet, or of any kind with spec.replicas.
 func ReplicasOf(o snapshot.Object) Replicas {
-	status := o.Get("status")
-	if o.GroupKind() == snapshot.DaemonSetKind {
+	return ReplicasIn(o.GroupKind(), o.Get("spec"), o.Get("status"))
+}
+
+// ReplicasIn is [ReplicasOf] for a caller that has taken the object apart.
+func ReplicasIn(kind schema.GroupKind, spec, status gjson.Result) Replicas {
+	if kind == snapshot.DaemonSetKind {
 		desired := status.Get("desiredNumberScheduled").Int()
 		ready := status.Get("numberReady").Int()
 		// The server leaves out a count of zero, and so does a short manifest.
@@ -49,7 +54,7 @@ func ReplicasOf(o snapshot.Object) Replicas {
 	}
 	available := status.Get("availableReplicas").Int()
 	return Replicas{
-		Desired: intOr(o.Get("spec.replicas"), 1),
+		Desired: intOr(spec.Get("replicas"), 1),
 		Current: status.Get("replicas").Int(),
 		Updated: status.Get("updatedReplicas").Int(),
 		// The oldest servers count only the available.
@@ -74,10 +79,13 @@ type Rollout struct {
 }
 
 // RolloutOf reads the rollout of a Deployment.
-func RolloutOf(o snapshot.Object) Rollout {
+func RolloutOf(o snapshot.Object) Rollout { return RolloutIn(o.Get("spec"), o.Conditions()) }
+
+// RolloutIn is [RolloutOf] for a caller that has taken the object apart.
+func RolloutIn(spec gjson.Result, conditions snapshot.Conditions) Rollout {
 	const defaultDeadline = 600
-	seconds := cmp.Or(o.Get("spec.progressDeadlineSeconds").Int(), defaultDeadline)
-	return Rollout{Condition: o.Conditions().Get("Progressing"), Deadline: time.Duration(seconds) * time.Second}
+	seconds := cmp.Or(spec.Get("progressDeadlineSeconds").Int(), defaultDeadline)
+	return Rollout{Condition: conditions.Get("Progressing"), Deadline: time.Duration(seconds) * time.Second}
 }
 
 // Complete reports whether the last rollout came to its end.

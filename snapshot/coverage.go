@@ -59,6 +59,14 @@ func (l Listing) Name() string {
 // Missed reports whether the list was wanted and could not be had.
 func (l Listing) Missed() bool { return l.State == Forbidden || l.State == Failed }
 
+// Lacking reports whether the list was not taken, or could not be.
+func (l Listing) Lacking() bool { return l.Missed() || l.State == NotTaken }
+
+// Concerns reports whether the list may hold objects of the namespaces; none means all.
+func (l Listing) Concerns(namespaces []string) bool {
+	return len(namespaces) == 0 || l.Namespace == "" || slices.Contains(namespaces, l.Namespace)
+}
+
 // Why explains, for the user, a list that is not complete.
 func (l Listing) Why() string {
 	switch {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 
 	"cmt/analyze/cluster"
+	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
 
@@ -72,6 +73,19 @@ func answer[T any](
 	a.Caveats, a.Negative = q.caveats, q.negative
 	a.Incomplete = q.incomplete || q.caveats.has(NotCaptured) || IsIncomplete(err)
 	return a, err
+}
+
+// answerAbout is answer for a question about the one object that s names.
+func answerAbout[T any](
+	ctx context.Context, c *cluster.Cluster, s Selection, work func(*question, snapshot.Entry) (T, error),
+) (Answer[T], error) {
+	return answer(ctx, c, s.Namespaces, func(q *question) (none T, _ error) {
+		target, err := q.findOne(ctx, s)
+		if err != nil {
+			return none, err
+		}
+		return work(q, target)
+	})
 }
 
 func (q *question) note(format string, args ...any) { q.caveats.add(Note, format, args...) }

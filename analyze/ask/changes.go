@@ -50,6 +50,19 @@ func Diff(ctx context.Context, before, after *cluster.Cluster, opts DiffOptions)
 	})
 }
 
+// Previous returns the snapshot before c in its source, or nil, and names the two
+// sides of a comparison after the source's path.
+func Previous(ctx context.Context, c *cluster.Cluster, path string, opts *DiffOptions) (*cluster.Cluster, error) {
+	past, err := c.Past(ctx)
+	if err != nil || len(past) < 2 {
+		return nil, err
+	}
+	previous, latest := past[len(past)-2], past[len(past)-1]
+	opts.BeforeName = fmt.Sprintf("%s@%d", path, previous.Number)
+	opts.AfterName = fmt.Sprintf("%s@%d", path, latest.Number)
+	return c.At(ctx, previous)
+}
+
 // checkName keeps a misspelt name from passing for an object that has not changed.
 func checkName(ctx context.Context, opts diff.Options, sides ...*cluster.Cluster) error {
 	if opts.Name == "" {

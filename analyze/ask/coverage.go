@@ -24,9 +24,6 @@ func CoverageCaveats(m *snapshot.Manifest, kinds []schema.GroupKind) Caveats {
 	return caveats
 }
 
-// lacking reports whether a list was not taken, or could not be.
-func lacking(l snapshot.Listing) bool { return l.Missed() || l.State == snapshot.NotTaken }
-
 // checkCoverage qualifies an answer that rests on a list which may be
 // incomplete. An empty answer is then no answer, unless objects of the kind
 // are there to have been looked at.
@@ -35,7 +32,7 @@ func (q *question) checkCoverage(ctx context.Context, kind schema.GroupKind, nam
 	if coverage.State == snapshot.Complete {
 		return nil
 	}
-	if empty && lacking(coverage) {
+	if empty && coverage.Lacking() {
 		held, err := q.List(ctx, snapshot.Query{Kind: kind, Namespaces: namespaces})
 		if err != nil {
 			return err
@@ -46,6 +43,15 @@ func (q *question) checkCoverage(ctx context.Context, kind schema.GroupKind, nam
 	}
 	q.note("%ss may be incomplete: %s", strings.ToLower(kind.Kind), coverage.Why())
 	return nil
+}
+
+// findSome is find for a question that can be answered for a part of what it names.
+func (q *question) findSome(ctx context.Context, s Selection) (*listing.Result, error) {
+	found, err := q.find(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return found, q.qualify(found)
 }
 
 // qualify adds what [listing.Find] could not find to the caveats. If that leaves
@@ -90,10 +96,7 @@ func describeGaps(t CaveatType, gaps []listing.Gap) Caveats {
 	var verdicts []string
 	types := map[string][]string{}
 	for _, g := range gaps {
-		verdict := "may be incomplete: " + g.Coverage.Why()
-		if g.NotCaptured {
-			verdict = "were not captured: " + g.Coverage.Why()
-		}
+		verdict := g.Verdict()
 		if types[verdict] == nil {
 			verdicts = append(verdicts, verdict)
 		}

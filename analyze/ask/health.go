@@ -30,20 +30,15 @@ func (q *question) verdicts(ctx context.Context, s Selection) ([]health.Item, er
 		q.noteUnjudged(s.Namespaces)
 		return q.Health.OfAll(ctx, q.Cluster, s.Query)
 	}
-	found, err := q.find(ctx, s)
+	found, err := q.findSome(ctx, s)
 	if err != nil {
-		return nil, err
-	}
-	if err := q.qualify(found); err != nil {
 		return nil, err
 	}
 	return q.Health.OfList(ctx, q.Cluster, found.Items)
 }
 
 func (q *question) noteUnjudged(namespaces []string) {
-	missed := func(l snapshot.Listing) bool {
-		return l.Missed() && (len(namespaces) == 0 || l.Namespace == "" || slices.Contains(namespaces, l.Namespace))
-	}
+	missed := func(l snapshot.Listing) bool { return l.Missed() && l.Concerns(namespaces) }
 	for _, gap := range q.Manifest().Coverage.Gaps(missed) {
 		q.note("not captured and so not judged, %s", gap)
 	}

@@ -72,11 +72,7 @@ func Describe(ctx context.Context, c *cluster.Cluster, s Selection) (Answer[*lis
 
 // Inspect gives one object's selector, ports and pod template.
 func Inspect(ctx context.Context, c *cluster.Cluster, s Selection) (Answer[*inspect.Inspection], error) {
-	return answer(ctx, c, s.Namespaces, func(q *question) (*inspect.Inspection, error) {
-		target, err := q.findOne(ctx, s)
-		if err != nil {
-			return nil, err
-		}
+	return answerAbout(ctx, c, s, func(_ *question, target snapshot.Entry) (*inspect.Inspection, error) {
 		return inspect.Object(ctx, c, target)
 	})
 }

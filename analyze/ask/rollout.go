@@ -13,11 +13,8 @@ import (
 // RolloutStatus says how far rollouts had come. The answer is negative if one was not complete.
 func RolloutStatus(ctx context.Context, c *cluster.Cluster, s Selection) (Answer[Items[rollout.Status]], error) {
 	return answer(ctx, c, s.Namespaces, func(q *question) (statuses Items[rollout.Status], _ error) {
-		found, err := q.find(ctx, s)
+		found, err := q.findSome(ctx, s)
 		if err != nil {
-			return statuses, err
-		}
-		if err := q.qualify(found); err != nil {
 			return statuses, err
 		}
 		if len(found.Items) == 0 {
@@ -42,8 +39,8 @@ func RolloutStatus(ctx context.Context, c *cluster.Cluster, s Selection) (Answer
 func RolloutHistory(
 	ctx context.Context, c *cluster.Cluster, s Selection, number int64,
 ) (Answer[*rollout.History], error) {
-	return answer(ctx, c, s.Namespaces, func(q *question) (*rollout.History, error) {
-		h, err := q.revisions(ctx, s)
+	return answerAbout(ctx, c, s, func(q *question, workload snapshot.Entry) (*rollout.History, error) {
+		h, err := q.revisions(ctx, workload)
 		if err != nil || number == 0 {
 			return h, err
 		}
@@ -57,8 +54,8 @@ func RolloutHistory(
 func RolloutUndo(
 	ctx context.Context, c *cluster.Cluster, s Selection, number int64,
 ) (Answer[*rollout.Rollback], error) {
-	return answer(ctx, c, s.Namespaces, func(q *question) (*rollout.Rollback, error) {
-		h, err := q.revisions(ctx, s)
+	return answerAbout(ctx, c, s, func(q *question, workload snapshot.Entry) (*rollout.Rollback, error) {
+		h, err := q.revisions(ctx, workload)
 		if err != nil {
 			return nil, err
 		}
@@ -67,11 +64,7 @@ func RolloutUndo(
 	})
 }
 
-func (q *question) revisions(ctx context.Context, s Selection) (*rollout.History, error) {
-	workload, err := q.findOne(ctx, s)
-	if err != nil {
-		return nil, err
-	}
+func (q *question) revisions(ctx context.Context, workload snapshot.Entry) (*rollout.History, error) {
 	h, err := rollout.HistoryOf(ctx, q.Cluster, workload)
 	if err != nil {
 		return nil, err

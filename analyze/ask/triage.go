@@ -83,11 +83,11 @@ func (q *question) gate(findings []triage.Finding, opts AnalyzeOptions) {
 	if q.negative || all.State == snapshot.NotTaken && all.Reason == "" {
 		return
 	}
-	if len(opts.Namespaces) == 0 && lacking(all) {
+	if len(opts.Namespaces) == 0 && all.Lacking() {
 		q.caveats.add(NotCaptured, "%s: %s", cannotTell, all.Why())
 	}
 	for _, namespace := range opts.Namespaces {
-		if pods := q.Coverage(snapshot.PodKind, namespace); lacking(pods) {
+		if pods := q.Coverage(snapshot.PodKind, namespace); pods.Lacking() {
 			q.caveats.add(NotCaptured, "%s in namespace %s: %s", cannotTell, namespace, pods.Why())
 			return
 		}
@@ -134,11 +134,5 @@ func subjectOf(found *listing.Result, namespaces []string) snapshot.Ref {
 	if len(found.Items) > 0 {
 		return found.Items[0].Ref
 	}
-	miss := found.Misses[0]
-	apiVersion := miss.Type.GroupVersionKind().GroupVersion().String()
-	ref := snapshot.Ref{APIVersion: apiVersion, Kind: miss.Type.Kind, Name: miss.Name}
-	if miss.Type.Namespaced && len(namespaces) == 1 {
-		ref.Namespace = namespaces[0]
-	}
-	return ref
+	return listing.RefTo(found.Misses[0].Type, found.Misses[0].Name, namespaces)
 }

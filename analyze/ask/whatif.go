@@ -47,11 +47,7 @@ func Drain(ctx context.Context, c *cluster.Cluster, s Selection) (Answer[*whatif
 
 // Scale says what setting a workload's replicas would do.
 func Scale(ctx context.Context, c *cluster.Cluster, s Selection, replicas int) (Answer[*whatif.ScaleResult], error) {
-	return answer(ctx, c, s.Namespaces, func(q *question) (*whatif.ScaleResult, error) {
-		target, err := q.findOne(ctx, s)
-		if err != nil {
-			return nil, err
-		}
+	return answerAbout(ctx, c, s, func(q *question, target snapshot.Entry) (*whatif.ScaleResult, error) {
 		result, err := whatif.Scale(ctx, c, target, replicas)
 		if err == nil {
 			q.conclude(result.Verdict)
@@ -62,11 +58,7 @@ func Scale(ctx context.Context, c *cluster.Cluster, s Selection, replicas int) (
 
 // Delete says what deleting an object would do.
 func Delete(ctx context.Context, c *cluster.Cluster, s Selection) (Answer[*whatif.DeleteResult], error) {
-	return answer(ctx, c, s.Namespaces, func(q *question) (*whatif.DeleteResult, error) {
-		target, err := q.findOne(ctx, s)
-		if err != nil {
-			return nil, err
-		}
+	return answerAbout(ctx, c, s, func(q *question, target snapshot.Entry) (*whatif.DeleteResult, error) {
 		result, err := whatif.Delete(ctx, c, target)
 		if err == nil {
 			q.conclude(result.Verdict)

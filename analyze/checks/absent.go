@@ -23,16 +23,9 @@ func (e entry) missing(found *listing.Result) []Result {
 		if len(miss.Elsewhere) > 0 {
 			r.Message += "; there is one in " + miss.Elsewhere[0]
 		}
-		results = append(results, e.about(e.refTo(miss.Type, miss.Name), r))
+		results = append(results, e.about(listing.RefTo(miss.Type, miss.Name, e.namespaces), r))
 	}
 	return results
-}
-
-func describeGap(gap listing.Gap) string {
-	if gap.NotCaptured {
-		return fmt.Sprintf("%s were not captured: %s", gap.Type, gap.Coverage.Why())
-	}
-	return fmt.Sprintf("%s may be incomplete: %s", gap.Type, gap.Coverage.Why())
 }
 
 // couldOverturn reports whether the objects that a gap hides must be reckoned
@@ -89,13 +82,5 @@ func (e entry) ref(ctx context.Context, c *cluster.Cluster, args []string) snaps
 			t = resolved[0]
 		}
 	}
-	return e.refTo(t, name)
-}
-
-func (e entry) refTo(t catalog.Type, name string) snapshot.Ref {
-	ref := snapshot.Ref{APIVersion: t.GroupVersionKind().GroupVersion().String(), Kind: t.Kind, Name: name}
-	if t.Namespaced && len(e.namespaces) == 1 {
-		ref.Namespace = e.namespaces[0]
-	}
-	return ref
+	return listing.RefTo(t, name, e.namespaces)
 }

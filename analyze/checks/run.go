@@ -137,15 +137,17 @@ func (e entry) about(object snapshot.Ref, r Result) Result {
 func (e entry) sumUp(m *snapshot.Manifest, found *listing.Result, results []Result) Result {
 	var caveats []string
 	for _, gap := range found.Gaps {
-		ref := e.refTo(gap.Type, "")
-		if why := describeGap(gap); len(found.Items) == 0 || e.deleted || e.couldOverturn(m, gap, results) {
+		ref := listing.RefTo(gap.Type, "", e.namespaces)
+		why := gap.Type.String() + " " + gap.Verdict()
+		if len(found.Items) == 0 || e.deleted || e.couldOverturn(m, gap, results) {
 			results = append(results, e.about(ref, Result{Outcome: Unknown, Message: why}))
 		} else {
 			caveats = append(caveats, why)
 		}
 	}
 	if len(results) == 0 {
-		return Result{Object: e.refTo(found.Types[0], ""), Outcome: passIf(e.deleted), Message: "no matching objects"}
+		ref := listing.RefTo(found.Types[0], "", e.namespaces)
+		return Result{Object: ref, Outcome: passIf(e.deleted), Message: "no matching objects"}
 	}
 	decider := e.match.decider(results)
 	if e.deleted {

@@ -158,7 +158,7 @@ func (ns *neighbours) distanceOf(c *pair) int {
 	switch {
 	case distance == 0 && ns.unscheduled && c.key.kind == snapshot.NodeKind && c.Action != Added:
 		return atSecondHand
-	case c.Action == Added && distance > atOwner && c.Object.Kind != "NetworkPolicy":
+	case c.Action == Added && distance > atOwner && c.Object.Kind != snapshot.NetworkPolicyKind.Kind:
 		return 0 // That something needed has appeared is no reason to fail.
 	case c.Action == Added && distance > 0 && slices.Contains(c.By, "kube-controller-manager"):
 		return atSecondHand

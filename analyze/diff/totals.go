@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -89,8 +88,8 @@ func (c *comparison) cancelOut(ctx context.Context, pods []*pair) (bool, error) 
 			siblings, err := s.Pods(ctx, snapshot.Query{Namespaces: namespaces.UnsortedList(), Owners: owners.UnsortedList()}, nil)
 			for _, pod := range siblings {
 				if !pod.Finished() {
-					addTo(requests[i], pod.Requests)
-					addTo(limits[i], pod.Limits)
+					requests[i].Add(pod.Requests, 1)
+					limits[i].Add(pod.Limits, 1)
 				}
 			}
 			return err
@@ -98,14 +97,6 @@ func (c *comparison) cancelOut(ctx context.Context, pods []*pair) (bool, error) 
 	}
 	err := g.Wait()
 	return len(moved("", requests[0], requests[1]).After)+len(moved("", limits[0], limits[1]).After) == 0, err
-}
-
-func addTo(sums resources.Amounts, list corev1.ResourceList) {
-	for name, amount := range list {
-		sum := sums[name]
-		sum.Add(amount)
-		sums[name] = sum
-	}
 }
 
 func moved(of string, before, after resources.Amounts) Total {

@@ -155,7 +155,7 @@ func (s *search) searchLogs(ctx context.Context, r snapshot.Reader, namespaces [
 		if err != nil {
 			return err
 		}
-		pod := snapshot.Ref{APIVersion: "v1", Kind: "Pod", Namespace: log.Namespace, Name: log.Pod}
+		pod := snapshot.Ref{APIVersion: "v1", Kind: snapshot.PodKind.Kind, Namespace: log.Namespace, Name: log.Pod}
 		for _, line := range lines {
 			if excerpt, found := s.excerpt(line.Text); found {
 				s.hits = append(s.hits, Hit{

@@ -182,7 +182,7 @@ func (c container) done() bool {
 	return ended.Exists() && !c.restarted && (ended.Get("exitCode").Int() == 0 || c.sidecar())
 }
 
-// fault says what is wrong with the container that waiting won't mend. A
+// fault says what is wrong with the container that waiting won't fix. A
 // sidecar that has ended was stopped by the kubelet, whatever its exit code.
 func (c container) fault() string {
 	const loop = 3 // restarts after which a container that is not ready is not just starting

@@ -45,6 +45,23 @@ type Gap struct {
 	InCategory bool
 }
 
+// Verdict says, after the name of the type, how it is lacking.
+func (g Gap) Verdict() string {
+	if g.NotCaptured {
+		return "were not captured: " + g.Coverage.Why()
+	}
+	return "may be incomplete: " + g.Coverage.Why()
+}
+
+// RefTo names an object that was sought in some namespaces, as well as can be without finding it.
+func RefTo(t catalog.Type, name string, namespaces []string) snapshot.Ref {
+	ref := snapshot.Ref{APIVersion: t.GroupVersionKind().GroupVersion().String(), Kind: t.Kind, Name: name}
+	if t.Namespaced && len(namespaces) == 1 {
+		ref.Namespace = namespaces[0]
+	}
+	return ref
+}
+
 // Find returns the objects that kubectl's arguments name: "TYPE[,TYPE] [NAME...]"
 // or "TYPE/NAME...". A name that is in several namespaces is an error.
 func Find(ctx context.Context, r snapshot.Reader, args []string, q Query) (*Result, error) {
@@ -89,7 +106,7 @@ func (result *Result) findAll(ctx context.Context, r snapshot.Reader, t target, 
 	if gap.Coverage.State == snapshot.Complete {
 		return Select(ctx, r, t.Type, q)
 	}
-	if gap.Coverage.Missed() || gap.Coverage.State == snapshot.NotTaken {
+	if gap.Coverage.Lacking() {
 		// Loose documents, or a list that broke off, may still hold some.
 		held, err := r.List(ctx, snapshot.Query{Kind: t.GroupKind(), Namespaces: q.namespacesFor(t.Type)})
 		if err != nil {

@@ -101,7 +101,7 @@ func (l *List) readKeys(ctx context.Context, by string, all []columns.Column, ke
 	return f.confirm(ctx, l.reader)
 }
 
-// sortField mends the usual way to sort events: newer ones have no
+// sortField fixes the usual way to sort events: newer ones have no
 // lastTimestamp, and keep the time in other fields.
 func sortField(t catalog.Type, path *jsonpath.Path) *field {
 	f := fieldOf(t, path)

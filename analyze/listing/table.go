@@ -33,6 +33,7 @@ func (l *List) Tables(ctx context.Context, wide bool) ([]*Table, error) {
 		if err != nil {
 			return nil, err
 		}
+		// This is the one kind whose table is not in the order of its list.
 		if t.GroupKind() == snapshot.FlowSchemaKind && !l.ordered {
 			part.Items = slices.Clone(part.Items)
 			if err := part.Sort(ctx, ".spec.matchingPrecedence"); err != nil {
@@ -49,8 +50,6 @@ func (l *List) Tables(ctx context.Context, wide bool) ([]*Table, error) {
 	}
 	return tables, nil
 }
-
-// snapshot.FlowSchemaKind is the one kind whose table is not in the order of its list.
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.list.Items) }

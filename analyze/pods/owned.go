@@ -63,13 +63,14 @@ func descendants(ctx context.Context, r snapshot.Reader, owners []snapshot.Entry
 // namespace; an operator on an old cluster may reach further.
 func ownedByAny(owners []snapshot.Entry) snapshot.Query {
 	q := snapshot.Query{Owners: uidsOf(owners)}
-	if !slices.ContainsFunc(owners, func(e snapshot.Entry) bool { return !isWorkload(e.GroupKind()) }) {
+	if !slices.ContainsFunc(owners, func(e snapshot.Entry) bool { return !IsWorkload(e.GroupKind()) }) {
 		q.Namespaces = Namespaces(owners)
 	}
 	return q
 }
 
-func isWorkload(kind schema.GroupKind) bool {
+// IsWorkload reports whether a kind is one of the built-in ones that make pods.
+func IsWorkload(kind schema.GroupKind) bool {
 	_, known := managedThrough[kind]
 	return known
 }
@@ -165,7 +166,7 @@ func (w *Workloads) unproven(workload snapshot.Object, neighbours *Index) ([]sna
 // Owned returns the pods that an object owns at any depth, as opposed to those
 // that it selects or hosts.
 func Owned(ctx context.Context, r snapshot.Reader, owner snapshot.Entry) ([]snapshot.Pod, error) {
-	if isWorkload(owner.GroupKind()) {
+	if IsWorkload(owner.GroupKind()) {
 		return ofWorkloads(ctx, r, []snapshot.Entry{owner})
 	}
 	return ownedAtAnyDepth(ctx, r, []snapshot.Entry{owner})

@@ -62,7 +62,7 @@ func finderFor(kind schema.GroupKind) finder {
 	case snapshot.PDBKind, snapshot.NetworkPolicyKind:
 		return bySelectors
 	}
-	if isWorkload(kind) {
+	if IsWorkload(kind) {
 		return ofWorkloads
 	}
 	if _, builtin := catalog.Builtin().ByKind(kind); builtin {

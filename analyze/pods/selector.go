@@ -36,7 +36,7 @@ func SelectorOf(o snapshot.Object) *metav1.LabelSelector {
 		return selector
 	}
 	// Where the selector may be left out, the template's labels take its place.
-	if isWorkload(o.GroupKind()) {
+	if IsWorkload(o.GroupKind()) {
 		return unlessEmpty(decodeSelector(workload.Template(o).Get("metadata.labels")))
 	}
 	return nil

@@ -81,7 +81,7 @@ func endpointsOf(ctx context.Context, r snapshot.Reader, service snapshot.Ref) (
 
 func (e endpoint) pods(ctx context.Context, r snapshot.Reader, namespace string) ([]snapshot.Pod, error) {
 	if name := e.target.Get("name").Str; name != "" {
-		if e.target.Get("kind").Str != "Pod" {
+		if e.target.Get("kind").Str != snapshot.PodKind.Kind {
 			return nil, nil
 		}
 		return r.Pods(ctx, snapshot.Query{Namespaces: []string{cmp.Or(e.target.Get("namespace").Str, namespace)}, Name: name}, nil)

@@ -72,9 +72,9 @@ func (w *Workloads) managerOf(namespace string, controller *metav1.OwnerReferenc
 	}
 	switch name, suffix := controller.Name[:dash], controller.Name[dash+1:]; {
 	case kind == snapshot.ReplicaSetKind:
-		return &metav1.OwnerReference{APIVersion: "apps/v1", Kind: "Deployment", Name: name}
+		return &metav1.OwnerReference{APIVersion: "apps/v1", Kind: snapshot.DeploymentKind.Kind, Name: name}
 	case kind == snapshot.JobKind && len(suffix) >= minCronSuffix && strings.Trim(suffix, "0123456789") == "":
-		return &metav1.OwnerReference{APIVersion: "batch/v1", Kind: "CronJob", Name: name}
+		return &metav1.OwnerReference{APIVersion: "batch/v1", Kind: snapshot.CronJobKind.Kind, Name: name}
 	}
 	return nil
 }

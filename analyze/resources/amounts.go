@@ -18,7 +18,8 @@ func (a Amounts) MarshalJSON() ([]byte, error) {
 	return json.Marshal(snapshot.InUnits(corev1.ResourceList(a)), snapshot.Tolerant, json.Deterministic(true))
 }
 
-func (a Amounts) add(list corev1.ResourceList, times int) {
+// Add adds a list so many times.
+func (a Amounts) Add(list corev1.ResourceList, times int) {
 	for name, amount := range list {
 		if times != 1 {
 			// Pods share their lists, and Mul works in place.
@@ -49,24 +50,24 @@ func newTally() *tally {
 
 func (t *tally) addNode(n *node) {
 	t.Nodes++
-	t.Capacity.add(n.capacity.list, 1)
-	t.Allocatable.add(n.allocatable.list, 1)
-	t.Free.add(n.free, 1)
-	t.nodeUsage.add(n.usage, 1)
+	t.Capacity.Add(n.capacity.list, 1)
+	t.Allocatable.Add(n.allocatable.list, 1)
+	t.Free.Add(n.free, 1)
+	t.nodeUsage.Add(n.usage, 1)
 }
 
 func (t *tally) addPod(p *snapshot.Pod, usage corev1.ResourceList) {
 	t.Pods++
 	t.demands[p.Demand]++
-	t.podUsage.add(usage, 1)
+	t.podUsage.Add(usage, 1)
 }
 
 // sums finishes the tally. A node's own usage includes its system's, and is the
 // better figure unless only some of its pods were chosen.
 func (t *tally) sums(allPods bool) Sums {
 	for demand, pods := range t.demands {
-		t.Requests.add(demand.Requests, pods)
-		t.Limits.add(demand.Limits, pods)
+		t.Requests.Add(demand.Requests, pods)
+		t.Limits.Add(demand.Limits, pods)
 	}
 	switch {
 	case allPods && len(t.nodeUsage) > 0:

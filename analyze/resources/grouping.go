@@ -52,7 +52,7 @@ type grouper struct {
 }
 
 // grouper also returns a note, if it had to interpret g.
-func (g Grouping) grouper(ctx context.Context, r snapshot.Reader, c *cluster) (grouper, string, error) {
+func (g Grouping) grouper(ctx context.Context, r snapshot.Reader, c *selection) (grouper, string, error) {
 	by, key, _ := strings.Cut(string(g), "=")
 	switch Grouping(by) {
 	case "":
@@ -81,7 +81,7 @@ func (g Grouping) grouper(ctx context.Context, r snapshot.Reader, c *cluster) (g
 	return grouper{}, "", err
 }
 
-func (c *cluster) byNode(groupOf func(*node) groupKey) grouper {
+func (c *selection) byNode(groupOf func(*node) groupKey) grouper {
 	return grouper{node: groupOf, pod: func(p *snapshot.Pod) groupKey {
 		switch n := c.nodes[p.Node]; {
 		case p.Node == "":
@@ -94,7 +94,7 @@ func (c *cluster) byNode(groupOf func(*node) groupKey) grouper {
 	}}
 }
 
-func (c *cluster) byNodeLabel(key string) grouper {
+func (c *selection) byNodeLabel(key string) grouper {
 	return c.byNode(func(n *node) groupKey { return labelGroup(n.labels, key) })
 }
 
@@ -105,7 +105,7 @@ func labelGroup(labels map[string]string, key string) groupKey {
 	return groupKey{name: NoLabel}
 }
 
-func (c *cluster) onlyNodesHave(key string) bool {
+func (c *selection) onlyNodesHave(key string) bool {
 	for p := range c.pods {
 		if p.Labels.Has(key) {
 			return false

@@ -78,7 +78,7 @@ type Unparsed struct {
 
 // Sum adds up the pods that hold resources, which is all but the finished ones.
 func Sum(ctx context.Context, r snapshot.Reader, opts Options) (*Report, error) {
-	c, err := readCluster(ctx, r, opts)
+	c, err := readSelection(ctx, r, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func Sum(ctx context.Context, r snapshot.Reader, opts Options) (*Report, error) 
 	return report, err
 }
 
-func (r *Report) add(c *cluster, groupOf grouper) {
+func (r *Report) add(c *selection, groupOf grouper) {
 	total := newTally()
 	groups := map[groupKey]*tally{}
 	group := func(key groupKey) *tally {

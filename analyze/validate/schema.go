@@ -27,7 +27,7 @@ type document struct {
 
 // walkerFor returns nil if the source has no schema for a kind. A CRD goes
 // before the OpenAPI, since it may be one that is about to be applied.
-func (c *cluster) walkerFor(ctx context.Context, kind schema.GroupVersionKind, d crd.Definition) (*walker, error) {
+func (c *api) walkerFor(ctx context.Context, kind schema.GroupVersionKind, d crd.Definition) (*walker, error) {
 	if root := parseSchema(d.Schema(kind.Version)); root != nil {
 		return &walker{root: root, custom: true, keepsUnknown: d.KeepsUnknown(), dropsStatus: d.HasSubresource(kind.Version, "status")}, nil
 	}
@@ -49,7 +49,7 @@ func parseSchema(text gjson.Result) *spec.Schema {
 }
 
 // documentOf returns an empty document for a version that has none.
-func (c *cluster) documentOf(ctx context.Context, version schema.GroupVersion) (*document, error) {
+func (c *api) documentOf(ctx context.Context, version schema.GroupVersion) (*document, error) {
 	if doc := c.documents[version]; doc != nil {
 		return doc, nil
 	}

@@ -17,7 +17,7 @@ import (
 
 // whyNotServed returns nil unless the snapshot proves that the cluster would not
 // know m's type.
-func (c *cluster) whyNotServed(m Manifest, d crd.Definition) *Mistake {
+func (c *api) whyNotServed(m Manifest, d crd.Definition) *Mistake {
 	kind := m.kind()
 	refuse := func(detail string) *Mistake {
 		return new(m.mistake(fmt.Sprintf("the cluster does not serve %s in %s%s", kind.Kind, m.ref.APIVersion, detail), "apiVersion"))
@@ -49,7 +49,7 @@ func (c *cluster) whyNotServed(m Manifest, d crd.Definition) *Mistake {
 }
 
 // lacksAPIService rests on every API version having one, but for APIServices' own.
-func (c *cluster) lacksAPIService(v schema.GroupVersion) bool {
+func (c *api) lacksAPIService(v schema.GroupVersion) bool {
 	names := c.names[snapshot.APIServiceKind]
 	return v.Group != snapshot.APIServiceKind.Group && c.listsAll(snapshot.APIServiceKind) &&
 		slices.Contains(names, "v1.") && !slices.Contains(names, v.Version+"."+v.Group)
@@ -64,7 +64,7 @@ func orNone(versions []string) string {
 
 // kindsIn returns the kinds that discovery has in an API version. They are not
 // known for one that is registered and did not answer.
-func (c *cluster) kindsIn(apiVersion string) (kinds []string, known bool) {
+func (c *api) kindsIn(apiVersion string) (kinds []string, known bool) {
 	for _, list := range c.discovery.Resources {
 		if list != nil && list.GroupVersion == apiVersion {
 			kinds = append(kinds, kindsOf(list)...)
@@ -85,7 +85,7 @@ func kindsOf(list *metav1.APIResourceList) (kinds []string) {
 	return kinds
 }
 
-func (c *cluster) versionsOf(kind string) (apiVersions []string) {
+func (c *api) versionsOf(kind string) (apiVersions []string) {
 	for _, list := range c.discovery.Resources {
 		if list != nil && slices.Contains(kindsOf(list), kind) {
 			apiVersions = append(apiVersions, list.GroupVersion)
@@ -95,7 +95,7 @@ func (c *cluster) versionsOf(kind string) (apiVersions []string) {
 }
 
 // whyUnknown is for a type that has no schema, and is not known not to be served.
-func (c *cluster) whyUnknown(kind schema.GroupVersionKind, d crd.Definition) string {
+func (c *api) whyUnknown(kind schema.GroupVersionKind, d crd.Definition) string {
 	apiVersion := kind.GroupVersion().String()
 	kinds, _ := c.kindsIn(apiVersion)
 	held := slices.ContainsFunc(c.reader.Manifest().Kinds, func(k snapshot.KindCount) bool {
@@ -107,7 +107,7 @@ func (c *cluster) whyUnknown(kind schema.GroupVersionKind, d crd.Definition) str
 	return fmt.Sprintf("the source has no schema for %s in %s, and does not tell whether the cluster serves it", kind.Kind, apiVersion)
 }
 
-func (c *cluster) deprecation(kind schema.GroupVersionKind) []string {
+func (c *api) deprecation(kind schema.GroupVersionKind) []string {
 	if removed := removalOf(kind); removed != nil && !c.isAtLeast(removed) {
 		return []string{fmt.Sprintf("%s in %s is not a stable API, and is not served from v%s on", kind.Kind, kind.GroupVersion(), removed)}
 	}
@@ -126,7 +126,7 @@ func removalOf(kind schema.GroupVersionKind) *version.Version {
 }
 
 // isAtLeast also holds for an inferred version, since no kubelet is newer than its server.
-func (c *cluster) isAtLeast(release *version.Version) bool {
+func (c *api) isAtLeast(release *version.Version) bool {
 	info := c.reader.Manifest().Cluster.Version
 	if info == nil {
 		return false

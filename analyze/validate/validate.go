@@ -66,7 +66,7 @@ func (r *Report) Count(outcome Outcome) (n int) {
 // Manifests judges each manifest as a new object. The CRDs and namespaces among
 // them count as part of the cluster.
 func Manifests(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*Report, error) {
-	c, err := loadCluster(ctx, r, manifests)
+	c, err := loadAPI(ctx, r, manifests)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func Manifests(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*R
 	return report, nil
 }
 
-func (c *cluster) check(ctx context.Context, m Manifest, result *Result) error {
+func (c *api) check(ctx context.Context, m Manifest, result *Result) error {
 	if result.Errors = m.typeMistakes(); len(result.Errors) > 0 {
 		return nil
 	}

@@ -44,7 +44,7 @@ func harm(g *graph.Graph, e graph.Edge, deleted bool) (_ *graph.Node, reason str
 	switch n := e.From; {
 	case e.Type == graph.Selects:
 		return n, "has no pod left", true
-	case n.Pod == nil && !makesPods(n):
+	case n.Pod == nil && !pods.IsWorkload(n.GroupKind()):
 		return n, failure(e, deleted), e.Type != graph.WrittenBy && !e.Guessed
 	case !deleted, n.Pod != nil && n.Pod.Finished(), n.Pod == nil && workloadOf(g, n) != n:
 		return nil, "", false
@@ -76,19 +76,11 @@ func selectsOnly(g *graph.Graph, service *graph.Node, failed sets.Set[*graph.Nod
 	return true
 }
 
-func makesPods(n *graph.Node) bool {
-	switch n.GroupKind() {
-	case snapshot.CronJobKind, snapshot.DaemonSetKind, snapshot.DeploymentKind, snapshot.JobKind,
-		snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind, snapshot.StatefulSetKind:
-		return true
-	}
-	return false
-}
-
 // workloadOf climbs from a pod or ReplicaSet to the workload that a user would name.
 func workloadOf(g *graph.Graph, n *graph.Node) *graph.Node {
 	top := n
-	for e := range g.Dependents(n, func(e graph.Edge) bool { return e.Type == graph.Owns && makesPods(e.From) }) {
+	byWorkload := func(e graph.Edge) bool { return e.Type == graph.Owns && pods.IsWorkload(e.From.GroupKind()) }
+	for e := range g.Dependents(n, byWorkload) {
 		top = e.From
 	}
 	return top

@@ -127,7 +127,7 @@ func (d *deletion) conclude() {
 
 // recreator says what would make a deleted object anew, or is empty.
 func (d *deletion) recreator(n *graph.Node) string {
-	namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Namespace})
+	namespace := d.g.Find(snapshot.Ref{APIVersion: "v1", Kind: snapshot.NamespaceKind.Kind, Name: n.Namespace})
 	if d.deleted[namespace] != nil || d.deleted[n].history {
 		return ""
 	}
@@ -172,8 +172,7 @@ func (d *deletion) checkCoverage(namespaces []string) {
 	m := d.c.Manifest()
 	var gaps []string
 	for _, l := range m.Coverage {
-		relevant := l.Namespace == "" || len(namespaces) == 0 || slices.Contains(namespaces, l.Namespace)
-		if kind := l.GroupKind(); relevant && l.State != snapshot.Complete && kind != snapshot.EventKind &&
+		if kind := l.GroupKind(); l.Concerns(namespaces) && l.State != snapshot.Complete && kind != snapshot.EventKind &&
 			l.Group != "metrics.k8s.io" && l.Kind != "ComponentStatus" && !d.c.Covered(kind, namespaces...) {
 			gaps = appendNew(gaps, l.Name())
 		}

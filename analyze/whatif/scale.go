@@ -42,9 +42,9 @@ type ScaleResult struct {
 	Pending int                     `json:"pending"`
 	NoRoom  *scheduling.Explanation `json:"noRoom,omitempty"`
 	// NotCreated pods would never exist, for the reason in Refusal.
-	NotCreated int        `json:"notCreated"`
-	Refusal    string     `json:"refusal,omitempty"`
-	Quotas     []QuotaUse `json:"quotas"`
+	NotCreated int                  `json:"notCreated"`
+	Refusal    string               `json:"refusal,omitempty"`
+	Quotas     []admission.QuotaUse `json:"quotas"`
 	// Removed names the pods that go, where that is certain.
 	Removed []string `json:"removed"`
 	Claims  []Claim  `json:"claims"`
@@ -54,9 +54,6 @@ type ScaleResult struct {
 	UndoneBy string `json:"undoneBy,omitempty"`
 	Verdict
 }
-
-// A QuotaUse is one limit of a quota that the new pods or claims count against.
-type QuotaUse = admission.QuotaUse
 
 // A Placement is a node and how many new pods it gets.
 type Placement struct {

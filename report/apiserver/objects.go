@@ -26,7 +26,7 @@ func (s *Server) coverage(t catalog.Type, namespace string) snapshot.Listing {
 // knowsNothing reports whether the snapshot has neither a list of a type nor
 // any object of it.
 func (s *Server) knowsNothing(ctx context.Context, t catalog.Type, namespace string) (bool, error) {
-	if coverage := s.coverage(t, namespace); !coverage.Missed() && coverage.State != snapshot.NotTaken {
+	if !s.coverage(t, namespace).Lacking() {
 		return false, nil
 	}
 	if count := s.reader.Manifest().Count(t.GroupKind()); count == 0 || namespace == "" {

@@ -19,11 +19,7 @@ import (
 // much for that.
 func (a *api) isStuck(kind schema.GroupKind) bool {
 	_, held := a.saved[kind]
-	switch kind.String() {
-	case "HorizontalPodAutoscaler.autoscaling", "Ingress.networking.k8s.io":
-		return held
-	}
-	return false
+	return held && (kind == snapshot.HPAKind || kind == snapshot.IngressKind)
 }
 
 func (a *api) canGive(wanted schema.GroupVersionKind) bool {
@@ -51,7 +47,7 @@ var eventFields = map[string]string{
 
 // convert returns o as an object of type t.
 func convert(o snapshot.Object, t catalog.Type) []byte {
-	if t.Kind == "EndpointSlice" {
+	if t.Kind == snapshot.EndpointSliceKind.Kind {
 		o.JSON = withPortNames(o)
 	}
 	wanted := t.GroupVersionKind().GroupVersion().String()

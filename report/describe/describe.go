@@ -58,7 +58,7 @@ func New(ctx context.Context, r snapshot.Reader) (*Describer, error) {
 func (d *Describer) Describe(ctx context.Context, t catalog.Type, object snapshot.Ref, showEvents bool) (Description, error) {
 	var warnings []string
 	events := d.manifest.Coverage.Of(snapshot.EventKind)
-	if showEvents && d.manifest.Count(snapshot.EventKind) == 0 && (events.Missed() || events.State == snapshot.NotTaken) {
+	if showEvents && d.manifest.Count(snapshot.EventKind) == 0 && events.Lacking() {
 		showEvents, warnings = false, append(warnings, "events were not captured in this snapshot: "+events.Why())
 	}
 	if t.Plural == "secrets" && d.manifest.Redaction != nil {

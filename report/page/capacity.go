@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/resources"
 	"cmt/snapshot"
 )
@@ -43,12 +44,12 @@ func (l *load) Meters() []*meter { return []*meter{l.CPU, l.Memory} }
 // fullness is the share that is requested of the scarcer resource.
 func (l *load) fullness() float64 { return max(l.CPU.Requests.Share, l.Memory.Requests.Share) }
 
-func readCapacity(ctx context.Context, r snapshot.Reader, namespaces []string) (*capacity, error) {
-	byNode, err := resources.Sum(ctx, r, resources.Options{By: resources.ByNode, Namespaces: namespaces})
+func readCapacity(ctx context.Context, of *cluster.Cluster, namespaces []string) (*capacity, error) {
+	byNode, err := of.Resources(ctx, resources.Options{By: resources.ByNode, Namespaces: namespaces})
 	if err != nil {
 		return nil, err
 	}
-	byNamespace, err := resources.Sum(ctx, r, resources.Options{By: resources.ByNamespace, Namespaces: namespaces})
+	byNamespace, err := of.Resources(ctx, resources.Options{By: resources.ByNamespace, Namespaces: namespaces})
 	if err != nil {
 		return nil, err
 	}

@@ -51,12 +51,12 @@ type diffLine struct{ Class, Text string }
 type movedTotal struct{ Of, Resource, Before, After string }
 
 func newChanges(c *Comparison, room room) *changes {
-	fresh := serious(c.Findings.New)
+	fresh := view.Problems(c.Findings.New)
 	out := &changes{
 		Comparison: c, Verdict: view.DiffVerdict(c.Report), Mood: "Healthy", RoutineWork: view.Tallies(c.Counts.Routine), Uncompared: first(c.NotCompared, room.notes()),
 		New:       newDeck(fresh, "new-", room/4),
-		Resolved:  newDeck(serious(c.Findings.Resolved), "resolved-", room/8),
-		Undecided: newDeck(serious(c.Findings.NotCompared), "undecided-", room/8),
+		Resolved:  newDeck(view.Problems(c.Findings.Resolved), "resolved-", room/8),
+		Undecided: newDeck(view.Problems(c.Findings.NotCompared), "undecided-", room/8),
 	}
 	for _, card := range out.Resolved.all() {
 		card.Gone, card.Resolved = true, !c.DifferentClusters
@@ -84,7 +84,7 @@ func newChanges(c *Comparison, room room) *changes {
 func (c *changes) addEdits(room room) {
 	const fewChanges = 8
 	suspects := map[snapshot.Ref]bool{}
-	for _, f := range serious(c.Findings.New) {
+	for _, f := range view.Problems(c.Findings.New) {
 		for _, s := range f.Suspects {
 			suspects[s.Object] = true
 		}

@@ -77,7 +77,7 @@ func (d *data) addIndex(s Subject, inv *inventory, c *capacity) ([]*item, error)
 		budget /= 2
 	}
 	for {
-		x := inv.newIndex(chosen, s.Cluster.Manifest().CapturedAt)
+		x := inv.newIndex(chosen, s.Cluster.Clock.Now)
 		x.addLoads(inv, c)
 		x.addFindings(inv, s.Report.Findings)
 		encoded, err := encode(x)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"cmt/analyze/cluster"
 	"cmt/analyze/events"
 	"cmt/analyze/graph"
 	"cmt/analyze/logs"
@@ -69,15 +70,15 @@ const (
 
 // A detailer gathers details.
 type detailer struct {
-	reader snapshot.Reader
-	inv    *inventory
+	cluster *cluster.Cluster
+	inv     *inventory
 	// events and logs are filed by kind, namespace and name. Events have the newest first.
 	events map[snapshot.Ref][]events.Event
 	logs   map[snapshot.Ref][]snapshot.Log
 }
 
 func newDetailer(ctx context.Context, s Subject, inv *inventory) (*detailer, error) {
-	d := &detailer{reader: s.Cluster, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{}}
+	d := &detailer{cluster: s.Cluster, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{}}
 	// The Events of a node are in any namespace.
 	all, err := events.List(ctx, s.Cluster, events.Query{})
 	if err != nil {
@@ -107,7 +108,7 @@ func (d *detailer) each(ctx context.Context, items []*item) iter.Seq2[detail, er
 		}
 	}
 	return func(yield func(detail, error) bool) {
-		nextBody, stop := iter.Pull2(d.reader.Load(ctx, entries, snapshot.Lean))
+		nextBody, stop := iter.Pull2(d.cluster.Load(ctx, entries, snapshot.Lean))
 		defer stop()
 		for _, it := range items {
 			var body snapshot.Object
@@ -166,7 +167,7 @@ func (d *detailer) eventLines(it *item, all []events.Event) (lines []eventLine) 
 		if e.About.APIVersion == "" || e.About.GroupKind() == it.GroupKind() {
 			lines = append(lines, eventLine{
 				Type: term.Safe(clip(e.Type)), Reason: term.Safe(clip(e.Reason)), Message: term.SafeLines(clip(e.Message)),
-				Count: e.Count, Age: age(e.LastSeen, d.reader.Manifest().CapturedAt),
+				Count: e.Count, Age: age(e.LastSeen, d.cluster.Clock.Now),
 			})
 		}
 	}
@@ -212,7 +213,7 @@ func (d *detailer) neighbours(edges []graph.Edge, far func(graph.Edge) *graph.No
 
 func (d *detailer) logTails(ctx context.Context, files []snapshot.Log) (tails []logTail, _ error) {
 	for _, log := range files {
-		lines, err := logs.Read(ctx, d.reader, log, logs.Filter{Tail: new(mostLogLines)})
+		lines, err := d.cluster.Log(ctx, log, logs.Filter{Tail: new(mostLogLines)})
 		if err != nil {
 			return nil, err
 		}

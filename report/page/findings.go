@@ -41,14 +41,6 @@ type fold struct {
 	Cards []*card
 }
 
-// serious returns the findings other than notes on hygiene, which come last.
-func serious(findings []triage.Finding) []triage.Finding {
-	if at := slices.IndexFunc(findings, func(f triage.Finding) bool { return f.Severity == triage.Info }); at >= 0 {
-		return findings[:at]
-	}
-	return findings
-}
-
 // newDeck gives the first findings of each rule the first claim on room.
 func newDeck(findings []triage.Finding, anchorPrefix string, room room) deck {
 	const mostAlike = 5

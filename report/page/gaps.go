@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/triage"
+	"cmt/report/view"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -24,20 +25,17 @@ type gaps struct {
 
 func newGaps(s Subject, hasLogs bool, room room) gaps {
 	m := s.Cluster.Manifest()
-	relevant := func(namespace string) bool {
-		return len(s.Namespaces) == 0 || namespace == "" || slices.Contains(s.Namespaces, namespace)
-	}
-	incomplete := func(l snapshot.Listing) bool { return l.State != snapshot.Complete && relevant(l.Namespace) }
+	incomplete := func(l snapshot.Listing) bool { return l.State != snapshot.Complete && l.Concerns(s.Namespaces) }
 	problems := slices.DeleteFunc(slices.Clone(m.Problems), func(p snapshot.Problem) bool {
 		log, isLog := snapshot.ParseLog(p.File)
-		return isLog && !relevant(log.Namespace)
+		return isLog && len(s.Namespaces) > 0 && !slices.Contains(s.Namespaces, log.Namespace)
 	})
 	g := gaps{
 		Lists:   first(m.Coverage.Gaps(incomplete), room.notes()),
 		Skipped: first(s.Report.Skipped, room.notes()), Problems: first(problems, room.notes()),
 	}
 	for _, l := range m.Coverage {
-		if l.State == snapshot.Complete && relevant(l.Namespace) {
+		if l.State == snapshot.Complete && l.Concerns(s.Namespaces) {
 			g.Complete++
 		}
 	}
@@ -48,7 +46,7 @@ func newGaps(s Subject, hasLogs bool, room room) gaps {
 		g.Brief = append(g.Brief, "pods may be missing ("+words.Shorten(pods.Why(), 120)+")")
 	}
 	g.Brief = append(g.Brief, briefLists(m.Coverage, incomplete)...)
-	if lacking := lacks(s.Report.Skipped); len(lacking) > 0 {
+	if lacking := view.Lacking(s.Report.Skipped); len(lacking) > 0 {
 		g.Brief = append(g.Brief, words.Count(len(s.Report.Skipped), "rule")+" skipped for lack of "+clip(words.Some(lacking, fewResources)))
 	}
 	if len(problems) > 0 {
@@ -76,15 +74,6 @@ func briefLists(coverage snapshot.Coverage, chosen func(snapshot.Listing) bool) 
 		}
 	}
 	return phrases
-}
-
-func lacks(skipped []triage.Skipped) (resources []string) {
-	for _, rule := range skipped {
-		if !slices.Contains(resources, rule.Lacks) {
-			resources = append(resources, rule.Lacks)
-		}
-	}
-	return resources
 }
 
 func lostFiles(problems []snapshot.Problem) string {

@@ -161,9 +161,15 @@ func (it *item) raise(c claim) {
 }
 
 // echoingKinds are unhealthy only because their pods are.
-var echoingKinds = []string{"ReplicaSet", "Endpoints", "EndpointSlice"}
+var echoingKinds = []string{
+	snapshot.ReplicaSetKind.Kind, snapshot.EndpointsKind.Kind, snapshot.EndpointSliceKind.Kind,
+}
 
-var everydayKinds = []string{"Node", "Namespace", "Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Service", "Ingress", "PersistentVolumeClaim"}
+var everydayKinds = []string{
+	snapshot.NodeKind.Kind, snapshot.NamespaceKind.Kind, snapshot.DeploymentKind.Kind, snapshot.StatefulSetKind.Kind,
+	snapshot.DaemonSetKind.Kind, snapshot.CronJobKind.Kind, snapshot.JobKind.Kind, snapshot.ServiceKind.Kind,
+	snapshot.IngressKind.Kind, snapshot.PVCKind.Kind,
+}
 
 // source returns the first item that has an edge of some type to it, or nil.
 func (inv *inventory) source(it *item, t graph.Type) *item {

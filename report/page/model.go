@@ -45,7 +45,9 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model
 		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),
 		Unredacted: manifest.Redaction == nil, Redaction: summary.Redaction(manifest),
 		Gaps: newGaps(s, d.hasLogs, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
-		Loads:   []loadTable{newLoadTable("Node", c.nodes, room), newLoadTable("Namespace", c.namespaces, room)},
+		Loads: []loadTable{
+			newLoadTable(snapshot.NodeKind.Kind, c.nodes, room), newLoadTable(snapshot.NamespaceKind.Kind, c.namespaces, room),
+		},
 		History: newTrend(s, room), Data: d,
 	}
 	if summary.ClusterName(manifest) == "" {
@@ -61,7 +63,7 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model
 
 func (m *model) addFindings(room room) {
 	const fewFindings = 2
-	causes := serious(m.Report.Findings)
+	causes := view.Problems(m.Report.Findings)
 	m.Causes, m.Hygiene = newDeck(causes, "finding-", room), newDeck(m.Report.Findings[len(causes):], "finding-", room/4)
 	for _, c := range m.Causes.Cards {
 		c.Open = len(causes) <= fewFindings
@@ -79,7 +81,7 @@ func (m *model) addFindings(room room) {
 
 func moodOf(r *triage.Report) string {
 	switch {
-	case len(serious(r.Findings)) > 0:
+	case len(r.Findings) > 0 && r.Findings[0].Severity != triage.Info:
 		return string(r.Findings[0].Severity)
 	case r.NewSince != nil:
 		return string(triage.Info)

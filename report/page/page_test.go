@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cmt/fixtures/build"
+	"cmt/report/view"
 	"cmt/snapshot"
 )
 
@@ -46,7 +47,7 @@ func TestDemo(t *testing.T) {
 		t.Errorf("the page refers to %q", address)
 	}
 	phrases := []string{"demo", "v1.34.3", "taken 20", "problems:", "Not captured:", "Root causes"}
-	for _, f := range serious(s.Report.Findings) {
+	for _, f := range view.Problems(s.Report.Findings) {
 		phrases = append(phrases, strings.Join(strings.Fields(f.Message), " "), "Evidence", f.Fix, f.ID)
 	}
 	wantInOrder(t, prose(page), phrases...)

@@ -7,6 +7,7 @@ import (
 
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/report/view"
 )
 
 // A trend is findings and requests from snapshot to snapshot.
@@ -101,7 +102,7 @@ func (t *trend) line(name corev1.ResourceName) trendLine {
 }
 
 func recent(findings []triage.Finding) []triage.Finding {
-	began := slices.DeleteFunc(slices.Clone(serious(findings)), func(f triage.Finding) bool {
+	began := slices.DeleteFunc(view.Problems(findings), func(f triage.Finding) bool {
 		return f.Since == nil || f.Since.Absent == nil
 	})
 	slices.SortStableFunc(began, func(a, b triage.Finding) int { return int(b.Since.Number - a.Since.Number) })

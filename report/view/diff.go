@@ -116,7 +116,7 @@ func DiffVerdict(r *diff.Report) string {
 	case len(r.Changes) == 0:
 		text = "No changes."
 	}
-	if fresh, resolved := len(problems(r.Findings.New)), len(problems(r.Findings.Resolved)); fresh+resolved > 0 && r.DifferentClusters {
+	if fresh, resolved := len(Problems(r.Findings.New)), len(Problems(r.Findings.Resolved)); fresh+resolved > 0 && r.DifferentClusters {
 		text += fmt.Sprintf(" %s only after, %s only before.", words.Count(fresh, "finding"), words.Number(resolved))
 	} else if fresh+resolved > 0 {
 		text += fmt.Sprintf(" %s, %s resolved.", words.Count(fresh, "new finding"), words.Number(resolved))
@@ -124,7 +124,8 @@ func DiffVerdict(r *diff.Report) string {
 	return text
 }
 
-func problems(findings []triage.Finding) []triage.Finding {
+// Problems returns the findings other than notes on hygiene.
+func Problems(findings []triage.Finding) []triage.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f triage.Finding) bool { return f.Severity == triage.Info })
 }
 
@@ -141,7 +142,7 @@ func findingSections(r *diff.Report, style DiffStyle) (sections []findingSection
 	}
 	for _, section := range []findingSection{{fresh, term.Red, r.Findings.New}, {resolved, term.Green, r.Findings.Resolved}} {
 		if !style.Whole {
-			section.findings = problems(section.findings)
+			section.findings = Problems(section.findings)
 		}
 		if len(section.findings) > 0 {
 			sections = append(sections, section)
@@ -187,7 +188,7 @@ func diffCaveats(r *diff.Report) (lines []string) {
 		lines = append(lines, fmt.Sprintf("Routine work for %s; in all, %s.", words.Count(more, "more object"), Tallies(r.Counts.Routine)))
 	}
 	lines = append(lines, uncomparedLines(r.NotCompared, `"before"`, `"after"`)...)
-	if n := len(problems(r.Findings.NotCompared)); n > 0 {
+	if n := len(Problems(r.Findings.NotCompared)); n > 0 {
 		lines = append(lines, fmt.Sprintf("Not compared: %s that the other side holds too little to show.", words.Count(n, "finding")))
 	}
 	return lines

@@ -186,15 +186,20 @@ func caveats(m *snapshot.Manifest, r *triage.Report) (lines []string) {
 	return append(lines, skippedRules(r.Skipped)...)
 }
 
-func skippedRules(skipped []triage.Skipped) []string {
-	var lacking []string
+// Lacking names, once each, the lists for want of which rules were skipped.
+func Lacking(skipped []triage.Skipped) (lists []string) {
 	for _, rule := range skipped {
-		if !slices.Contains(lacking, rule.Lacks) {
-			lacking = append(lacking, rule.Lacks)
+		if !slices.Contains(lists, rule.Lacks) {
+			lists = append(lists, rule.Lacks)
 		}
 	}
+	return lists
+}
+
+func skippedRules(skipped []triage.Skipped) []string {
 	if len(skipped) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Skipped %s, for lack of complete lists of %s.", words.Count(len(skipped), "rule"), words.Some(lacking, 8))}
+	count, lists := words.Count(len(skipped), "rule"), words.Some(Lacking(skipped), 8)
+	return []string{fmt.Sprintf("Skipped %s, for lack of complete lists of %s.", count, lists)}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var drainSections = []struct {
-	fate             whatif.Outcome
+	outcome          whatif.Outcome
 	title            string
 	color            term.Color
 	singular, plural string
@@ -25,13 +25,13 @@ var drainSections = []struct {
 
 // Drain prints what a drain would do, a line for each workload.
 func Drain(s term.Screen, d *whatif.DrainResult) {
-	byFate := map[whatif.Outcome][]whatif.DrainedPod{}
+	byOutcome := map[whatif.Outcome][]whatif.DrainedPod{}
 	for _, p := range d.Pods {
-		byFate[p.Outcome] = append(byFate[p.Outcome], p)
+		byOutcome[p.Outcome] = append(byOutcome[p.Outcome], p)
 	}
 	var counts []string
 	for _, section := range drainSections {
-		if n := len(byFate[section.fate]); n > 0 {
+		if n := len(byOutcome[section.outcome]); n > 0 {
 			counts = append(counts, countOf(n, "pod", section.singular, section.plural))
 		}
 	}
@@ -45,7 +45,7 @@ func Drain(s term.Screen, d *whatif.DrainResult) {
 	whatifHeadline(s, d.Verdict, fmt.Sprintf("Draining %s %s: %s.", words.Some(d.Nodes, fewNamed), outcome, strings.Join(counts, ", ")))
 
 	for _, section := range drainSections {
-		whatifSection(s, section.color, section.title, workloadRows(byFate[section.fate], func(p whatif.DrainedPod) string { return p.Reason }))
+		whatifSection(s, section.color, section.title, workloadRows(byOutcome[section.outcome], func(p whatif.DrainedPod) string { return p.Reason }))
 	}
 	wiped := slices.DeleteFunc(slices.Clone(d.Pods), func(p whatif.DrainedPod) bool { return len(p.EmptyDirs) == 0 })
 	for i := range wiped {
@@ -56,10 +56,10 @@ func Drain(s term.Screen, d *whatif.DrainResult) {
 	}))
 
 	fmt.Fprintln(s)
-	if stay := byFate[whatif.Stays]; len(stay) > 0 {
+	if stay := byOutcome[whatif.Stays]; len(stay) > 0 {
 		s.Paragraph(term.Dim, countOf(len(stay), "DaemonSet or static pod", "stays.", "stay."))
 	}
-	if end := byFate[whatif.Ends]; len(end) > 0 {
+	if end := byOutcome[whatif.Ends]; len(end) > 0 {
 		s.Paragraph(term.Dim, countOf(len(end), "finished or terminating pod", "goes.", "go."))
 	}
 	if len(d.Flags) > 0 {

@@ -50,12 +50,12 @@ func Scale(s term.Screen, sc *whatif.ScaleResult) {
 	for _, c := range sc.Claims {
 		claims[c.Outcome] = append(claims[c.Outcome], c.Name)
 	}
-	for _, fate := range slices.Sorted(maps.Keys(claims)) {
+	for _, outcome := range slices.Sorted(maps.Keys(claims)) {
 		color := term.Dim
-		if fate == whatif.ClaimDeleted {
+		if outcome == whatif.ClaimDeleted {
 			color = term.Red
 		}
-		add(color, "Claims "+string(fate), words.Some(claims[fate], fewNamed))
+		add(color, "Claims "+string(outcome), words.Some(claims[outcome], fewNamed))
 	}
 	if table.Len() > 0 {
 		fmt.Fprintln(s)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
@@ -14,6 +15,7 @@ import (
 	"cmt/report/page"
 	"cmt/report/term"
 	"cmt/report/view"
+	"cmt/snapshot"
 )
 
 const failNever = "none"
@@ -61,10 +63,8 @@ each finding says since when it has held, and what changed just before.`,
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
 	flags.StringVar(&o.analyze.BaselineName, "new-since", "", "only the findings that this `source` does not have")
 	bindNoHistory(cmd, &o.analyze.NoHistory)
-	flags.Func("target-version", "warn of APIs in use that this Kubernetes `version` no longer serves", func(text string) (err error) {
-		o.analyze.TargetVersion, err = utilversion.ParseGeneric(text)
-		return err
-	})
+	flags.Var(parsed(&o.analyze.TargetVersion, "version", utilversion.ParseGeneric), "target-version",
+		"warn of APIs in use that this Kubernetes version no longer serves")
 	bindOutput(flags, &o.format, formatMarkdown, formatHTML)
 	return cmd
 }
@@ -92,14 +92,11 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 
 func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) error {
 	if o.analyze.BaselineName != "" {
-		baseline, err := o.open(ctx, o.analyze.BaselineName)
+		baseline, err := o.openCluster(ctx, o.analyze.BaselineName)
 		if err != nil {
 			return fmt.Errorf("--new-since: %w", err)
 		}
-		defer baseline.Close()
-		if o.analyze.Baseline, err = o.clusterOf(baseline); err != nil {
-			return err
-		}
+		o.analyze.Baseline = baseline
 	}
 	if o.failOn != failNever {
 		o.analyze.FailOn = triage.Severity(o.failOn)
@@ -127,4 +124,14 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 		}
 		return nil
 	})
+}
+
+// collectSooner keeps the heap from doubling, as it otherwise would, at the
+// height of a large cluster's triage. The limit is a soft one, well above what
+// triage holds on to, and a lower GOMEMLIMIT stands.
+func collectSooner(m *snapshot.Manifest) {
+	const least, perObject = 690 << 20, 2000
+	const unchanged = -1
+	before := debug.SetMemoryLimit(unchanged)
+	debug.SetMemoryLimit(min(before, max(least, perObject*int64(m.Objects()))))
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -61,7 +62,7 @@ With --every it runs until it is stopped, and outlasts a cluster that is away.`,
 	flags, c := cmd.Flags(), &o.capture
 	flags.SortFlags = false
 	flags.StringVar(&o.name, "name", "", "name the snapshot, for DEST@NAME")
-	flags.Var((*period)(&o.every), "every", "capture again and again, this far apart")
+	flags.Var(parsed(&o.every, "duration", parsePeriod), "every", "capture again and again, this far apart")
 	bindKeep(flags, &o.keep)
 	flags.BoolVar(&o.force, "force", false, "replace a tarball; mix clusters, or redacted and unredacted snapshots, in a database")
 	bindNamespaces(cmd, &c.Namespaces)
@@ -87,21 +88,16 @@ func bindKubeconfig(flags *pflag.FlagSet, k *capture.Kubeconfig) {
 	clientcmd.BindOverrideFlags(&k.Overrides, flags, names)
 }
 
-// timeoutFlag takes what kubectl's --request-timeout does: a duration or
+// bindTimeout takes what kubectl's --request-timeout does: a duration or
 // seconds. There 0 is the default, and so it is here.
-type timeoutFlag time.Duration
-
-func (t *timeoutFlag) String() string { return time.Duration(*t).String() }
-func (t *timeoutFlag) Type() string   { return "duration" }
-
-func (t *timeoutFlag) Set(text string) error {
-	timeout, err := clientcmd.ParseTimeout(text)
-	*t = cmp.Or(timeoutFlag(timeout), *t)
-	return err
-}
-
 func bindTimeout(flags *pflag.FlagSet, timeout *time.Duration) {
-	flags.Var((*timeoutFlag)(timeout), "request-timeout", "how long the server may be silent before a request has hung")
+	set := func(text string) error {
+		given, err := clientcmd.ParseTimeout(text)
+		*timeout = cmp.Or(given, *timeout)
+		return err
+	}
+	flags.Var(parsedFlag{"duration", timeout.String(), set}, "request-timeout",
+		"how long the server may be silent before a request has hung")
 }
 
 // silenceClientLogs keeps client-go from repeating, in its own format, the
@@ -189,4 +185,32 @@ func (o *captureOptions) reportLosses(m *snapshot.Manifest) error {
 		o.note("  %s", gap)
 	}
 	return errIncomplete
+}
+
+// repeat captures until ctx ends, which is how it is meant to end. A capture
+// that takes longer than the period is followed by the next at once.
+func (o *captureOptions) repeat(ctx context.Context, dest string, src snapshot.Source) error {
+	ticker := time.NewTicker(o.every)
+	defer ticker.Stop()
+	saved := false
+	for {
+		m, err := o.once(ctx, dest, src)
+		if m != nil {
+			// "kubectl config use-context" in another window must not change the cluster.
+			saved, o.kubeconfig.Overrides.CurrentContext = true, cmp.Or(m.Cluster.Context, o.kubeconfig.Context())
+		}
+		switch {
+		case err == nil, errors.Is(err, errIncomplete), ctx.Err() != nil:
+		case wouldMix(err), !saved && !errors.Is(err, capture.ErrUnreachable):
+			return err // Waiting would not fix it.
+		default:
+			o.warn("%s: %v; will try again", words.Time(time.Now()), err)
+		}
+		select {
+		case <-ctx.Done():
+			o.note("Stopped.")
+			return nil
+		case <-ticker.C:
+		}
+	}
 }

@@ -19,6 +19,7 @@ import (
 
 	"cmt/analyze/ask"
 	"cmt/report/term"
+	"cmt/store"
 )
 
 // An app is what all commands share.
@@ -34,6 +35,8 @@ type app struct {
 	source sourceFlags
 	// healthConfig is the file of the user's health table.
 	healthConfig string
+	// opened holds the sources, which are closed when the command has ended.
+	opened []*store.Snapshot
 }
 
 // Main runs the command in os.Args and returns its exit status.
@@ -50,6 +53,7 @@ func Main() int {
 func (a *app) execute(ctx context.Context, commandLine []string) int {
 	var args []string
 	a.program, args = parseCommandLine(commandLine)
+	defer a.closeSources()
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

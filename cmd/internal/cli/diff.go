@@ -75,19 +75,14 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) > 1 && args[0] == "-" && args[1] == "-" {
 		return usage("only one side can come from standard input")
 	}
-	source, err := o.open(ctx, args[0])
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	first, err := o.clusterOf(source)
+	first, err := o.openCluster(ctx, args[0])
 	if err != nil {
 		return err
 	}
 	if len(args) == 1 {
 		return o.runOnDatabase(ctx, first, args[0])
 	}
-	other, err := o.open(ctx, args[1])
+	second, err := o.openCluster(ctx, args[1])
 	if errors.Is(err, fs.ErrNotExist) {
 		switch typeErr := ask.Narrow(ctx, &o.diff.Options, args[1:], first); {
 		case typeErr == nil:
@@ -100,11 +95,6 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	defer other.Close()
-	second, err := o.clusterOf(other)
-	if err != nil {
-		return err
-	}
 	if err := ask.Narrow(ctx, &o.diff.Options, args[2:], second, first); err != nil {
 		return err
 	}
@@ -114,20 +104,13 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 
 // runOnDatabase compares a snapshot with the one before it.
 func (o *diffOptions) runOnDatabase(ctx context.Context, after *cluster.Cluster, source string) error {
-	past, err := after.Past(ctx)
+	before, err := ask.Previous(ctx, after, pathOf(source), &o.diff)
 	if err != nil {
 		return err
 	}
-	if len(past) < 2 {
+	if before == nil {
 		return usage("%s has no earlier snapshot to compare with; name a second source", source)
 	}
-	previous, latest := past[len(past)-2], past[len(past)-1]
-	before, err := after.At(ctx, previous)
-	if err != nil {
-		return err
-	}
-	o.diff.BeforeName = fmt.Sprintf("%s@%d", pathOf(source), previous.Number)
-	o.diff.AfterName = fmt.Sprintf("%s@%d", pathOf(source), latest.Number)
 	return o.compare(ctx, before, after)
 }
 

@@ -86,7 +86,7 @@ func (o *exportOptions) run(ctx context.Context, s *store.Snapshot, args []strin
 func secretsOf(r snapshot.Reader) snapshot.Source {
 	var part snapshot.Slice
 	for _, kind := range r.Manifest().Kinds {
-		if kind.Kind != "Secret" {
+		if kind.Kind != snapshot.SecretKind.Kind {
 			part.Excluded = append(part.Excluded, kind.GroupKind())
 		}
 	}

@@ -118,34 +118,38 @@ func namespacesOf(cmd *cobra.Command) []string {
 	return nil
 }
 
-// selectorFlag is a flag that takes a label selector, and leaves it nil if unset.
-type selectorFlag struct{ selector *labels.Selector }
-
-func (f selectorFlag) Type() string { return "selector" }
-
-func (f selectorFlag) String() string {
-	if *f.selector == nil {
-		return ""
-	}
-	return (*f.selector).String()
+// A parsedFlag is [pflag.FlagSet.Func] with a name for its type, and a default, for the help.
+type parsedFlag struct {
+	typeName, defaultText string
+	set                   func(string) error
 }
 
-func (f selectorFlag) Set(text string) (err error) {
-	*f.selector, err = labels.Parse(text)
-	return err
+func (f parsedFlag) Type() string          { return f.typeName }
+func (f parsedFlag) String() string        { return f.defaultText }
+func (f parsedFlag) Set(text string) error { return f.set(text) }
+
+// parsed returns a flag that stores what parse makes of its text, and has no default.
+func parsed[T any](value *T, typeName string, parse func(string) (T, error)) parsedFlag {
+	return parsedFlag{typeName: typeName, set: func(text string) (err error) {
+		*value, err = parse(text)
+		return err
+	}}
+}
+
+// selectorFlag takes a label selector, and leaves it nil if unset.
+func selectorFlag(selector *labels.Selector) parsedFlag {
+	return parsed(selector, "selector", func(text string) (labels.Selector, error) { return labels.Parse(text) })
 }
 
 // bindSelector adds -l.
 func bindSelector(flags *pflag.FlagSet, selector *labels.Selector) {
-	flags.VarP(selectorFlag{selector}, "selector", "l", "only objects whose labels match, as in 'app=web,tier in (a,b)'")
+	flags.VarP(selectorFlag(selector), "selector", "l", "only objects whose labels match, as in 'app=web,tier in (a,b)'")
 }
 
 // bindFieldSelector adds --field-selector.
 func bindFieldSelector(flags *pflag.FlagSet, selector *listing.FieldSelector) {
-	flags.Func("field-selector", "only objects whose `fields` match, as in 'status.phase!=Running'; any path will do", func(text string) (err error) {
-		*selector, err = listing.ParseFieldSelector(text)
-		return err
-	})
+	flags.Var(parsed(selector, "fields", listing.ParseFieldSelector), "field-selector",
+		"only objects whose fields match, as in 'status.phase!=Running'; any path will do")
 }
 
 // byteSize is a flag that takes a quantity such as 512Mi.

@@ -101,7 +101,7 @@ func (o *graphOptions) refuseEarly(m *snapshot.Manifest, args []string) error {
 	}
 	count, noun := m.Count(snapshot.PodKind), "pod"
 	if o.shown.Fold {
-		count, noun = m.Count(snapshot.DeploymentKind), "Deployment"
+		count, noun = m.Count(snapshot.DeploymentKind), snapshot.DeploymentKind.Kind
 	}
 	if count > diagram.MaxSVGNodes {
 		return &diagram.TooLargeError{Count: count, Limit: diagram.MaxSVGNodes, Noun: noun}

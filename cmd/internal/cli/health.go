@@ -79,26 +79,17 @@ func (a *app) healthTable() (*health.Table, error) {
 	return &table, nil
 }
 
-// statusList is the flag --health.
-type statusList []health.Status
-
 func bindHealth(cmd *cobra.Command, statuses *[]health.Status) {
-	cmd.Flags().Var((*statusList)(statuses), "health", "only objects of this health, as in 'Degraded,Progressing'")
-}
-
-func (l *statusList) Type() string { return "verdicts" }
-
-func (l *statusList) String() string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(*l), "[]"), " ", ",")
-}
-
-func (l *statusList) Set(text string) error {
-	for name := range strings.SplitSeq(text, ",") {
-		status, err := health.ParseStatus(name)
-		if err != nil {
-			return err
+	add := func(text string) error {
+		for name := range strings.SplitSeq(text, ",") {
+			status, err := health.ParseStatus(name)
+			if err != nil {
+				return err
+			}
+			*statuses = append(*statuses, status)
 		}
-		*l = append(*l, status)
+		return nil
 	}
-	return nil
+	cmd.Flags().Var(parsedFlag{typeName: "verdicts", set: add}, "health",
+		"only objects of this health, as in 'Degraded,Progressing'")
 }

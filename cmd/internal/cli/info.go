@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
 	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/store"
@@ -41,7 +42,7 @@ func (o *infoOptions) run(ctx context.Context, s *store.Snapshot, _ []string) er
 		return err
 	}
 	if o.format == formatJSON {
-		return term.JSON(o.out, info)
+		return term.JSON(o.out, ask.Answer[summary.Info]{Result: info, Caveats: ask.Damage(s.Manifest())})
 	}
 	info.Print(o.out, o.all)
 	return nil

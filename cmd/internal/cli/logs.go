@@ -47,10 +47,8 @@ runs before a restart too. Exit status 3 says that the log was not captured.`,
 	flags.BoolVarP(&o.logs.Choice.Previous, "previous", "p", false, "the run before the last restart")
 	flags.IntVar(&o.tail, "tail", -1, "only the last `N` lines of each log")
 	flags.DurationVar(&o.logs.Since, "since", 0, "only lines of this long before the capture, as in 10m")
-	flags.Func("grep", "only lines that match this regular `expression`", func(text string) (err error) {
-		o.logs.Filter.Pattern, err = regexp.Compile(text)
-		return err
-	})
+	flags.Var(parsed(&o.logs.Filter.Pattern, "expression", regexp.Compile), "grep",
+		"only lines that match this regular expression")
 	flags.BoolVar(&o.style.Timestamps, "timestamps", false, "begin each line with its time")
 	flags.BoolVar(&o.style.Prefix, "prefix", false, "begin each line with its pod and container, even for one log")
 	bindOutput(flags, &o.format)

@@ -95,41 +95,24 @@ func rangesOf(snapshots []snapshot.Meta) string {
 	return summary.Ranges(numbers)
 }
 
-// keepFlag takes an age or a count, and can be given once for each.
-type keepFlag store.Retention
-
-func (*keepFlag) String() string { return "" }
-func (*keepFlag) Type() string   { return "age|count" }
-
-func (k *keepFlag) Set(text string) error {
-	if count, err := strconv.Atoi(text); err == nil && count > 0 {
-		k.Count = count
+// bindKeep adds --keep, which takes an age or a count, and can be given once for each.
+func bindKeep(flags *pflag.FlagSet, keep *store.Retention) {
+	set := func(text string) (err error) {
+		if count, err := strconv.Atoi(text); err == nil && count > 0 {
+			keep.Count = count
+			return nil
+		}
+		if keep.Age, err = parsePeriod(text); err != nil {
+			return errors.New("want an age such as 12h, 14d or 4w, or a count above zero")
+		}
 		return nil
 	}
-	if (*period)(&k.Age).Set(text) != nil {
-		return errors.New("want an age such as 12h, 14d or 4w, or a count above zero")
-	}
-	return nil
+	flags.Var(parsedFlag{typeName: "age|count", set: set}, "keep",
+		"snapshots to keep, by age (14d) or by count (100); the rest are pruned")
 }
 
-func bindKeep(flags *pflag.FlagSet, keep *store.Retention) {
-	flags.Var((*keepFlag)(keep), "keep", "snapshots to keep, by age (14d) or by count (100); the rest are pruned")
-}
-
-// A period is a flag that takes a duration above zero, which may begin with
-// weeks or days.
-type period time.Duration
-
-func (p *period) Type() string { return "duration" }
-
-func (p *period) String() string {
-	if *p == 0 {
-		return ""
-	}
-	return time.Duration(*p).String()
-}
-
-func (p *period) Set(text string) error {
+// parsePeriod reads a duration above zero, which may begin with weeks or days.
+func parsePeriod(text string) (time.Duration, error) {
 	const day = 24 * time.Hour
 	errSyntax := errors.New("want a duration such as 30s, 5m, 12h or 14d")
 	var total float64
@@ -140,7 +123,7 @@ func (p *period) Set(text string) error {
 		if number, rest, found := strings.Cut(text, unit.letter); found {
 			n, err := strconv.ParseFloat(number, 64)
 			if err != nil {
-				return errSyntax
+				return 0, errSyntax
 			}
 			total, text = total+n*float64(unit.length), rest
 		}
@@ -148,13 +131,12 @@ func (p *period) Set(text string) error {
 	if text != "" {
 		rest, err := time.ParseDuration(text)
 		if err != nil {
-			return errSyntax
+			return 0, errSyntax
 		}
 		total += float64(rest)
 	}
 	if total >= 1 && total < math.MaxInt64 {
-		*p = period(total)
-		return nil
+		return time.Duration(total), nil
 	}
-	return errSyntax
+	return 0, errSyntax
 }

@@ -39,14 +39,12 @@ cpu is in millicores, and memory and storage are in bytes.`,
 		RunE: a.asking(o.run),
 	}
 	flags := cmd.Flags()
-	flags.Func("by", "`group` by node, namespace, workload, pod, label=KEY or node-label=KEY", func(text string) (err error) {
-		o.sum.By, err = resources.ParseGrouping(text)
-		return err
-	})
+	flags.Var(parsed(&o.sum.By, "group", resources.ParseGrouping), "by",
+		"group by node, namespace, workload, pod, label=KEY or node-label=KEY")
 	flags.StringVar((*string)(&o.sum.SortBy), "sort-by", "", "put the groups that request most of this `resource` first")
 	bindNamespaces(cmd, &o.sum.Namespaces)
-	flags.VarP(selectorFlag{&o.sum.PodLabels}, "selector", "l", "only pods whose labels match")
-	flags.Var(selectorFlag{&o.sum.NodeLabels}, "node-selector", "only nodes whose labels match, and the pods on them")
+	flags.VarP(selectorFlag(&o.sum.PodLabels), "selector", "l", "only pods whose labels match")
+	flags.Var(selectorFlag(&o.sum.NodeLabels), "node-selector", "only nodes whose labels match, and the pods on them")
 	flags.BoolVar(&o.sum.Explain, "explain", false, "say which containers, overhead or pod-level figure set each pod's numbers")
 	bindOutput(flags, &o.format, formatWide)
 	return cmd

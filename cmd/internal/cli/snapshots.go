@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cmt/analyze/ask"
 	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/store"
@@ -37,7 +38,7 @@ func (o *snapshotsOptions) run(ctx context.Context, s *store.Snapshot, _ []strin
 		return err
 	}
 	if o.format == formatJSON {
-		return term.JSON(o.out, list)
+		return term.JSON(o.out, ask.Answer[*summary.List]{Result: list, Caveats: ask.Damage(s.Manifest())})
 	}
 	list.Print(o.out)
 	o.warnOfPlaintext("this file", list.Unredacted)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"cmt/analyze/ask"
+	"cmt/analyze/cluster"
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
 	"cmt/snapshot/redact"
@@ -73,7 +76,7 @@ func (a *app) storeOptions(source string) (store.Options, error) {
 	return opts, err
 }
 
-// open opens a SOURCE, which the caller must close.
+// open opens a SOURCE for as long as the command runs.
 func (a *app) open(ctx context.Context, source string) (*store.Snapshot, error) {
 	opts, err := a.storeOptions(source)
 	if err != nil {
@@ -84,7 +87,25 @@ func (a *app) open(ctx context.Context, source string) (*store.Snapshot, error) 
 	if errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(source, "@") {
 		return nil, fmt.Errorf("%w; put the database in front, as in %s%s", err, defaultDatabase, source)
 	}
+	if err == nil {
+		a.opened = append(a.opened, s)
+	}
 	return s, err
+}
+
+func (a *app) closeSources() {
+	for _, s := range a.opened {
+		_ = s.Close() // It was only read.
+	}
+}
+
+// openCluster is open for a source that questions are put to.
+func (a *app) openCluster(ctx context.Context, source string) (*cluster.Cluster, error) {
+	s, err := a.open(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	return a.clusterOf(s)
 }
 
 // openFirst opens the SOURCE that a command's arguments begin with.
@@ -103,7 +124,6 @@ func (a *app) reading(run func(context.Context, *store.Snapshot, []string) error
 		if err != nil {
 			return err
 		}
-		defer s.Close()
 		caveats, err := ask.SourceCaveats(cmd.Context(), s, namespacesOf(cmd))
 		if err != nil {
 			return err
@@ -120,4 +140,47 @@ func (a *app) redacted(src snapshot.Source, leftOut ...snapshot.Source) (snapsho
 		return src, err
 	}
 	return redactor.Source(src, leftOut...), nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// pathOf returns a SOURCE without its "@SNAPSHOT", unless that is part of a file's name.
+func pathOf(source string) string {
+	if at := strings.LastIndexByte(source, '@'); at > 0 && !exists(source) {
+		return source[:at]
+	}
+	return source
+}
+
+// isSource reports whether an argument names something that could be read.
+func isSource(arg string) bool { return arg == "-" || exists(pathOf(arg)) }
+
+// openFile opens a file that a flag names, and fails in the words that a SOURCE would.
+func openFile(path string) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	return file, nil
+}
+
+// openInput is openFile, with "-" for standard input.
+func (a *app) openInput(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(a.stdin), nil
+	}
+	return openFile(path)
+}
+
+// configPath returns the file that a flag gave, or else the user's own of that
+// name, if there is one.
+func configPath(given, name string) string {
+	dir, err := os.UserConfigDir()
+	if path := filepath.Join(dir, "cmt", name); given == "" && err == nil && exists(path) {
+		return path
+	}
+	return given
 }

@@ -38,7 +38,7 @@ delete   what goes with the object, what comes back, and what breaks`,
 		RunE: a.asking(o.run),
 	}
 	bindNamespaces(cmd, &o.selection.Namespaces)
-	cmd.Flags().VarP(selectorFlag{&o.selection.Labels}, "selector", "l", "drain the nodes whose labels match")
+	cmd.Flags().VarP(selectorFlag(&o.selection.Labels), "selector", "l", "drain the nodes whose labels match")
 	cmd.Flags().BoolVar(&o.exitCode, "exit-code", false, "exit with 1 if the change would fail or do harm, or 3 if that is unknown")
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd

@@ -6,15 +6,11 @@ import (
 	"time"
 )
 
-func serviceAccount() []Column { return []Column{name(), count("Secrets", "secrets"), age()} }
-
-func roleBinding() []Column {
-	return []Column{
-		name(),
-		computed("Role", func(r Row) string { return r.text("roleRef.kind") + "/" + r.text("roleRef.name") }),
-		age(),
-		subjects("User").wide(), subjects("Group").wide(), subjects("ServiceAccount").wide(),
-	}
+var roleBinding = []Column{
+	name(),
+	computed("Role", func(r Row) string { return r.text("roleRef.kind") + "/" + r.text("roleRef.name") }),
+	age(),
+	subjects("User").wide(), subjects("Group").wide(), subjects("ServiceAccount").wide(),
 }
 
 func subjects(kind string) Column {
@@ -31,20 +27,18 @@ func subjects(kind string) Column {
 	})
 }
 
-func certificateSigningRequest() []Column {
-	return []Column{
-		name(),
-		age(),
-		textOr("SignerName", "spec.signerName", none),
-		text("Requestor", "spec.username"),
-		computed("RequestedDuration", func(r Row) measure {
-			if seconds := r.get("spec.expirationSeconds"); isSet(seconds) {
-				return lasting(time.Duration(seconds.Int()) * time.Second)
-			}
-			return measure{text: none}
-		}),
-		computed("Condition", signingState),
-	}
+var certificateSigningRequest = []Column{
+	name(),
+	age(),
+	textOr("SignerName", "spec.signerName", none),
+	text("Requestor", "spec.username"),
+	computed("RequestedDuration", func(r Row) measure {
+		if seconds := r.get("spec.expirationSeconds"); isSet(seconds) {
+			return lasting(time.Duration(seconds.Int()) * time.Second)
+		}
+		return measure{text: none}
+	}),
+	computed("Condition", signingState),
 }
 
 func signingState(r Row) string {
@@ -61,10 +55,6 @@ func signingState(r Row) string {
 		state += ",Issued"
 	}
 	return state
-}
-
-func clusterTrustBundle() []Column {
-	return []Column{name(), textOr("SignerName", "spec.signerName", none)}
 }
 
 // podSecurityPolicy gives the table of 1.24, the last release to serve the kind.
@@ -85,10 +75,10 @@ func podSecurityPolicy() []Column {
 	}
 }
 
-func webhookConfiguration() []Column { return []Column{name(), count("Webhooks", "webhooks"), age()} }
+var webhookConfiguration = []Column{name(), count("Webhooks", "webhooks"), age()}
 
-func validatingPolicy() []Column { return admissionPolicy(count("Validations", "spec.validations")) }
-func mutatingPolicy() []Column   { return admissionPolicy(count("Mutations", "spec.mutations")) }
+var validatingPolicy = admissionPolicy(count("Validations", "spec.validations"))
+var mutatingPolicy = admissionPolicy(count("Mutations", "spec.mutations"))
 
 func admissionPolicy(rules Column) []Column {
 	paramKind := computed("ParamKind", func(r Row) string {

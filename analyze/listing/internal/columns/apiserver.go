@@ -2,25 +2,23 @@ package columns
 
 import "cmp"
 
-func apiService() []Column {
-	return []Column{
-		name(),
-		computed("Service", func(r Row) string {
-			if !isSet(r.get("spec.service")) {
-				return "Local"
-			}
-			return r.text("spec.service.namespace") + "/" + r.text("spec.service.name")
-		}),
-		computed("Available", func(r Row) string {
-			available := r.condition("Available")
-			status := cmp.Or(available.Get("status").Str, "Unknown")
-			if reason := available.Get("reason").Str; reason != "" && !isTrue(available) {
-				return status + " (" + reason + ")"
-			}
-			return status
-		}),
-		age(),
-	}
+var apiService = []Column{
+	name(),
+	computed("Service", func(r Row) string {
+		if !isSet(r.get("spec.service")) {
+			return "Local"
+		}
+		return r.text("spec.service.namespace") + "/" + r.text("spec.service.name")
+	}),
+	computed("Available", func(r Row) string {
+		available := r.condition("Available")
+		status := cmp.Or(available.Get("status").Str, "Unknown")
+		if reason := available.Get("reason").Str; reason != "" && !isTrue(available) {
+			return status + " (" + reason + ")"
+		}
+		return status
+	}),
+	age(),
 }
 
 func componentStatus() []Column {
@@ -37,15 +35,13 @@ func componentStatus() []Column {
 	return []Column{name(), status, text("Message", healthy+".message"), text("Error", healthy+".error")}
 }
 
-func flowSchema() []Column {
-	return []Column{
-		name(),
-		text("PriorityLevel", "spec.priorityLevelConfiguration.name"),
-		integer("MatchingPrecedence", "spec.matchingPrecedence"),
-		textOr("DistinguisherMethod", "spec.distinguisherMethod.type", none),
-		age(),
-		computed("MissingPL", func(r Row) string { return cmp.Or(r.condition("Dangling").Get("status").Str, "?") }),
-	}
+var flowSchema = []Column{
+	name(),
+	text("PriorityLevel", "spec.priorityLevelConfiguration.name"),
+	integer("MatchingPrecedence", "spec.matchingPrecedence"),
+	textOr("DistinguisherMethod", "spec.distinguisherMethod.type", none),
+	age(),
+	computed("MissingPL", func(r Row) string { return cmp.Or(r.condition("Dangling").Get("status").Str, "?") }),
 }
 
 func priorityLevel() []Column {

@@ -8,18 +8,16 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func autoscaler() []Column {
-	return []Column{
-		name(),
-		computed("Reference", func(r Row) string {
-			return r.text("spec.scaleTargetRef.kind") + "/" + r.text("spec.scaleTargetRef.name")
-		}),
-		computed("Targets", autoscalerTargets),
-		textOr("MinPods", "spec.minReplicas", "1"),
-		integer("MaxPods", "spec.maxReplicas"),
-		integer("Replicas", "status.currentReplicas"),
-		age(),
-	}
+var autoscaler = []Column{
+	name(),
+	computed("Reference", func(r Row) string {
+		return r.text("spec.scaleTargetRef.kind") + "/" + r.text("spec.scaleTargetRef.name")
+	}),
+	computed("Targets", autoscalerTargets),
+	textOr("MinPods", "spec.minReplicas", "1"),
+	integer("MaxPods", "spec.maxReplicas"),
+	integer("Replicas", "status.currentReplicas"),
+	age(),
 }
 
 func autoscalerTargets(r Row) string {

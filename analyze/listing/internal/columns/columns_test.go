@@ -46,7 +46,7 @@ func TestMistypedFields(t *testing.T) {
 			Body:  gjson.ParseBytes(body),
 		}
 		for _, kind := range slices.Sorted(maps.Keys(builtin)) {
-			for _, c := range append(builtin[kind](), Custom(row.get("items"))...) {
+			for _, c := range append(builtin[kind], Custom(row.get("items"))...) {
 				switch cell := c.Cell(row).(type) {
 				case nil, string, int64, float64, bool:
 				default:

@@ -9,10 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func namespace() []Column { return []Column{name(), text("Status", "status.phase"), age()} }
-
-func configMap() []Column { return []Column{name(), count("Data", "data", "binaryData"), age()} }
-
 func secret() []Column {
 	// The server merges a manifest's stringData into data.
 	keys := computed("Data", func(r Row) int64 {
@@ -24,9 +20,7 @@ func secret() []Column {
 	return []Column{name(), textOr("Type", "type", "Opaque"), keys, age()}
 }
 
-func resourceQuota() []Column {
-	return []Column{name(), quotaUse("Request", false), quotaUse("Limit", true), age()}
-}
+var resourceQuota = []Column{name(), quotaUse("Request", false), quotaUse("Limit", true), age()}
 
 func quotaUse(heading string, ofLimits bool) Column {
 	return computed(heading, func(r Row) string {
@@ -41,9 +35,7 @@ func quotaUse(heading string, ofLimits bool) Column {
 	})
 }
 
-func priorityClass() []Column {
-	return []Column{
-		name(), integer("Value", "value"), boolean("Global-Default", "globalDefault"), age(),
-		text("PreemptionPolicy", "preemptionPolicy"),
-	}
+var priorityClass = []Column{
+	name(), integer("Value", "value"), boolean("Global-Default", "globalDefault"), age(),
+	text("PreemptionPolicy", "preemptionPolicy"),
 }

@@ -12,19 +12,17 @@ func LastSeenFields() []string {
 }
 
 // event reads Events in the core form, which is the only one that a snapshot holds.
-func event() []Column {
-	return []Column{
-		computed("Last Seen", func(r Row) measure { return r.since(r.time(LastSeenFields()...)) }),
-		text("Type", "type"),
-		text("Reason", "reason"),
-		computed("Object", eventObject),
-		computed("Subobject", func(r Row) string { return r.text("involvedObject.fieldPath") }).wide(),
-		computed("Source", eventSource).wide(),
-		computed("Message", func(r Row) string { return strings.TrimSpace(r.text("message")) }),
-		computed("First Seen", func(r Row) measure { return r.since(r.time("firstTimestamp", "eventTime")) }).wide(),
-		computed("Count", func(r Row) int64 { return cmp.Or(r.get("series.count", "count").Int(), 1) }).wide(),
-		name().wide(),
-	}
+var event = []Column{
+	computed("Last Seen", func(r Row) measure { return r.since(r.time(LastSeenFields()...)) }),
+	text("Type", "type"),
+	text("Reason", "reason"),
+	computed("Object", eventObject),
+	computed("Subobject", func(r Row) string { return r.text("involvedObject.fieldPath") }).wide(),
+	computed("Source", eventSource).wide(),
+	computed("Message", func(r Row) string { return strings.TrimSpace(r.text("message")) }),
+	computed("First Seen", func(r Row) measure { return r.since(r.time("firstTimestamp", "eventTime")) }).wide(),
+	computed("Count", func(r Row) int64 { return cmp.Or(r.get("series.count", "count").Int(), 1) }).wide(),
+	name().wide(),
 }
 
 func eventObject(r Row) string {

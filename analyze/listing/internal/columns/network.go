@@ -13,16 +13,14 @@ import (
 // fewAddresses is how many addresses, ports or hosts a cell lists.
 const fewAddresses = 3
 
-func service() []Column {
-	return []Column{
-		name(),
-		textOr("Type", "spec.type", "ClusterIP"),
-		computed("Cluster-IP", func(r Row) string { return cmp.Or(r.text("spec.clusterIPs.0", "spec.clusterIP"), none) }),
-		computed("External-IP", externalIPs),
-		computed("Port(s)", servicePorts),
-		age(),
-		labelMap("Selector", "spec.selector").wide(),
-	}
+var service = []Column{
+	name(),
+	textOr("Type", "spec.type", "ClusterIP"),
+	computed("Cluster-IP", func(r Row) string { return cmp.Or(r.text("spec.clusterIPs.0", "spec.clusterIP"), none) }),
+	computed("External-IP", externalIPs),
+	computed("Port(s)", servicePorts),
+	age(),
+	labelMap("Selector", "spec.selector").wide(),
 }
 
 func externalIPs(r Row) string {
@@ -60,8 +58,6 @@ func servicePorts(r Row) string {
 	}
 	return cmp.Or(commas(ports), none)
 }
-
-func endpoints() []Column { return []Column{name(), computed("Endpoints", readyEndpoints), age()} }
 
 func readyEndpoints(r Row) string {
 	subsets := r.get("subsets").Array()
@@ -107,20 +103,18 @@ func endpointSlice() []Column {
 	}
 }
 
-func ingress() []Column {
-	return []Column{
-		name(),
-		textOr("Class", "spec.ingressClassName", none),
-		computed("Hosts", ingressHosts),
-		computed("Address", func(r Row) string { return commas(balancerAddresses(r)) }),
-		computed("Ports", func(r Row) string {
-			if size(r.get("spec.tls")) > 0 {
-				return "80, 443"
-			}
-			return "80"
-		}),
-		age(),
-	}
+var ingress = []Column{
+	name(),
+	textOr("Class", "spec.ingressClassName", none),
+	computed("Hosts", ingressHosts),
+	computed("Address", func(r Row) string { return commas(balancerAddresses(r)) }),
+	computed("Ports", func(r Row) string {
+		if size(r.get("spec.tls")) > 0 {
+			return "80, 443"
+		}
+		return "80"
+	}),
+	age(),
 }
 
 // ingressHosts counts, as the server does, rules with no host among the "more".
@@ -150,12 +144,10 @@ func ingressClass() []Column {
 	return []Column{name(), text("Controller", "spec.controller"), parameters, age()}
 }
 
-func networkPolicy() []Column {
-	return []Column{name(), selector("Pod-Selector", "spec.podSelector"), age()}
-}
+var networkPolicy = []Column{name(), selector("Pod-Selector", "spec.podSelector"), age()}
 
-func serviceCIDR() []Column {
-	return []Column{name(), computed("CIDRs", func(r Row) string { return commas(each(r.get("spec.cidrs"), "")) }), age()}
+var serviceCIDR = []Column{
+	name(), computed("CIDRs", func(r Row) string { return commas(each(r.get("spec.cidrs"), "")) }), age(),
 }
 
 func ipAddress() []Column {

@@ -58,27 +58,21 @@ func nodeRoles(r Row) string {
 	return cmp.Or(commas(slices.Compact(roles)), none)
 }
 
-func lease() []Column { return []Column{name(), text("Holder", "spec.holderIdentity"), age()} }
-
-func leaseCandidate() []Column {
-	return []Column{
-		name(),
-		text("LeaseName", "spec.leaseName"),
-		text("BinaryVersion", "spec.binaryVersion"),
-		text("EmulationVersion", "spec.emulationVersion"),
-		age(),
-	}
+var leaseCandidate = []Column{
+	name(),
+	text("LeaseName", "spec.leaseName"),
+	text("BinaryVersion", "spec.binaryVersion"),
+	text("EmulationVersion", "spec.emulationVersion"),
+	age(),
 }
 
-func runtimeClass() []Column {
-	return []Column{name(), computed("Handler", func(r Row) string { return r.text("handler", "spec.runtimeHandler") }), age()}
+var runtimeClass = []Column{
+	name(), computed("Handler", func(r Row) string { return r.text("handler", "spec.runtimeHandler") }), age(),
 }
 
-func resourceSlice() []Column {
-	return []Column{name(), text("Node", "spec.nodeName"), text("Driver", "spec.driver"), text("Pool", "spec.pool.name"), age()}
+var resourceSlice = []Column{
+	name(), text("Node", "spec.nodeName"), text("Driver", "spec.driver"), text("Pool", "spec.pool.name"), age(),
 }
-
-func resourceClaim() []Column { return []Column{name(), computed("State", claimState), age()} }
 
 func claimState(r Row) string {
 	var states []string

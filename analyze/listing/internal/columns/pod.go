@@ -4,21 +4,22 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+
+	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
 // pod's columns all come from the index, so that no pod's body is read.
-func pod() []Column {
-	return []Column{
-		name(),
-		computed("Ready", func(r Row) string { return ratio(r.Pod.ReadyContainers, r.Pod.Containers) }).indexed(),
-		computed("Status", func(r Row) string { return r.Pod.Status }).indexed(),
-		computed("Restarts", restarts).indexed(),
-		age(),
-		computed("IP", func(r Row) string { return cmp.Or(r.Pod.IP, none) }).indexed().wide(),
-		computed("Node", func(r Row) string { return cmp.Or(r.Pod.Node, none) }).indexed().wide(),
-		computed("Nominated Node", func(r Row) string { return cmp.Or(r.Pod.NominatedNode, none) }).indexed().wide(),
-		computed("Readiness Gates", readinessGates).indexed().wide(),
-	}
+var pod = []Column{
+	name(),
+	computed("Ready", func(r Row) string { return ratio(r.Pod.ReadyContainers, r.Pod.Containers) }).indexed(),
+	computed("Status", func(r Row) string { return r.Pod.Status }).indexed(),
+	computed("Restarts", restarts).indexed(),
+	age(),
+	computed("IP", func(r Row) string { return cmp.Or(r.Pod.IP, none) }).indexed().wide(),
+	computed("Node", func(r Row) string { return cmp.Or(r.Pod.Node, none) }).indexed().wide(),
+	computed("Nominated Node", func(r Row) string { return cmp.Or(r.Pod.NominatedNode, none) }).indexed().wide(),
+	computed("Readiness Gates", readinessGates).indexed().wide(),
 }
 
 func ratio[N int | int64](have, want N) string {
@@ -40,13 +41,15 @@ func readinessGates(r Row) string {
 	return ratio(r.Pod.ReadyGates, r.Pod.Gates)
 }
 
-func podTemplate() []Column {
-	return []Column{name(), containers("template"), images("template"), labelMap("Pod Labels", "template.metadata.labels")}
+var podTemplate = []Column{
+	name(), containers(), images(), labelMap("Pod Labels", workload.TemplatePath(snapshot.PodTemplateKind.Kind)+".metadata.labels"),
 }
 
-func containers(template string) Column { return ofContainers("Containers", template, "name") }
-func images(template string) Column     { return ofContainers("Images", template, "image") }
+func containers() Column { return ofContainers("Containers", "name") }
+func images() Column     { return ofContainers("Images", "image") }
 
-func ofContainers(heading, template, field string) Column {
-	return computed(heading, func(r Row) string { return commas(each(r.get(template+".spec.containers"), field)) })
+func ofContainers(heading, field string) Column {
+	return computed(heading, func(r Row) string {
+		return commas(each(r.get(workload.TemplatePath(r.Kind)+".spec.containers"), field))
+	})
 }

@@ -2,28 +2,28 @@ package columns
 
 import (
 	"cmp"
-	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/kubectl/pkg/util/storage"
 )
 
-func persistentVolume() []Column {
-	return []Column{
-		name(),
-		computed("Capacity", func(r Row) string { return quantity(r.get("spec.capacity.storage")) }),
-		computed("Access Modes", func(r Row) string { return accessModes(r, "spec.accessModes") }),
-		textOr("Reclaim Policy", "spec.persistentVolumeReclaimPolicy", "Retain"),
-		computed("Status", volumePhase),
-		computed("Claim", func(r Row) string {
-			if !isSet(r.get("spec.claimRef")) {
-				return ""
-			}
-			return r.text("spec.claimRef.namespace") + "/" + r.text("spec.claimRef.name")
-		}),
-		computed("StorageClass", volumeClass),
-		textOr("VolumeAttributesClass", "spec.volumeAttributesClassName", unset),
-		text("Reason", "status.reason"),
-		age(),
-		textOr("VolumeMode", "spec.volumeMode", unset).wide(),
-	}
+var persistentVolume = []Column{
+	name(),
+	computed("Capacity", func(r Row) string { return quantity(r.get("spec.capacity.storage")) }),
+	computed("Access Modes", func(r Row) string { return accessModes(r, "spec.accessModes") }),
+	textOr("Reclaim Policy", "spec.persistentVolumeReclaimPolicy", "Retain"),
+	computed("Status", volumePhase),
+	computed("Claim", func(r Row) string {
+		if !isSet(r.get("spec.claimRef")) {
+			return ""
+		}
+		return r.text("spec.claimRef.namespace") + "/" + r.text("spec.claimRef.name")
+	}),
+	computed("StorageClass", volumeClass),
+	textOr("VolumeAttributesClass", "spec.volumeAttributesClassName", unset),
+	text("Reason", "status.reason"),
+	age(),
+	textOr("VolumeMode", "spec.volumeMode", unset).wide(),
 }
 
 func persistentVolumeClaim() []Column {
@@ -69,16 +69,11 @@ func volumeClass(r Row) string {
 }
 
 func accessModes(r Row, path string) string {
-	modes := each(r.get(path), "")
-	var shown []string
-	for _, mode := range []struct{ name, short string }{
-		{"ReadWriteOnce", "RWO"}, {"ReadOnlyMany", "ROX"}, {"ReadWriteMany", "RWX"}, {"ReadWriteOncePod", "RWOP"},
-	} {
-		if slices.Contains(modes, mode.name) {
-			shown = append(shown, mode.short)
-		}
+	var modes []corev1.PersistentVolumeAccessMode
+	for _, mode := range each(r.get(path), "") {
+		modes = append(modes, corev1.PersistentVolumeAccessMode(mode))
 	}
-	return commas(shown)
+	return storage.GetAccessModesAsString(modes)
 }
 
 func storageClass() []Column {
@@ -99,37 +94,27 @@ func storageClass() []Column {
 	}
 }
 
-func volumeAttributesClass() []Column {
-	return []Column{name(), text("DriverName", "driverName"), age()}
+var volumeAttachment = []Column{
+	name(),
+	text("Attacher", "spec.attacher"),
+	text("PV", "spec.source.persistentVolumeName"),
+	text("Node", "spec.nodeName"),
+	boolean("Attached", "status.attached"),
+	age(),
 }
 
-func volumeAttachment() []Column {
-	return []Column{
-		name(),
-		text("Attacher", "spec.attacher"),
-		text("PV", "spec.source.persistentVolumeName"),
-		text("Node", "spec.nodeName"),
-		boolean("Attached", "status.attached"),
-		age(),
-	}
-}
-
-func csiNode() []Column { return []Column{name(), count("Drivers", "spec.drivers"), age()} }
-
-func csiDriver() []Column {
-	return []Column{
-		name(),
-		computed("AttachRequired", func(r Row) bool { return r.text("spec.attachRequired") != "false" }).typed("boolean"),
-		boolean("PodInfoOnMount", "spec.podInfoOnMount"),
-		boolean("StorageCapacity", "spec.storageCapacity"),
-		computed("TokenRequests", func(r Row) string {
-			if requests := r.get("spec.tokenRequests"); isSet(requests) {
-				return commas(each(requests, "audience"))
-			}
-			return unset
-		}),
-		boolean("RequiresRepublish", "spec.requiresRepublish"),
-		computed("Modes", func(r Row) string { return cmp.Or(commas(each(r.get("spec.volumeLifecycleModes"), "")), none) }),
-		age(),
-	}
+var csiDriver = []Column{
+	name(),
+	computed("AttachRequired", func(r Row) bool { return r.text("spec.attachRequired") != "false" }).typed("boolean"),
+	boolean("PodInfoOnMount", "spec.podInfoOnMount"),
+	boolean("StorageCapacity", "spec.storageCapacity"),
+	computed("TokenRequests", func(r Row) string {
+		if requests := r.get("spec.tokenRequests"); isSet(requests) {
+			return commas(each(requests, "audience"))
+		}
+		return unset
+	}),
+	boolean("RequiresRepublish", "spec.requiresRepublish"),
+	computed("Modes", func(r Row) string { return cmp.Or(commas(each(r.get("spec.volumeLifecycleModes"), "")), none) }),
+	age(),
 }

@@ -4,31 +4,23 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/snapshot"
+	"cmt/snapshot/workload"
 )
 
-const template = "spec.template"
-
-func deployment() []Column {
-	return []Column{
-		name(),
-		computed("Ready", readyReplicas),
-		integer("Up-to-date", "status.updatedReplicas"),
-		integer("Available", "status.availableReplicas"),
-		age(),
-		containers(template).wide(), images(template).wide(), selector("Selector", "spec.selector").wide(),
-	}
+var deployment = []Column{
+	name(),
+	computed("Ready", readyReplicas),
+	integer("Up-to-date", "status.updatedReplicas"),
+	integer("Available", "status.availableReplicas"),
+	age(),
+	containers().wide(), images().wide(), selector("Selector", "spec.selector").wide(),
 }
 
-func statefulSet() []Column {
-	return []Column{name(), computed("Ready", readyReplicas), age(), containers(template).wide(), images(template).wide()}
-}
-
-func replicaSet() []Column { return append(replicated(), selector("Selector", "spec.selector").wide()) }
-
-func replicationController() []Column {
-	return append(replicated(), labelMap("Selector", "spec.selector").wide())
-}
+var statefulSet = []Column{name(), computed("Ready", readyReplicas), age(), containers().wide(), images().wide()}
 
 func replicated() []Column {
 	return []Column{
@@ -37,38 +29,33 @@ func replicated() []Column {
 		integer("Current", "status.replicas"),
 		integer("Ready", "status.readyReplicas"),
 		age(),
-		containers(template).wide(), images(template).wide(),
+		containers().wide(), images().wide(),
 	}
 }
 
 // desiredReplicas has the server's default, which a manifest has not been given.
 func desiredReplicas(r Row) int64 {
-	if replicas := r.get("spec.replicas"); isSet(replicas) {
-		return replicas.Int()
-	}
-	return 1
+	return workload.ReplicasIn(r.GroupKind(), r.get("spec"), gjson.Result{}).Desired
 }
 
 func readyReplicas(r Row) string {
 	return ratio(r.get("status.readyReplicas").Int(), desiredReplicas(r))
 }
 
-func daemonSet() []Column {
-	return []Column{
-		name(),
-		integer("Desired", "status.desiredNumberScheduled"),
-		integer("Current", "status.currentNumberScheduled"),
-		integer("Ready", "status.numberReady"),
-		integer("Up-to-date", "status.updatedNumberScheduled"),
-		integer("Available", "status.numberAvailable"),
-		labelMap("Node Selector", template+".spec.nodeSelector"),
-		age(),
-		containers(template).wide(), images(template).wide(), selector("Selector", "spec.selector").wide(),
-	}
+var daemonSet = []Column{
+	name(),
+	integer("Desired", "status.desiredNumberScheduled"),
+	integer("Current", "status.currentNumberScheduled"),
+	integer("Ready", "status.numberReady"),
+	integer("Up-to-date", "status.updatedNumberScheduled"),
+	integer("Available", "status.numberAvailable"),
+	labelMap("Node Selector", workload.TemplatePath(snapshot.DaemonSetKind.Kind)+".spec.nodeSelector"),
+	age(),
+	containers().wide(), images().wide(), selector("Selector", "spec.selector").wide(),
 }
 
-func controllerRevision() []Column {
-	return []Column{name(), computed("Controller", controller).indexed(), integer("Revision", "revision"), age()}
+var controllerRevision = []Column{
+	name(), computed("Controller", controller).indexed(), integer("Revision", "revision"), age(),
 }
 
 func controller(r Row) string {
@@ -81,15 +68,13 @@ func controller(r Row) string {
 	return none
 }
 
-func job() []Column {
-	return []Column{
-		name(),
-		computed("Status", jobStatus),
-		computed("Completions", jobCompletions),
-		computed("Duration", jobDuration),
-		age(),
-		containers(template).wide(), images(template).wide(), selector("Selector", "spec.selector").wide(),
-	}
+var job = []Column{
+	name(),
+	computed("Status", jobStatus),
+	computed("Completions", jobCompletions),
+	computed("Duration", jobDuration),
+	age(),
+	containers().wide(), images().wide(), selector("Selector", "spec.selector").wide(),
 }
 
 func jobStatus(r Row) string {
@@ -133,37 +118,32 @@ func jobDuration(r Row) measure {
 	return r.since(start)
 }
 
-func cronJob() []Column {
-	const jobSpec = "spec.jobTemplate.spec"
-	return []Column{
-		name(),
-		text("Schedule", "spec.schedule"),
-		textOr("Timezone", "spec.timeZone", none),
-		computed("Suspend", func(r Row) string {
-			if r.get("spec.suspend").Bool() {
-				return "True"
-			}
-			return "False"
-		}).typed("boolean"),
-		count("Active", "status.active"),
-		computed("Last Schedule", func(r Row) measure {
-			if last := r.time("status.lastScheduleTime"); !last.IsZero() {
-				return r.since(last)
-			}
-			return measure{text: none}
-		}),
-		age(),
-		containers(jobSpec + ".template").wide(), images(jobSpec + ".template").wide(),
-		selector("Selector", jobSpec+".selector").wide(),
-	}
+var cronJob = []Column{
+	name(),
+	text("Schedule", "spec.schedule"),
+	textOr("Timezone", "spec.timeZone", none),
+	computed("Suspend", func(r Row) string {
+		if r.get("spec.suspend").Bool() {
+			return "True"
+		}
+		return "False"
+	}).typed("boolean"),
+	count("Active", "status.active"),
+	computed("Last Schedule", func(r Row) measure {
+		if last := r.time("status.lastScheduleTime"); !last.IsZero() {
+			return r.since(last)
+		}
+		return measure{text: none}
+	}),
+	age(),
+	containers().wide(), images().wide(),
+	selector("Selector", "spec.jobTemplate.spec.selector").wide(),
 }
 
-func disruptionBudget() []Column {
-	return []Column{
-		name(),
-		textOr("Min Available", "spec.minAvailable", "N/A"),
-		textOr("Max Unavailable", "spec.maxUnavailable", "N/A"),
-		integer("Allowed Disruptions", "status.disruptionsAllowed"),
-		age(),
-	}
+var disruptionBudget = []Column{
+	name(),
+	textOr("Min Available", "spec.minAvailable", "N/A"),
+	textOr("Max Unavailable", "spec.maxUnavailable", "N/A"),
+	integer("Allowed Disruptions", "status.disruptionsAllowed"),
+	age(),
 }

@@ -3,6 +3,7 @@ package resources
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -12,8 +13,8 @@ import (
 	"cmt/snapshot"
 )
 
-// A cluster is the nodes and pods that Options chose.
-type cluster struct {
+// A selection is the nodes and pods that Options chose.
+type selection struct {
 	nodes map[string]*node
 	// pods may have no more than a [snapshot.PodUsage] does, if that is enough.
 	pods     iter.Seq[*snapshot.Pod]
@@ -25,7 +26,7 @@ type cluster struct {
 
 type objectKey struct{ namespace, name string }
 
-func readCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster, error) {
+func readSelection(ctx context.Context, r snapshot.Reader, opts Options) (*selection, error) {
 	var nodes []node
 	var beside errgroup.Group
 	beside.Go(func() (err error) {
@@ -36,7 +37,7 @@ func readCluster(ctx context.Context, r snapshot.Reader, opts Options) (*cluster
 	if err = cmp.Or(beside.Wait(), err); err != nil {
 		return nil, err
 	}
-	c := &cluster{nodes: make(map[string]*node, len(nodes)), podUsage: map[objectKey]corev1.ResourceList{}, allPods: true}
+	c := &selection{nodes: make(map[string]*node, len(nodes)), podUsage: map[objectKey]corev1.ResourceList{}, allPods: true}
 	for i := range nodes {
 		n := &nodes[i]
 		c.nodes[n.Name] = n
@@ -107,7 +108,7 @@ func (o Options) chooser() func(*snapshot.Pod) bool {
 }
 
 // addPods charges all pods to their nodes, and keeps those that count in the sums.
-func (c *cluster) addPods(pods iter.Seq[*snapshot.Pod], opts Options) {
+func (c *selection) addPods(pods iter.Seq[*snapshot.Pod], opts Options) {
 	chosen := opts.chooser()
 	inScope := func(p *snapshot.Pod) bool { return opts.NodeLabels == nil || c.nodes[p.Node] != nil }
 	for p := range pods {
@@ -131,8 +132,51 @@ func (c *cluster) addPods(pods iter.Seq[*snapshot.Pod], opts Options) {
 	}
 }
 
-func (c *cluster) noteUnparsed(object snapshot.Ref, values []snapshot.Unparsed) {
+func (c *selection) noteUnparsed(object snapshot.Ref, values []snapshot.Unparsed) {
 	for _, value := range values {
 		c.unparsed = append(c.unparsed, Unparsed{object, value})
 	}
+}
+
+// needsPodUsage is false where the nodes' own usage will be shown in its place.
+func (o Options) needsPodUsage(m *snapshot.Manifest) bool {
+	measured := m.Count(snapshot.NodeMetricsKind)
+	if o.By == "" && o.NodeLabels == nil && measured > 0 || (o.By == "" || o.By == ByNode) && measured >= max(1, m.Count(snapshot.NodeKind)) {
+		return m.Count(snapshot.PodMetricsKind) > 0 && (o.choosesByName() || len(o.Namespaces) > 0)
+	}
+	return m.Count(snapshot.PodMetricsKind) > 0
+}
+
+// readUsage shows visit the sum of the usage in each object that q selects.
+func (c *selection) readUsage(ctx context.Context, r snapshot.Reader, q snapshot.Query, visit func(snapshot.Ref, corev1.ResourceList)) error {
+	entries, err := r.List(ctx, q)
+	if err != nil {
+		return err
+	}
+	found := make([]reading, len(entries))
+	err = r.Scan(ctx, snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Borrowed]) {
+		for i, o := range objects {
+			found[i] = usageIn(o)
+		}
+	})
+	for i, usage := range found {
+		c.noteUnparsed(entries[i].Ref, usage.unparsed)
+		visit(entries[i].Ref, usage.list)
+	}
+	return err
+}
+
+func usageIn(o snapshot.Borrowed) reading {
+	var r reading
+	if o.GroupKind() == snapshot.NodeMetricsKind {
+		r.list, r.unparsed = snapshot.Quantities(o.Get("usage"), "usage")
+		return r
+	}
+	r.list = corev1.ResourceList{}
+	for i, container := range o.Get("containers").Array() {
+		list, unparsed := snapshot.Quantities(container.Get("usage"), fmt.Sprintf("containers.%d.usage", i))
+		Amounts(r.list).Add(list, 1)
+		r.unparsed = append(r.unparsed, unparsed...)
+	}
+	return r
 }

@@ -14,8 +14,8 @@ import (
 	"cmt/snapshot/catalog"
 )
 
-// A cluster is what a snapshot tells of the API that its cluster served.
-type cluster struct {
+// An api is what a snapshot tells of the API that its cluster served.
+type api struct {
 	reader    snapshot.Reader
 	discovery catalog.Discovery
 	types     catalog.Catalog
@@ -26,8 +26,8 @@ type cluster struct {
 	documents   map[schema.GroupVersion]*document
 }
 
-func loadCluster(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*cluster, error) {
-	c := &cluster{
+func loadAPI(ctx context.Context, r snapshot.Reader, manifests []Manifest) (*api, error) {
+	c := &api{
 		reader: r, names: map[schema.GroupKind][]string{},
 		definitions: map[schema.GroupKind]crd.Definition{}, documents: map[schema.GroupVersion]*document{},
 	}
@@ -54,7 +54,7 @@ func loadCluster(ctx context.Context, r snapshot.Reader, manifests []Manifest) (
 }
 
 // add takes in a namespace or a CRD that is applied along with the rest.
-func (c *cluster) add(m Manifest) {
+func (c *api) add(m Manifest) {
 	switch kind := m.kind().GroupKind(); kind {
 	case snapshot.NamespaceKind:
 		c.names[kind] = append(c.names[kind], m.ref.Name)
@@ -66,12 +66,12 @@ func (c *cluster) add(m Manifest) {
 	}
 }
 
-func (c *cluster) listsAll(kind schema.GroupKind) bool {
+func (c *api) listsAll(kind schema.GroupKind) bool {
 	return c.reader.Manifest().Coverage.Of(kind).State == snapshot.Complete
 }
 
 // definitionOf returns the zero Definition for a kind that has no CRD.
-func (c *cluster) definitionOf(ctx context.Context, kind schema.GroupKind) (d crd.Definition, err error) {
+func (c *api) definitionOf(ctx context.Context, kind schema.GroupKind) (d crd.Definition, err error) {
 	d, sought := c.definitions[kind]
 	if t, known := c.types.ByKind(kind); known && !sought {
 		d, err = crd.Load(ctx, c.reader, t)
@@ -81,7 +81,7 @@ func (c *cluster) definitionOf(ctx context.Context, kind schema.GroupKind) (d cr
 }
 
 // absentNamespace gives only a note, since tools often create it on the way.
-func (c *cluster) absentNamespace(m Manifest) []string {
+func (c *api) absentNamespace(m Manifest) []string {
 	t, known := c.types.ByKind(m.kind().GroupKind())
 	if m.ref.Namespace == "" || known && !t.Namespaced || !c.listsAll(snapshot.NamespaceKind) ||
 		slices.Contains(c.names[snapshot.NamespaceKind], m.ref.Namespace) {

@@ -68,14 +68,16 @@ func (cs Caveats) Err() error {
 // Damage names the input that had to be worked around.
 func Damage(m *snapshot.Manifest) Caveats {
 	const mostShown = 5
-	var caveats Caveats
-	for _, problem := range m.Problems {
-		if problem.Damage {
-			caveats.add(Warning, "%s", problem)
-		}
+	harmless := func(p snapshot.Problem) bool { return !p.Damage }
+	return Problems(slices.DeleteFunc(slices.Clone(m.Problems), harmless), mostShown)
+}
+
+// Problems warns of the first few problems, and counts the rest.
+func Problems(problems []snapshot.Problem, few int) (caveats Caveats) {
+	for _, problem := range problems[:min(few, len(problems))] {
+		caveats.add(Warning, "%s", problem)
 	}
-	if more := len(caveats) - mostShown; more > 0 {
-		caveats = caveats[:mostShown]
+	if more := len(problems) - few; more > 0 {
 		caveats.add(Warning, "and %s more; 'cmt info --all' lists them", words.Number(more))
 	}
 	return caveats

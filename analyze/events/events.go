@@ -23,6 +23,20 @@ type Event struct {
 	event.Facts
 }
 
+// Subjects returns the kind, namespace and name that e's object may have. Recorders
+// leave the namespace out, or give a cluster-scoped object one.
+func (e Event) Subjects() []snapshot.Ref {
+	return slices.Compact([]snapshot.Ref{
+		{Kind: e.About.Kind, Namespace: cmp.Or(e.About.Namespace, e.Namespace), Name: e.About.Name},
+		{Kind: e.About.Kind, Name: e.About.Name},
+	})
+}
+
+// FitsGroup reports whether e's object may be of an API group. The kubelet's Events state none.
+func (e Event) FitsGroup(group string) bool {
+	return e.About.APIVersion == "" || e.About.GroupKind().Group == group
+}
+
 // A Query selects Events. Fields left at their zero value select everything.
 type Query struct {
 	Namespaces []string
@@ -66,7 +80,7 @@ func (q Query) wantsType(eventType string) bool {
 func For(ctx context.Context, r snapshot.Reader, found *listing.Result, q Query) ([]Event, error) {
 	subjects := subjects{}
 	for _, miss := range found.Misses {
-		subjects.add(miss.Type.GroupKind(), anyNamespace, miss.Name)
+		subjects.add(miss.Type.GroupKind(), "", miss.Name)
 	}
 	for _, owner := range found.Entries() {
 		owned, err := pods.Descendants(ctx, r, owner)
@@ -92,24 +106,18 @@ func For(ctx context.Context, r snapshot.Reader, found *listing.Result, q Query)
 	return slices.DeleteFunc(all, func(e Event) bool { return !subjects.has(e) }), err
 }
 
-// subjects holds the groups of the objects with a kind, namespace and name.
+// subjects holds the groups of the objects with a kind, namespace and name. No namespace means any.
 type subjects map[snapshot.Ref][]string
-
-const anyNamespace = "*"
 
 func (s subjects) add(kind schema.GroupKind, namespace, name string) {
 	key := snapshot.Ref{Kind: kind.Kind, Namespace: namespace, Name: name}
 	s[key] = append(s[key], kind.Group)
 }
 
-// has compares groups only where an Event states one: the kubelet's don't.
-// Recorders also leave the namespace out, or give a cluster-scoped object one.
 func (s subjects) has(e Event) bool {
-	var groups []string
-	for _, namespace := range []string{cmp.Or(e.About.Namespace, e.Namespace), "", anyNamespace} {
-		groups = append(groups, s[snapshot.Ref{Kind: e.About.Kind, Namespace: namespace, Name: e.About.Name}]...)
-	}
-	return len(groups) > 0 && (e.About.APIVersion == "" || slices.Contains(groups, e.About.GroupKind().Group))
+	return slices.ContainsFunc(e.Subjects(), func(key snapshot.Ref) bool {
+		return slices.ContainsFunc(s[key], e.FitsGroup)
+	})
 }
 
 // Listing returns events as a list that can be printed in any of get's formats.

@@ -210,7 +210,7 @@ func errorSigns(key string, value gjson.Result, at place) []sign {
 	}
 	switch {
 	case text == "" || text == "0" || snapshot.ConditionStatus(text) == "False" || strings.EqualFold(text, "none") || toneOf(text) == good,
-		!timeOf(value).IsZero(), slices.ContainsFunc(parts, func(w string) bool { return w == "max" || w == "on" || w == "allowed" }):
+		!value.Time().IsZero(), slices.ContainsFunc(parts, func(w string) bool { return w == "max" || w == "on" || w == "allowed" }):
 		return nil
 	}
 	minor := at.aside || value.Type == gjson.Number || parts[0] == "last"

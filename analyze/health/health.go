@@ -151,7 +151,7 @@ func (s *subject) hasStatus() bool { return !isEmpty(s.status) }
 
 var noStatus = Verdict{Health: Unknown, Message: "reports no status"}
 
-func (s *subject) created() time.Time { return timeOf(s.meta.Get("creationTimestamp")) }
+func (s *subject) created() time.Time { return s.meta.Get("creationTimestamp").Time() }
 
 // outdated is the verdict on a status that its controller has yet to renew.
 func (s *subject) outdated() (Verdict, bool) {
@@ -172,7 +172,7 @@ func (s *subject) waiting(since time.Time, limit time.Duration, message string) 
 // is the end of its grace period, so a slow shutdown is not overdue; nor is a
 // teardown whose conditions are still changing.
 func (s *subject) deletion() (Verdict, bool) {
-	due := timeOf(s.meta.Get("deletionTimestamp"))
+	due := s.meta.Get("deletionTimestamp").Time()
 	if due.IsZero() {
 		return Verdict{}, false
 	}
@@ -200,12 +200,6 @@ func isEmpty(v gjson.Result) bool {
 		}
 	}
 	return true
-}
-
-// timeOf returns the zero time for anything but an RFC 3339 timestamp.
-func timeOf(v gjson.Result) time.Time {
-	t, _ := time.Parse(time.RFC3339, v.Str)
-	return t
 }
 
 // texts returns the strings of a list.

@@ -75,11 +75,11 @@ func (s *subject) pendingPod(facts snapshot.PodFacts, containers []container) Ve
 	}
 	since := cmp.Or(scheduled.Since, s.created())
 	for _, c := range containers {
-		started := timeOf(c.status.Get("state.running.startedAt"))
+		started := c.status.Get("state.running.startedAt").Time()
 		if c.init && !c.sidecar() && !started.IsZero() {
 			return s.waiting(started, operatorTimeout, fmt.Sprintf("%s: %s is running", facts.Status, c))
 		}
-		if ended := timeOf(c.status.Get("state.terminated.finishedAt")); ended.After(since) {
+		if ended := c.status.Get("state.terminated.finishedAt").Time(); ended.After(since) {
 			since = ended
 		}
 	}
@@ -117,7 +117,7 @@ func (s *subject) unreadyContainers(unready []container, ready snapshot.Conditio
 		v := s.waiting(ready.Since, startupTimeout,
 			words.Joined(c.String()+" is not running", c.status.Get("state.waiting.reason").Str))
 		if running := c.status.Get("state.running"); running.Exists() {
-			started := timeOf(running.Get("startedAt"))
+			started := running.Get("startedAt").Time()
 			message := c.String() + " is running but not ready"
 			if v = (Verdict{Progressing, message}); started.IsZero() || s.clock.Beyond(started, c.warmUp()) {
 				v = s.waiting(latest(started, ready.Since), briefOutage, message)
@@ -205,7 +205,7 @@ func (c container) fault() string {
 // container that has run for ten minutes.
 func diedJustNow(last, state gjson.Result) bool {
 	const forgiven = 10 * time.Minute
-	return last.Exists() && timeOf(state.Get("running.startedAt")).Sub(timeOf(last.Get("startedAt"))) < 2*forgiven
+	return last.Exists() && state.Get("running.startedAt").Time().Sub(last.Get("startedAt").Time()) < 2*forgiven
 }
 
 func exit(terminated gjson.Result) string {

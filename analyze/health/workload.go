@@ -173,7 +173,7 @@ func evaluateJob(s *subject) Verdict {
 }
 
 func evaluateCronJob(s *subject) Verdict {
-	scheduled, succeeded := timeOf(s.status.Get("lastScheduleTime")), timeOf(s.status.Get("lastSuccessfulTime"))
+	scheduled, succeeded := s.status.Get("lastScheduleTime").Time(), s.status.Get("lastSuccessfulTime").Time()
 	switch {
 	case s.spec.Get("suspend").Bool():
 		return Verdict{Suspended, "suspended"}

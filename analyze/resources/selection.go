@@ -37,7 +37,7 @@ func readSelection(ctx context.Context, r snapshot.Reader, opts Options) (*selec
 	if err = cmp.Or(beside.Wait(), err); err != nil {
 		return nil, err
 	}
-	c := &selection{nodes: make(map[string]*node, len(nodes)), podUsage: map[objectKey]corev1.ResourceList{}, allPods: true}
+	c := &selection{nodes: map[string]*node{}, podUsage: map[objectKey]corev1.ResourceList{}, allPods: true}
 	for i := range nodes {
 		n := &nodes[i]
 		c.nodes[n.Name] = n

@@ -32,7 +32,7 @@ func familyOf(ref snapshot.Ref) family {
 	case "storage.k8s.io", "snapshot.storage.k8s.io":
 		return storage
 	case "networking.k8s.io", "gateway.networking.k8s.io", "discovery.k8s.io", "route.openshift.io", "apiregistration.k8s.io":
-		if kind.Kind == "NetworkPolicy" {
+		if kind.Kind == snapshot.NetworkPolicyKind.Kind {
 			return access
 		}
 		return traffic
@@ -44,19 +44,19 @@ func familyOf(ref snapshot.Ref) family {
 
 func coreFamily(kind string) family {
 	switch kind {
-	case "Service", "Endpoints":
+	case snapshot.ServiceKind.Kind, snapshot.EndpointsKind.Kind:
 		return traffic
-	case "ReplicationController":
+	case snapshot.ReplicationControllerKind.Kind:
 		return workload
-	case "Pod":
+	case snapshot.PodKind.Kind:
 		return pod
-	case "ConfigMap", "Secret":
+	case snapshot.ConfigMapKind.Kind, snapshot.SecretKind.Kind:
 		return config
-	case "PersistentVolume", "PersistentVolumeClaim":
+	case snapshot.PVKind.Kind, snapshot.PVCKind.Kind:
 		return storage
-	case "ServiceAccount", "ResourceQuota", "LimitRange":
+	case snapshot.ServiceAccountKind.Kind, snapshot.ResourceQuotaKind.Kind, snapshot.LimitRangeKind.Kind:
 		return access
-	case "Node", "Image":
+	case snapshot.NodeKind.Kind, graph.ImageKind.Kind:
 		return machine
 	}
 	return other

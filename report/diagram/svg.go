@@ -11,6 +11,7 @@ import (
 
 	"cmt/analyze/graph/excerpt"
 	"cmt/report/internal/layout"
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -28,6 +29,18 @@ type TooLargeError struct {
 
 func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("a picture of %s is past the limit of %s", words.Count(e.Count, e.Noun), words.Number(e.Limit))
+}
+
+// CheckWholeSVG spares a large cluster the work for a picture of all of it that can't be drawn.
+func CheckWholeSVG(m *snapshot.Manifest, folded bool) error {
+	count, noun := m.Count(snapshot.PodKind), "pod"
+	if folded {
+		count, noun = m.Count(snapshot.DeploymentKind), snapshot.DeploymentKind.Kind
+	}
+	if count > MaxSVGNodes {
+		return &TooLargeError{count, MaxSVGNodes, noun}
+	}
+	return nil
 }
 
 // Measures, in pixels. The font is monospaced, so that widths can be known without it.

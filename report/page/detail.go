@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -13,6 +12,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/logs"
 	"cmt/report/term"
+	"cmt/report/view"
 	"cmt/snapshot"
 	"cmt/snapshot/jsonpath"
 	"cmt/snapshot/words"
@@ -78,16 +78,16 @@ type detailer struct {
 }
 
 func newDetailer(ctx context.Context, s Subject, inv *inventory) (*detailer, error) {
-	d := &detailer{cluster: s.Cluster, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{}}
+	d := &detailer{
+		cluster: s.Cluster, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{},
+	}
 	// The Events of a node are in any namespace.
 	all, err := events.List(ctx, s.Cluster, events.Query{})
 	if err != nil {
 		return nil, err
 	}
 	for _, e := range slices.Backward(all) {
-		// Recorders leave the namespace out, or give a cluster-scoped object one.
-		for _, namespace := range slices.Compact([]string{cmp.Or(e.About.Namespace, e.Namespace), ""}) {
-			key := snapshot.Ref{Kind: e.About.Kind, Namespace: namespace, Name: e.About.Name}
+		for _, key := range e.Subjects() {
 			d.events[key] = append(d.events[key], e)
 		}
 	}
@@ -163,11 +163,10 @@ func yamlLines(body snapshot.Object) (part[string], error) {
 
 func (d *detailer) eventLines(it *item, all []events.Event) (lines []eventLine) {
 	for _, e := range all {
-		// The kubelet's Events state no group.
-		if e.About.APIVersion == "" || e.About.GroupKind() == it.GroupKind() {
+		if e.FitsGroup(it.GroupKind().Group) {
 			lines = append(lines, eventLine{
 				Type: term.Safe(clip(e.Type)), Reason: term.Safe(clip(e.Reason)), Message: term.SafeLines(clip(e.Message)),
-				Count: e.Count, Age: age(e.LastSeen, d.cluster.Clock.Now),
+				Count: e.Count, Age: view.Age(e.LastSeen, d.cluster.Clock.Now),
 			})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/report/term"
+	"cmt/report/view"
 	"cmt/snapshot"
 )
 
@@ -63,7 +64,7 @@ func (inv *inventory) newIndex(chosen []*item, now time.Time) *index {
 		x.Name = append(x.Name, it.Name)
 		x.State = append(x.State, state)
 		x.Message = append(x.Message, term.Safe(clip(it.Message)))
-		x.Age = append(x.Age, age(it.Created, now))
+		x.Age = append(x.Age, view.Age(it.Created, now))
 		x.Owner = append(x.Owner, rowOf(inv.source(it, graph.Owns)))
 		x.Node = append(x.Node, rowOf(host))
 	}

@@ -46,7 +46,8 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, room room) *model
 		Unredacted: manifest.Redaction == nil, Redaction: summary.Redaction(manifest),
 		Gaps: newGaps(s, d.hasLogs, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
 		Loads: []loadTable{
-			newLoadTable(snapshot.NodeKind.Kind, c.nodes, room), newLoadTable(snapshot.NamespaceKind.Kind, c.namespaces, room),
+			newLoadTable(snapshot.NodeKind.Kind, c.nodes, room),
+			newLoadTable(snapshot.NamespaceKind.Kind, c.namespaces, room),
 		},
 		History: newTrend(s, room), Data: d,
 	}

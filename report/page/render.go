@@ -9,9 +9,6 @@ import (
 	"io"
 	"net/url"
 	"strings"
-	"time"
-
-	"k8s.io/apimachinery/pkg/util/duration"
 
 	"cmt/report/term"
 	"cmt/snapshot"
@@ -106,12 +103,4 @@ func address(ref snapshot.Ref) string {
 		parts = append(parts, url.PathEscape(ref.Namespace))
 	}
 	return strings.Join(append(parts, url.PathEscape(ref.Name)), "/")
-}
-
-// age is empty if either time is unknown.
-func age(since, now time.Time) string {
-	if since.IsZero() || now.IsZero() {
-		return ""
-	}
-	return duration.HumanDuration(max(0, now.Sub(since)))
 }

@@ -116,7 +116,8 @@ func DiffVerdict(r *diff.Report) string {
 	case len(r.Changes) == 0:
 		text = "No changes."
 	}
-	if fresh, resolved := len(Problems(r.Findings.New)), len(Problems(r.Findings.Resolved)); fresh+resolved > 0 && r.DifferentClusters {
+	fresh, resolved := len(Problems(r.Findings.New)), len(Problems(r.Findings.Resolved))
+	if fresh+resolved > 0 && r.DifferentClusters {
 		text += fmt.Sprintf(" %s only after, %s only before.", words.Count(fresh, "finding"), words.Number(resolved))
 	} else if fresh+resolved > 0 {
 		text += fmt.Sprintf(" %s, %s resolved.", words.Count(fresh, "new finding"), words.Number(resolved))

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -39,9 +40,12 @@ func Events(s term.Screen, list []events.Event, now time.Time, o printer.Options
 	table.Print(s)
 }
 
-func age(since, now time.Time) string {
+// Age is empty if either time is unknown.
+func Age(since, now time.Time) string {
 	if since.IsZero() || now.IsZero() {
-		return "<unknown>"
+		return ""
 	}
 	return duration.HumanDuration(max(0, now.Sub(since)))
 }
+
+func age(since, now time.Time) string { return cmp.Or(Age(since, now), "<unknown>") }

@@ -45,7 +45,8 @@ func Drain(s term.Screen, d *whatif.DrainResult) {
 	whatifHeadline(s, d.Verdict, fmt.Sprintf("Draining %s %s: %s.", words.Some(d.Nodes, fewNamed), outcome, strings.Join(counts, ", ")))
 
 	for _, section := range drainSections {
-		whatifSection(s, section.color, section.title, workloadRows(byOutcome[section.outcome], func(p whatif.DrainedPod) string { return p.Reason }))
+		rows := workloadRows(byOutcome[section.outcome], func(p whatif.DrainedPod) string { return p.Reason })
+		whatifSection(s, section.color, section.title, rows)
 	}
 	wiped := slices.DeleteFunc(slices.Clone(d.Pods), func(p whatif.DrainedPod) bool { return len(p.EmptyDirs) == 0 })
 	for i := range wiped {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 
+	"cmt/analyze/ask"
 	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/snapshot"
@@ -170,12 +171,7 @@ func (o *captureOptions) prune(ctx context.Context, dest string) (store.Pruned, 
 
 func (o *captureOptions) reportLosses(m *snapshot.Manifest) error {
 	const mostShown = 3
-	for _, problem := range m.Problems[:min(mostShown, len(m.Problems))] {
-		o.warn("%s", problem)
-	}
-	if more := len(m.Problems) - mostShown; more > 0 {
-		o.warn("and %s more; 'cmt info --all' lists them", words.Number(more))
-	}
+	o.tellCaveats(ask.Problems(m.Problems, mostShown))
 	missed := m.Coverage.Missed()
 	if len(missed) == 0 {
 		return nil

@@ -74,8 +74,10 @@ func (o *graphOptions) run(ctx context.Context, c *cluster.Cluster, args []strin
 		}
 		return o.printContext(ctx, c)
 	}
-	if err := o.refuseEarly(c.Manifest(), args); err != nil {
-		return o.advise(err)
+	if o.format == formatSVG && len(args) == 0 && len(o.shown.Namespaces) == 0 {
+		if err := diagram.CheckWholeSVG(c.Manifest(), o.shown.Fold); err != nil {
+			return o.advise(err)
+		}
 	}
 	o.shown.Tidy = !o.all && o.format != formatJSON
 	answer, err := ask.Graph(ctx, c, args, o.shown)
@@ -92,21 +94,6 @@ func (o *graphOptions) run(ctx context.Context, c *cluster.Cluster, args []strin
 		}
 		return nil
 	})
-}
-
-// refuseEarly spares a large cluster the work for a picture that can't be drawn.
-func (o *graphOptions) refuseEarly(m *snapshot.Manifest, args []string) error {
-	if o.format != formatSVG || len(args) > 0 || len(o.shown.Namespaces) > 0 {
-		return nil
-	}
-	count, noun := m.Count(snapshot.PodKind), "pod"
-	if o.shown.Fold {
-		count, noun = m.Count(snapshot.DeploymentKind), snapshot.DeploymentKind.Kind
-	}
-	if count > diagram.MaxSVGNodes {
-		return &diagram.TooLargeError{Count: count, Limit: diagram.MaxSVGNodes, Noun: noun}
-	}
-	return nil
 }
 
 func (o *graphOptions) advise(err error) error {

@@ -42,7 +42,8 @@ func readinessGates(r Row) string {
 }
 
 var podTemplate = []Column{
-	name(), containers(), images(), labelMap("Pod Labels", workload.TemplatePath(snapshot.PodTemplateKind.Kind)+".metadata.labels"),
+	name(), containers(), images(),
+	labelMap("Pod Labels", workload.TemplatePath(snapshot.PodTemplateKind.Kind)+".metadata.labels"),
 }
 
 func containers() Column { return ofContainers("Containers", "name") }

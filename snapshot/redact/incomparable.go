@@ -1,10 +1,8 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Incomparable reports whether two values that read differently could still be
@@ -36,7 +34,7 @@ func keyIDIn(value string) string {
 	return ""
 }
 
-var foreignMask = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\*\*\*(HIDDEN|TOKEN_\w+)\*\*\*`) })
+var foreignMask = lazyRegexp(`\*\*\*(HIDDEN|TOKEN_\w+)\*\*\*`)
 
 // couldBe reports whether other holds all that is left of hidden, in its order.
 func couldBe(hidden, other string) bool {

@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"cmt/snapshot/redact/internal/ascii"
 )
@@ -146,4 +148,9 @@ func contentStart(line string) int {
 		i = 0
 	}
 	return ascii.Blanks.Skip(line, i)
+}
+
+// lazyRegexp spares the commands that redact nothing a tenth of their start-up.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

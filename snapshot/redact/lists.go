@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"cmt/snapshot/redact/internal/ascii"
@@ -66,14 +65,14 @@ func opensList(text string, i int) bool {
 		return false
 	}
 	isLong := len(rest) == maxHarmlessLen && !newlines.Some(rest) && quoteAt(rest, 1) != ""
-	return isLong || flowList.MatchString(rest)
+	return isLong || flowList().MatchString(rest)
 }
 
 const flowItem = `(?:[\w\-.+/=:~$*<>{} ]*|\\*"[^"]*"|'[^']*')`
 
 var (
 	commas   = ascii.SetOf(",")
-	flowList = regexp.MustCompile(`^\[(?:\s|$|\{(?:["\s\\]|[a-z]+:)|(?:` + flowItem + `(?:, ?| ))*` + flowItem +
+	flowList = lazyRegexp(`^\[(?:\s|$|\{(?:["\s\\]|[a-z]+:)|(?:` + flowItem + `(?:, ?| ))*` + flowItem +
 		`(?:\][\])}]*(?:$|[\s,;"'\\])|,\s*(?:$|\n)))`)
 )
 

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"cmt/snapshot/redact/internal/ascii"
@@ -146,7 +145,7 @@ func (f *finder) pairedValue(m mention) (end int, ok bool) {
 		return f.elementValue(m.level, i+strings.IndexByte(f.text[i:], '>')+1), true
 	}
 	if strings.HasPrefix(rest, `" {`) { // Terraform's variable
-		if lead := upToDefault.FindString(rest); lead != "" {
+		if lead := upToDefault().FindString(rest); lead != "" {
 			start, end := readWord(f.text, m.end+len(lead))
 			return f.addIf(m.level, start, end), true
 		}
@@ -159,7 +158,7 @@ func (f *finder) pairedValue(m mention) (end int, ok bool) {
 	return f.assignedValue(m, m.end+len(m.quote))
 }
 
-var upToDefault = regexp.MustCompile(`^" \{[^{}]*\bdefault *= *`)
+var upToDefault = lazyRegexp(`^" \{[^{}]*\bdefault *= *`)
 
 // skipGlue returns the length of the glue, escaped newlines included, that s begins with.
 func skipGlue(s string, glue *ascii.Set) int {

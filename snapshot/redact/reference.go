@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"cmt/snapshot/redact/internal/ascii"
@@ -33,9 +32,9 @@ var placeholder = oneOf(
 
 var (
 	placeholderStarts = ascii.SetOf("${<#%_@")
-	storeAddress      = regexp.MustCompile(`^(?:env:\w+|file:[\w./\-]+|os\.environ.*|` +
+	storeAddress      = lazyRegexp(`^(?:env:\w+|file:[\w./\-]+|os\.environ.*|` +
 		`(?:vault:|arn:|ref\+|process|projects)[\w\-.:/#+?=&*@]+)$`)
-	wholeTemplate = regexp.MustCompile(`^(?s)(?:` + placeholder + `[a-z\d_:/.@\-\s]*)+$`)
+	wholeTemplate = lazyRegexp(`^(?s)(?:` + placeholder + `[a-z\d_:/.@\-\s]*)+$`)
 )
 
 // isReference reports whether a value says where the credential comes from, or
@@ -43,12 +42,12 @@ var (
 func isReference(v string) bool {
 	if !placeholderStarts[v[0]] {
 		return ascii.HasPrefix(v, "vault:", "arn:", "env:", "file:", "ref+", "os.env", "process.env.", "projects/") &&
-			storeAddress.MatchString(v)
+			storeAddress().MatchString(v)
 	}
 	if name := v[1:]; v[0] == '$' && ascii.Lowers.All(name) {
 		return levelOf(name) != innocent // "$password", but not "$uper"
 	}
-	return wholeTemplate.MatchString(v) && (v[0] != '<' || !isGenerated(v))
+	return wholeTemplate().MatchString(v) && (v[0] != '<' || !isGenerated(v))
 }
 
 const (
@@ -58,7 +57,7 @@ const (
 )
 
 // leadingCode matches the start of an unquoted value that is no literal.
-var leadingCode = regexp.MustCompile("^" + oneOf(
+var leadingCode = lazyRegexp("^" + oneOf(
 	`(?:`+placeholder+`[a-z\d_:/.@\-]*)+`+endOfValue,
 	// what goes on after a space, and a comment
 	`(?:\$\(|\$\{|\{\{-?|\{%-?|<%=?|[<#{(])(?:$|\s|\\n)`,
@@ -84,5 +83,5 @@ var codeSigns = ascii.SetOf("${<#%@`!*([&")
 // rather than a literal: a variable, a template, a call, a nested map or a comment.
 func opensExpression(text string, i int) bool {
 	s := lineFrom(text, i)
-	return codeSigns.Some(s[:ascii.Spaces.Find(s, 0)]) && leadingCode.MatchString(s)
+	return codeSigns.Some(s[:ascii.Spaces.Find(s, 0)]) && leadingCode().MatchString(s)
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"cmt/snapshot/redact/internal/ascii"
@@ -30,7 +29,7 @@ func (f *finder) spokenValue(m mention) int {
 	if m.leads && start == i && strings.ContainsRune(`,&\`, rune(ascii.At(f.text, end))) && endsLine(f.text, end+1) {
 		end++ // a directive has no use for these
 	}
-	if start == end || notLiteral.MatchString(ascii.Window(f.text, i, maxNameLen)) {
+	if start == end || notLiteral().MatchString(ascii.Window(f.text, i, maxNameLen)) {
 		return 0
 	}
 	w := spokenWord{
@@ -50,7 +49,7 @@ func (f *finder) spokenValue(m mention) int {
 }
 
 // notLiteral is what else follows "password" in SQL: a column's type, or psql's variable.
-var notLiteral = regexp.MustCompile(`^(?:(?i:n?(?:var)?(?:char|binary)2?)\(|:'\w+')`)
+var notLiteral = lazyRegexp(`^(?:(?i:n?(?:var)?(?:char|binary)2?)\(|:'\w+')`)
 
 func (f *finder) spokenStart(m mention) (i int, ok bool) {
 	after := m.end + len(m.quote)

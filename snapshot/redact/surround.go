@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"cmt/snapshot/redact/internal/ascii"
@@ -51,7 +50,7 @@ var (
 	wordBreaks       = ascii.SetOf(" \t\r\n\"'\\,;&<")
 	settingNameChars = ascii.SetOf(ascii.AlnumChars + "_-. ")
 	// nextSetting is a name that a random password is unlikely to hold.
-	nextSetting = regexp.MustCompile(`^(?:[A-Za-z][a-z]{3,}|[A-Z]{4,}|` +
+	nextSetting = lazyRegexp(`^(?:[A-Za-z][a-z]{3,}|[A-Z]{4,}|` +
 		`(?i:db|id|uid|pwd|ssl|tls|url|ttl|env|app|api|key))` +
 		`(?:[_.\-][A-Za-z]+\d?|[A-Z][a-z]+| [A-Z][a-z]+| ID| id)*[=:]`)
 )
@@ -131,6 +130,6 @@ func (s surround) separates(sign byte, rest string) bool {
 		name := settingNameChars.Skip(rest, 0)
 		return name > 0 && strings.ContainsRune("=:", rune(ascii.At(rest, name)))
 	}
-	name := nextSetting.FindString(rest)
+	name := nextSetting().FindString(rest)
 	return (s.separator == 0 || s.bracket) && name != "" && (s.bracket || name[len(name)-1] == '=')
 }

@@ -3,7 +3,6 @@ package redact
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -61,12 +60,12 @@ func kindsNamed(types catalog.Catalog, name string, everyKind bool) ([]string, e
 	return nil, fmt.Errorf("%w; to name a custom type that a source may lack, add its group: Widget.example.com", err)
 }
 
-var version = regexp.MustCompile(`^v\d\w*\.`)
+var version = lazyRegexp(`^v\d\w*\.`)
 
 // isOtherCustomType tells a type that the source lacks from a slip for the nearest one that it has.
 func isOtherCustomType(name, nearest string) bool {
 	_, group, _ := strings.Cut(name, ".")
-	group = version.ReplaceAllString(group, "")
+	group = version().ReplaceAllString(group, "")
 	_, nearGroup, _ := strings.Cut(nearest, ".")
 	first, _, isDomain := strings.Cut(group, ".")
 	isShortened := strings.HasPrefix(nearGroup, first) && len(group) < len(nearGroup)

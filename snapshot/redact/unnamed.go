@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"cmt/snapshot/redact/internal/ascii"
@@ -66,7 +65,7 @@ func (f *finder) findLoginLine(i, end int, assigns bool) {
 	if sign := ascii.Blanks.Skip(f.text, i+len(user)); assigns && ascii.HasPrefix(f.text[sign:], "=", ":") &&
 		isUserName(user) {
 		start := min(end, ascii.Blanks.Skip(f.text, sign+1))
-		roles := roleList.FindString(f.text[start:end])
+		roles := roleList().FindString(f.text[start:end])
 		f.addIf(password, start, end-len(roles))
 		return
 	}
@@ -79,7 +78,7 @@ func isUserName(key string) bool {
 }
 
 // roleList follows the password in the lists of Shiro, Karaf and Jetty.
-var roleList = regexp.MustCompile(`(?:, ?[a-zA-Z_:\-]{3,})+$`)
+var roleList = lazyRegexp(`(?:, ?[a-zA-Z_:\-]{3,})+$`)
 
 // sectionValues reads INI's [users] and [admins].
 func (f *finder) sectionValues(m mention) int {

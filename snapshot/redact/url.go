@@ -2,7 +2,6 @@ package redact
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"cmt/snapshot/redact/internal/ascii"
@@ -72,10 +71,10 @@ func (f *finder) findUserInfo(start, end int) int {
 
 var (
 	// hostAndMore is what may follow the "@" of a URL.
-	hostAndMore = regexp.MustCompile(`^(?:[a-z\d][a-z\d\-_]+|[\w\-]+(?:\.[\w\-]+)+|\[[\da-f:]+\])(?::\d+)?` +
+	hostAndMore = lazyRegexp(`^(?:[a-z\d][a-z\d\-_]+|[\w\-]+(?:\.[\w\-]+)+|\[[\da-f:]+\])(?::\d+)?` +
 		`(?:(?:/(?:$|[a-z\d?])|[?;]\w+=|,[a-z][\w\-.]+:\d)[\w\-.~/?=&%+,:;@]*)?$`)
 	// portAndSign is a port, or a variable for one, and what ends it.
-	portAndSign = regexp.MustCompile(`^(?:\d{2,5}|[$({.]+[\w.]*(?i:port)\w*[)}]*)[/?#,;)"'<>\\\]]`)
+	portAndSign = lazyRegexp(`^(?:\d{2,5}|[$({.]+[\w.]*(?i:port)\w*[)}]*)[/?#,;)"'<>\\\]]`)
 )
 
 // isHostAndPath tells "example.com:8443/users/me" from "user:password".
@@ -84,7 +83,7 @@ func isHostAndPath(s string) bool {
 	if strings.ContainsAny(host, "/?[,\"'<>\\") {
 		return true
 	}
-	port := portAndSign.FindString(rest)
+	port := portAndSign().FindString(rest)
 	return host != "" && port != "" && (strings.Contains(host, ".") || plainURLChars.All(rest[len(port):]))
 }
 
@@ -96,7 +95,7 @@ func userInfoLen(rest string) int {
 	if end < 0 || isHostAndPath(rest[:end]) {
 		return 0
 	}
-	for !hostAndMore.MatchString(rest[end+1:]) {
+	for !hostAndMore().MatchString(rest[end+1:]) {
 		next := strings.IndexByte(rest[end+1:], '@')
 		if next < 0 {
 			break

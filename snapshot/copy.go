@@ -88,7 +88,7 @@ func (s Slice) copyFiles(ctx context.Context, r Reader, w Writer) error {
 func (s Slice) coverage(whole Coverage) Coverage {
 	var sliced Coverage
 	for _, l := range whole {
-		kind := schema.GroupKind{Group: l.Group, Kind: l.Kind}
+		kind := l.GroupKind()
 		switch {
 		case !s.hasNamespace(l.Namespace):
 		case slices.Contains(s.Excluded, kind):
@@ -109,7 +109,7 @@ func (s Slice) coverage(whole Coverage) Coverage {
 func (s Slice) perNamespace(whole Coverage, clusterWide Listing) Coverage {
 	var listings Coverage
 	for _, namespace := range s.Namespaces {
-		if whole.Of(schema.GroupKind{Group: clusterWide.Group, Kind: clusterWide.Kind}, namespace).Namespace == "" {
+		if whole.Of(clusterWide.GroupKind(), namespace).Namespace == "" {
 			l := clusterWide
 			l.Namespace = namespace
 			listings = append(listings, l)

@@ -56,6 +56,14 @@ func (l Listing) Name() string {
 	return name + "." + l.Group
 }
 
+// GroupKind returns the kind that was listed.
+func (l Listing) GroupKind() schema.GroupKind {
+	return schema.GroupKind{Group: l.Group, Kind: l.Kind}
+}
+
+// Taken reports whether the list was read, whole or narrowed.
+func (l Listing) Taken() bool { return l.State == Complete || l.State == Filtered }
+
 // Missed reports whether the list was wanted and could not be had.
 func (l Listing) Missed() bool { return l.State == Forbidden || l.State == Failed }
 

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"cmt/snapshot/words"
 )
 
@@ -85,9 +83,4 @@ func (l loss) where(coverage Coverage) string {
 		return ""
 	}
 	return "outside " + words.Some(read, mostNamed)
-}
-
-// GroupKind returns the kind that was listed.
-func (l Listing) GroupKind() schema.GroupKind {
-	return schema.GroupKind{Group: l.Group, Kind: l.Kind}
 }

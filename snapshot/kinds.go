@@ -2,8 +2,10 @@ package snapshot
 
 import "k8s.io/apimachinery/pkg/runtime/schema"
 
+// AdmissionGroup is that of webhooks and admission policies.
+const AdmissionGroup = "admissionregistration.k8s.io"
+
 const (
-	admissionGroup  = "admissionregistration.k8s.io"
 	gatewayGroup    = "gateway.networking.k8s.io"
 	networkingGroup = "networking.k8s.io"
 	rbacGroup       = "rbac.authorization.k8s.io"
@@ -36,7 +38,7 @@ var (
 	JobKind                   = schema.GroupKind{Group: "batch", Kind: "Job"}
 	LeaseKind                 = schema.GroupKind{Group: "coordination.k8s.io", Kind: "Lease"}
 	LimitRangeKind            = schema.GroupKind{Kind: "LimitRange"}
-	MutatingWebhookKind       = schema.GroupKind{Group: admissionGroup, Kind: "MutatingWebhookConfiguration"}
+	MutatingWebhookKind       = schema.GroupKind{Group: AdmissionGroup, Kind: "MutatingWebhookConfiguration"}
 	NamespaceKind             = schema.GroupKind{Kind: "Namespace"}
 	NetworkPolicyKind         = schema.GroupKind{Group: networkingGroup, Kind: "NetworkPolicy"}
 	NodeKind                  = schema.GroupKind{Kind: "Node"}
@@ -61,7 +63,7 @@ var (
 	ServiceAccountKind        = schema.GroupKind{Kind: "ServiceAccount"}
 	StatefulSetKind           = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
 	StorageClassKind          = schema.GroupKind{Group: storageGroup, Kind: "StorageClass"}
-	ValidatingWebhookKind     = schema.GroupKind{Group: admissionGroup, Kind: "ValidatingWebhookConfiguration"}
+	ValidatingWebhookKind     = schema.GroupKind{Group: AdmissionGroup, Kind: "ValidatingWebhookConfiguration"}
 	VolumeAttachmentKind      = schema.GroupKind{Group: storageGroup, Kind: "VolumeAttachment"}
 )
 

@@ -55,7 +55,9 @@ type Options struct {
 // DefaultOptions ask for everything, at the rate that the scheduler allows
 // itself by default and with only a few requests in flight.
 func DefaultOptions() Options {
-	return Options{Logs: LogsFailing, LogLines: 500, LogBytes: 256 << 10, QPS: 50, Concurrency: 4, Timeout: 30 * time.Second}
+	return Options{
+		Logs: LogsFailing, LogLines: 500, LogBytes: 256 << 10, QPS: 50, Concurrency: 4, Timeout: 30 * time.Second,
+	}
 }
 
 func (o Options) validate() error {
@@ -101,7 +103,8 @@ func Source(kubeconfig Kubeconfig, opts Options) snapshot.Source {
 		defer client.http.CloseIdleConnections()
 
 		c := &capture{client: client, opts: opts, w: w, logs: map[snapshot.Log]string{}, silentNodes: map[string]bool{}}
-		c.manifest = snapshot.Manifest{Origin: snapshot.CaptureOrigin, Cluster: cluster, Logs: snapshot.LogInfo{Pods: opts.Logs}}
+		c.manifest = snapshot.Manifest{Origin: snapshot.CaptureOrigin, Cluster: cluster}
+		c.manifest.Logs.Pods = opts.Logs
 		if len(opts.Namespaces) > 0 {
 			c.filter = slice.NewFilter(w, opts.Namespaces)
 			c.w = c.filter
@@ -179,7 +182,8 @@ func contactError(server string, err error) error {
 	case 0:
 		// client-go gives the failure of an exec plugin no type of its own.
 		if cause, ofPlugin := strings.CutPrefix(withoutURL(err).Error(), "getting credentials: "); ofPlugin {
-			return fmt.Errorf("the kubeconfig's plugin gave no credentials for %s: %s", server, strings.TrimPrefix(cause, "exec: "))
+			return fmt.Errorf("the kubeconfig's plugin gave no credentials for %s: %s",
+				server, strings.TrimPrefix(cause, "exec: "))
 		}
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, server, withoutURL(err))
 	}

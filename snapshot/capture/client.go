@@ -61,7 +61,8 @@ func newClient(config *rest.Config, qps float32, timeout time.Duration) (*client
 	}
 	// A redirect would carry the user's token to wherever it points.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &client{config: config, http: &http.Client{Transport: transport, CheckRedirect: stay}, base: base, timeout: timeout}, nil
+	direct := &http.Client{Transport: transport, CheckRedirect: stay}
+	return &client{config: config, http: direct, base: base, timeout: timeout}, nil
 }
 
 // A request is a path on the server, and what to do with a successful
@@ -160,7 +161,8 @@ func statusError(resp *http.Response) error {
 	if json.Unmarshal(body, &status, snapshot.Tolerant) != nil || status.Message == "" {
 		// Priority and Fairness answers in plain text, and proxies in HTML.
 		status = metav1.Status{Message: resp.Status, ListMeta: status.ListMeta}
-		if text := strings.TrimSpace(string(body)); text != "" && len(text) <= longestMessage && !strings.ContainsAny(text, "<{") {
+		text := strings.TrimSpace(string(body))
+		if text != "" && len(text) <= longestMessage && !strings.ContainsAny(text, "<{") {
 			status.Message += ": " + text
 		}
 	}

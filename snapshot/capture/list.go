@@ -32,7 +32,9 @@ func (c *capture) listAll(ctx context.Context, types catalog.Catalog) error {
 	})
 }
 
-func (c *capture) listIn(ctx context.Context, t catalog.Type, namespaces []string, worthRecording func(snapshot.Listing) bool) error {
+func (c *capture) listIn(
+	ctx context.Context, t catalog.Type, namespaces []string, worthRecording func(snapshot.Listing) bool,
+) error {
 	for _, namespace := range namespaces {
 		listing, err := c.list(ctx, t, namespace)
 		if err != nil {

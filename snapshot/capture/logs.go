@@ -44,7 +44,8 @@ func (c *capture) wantLogs(o snapshot.Object) {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, s := range slices.Concat(status.InitContainerStatuses, status.ContainerStatuses, status.EphemeralContainerStatuses) {
+	for _, s := range slices.Concat(status.InitContainerStatuses, status.ContainerStatuses,
+		status.EphemeralContainerStatuses) {
 		log := snapshot.Log{Namespace: o.Namespace, Pod: o.Name, Container: s.Name}
 		ranBefore := s.LastTerminationState.Terminated != nil || s.RestartCount > 0
 		if ranBefore || s.State.Running != nil || s.State.Terminated != nil {
@@ -68,8 +69,11 @@ func (c *capture) fetchLogs(ctx context.Context) error {
 	if c.opts.Logs == LogsNone {
 		return nil
 	}
-	c.manifest.Logs.MaxLines, c.manifest.Logs.MaxBytes, c.manifest.Logs.Timestamps = c.opts.LogLines, int(c.opts.LogBytes), true
-	logs := slices.SortedFunc(maps.Keys(c.logs), func(a, b snapshot.Log) int { return cmp.Compare(a.FileName(), b.FileName()) })
+	c.manifest.Logs.MaxLines, c.manifest.Logs.MaxBytes = c.opts.LogLines, int(c.opts.LogBytes)
+	c.manifest.Logs.Timestamps = true
+	logs := slices.SortedFunc(maps.Keys(c.logs), func(a, b snapshot.Log) int {
+		return cmp.Compare(a.FileName(), b.FileName())
+	})
 	failures := newLogFailures()
 	err := each(ctx, c, "logs", logs, func(ctx context.Context, log snapshot.Log) error {
 		node := c.logs[log]

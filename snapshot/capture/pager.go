@@ -168,7 +168,8 @@ func brokenResponse(err error) error {
 	if _, ok := errors.AsType[writeError](err); ok || errors.Is(err, errNotAList) {
 		return err
 	}
-	if _, invalid := errors.AsType[*jsontext.SyntacticError](err); err == nil || invalid && !errors.Is(err, io.ErrUnexpectedEOF) {
+	_, invalid := errors.AsType[*jsontext.SyntacticError](err)
+	if err == nil || invalid && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return errNotAList
 	}
 	return fmt.Errorf("the response broke off: %w", cmp.Or(errors.Unwrap(err), err))

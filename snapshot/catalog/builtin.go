@@ -34,3 +34,30 @@ var parseBuiltin = sync.OnceValue(func() Catalog {
 	}
 	return c
 })
+
+// customaryNames are the short names of types that often come in bundles
+// without their discovery or their CRD, by "KIND.GROUP".
+var customaryNames = map[string][]string{
+	"Application.argoproj.io":                             {"app", "apps"},
+	"BuildConfig.build.openshift.io":                      {"bc"},
+	"CatalogSource.operators.coreos.com":                  {"catsrc"},
+	"Certificate.cert-manager.io":                         {"cert", "certs"},
+	"CertificateRequest.cert-manager.io":                  {"cr", "crs"},
+	"ClusterOperator.config.openshift.io":                 {"co"},
+	"ClusterServiceVersion.operators.coreos.com":          {"csv", "csvs"},
+	"DeploymentConfig.apps.openshift.io":                  {"dc"},
+	"Gateway.gateway.networking.k8s.io":                   {"gtw"},
+	"GatewayClass.gateway.networking.k8s.io":              {"gc"},
+	"GitRepository.source.toolkit.fluxcd.io":              {"gitrepo"},
+	"HelmRelease.helm.toolkit.fluxcd.io":                  {"hr"},
+	"HelmRepository.source.toolkit.fluxcd.io":             {"helmrepo"},
+	"ImageStream.image.openshift.io":                      {"is"},
+	"Kustomization.kustomize.toolkit.fluxcd.io":           {"ks"},
+	"MachineConfig.machineconfiguration.openshift.io":     {"mc"},
+	"MachineConfigPool.machineconfiguration.openshift.io": {"mcp"},
+	"MachineHealthCheck.machine.openshift.io":             {"mhc", "mhcs"},
+	"OperatorGroup.operators.coreos.com":                  {"og"},
+	"SecurityContextConstraints.security.openshift.io":    {"scc"},
+	"Subscription.operators.coreos.com":                   {"sub", "subs"},
+	"Workflow.argoproj.io":                                {"wf"},
+}

@@ -117,7 +117,7 @@ func (c Catalog) unknownCRDs(ctx context.Context, r snapshot.Reader) ([]Type, er
 func guessTypes(m *snapshot.Manifest) []Type {
 	plurals := map[schema.GroupKind]string{}
 	for _, l := range m.Coverage {
-		plurals[schema.GroupKind{Group: l.Group, Kind: l.Kind}] = l.Resource
+		plurals[l.GroupKind()] = l.Resource
 	}
 	var types []Type
 	add := func(gvk schema.GroupVersionKind, namespaced bool) {

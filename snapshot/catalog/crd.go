@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/version"
 
 	"cmt/snapshot"
@@ -12,16 +13,10 @@ import (
 // definition is the naming part of a CustomResourceDefinition, v1 or v1beta1.
 type definition struct {
 	Spec struct {
-		Group string `json:"group"`
-		Scope string `json:"scope"`
-		Names struct {
-			Kind       string   `json:"kind"`
-			Plural     string   `json:"plural"`
-			Singular   string   `json:"singular"`
-			ShortNames []string `json:"shortNames"`
-			Categories []string `json:"categories"`
-		} `json:"names"`
-		Version  string `json:"version"`
+		Group    string                                        `json:"group"`
+		Scope    string                                        `json:"scope"`
+		Names    apiextensionsv1.CustomResourceDefinitionNames `json:"names"`
+		Version  string                                        `json:"version"`
 		Versions []struct {
 			Name   string `json:"name"`
 			Served bool   `json:"served"`

@@ -28,9 +28,10 @@ func Read(o snapshot.Object) Facts {
 	e := snapshot.Decode[corev1.Event](o)
 	series := cmp.Or(e.Series, &corev1.EventSeries{})
 	about := e.InvolvedObject
+	ref := snapshot.Ref{APIVersion: about.APIVersion, Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}
 	first := firstSet(e.FirstTimestamp.Time, e.EventTime.Time, e.LastTimestamp.Time, e.CreationTimestamp.Time)
 	return Facts{
-		About:     snapshot.Ref{APIVersion: about.APIVersion, Kind: about.Kind, Namespace: about.Namespace, Name: about.Name},
+		About:     ref,
 		Type:      e.Type,
 		Reason:    e.Reason,
 		Message:   strings.TrimSpace(e.Message),

@@ -36,12 +36,12 @@ func (c *choice) usesWebhook(hook gjson.Result) bool {
 }
 
 func isPolicyBinding(kind schema.GroupKind) bool {
-	return kind.Group == admissionGroup && strings.HasSuffix(kind.Kind, "PolicyBinding")
+	return kind.Group == snapshot.AdmissionGroup && strings.HasSuffix(kind.Kind, "PolicyBinding")
 }
 
 // policyOf returns the key of the admission policy that a binding puts in force.
 func policyOf(binding snapshot.Object) key {
-	kind := schema.GroupKind{Group: admissionGroup, Kind: strings.TrimSuffix(binding.Kind, "Binding")}
+	kind := schema.GroupKind{Group: snapshot.AdmissionGroup, Kind: strings.TrimSuffix(binding.Kind, "Binding")}
 	return key{kind: kind, name: binding.Get("spec.policyName").Str}
 }
 
@@ -50,7 +50,8 @@ func (c *choice) usesPolicyBinding(binding snapshot.Object) bool {
 		rules := match.Get("resourceRules").Array()
 		return c.isSelectedBy(match) && (len(rules) == 0 || slices.ContainsFunc(rules, c.matchesRule))
 	}
-	return matches(binding.Get("spec.matchResources")) && matches(c.held[policyOf(binding)].Get("spec.matchConstraints"))
+	return matches(binding.Get("spec.matchResources")) &&
+		matches(c.held[policyOf(binding)].Get("spec.matchConstraints"))
 }
 
 // isSelectedBy tries the namespaceSelector and the objectSelector in holder. The
@@ -70,7 +71,8 @@ func (c *choice) isSelectedBy(holder gjson.Result) bool {
 		}
 	}
 	namespaces, err := metav1.LabelSelectorAsSelector(selectorAt(holder, "namespaceSelector"))
-	return err == nil && slices.ContainsFunc(c.namespaceLabels, func(set labels.Set) bool { return namespaces.Matches(set) })
+	return err == nil &&
+		slices.ContainsFunc(c.namespaceLabels, func(set labels.Set) bool { return namespaces.Matches(set) })
 }
 
 func selectorAt(holder gjson.Result, field string) *metav1.LabelSelector {

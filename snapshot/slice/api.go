@@ -1,12 +1,10 @@
 package slice
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -26,9 +24,9 @@ func (c *choice) showsKind(kind schema.GroupKind) bool {
 func (c *choice) writeAPI() error {
 	hidden := sets.New[schema.GroupResource]()
 	if data, found := c.apiFiles[snapshot.DiscoveryFile]; found {
-		var d catalog.Discovery
-		if err := json.Unmarshal(data, &d, snapshot.Tolerant); err != nil {
-			return fmt.Errorf("%s: %w", snapshot.DiscoveryFile, err)
+		d, err := catalog.ParseDiscovery(data)
+		if err != nil {
+			return err
 		}
 		hidden = c.thinDiscovery(&d)
 		file, err := d.File()
@@ -105,7 +103,8 @@ func (c *choice) thinSchemas(document gjson.Result, group string, hidden sets.Se
 		if kind.Group != group {
 			return []byte(definition.Raw)
 		}
-		if !c.showsKind(kind) && !c.showsKind(schema.GroupKind{Group: group, Kind: strings.TrimSuffix(kind.Kind, "List")}) {
+		item := schema.GroupKind{Group: group, Kind: strings.TrimSuffix(kind.Kind, "List")}
+		if !c.showsKind(kind) && !c.showsKind(item) {
 			return nil
 		}
 		anyShown = true

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -72,7 +73,7 @@ func (f *Filter) choose(coverage snapshot.Coverage) *choice {
 
 func (c *choice) readNamespaces() {
 	for _, name := range c.namespaces {
-		set := labels.Set{"kubernetes.io/metadata.name": name}
+		set := labels.Set{corev1.LabelMetadataName: name}
 		namespace := c.held[key{kind: snapshot.NamespaceKind, name: name}]
 		for label, value := range namespace.Get("metadata.labels").ForEach {
 			set[label.Str] = value.Str
@@ -97,7 +98,7 @@ func (c *choice) keep(k key) {
 	c.uses.kinds.Insert(k.kind)
 	o := c.held[k]
 	switch {
-	case k.kind == volumeKind:
+	case k.kind == snapshot.PVKind:
 		if !c.names.isOther(ownerNamespace(o)) {
 			c.noteVolume(o)
 		}
@@ -132,7 +133,8 @@ func definedBy(crd snapshot.Object) schema.GroupKind {
 
 // isSpared lets a ProviderConfig "default" stay, though a namespace has that name.
 func (c *choice) isSpared(k key) bool {
-	return k.kind != snapshot.NamespaceKind && !c.names.phrases[k.name] && c.uses.namedKinds.Has(strings.ToLower(k.kind.Kind))
+	return k.kind != snapshot.NamespaceKind && !c.names.phrases[k.name] &&
+		c.uses.namedKinds.Has(strings.ToLower(k.kind.Kind))
 }
 
 func (c *choice) noteVolume(volume snapshot.Object) {
@@ -167,7 +169,7 @@ func (c *choice) belongs(o snapshot.Object) bool {
 		return false
 	case kind == snapshot.NamespaceKind:
 		return c.names.own.Has(o.Name)
-	case kind == mutatingWebhookKind || kind == validatingWebhookKind:
+	case kind == snapshot.MutatingWebhookKind || kind == snapshot.ValidatingWebhookKind:
 		return slices.ContainsFunc(o.Get("webhooks").Array(), c.usesWebhook)
 	case isPolicyBinding(kind):
 		return c.usesPolicyBinding(o)
@@ -180,7 +182,7 @@ func (c *choice) belongs(o snapshot.Object) bool {
 	if owner := ownerNamespace(o); owner != "" {
 		return c.names.own.Has(owner)
 	}
-	return kind != snapshot.NodeKind && kind != volumeKind && c.namesSlice(o.Value())
+	return kind != snapshot.NodeKind && kind != snapshot.PVKind && c.namesSlice(o.Value())
 }
 
 func (c *choice) namesSlice(v gjson.Result) (found bool) {
@@ -203,14 +205,14 @@ func (c *choice) isCandidate(o snapshot.Object) bool {
 	switch o.GroupKind() {
 	case snapshot.NodeKind:
 		return c.lacksAny(snapshot.NodeKind, c.uses.pendingOn)
-	case storageClassKind:
-		return c.lacksAny(storageClassKind, c.uses.pendingClasses)
-	case volumeKind:
+	case snapshot.StorageClassKind:
+		return c.lacksAny(snapshot.StorageClassKind, c.uses.pendingClasses)
+	case snapshot.PVKind:
 		return !o.Get("spec.claimRef.name").Exists() && c.uses.pendingClasses.Has(o.Get("spec.storageClassName").Str)
-	case ingressClassKind:
+	case snapshot.IngressClassKind:
 		isDefault := o.Get(`metadata.annotations.ingressclass\.kubernetes\.io/is-default-class`).Str == "true"
 		return c.uses.classlessIngress && isDefault
-	case bindingKind:
+	case snapshot.ClusterRoleBindingKind:
 		return slices.ContainsFunc(o.Get("subjects").Array(), isEveryAccount)
 	}
 	return false
@@ -234,21 +236,21 @@ func isEveryAccount(subject gjson.Result) bool {
 func (c *choice) isAttached(o snapshot.Object) bool {
 	hasNode := func(name string) bool { return c.keptNames.Has(referenceTo(snapshot.NodeKind, name)) }
 	switch o.GroupKind() {
-	case csiNodeKind, nodeMetricsKind:
+	case snapshot.CSINodeKind, snapshot.NodeMetricsKind:
 		return hasNode(o.Name)
-	case resourceSliceKind:
-		return c.uses.kinds.Has(resourceClaimKind) && hasNode(o.Get("spec.nodeName").Str)
-	case attachmentKind:
-		volume := key{kind: volumeKind, name: o.Get("spec.source.persistentVolumeName").Str}
-		used := c.kept.Has(volume) || c.uses.references.Has(referenceTo(volumeKind, volume.name))
+	case snapshot.ResourceSliceKind:
+		return c.uses.kinds.Has(snapshot.ResourceClaimKind) && hasNode(o.Get("spec.nodeName").Str)
+	case snapshot.VolumeAttachmentKind:
+		volume := key{kind: snapshot.PVKind, name: o.Get("spec.source.persistentVolumeName").Str}
+		used := c.kept.Has(volume) || c.uses.references.Has(referenceTo(snapshot.PVKind, volume.name))
 		return used && !c.names.isOther(ownerNamespace(c.held[volume]))
 	case snapshot.CRDKind:
 		return c.usesKind(definedBy(o))
-	case apiServiceKind:
+	case snapshot.APIServiceKind:
 		_, group, _ := strings.Cut(o.Name, ".")
 		// Any API that does not answer holds up the deletion of a namespace.
-		unavailable := o.Get(`status.conditions.#(type=="Available").status`).Str == "False"
-		return c.usesGroup(group) || c.uses.kinds.Has(autoscalerKind) && slices.Contains(metricsGroups, group) ||
+		unavailable := o.Conditions().Get("Available").IsFalse()
+		return c.usesGroup(group) || c.uses.kinds.Has(snapshot.HPAKind) && slices.Contains(metricsGroups, group) ||
 			c.terminating && unavailable
 	case snapshot.EventKind:
 		return o.Namespace != "" && c.hasSubjectOf(o)

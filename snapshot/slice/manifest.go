@@ -38,7 +38,7 @@ func (c *choice) coverage(whole snapshot.Coverage) snapshot.Coverage {
 	}
 	var sliced snapshot.Coverage
 	for _, l := range whole {
-		kind := schema.GroupKind{Group: l.Group, Kind: l.Kind}
+		kind := l.GroupKind()
 		shown := c.showsKind(kind) || l.Kind == "" && c.usesGroup(l.Group)
 		// What could not be read may have held objects of the slice.
 		if !shown && !l.Missed() {
@@ -83,7 +83,8 @@ func (c *choice) absent(kind schema.GroupKind, whole snapshot.Listing) string {
 		if r.kind != wanted || strings.ContainsFunc(r.name, unicode.IsSpace) {
 			continue
 		}
-		if _, held := c.held[key{kind: kind, name: r.name}]; !held && whole.RulesOut(r.name) && !c.names.mentions(r.name) {
+		_, held := c.held[key{kind: kind, name: r.name}]
+		if !held && whole.RulesOut(r.name) && !c.names.mentions(r.name) {
 			names = append(names, r.name)
 		}
 	}

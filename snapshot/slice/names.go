@@ -111,7 +111,8 @@ func (n *names) isTenant(namespace string) bool {
 	return n.isOther(namespace) && !strings.HasPrefix(namespace, "kube-")
 }
 
-var workloadKinds = sets.New("CronJob", "DaemonSet", "Deployment", "Job", "StatefulSet")
+var workloadKinds = sets.New(snapshot.CronJobKind.Kind, snapshot.DaemonSetKind.Kind, snapshot.DeploymentKind.Kind,
+	snapshot.JobKind.Kind, snapshot.StatefulSetKind.Kind)
 
 // addWorkload takes even a name of one word, if that is long: it is a product's.
 func (n *names) addWorkload(name string) {

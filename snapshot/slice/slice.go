@@ -12,7 +12,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -79,7 +78,7 @@ func (f *Filter) WriteFile(file snapshot.File) error {
 	if log, isLog := snapshot.ParseLog(file.Name); isLog && f.names.own.Has(log.Namespace) {
 		return f.next.WriteFile(file)
 	}
-	if file.Name == snapshot.DiscoveryFile || strings.HasPrefix(file.Name, snapshot.OpenAPIDir) {
+	if file.DescribesAPI() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.apiFiles[file.Name] = file.Data
@@ -181,7 +180,8 @@ func (f *Filter) surveyRest(ctx context.Context, r snapshot.Reader, part snapsho
 		if !slices.Contains(part.Excluded, kind) {
 			continue
 		}
-		for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: kind, Namespaces: part.Namespaces}, snapshot.Lean) {
+		own := snapshot.Query{Kind: kind, Namespaces: part.Namespaces}
+		for o, err := range snapshot.Objects(ctx, r, own, snapshot.Lean) {
 			if err != nil {
 				return err
 			}

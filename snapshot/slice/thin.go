@@ -104,7 +104,7 @@ func appendText(out []byte, original gjson.Result, text string) []byte {
 	if text == original.Str && original.Raw != "" {
 		return append(out, original.Raw...)
 	}
-	out, _ = jsontext.AppendQuote(out, text) // It mends invalid UTF-8, and then reports it.
+	out, _ = jsontext.AppendQuote(out, text) // It replaces invalid UTF-8, and then reports it.
 	return out
 }
 
@@ -151,7 +151,7 @@ func (c *choice) keepsElement(p place, v gjson.Result) bool {
 		return c.hasVolume(v.Str)
 	case p.kind == snapshot.NodeKind && p.path == ".status.volumesAttached":
 		return c.hasVolume(v.Get("name").Str)
-	case p.kind.Group == admissionGroup && p.path == ".webhooks":
+	case p.kind.Group == snapshot.AdmissionGroup && p.path == ".webhooks":
 		return c.usesWebhook(v)
 	case p.field == "rules" && v.Get("apiGroups.#").Int() > 0:
 		return slices.ContainsFunc(v.Get("apiGroups").Array(), func(group gjson.Result) bool {
@@ -171,7 +171,8 @@ func (c *choice) keepsElement(p place, v gjson.Result) bool {
 // isOtherNamespace recognises an entry that is about a namespace itself.
 func (c *choice) isOtherNamespace(p place, v gjson.Result) bool {
 	name := v.Get("name").Str
-	if holdsNamespace(p.field) || v.Get("kind").Str == "Namespace" || v.Get("resource").Str == "namespaces" {
+	isNamespace := v.Get("kind").Str == snapshot.NamespaceKind.Kind || v.Get("resource").Str == "namespaces"
+	if holdsNamespace(p.field) || isNamespace {
 		return c.names.isOther(name)
 	}
 	return catalog.IsCustomGroup(p.kind.Group) && c.names.others.Has(name) && c.names.mentions(name)
@@ -180,8 +181,8 @@ func (c *choice) isOtherNamespace(p place, v gjson.Result) bool {
 // runsImage allows for the registry that a runtime adds to a short name.
 func (c *choice) runsImage(name gjson.Result) bool {
 	short := strings.TrimPrefix(strings.TrimPrefix(name.Str, "docker.io/"), "library/")
-	return slices.ContainsFunc([]string{name.Str, "docker-pullable://" + name.Str, short, strings.TrimSuffix(short, ":latest")},
-		c.names.isKnown)
+	spellings := []string{name.Str, "docker-pullable://" + name.Str, short, strings.TrimSuffix(short, ":latest")}
+	return slices.ContainsFunc(spellings, c.names.isKnown)
 }
 
 // hasVolume takes a node's name for a volume: "kubernetes.io/csi/DRIVER^HANDLE",
@@ -196,7 +197,8 @@ func (c *choice) hasVolume(unique string) bool {
 
 // hasSubject takes the subject of a binding, or of a FlowSchema.
 func (c *choice) hasSubject(subject gjson.Result) bool {
-	for _, holder := range []gjson.Result{subject, subject.Get("serviceAccount"), subject.Get("user"), subject.Get("group")} {
+	holders := []gjson.Result{subject, subject.Get("serviceAccount"), subject.Get("user"), subject.Get("group")}
+	for _, holder := range holders {
 		if namespace := holder.Get("namespace").Str; namespace != "" {
 			return c.names.own.Has(namespace)
 		}

@@ -102,15 +102,15 @@ func (u *uses) add(o snapshot.Object) {
 		if phase := o.Get("status.phase").Str; phase == "Pending" || phase == "" {
 			u.pendingOn.Insert(o.Get("spec.nodeName").Str)
 		}
-	case claimKind:
+	case snapshot.PVCKind:
 		if o.Get("status.phase").Str != "Bound" && o.Get("spec.volumeName").Str == "" {
 			u.pendingClasses.Insert(o.Get("spec.storageClassName").Str)
 		}
-	case ingressKind:
+	case snapshot.IngressKind:
 		u.classlessIngress = u.classlessIngress || o.Get("spec.ingressClassName").Str == ""
-	case autoscalerKind:
+	case snapshot.HPAKind:
 		for _, group := range metricsGroups {
-			u.references.Insert(referenceTo(apiServiceKind, "v1beta1."+group))
+			u.references.Insert(referenceTo(snapshot.APIServiceKind, "v1beta1."+group))
 		}
 	}
 }

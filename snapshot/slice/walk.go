@@ -4,33 +4,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
-)
-
-const (
-	admissionGroup = "admissionregistration.k8s.io"
-	rbacGroup      = "rbac.authorization.k8s.io"
-	storageGroup   = "storage.k8s.io"
-)
-
-var (
-	apiServiceKind        = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
-	attachmentKind        = schema.GroupKind{Group: storageGroup, Kind: "VolumeAttachment"}
-	bindingKind           = schema.GroupKind{Group: rbacGroup, Kind: "ClusterRoleBinding"}
-	claimKind             = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	csiNodeKind           = schema.GroupKind{Group: storageGroup, Kind: "CSINode"}
-	ingressClassKind      = schema.GroupKind{Group: "networking.k8s.io", Kind: "IngressClass"}
-	ingressKind           = schema.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}
-	mutatingWebhookKind   = schema.GroupKind{Group: admissionGroup, Kind: "MutatingWebhookConfiguration"}
-	nodeMetricsKind       = schema.GroupKind{Group: "metrics.k8s.io", Kind: "NodeMetrics"}
-	resourceClaimKind     = schema.GroupKind{Group: "resource.k8s.io", Kind: "ResourceClaim"}
-	resourceSliceKind     = schema.GroupKind{Group: "resource.k8s.io", Kind: "ResourceSlice"}
-	storageClassKind      = schema.GroupKind{Group: storageGroup, Kind: "StorageClass"}
-	validatingWebhookKind = schema.GroupKind{Group: admissionGroup, Kind: "ValidatingWebhookConfiguration"}
-	volumeKind            = schema.GroupKind{Kind: "PersistentVolume"}
-	autoscalerKind        = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
 )
 
 // walk calls visit for v and all within it but managedFields, and goes no deeper

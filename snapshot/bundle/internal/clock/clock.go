@@ -36,8 +36,8 @@ var (
 		"status.conditions.#.lastTransitionTime", "status.conditions.#.lastHeartbeatTime",
 	}
 	kindTimePaths = map[string][]string{
-		"Event": {"firstTimestamp", "lastTimestamp", "eventTime", "series.lastObservedTime"},
-		"Lease": {"spec.renewTime"},
+		snapshot.EventKind.Kind: {"firstTimestamp", "lastTimestamp", "eventTime", "series.lastObservedTime"},
+		snapshot.LeaseKind.Kind: {"spec.renewTime"},
 	}
 )
 

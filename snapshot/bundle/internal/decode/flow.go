@@ -5,7 +5,9 @@ import (
 	"strings"
 )
 
-// This file knows just enough about text that is nearly JSON to find its parts.
+// This file finds the parts of text that no JSON scanner can: YAML in flow style,
+// and JSON with masks, comments or a broken item. It builds no values. The end of
+// a valid one is found by jsontext.
 
 // longestName bounds the look ahead for a member's name and colon.
 const longestName = 1024
@@ -165,25 +167,6 @@ func scalarExtent(text []byte) int {
 		}
 	}
 	return -1
-}
-
-// depthExceeds reports whether JSON is nested more than most levels deep.
-func depthExceeds(text []byte, most int) bool {
-	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= most {
-		return false
-	}
-	depth := 0
-	for i := 0; i < len(text) && depth <= most; i++ {
-		switch text[i] {
-		case '"':
-			i += stringLength(text[i:]) - 1
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
-		}
-	}
-	return depth > most
 }
 
 func indentOf(line []byte) int {

@@ -71,6 +71,20 @@ func (it Item) JSON(opts Options) ([]byte, error) {
 	return nil, it.syntaxError(err)
 }
 
+// depthExceeds reports whether valid JSON is nested more than most levels deep.
+func depthExceeds(text []byte, most int) bool {
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= most {
+		return false
+	}
+	d := jsontext.NewDecoder(bytes.NewBuffer(text), snapshot.Tolerant)
+	for d.StackDepth() <= most {
+		if _, err := d.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
 // syntaxError takes only the line from a parser's error, which may quote the input.
 func (it Item) syntaxError(err error) *SyntaxError {
 	line, message := 1, "not valid YAML"
@@ -118,8 +132,6 @@ func (it Item) hasKind(opts Options) bool {
 func convertNearlyJSON(text []byte, opts Options) ([]byte, error) {
 	text = withoutComments(text)
 	switch {
-	case depthExceeds(text, opts.Limits.Nesting):
-		return nil, opts.Limits.TooDeep()
 	case jsontext.Value(text).IsValid():
 		return text, nil
 	case !json.Valid(text):
@@ -133,4 +145,15 @@ func convertNearlyJSON(text []byte, opts Options) ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(value)
+}
+
+// Document converts a small file that holds one JSON or YAML value, such as a
+// collector's notes about itself.
+func Document(data []byte, opts Options) ([]byte, error) {
+	text := bytes.Trim(data, blanks)
+	item := Item{Line: 1, Text: text, Syntax: yamlMapping}
+	if hasPrefix(text, "{") || hasPrefix(text, "[") {
+		item.Syntax = nearlyJSON
+	}
+	return item.JSON(opts)
 }

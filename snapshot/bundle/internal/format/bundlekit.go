@@ -84,7 +84,7 @@ func (root *bundleKitRoot) planList(p *ingest.Plan, f *archive.File, at layout.P
 	p.Objects(f, ingest.ObjectFile{Type: t, Repair: restoreBlanks, Cover: func(r *ingest.Reading, c *ingest.Contents) {
 		v := r.ListVerdict(c)
 		root.sparse = root.sparse && (c.Objects > 0 || v.State != snapshot.Complete)
-		if t.Kind == "Secret" && v.State == snapshot.Complete {
+		if t.Kind == snapshot.SecretKind.Kind && v.State == snapshot.Complete {
 			v = coverage.Filtered("only a few Secrets are collected")
 		}
 		r.Cover(r.TypeOfList(t, c), namespace, v)
@@ -130,7 +130,8 @@ func (root *bundleKitRoot) conclude(r *ingest.Reading) {
 	// empty, if the error log is there to say that it did not fail.
 	for _, t := range r.Types.All {
 		seen := r.Facts.Kinds[t.GroupKind()] != nil
-		if t.Kind != "Secret" && (seen || root.hasErrorLog && t.Group != "metrics.k8s.io") {
+		noFailure := root.hasErrorLog && t.Group != snapshot.PodMetricsKind.Group
+		if t.Kind != snapshot.SecretKind.Kind && (seen || noFailure) {
 			r.ImplyIn(t, slices.Sorted(maps.Keys(root.namespaces)), coverage.Complete)
 		}
 	}

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -96,10 +97,7 @@ func findRoots(x *layout.Index, files []*archive.File) (roots []root, rest []*ar
 		}
 	}
 	slices.SortFunc(roots, func(a, b root) int {
-		if a.rank != b.rank {
-			return a.rank - b.rank
-		}
-		return strings.Compare(a.Prefix, b.Prefix)
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.Prefix, b.Prefix))
 	})
 	return roots, rest
 }

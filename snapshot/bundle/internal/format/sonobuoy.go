@@ -8,7 +8,6 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle/internal/apitypes"
-	"cmt/snapshot/bundle/internal/archive"
 	"cmt/snapshot/bundle/internal/clock"
 	"cmt/snapshot/bundle/internal/coverage"
 	"cmt/snapshot/bundle/internal/ingest"
@@ -71,7 +70,9 @@ func (sonobuoy) plan(p *ingest.Plan, dir *layout.Folder) error {
 		case at.Is("serverversion.json"), at.Is("serverversion", "serverversion.json"):
 			p.Document(f, (*ingest.Reading).SetVersion)
 		case at.Is("meta", "query-time.json"), at.Under("resources") && at.Base() == "results.json":
-			root.planQueries(p, f, namespace)
+			p.Document(f, func(_ *ingest.Reading, doc gjson.Result) {
+				root.queries = append(root.queries, sonobuoyQueries{f.Name, namespace, doc})
+			})
 		case at.Is("meta", "run.log"):
 			p.Text(f, readSonobuoyRunLog)
 		case at.Under("plugins", "*", "errors", "*"):
@@ -86,12 +87,6 @@ func (sonobuoy) plan(p *ingest.Plan, dir *layout.Folder) error {
 	}
 	p.Then(root.conclude)
 	return nil
-}
-
-func (root *sonobuoyRoot) planQueries(p *ingest.Plan, f *archive.File, namespace string) {
-	p.Document(f, func(_ *ingest.Reading, doc gjson.Result) {
-		root.queries = append(root.queries, sonobuoyQueries{f.Name, namespace, doc})
-	})
 }
 
 // readSonobuoyRunLog takes the time of the last line, as the objects are

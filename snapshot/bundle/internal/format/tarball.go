@@ -50,7 +50,7 @@ func (tarball) plan(p *ingest.Plan, root *layout.Folder) error {
 		switch {
 		case at.Is(strings.TrimSuffix(snapshot.TarballResourceDir, "/"), "*.json"):
 			p.Objects(f, ingest.ObjectFile{Options: decode.Options{Verbatim: true}, Cover: check.addFile})
-		case isLog, name == snapshot.DiscoveryFile, strings.HasPrefix(name, snapshot.OpenAPIDir):
+		case isLog, snapshot.File{Name: name}.DescribesAPI():
 			p.Add(ingest.WithObjects, f, func(r *ingest.Reading) error { return r.CopyFile(f, name, isLog) })
 		}
 	}
@@ -125,7 +125,7 @@ func markFailed(coverage snapshot.Coverage, t catalog.Type, reason string) snaps
 	listed := false
 	for i := range coverage {
 		if l := &coverage[i]; l.Group == t.Group && l.Kind == t.Kind {
-			if listed = true; l.State == snapshot.Complete || l.State == snapshot.Filtered {
+			if listed = true; l.Taken() {
 				l.State, l.Reason = snapshot.Failed, reason
 			}
 		}

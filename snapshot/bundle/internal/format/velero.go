@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"cmt/snapshot"
 	"cmt/snapshot/bundle/internal/apitypes"
 	"cmt/snapshot/bundle/internal/archive"
 	"cmt/snapshot/bundle/internal/clock"
@@ -145,7 +146,7 @@ func (b *veleroBackup) cover(r *ingest.Reading, folders []ingest.ResourceFolder)
 	wanted := func(t catalog.Type) bool {
 		clusterToo := b.Get("spec.includeClusterResources")
 		return (t.Namespaced || clusterToo.Bool() || !clusterToo.Exists() && !someNamespaces) &&
-			(t.Kind != "Namespace" || !someNamespaces) && !b.names(r, t, "excluded") &&
+			(t.Kind != snapshot.NamespaceKind.Kind || !someNamespaces) && !b.names(r, t, "excluded") &&
 			(!someResources || b.names(r, t, "included"))
 	}
 	for _, f := range folders {
@@ -160,7 +161,7 @@ func (b *veleroBackup) cover(r *ingest.Reading, folders []ingest.ResourceFolder)
 	}
 	// No folder is made for a resource that has no objects.
 	for _, t := range r.Types.All {
-		if wanted(t) && t.Group != "metrics.k8s.io" && t.Kind != "ComponentStatus" {
+		if wanted(t) && t.Group != snapshot.PodMetricsKind.Group && t.Kind != "ComponentStatus" {
 			r.ImplyIn(t, b.namespaces(r), coverage.Complete)
 		}
 	}

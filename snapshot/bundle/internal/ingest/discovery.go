@@ -2,14 +2,19 @@ package ingest
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/tidwall/gjson"
 	apidiscoveryv2 "k8s.io/api/apidiscovery/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilversion "k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/apimachinery/pkg/version"
 
 	"cmt/snapshot"
 )
+
+// This file takes in what a source says of its API server: its types and its version.
 
 // DiscoveryGroup has documents whose items look like objects and are none.
 const DiscoveryGroup = "apidiscovery.k8s.io/"
@@ -79,4 +84,30 @@ func (r *Reading) addDiscovery() error {
 		r.addFile(file)
 	}
 	return err
+}
+
+// SetVersion takes the server's version from what /version returned.
+func (r *Reading) SetVersion(info gjson.Result) {
+	if info.Get("gitVersion").Str != "" {
+		r.Manifest.Cluster.Version = DecodeAs[version.Info](info)
+		r.Manifest.Cluster.VersionInferred = false
+	}
+}
+
+// AssumeVersion takes the server's version from its name, unless it is known.
+func (r *Reading) AssumeVersion(gitVersion string) {
+	if v, err := utilversion.ParseGeneric(gitVersion); err == nil && r.Manifest.Cluster.Version == nil {
+		r.Manifest.Cluster.Version = &version.Info{
+			GitVersion: gitVersion, Major: strconv.Itoa(int(v.Major())), Minor: strconv.Itoa(int(v.Minor())),
+		}
+	}
+}
+
+// VersionFromNodes goes by the newest kubelet, which may not be newer than the
+// API server and is mostly the same.
+func VersionFromNodes(r *Reading) {
+	if r.Facts.kubelet != nil && r.Manifest.Cluster.Version == nil {
+		r.AssumeVersion("v" + r.Facts.kubelet.String())
+		r.Manifest.Cluster.VersionInferred = true
+	}
 }

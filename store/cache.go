@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"cmt/store/internal/sqlfile"
 )
 
 // userCacheBytes is the size to which [UserCache] is held.
@@ -49,8 +51,8 @@ func (c *Cache) Entries(ctx context.Context) ([]CacheEntry, error) {
 	entries := make([]CacheEntry, len(files))
 	for i, file := range files {
 		entries[i] = CacheEntry{Bytes: file.Size(), LastUsed: file.ModTime().UTC().Truncate(time.Second)}
-		if db, err := openForReading(ctx, filepath.Join(c.Dir, file.Name())); err == nil {
-			_ = db.QueryRowContext(ctx, readOrigin).Scan(&entries[i].Source, &entries[i].Format)
+		if db, err := sqlfile.OpenForReading(ctx, filepath.Join(c.Dir, file.Name())); err == nil {
+			entries[i].Source, entries[i].Format, _ = db.Origin(ctx)
 			_ = db.Close()
 		}
 	}

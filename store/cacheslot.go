@@ -12,18 +12,13 @@ import (
 	"time"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 	"cmt/store/internal/stamp"
 	"cmt/store/internal/tempfile"
 )
 
 // minCachedBytes is the size below which importing is as good as instant.
 const minCachedBytes = 2 << 20
-
-// An entry is a database with one more table, of one row.
-const (
-	writeOrigin = "CREATE TABLE origin (source TEXT, format TEXT); INSERT INTO origin VALUES (?, ?)"
-	readOrigin  = "SELECT source, format FROM origin"
-)
 
 // A cacheSlot is the place of one source in a cache. The nil slot holds
 // nothing and takes nothing. A cache that fails is done without, silently.
@@ -90,7 +85,7 @@ func (s *cacheSlot) openEntry(ctx context.Context, name string) *Snapshot {
 	path := filepath.Join(s.cache.Dir, name)
 	opened, err := openDatabase(ctx, path, "")
 	if err == nil {
-		if err = opened.db.QueryRowContext(ctx, readOrigin).Scan(new(string), &opened.Format); err != nil {
+		if _, opened.Format, err = opened.db.Origin(ctx); err != nil {
 			_ = opened.Close()
 		}
 	}
@@ -100,7 +95,7 @@ func (s *cacheSlot) openEntry(ctx context.Context, name string) *Snapshot {
 		}
 		return nil
 	}
-	opened.db.cached = true
+	opened.db.Cached = true
 	_ = os.Chtimes(path, time.Time{}, time.Now())
 	return opened
 }
@@ -143,12 +138,11 @@ func (s *cacheSlot) write(ctx context.Context, key, format string, src snapshot.
 	if _, err := spoolFile(ctx, temp.Name(), s.cache.Dir, src); err != nil {
 		return "", err
 	}
-	db, err := openFile(temp.Name(), forSpooling)
+	db, err := sqlfile.Open(temp.Name(), sqlfile.ForSpooling)
 	if err != nil {
 		return "", err
 	}
-	_, err = db.ExecContext(ctx, writeOrigin, s.source, format)
-	if err := errors.Join(err, db.Close()); err != nil {
+	if err := errors.Join(db.SetOrigin(ctx, s.source, format), db.Close()); err != nil {
 		return "", err
 	}
 	if quicker := s.cache.find(key); quicker != "" {

@@ -18,6 +18,7 @@ import (
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // answers is what can be asked of one snapshot.
@@ -173,7 +174,7 @@ func TestVerifyNamesTheSnapshotsThatAreHit(t *testing.T) {
 	for _, tc := range []struct {
 		// Either the statements are run, or in the table one text is forged into another.
 		statements string
-		in         table
+		in         sqlfile.Table
 		old, with  string
 		problem    string
 		damaged    []int64
@@ -183,18 +184,18 @@ func TestVerifyNamesTheSnapshotsThatAreHit(t *testing.T) {
 		{statements: "DELETE FROM directory", problem: "is missing", damaged: []int64{1, 2, 3}},
 		{statements: "UPDATE manifest SET checksum = 0 WHERE id = 2", problem: "manifest 2", damaged: []int64{2}},
 		{statements: "DROP TABLE file_list", problem: "no such table: file_list"},
-		{in: entriesTable, old: `"t7"`, with: `"t8"`, problem: "index is wrong about Pod shop/web-7", damaged: []int64{1}},
-		{in: entriesTable, old: `"app":"web"`, with: `"app":"wet"`, problem: "index is wrong about Pod", damaged: []int64{1, 2, 3}},
-		{in: factsTable, old: "n3", with: "n0", problem: "index is wrong about Pod shop/web-3", damaged: []int64{1, 2, 3}},
-		{in: directoryTable, old: "web-9", with: "web-8", problem: "index is wrong about Pod shop/web-9", damaged: []int64{1, 2, 3}},
-		{in: fileListTable, old: "openapi", with: "openapx", problem: "@1 do not match the checksum", damaged: []int64{1, 2, 3}},
-		{in: manifestTable, old: `"count":60`, with: `"count":59`, problem: "@2 has 60 objects of the kind Pod, and was written with 59", damaged: []int64{1, 2, 3}},
-		{in: manifestTable, old: `"kind":"Node"`, with: `"kind":"Mode"`, problem: "@1 has 0 objects of the kind Mode", damaged: []int64{1, 2, 3}},
-		{in: manifestTable, old: `"kinds":[{"group":"","version":"v1","kind":"Node","namespaced":false,"count":1},`, with: `"kinds":[`,
+		{in: sqlfile.Entries, old: `"t7"`, with: `"t8"`, problem: "index is wrong about Pod shop/web-7", damaged: []int64{1}},
+		{in: sqlfile.Entries, old: `"app":"web"`, with: `"app":"wet"`, problem: "index is wrong about Pod", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.Facts, old: "n3", with: "n0", problem: "index is wrong about Pod shop/web-3", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.Directories, old: "web-9", with: "web-8", problem: "index is wrong about Pod shop/web-9", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.FileLists, old: "openapi", with: "openapx", problem: "@1 do not match the checksum", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.Manifests, old: `"count":60`, with: `"count":59`, problem: "@2 has 60 objects of the kind Pod, and was written with 59", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.Manifests, old: `"kind":"Node"`, with: `"kind":"Mode"`, problem: "@1 has 0 objects of the kind Mode", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.Manifests, old: `"kinds":[{"group":"","version":"v1","kind":"Node","namespaced":false,"count":1},`, with: `"kinds":[`,
 			problem: "@2 has 61 objects, and was written with 60", damaged: []int64{1, 2, 3}},
-		{in: fileListTable, old: "web-0/", with: "web-2/", problem: "file_list 2", damaged: []int64{1, 2, 3}},
-		{in: fileListTable, old: "openapi/", with: "logs/api", problem: "file_list 1", damaged: []int64{1, 2, 3}},
-		{in: manifestTable, old: `{"origin"`, with: `{"name":"x","origin"`, problem: "name or time of @3", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.FileLists, old: "web-0/", with: "web-2/", problem: "file_list 2", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.FileLists, old: "openapi/", with: "logs/api", problem: "file_list 1", damaged: []int64{1, 2, 3}},
+		{in: sqlfile.Manifests, old: `{"origin"`, with: `{"name":"x","origin"`, problem: "name or time of @3", damaged: []int64{1, 2, 3}},
 	} {
 		path := tempPath(t, "s.db")
 		save(t, path, smallSample())
@@ -256,18 +257,18 @@ func TestAFlippedBitInTheSchemaIsDamage(t *testing.T) {
 func TestValuesFromAStranger(t *testing.T) {
 	always := func(data string) func(string) string { return func(string) string { return data } }
 	for _, tc := range []struct {
-		in     table
+		in     sqlfile.Table
 		change func(string) string
 		want   string
 	}{
-		{bodiesTable, always(strings.Repeat("\n", 1<<20)), "too many lines"},
-		{managedTable, always(strings.Repeat("99999:x\n", block.MaxObjects)), "have the offset"},
-		{manifestTable, always(`{"kinds":[{"kind":"Pod","count":-1}]}`), "miscounts the kind"},
-		{manifestTable, replacing(`"count":300`, `"count":301`), "and its manifest 301"},
-		{manifestTable, replacing(`"kinds":[`, `"kinds":[{"kind":"Pod","count":300},`), "miscounts the kind"},
-		{manifestTable, replacing(`"kind":"Node"`, `"kind":"Mode"`), "disagree about"},
-		{entriesTable, always("\x00"), "not in cmt's encoding"},
-		{fileListTable, replacing("openapi/v3/", "../../../x/"), "not a valid name"},
+		{sqlfile.Bodies, always(strings.Repeat("\n", 1<<20)), "too many lines"},
+		{sqlfile.ManagedFields, always(strings.Repeat("99999:x\n", block.MaxObjects)), "have the offset"},
+		{sqlfile.Manifests, always(`{"kinds":[{"kind":"Pod","count":-1}]}`), "miscounts the kind"},
+		{sqlfile.Manifests, replacing(`"count":300`, `"count":301`), "and its manifest 301"},
+		{sqlfile.Manifests, replacing(`"kinds":[`, `"kinds":[{"kind":"Pod","count":300},`), "miscounts the kind"},
+		{sqlfile.Manifests, replacing(`"kind":"Node"`, `"kind":"Mode"`), "disagree about"},
+		{sqlfile.Entries, always("\x00"), "not in cmt's encoding"},
+		{sqlfile.FileLists, replacing("openapi/v3/", "../../../x/"), "not a valid name"},
 	} {
 		path := sampleDatabase(t)
 		forge(t, path, tc.in, tc.change)
@@ -277,7 +278,7 @@ func TestValuesFromAStranger(t *testing.T) {
 
 	// Exact arithmetic on this would never end.
 	path := sampleDatabase(t)
-	forge(t, path, factsTable, replacing(`"100m","example.com/fpga"`, `"1e999999999","example.c"`))
+	forge(t, path, sqlfile.Facts, replacing(`"100m","example.com/fpga"`, `"1e999999999","example.c"`))
 	pods, err := open(t, path).Pods(t.Context(), snapshot.Query{}, nil)
 	if err != nil || !pods[0].Requests.Cpu().IsZero() {
 		t.Errorf("the quantity was taken (%v)", err)
@@ -287,7 +288,7 @@ func TestValuesFromAStranger(t *testing.T) {
 // Analyzers make room for as many objects as a manifest claims.
 func TestAHugeCountIsNotBelieved(t *testing.T) {
 	path := sampleDatabase(t)
-	forge(t, path, manifestTable, replacing(`"count":300`, `"count":4000000000000000000`))
+	forge(t, path, sqlfile.Manifests, replacing(`"count":300`, `"count":4000000000000000000`))
 	_, err := Open(t.Context(), path, Options{})
 	wantError(t, err, path, "its index has 300")
 }
@@ -310,9 +311,9 @@ func TestNothingIsWrittenUnderAStaleRoot(t *testing.T) {
 	withFile["new"] = "file"
 	for _, later := range []content{sample().with("Pod", "shop", "new", "}"), smallSample(), withFile} {
 		path := sampleDatabase(t)
-		stale := valuesOf(t, open(t, path).db, rootTable)[rootID]
+		stale := valuesOf(t, open(t, path).db, sqlfile.Root)[rootID]
 		save(t, path, later)
-		forge(t, path, rootTable, func(string) string { return stale })
+		forge(t, path, sqlfile.Root, func(string) string { return stale })
 		_, err := Save(t.Context(), path, sample().with("Node", "", "new", "}").source(snapshot.Manifest{}))
 		wantError(t, err, path, "newer than the root")
 		if v, err := Verify(t.Context(), path, bundle.Options{}); err != nil || v.Intact || !slices.Equal(v.Whole, []int64{1}) {
@@ -324,7 +325,7 @@ func TestNothingIsWrittenUnderAStaleRoot(t *testing.T) {
 
 // Whatever a stranger puts in the index, with the right checksums, nothing panics.
 func FuzzIndex(f *testing.F) {
-	for in := range table(len(tableNames)) {
+	for in := range sqlfile.Tables {
 		f.Add(uint8(in), uint16(1), []byte{0x7f})
 		f.Add(uint8(in), uint16(9), []byte{0xff, 0xff, 0x01})
 	}
@@ -337,7 +338,7 @@ func FuzzIndex(f *testing.F) {
 	f.Fuzz(func(t *testing.T, in uint8, at uint16, patch []byte) {
 		path, ctx := tempPath(t, "s.db"), t.Context()
 		check(t, os.WriteFile(path, []byte(readBytes(t, original)), 0o600))
-		forge(t, path, table(int(in)%len(tableNames)), func(data string) string {
+		forge(t, path, sqlfile.Table(int(in)%int(sqlfile.Tables)), func(data string) string {
 			from := int(at) % (len(data) + 1)
 			return data[:from] + string(patch) + data[min(len(data), from+len(patch)):]
 		})

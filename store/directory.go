@@ -8,14 +8,15 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 	"cmt/store/internal/wire"
 )
 
 // A directory lists the blocks of one type, the oldest first.
-type directory []shelf
+type directory []blockInfo
 
-// A shelf says which snapshots have the objects of one block.
-type shelf struct {
+// A blockInfo says which snapshots have the objects of one block.
+type blockInfo struct {
 	block int64
 	// added is the snapshot that brought the block.
 	added int64
@@ -43,7 +44,7 @@ func (k key) compare(other key) int {
 }
 
 // in returns the lines that a snapshot has.
-func (s *shelf) in(number int64) block.Lines {
+func (s *blockInfo) in(number int64) block.Lines {
 	if number < s.added {
 		return block.Lines{}
 	}
@@ -57,7 +58,7 @@ func (s *shelf) in(number int64) block.Lines {
 }
 
 // removed returns the first snapshot to lack a line, or never.
-func (s *shelf) removed(line int) int64 {
+func (s *blockInfo) removed(line int) int64 {
 	for _, r := range s.removals {
 		if r.lines.Has(line) {
 			return r.snapshot
@@ -67,7 +68,7 @@ func (s *shelf) removed(line int) int64 {
 }
 
 // bound sets first and last from the block's entries.
-func (s *shelf) bound(entries []block.Entry) {
+func (s *blockInfo) bound(entries []block.Entry) {
 	keys := make([]key, 0, len(entries))
 	for line := range s.lines.All() {
 		keys = append(keys, key{entries[line].Namespace, entries[line].Name})
@@ -76,7 +77,7 @@ func (s *shelf) bound(entries []block.Entry) {
 }
 
 // mayHold reports whether the block can have an object with q's namespace and name.
-func (s *shelf) mayHold(q snapshot.Query) bool {
+func (s *blockInfo) mayHold(q snapshot.Query) bool {
 	spans := func(namespace string) bool {
 		if q.Name == "" {
 			return s.first.namespace <= namespace && namespace <= s.last.namespace
@@ -117,9 +118,10 @@ func (d directory) encode() []byte {
 func (d *directory) decode(data string) error {
 	in := wire.NewReader(data)
 	readLines := func() block.Lines { return block.Lines{uint64(in.Int()), uint64(in.Int())} }
+	readKey := func() key { return key{in.Text(), in.Text()} }
 	var before int64
 	for n := in.Count(); n > 0 && in.OK(); n-- {
-		s := shelf{block: in.Int(), added: in.Int(), first: key{in.Text(), in.Text()}, last: key{in.Text(), in.Text()}, lines: readLines()}
+		s := blockInfo{block: in.Int(), added: in.Int(), first: readKey(), last: readKey(), lines: readLines()}
 		for n, left := in.Count(), s.lines; n > 0 && in.OK(); n-- {
 			r := removal{in.Int(), readLines()}
 			if r.lines.Len() == 0 || r.lines.Without(left).Len() > 0 {
@@ -135,9 +137,14 @@ func (d *directory) decode(data string) error {
 	return in.End()
 }
 
-func readDirectory(ctx context.Context, q querier, id int64) (d directory, err error) {
-	err = directoryTable.decode(ctx, q, id, d.decode)
+func readDirectory(ctx context.Context, q sqlfile.Querier, id int64) (d directory, err error) {
+	err = sqlfile.Directories.Decode(ctx, q, id, d.decode)
 	return d, err
+}
+
+// entries reads the entries of a block, which must have the lines that are in use.
+func (s *blockInfo) entries(ctx context.Context, q sqlfile.Querier, into *block.Entries) error {
+	return sqlfile.Entries.Decode(ctx, q, s.block, func(data string) error { return into.Decode(data, s.lines) })
 }
 
 // An object's id is its block's id followed by lineBits for its line there.
@@ -155,7 +162,7 @@ type selection struct {
 }
 
 // choose returns the lines that pick gives for each block, where it gives any.
-func (d directory) choose(t objectType, pick func(*shelf) block.Lines) []selection {
+func (d directory) choose(t objectType, pick func(*blockInfo) block.Lines) []selection {
 	var chosen []selection
 	for i := range d {
 		if lines := pick(&d[i]); lines.Len() > 0 {

@@ -12,12 +12,13 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // An edit is one write to a database. Blocks and contents are stored at once,
 // and all that leads to them when it is committed.
 type edit struct {
-	tx          *transaction
+	tx          *sqlfile.Tx
 	root        *root
 	directories map[objectType]directory
 	files       []file
@@ -28,13 +29,13 @@ type edit struct {
 }
 
 type address struct {
-	table table
+	table sqlfile.Table
 	id    int64
 }
 
 // newEdit makes an empty file a cmt database.
-func newEdit(tx *transaction) *edit {
-	tx.createTables()
+func newEdit(tx *sqlfile.Tx) *edit {
+	tx.CreateTables()
 	return &edit{
 		tx: tx, root: &root{directories: map[objectType]int64{}},
 		directories: map[objectType]directory{}, contents: map[digest]int64{},
@@ -42,19 +43,19 @@ func newEdit(tx *transaction) *edit {
 }
 
 // openEdit begins an edit of a database, or of an empty file such as mktemp leaves.
-func openEdit(ctx context.Context, tx *transaction) (*edit, error) {
-	var tables int
-	if err := tx.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&tables); err != nil {
+func openEdit(ctx context.Context, tx *sqlfile.Tx) (*edit, error) {
+	empty, err := tx.IsEmpty(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if tables == 0 {
-		return newEdit(tx), tx.err
+	if empty {
+		return newEdit(tx), tx.Err
 	}
-	if err := checkFormat(ctx, tx); err != nil {
+	if err := sqlfile.CheckFormat(ctx, tx); err != nil {
 		return nil, err
 	}
 	// With a fault in its own pages, SQLite might write over what is in use.
-	if err := checkStructure(ctx, tx); err != nil {
+	if err := sqlfile.CheckStructure(ctx, tx); err != nil {
 		return nil, err
 	}
 	e := &edit{tx: tx, directories: map[objectType]directory{}, contents: map[digest]int64{}}
@@ -90,11 +91,11 @@ func (e *edit) read(ctx context.Context) (err error) {
 func (e *edit) next() int64 { return e.root.lastSnapshot + 1 }
 
 func (e *edit) addBlock(p packed) {
-	s := shelf{block: e.root.newID(), added: e.next(), lines: block.FirstLines(len(p.entries))}
+	s := blockInfo{block: e.root.newID(), added: e.next(), lines: block.FirstLines(len(p.entries))}
 	s.bound(p.entries)
-	for _, part := range blockTables {
+	for _, part := range sqlfile.BlockTables {
 		if value, has := p.parts[part]; has {
-			e.tx.put(part, s.block, value)
+			e.tx.Put(part, s.block, value)
 		}
 	}
 	if _, known := e.root.directories[p.objectType]; !known {
@@ -107,7 +108,7 @@ func (e *edit) addBlock(p packed) {
 func (e *edit) newFile(name string, hash digest, content block.Sealed) file {
 	if _, stored := e.contents[hash]; !stored {
 		e.contents[hash] = e.root.newID()
-		e.tx.put(contentTable, e.contents[hash], content)
+		e.tx.Put(sqlfile.Contents, e.contents[hash], content)
 	}
 	return file{name: name, added: e.next(), removed: never, content: e.contents[hash], hash: hash}
 }
@@ -120,26 +121,26 @@ func (e *edit) addManifest(m storedManifest) error {
 		return err
 	}
 	if len(data) > snapshot.MaxManifestBytes {
-		return fmt.Errorf("the snapshot's manifest, with %d problems and %d lists, is larger than the %dMi that cmt reads",
-			len(m.Problems), len(m.Coverage), snapshot.MaxManifestBytes>>20)
+		const message = "the snapshot's manifest, with %d problems and %d lists, is larger than the %dMi that cmt reads"
+		return fmt.Errorf(message, len(m.Problems), len(m.Coverage), snapshot.MaxManifestBytes>>20)
 	}
-	e.tx.put(manifestTable, e.next(), block.Seal(data))
+	e.tx.Put(sqlfile.Manifests, e.next(), block.Seal(data))
 	// A stray byte is replaced as it is in the manifest.
 	name := strings.Map(func(r rune) rune { return r }, m.Name)
 	e.root.history = append(e.root.history, snapshot.Meta{Number: e.next(), Name: name, CapturedAt: m.CapturedAt})
 	e.root.lastSnapshot++
-	return e.tx.err
+	return e.tx.Err
 }
 
 // values encodes all that e holds in memory.
 func (e *edit) values() map[address][]byte {
-	values := map[address][]byte{{rootTable, rootID}: e.root.encode()}
+	values := map[address][]byte{{sqlfile.Root, rootID}: e.root.encode()}
 	for t, d := range e.directories {
-		values[address{directoryTable, e.root.directories[t]}] = d.encode()
+		values[address{sqlfile.Directories, e.root.directories[t]}] = d.encode()
 	}
 	for _, id := range fileListIDs {
 		list := slices.DeleteFunc(slices.Clone(e.files), func(f file) bool { return fileListID(f.name) != id })
-		values[address{fileListTable, id}] = fileList(list).encode()
+		values[address{sqlfile.FileLists, id}] = fileList(list).encode()
 	}
 	return values
 }
@@ -149,15 +150,15 @@ func (e *edit) commit() error {
 		delete(e.contents, f.hash)
 	}
 	for _, unused := range e.contents {
-		e.tx.delete(contentTable, unused)
+		e.tx.Delete(sqlfile.Contents, unused)
 	}
 	for at, data := range e.values() {
 		if !bytes.Equal(data, e.before[at]) {
-			e.tx.putIndex(at, data)
+			e.tx.PutIndex(at.table, at.id, data)
 		}
 	}
-	if e.tx.err != nil {
-		return e.tx.err
+	if e.tx.Err != nil {
+		return e.tx.Err
 	}
 	return e.tx.Commit()
 }

@@ -8,6 +8,7 @@ import (
 	"cmt/snapshot"
 	"cmt/snapshot/pod"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // A podEncoder derives the facts of one pod after another, and encodes only
@@ -21,8 +22,8 @@ type podEncoder struct {
 func (e *podEncoder) facts(o snapshot.Borrowed) block.Facts {
 	f := e.sequence.Facts(o.Object())
 	encoded := block.Facts{
-		Namespace: o.Namespace, Node: f.Node, Phase: string(f.Phase), IP: f.IP, LastRestart: block.TimeOf(f.LastRestart),
-		State: e.encoded.State, Demand: e.encoded.Demand,
+		Namespace: o.Namespace, Node: f.Node, Phase: string(f.Phase), IP: f.IP,
+		LastRestart: block.TimeOf(f.LastRestart), State: e.encoded.State, Demand: e.encoded.Demand,
 	}
 	// These types hold only strings, numbers and quantities, which always encode.
 	if e.last.PodState == nil || *f.PodState != *e.last.PodState {
@@ -38,9 +39,9 @@ func (e *podEncoder) facts(o snapshot.Borrowed) block.Facts {
 }
 
 // deriveFacts encodes the facts of a block of pods from their bodies.
-func deriveFacts(ctx context.Context, q querier, blockID int64) ([]byte, error) {
+func deriveFacts(ctx context.Context, q sqlfile.Querier, blockID int64) ([]byte, error) {
 	var bodies half
-	if err := bodies.read(ctx, q, bodiesTable, blockID); err != nil {
+	if err := bodies.read(ctx, q, sqlfile.Bodies, blockID); err != nil {
 		return nil, err
 	}
 	var pods podEncoder
@@ -61,14 +62,14 @@ func (e *edit) refreshFacts(ctx context.Context) error {
 	var ids []int64
 	for t, d := range e.directories {
 		if t.groupKind() == snapshot.PodKind {
-			ids = append(ids, blockIDs(d.choose(t, func(s *shelf) block.Lines { return s.lines }))...)
+			ids = append(ids, blockIDs(d.choose(t, func(s *blockInfo) block.Lines { return s.lines }))...)
 		}
 	}
 	if len(ids) == 0 {
 		return nil
 	}
 	var current bool
-	err := factsTable.decode(ctx, e.tx, ids[0], func(data string) error {
+	err := sqlfile.Facts.Decode(ctx, e.tx, ids[0], func(data string) error {
 		current = block.FactsAreCurrent(data)
 		return nil
 	})
@@ -86,7 +87,7 @@ func (e *edit) refreshFacts(ctx context.Context) error {
 func (e *edit) putFacts(ctx context.Context, blockID int64) error {
 	facts, err := deriveFacts(ctx, e.tx, blockID)
 	if err == nil {
-		e.tx.put(factsTable, blockID, block.Seal(facts))
+		e.tx.Put(sqlfile.Facts, blockID, block.Seal(facts))
 	}
-	return e.tx.failure(err)
+	return e.tx.Failure(err)
 }

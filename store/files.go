@@ -11,6 +11,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 	"cmt/store/internal/wire"
 )
 
@@ -42,7 +43,9 @@ func fileListID(name string) int64 {
 }
 
 func (l fileList) encode() []byte {
-	slices.SortFunc(l, func(a, b file) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.added, b.added)) })
+	slices.SortFunc(l, func(a, b file) int {
+		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.added, b.added))
+	})
 	var w wire.Writer
 	w.Count(len(l))
 	for _, f := range l {
@@ -69,16 +72,16 @@ func (l *fileList) decode(data string) error {
 	return in.End()
 }
 
-func readFileList(ctx context.Context, q querier, id int64) (l fileList, err error) {
-	err = fileListTable.decode(ctx, q, id, l.decode)
+func readFileList(ctx context.Context, q sqlfile.Querier, id int64) (l fileList, err error) {
+	err = sqlfile.FileLists.Decode(ctx, q, id, l.decode)
 	if err == nil && slices.ContainsFunc(l, func(f file) bool { return fileListID(f.name) != id }) {
-		return nil, fileListTable.damaged(id, errors.New("it has a file of the other list"))
+		return nil, sqlfile.FileLists.Damaged(id, errors.New("it has a file of the other list"))
 	}
 	return l, err
 }
 
 // readFiles returns all states of all files.
-func readFiles(ctx context.Context, q querier) ([]file, error) {
+func readFiles(ctx context.Context, q sqlfile.Querier) ([]file, error) {
 	documents, err := readFileList(ctx, q, documentListID)
 	logs, logsErr := readFileList(ctx, q, logListID)
 	return append(documents, logs...), cmp.Or(err, logsErr)
@@ -94,13 +97,13 @@ func (l fileList) startingWith(prefix string) fileList {
 	return l[from:to]
 }
 
-func (f file) read(ctx context.Context, q querier) (data []byte, err error) {
-	err = contentTable.read(ctx, q, f.content, func(content block.Sealed) (err error) {
+func (f file) read(ctx context.Context, q sqlfile.Querier) (data []byte, err error) {
+	err = sqlfile.Contents.Read(ctx, q, f.content, func(content block.Sealed) (err error) {
 		data, err = content.Open(nil)
 		return err
 	})
-	if damage, ok := errors.AsType[damageError](err); ok {
-		return nil, damaged("%s: %w", f.name, damage.how)
+	if damage, ok := errors.AsType[sqlfile.DamageError](err); ok {
+		return nil, sqlfile.Damaged("%s: %w", f.name, damage.How)
 	}
 	return data, err
 }
@@ -108,7 +111,7 @@ func (f file) read(ctx context.Context, q querier) (data []byte, err error) {
 // Files implements [snapshot.Reader].
 func (s *Snapshot) Files(ctx context.Context, prefix string) ([]string, error) {
 	var names []string
-	spansLists := strings.HasPrefix(snapshot.LogDir, prefix) //nolint:gocritic // The order is meant: "lo" begins logs and others.
+	spansLists := strings.HasPrefix(snapshot.LogDir, prefix) //nolint:gocritic // Meant: "lo" begins logs and others.
 	for _, id := range fileListIDs {
 		if id != fileListID(prefix) && !spansLists {
 			continue

@@ -10,10 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
-
-// blocksPerRead spreads the cost of a statement, and leaves work for every core.
-const blocksPerRead = 16
 
 // A row is one object as the store has it, short of its body.
 type row struct {
@@ -38,8 +36,10 @@ type search struct {
 
 // gather converts the rows that s finds, on all cores, and keeps their order.
 // It calls newConverter once for each goroutine.
-func gather[T any](ctx context.Context, q querier, s search, newConverter func() func(row) (T, error)) ([]T, error) {
-	reads := slices.Collect(slices.Chunk(s.selections, blocksPerRead))
+func gather[T any](
+	ctx context.Context, q sqlfile.Querier, s search, newConverter func() func(row) (T, error),
+) ([]T, error) {
+	reads := slices.Collect(slices.Chunk(s.selections, sqlfile.ValuesPerRead))
 	parts := make([][]T, len(reads))
 	var all []T
 	const believed = 1 << 20 // of a directory, which a stranger may have written
@@ -106,7 +106,7 @@ func shareOut(ctx context.Context, jobs int, worker func(ctx context.Context, ne
 // A finder is one goroutine's share of a search.
 type finder struct {
 	search
-	q querier
+	q sqlfile.Querier
 	// These hold the block that was last decoded.
 	entries block.Entries
 	facts   block.AllFacts
@@ -163,7 +163,7 @@ func (f *finder) eachRow(blocks []openBlock, visit func(row) error) error {
 }
 
 func (f *finder) openEntries(ctx context.Context, blocks []openBlock) error {
-	return f.open(ctx, entriesTable, blocks, func(b *openBlock, data string) error {
+	return f.open(ctx, sqlfile.Entries, blocks, func(b *openBlock, data string) error {
 		if b.entries = data; f.entryTest == nil {
 			return nil
 		}
@@ -174,7 +174,7 @@ func (f *finder) openEntries(ctx context.Context, blocks []openBlock) error {
 }
 
 func (f *finder) openFacts(ctx context.Context, blocks []openBlock) error {
-	return f.open(ctx, factsTable, blocks, func(b *openBlock, data string) error {
+	return f.open(ctx, sqlfile.Facts, blocks, func(b *openBlock, data string) error {
 		if b.facts = data; !block.FactsAreCurrent(data) {
 			// Another version of cmt wrote them. The file is left alone.
 			derived, err := deriveFacts(ctx, f.q, b.block)
@@ -193,13 +193,15 @@ func (f *finder) openFacts(ctx context.Context, blocks []openBlock) error {
 }
 
 // open reads one part of each block.
-func (f *finder) open(ctx context.Context, part table, blocks []openBlock, take func(*openBlock, string) error) error {
+func (f *finder) open(
+	ctx context.Context, part sqlfile.Table, blocks []openBlock, take func(*openBlock, string) error,
+) error {
 	ids := make([]int64, len(blocks))
 	for i, b := range blocks {
 		ids[i] = b.block
 	}
 	data := make([]string, len(blocks))
-	err := part.each(ctx, f.q, ids, func(i int, value block.Sealed) (err error) {
+	err := part.Each(ctx, f.q, ids, func(i int, value block.Sealed) (err error) {
 		data[i], err = value.Text()
 		return err
 	})
@@ -214,7 +216,7 @@ func (f *finder) decodeEntries(b *openBlock) error {
 		return nil
 	}
 	if err := f.entries.Decode(b.entries, b.lines); err != nil {
-		return entriesTable.damaged(b.block, err)
+		return sqlfile.Entries.Damaged(b.block, err)
 	}
 	return nil
 }
@@ -224,7 +226,7 @@ func (f *finder) decodeFacts(b *openBlock) error {
 		return nil
 	}
 	if err := f.facts.Decode(b.facts, b.lines); err != nil {
-		return factsTable.damaged(b.block, err)
+		return sqlfile.Facts.Damaged(b.block, err)
 	}
 	return nil
 }
@@ -234,19 +236,5 @@ func narrow[T any](lines *block.Lines, all []T, passes func(*T) bool) {
 		if !passes(&all[line]) {
 			lines.Remove(line)
 		}
-	}
-}
-
-// remembering has f worked out again only when its argument changes. Replicas
-// are neighbours, so mostly it does not, and they share the result.
-func remembering[V any](f func(string) V) func(string) V {
-	var last string
-	var result V
-	known := false
-	return func(text string) V {
-		if !known || text != last {
-			last, result, known = text, f(text), true
-		}
-		return result
 	}
 }

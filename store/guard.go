@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 )
 
 var (
@@ -27,7 +28,7 @@ type guards struct {
 
 // check gives every reason against adding m, so that whoever overrides one knows
 // of the other.
-func (g guards) check(ctx context.Context, q querier, all history, held records, m *snapshot.Manifest) error {
+func (g guards) check(ctx context.Context, q sqlfile.Querier, all history, held records, m *snapshot.Manifest) error {
 	var cluster, redaction error
 	if g.otherCluster {
 		cluster = checkCluster(ctx, q, all, m.Cluster)
@@ -58,25 +59,25 @@ func (all records) checkRedaction(redacted bool) error {
 // CheckRedaction returns the [ErrMixedRedaction] that [SaveStrict] would, for a
 // caller who can tell before the source is read.
 func CheckRedaction(ctx context.Context, dest string, redacted bool) error {
-	if IsTarball(dest) || !isSQLite(dest) {
+	if IsTarball(dest) || !sqlfile.IsSQLite(dest) {
 		return nil
 	}
-	db, err := openForReading(ctx, dest)
+	db, err := sqlfile.OpenForReading(ctx, dest)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	r, err := readRoot(ctx, db)
 	if err != nil {
-		return db.explain(err)
+		return db.Explain(err)
 	}
 	held, err := readRedactions(ctx, db, r.history)
-	return db.explain(cmp.Or(err, held.checkRedaction(redacted)))
+	return db.Explain(cmp.Or(err, held.checkRedaction(redacted)))
 }
 
 // checkCluster refuses a cluster that is known not to be the database's. That
 // is the last one known, so a history goes on once a rebuilt cluster is forced in.
-func checkCluster(ctx context.Context, q querier, all history, cluster snapshot.Cluster) error {
+func checkCluster(ctx context.Context, q sqlfile.Querier, all history, cluster snapshot.Cluster) error {
 	if cluster.ID == "" {
 		return nil
 	}
@@ -88,7 +89,8 @@ func checkCluster(ctx context.Context, q querier, all history, cluster snapshot.
 		case m.Cluster.ID == cluster.ID:
 			return nil
 		case m.Cluster.ID != "":
-			return fmt.Errorf("%w: kube-system has the UID %s in @%d, and %s in this snapshot", ErrOtherCluster, m.Cluster.ID, number, cluster.ID)
+			return fmt.Errorf("%w: kube-system has the UID %s in @%d, and %s in this snapshot",
+				ErrOtherCluster, m.Cluster.ID, number, cluster.ID)
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 )
 
 func redactedOrNot(redacted bool) snapshot.Manifest {
@@ -68,9 +69,9 @@ func TestATarballThatAppearsMeanwhileIsNotReplaced(t *testing.T) {
 }
 
 func TestPruningTheLastPlaintextRewritesEvenALargeFile(t *testing.T) {
-	noise := make([]byte, quickToRewrite+100_000)
+	noise := make([]byte, sqlfile.QuickToRewrite+100_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
-	stays, goes := string(noise[:quickToRewrite]), string(noise[quickToRewrite:])
+	stays, goes := string(noise[:sqlfile.QuickToRewrite]), string(noise[sqlfile.QuickToRewrite:])
 	path := tempPath(t, "s.db")
 	save(t, path, content{"stays": stays, "goes": goes})
 	_, err := Save(t.Context(), path, content{"stays": stays}.source(redactedOrNot(true)))
@@ -90,7 +91,7 @@ func TestOnlyTheLastManifestIsReadUnlessMixed(t *testing.T) {
 	}
 	add(false)
 	add(false)
-	forge(t, path, manifestTable, replacing(`"unmixed"`, `"unknown"`)) // as the first release wrote it
+	forge(t, path, sqlfile.Manifests, replacing(`"unmixed"`, `"unknown"`)) // as the first release wrote it
 	add(false)
 	// Had it been read, @1 would count as damaged and be left out.
 	tamper(t, path, "UPDATE manifest SET checksum = 0 WHERE id = 1")

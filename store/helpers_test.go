@@ -16,6 +16,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // content is what a snapshot holds: each object's JSON under its Ref's text,
@@ -119,7 +120,7 @@ func wantContent(t *testing.T, r snapshot.Reader, want content) {
 // tamper runs SQL on a database, as another program might.
 func tamper(t *testing.T, path, statements string) {
 	t.Helper()
-	db, err := openFile(path, "mode=rw")
+	db, err := sqlfile.Open(path, "mode=rw")
 	check(t, err)
 	defer db.Close()
 	_, err = db.ExecContext(t.Context(), statements)
@@ -128,30 +129,30 @@ func tamper(t *testing.T, path, statements string) {
 
 // forge changes the content of every value in a table, and gives it the right
 // checksum, as a stranger might.
-func forge(t *testing.T, path string, in table, change func(string) string) {
+func forge(t *testing.T, path string, in sqlfile.Table, change func(string) string) {
 	t.Helper()
-	db, err := openFile(path, forWriting)
+	db, err := sqlfile.Open(path, sqlfile.ForWriting)
 	check(t, err)
 	defer db.Close()
-	tx, err := begin(t.Context(), db)
+	tx, err := db.Transaction(t.Context())
 	check(t, err)
 	for id, data := range valuesOf(t, tx, in) {
-		tx.put(in, id, block.Seal([]byte(change(data))))
+		tx.Put(in, id, block.Seal([]byte(change(data))))
 	}
-	check(t, errors.Join(tx.err, tx.Commit()))
+	check(t, errors.Join(tx.Err, tx.Commit()))
 }
 
 func replacing(old, with string) func(string) string {
 	return func(data string) string { return strings.ReplaceAll(data, old, with) }
 }
 
-func valuesOf(t *testing.T, q querier, in table) map[int64]string {
+func valuesOf(t *testing.T, q sqlfile.Querier, in sqlfile.Table) map[int64]string {
 	t.Helper()
 	values := map[int64]string{}
 	var id int64
 	var value block.Sealed
-	check(t, eachRow(t.Context(), q, "SELECT id, checksum, data FROM "+in.String(), func() (err error) {
-		value.Checksum ^= in.place(id)
+	check(t, sqlfile.EachRow(t.Context(), q, "SELECT id, checksum, data FROM "+in.String(), func() (err error) {
+		value.Checksum ^= in.Place(id)
 		values[id], err = value.Text()
 		return err
 	}, &id, &value.Checksum, &value.Data))

@@ -17,6 +17,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
+	"cmt/store/internal/sqlfile"
 )
 
 var epoch = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -150,9 +151,9 @@ func TestPruneErasesAndGivesSpaceBack(t *testing.T) {
 
 func TestRoutinePruneOfALargeFileErasesWithoutRewriting(t *testing.T) {
 	// Noise does not compress, and so is in the file as it is.
-	noise := make([]byte, quickToRewrite+100_000)
+	noise := make([]byte, sqlfile.QuickToRewrite+100_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
-	stays, goes := string(noise[:quickToRewrite]), string(noise[quickToRewrite:])
+	stays, goes := string(noise[:sqlfile.QuickToRewrite]), string(noise[sqlfile.QuickToRewrite:])
 	path := tempPath(t, "s.db")
 	save(t, path, content{"stays": stays, "goes": goes})
 	save(t, path, content{"stays": stays})
@@ -201,15 +202,15 @@ func TestAReaderIsToldOfThePruningOfItsSnapshot(t *testing.T) {
 
 func TestReadersDoNotWaitForAWriteUnderWay(t *testing.T) {
 	path := sampleDatabase(t)
-	db, err := openFile(path, forWriting)
+	db, err := sqlfile.Open(path, sqlfile.ForWriting)
 	check(t, err)
 	defer db.Close()
-	tx, err := begin(t.Context(), db)
+	tx, err := db.Transaction(t.Context())
 	check(t, err)
 	defer tx.Rollback()
-	tx.exec("UPDATE block_bodies SET data = zeroblob(2000000)") // several times SQLite's cache
-	check(t, tx.err)
-	impatient, err := openChecked(t.Context(), path, "mode=ro")
+	_, err = tx.Exec("UPDATE block_bodies SET data = zeroblob(2000000)") // several times SQLite's cache
+	check(t, err)
+	impatient, err := sqlfile.OpenChecked(t.Context(), path, "mode=ro")
 	check(t, err)
 	s, err := openSnapshot(t.Context(), impatient, "")
 	check(t, err)
@@ -265,7 +266,7 @@ func TestPruneErasesTheLosersAmongDuplicates(t *testing.T) {
 
 func wantNoValueWith(t *testing.T, s *Snapshot, text string) {
 	t.Helper()
-	for in := range table(len(tableNames)) {
+	for in := range sqlfile.Tables {
 		for id, data := range valuesOf(t, s.db, in) {
 			if strings.Contains(data, text) {
 				t.Errorf("%s %d still holds %q", in, id, text)

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"cmt/store/internal/sqlfile"
 )
 
 type groupKind = schema.GroupKind
@@ -13,7 +15,7 @@ type groupKind = schema.GroupKind
 // An index reads directories and file lists, each once. They hold for every
 // snapshot in its root: a later write changes only what those don't have.
 type index struct {
-	q    querier
+	q    sqlfile.Querier
 	root *root
 	// types holds the versions of each canonical kind.
 	types map[groupKind][]objectType
@@ -22,7 +24,7 @@ type index struct {
 	fileLists   memo[int64, fileList]
 }
 
-func readIndex(ctx context.Context, q querier) (*index, error) {
+func readIndex(ctx context.Context, q sqlfile.Querier) (*index, error) {
 	r, err := readRoot(ctx, q)
 	x := &index{q: q, root: r, types: map[groupKind][]objectType{}}
 	for _, t := range sortedTypes(r.directories) {
@@ -35,7 +37,7 @@ func (x *index) directory(ctx context.Context, t objectType) (directory, error) 
 	return x.directories.get(t, func() (directory, error) {
 		id := x.root.directories[t]
 		d, err := readDirectory(ctx, x.q, id)
-		if errors.Is(err, errMissing) {
+		if errors.Is(err, sqlfile.ErrMissing) {
 			if now, err := readRoot(ctx, x.q); err != nil || now.directories[t] != id {
 				return nil, err // A prune has taken the last objects of this type.
 			}

@@ -7,6 +7,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // An inflater reads objects out of blocks. It holds the last block, and uses
@@ -21,22 +22,25 @@ type half struct {
 }
 
 // object returns an object's JSON, in buffer if it fits.
-func (in *inflater) object(ctx context.Context, q querier, id int64, detail snapshot.Detail, buffer []byte) ([]byte, error) {
+func (in *inflater) object(
+	ctx context.Context, q sqlfile.Querier, id int64, detail snapshot.Detail, buffer []byte,
+) ([]byte, error) {
 	blockID, line := splitID(id)
 	if detail == snapshot.Whole && !in.managed.holds(blockID) {
-		if err := in.managed.read(ctx, q, managedTable, blockID); err != nil {
+		if err := in.managed.read(ctx, q, sqlfile.ManagedFields, blockID); err != nil {
 			return nil, err
 		}
 		// Only bodies that are read afterwards show that a prune has emptied a line.
 		in.bodies.lines = nil
 	}
 	if !in.bodies.holds(blockID) {
-		if err := in.bodies.read(ctx, q, bodiesTable, blockID); err != nil {
+		if err := in.bodies.read(ctx, q, sqlfile.Bodies, blockID); err != nil {
 			return nil, err
 		}
 	}
-	if line >= len(in.bodies.lines) || len(in.bodies.lines[line]) == 0 || detail == snapshot.Whole && line >= len(in.managed.lines) {
-		return nil, damaged("block %d has no line %d", blockID, line)
+	if line >= len(in.bodies.lines) || len(in.bodies.lines[line]) == 0 ||
+		detail == snapshot.Whole && line >= len(in.managed.lines) {
+		return nil, sqlfile.Damaged("block %d has no line %d", blockID, line)
 	}
 	var managed []byte
 	if detail == snapshot.Whole {
@@ -44,16 +48,16 @@ func (in *inflater) object(ctx context.Context, q querier, id int64, detail snap
 	}
 	body, err := block.Join(buffer, in.bodies.lines[line], managed)
 	if err != nil {
-		return nil, managedTable.damaged(blockID, err)
+		return nil, sqlfile.ManagedFields.Damaged(blockID, err)
 	}
 	return body, nil
 }
 
 func (h *half) holds(blockID int64) bool { return h.lines != nil && h.blockID == blockID }
 
-func (h *half) read(ctx context.Context, q querier, part table, blockID int64) error {
+func (h *half) read(ctx context.Context, q sqlfile.Querier, part sqlfile.Table, blockID int64) error {
 	h.blockID, h.lines = blockID, nil
-	return part.read(ctx, q, blockID, func(value block.Sealed) (err error) {
+	return part.Read(ctx, q, blockID, func(value block.Sealed) (err error) {
 		if h.buffer, err = value.Open(h.buffer); err == nil {
 			h.lines, err = block.Split(h.buffer)
 		}

@@ -12,6 +12,8 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/match"
+	"cmt/store/internal/sqlfile"
 )
 
 // List implements [snapshot.Reader].
@@ -27,23 +29,24 @@ func (s *Snapshot) List(ctx context.Context, q snapshot.Query) ([]snapshot.Entry
 
 func (s *Snapshot) searchFor(ctx context.Context, q snapshot.Query) (search, error) {
 	kind := snapshot.Canonical(q.Kind)
-	found, held := search{withEntries: true, entryTest: entryTest(q)}, 0
+	found, held := search{withEntries: true, entryTest: match.Entries(q)}, 0
 	found.dense = found.entryTest == nil
 	for _, t := range s.index.types[kind] {
 		d, err := s.index.directory(ctx, t)
 		if err != nil {
 			return found, err
 		}
-		found.selections = append(found.selections, d.choose(t, func(shelf *shelf) block.Lines {
-			lines := shelf.in(s.Number)
-			if held += lines.Len(); !shelf.mayHold(q) {
+		found.selections = append(found.selections, d.choose(t, func(b *blockInfo) block.Lines {
+			lines := b.in(s.Number)
+			if held += lines.Len(); !b.mayHold(q) {
 				return block.Lines{}
 			}
 			return lines
 		})...)
 	}
 	if want := s.manifest.Count(kind); held != want {
-		return found, damaged("its index has %d objects of the kind %s, and its manifest %d", held, q.Kind, want)
+		return found, sqlfile.Damaged("its index has %d objects of the kind %s, and its manifest %d",
+			held, q.Kind, want)
 	}
 	return found, nil
 }
@@ -69,11 +72,12 @@ func sortByRef[T any](items []T, ref func(*T) *snapshot.Ref) {
 }
 
 func entryConverter() func(row) (snapshot.Entry, error) {
-	labelsOf, ownersOf := remembering(parseLabels), remembering(parseOwners)
+	labelsOf := match.Remembering(parseLabels)
+	ownersOf := match.Remembering(parseOwners)
 	return func(r row) (snapshot.Entry, error) {
 		return snapshot.Entry{
-			Ref: r.ref(r.Namespace, r.Name), ID: r.id, UID: unpackUID(r.UID), Created: r.Created.UTC(), Deleting: r.Deleted != 0,
-			Labels: labelsOf(r.Labels), Owners: ownersOf(r.Owners),
+			Ref: r.ref(r.Namespace, r.Name), ID: r.id, UID: unpackUID(r.UID),
+			Created: r.Created.UTC(), Deleting: r.Deleted != 0, Labels: labelsOf(r.Labels), Owners: ownersOf(r.Owners),
 		}, nil
 	}
 }

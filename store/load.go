@@ -7,10 +7,13 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // Load implements [snapshot.Reader].
-func (s *Snapshot) Load(ctx context.Context, entries []snapshot.Entry, detail snapshot.Detail) iter.Seq2[snapshot.Object, error] {
+func (s *Snapshot) Load(
+	ctx context.Context, entries []snapshot.Entry, detail snapshot.Detail,
+) iter.Seq2[snapshot.Object, error] {
 	objects := func(yield func(snapshot.Object, error) bool) {
 		if len(entries) == 0 {
 			return
@@ -19,8 +22,8 @@ func (s *Snapshot) Load(ctx context.Context, entries []snapshot.Entry, detail sn
 		for i := range entries {
 			ids[i] = entries[i].ID
 		}
-		blocks := s.db.idle.take(ids[0])
-		defer s.db.idle.put(blocks)
+		blocks := s.idle.take(ids[0])
+		defer s.idle.put(blocks)
 		bodies := newLoader(s.db, blocks, ids, detail)
 		for i := range entries {
 			body, err := bodies.load(ctx, i)
@@ -96,7 +99,7 @@ const maxBytesAhead = 128 << 20
 // A loader returns the bodies of objects one by one. Knowing all that will be
 // asked for, it takes from a block everything that it will need of it.
 type loader struct {
-	q      querier
+	q      sqlfile.Querier
 	blocks *inflater
 	ids    []int64
 	detail snapshot.Detail
@@ -106,7 +109,7 @@ type loader struct {
 	bytesAhead int
 }
 
-func newLoader(q querier, blocks *inflater, ids []int64, detail snapshot.Detail) *loader {
+func newLoader(q sqlfile.Querier, blocks *inflater, ids []int64, detail snapshot.Detail) *loader {
 	l := &loader{q: q, blocks: blocks, ids: ids, detail: detail, waiting: map[int64][]int{}, ahead: map[int][]byte{}}
 	for i, id := range ids {
 		blockID, _ := splitID(id)
@@ -144,4 +147,46 @@ func (l *loader) readAhead(ctx context.Context, blockID int64) error {
 	}
 	l.waiting[blockID] = waiting
 	return nil
+}
+
+// Scan implements [snapshot.Reader]. Each block is inflated once, however its
+// objects are scattered among entries.
+func (s *Snapshot) Scan(
+	ctx context.Context, entries []*snapshot.Entry, work func(iter.Seq2[int, snapshot.Borrowed]),
+) error {
+	blocks := positionsByBlock(entries)
+	err := shareOut(ctx, len(blocks), func(ctx context.Context, next func() (int, bool)) (err error) {
+		in := s.idle.take(entries[0].ID)
+		defer s.idle.put(in)
+		work(func(yield func(int, snapshot.Borrowed) bool) {
+			var body []byte
+			for i, more := next(); more; i, more = next() {
+				for _, at := range blocks[i] {
+					body, err = in.object(ctx, s.db, entries[at].ID, snapshot.Lean, body)
+					if err != nil || !yield(int(at), snapshot.Borrow(entries[at].Ref, body)) {
+						return
+					}
+				}
+			}
+		})
+		return err
+	})
+	if err != nil {
+		return s.vouch(ctx, err)
+	}
+	return nil
+}
+
+func positionsByBlock(entries []*snapshot.Entry) [][]int32 {
+	var blocks [][]int32
+	known := map[int64]int{}
+	for at, e := range entries {
+		blockID, _ := splitID(e.ID)
+		i, found := known[blockID]
+		if !found {
+			i, known[blockID], blocks = len(blocks), len(blocks), append(blocks, nil)
+		}
+		blocks[i] = append(blocks[i], int32(at))
+	}
+	return blocks
 }

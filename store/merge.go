@@ -6,30 +6,31 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // merge adds the one snapshot of a spooled database to the database at path, in
 // a single transaction that writes only what changed. It returns what the
 // database then holds, which ends with that snapshot.
 func merge(ctx context.Context, path string, spooled *Snapshot, g guards) (records, error) {
-	db, err := openFile(path, forWriting)
+	db, err := sqlfile.Open(path, sqlfile.ForWriting)
 	if err != nil {
 		return nil, err
 	}
 	defer db.Close()
-	tx, err := begin(ctx, db)
+	tx, err := db.Transaction(ctx)
 	if err != nil {
-		return nil, db.explain(err)
+		return nil, db.Explain(err)
 	}
 	defer tx.Rollback()
 	held, err := mergeInto(ctx, tx, spooled, g)
 	if err != nil && ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return held, db.explain(tx.failure(err))
+	return held, db.Explain(tx.Failure(err))
 }
 
-func mergeInto(ctx context.Context, tx *transaction, spooled *Snapshot, g guards) (records, error) {
+func mergeInto(ctx context.Context, tx *sqlfile.Tx, spooled *Snapshot, g guards) (records, error) {
 	e, err := openEdit(ctx, tx)
 	if err != nil {
 		return nil, err
@@ -71,7 +72,7 @@ func (e *edit) mergeObjects(ctx context.Context, spooled *Snapshot, t objectType
 			return err
 		}
 	}
-	latest := func(s *shelf) block.Lines { return s.in(never) }
+	latest := func(s *blockInfo) block.Lines { return s.in(never) }
 	d := e.directories[t]
 	gone, changed := d.choose(t, latest), incoming.choose(t, latest)
 	stored, err := indexHashes(ctx, e.tx, gone)
@@ -91,11 +92,11 @@ func (e *edit) mergeObjects(ctx context.Context, spooled *Snapshot, t objectType
 	}
 	// What the new snapshot shares must be whole, or it would be lost with the old.
 	shared := blockIDs(d.choose(t, latest))
-	for _, part := range blockTables {
-		if part == factsTable && t.groupKind() != snapshot.PodKind {
+	for _, part := range sqlfile.BlockTables {
+		if part == sqlfile.Facts && t.groupKind() != snapshot.PodKind {
 			continue
 		}
-		if err := part.check(ctx, e.tx, shared...); err != nil {
+		if err := part.Check(ctx, e.tx, shared...); err != nil {
 			return err
 		}
 	}
@@ -120,7 +121,7 @@ func (e *edit) copyObjects(ctx context.Context, spooled *Snapshot, selections []
 			b = batch{}
 		}
 	}
-	return e.tx.err
+	return e.tx.Err
 }
 
 func (e *edit) mergeFiles(ctx context.Context, spooled *Snapshot) error {
@@ -132,7 +133,7 @@ func (e *edit) mergeFiles(ctx context.Context, spooled *Snapshot) error {
 	for _, f := range incoming {
 		hashes[f.name] = f.hash
 		if id, stored := e.contents[f.hash]; stored {
-			if err := contentTable.check(ctx, e.tx, id); err != nil {
+			if err := sqlfile.Contents.Check(ctx, e.tx, id); err != nil {
 				return err
 			}
 		}
@@ -149,7 +150,7 @@ func (e *edit) mergeFiles(ctx context.Context, spooled *Snapshot) error {
 		if unchanged[f.name] {
 			continue
 		}
-		err := contentTable.read(ctx, spooled.db, f.content, func(content block.Sealed) error {
+		err := sqlfile.Contents.Read(ctx, spooled.db, f.content, func(content block.Sealed) error {
 			e.files = append(e.files, e.newFile(f.name, f.hash, content))
 			return nil
 		})
@@ -157,5 +158,5 @@ func (e *edit) mergeFiles(ctx context.Context, spooled *Snapshot) error {
 			return err
 		}
 	}
-	return e.tx.err
+	return e.tx.Err
 }

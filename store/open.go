@@ -10,6 +10,7 @@ import (
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
 	"cmt/snapshot/redact"
+	"cmt/store/internal/sqlfile"
 )
 
 // Options say how a source that is not a cmt database is imported.
@@ -33,23 +34,23 @@ func (o Options) redacted(src snapshot.Source) snapshot.Source {
 // ending such as "@3", "@-1", "@NAME" or "@TIME" picks one of its snapshots.
 func Open(ctx context.Context, source string, opts Options) (*Snapshot, error) {
 	path, selector := splitSource(source)
-	if isSQLite(path) {
+	if sqlfile.IsSQLite(path) {
 		return openDatabase(ctx, path, selector)
 	}
 	s, err := openBundle(ctx, path, opts)
 	if err != nil {
 		return nil, err
 	}
-	s.db.name = path
+	s.db.Name = path
 	if err := checkSelector(s.manifest, selector); err != nil {
 		defer s.Close()
-		return nil, s.db.explain(err)
+		return nil, s.db.Explain(err)
 	}
 	return s, nil
 }
 
 func openDatabase(ctx context.Context, path, selector string) (*Snapshot, error) {
-	db, err := openForReading(ctx, path)
+	db, err := sqlfile.OpenForReading(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func checkSelector(m *snapshot.Manifest, selector string) error {
 func Read(source string, opts Options) snapshot.Source {
 	return opts.redacted(func(ctx context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
 		path, selector := splitSource(source)
-		if isSQLite(path) {
+		if sqlfile.IsSQLite(path) {
 			s, err := openDatabase(ctx, path, selector)
 			if err != nil {
 				return nil, err

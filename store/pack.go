@@ -10,6 +10,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // A batch is the objects of one apiVersion and kind that will share a block.
@@ -28,7 +29,7 @@ func (b *batch) full() bool { return len(b.objects) == block.MaxObjects || b.byt
 // packed is a batch after all the work that needs no database.
 type packed struct {
 	objectType
-	parts   map[table]block.Sealed
+	parts   map[sqlfile.Table]block.Sealed
 	entries []block.Entry
 	// These have a line for each entry.
 	hashes           []digest
@@ -40,7 +41,7 @@ var builders = sync.Pool{New: func() any { return new(block.Builder) }}
 func (b *batch) pack() packed {
 	builder := builders.Get().(*block.Builder)
 	defer builders.Put(builder)
-	p := packed{objectType: typeOf(b.objects[0].Ref), parts: map[table]block.Sealed{}}
+	p := packed{objectType: typeOf(b.objects[0].Ref), parts: map[sqlfile.Table]block.Sealed{}}
 	var hashes []byte
 	var pods podEncoder
 	var facts []block.Facts
@@ -52,10 +53,10 @@ func (b *batch) pack() packed {
 			facts = append(facts, pods.facts(snapshot.Borrow(o.Ref, lean)))
 		}
 	}
-	p.parts[bodiesTable], p.parts[managedTable] = builder.Seal()
-	p.parts[entriesTable], p.parts[hashesTable] = block.SealEntries(p.entries), block.Seal(hashes)
+	p.parts[sqlfile.Bodies], p.parts[sqlfile.ManagedFields] = builder.Seal()
+	p.parts[sqlfile.Entries], p.parts[sqlfile.Hashes] = block.SealEntries(p.entries), block.Seal(hashes)
 	if facts != nil {
-		p.parts[factsTable] = block.Seal(block.EncodeFacts(facts))
+		p.parts[sqlfile.Facts] = block.Seal(block.EncodeFacts(facts))
 	}
 	return p
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 	"cmt/store/internal/tempfile"
 	"cmt/store/sqlview"
 )
@@ -32,18 +33,18 @@ func SavePlain(ctx context.Context, dest string, src snapshot.Source) (Saved, er
 		return Saved{}, err
 	}
 	defer s.Close()
-	db, err := openFile(temp.Name(), forSpooling)
+	db, err := sqlfile.Open(temp.Name(), sqlfile.ForSpooling)
 	if err != nil {
 		return Saved{}, err
 	}
-	db.name = dest
-	if err := errors.Join(db.explain(writePlain(ctx, db, s)), db.Close()); err != nil {
+	db.Name = dest
+	if err := errors.Join(db.Explain(writePlain(ctx, db, s)), db.Close()); err != nil {
 		return Saved{}, err
 	}
 	return savedAlone(s.manifest), temp.Replace()
 }
 
-func writePlain(ctx context.Context, db *database, s *Snapshot) error {
+func writePlain(ctx context.Context, db *sqlfile.DB, s *Snapshot) error {
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err

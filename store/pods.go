@@ -12,6 +12,8 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/match"
+	"cmt/store/internal/sqlfile"
 )
 
 // Pods implements [snapshot.Reader].
@@ -33,7 +35,8 @@ func (s *Snapshot) Pods(ctx context.Context, q snapshot.Query, where fields.Sele
 	var states sharedJSON[snapshot.PodState]
 	var demands sharedJSON[snapshot.Demand]
 	pods, err := gather(ctx, s.db, search, func() func(row) (snapshot.Pod, error) {
-		entryOf, stateOf, demandOf := entryConverter(), remembering(states.parse), remembering(demands.parse)
+		entryOf := entryConverter()
+		stateOf, demandOf := match.Remembering(states.parse), match.Remembering(demands.parse)
 		return func(r row) (snapshot.Pod, error) {
 			entry, err := entryOf(r)
 			f := r.facts
@@ -59,7 +62,7 @@ func (s *Snapshot) PodUsages(ctx context.Context) ([]snapshot.PodUsage, error) {
 	}
 	var demands sharedJSON[snapshot.Demand]
 	usages, err := gather(ctx, s.db, search, func() func(row) (snapshot.PodUsage, error) {
-		demandOf := remembering(demands.parse)
+		demandOf := match.Remembering(demands.parse)
 		return func(r row) (snapshot.PodUsage, error) {
 			t := snapshot.PodUsage{Node: r.facts.Node, Namespace: r.facts.Namespace, Demand: demandOf(r.facts.Demand)}
 			return t, r.checkParsed(t.Demand != nil)
@@ -107,7 +110,7 @@ func (s *sharedJSON[T]) parse(text string) *T {
 
 func (r row) checkParsed(parsed bool) error {
 	if blockID, _ := splitID(r.id); !parsed {
-		return factsTable.damaged(blockID, errors.New("not JSON"))
+		return sqlfile.Facts.Damaged(blockID, errors.New("not JSON"))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 )
 
 // PruneOptions adjust [Prune].
@@ -44,16 +45,16 @@ func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) 
 		return Pruned{}, fmt.Errorf("%s: name the whole database, %s", path, file)
 	case err != nil:
 		return Pruned{}, err
-	case !isSQLite(path):
+	case !sqlfile.IsSQLite(path):
 		return Pruned{}, fmt.Errorf("%s: not a cmt database, and so has no history to prune", path)
-	case !opts.DryRun && !writable(path):
+	case !opts.DryRun && !sqlfile.Writable(path):
 		return Pruned{}, fmt.Errorf("%s: the file is read-only", path)
 	}
-	var db *database
+	var db *sqlfile.DB
 	if opts.DryRun {
-		db, err = openForReading(ctx, path)
+		db, err = sqlfile.OpenForReading(ctx, path)
 	} else {
-		db, err = openChecked(ctx, path, forWriting)
+		db, err = sqlfile.OpenChecked(ctx, path, sqlfile.ForWriting)
 	}
 	if err != nil {
 		return Pruned{}, err
@@ -61,13 +62,13 @@ func Prune(ctx context.Context, path string, opts PruneOptions) (Pruned, error) 
 	defer db.Close()
 	pruned, endsPlaintext, err := removeExpired(ctx, db, opts)
 	if err != nil {
-		return Pruned{}, db.explain(err)
+		return Pruned{}, db.Explain(err)
 	}
 	if !opts.DryRun && (!opts.Routine || len(pruned.Removed) > 0) {
 		// A file that no longer says that it holds plaintext must have no stray copy of any.
-		if err := shrink(ctx, db, opts.Routine && !endsPlaintext); err != nil {
+		if err := db.Shrink(ctx, opts.Routine && !endsPlaintext); err != nil {
 			return Pruned{}, fmt.Errorf("the snapshots are pruned, but their space is not given back, "+
-				"and traces of them may remain until 'cmt prune' succeeds: %w", db.explain(err))
+				"and traces of them may remain until 'cmt prune' succeeds: %w", db.Explain(err))
 		}
 	}
 	after, err := os.Stat(path)
@@ -94,8 +95,8 @@ func statReadable(path string) (fs.FileInfo, error) {
 }
 
 // removeExpired also reports whether the last unredacted snapshot is among those that go.
-func removeExpired(ctx context.Context, db *database, opts PruneOptions) (_ Pruned, endsPlaintext bool, _ error) {
-	tx, err := begin(ctx, db)
+func removeExpired(ctx context.Context, db *sqlfile.DB, opts PruneOptions) (_ Pruned, endsPlaintext bool, _ error) {
+	tx, err := db.Transaction(ctx)
 	if err != nil {
 		return Pruned{}, false, err
 	}
@@ -119,27 +120,7 @@ func removeExpired(ctx context.Context, db *database, opts PruneOptions) (_ Prun
 		return pruned, false, err
 	}
 	if err := e.removeSnapshots(ctx, pruned.Removed); err != nil {
-		return Pruned{}, false, tx.failure(err)
+		return Pruned{}, false, tx.Failure(err)
 	}
 	return pruned, len(all.unredacted()) > 0 && len(pruned.Unredacted) == 0, e.commit()
-}
-
-// quickToRewrite is the size of a file whose rewrite keeps readers waiting for
-// well under a second.
-const quickToRewrite = 32 << 20
-
-// shrink gives free space back to the file system. It also removes the stray
-// copies of rows that SQLite leaves in pages as it moves them about.
-func shrink(ctx context.Context, db *database, routine bool) error {
-	if routine {
-		var worthIt bool
-		err := db.QueryRowContext(ctx, `SELECT freelist_count * 4 > page_count OR page_count * page_size <= ?
-			FROM pragma_freelist_count, pragma_page_count, pragma_page_size`, quickToRewrite).Scan(&worthIt)
-		if err != nil || !worthIt {
-			return err
-		}
-	}
-	// Without spilling, the whole file would pass through memory.
-	_, err := db.ExecContext(ctx, "PRAGMA cache_spill = ON; VACUUM")
-	return err
 }

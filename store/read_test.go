@@ -21,6 +21,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 func sampleDatabase(t *testing.T) string {
@@ -84,14 +85,14 @@ func TestFactsOfAnotherVersion(t *testing.T) {
 	if fpga := want[0].Requests["example.com/fpga"]; fpga.Value() != 1 {
 		t.Fatalf("requests are %v", want[0].Requests)
 	}
-	forge(t, path, factsTable, factsOfAnotherVersion)
+	forge(t, path, sqlfile.Facts, factsOfAnotherVersion)
 	before := readBytes(t, path)
 	if diff := cmp.Diff(want, onNode(path), cmpopts.EquateEmpty()); diff != "" || readBytes(t, path) != before {
 		t.Errorf("reading changed the file, or gave other facts:\n%s", diff)
 	}
 
 	save(t, path, content{})
-	for id, data := range valuesOf(t, open(t, path).db, factsTable) {
+	for id, data := range valuesOf(t, open(t, path).db, sqlfile.Facts) {
 		if !block.FactsAreCurrent(data) {
 			t.Errorf("a write did not rebuild the facts of block %d", id)
 		}
@@ -133,7 +134,7 @@ func TestBadDatabases(t *testing.T) {
 func killedMidWrite(t *testing.T) string {
 	t.Helper()
 	path := sampleDatabase(t)
-	db, err := openFile(path, "mode=rw&_pragma=cache_size(1)")
+	db, err := sqlfile.Open(path, "mode=rw&_pragma=cache_size(1)")
 	check(t, err)
 	defer db.Close()
 	before := readBytes(t, path)
@@ -161,7 +162,7 @@ func TestReaderRecoversFromAKilledWriter(t *testing.T) {
 
 func TestReaderWaitsOutALock(t *testing.T) {
 	path := sampleDatabase(t)
-	db, err := openFile(path, "mode=rw&_txlock=exclusive")
+	db, err := sqlfile.Open(path, "mode=rw&_txlock=exclusive")
 	check(t, err)
 	defer db.Close()
 	tx, err := db.Begin()
@@ -195,7 +196,7 @@ func TestTenantsAreTheUnfinishedPodsOfOneSnapshot(t *testing.T) {
 		save(t, path, pods(phase))
 	}
 	for round, change := range []func(string) string{replacing("", ""), factsOfAnotherVersion} {
-		forge(t, path, factsTable, change)
+		forge(t, path, sqlfile.Facts, change)
 		for number, want := range map[int64]string{1: "[a n1 1 b n1 2]", 2: "[a n1 1]", 3: "[a n1 1]"} {
 			tenants, err := at(t, path, number).PodUsages(t.Context())
 			check(t, err)
@@ -329,8 +330,8 @@ func TestACancelledReadIsNoDamage(t *testing.T) {
 	defer cancel()
 	// This is how a cancellation between Next and Scan shows.
 	cancelling := scanner(func() error { cancel(); return ctx.Err() })
-	err := eachRow(ctx, s.db, "SELECT id FROM root", func() error { return nil }, cancelling)
-	if _, isDamage := errors.AsType[damageError](err); isDamage || !errors.Is(err, context.Canceled) {
+	err := sqlfile.EachRow(ctx, s.db, "SELECT id FROM root", func() error { return nil }, cancelling)
+	if _, isDamage := errors.AsType[sqlfile.DamageError](err); isDamage || !errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v", err)
 	}
 }

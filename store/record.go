@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 )
 
 // A storedManifest is a manifest as a database holds it.
@@ -36,15 +37,15 @@ type record struct {
 
 type records []record
 
-func readRecord(ctx context.Context, q querier, meta snapshot.Meta) (record, error) {
+func readRecord(ctx context.Context, q sqlfile.Querier, meta snapshot.Meta) (record, error) {
 	var m struct {
 		TimeInferred bool      `json:"timeInferred"`
 		Redaction    *struct{} `json:"redaction"`
 		AddedAt      time.Time `json:"addedAt"`
 		Unmixed      bool      `json:"unmixed"`
 	}
-	err := manifestTable.decode(ctx, q, meta.Number, func(data string) error { return decodeManifest(data, &m) })
-	if _, isDamage := errors.AsType[damageError](err); isDamage {
+	err := sqlfile.Manifests.Decode(ctx, q, meta.Number, func(data string) error { return decodeManifest(data, &m) })
+	if _, isDamage := errors.AsType[sqlfile.DamageError](err); isDamage {
 		return record{Meta: meta, damaged: true}, nil
 	}
 	return record{
@@ -53,7 +54,7 @@ func readRecord(ctx context.Context, q querier, meta snapshot.Meta) (record, err
 	}, err
 }
 
-func readRecords(ctx context.Context, q querier, all history) (records, error) {
+func readRecords(ctx context.Context, q sqlfile.Querier, all history) (records, error) {
 	list := make(records, len(all))
 	var addedBy time.Time
 	for i, meta := range slices.Backward(all) {
@@ -72,7 +73,7 @@ func readRecords(ctx context.Context, q querier, all history) (records, error) {
 
 // readRedactions returns records that tell only which snapshots are redacted.
 // As a rule, the last manifest answers for all.
-func readRedactions(ctx context.Context, q querier, all history) (records, error) {
+func readRedactions(ctx context.Context, q sqlfile.Querier, all history) (records, error) {
 	list := make(records, len(all))
 	var r record
 	for i, meta := range slices.Backward(all) {

@@ -8,6 +8,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/extent"
+	"cmt/store/internal/sqlfile"
 )
 
 // A Retention says which snapshots to keep: those that either field asks for.
@@ -119,7 +120,7 @@ func findPrecious(newestFirst records, count int, manifest manifestReader) (map[
 	var unreplaced []*extent.Extent
 	for i, r := range newestFirst {
 		m, err := manifest(r.Number)
-		if _, isDamage := errors.AsType[damageError](err); isDamage {
+		if _, isDamage := errors.AsType[sqlfile.DamageError](err); isDamage {
 			continue // It can't be opened, so it neither replaces another nor is a loss.
 		} else if err != nil {
 			return nil, err

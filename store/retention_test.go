@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 )
 
 func day(n int) time.Time { return epoch.AddDate(0, 0, n) }
@@ -152,7 +153,7 @@ func TestAnImportOfUnknownDateAgesFromTheNext(t *testing.T) {
 	}
 	add(snapshot.Manifest{CapturedAt: day(1), TimeInferred: true})
 	add(snapshot.Manifest{CapturedAt: day(100)})
-	forge(t, path, manifestTable, replacing(`"addedAt"`, `"unknown"`)) // as the first release wrote it
+	forge(t, path, sqlfile.Manifests, replacing(`"addedAt"`, `"unknown"`)) // as the first release wrote it
 	hour, instant := PruneOptions{Keep: Retention{Age: time.Hour}}, PruneOptions{Keep: Retention{Age: 1}}
 	wantSame(t, "removed", []int64(nil), numbersOf(prune(t, path, instant).Removed))
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 	"cmt/store/internal/wire"
 )
 
@@ -90,21 +91,21 @@ func (r *root) decode(data string) error {
 	return in.End()
 }
 
-func readRoot(ctx context.Context, q querier) (*root, error) {
+func readRoot(ctx context.Context, q sqlfile.Querier) (*root, error) {
 	r := new(root)
-	return r, rootTable.decode(ctx, q, rootID, r.decode)
+	return r, sqlfile.Root.Decode(ctx, q, rootID, r.decode)
 }
 
 // checkDirectory refuses a directory with a number that r has not given out yet,
 // and that the next write would therefore use again. Only a transaction can ask
 // this: any other reader may meet a directory that is newer than its root.
 func (r *root) checkDirectory(t objectType, d directory) error {
-	ahead := func(s shelf) bool {
+	ahead := func(s blockInfo) bool {
 		return s.block > r.lastID || s.added > r.lastSnapshot ||
 			slices.ContainsFunc(s.removals, func(gone removal) bool { return gone.snapshot > r.lastSnapshot })
 	}
 	if id := r.directories[t]; id > r.lastID || slices.ContainsFunc(d, ahead) {
-		return directoryTable.damaged(id, errAheadOfRoot)
+		return sqlfile.Directories.Damaged(id, errAheadOfRoot)
 	}
 	return nil
 }
@@ -113,7 +114,7 @@ func (r *root) checkDirectory(t objectType, d directory) error {
 func (r *root) checkFiles(files []file) error {
 	for _, f := range files {
 		if f.content > r.lastID || f.added > r.lastSnapshot || f.removed > r.lastSnapshot && f.removed != never {
-			return fileListTable.damaged(fileListID(f.name), errAheadOfRoot)
+			return sqlfile.FileLists.Damaged(fileListID(f.name), errAheadOfRoot)
 		}
 	}
 	return nil

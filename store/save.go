@@ -13,6 +13,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
+	"cmt/store/internal/sqlfile"
 	"cmt/store/internal/tarball"
 	"cmt/store/internal/tempfile"
 )
@@ -123,7 +124,7 @@ func tarballExists(dest string) error { return fmt.Errorf("%s %w", dest, ErrTarb
 // create makes the spool the database at dest, or returns fs.ErrExist if it has
 // to be merged into the file there.
 func create(dest string, spool *tempfile.File) error {
-	if !hasSideFile(dest, "-journal") {
+	if !sqlfile.HasSideFile(dest, "-journal") {
 		return spool.Create()
 	}
 	// If the journal has outlived its database, SQLite would play it back into
@@ -137,18 +138,18 @@ func create(dest string, spool *tempfile.File) error {
 
 // spoolFile spools src into the empty file at path, which errors call name.
 func spoolFile(ctx context.Context, path, name string, src snapshot.Source) (*snapshot.Manifest, error) {
-	db, err := openFile(path, forSpooling)
+	db, err := sqlfile.Open(path, sqlfile.ForSpooling)
 	if err != nil {
 		return nil, err
 	}
-	db.name = name
+	db.Name = name
 	manifest, err := spoolInto(ctx, db, src)
 	return manifest, errors.Join(err, db.Close())
 }
 
 // InMemory stores src in memory, as it is, and opens it.
 func InMemory(ctx context.Context, src snapshot.Source) (*Snapshot, error) {
-	db, err := openMemory(ctx)
+	db, err := sqlfile.OpenMemory(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -179,16 +180,16 @@ func checkDestination(ctx context.Context, dest string) error {
 		return err
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s: not a regular file; %s", dest, want)
-	case !writable(dest):
+	case !sqlfile.Writable(dest):
 		return fmt.Errorf("%s: the file is read-only", dest)
 	case info.Size() == 0:
 		return nil
 	case IsTarball(dest):
 		return checkOwnTarball(ctx, dest)
-	case !isSQLite(dest):
+	case !sqlfile.IsSQLite(dest):
 		return fmt.Errorf("%s: the file exists and is not a cmt database; choose another name", dest)
 	}
-	db, err := openForReading(ctx, dest)
+	db, err := sqlfile.OpenForReading(ctx, dest)
 	if err != nil {
 		return err
 	}

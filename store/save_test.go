@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 )
 
 func TestNothingIsLostInAnyFormat(t *testing.T) {
@@ -67,10 +68,10 @@ func TestOnlyChangesAreStored(t *testing.T) {
 		save(t, path, c)
 	}
 	db, bodies := open(t, path).db, 0
-	for _, data := range valuesOf(t, db, bodiesTable) {
+	for _, data := range valuesOf(t, db, sqlfile.Bodies) {
 		bodies += strings.Count(data, "\n")
 	}
-	if contents := len(valuesOf(t, db, contentTable)); bodies != 301+1 || contents != 3 {
+	if contents := len(valuesOf(t, db, sqlfile.Contents)); bodies != 301+1 || contents != 3 {
 		t.Errorf("stored %d bodies and %d contents, want 302 and 3", bodies, contents)
 	}
 }
@@ -202,7 +203,7 @@ func TestDuplicatesInTwoVersions(t *testing.T) {
 }
 
 func TestWhatCouldNotBeReadIsNotStored(t *testing.T) {
-	huge := make([]byte, maxValueBytes+1) // never touched, and so it takes no memory
+	huge := make([]byte, sqlfile.MaxValueBytes+1) // never touched, and so it takes no memory
 	for _, src := range []snapshot.Source{
 		func(_ context.Context, w snapshot.Writer) (*snapshot.Manifest, error) {
 			return &snapshot.Manifest{}, w.WriteFile(snapshot.File{Name: "huge", Data: huge})
@@ -219,9 +220,9 @@ func TestWhatCouldNotBeReadIsNotStored(t *testing.T) {
 			t.Error("a database was written")
 		}
 	}
-	var tx transaction
-	tx.putIndex(address{fileListTable, logListID}, huge)
-	wantError(t, tx.err, "file_list", "prune")
+	var tx sqlfile.Tx
+	tx.PutIndex(sqlfile.FileLists, logListID, huge)
+	wantError(t, tx.Err, "file_list", "prune")
 }
 
 func TestPlainTablesReplaceNoDatabase(t *testing.T) {
@@ -234,7 +235,7 @@ func TestPlainTablesReplaceNoDatabase(t *testing.T) {
 func TestALinkToADatabase(t *testing.T) {
 	killed, link := killedMidWrite(t), tempPath(t, "link.db")
 	check(t, os.Symlink(killed, link))
-	if !hasSideFile(link, "-journal") {
+	if !sqlfile.HasSideFile(link, "-journal") {
 		t.Error("the journal beside the link's target was not found")
 	}
 	save(t, link, content{})

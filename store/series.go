@@ -2,11 +2,11 @@ package store
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/match"
 )
 
 var _ snapshot.Series = (*Snapshot)(nil)
@@ -15,11 +15,11 @@ var _ snapshot.Series = (*Snapshot)(nil)
 func (s *Snapshot) History(ctx context.Context) ([]snapshot.Meta, error) {
 	now, err := readRoot(ctx, s.db)
 	if err != nil {
-		return nil, s.db.explain(err)
+		return nil, s.db.Explain(err)
 	}
 	at, found := now.history.from(s.Number)
 	if !found {
-		return nil, s.db.explain(prunedError(s.Number))
+		return nil, s.db.Explain(prunedError(s.Number))
 	}
 	now.history[at].Selected = true
 	return now.history, nil
@@ -27,7 +27,7 @@ func (s *Snapshot) History(ctx context.Context) ([]snapshot.Meta, error) {
 
 // At implements [snapshot.Series].
 func (s *Snapshot) At(ctx context.Context, number int64) (snapshot.Series, error) {
-	other := &Snapshot{Format: s.Format, Number: number, Total: s.Total, db: s.db, index: s.index}
+	other := &Snapshot{Format: s.Format, Number: number, Total: s.Total, db: s.db, index: s.index, idle: s.idle}
 	var err error
 	if number > s.index.root.lastSnapshot {
 		other.index, err = readIndex(ctx, s.db)
@@ -70,12 +70,12 @@ func (s *Snapshot) Except(ctx context.Context, other snapshot.Reader) ([]snapsho
 // unshared selects the objects of s, but for those that other, which may be nil,
 // is known to have in the same place.
 func (s *Snapshot) unshared(ctx context.Context, other *Snapshot) ([]selection, error) {
-	x, pick := s.index, func(shelf *shelf) block.Lines { return shelf.in(s.Number) }
-	if other != nil && s.sharesFileWith(other) {
+	x, pick := s.index, func(b *blockInfo) block.Lines { return b.in(s.Number) }
+	if other != nil && s.db.SameFile(other.db) {
 		if other.Number > x.root.lastSnapshot {
 			x = other.index
 		}
-		pick = func(shelf *shelf) block.Lines { return shelf.in(s.Number).Without(shelf.in(other.Number)) }
+		pick = func(b *blockInfo) block.Lines { return b.in(s.Number).Without(b.in(other.Number)) }
 	}
 	var selections []selection
 	for _, t := range sortedTypes(x.root.directories) {
@@ -88,10 +88,6 @@ func (s *Snapshot) unshared(ctx context.Context, other *Snapshot) ([]selection, 
 	return selections, nil
 }
 
-func (s *Snapshot) sharesFileWith(other *Snapshot) bool {
-	return s.db == other.db || os.SameFile(s.db.file, other.db.file)
-}
-
 // entriesOf returns the entries of the selected objects, in their order.
 func (s *Snapshot) entriesOf(ctx context.Context, selections []selection) ([]snapshot.Entry, error) {
 	selections = slices.DeleteFunc(slices.Clone(selections), func(s selection) bool { return s.lines.Len() == 0 })
@@ -100,7 +96,7 @@ func (s *Snapshot) entriesOf(ctx context.Context, selections []selection) ([]sna
 
 // LastChange implements [snapshot.Series].
 func (s *Snapshot) LastChange(ctx context.Context, ref snapshot.Ref) (int64, error) {
-	number, err := s.index.lastChange(ctx, ref, s.Number, func(shelf *shelf) block.Lines { return shelf.in(s.Number) })
+	number, err := s.index.lastChange(ctx, ref, s.Number, func(b *blockInfo) block.Lines { return b.in(s.Number) })
 	if number == 0 && err == nil {
 		number, err = s.lastRemoval(ctx, ref)
 	}
@@ -110,7 +106,7 @@ func (s *Snapshot) LastChange(ctx context.Context, ref snapshot.Ref) (int64, err
 // lastRemoval reads what only earlier snapshots have. A prune could take that at
 // any moment, so it does so in a transaction.
 func (s *Snapshot) lastRemoval(ctx context.Context, ref snapshot.Ref) (int64, error) {
-	tx, err := begin(ctx, s.db)
+	tx, err := s.db.Transaction(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -119,12 +115,14 @@ func (s *Snapshot) lastRemoval(ctx context.Context, ref snapshot.Ref) (int64, er
 	if err != nil {
 		return 0, err
 	}
-	return x.lastChange(ctx, ref, s.Number, func(shelf *shelf) block.Lines { return shelf.in(shelf.added) })
+	return x.lastChange(ctx, ref, s.Number, func(b *blockInfo) block.Lines { return b.in(b.added) })
 }
 
 // lastChange returns when an object last came or went up to a snapshot, as far
 // as the lines that pick gives tell.
-func (x *index) lastChange(ctx context.Context, ref snapshot.Ref, upTo int64, pick func(*shelf) block.Lines) (last int64, err error) {
+func (x *index) lastChange(
+	ctx context.Context, ref snapshot.Ref, upTo int64, pick func(*blockInfo) block.Lines,
+) (last int64, err error) {
 	q := snapshot.Query{Namespaces: []string{ref.Namespace}, Name: ref.Name}
 	for _, t := range x.types[ref.GroupKind()] {
 		d, err := x.directory(ctx, t)
@@ -137,10 +135,10 @@ func (x *index) lastChange(ctx context.Context, ref snapshot.Ref, upTo int64, pi
 				continue
 			}
 			var entries block.Entries
-			if err := entriesTable.decode(ctx, x.q, s.block, func(data string) error { return entries.Decode(data, lines) }); err != nil {
+			if err := s.entries(ctx, x.q, &entries); err != nil {
 				return 0, err
 			}
-			narrow(&lines, entries[:], entryTest(q)())
+			narrow(&lines, entries[:], match.Entries(q)())
 			for line := range lines.All() {
 				if last = max(last, s.added); s.removed(line) <= upTo {
 					last = max(last, s.removed(line))

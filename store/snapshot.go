@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"cmt/snapshot"
+	"cmt/store/internal/sqlfile"
 )
 
 // DatabaseFormat is the [Snapshot.Format] of a cmt database.
@@ -22,20 +23,22 @@ type Snapshot struct {
 	Number int64
 	Total  int
 
-	db       *database
+	db       *sqlfile.DB
 	index    *index
 	manifest *snapshot.Manifest
+	// idle is shared by the snapshots of one db.
+	idle *idleInflaters
 }
 
 // openSnapshot picks a snapshot of db, and takes over closing db.
-func openSnapshot(ctx context.Context, db *database, selector string) (*Snapshot, error) {
+func openSnapshot(ctx context.Context, db *sqlfile.DB, selector string) (*Snapshot, error) {
 	x, err := readIndex(ctx, db)
-	s := &Snapshot{Format: DatabaseFormat, Total: len(x.root.history), db: db, index: x}
+	s := &Snapshot{Format: DatabaseFormat, Total: len(x.root.history), db: db, index: x, idle: new(idleInflaters)}
 	if err == nil {
 		s.Number, err = x.root.history.pick(selector)
 	}
 	if err != nil {
-		return nil, errors.Join(db.explain(err), db.Close())
+		return nil, errors.Join(db.Explain(err), db.Close())
 	}
 	if err := s.vouch(ctx, s.readManifest(ctx)); err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -51,7 +54,7 @@ func (s *Snapshot) readManifest(ctx context.Context) (err error) {
 	credit := 1 << 20
 	for _, k := range s.manifest.Kinds {
 		if s.index.types[k.GroupKind()] == nil {
-			return damaged("its index and its manifest disagree about the kind %.80q", k.GroupKind())
+			return sqlfile.Damaged("its index and its manifest disagree about the kind %.80q", k.GroupKind())
 		}
 		if k.Count <= credit {
 			credit -= k.Count
@@ -62,9 +65,9 @@ func (s *Snapshot) readManifest(ctx context.Context) (err error) {
 	return nil
 }
 
-func readManifest(ctx context.Context, q querier, number int64) (*snapshot.Manifest, error) {
+func readManifest(ctx context.Context, q sqlfile.Querier, number int64) (*snapshot.Manifest, error) {
 	m := new(snapshot.Manifest)
-	return m, manifestTable.decode(ctx, q, number, func(data string) error {
+	return m, sqlfile.Manifests.Decode(ctx, q, number, func(data string) error {
 		if err := decodeManifest(data, m); err != nil {
 			return err
 		}
@@ -94,11 +97,10 @@ func checkKinds(kinds []snapshot.KindCount) error {
 // between statements, so a prune may have come in between; but a number is never
 // used again, so a snapshot that is there after a read was there all along.
 func (s *Snapshot) vouch(ctx context.Context, err error) error {
-	if s.db.path == "" {
-		return s.db.explain(err)
+	if s.db.InMemory() {
+		return s.db.Explain(err)
 	}
-	var exists bool
-	lookErr := eachRow(ctx, s.db, fmt.Sprint("SELECT count(*) > 0 FROM manifest WHERE id = ", s.Number), func() error { return nil }, &exists)
+	exists, lookErr := sqlfile.Manifests.Has(ctx, s.db, s.Number)
 	if lookErr == nil && !exists {
 		var now *root
 		if now, lookErr = readRoot(ctx, s.db); lookErr == nil && !now.history.has(s.Number) {
@@ -108,7 +110,7 @@ func (s *Snapshot) vouch(ctx context.Context, err error) error {
 	if err == nil {
 		err = lookErr
 	}
-	return s.db.explain(err)
+	return s.db.Explain(err)
 }
 
 func prunedError(number int64) error {

@@ -15,6 +15,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // maxBatchedBytes bounds the unfinished batches of a source with many kinds.
@@ -23,10 +24,10 @@ const maxBatchedBytes = 16 << 20
 // spoolInto fills an empty, private database with src as its only snapshot.
 // Everything enters the store this way, so a slow source holds no lock that
 // anyone else is waiting for.
-func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapshot.Manifest, error) {
-	tx, err := begin(ctx, db)
+func spoolInto(ctx context.Context, db *sqlfile.DB, src snapshot.Source) (*snapshot.Manifest, error) {
+	tx, err := db.Transaction(ctx)
 	if err != nil {
-		return nil, db.explain(err)
+		return nil, db.Explain(err)
 	}
 	defer tx.Rollback()
 	s := newSpool(ctx, newEdit(tx))
@@ -34,7 +35,7 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 	if cause := s.close(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if cause != nil {
-		return nil, db.explain(cause)
+		return nil, db.Explain(cause)
 	}
 	if err != nil {
 		return nil, sourceError{err}
@@ -45,9 +46,9 @@ func spoolInto(ctx context.Context, db *database, src snapshot.Source) (*snapsho
 	}
 	manifest.Kinds, manifest.Checksum = countKinds(s.edit.directories), s.sum.text(manifest)
 	if err := s.edit.addManifest(storedManifest{Manifest: manifest}); err != nil {
-		return nil, db.explain(err)
+		return nil, db.Explain(err)
 	}
-	return manifest, db.explain(s.edit.commit())
+	return manifest, db.Explain(s.edit.commit())
 }
 
 // A sourceError is a failure of what was being read, not of the store.
@@ -85,7 +86,7 @@ type numberedBatch struct {
 
 type seenObject struct {
 	objectType      *objectType
-	shelf, line     int32
+	position, line  int32
 	hash            digest
 	resourceVersion uint64
 	turn            int64
@@ -109,8 +110,8 @@ func newSpool(ctx context.Context, e *edit) *spool {
 		defer close(s.drained)
 		for promise := range s.queue {
 			insert := <-promise
-			if insert(); e.tx.err != nil {
-				s.fail(e.tx.err)
+			if insert(); e.tx.Err != nil {
+				s.fail(e.tx.Err)
 			}
 		}
 	}()
@@ -125,7 +126,7 @@ func (s *spool) enqueue(prepare func() (insert func())) {
 }
 
 func (s *spool) WriteObject(o snapshot.Object) error {
-	if len(o.JSON) > maxValueBytes {
+	if len(o.JSON) > sqlfile.MaxValueBytes {
 		return tooLarge(o.String())
 	}
 	s.mu.Lock()
@@ -151,7 +152,7 @@ func (s *spool) WriteFile(f snapshot.File) error {
 	if !fs.ValidPath(f.Name) {
 		return fmt.Errorf("%q is not a valid name for a file in a snapshot", f.Name)
 	}
-	if len(f.Data) > maxValueBytes {
+	if len(f.Data) > sqlfile.MaxValueBytes {
 		return tooLarge(f.Name)
 	}
 	s.enqueue(func() func() {
@@ -162,7 +163,7 @@ func (s *spool) WriteFile(f snapshot.File) error {
 }
 
 func tooLarge(name string) error {
-	return fmt.Errorf("%s is larger than the %dMi that cmt can store", name, maxValueBytes>>20)
+	return fmt.Errorf("%s is larger than the %dMi that cmt can store", name, sqlfile.MaxValueBytes>>20)
 }
 
 func (s *spool) flush(t objectType) {
@@ -187,24 +188,24 @@ func (s *spool) close() error {
 	close(s.queue)
 	<-s.drained
 	s.fail(nil)
-	return s.edit.tx.err
+	return s.edit.tx.Err
 }
 
 // insert adds a block, and keeps one of any two objects with the same name.
 func (s *spool) insert(p packed, turns []int64) {
 	t, kind := new(p.objectType), p.groupKind()
 	s.edit.addBlock(p)
-	shelf := int32(len(s.edit.directories[*t]) - 1)
+	position := int32(len(s.edit.directories[*t]) - 1)
 	for line, e := range p.entries {
 		identity := digestOf([]byte(strings.Join([]string{kind.Group, kind.Kind, e.Namespace, e.Name}, "\x00")))
-		kept := seenObject{t, shelf, int32(line), p.hashes[line], p.resourceVersions[line], turns[line]}
+		kept := seenObject{t, position, int32(line), p.hashes[line], p.resourceVersions[line], turns[line]}
 		s.sum.toggle(kept.hash)
 		if dropped, repeated := s.seen[identity]; repeated {
 			if dropped.supersedes(kept) {
 				kept, dropped = dropped, kept
 			}
 			s.sum.toggle(dropped.hash)
-			s.edit.directories[*dropped.objectType][dropped.shelf].lines.Remove(int(dropped.line))
+			s.edit.directories[*dropped.objectType][dropped.position].lines.Remove(int(dropped.line))
 		}
 		s.seen[identity] = kept
 	}

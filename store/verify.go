@@ -9,6 +9,7 @@ import (
 
 	"cmt/snapshot"
 	"cmt/snapshot/bundle"
+	"cmt/store/internal/sqlfile"
 )
 
 // A Verification is the result of [Verify], and the JSON of "cmt verify".
@@ -41,15 +42,15 @@ func Verify(ctx context.Context, path string, opts bundle.Options) (Verification
 	}
 	var v Verification
 	var err error
-	if isSQLite(path) {
+	if sqlfile.IsSQLite(path) {
 		v, err = verifyDatabase(ctx, path)
 		v.Format = DatabaseFormat
 	} else {
 		err = verifyTarball(ctx, path, opts, &v)
 		v.Format = snapshot.TarballFormat
 	}
-	if damage, ok := errors.AsType[damageError](err); ok {
-		v.problem(damage.how.Error())
+	if damage, ok := errors.AsType[sqlfile.DamageError](err); ok {
+		v.problem(damage.How.Error())
 		v.Whole, v.Damaged, err = nil, nil, nil
 	}
 	v.Intact = err == nil && len(v.Problems) == 0

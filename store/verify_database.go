@@ -11,11 +11,12 @@ import (
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
+	"cmt/store/internal/sqlfile"
 )
 
 // A verifier checks a database, in one transaction so that it sees no write.
 type verifier struct {
-	tx   querier
+	tx   sqlfile.Querier
 	root *root
 
 	mu sync.Mutex
@@ -47,8 +48,8 @@ func (t *tally) add(sign int, part tally) {
 func (v *verifier) count(added, removed int64, part tally, err error) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if damage, ok := errors.AsType[damageError](err); ok {
-		v.problem(damage.how.Error())
+	if damage, ok := errors.AsType[sqlfile.DamageError](err); ok {
+		v.problem(damage.How.Error())
 		part.damaged, err = 1, nil
 	}
 	from, _ := v.root.history.from(added)
@@ -59,20 +60,20 @@ func (v *verifier) count(added, removed int64, part tally, err error) error {
 }
 
 func verifyDatabase(ctx context.Context, path string) (Verification, error) {
-	db, err := openForReading(ctx, path)
+	db, err := sqlfile.OpenForReading(ctx, path)
 	if err != nil {
 		return Verification{}, err
 	}
 	defer db.Close()
-	tx, err := begin(ctx, db)
+	tx, err := db.Transaction(ctx)
 	if err != nil {
-		return Verification{}, db.explain(err)
+		return Verification{}, db.Explain(err)
 	}
 	defer tx.Rollback()
 	v := &verifier{tx: tx}
 	err = v.run(ctx)
 	slices.Sort(v.Problems)
-	return v.Verification, db.explain(err)
+	return v.Verification, db.Explain(err)
 }
 
 func (v *verifier) run(ctx context.Context) (err error) {
@@ -80,7 +81,7 @@ func (v *verifier) run(ctx context.Context) (err error) {
 		return err
 	}
 	if len(v.root.history) == 0 {
-		return damaged("it holds no snapshot")
+		return sqlfile.Damaged("it holds no snapshot")
 	}
 	held, err := readRecords(ctx, v.tx, v.root.history)
 	if err != nil {
@@ -89,7 +90,7 @@ func (v *verifier) run(ctx context.Context) (err error) {
 	v.Unredacted = held.unredacted()
 	v.steps = make([]tally, len(v.root.history)+1)
 	// A fault in SQLite's own pages puts every snapshot in doubt.
-	if err := v.count(0, never, tally{}, checkStructure(ctx, v.tx)); err != nil {
+	if err := v.count(0, never, tally{}, sqlfile.CheckStructure(ctx, v.tx)); err != nil {
 		return err
 	}
 	for _, t := range sortedTypes(v.root.directories) {
@@ -123,7 +124,8 @@ func (v *verifier) objects(ctx context.Context, t objectType) error {
 				if err == nil {
 					err = b.check(ctx, s, line)
 				}
-				if err := v.count(s.added, s.removed(line), tally{sum: checksum(b.hashes[line]), objects: one}, err); err != nil {
+				part := tally{sum: checksum(b.hashes[line]), objects: one}
+				if err := v.count(s.added, s.removed(line), part, err); err != nil {
 					return err
 				}
 			}
@@ -134,7 +136,7 @@ func (v *verifier) objects(ctx context.Context, t objectType) error {
 
 // A storedBlock is all parts of one block.
 type storedBlock struct {
-	q querier
+	q sqlfile.Querier
 	objectType
 	objects inflater
 	entries block.Entries
@@ -145,16 +147,16 @@ type storedBlock struct {
 	pods     podEncoder
 }
 
-func (b *storedBlock) read(ctx context.Context, s *shelf) error {
-	err := readHashes(ctx, b.q, []selection{{b.objectType, s.block, s.lines}}, func(_, line int, hash digest) { b.hashes[line] = hash })
+func (b *storedBlock) read(ctx context.Context, s *blockInfo) error {
+	err := s.hashes(ctx, b.q, func(line int, hash digest) { b.hashes[line] = hash })
 	if err != nil {
 		return err
 	}
-	err = entriesTable.decode(ctx, b.q, s.block, func(data string) error { return b.entries.Decode(data, s.lines) })
+	err = s.entries(ctx, b.q, &b.entries)
 	if err != nil || b.groupKind() != snapshot.PodKind {
 		return err
 	}
-	return factsTable.decode(ctx, b.q, s.block, func(data string) error {
+	return sqlfile.Facts.Decode(ctx, b.q, s.block, func(data string) error {
 		if b.hasFacts = block.FactsAreCurrent(data); !b.hasFacts {
 			return nil
 		}
@@ -163,19 +165,19 @@ func (b *storedBlock) read(ctx context.Context, s *shelf) error {
 }
 
 // check derives all that is stored about one object again from its body.
-func (b *storedBlock) check(ctx context.Context, s *shelf, line int) error {
+func (b *storedBlock) check(ctx context.Context, s *blockInfo, line int) error {
 	body, err := b.objects.object(ctx, b.q, joinID(s.block, line), snapshot.Whole, nil)
 	if err != nil {
 		return err
 	}
 	o, err := snapshot.NewObject(body, schema.GroupVersionKind{})
 	if err != nil || !jsontext.Value(body).IsValid(snapshot.Tolerant) {
-		return damaged("what is stored for the %.80s %.80q is not an object", b.kind, b.entries[line].Name)
+		return sqlfile.Damaged("what is stored for the %.80s %.80q is not an object", b.kind, b.entries[line].Name)
 	}
 	if typeOf(o.Ref) != b.objectType || readMetadata(o).Entry != b.entries[line] || digestOf(body) != b.hashes[line] ||
 		!s.mayHold(snapshot.Query{Namespaces: []string{o.Namespace}, Name: o.Name}) ||
 		b.hasFacts && b.pods.facts(snapshot.Borrow(o.Ref, b.objects.bodies.lines[line])) != b.facts[line] {
-		return damaged("the index is wrong about %s", o.Ref)
+		return sqlfile.Damaged("the index is wrong about %s", o.Ref)
 	}
 	return nil
 }
@@ -190,7 +192,7 @@ func (v *verifier) files(ctx context.Context) error {
 		part.sum.toggleFile(f.name, f.hash)
 		data, err := f.read(ctx, v.tx)
 		if err == nil && digestOf(data) != f.hash {
-			err = damaged("%s: hash does not match", f.name)
+			err = sqlfile.Damaged("%s: hash does not match", f.name)
 		}
 		if err := v.count(f.added, f.removed, part, err); err != nil {
 			return err
@@ -205,10 +207,10 @@ func (v *verifier) snapshots(ctx context.Context) error {
 	for i, meta := range v.root.history {
 		found.add(+1, v.steps[i])
 		err := v.checkManifest(ctx, meta, found)
-		damage, isDamage := errors.AsType[damageError](err)
+		damage, isDamage := errors.AsType[sqlfile.DamageError](err)
 		switch {
 		case isDamage:
-			v.problem(damage.how.Error())
+			v.problem(damage.How.Error())
 		case err != nil:
 			return err
 		}
@@ -226,11 +228,11 @@ func (v *verifier) checkManifest(ctx context.Context, meta snapshot.Meta, found 
 	case err != nil:
 		return err
 	case meta.Name != m.Name || !meta.CapturedAt.Equal(m.CapturedAt):
-		return damaged("the index is wrong about the name or time of @%d", meta.Number)
+		return sqlfile.Damaged("the index is wrong about the name or time of @%d", meta.Number)
 	case found.damaged != 0:
 		return nil // The sums can't be right, and say nothing new.
 	case m.Checksum != found.sum.text(m):
-		return damaged("the objects and files of @%d do not match the checksum in its manifest", meta.Number)
+		return sqlfile.Damaged("the objects and files of @%d do not match the checksum in its manifest", meta.Number)
 	default:
 		return checkCounts(meta.Number, m, found.objects)
 	}
@@ -239,7 +241,8 @@ func (v *verifier) checkManifest(ctx context.Context, meta snapshot.Meta, found 
 func checkCounts(number int64, m *snapshot.Manifest, found map[groupKind]int) error {
 	for _, k := range m.Kinds {
 		if n := found[k.GroupKind()]; n != k.Count {
-			return damaged("@%d has %d objects of the kind %.80s, and was written with %d", number, n, k.GroupKind(), k.Count)
+			return sqlfile.Damaged("@%d has %d objects of the kind %.80s, and was written with %d",
+				number, n, k.GroupKind(), k.Count)
 		}
 	}
 	total := 0
@@ -247,7 +250,7 @@ func checkCounts(number int64, m *snapshot.Manifest, found map[groupKind]int) er
 		total += n
 	}
 	if total != m.Objects() {
-		return damaged("@%d has %d objects, and was written with %d", number, total, m.Objects())
+		return sqlfile.Damaged("@%d has %d objects, and was written with %d", number, total, m.Objects())
 	}
 	return nil
 }

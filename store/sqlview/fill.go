@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	"cmt/snapshot"
 	"cmt/snapshot/event"
@@ -28,7 +29,10 @@ func eachEntry(ctx context.Context, r snapshot.Reader, visit func(snapshot.Entry
 	return nil
 }
 
-func eachObject(ctx context.Context, r snapshot.Reader, kind schema.GroupKind, detail snapshot.Detail, visit func(snapshot.Entry, snapshot.Object)) error {
+func eachObject(
+	ctx context.Context, r snapshot.Reader, kind schema.GroupKind, detail snapshot.Detail,
+	visit func(snapshot.Entry, snapshot.Object),
+) error {
 	entries, err := r.List(ctx, snapshot.Query{Kind: kind})
 	if err != nil {
 		return err
@@ -44,7 +48,10 @@ func eachObject(ctx context.Context, r snapshot.Reader, kind schema.GroupKind, d
 }
 
 func objectValues(e snapshot.Entry) []any {
-	return []any{e.ID, e.APIVersion, e.GroupKind().Group, e.Kind, text(e.Namespace), e.Name, text(string(e.UID)), timestamp(e.Created), asJSON(e.Labels)}
+	return []any{
+		e.ID, e.APIVersion, e.GroupKind().Group, e.Kind, text(e.Namespace), e.Name, text(string(e.UID)),
+		timestamp(e.Created), asJSON(e.Labels),
+	}
 }
 
 // asJSON is for maps of text and numbers, which always encode.
@@ -69,7 +76,7 @@ func quantities(object gjson.Result) corev1.ResourceList {
 	return list
 }
 
-func fillPods(ctx context.Context, src Source, add addRow) error {
+func fillPods(ctx context.Context, src snapshot.Series, add addRow) error {
 	pods, err := src.Pods(ctx, snapshot.Query{}, nil)
 	demands := map[*snapshot.Demand][]any{}
 	for _, p := range pods {
@@ -85,7 +92,7 @@ func fillPods(ctx context.Context, src Source, add addRow) error {
 	return err
 }
 
-func fillContainers(ctx context.Context, src Source, add addRow) error {
+func fillContainers(ctx context.Context, src snapshot.Series, add addRow) error {
 	return eachObject(ctx, src, snapshot.PodKind, snapshot.Lean, func(e snapshot.Entry, o snapshot.Object) {
 		spec, status := o.Get("spec"), o.Get("status")
 		for _, list := range []struct{ field, typ string }{
@@ -102,7 +109,8 @@ func fillContainers(ctx context.Context, src Source, add addRow) error {
 				}
 				add(slices.Concat([]any{e.ID, text(e.Namespace), e.Name, name, typ, text(c.Get("image").Str)},
 					containerStatus(statuses[name]),
-					cpuAndMemory(quantities(c.Get("resources.requests"))), cpuAndMemory(quantities(c.Get("resources.limits"))))...)
+					cpuAndMemory(quantities(c.Get("resources.requests"))),
+					cpuAndMemory(quantities(c.Get("resources.limits"))))...)
 			}
 		}
 	})
@@ -123,7 +131,7 @@ func containerStatus(status gjson.Result) []any {
 	}
 }
 
-func fillNodes(ctx context.Context, src Source, add addRow) error {
+func fillNodes(ctx context.Context, src snapshot.Series, add addRow) error {
 	return eachObject(ctx, src, snapshot.NodeKind, snapshot.Lean, func(e snapshot.Entry, o snapshot.Object) {
 		status := o.Get("status")
 		readiness := snapshot.ReadinessOf(o.Conditions())
@@ -132,13 +140,15 @@ func fillNodes(ctx context.Context, src Source, add addRow) error {
 		add(slices.Concat(
 			[]any{
 				e.ID, e.Name, ready, o.Get("spec.unschedulable").Bool(),
-				text(status.Get("nodeInfo.kubeletVersion").Str), text(status.Get(`addresses.#(type=="InternalIP").address`).Str), timestamp(e.Created),
+				text(status.Get("nodeInfo.kubeletVersion").Str),
+				text(status.Get(`addresses.#(type=="InternalIP").address`).Str), timestamp(e.Created),
 			},
-			cpuAndMemory(quantities(status.Get("capacity"))), cpuAndMemory(allocatable), []any{units(allocatable, corev1.ResourcePods)})...)
+			cpuAndMemory(quantities(status.Get("capacity"))), cpuAndMemory(allocatable),
+			[]any{units(allocatable, corev1.ResourcePods)})...)
 	})
 }
 
-func fillLabels(ctx context.Context, src Source, add addRow) error {
+func fillLabels(ctx context.Context, src snapshot.Series, add addRow) error {
 	return eachEntry(ctx, src, func(e snapshot.Entry) {
 		for _, key := range slices.Sorted(maps.Keys(e.Labels)) {
 			add(e.ID, e.Kind, text(e.Namespace), e.Name, key, e.Labels[key])
@@ -146,31 +156,32 @@ func fillLabels(ctx context.Context, src Source, add addRow) error {
 	})
 }
 
-func fillOwners(ctx context.Context, src Source, add addRow) error {
+func fillOwners(ctx context.Context, src snapshot.Series, add addRow) error {
 	return eachEntry(ctx, src, func(e snapshot.Entry) {
 		for _, owner := range e.Owners {
 			add(e.ID, e.Kind, text(e.Namespace), e.Name,
-				owner.APIVersion, owner.Kind, owner.Name, text(string(owner.UID)), owner.Controller != nil && *owner.Controller)
+				owner.APIVersion, owner.Kind, owner.Name, text(string(owner.UID)), ptr.Deref(owner.Controller, false))
 		}
 	})
 }
 
-func fillEvents(ctx context.Context, src Source, add addRow) error {
+func fillEvents(ctx context.Context, src snapshot.Series, add addRow) error {
 	return eachObject(ctx, src, snapshot.EventKind, snapshot.Lean, func(e snapshot.Entry, o snapshot.Object) {
 		facts := event.Read(o)
 		add(e.ID, text(e.Namespace), e.Name, text(facts.Type), text(facts.Reason), text(facts.Message),
-			text(facts.About.Kind), text(facts.About.Name), text(facts.Source), facts.Count, timestamp(facts.FirstSeen), timestamp(facts.LastSeen))
+			text(facts.About.Kind), text(facts.About.Name), text(facts.Source), facts.Count,
+			timestamp(facts.FirstSeen), timestamp(facts.LastSeen))
 	})
 }
 
-func fillCoverage(_ context.Context, src Source, add addRow) error {
+func fillCoverage(_ context.Context, src snapshot.Series, add addRow) error {
 	for _, l := range src.Manifest().Coverage {
 		add(l.Group, text(l.Kind), text(l.Resource), text(l.Namespace), string(l.State), text(l.Reason))
 	}
 	return nil
 }
 
-func fillSnapshots(ctx context.Context, src Source, add addRow) error {
+func fillSnapshots(ctx context.Context, src snapshot.Series, add addRow) error {
 	history, err := src.History(ctx)
 	for _, meta := range history {
 		add(meta.Number, text(meta.Name), timestamp(meta.CapturedAt), meta.Selected)

@@ -95,7 +95,9 @@ func (b *bodyReader) json(_ *sqlite.FunctionContext, args []driver.Value) (drive
 		slices.SortFunc(b.entries, func(x, y snapshot.Entry) int { return cmp.Compare(x.ID, y.ID) })
 		b.sorted = true
 	}
-	at, found := slices.BinarySearchFunc(b.entries, id, func(e snapshot.Entry, id int64) int { return cmp.Compare(e.ID, id) })
+	at, found := slices.BinarySearchFunc(b.entries, id, func(e snapshot.Entry, id int64) int {
+		return cmp.Compare(e.ID, id)
+	})
 	if !found {
 		return nil, nil
 	}

@@ -28,7 +28,7 @@ type Result interface {
 
 // Query runs one read-only statement on the views of src. It works in memory,
 // where the statement can neither attach nor write any file.
-func Query(ctx context.Context, src Source, query string, result Result) error {
+func Query(ctx context.Context, src snapshot.Series, query string, result Result) error {
 	if holdsSeveralStatements(query) {
 		return errors.New("give one statement at a time")
 	}
@@ -67,7 +67,7 @@ func holdsSeveralStatements(query string) bool {
 }
 
 // run leaves all calls of result to hand.
-func run(ctx context.Context, src Source, query string, hand func(func() error), result Result) error {
+func run(ctx context.Context, src snapshot.Series, query string, hand func(func() error), result Result) error {
 	bodies := &bodyReader{ctx: ctx, r: src}
 	private, err := newDriver(bodies)
 	if err != nil {
@@ -109,23 +109,25 @@ func run(ctx context.Context, src Source, query string, hand func(func() error),
 
 // createViews fills only the tables whose names occur in the query. The json
 // column of objects is read on demand, since it can run to gigabytes.
-func createViews(ctx context.Context, conn *sql.Conn, src Source, query string, bodies *bodyReader) error {
+func createViews(ctx context.Context, conn *sql.Conn, src snapshot.Series, query string, bodies *bodyReader) error {
 	tx, err := conn.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback()
 	named := func(table string) bool { return strings.Contains(strings.ToLower(query), table) }
-	index := view{name: "object_index", columns: objectColumns, indexes: objectIndexes, fill: func(ctx context.Context, src Source, add addRow) error {
+	index := view{name: "object_index", columns: objectColumns, indexes: objectIndexes}
+	index.fill = func(ctx context.Context, src snapshot.Series, add addRow) error {
 		return eachEntry(ctx, src, func(e snapshot.Entry) {
 			bodies.entries = append(bodies.entries, snapshot.Entry{ID: e.ID})
 			add(objectValues(e)...)
 		})
-	}}
+	}
 	if err := index.create(ctx, tx, src, named("objects") || named(index.name)); err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, "CREATE TEMP VIEW objects AS SELECT *, object_json(id) AS json FROM object_index"); err != nil {
+	const withJSON = "CREATE TEMP VIEW objects AS SELECT *, object_json(id) AS json FROM object_index"
+	if _, err := tx.ExecContext(ctx, withJSON); err != nil {
 		return err
 	}
 	for _, v := range views {
@@ -147,15 +149,21 @@ func forbidWrites(conn *sql.Conn) error {
 		if !ok {
 			return errors.New("the SQLite driver cannot restrict a query")
 		}
-		return registerer.RegisterAuthorizer(func(action sqlite.AuthorizerActionCode, name, _, _, _ string) sqlite.AuthorizerReturnCode {
-			reads := []sqlite.AuthorizerActionCode{sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive}
-			describes := []string{"table_info", "table_xinfo", "table_list", "function_list"}
-			if slices.Contains(reads, action) || action == sqlite.AuthPragma && slices.Contains(describes, strings.ToLower(name)) {
-				return sqlite.AuthorizerOK
-			}
-			return sqlite.AuthorizerDeny
-		})
+		return registerer.RegisterAuthorizer(authorize)
 	})
+}
+
+func authorize(action sqlite.AuthorizerActionCode, name, _, _, _ string) sqlite.AuthorizerReturnCode {
+	switch action {
+	case sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive:
+		return sqlite.AuthorizerOK
+	case sqlite.AuthPragma:
+		describes := []string{"table_info", "table_xinfo", "table_list", "function_list"}
+		if slices.Contains(describes, strings.ToLower(name)) {
+			return sqlite.AuthorizerOK
+		}
+	}
+	return sqlite.AuthorizerDeny
 }
 
 // explain strips the driver's decoration from SQLite's message.
@@ -164,9 +172,11 @@ func explain(err error) error {
 	if !ok {
 		return err
 	}
-	message := strings.TrimPrefix(strings.TrimSuffix(err.Error(), fmt.Sprintf(" (%d)", sqliteErr.Code())), "SQL logic error: ")
+	message := strings.TrimSuffix(err.Error(), fmt.Sprintf(" (%d)", sqliteErr.Code()))
+	message = strings.TrimPrefix(message, "SQL logic error: ")
 	switch {
-	case sqliteErr.Code() == sqlite3.SQLITE_AUTH, strings.HasPrefix(message, "cannot modify"), strings.Contains(message, "too many attached"):
+	case sqliteErr.Code() == sqlite3.SQLITE_AUTH,
+		strings.HasPrefix(message, "cannot modify"), strings.Contains(message, "too many attached"):
 		return errors.New("the query is not allowed: a snapshot is read-only, so only SELECT works")
 	case strings.HasPrefix(message, "no such table"):
 		return fmt.Errorf("%s; there are %s", message, strings.Join(Names(), ", "))

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"cmt/fixtures/build"
+	"cmt/snapshot"
 	"cmt/store/sqlview"
 )
 
@@ -58,9 +59,9 @@ func (l *lines) Row(values []any) error {
 	return nil
 }
 
-func source(t *testing.T) sqlview.Source {
+func source(t *testing.T) snapshot.Series {
 	t.Helper()
-	return build.FromYAML(t, cluster).(sqlview.Source)
+	return build.FromYAML(t, cluster).(snapshot.Series)
 }
 
 func TestViews(t *testing.T) {

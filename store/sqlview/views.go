@@ -16,13 +16,6 @@ import (
 	"cmt/snapshot"
 )
 
-// A Source is a snapshot, with the others of its database.
-type Source interface {
-	snapshot.Reader
-	// History lists the snapshots in the order in which they were added.
-	History(context.Context) ([]snapshot.Meta, error)
-}
-
 // A view is one documented table. docs/sql.md describes each column.
 type view struct {
 	name string
@@ -30,7 +23,7 @@ type view struct {
 	kind    schema.GroupKind
 	columns string
 	indexes []string
-	fill    func(ctx context.Context, src Source, add addRow) error
+	fill    func(ctx context.Context, src snapshot.Series, add addRow) error
 }
 
 // addRow inserts a row. Its errors are kept, and reported when the fill has ended.
@@ -50,12 +43,14 @@ var views = []view{
 	{
 		name: "containers", kind: snapshot.PodKind, fill: fillContainers, indexes: []string{"pod_id"},
 		columns: "pod_id INT, namespace TEXT, pod TEXT, name TEXT, type TEXT, image TEXT, ready INT, restarts INT, " +
-			"state TEXT, reason TEXT, exit_code INT, cpu_request INT, memory_request INT, cpu_limit INT, memory_limit INT",
+			"state TEXT, reason TEXT, exit_code INT, " +
+			"cpu_request INT, memory_request INT, cpu_limit INT, memory_limit INT",
 	},
 	{
 		name: "nodes", kind: snapshot.NodeKind, fill: fillNodes, indexes: []string{"name"},
-		columns: "id INTEGER PRIMARY KEY, name TEXT, ready INT, unschedulable INT, version TEXT, ip TEXT, created TEXT, " +
-			"cpu_capacity INT, memory_capacity INT, cpu_allocatable INT, memory_allocatable INT, pods_allocatable INT",
+		columns: "id INTEGER PRIMARY KEY, name TEXT, ready INT, unschedulable INT, version TEXT, ip TEXT, " +
+			"created TEXT, cpu_capacity INT, memory_capacity INT, cpu_allocatable INT, memory_allocatable INT, " +
+			"pods_allocatable INT",
 	},
 	{
 		name: "labels", fill: fillLabels, indexes: []string{"object_id", "key, value"},
@@ -84,11 +79,12 @@ var views = []view{
 var objectIndexes = []string{"kind, namespace, name", "uid"}
 
 // create makes v's table, and unless it is to stay empty, fills it.
-func (v view) create(ctx context.Context, tx *sql.Tx, src Source, filled bool) error {
+func (v view) create(ctx context.Context, tx *sql.Tx, src snapshot.Series, filled bool) error {
 	if _, err := tx.ExecContext(ctx, fmt.Sprintf("CREATE TABLE %s (%s)", v.name, v.columns)); err != nil || !filled {
 		return err
 	}
-	insert, err := tx.PrepareContext(ctx, fmt.Sprintf("INSERT INTO %s VALUES (?%s)", v.name, strings.Repeat(", ?", strings.Count(v.columns, ","))))
+	others := strings.Repeat(", ?", strings.Count(v.columns, ","))
+	insert, err := tx.PrepareContext(ctx, fmt.Sprintf("INSERT INTO %s VALUES (?%s)", v.name, others))
 	if err != nil {
 		return err
 	}
@@ -103,7 +99,8 @@ func (v view) create(ctx context.Context, tx *sql.Tx, src Source, filled bool) e
 		return err
 	}
 	for i, columns := range v.indexes {
-		if _, err := tx.ExecContext(ctx, fmt.Sprintf("CREATE INDEX %[1]s_%[2]d ON %[1]s (%[3]s)", v.name, i, columns)); err != nil {
+		index := fmt.Sprintf("CREATE INDEX %[1]s_%[2]d ON %[1]s (%[3]s)", v.name, i, columns)
+		if _, err := tx.ExecContext(ctx, index); err != nil {
 			return err
 		}
 	}
@@ -116,4 +113,28 @@ func text(s string) sql.NullString { return sql.NullString{String: s, Valid: s !
 // timestamp is in the form that Kubernetes writes and SQLite's date functions read.
 func timestamp(t time.Time) sql.NullString {
 	return sql.NullString{String: t.UTC().Format(time.RFC3339), Valid: !t.IsZero()}
+}
+
+// Write creates every view as an ordinary table, the objects with their JSON
+// as text, so that any SQLite program can query all of it.
+func Write(ctx context.Context, tx *sql.Tx, src snapshot.Series) error {
+	objects := view{name: "objects", columns: objectColumns + ", json TEXT", indexes: objectIndexes, fill: fillObjects}
+	for _, v := range append([]view{objects}, views...) {
+		if err := v.create(ctx, tx, src, true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fillObjects(ctx context.Context, src snapshot.Series, add addRow) error {
+	for _, kind := range src.Manifest().Kinds {
+		err := eachObject(ctx, src, kind.GroupKind(), snapshot.Whole, func(e snapshot.Entry, o snapshot.Object) {
+			add(append(objectValues(e), string(o.JSON))...)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -29,14 +29,6 @@ type listKey struct {
 	namespace string
 }
 
-func listedKind(l snapshot.Listing) schema.GroupKind {
-	return schema.GroupKind{Group: l.Group, Kind: l.Kind}
-}
-
-func wasTaken(l snapshot.Listing) bool {
-	return l.State == snapshot.Complete || l.State == snapshot.Filtered
-}
-
 // Of returns the Extent of a snapshot.
 func Of(m *snapshot.Manifest) *Extent {
 	e := &Extent{
@@ -47,16 +39,16 @@ func Of(m *snapshot.Manifest) *Extent {
 		taken:    make(map[schema.GroupKind]int, len(m.Coverage)),
 	}
 	for _, l := range m.Coverage {
-		kind := listedKind(l)
+		kind := l.GroupKind()
 		e.lists[listKey{kind, l.Namespace}] = l
 		taken := e.taken[kind]
-		if wasTaken(l) {
+		if l.Taken() {
 			taken++
 		}
 		e.taken[kind] = taken
 	}
 	e.sliced = slices.ContainsFunc(m.Coverage, func(l snapshot.Listing) bool {
-		_, triedEverywhere := e.lists[listKey{listedKind(l), ""}]
+		_, triedEverywhere := e.lists[listKey{l.GroupKind(), ""}]
 		return !triedEverywhere
 	})
 	return e
@@ -72,13 +64,13 @@ func (e *Extent) Replaces(older *Extent) bool {
 		return false
 	}
 	return !slices.ContainsFunc(older.Coverage, func(l snapshot.Listing) bool {
-		return wasTaken(l) && !e.renews(older, l)
+		return l.Taken() && !e.renews(older, l)
 	})
 }
 
 // renews reports whether e has one of older's lists, or shows that it is gone.
 func (e *Extent) renews(older *Extent, l snapshot.Listing) bool {
-	kind := listedKind(l)
+	kind := l.GroupKind()
 	if _, listed := e.taken[kind]; !listed {
 		_, undiscovered := e.taken[schema.GroupKind{Group: l.Group}]
 		return e.captured && !undiscovered && (!e.sliced || older.sliced) // The type is no longer served.

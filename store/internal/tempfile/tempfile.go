@@ -49,7 +49,8 @@ func removeAbandoned(dir, prefix string, alone bool) {
 			continue
 		}
 		info, err := entry.Info()
-		if alone && strings.HasPrefix(entry.Name(), prefix) || err == nil && time.Since(info.ModTime()) > abandonedAfter {
+		if alone && strings.HasPrefix(entry.Name(), prefix) ||
+			err == nil && time.Since(info.ModTime()) > abandonedAfter {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

@@ -1,4 +1,7 @@
-package store
+// Package sqlfile is the SQLite file under the store: it opens one that may come
+// from a stranger, keeps checksummed values in it by table and id, and puts
+// SQLite's failures in the user's terms. It knows nothing of what the values mean.
+package sqlfile
 
 import (
 	"bytes"
@@ -39,31 +42,30 @@ const (
 	// Locking is given up only on media that nobody can write.
 	forFrozenMedia = "mode=ro&immutable=1&" + guarded
 	// With no spilling of its cache, a writer shuts readers out only as it commits.
-	forWriting = "mode=rw&_txlock=immediate&_pragma=cache_spill(0)&" + erasing + "&" + guarded
+	ForWriting = "mode=rw&_txlock=immediate&_pragma=cache_spill(0)&" + erasing + "&" + guarded
 	// A spool that is not finished is thrown away, so it needs no journal.
-	forSpooling = "mode=rw&_pragma=journal_mode(off)&_pragma=synchronous(off)&" + erasing
+	ForSpooling = "mode=rw&_pragma=journal_mode(off)&_pragma=synchronous(off)&" + erasing
 	// What is deleted or moved is overwritten, so that a prune leaves no copy of it.
 	erasing = "_pragma=secure_delete(1)"
 )
 
-// A database is a pool of connections to one SQLite file.
-type database struct {
+// A DB is a pool of connections to one SQLite file.
+type DB struct {
 	*sql.DB
-	// name is what errors call the database.
-	name string
+	// Name is what errors call the database.
+	Name string
 	// path is empty for a database in memory.
 	path string
 	// file is what was at path when it was opened.
 	file fs.FileInfo
-	// cached says that the file is an entry of a [Cache], and can be made again.
-	cached bool
+	// Cached says that the file is an entry of the import cache, and can be made again.
+	Cached bool
 	// pin keeps a database in memory alive while the pool's connections come and go.
 	pin *sql.Conn
-
-	idle idleInflaters
 }
 
-func openFile(path, params string) (*database, error) {
+// Open opens an existing file in one of those ways, without looking into it.
+func Open(path, params string) (*DB, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -80,7 +82,7 @@ func openFile(path, params string) (*database, error) {
 	}
 	// Connections are kept, since they can go on reading a file that is removed.
 	db.SetMaxIdleConns(4 * runtime.GOMAXPROCS(0))
-	return &database{DB: db, name: path, path: absolute, file: file}, nil
+	return &DB{DB: db, Name: path, path: absolute, file: file}, nil
 }
 
 var errReplaced = errors.New("the file was removed or replaced while it was open; run the command again")
@@ -88,7 +90,7 @@ var errReplaced = errors.New("the file was removed or replaced while it was open
 // QueryContext never answers from another file that has taken this one's path.
 // A new connection would read that file, whose values pass all checks, and an
 // old one would take its journal for its own.
-func (db *database) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	if _, replaced := db.fate(); replaced {
 		return nil, errReplaced
 	}
@@ -102,7 +104,7 @@ func (db *database) QueryContext(ctx context.Context, query string, args ...any)
 	return rows, err
 }
 
-func (db *database) fate() (removed, replaced bool) {
+func (db *DB) fate() (removed, replaced bool) {
 	if db.file == nil {
 		return false, false
 	}
@@ -110,7 +112,8 @@ func (db *database) fate() (removed, replaced bool) {
 	return errors.Is(err, fs.ErrNotExist), err == nil && !os.SameFile(db.file, now)
 }
 
-func openMemory(ctx context.Context) (*database, error) {
+// OpenMemory makes an empty, private database.
+func OpenMemory(ctx context.Context) (*DB, error) {
 	db, err := sql.Open("sqlite", "file:/"+rand.Text()+"?vfs=memdb&_pragma=temp_store(memory)")
 	if err != nil {
 		return nil, err
@@ -119,27 +122,28 @@ func openMemory(ctx context.Context) (*database, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &database{DB: db, name: "memory", pin: pin}, nil
+	return &DB{DB: db, Name: "memory", pin: pin}, nil
 }
 
-// openForReading opens a file that must be a cmt database.
-func openForReading(ctx context.Context, path string) (*database, error) {
-	db, err := openChecked(ctx, path, forReading)
+// OpenForReading opens a file that must be a cmt database.
+func OpenForReading(ctx context.Context, path string) (*DB, error) {
+	db, err := OpenChecked(ctx, path, forReading)
 	switch code := primaryCode(err); {
-	case errors.Is(err, errReadOnlyFolder), code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, code == sqlite3.SQLITE_IOERR:
-		if hasSideFile(path, "-journal") {
+	case errors.Is(err, errReadOnlyFolder),
+		code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, code == sqlite3.SQLITE_IOERR:
+		if HasSideFile(path, "-journal") {
 			return nil, fmt.Errorf("%s: a write was interrupted, and undoing it needs write access; nothing is lost: "+
 				"copy the file and its -journal to a folder of yours, make both writable, and open it there", path)
 		}
-		if !hasSideFile(path, "-wal") && !writable(path) {
-			return openChecked(ctx, path, forFrozenMedia)
+		if !HasSideFile(path, "-wal") && !Writable(path) {
+			return OpenChecked(ctx, path, forFrozenMedia)
 		}
 	}
 	return db, err
 }
 
-// hasSideFile looks where SQLite does, which is beside the target of a link.
-func hasSideFile(path, suffix string) bool {
+// HasSideFile looks where SQLite does, which is beside the target of a link.
+func HasSideFile(path, suffix string) bool {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -147,32 +151,73 @@ func hasSideFile(path, suffix string) bool {
 	return err == nil
 }
 
-func openChecked(ctx context.Context, path, params string) (*database, error) {
-	db, err := openFile(path, params)
+// OpenChecked is [Open] for a file that must pass [CheckFormat].
+func OpenChecked(ctx context.Context, path, params string) (*DB, error) {
+	db, err := Open(path, params)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkFormat(ctx, db); err != nil {
-		return nil, errors.Join(db.explain(err), db.Close())
+	if err := CheckFormat(ctx, db); err != nil {
+		return nil, errors.Join(db.Explain(err), db.Close())
 	}
 	return db, nil
 }
 
-func writable(path string) bool {
+// Writable reports whether the user may write to a file.
+func Writable(path string) bool {
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	return err == nil && f.Close() == nil
 }
 
 // Close ends the connections, and with them a database in memory.
-func (db *database) Close() error {
+func (db *DB) Close() error {
 	if db.pin != nil {
 		_ = db.pin.Close()
 	}
 	return db.DB.Close()
 }
 
-// isSQLite reports whether path is a regular file with SQLite's header.
-func isSQLite(path string) bool {
+// InMemory reports whether db has no file, and so no other writer.
+func (db *DB) InMemory() bool { return db.path == "" }
+
+// SameFile reports whether both read the same database.
+func (db *DB) SameFile(other *DB) bool { return db == other || os.SameFile(db.file, other.file) }
+
+// SetOrigin makes db an entry of the import cache, which has one more table, of one row.
+func (db *DB) SetOrigin(ctx context.Context, source, format string) error {
+	const write = "CREATE TABLE origin (source TEXT, format TEXT); INSERT INTO origin VALUES (?, ?)"
+	_, err := db.ExecContext(ctx, write, source, format)
+	return err
+}
+
+// Origin returns what [DB.SetOrigin] was given.
+func (db *DB) Origin(ctx context.Context) (source, format string, err error) {
+	err = db.QueryRowContext(ctx, "SELECT source, format FROM origin").Scan(&source, &format)
+	return source, format, err
+}
+
+// QuickToRewrite is the size of a file whose rewrite keeps readers waiting for
+// well under a second.
+const QuickToRewrite = 32 << 20
+
+// Shrink gives free space back to the file system. It also removes the stray
+// copies of rows that SQLite leaves in pages as it moves them about.
+func (db *DB) Shrink(ctx context.Context, routine bool) error {
+	if routine {
+		var worthIt bool
+		err := db.QueryRowContext(ctx, `SELECT freelist_count * 4 > page_count OR page_count * page_size <= ?
+			FROM pragma_freelist_count, pragma_page_count, pragma_page_size`, QuickToRewrite).Scan(&worthIt)
+		if err != nil || !worthIt {
+			return err
+		}
+	}
+	// Without spilling, the whole file would pass through memory.
+	_, err := db.ExecContext(ctx, "PRAGMA cache_spill = ON; VACUUM")
+	return err
+}
+
+// IsSQLite reports whether path is a regular file with SQLite's header.
+func IsSQLite(path string) bool {
 	const magic = "SQLite format 3\x00"
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
@@ -187,7 +232,8 @@ func isSQLite(path string) bool {
 	return err == nil && bytes.Equal(header, []byte(magic))
 }
 
-func checkFormat(ctx context.Context, q querier) error {
+// CheckFormat refuses all but a cmt database that this version can safely read.
+func CheckFormat(ctx context.Context, q Querier) error {
 	var id, version int64
 	err := q.QueryRowContext(ctx, "PRAGMA application_id").Scan(&id)
 	if err == nil {
@@ -206,16 +252,17 @@ func checkFormat(ctx context.Context, q querier) error {
 }
 
 // checkInert refuses a file that could make cmt run its author's SQL: a view in
-// place of a table might never end, and a trigger or a constraint might undo a
+// Place of a table might never end, and a trigger or a constraint might undo a
 // write. Going by the text of the schema needs nothing that the file could redefine.
-func checkInert(ctx context.Context, q querier) error {
+func checkInert(ctx context.Context, q Querier) error {
 	var name, definition string
-	return eachRow(ctx, q, "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL", func() error {
+	return EachRow(ctx, q, "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL", func() error {
 		table, columns := splitDefinition(definition)
 		switch {
-		case slices.Contains(tableNames[:], strings.ToLower(name)) || slices.Contains(tableNames[:], strings.ToLower(table)):
+		case slices.Contains(tableNames[:], strings.ToLower(name)) ||
+			slices.Contains(tableNames[:], strings.ToLower(table)):
 			if definition != tableDefinition(name) {
-				return damaged("%.40q is defined by SQL that cmt never writes and will not run", name)
+				return Damaged("%.40q is defined by SQL that cmt never writes and will not run", name)
 			}
 		case table == "" || strings.Contains(columns, "("):
 			return fmt.Errorf("%.40q is defined by SQL that cmt never writes and will not run; "+
@@ -236,42 +283,44 @@ func splitDefinition(definition string) (table, columns string) {
 	return table, columns
 }
 
-// checkStructure has SQLite look over its own pages.
-func checkStructure(ctx context.Context, q querier) error {
+// CheckStructure has SQLite look over its own pages.
+func CheckStructure(ctx context.Context, q Querier) error {
 	var fault string
 	if err := q.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&fault); err != nil || fault == "ok" {
 		return err
 	}
-	return damaged("SQLite finds a fault: %s", fault[strings.LastIndex(fault, "\n")+1:]) // under a heading
+	return Damaged("SQLite finds a fault: %s", fault[strings.LastIndex(fault, "\n")+1:]) // under a heading
 }
 
-// A damageError says how a database contradicts its format.
-type damageError struct{ how error }
+// A DamageError says how a database contradicts its format.
+type DamageError struct{ How error }
 
-func (e damageError) Error() string {
-	return "the database is damaged: " + e.how.Error() + " (see 'cmt verify')"
+func (e DamageError) Error() string {
+	return "the database is damaged: " + e.How.Error() + " (see 'cmt verify')"
 }
 
-func (e damageError) Unwrap() error { return e.how }
+func (e DamageError) Unwrap() error { return e.How }
 
 var (
-	errMissing        = errors.New("it is missing")
+	// ErrMissing is wrapped by the error for a value that is not in its table.
+	ErrMissing        = errors.New("it is missing")
 	errReadOnlyFolder = errors.New("its folder is read-only, and a write needs a journal there")
 )
 
-func damaged(format string, args ...any) error { return damageError{fmt.Errorf(format, args...)} }
+// Damaged returns a [DamageError].
+func Damaged(format string, args ...any) error { return DamageError{fmt.Errorf(format, args...)} }
 
-// explain names the database in err, and puts SQLite's commonest failures in
+// Explain names the database in err, and puts SQLite's commonest failures in
 // the user's terms.
-func (db *database) explain(err error) error {
+func (db *DB) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
 	switch primaryCode(err) {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		err = damaged("it is cut short, or parts of it were overwritten")
+		err = Damaged("it is cut short, or parts of it were overwritten")
 	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_TOOBIG:
-		err = damaged("its tables are not as cmt wrote them (%v)", err)
+		err = Damaged("its tables are not as cmt wrote them (%v)", err)
 	case sqlite3.SQLITE_BUSY:
 		err = errors.New("another program has kept it locked for five minutes")
 	case sqlite3.SQLITE_FULL:
@@ -285,11 +334,11 @@ func (db *database) explain(err error) error {
 			err = errReadOnlyFolder
 		}
 	}
-	if _, isDamage := errors.AsType[damageError](err); isDamage && db.cached {
+	if _, isDamage := errors.AsType[DamageError](err); isDamage && db.Cached {
 		_ = os.Remove(db.path)
 		err = errors.New("its copy in cmt's cache was damaged, and is dropped; run the command again")
 	}
-	return fmt.Errorf("%s: %w", db.name, err)
+	return fmt.Errorf("%s: %w", db.Name, err)
 }
 
 // resultCode returns SQLite's extended result code for err, or 0 if it has none.

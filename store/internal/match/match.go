@@ -1,4 +1,5 @@
-package store
+// Package match tests stored entries against a query, parsing as little of them as it can.
+package match
 
 import (
 	"slices"
@@ -13,15 +14,15 @@ import (
 	"cmt/store/internal/block"
 )
 
-// entryTest makes the tests of q for a [search], or is nil if all entries pass.
-func entryTest(q snapshot.Query) func() func(*block.Entry) bool {
+// Entries returns what makes the test of q for each goroutine, or nil if all entries pass.
+func Entries(q snapshot.Query) func() func(*block.Entry) bool {
 	byLabels := q.Labels != nil && !q.Labels.Empty()
 	if q.Name == "" && len(q.Namespaces) == 0 && len(q.Owners) == 0 && !byLabels {
 		return nil
 	}
 	namespaces, hasLabels, hasOwner := sets.New(q.Namespaces...), labelTest(q.Labels), ownerTest(q.Owners)
 	return func() func(*block.Entry) bool {
-		inNamespace, hasLabels, hasOwner := remembering(namespaces.Has), remembering(hasLabels), remembering(hasOwner)
+		inNamespace, hasLabels, hasOwner := Remembering(namespaces.Has), Remembering(hasLabels), Remembering(hasOwner)
 		return func(e *block.Entry) bool {
 			return (q.Name == "" || e.Name == q.Name) && (len(namespaces) == 0 || inNamespace(e.Namespace)) &&
 				(!byLabels || hasLabels(e.Labels)) && (len(q.Owners) == 0 || hasOwner(e.Owners))
@@ -79,7 +80,8 @@ func ownerTest(uids []types.UID) func(json string) bool {
 	const few = 8
 	wanted := sets.New(uids...)
 	return func(json string) bool {
-		if len(uids) <= few && !slices.ContainsFunc(uids, func(uid types.UID) bool { return mayHoldText(json, string(uid)) }) {
+		mayHold := func(uid types.UID) bool { return mayHoldText(json, string(uid)) }
+		if len(uids) <= few && !slices.ContainsFunc(uids, mayHold) {
 			return false
 		}
 		for _, owner := range gjson.Parse(json).ForEach {
@@ -88,5 +90,19 @@ func ownerTest(uids []types.UID) func(json string) bool {
 			}
 		}
 		return false
+	}
+}
+
+// Remembering has f worked out again only when its argument changes. Replicas
+// are neighbours, so mostly it does not, and they share the result.
+func Remembering[V any](f func(string) V) func(string) V {
+	var last string
+	var result V
+	known := false
+	return func(text string) V {
+		if !known || text != last {
+			last, result, known = text, f(text), true
+		}
+		return result
 	}
 }

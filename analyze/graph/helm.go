@@ -14,7 +14,7 @@ func installedByHelm(e *snapshot.Entry) bool {
 }
 
 // releaseOf returns the reference to the release that installed an object, if any.
-func releaseOf(e *snapshot.Entry, o snapshot.Object) []reference {
+func releaseOf(e *snapshot.Entry, o snapshot.Borrowed) []reference {
 	if !installedByHelm(e) {
 		return nil
 	}

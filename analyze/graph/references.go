@@ -77,18 +77,17 @@ func (f *finder) leads(n *Node, body snapshot.Borrowed) []lead {
 	if shareable && body.Namespace == f.last.namespace && body.Match(f.last.matches) {
 		return f.last.leads
 	}
-	o := body.Object()
 	f.found = f.found[:0]
-	f.addLeads(releaseOf(n.Entry, o))
+	f.addLeads(releaseOf(n.Entry, body))
 	if f.scanned {
-		f.addLeads(f.scanner.scan(o))
+		f.addLeads(f.scanner.scan(body))
 	}
 	if f.selecting {
-		f.addSelected(n, o)
+		f.addSelected(n, body.Object())
 	}
 	leads := slices.Clone(f.found)
 	if shareable {
-		f.last = newReplica(o, leads)
+		f.last = newReplica(body, leads)
 	}
 	return leads
 }
@@ -97,8 +96,8 @@ func (f *finder) addLeads(refs []reference) {
 	for i := range refs {
 		switch to, sure := f.lookUp(&refs[i]); {
 		case !sure:
-			b, ref := f.builder, refs[i].detached()
-			f.later(func(holder *Node) { b.refer(holder, *ref) })
+			b, ref := f.builder, refs[i]
+			f.later(func(holder *Node) { b.refer(holder, ref) })
 		case to != nil:
 			f.found = append(f.found, lead{to: to, link: f.intern(refs[i].Link)})
 		}

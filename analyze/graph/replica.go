@@ -34,7 +34,7 @@ func hasReplicas(pod *Node) bool {
 	return len(pod.Owners) > 0 && pod.Owners[0].Kind != snapshot.StatefulSetKind.Kind
 }
 
-func newReplica(pod snapshot.Object, leads []lead) replica {
+func newReplica(pod snapshot.Borrowed, leads []lead) replica {
 	return replica{namespace: pod.Namespace, pieces: cutSpec(pod.Get("spec").Raw), leads: leads}
 }
 

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
-	"cmt/snapshot/skim"
 )
 
 // A rule declares that a field refers to another object. The field holds a
@@ -35,7 +34,7 @@ type rule struct {
 	// byUID tells the object meant from a later one of the same name.
 	byUID bool
 	// refine completes or corrects a reference. Clearing its name drops it.
-	refine func(ref *reference, field gjson.Result, o snapshot.Object)
+	refine func(ref *reference, field gjson.Result, o snapshot.Borrowed)
 }
 
 // A reference is an edge whose other node has not been looked up yet.
@@ -50,17 +49,10 @@ type reference struct {
 	deprecated bool
 }
 
-// detached returns a copy of ref that does not keep its whole object in memory.
-func (ref reference) detached() *reference {
-	for _, text := range []*string{&ref.Key, &ref.Port, &ref.kind.Group, &ref.kind.Kind, &ref.namespace, &ref.name, &ref.apiVersion, (*string)(&ref.uid)} {
-		*text = strings.Clone(*text)
-	}
-	return &ref
-}
-
 // A step is a node in the tree of all paths of one kind's rules, by which an
 // object is read in one pass.
 type step struct {
+	key   string
 	next  map[string]*step
 	rules []rule
 }
@@ -74,7 +66,7 @@ func (s *step) add(rules []rule) *step {
 				at.next = map[string]*step{}
 			}
 			if at.next[key] == nil {
-				at.next[key] = &step{}
+				at.next[key] = &step{key: key}
 			}
 			at = at.next[key]
 		}
@@ -90,7 +82,7 @@ type scanner struct {
 	steps   map[kind]*step
 	podSpec *step
 
-	object snapshot.Object
+	object snapshot.Borrowed
 	path   []byte
 	found  []reference
 	// refined is what refine gets, which would otherwise be allocated each time.
@@ -120,14 +112,14 @@ func (s *scanner) stepsFor(k kind) *step {
 }
 
 // scan returns o's references, which are valid until the next call.
-func (s *scanner) scan(o snapshot.Object) []reference {
+func (s *scanner) scan(o snapshot.Borrowed) []reference {
 	s.object, s.path, s.found = o, s.path[:0], s.found[:0]
 	k := o.GroupKind()
 	root := s.stepsFor(k)
 	c, unread := o.Skim(), len(root.next)
-	for key := range c.Members() {
-		if next := root.next[key]; next != nil {
-			s.enter(key, &c, next, key == "spec" && !s.kinds.builtin[k])
+	for key := range c.Members {
+		if next := snapshot.Lookup(root.next, key); next != nil {
+			s.enter(next.key, &c, next, next.key == "spec" && !s.kinds.builtin[k])
 			unread--
 		}
 		if unread == 0 {
@@ -148,7 +140,7 @@ const maxPath = 512
 
 // enter reads the value of a key by the rules at that step, which may be nil.
 // With guess set, it also reads the fields that no rule leads to.
-func (s *scanner) enter(key string, c *skim.Cursor, at *step, guess bool) {
+func (s *scanner) enter(key string, c *snapshot.Cursor, at *step, guess bool) {
 	outer := len(s.path)
 	if outer > 0 {
 		s.path = append(s.path, '.')
@@ -166,7 +158,7 @@ func (s *scanner) enter(key string, c *skim.Cursor, at *step, guess bool) {
 	s.path = s.path[:outer]
 }
 
-func (s *scanner) read(key string, c *skim.Cursor, at *step, guess bool) {
+func (s *scanner) read(key string, c *snapshot.Cursor, at *step, guess bool) {
 	if at != nil && len(at.rules) == 0 {
 		s.readMembers(c, at, guess)
 		return
@@ -182,17 +174,19 @@ func (s *scanner) read(key string, c *skim.Cursor, at *step, guess bool) {
 			s.apply(r, value, false)
 		}
 	}
-	within := skim.Over(value.Raw)
+	within := snapshot.CursorOver(value)
 	s.readMembers(&within, at, guess && len(at.rules) == 0)
 }
 
-func (s *scanner) readMembers(c *skim.Cursor, at *step, guess bool) {
+func (s *scanner) readMembers(c *snapshot.Cursor, at *step, guess bool) {
 	if len(at.next) == 0 && !guess || len(s.path) > maxPath {
 		return
 	}
-	for key := range c.Members() {
-		if next := at.next[key]; guess || next != nil {
-			s.enter(key, c, next, guess)
+	for key := range c.Members {
+		if next := snapshot.Lookup(at.next, key); next != nil {
+			s.enter(next.key, c, next, guess)
+		} else if guess {
+			s.enter(key.String(), c, nil, guess)
 		}
 	}
 }

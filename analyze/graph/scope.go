@@ -126,7 +126,7 @@ func (b *builder) findCrossings(ctx context.Context) (*crossings, error) {
 			if err != nil {
 				return nil, err
 			}
-			b.addCrossings(c, entries[0], o)
+			b.addCrossings(c, entries[0], snapshot.Borrow(o.Ref, o.JSON))
 			entries = entries[1:]
 			if l.kind == snapshot.NetworkPolicyKind {
 				b.addPeerCrossings(c, o, namespaces)
@@ -157,7 +157,7 @@ func (b *builder) crossingQuery(l list) (snapshot.Query, bool) {
 	return q, true
 }
 
-func (b *builder) addCrossings(c *crossings, e snapshot.Entry, o snapshot.Object) {
+func (b *builder) addCrossings(c *crossings, e snapshot.Entry, o snapshot.Borrowed) {
 	own := placeOf(e.GroupKind(), e.Namespace, e.Name)
 	if e.Namespace == "" && !b.kinds.builtin[own.kind] {
 		c.owners[own] = e

@@ -37,7 +37,10 @@ func newObject(n *graph.Node, body snapshot.Object) Object {
 	if n.Pod != nil {
 		o.FullPod = snapshot.Decode[corev1.Pod](body)
 	}
-	o.replicas = sync.OnceValue(func() workload.Replicas { return workload.ReplicasOf(body) })
+	spec, status := o.spec, o.status
+	o.replicas = sync.OnceValue(func() workload.Replicas {
+		return workload.ReplicasIn(n.GroupKind(), spec, status)
+	})
 	return o
 }
 
@@ -66,3 +69,6 @@ func (o Object) Conditions() snapshot.Conditions {
 
 // Replicas is [workload.ReplicasOf].
 func (o Object) Replicas() workload.Replicas { return o.replicas() }
+
+// Rollout is [workload.RolloutOf].
+func (o Object) Rollout() workload.Rollout { return workload.RolloutIn(o.spec, o.Conditions()) }

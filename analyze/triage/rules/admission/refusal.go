@@ -43,7 +43,7 @@ func LacksPods(p *triage.Pass, w triage.Object) bool {
 // deploymentLacksPods has a Deployment speak for its ReplicaSets only where those are absent.
 func deploymentLacksPods(p *triage.Pass, w triage.Object) bool {
 	if strings.Contains(w.Get("status").Raw, noReplicaSet) &&
-		workload.RolloutOf(w.Object).Reason == noReplicaSet {
+		w.Rollout().Reason == noReplicaSet {
 		return true
 	}
 	if len(presentOwned(p, w.Node)) > 0 {

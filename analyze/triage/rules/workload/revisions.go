@@ -14,7 +14,6 @@ import (
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
-	"cmt/snapshot/workload"
 )
 
 // A change is what a workload's newest revision does differently.
@@ -57,7 +56,7 @@ func isRolling(w triage.Object) bool {
 	r := w.Replicas()
 	switch w.GroupKind() {
 	case snapshot.DeploymentKind:
-		return !workload.RolloutOf(w.Object).Complete() || r.Updated < r.Current
+		return !w.Rollout().Complete() || r.Updated < r.Current
 	case snapshot.StatefulSetKind:
 		return w.Get("status.currentRevision").Str != w.Get("status.updateRevision").Str
 	}

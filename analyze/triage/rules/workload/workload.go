@@ -69,12 +69,12 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 	}
 	// Few have timed out, and reading every workload's conditions is slow.
 	stalled := strings.Contains(w.Get("status").Raw, "ProgressDeadlineExceeded") &&
-		workload.RolloutOf(w.Object).TimedOut()
+		w.Rollout().TimedOut()
 	complete := r.Ready >= r.Desired && r.Current <= r.Desired && !stalled
 	if r.Desired == 0 || complete || !facts.HasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
 		return nil
 	}
-	progress := workload.RolloutOf(w.Object)
+	progress := w.Rollout()
 	o := triage.Observe(w.Node, triage.Symptom, triage.Warning, "%s has %s pods ready", phrase.Named(w.Ref),
 		readyOf(r)).WithState(readyOf(r)).
 		WithFix("No cause shows in the snapshot. Read the events of the workload and of its pods.")

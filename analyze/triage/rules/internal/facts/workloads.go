@@ -29,7 +29,7 @@ func HasRun(w triage.Object) bool { return len(w.Get("status").Map()) > 0 }
 
 // WithinDeadline reports whether a Deployment's rollout is provably young.
 func WithinDeadline(p *triage.Pass, w triage.Object) bool {
-	rollout := workload.RolloutOf(w.Object)
+	rollout := w.Rollout()
 	if rollout.Type == "" {
 		return p.Within(w.Created, rollout.Deadline)
 	}

@@ -3,7 +3,7 @@ package graph
 import (
 	"context"
 	"runtime"
-	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -34,7 +34,7 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 	b := &builder{
 		Graph:  &Graph{byName: map[kind]map[name]*Node{}},
 		reader: r, kinds: ks, scanner: newScanner(ks),
-		linkIndex: map[Link]int32{}, absences: map[listKey]Presence{}, replaced: map[types.UID]*Node{},
+		linkIndex: map[Link]int32{}, listings: map[listKey]snapshot.Listing{}, replaced: map[types.UID]*Node{},
 	}
 	for _, count := range r.Manifest().Kinds {
 		// Metrics are samples of other objects, and nothing refers to them.
@@ -42,8 +42,12 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 			b.lists = append(b.lists, list{kind: k, namespaced: count.Namespaced})
 		}
 	}
-	if b.provided, err = provide(ctx, r, opts.Providers); err != nil {
-		return nil, err
+	for _, provider := range opts.Providers {
+		relations, err := provider(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		b.provided = append(b.provided, relations...)
 	}
 	if b.namespaces, err = b.widen(ctx, opts.Namespaces); err != nil {
 		return nil, err
@@ -73,7 +77,7 @@ type builder struct {
 	arcs      []arc
 	linking   sync.Mutex
 	linkIndex map[Link]int32
-	absences  map[listKey]Presence
+	listings  map[listKey]snapshot.Listing
 	replaced  map[types.UID]*Node
 	// byUID is made only once a name has failed to find an owner.
 	byUID map[types.UID]*Node
@@ -255,11 +259,13 @@ func (b *builder) absent(ref reference) *Node {
 		return &Node{Entry: entry, Presence: External}
 	}
 	key := listKey{entry.GroupKind(), entry.Namespace}
-	if slices.Contains(b.kinds.absent[key.kind], entry.Name) {
+	listing, known := b.listings[key]
+	if !known {
+		listing = b.kinds.manifest.Coverage.Of(key.kind, strings.Fields(key.namespace)...)
+		b.listings[key] = listing
+	}
+	if listing.RulesOut(entry.Name) || listing.State == snapshot.NotTaken && b.kinds.unserved(key.kind) {
 		return &Node{Entry: entry, Presence: Missing}
 	}
-	if b.absences[key] == "" {
-		b.absences[key] = b.kinds.absence(key.kind, key.namespace)
-	}
-	return &Node{Entry: entry, Presence: b.absences[key]}
+	return &Node{Entry: entry, Presence: NotCaptured}
 }

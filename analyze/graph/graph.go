@@ -101,6 +101,16 @@ func (g *Graph) In(n *Node) iter.Seq[Edge] {
 	}
 }
 
+// Any reports whether one of the edges passes test.
+func Any(edges iter.Seq[Edge], test func(Edge) bool) bool {
+	for e := range edges {
+		if test(e) {
+			return true
+		}
+	}
+	return false
+}
+
 // Targets returns the nodes to which n has edges of a type, in a new slice.
 func (g *Graph) Targets(n *Node, t Type) []*Node { return g.neighbours(g.out.of(n), t) }
 

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -49,8 +50,6 @@ type kinds struct {
 	builtin  map[kind]bool
 	// named lists the known kinds by their name in lower case, built-in ones first.
 	named map[string][]kind
-	// absent has the names that filtered lists are known not to have had.
-	absent map[kind][]string
 	// served is empty for a snapshot without discovery.
 	served    map[kind]bool
 	discovery catalog.Discovery
@@ -67,12 +66,7 @@ func loadKinds(ctx context.Context, r snapshot.Reader) (*kinds, error) {
 	}
 	ks := &kinds{
 		manifest: r.Manifest(), discovery: discovery, known: map[kind]catalog.Type{},
-		builtin: map[kind]bool{}, named: map[string][]kind{}, served: map[kind]bool{}, absent: map[kind][]string{},
-	}
-	for _, l := range ks.manifest.Coverage {
-		if l.Absent != "" {
-			ks.absent[kind{Group: l.Group, Kind: l.Kind}] = strings.Fields(l.Absent)
-		}
+		builtin: map[kind]bool{}, named: map[string][]kind{}, served: map[kind]bool{},
 	}
 	for _, t := range catalog.Builtin() {
 		ks.builtin[t.GroupKind()] = true
@@ -104,11 +98,7 @@ func (ks *kinds) namespaced(k kind) bool {
 
 // apiVersion assumes v1 of a kind that the snapshot knows nothing of.
 func (ks *kinds) apiVersion(k kind) string {
-	version := ks.known[k].Version
-	if version == "" {
-		version = "v1"
-	}
-	return schema.GroupVersion{Group: k.Group, Version: version}.String()
+	return schema.GroupVersion{Group: k.Group, Version: cmp.Or(ks.known[k].Version, "v1")}.String()
 }
 
 // related returns the kind of that name in group, or else in the group that
@@ -141,18 +131,7 @@ func (ks *kinds) byName(name, group string) (kind, bool) {
 	return kind{}, false
 }
 
-// absence says what it means that the snapshot lacks an object.
-func (ks *kinds) absence(k kind, namespace string) Presence {
-	var within []string
-	if namespace != "" {
-		within = []string{namespace}
-	}
-	switch state := ks.manifest.Coverage.Of(k, within...).State; {
-	case state == snapshot.Complete:
-		return Missing
-	case state == snapshot.NotTaken && len(ks.served) > 0 && ks.discovery.Covers(k.Group) && !ks.served[k] &&
-		ks.manifest.Count(k) == 0:
-		return Missing
-	}
-	return NotCaptured
+// unserved reports whether discovery shows that the cluster has no such kind.
+func (ks *kinds) unserved(k kind) bool {
+	return len(ks.served) > 0 && ks.discovery.Covers(k.Group) && !ks.served[k] && ks.manifest.Count(k) == 0
 }

@@ -18,18 +18,6 @@ type Relation struct {
 	Link
 }
 
-func provide(ctx context.Context, r snapshot.Reader, providers []Provider) ([]Relation, error) {
-	var all []Relation
-	for _, provider := range providers {
-		relations, err := provider(ctx, r)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, relations...)
-	}
-	return all, nil
-}
-
 // asReference returns the object that holds r's field, and what that refers to.
 func (r Relation) asReference() (snapshot.Ref, reference) {
 	holder, to := r.From, r.To

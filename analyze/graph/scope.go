@@ -28,7 +28,7 @@ func placeOf(k kind, namespace, name string) place {
 
 // crossings is a coarse graph of the references that leave their place.
 type crossings struct {
-	down, up map[place]sets.Set[place]
+	down, up map[place][]place
 	// needed holds the places without which some cluster-scoped object fails,
 	// such as a webhook's. That may break any namespace.
 	needed []place
@@ -39,23 +39,16 @@ type crossings struct {
 }
 
 func (c *crossings) add(from, to place) {
-	if from == to {
-		return
+	if from != to {
+		c.down[from] = append(c.down[from], to)
+		c.up[to] = append(c.up[to], from)
 	}
-	if c.down[from] == nil {
-		c.down[from] = sets.New[place]()
-	}
-	if c.up[to] == nil {
-		c.up[to] = sets.New[place]()
-	}
-	c.down[from].Insert(to)
-	c.up[to].Insert(from)
 }
 
-func reach(edges map[place]sets.Set[place], starts []place) sets.Set[place] {
+func reach(edges map[place][]place, starts []place) sets.Set[place] {
 	seen := sets.New(starts...)
 	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		for next := range edges[queue[0]] {
+		for _, next := range edges[queue[0]] {
 			if !seen.Has(next) {
 				seen.Insert(next)
 				queue = append(queue, next)
@@ -107,8 +100,7 @@ func (b *builder) widen(ctx context.Context, wanted []string) ([]string, error) 
 }
 
 func (b *builder) findCrossings(ctx context.Context) (*crossings, error) {
-	c := &crossings{down: map[place]sets.Set[place]{}, up: map[place]sets.Set[place]{},
-		owners: map[place]snapshot.Entry{}}
+	c := &crossings{down: map[place][]place{}, up: map[place][]place{}, owners: map[place]snapshot.Entry{}}
 	namespaces, err := b.reader.List(ctx, snapshot.Query{Kind: snapshot.NamespaceKind})
 	if err != nil {
 		return nil, err

@@ -28,10 +28,10 @@ type idleService struct {
 	selector labels.Selector
 }
 
-// longRunning lists the workloads that a Service may stand in front of.
-var longRunning = []kind{
-	snapshot.DaemonSetKind, snapshot.DeploymentKind, snapshot.ReplicaSetKind,
-	snapshot.ReplicationControllerKind, snapshot.StatefulSetKind,
+// LongRunning lists the workloads that should have pods at all times, and that a Service may stand in front of.
+var LongRunning = []kind{
+	snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
+	snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind,
 }
 
 // selects reports whether the pods of kind k are found by its selector.
@@ -39,7 +39,7 @@ func (b *builder) selects(k kind) bool {
 	if k == snapshot.ServiceKind || k == snapshot.PDBKind || k == snapshot.NetworkPolicyKind {
 		return true
 	}
-	return (k == snapshot.JobKind || slices.Contains(longRunning, k)) &&
+	return (k == snapshot.JobKind || slices.Contains(LongRunning, k)) &&
 		!b.recordsOwners && b.reader.Manifest().Origin != snapshot.CaptureOrigin
 }
 
@@ -82,7 +82,7 @@ func (b *builder) addIntendedWorkloads(ctx context.Context) error {
 	}
 	var workloads []snapshot.Entry
 	for _, l := range b.lists {
-		if !slices.Contains(longRunning, l.kind) {
+		if !slices.Contains(LongRunning, l.kind) {
 			continue
 		}
 		for _, n := range l.nodes {

@@ -36,7 +36,7 @@ func table() map[kind][]rule {
 			{path: "spec.volumeClaimTemplates.spec.storageClassName", as: HasClass, to: snapshot.StorageClassKind,
 				optional: true},
 		}),
-		{Kind: "PodTemplate"}: under(workload.TemplatePath("PodTemplate")+".spec", podSpecRules()),
+		snapshot.PodTemplateKind: under(workload.TemplatePath(snapshot.PodTemplateKind.Kind)+".spec", podSpecRules()),
 		snapshot.ServiceAccountKind: {
 			{path: "imagePullSecrets", as: PullsWith, to: snapshot.SecretKind, optional: true},
 			{path: "secrets", as: Uses, to: snapshot.SecretKind, optional: true},

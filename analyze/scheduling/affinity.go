@@ -17,17 +17,17 @@ func (t *cycle) addPodAffinity(ctx context.Context) error {
 		return err
 	}
 	if a := t.affinity().PodAffinity; a != nil && len(a.RequiredDuringSchedulingIgnoredDuringExecution) > 0 {
-		t.addAttraction(t.terms(a.RequiredDuringSchedulingIgnoredDuringExecution))
+		t.addAffinity(t.terms(a.RequiredDuringSchedulingIgnoredDuringExecution))
 	}
 	first := len(t.filters)
 	for _, term := range t.terms(t.antiAffinity()) {
-		t.addAversion(term)
+		t.addAntiAffinity(term)
 	}
 	own := slices.Clone(t.filters[first:])
-	reach := t.boundPods.antiAffinityTerms.byNamespace
+	reach := t.boundPods.termsByNamespace
 	for _, r := range slices.Concat(reach[t.pod.Namespace], reach[""]) {
 		if t.selects(r.term, t.pod.Namespace, t.pod.Labels) {
-			t.addRepeller(r, own)
+			t.addExistingAntiAffinity(r, own)
 		}
 	}
 	return nil
@@ -81,9 +81,9 @@ func (o occupied) near(n *node) *boundPod {
 
 func (o occupied) has(n *node) bool { return o.near(n) != nil }
 
-// addAttraction follows the scheduler in counting only pods that match all
+// addAffinity follows the scheduler in counting only pods that match all
 // terms, and in letting the first pod of a group that attracts itself go anywhere.
-func (t *cycle) addAttraction(terms []term) {
+func (t *cycle) addAffinity(terms []term) {
 	matchesAll := func(namespace string, set map[string]string) bool {
 		return !slices.ContainsFunc(terms, func(term term) bool { return !t.selects(term, namespace, set) })
 	}
@@ -132,7 +132,7 @@ func namespacesText(t term) string {
 	return " in namespace " + words.Some(t.namespaces, mostNamed)
 }
 
-func (t *cycle) addAversion(term term) {
+func (t *cycle) addAntiAffinity(term term) {
 	taken, noun := occupy(term.key, t.selected(term)), domainNoun(term.key)
 	peer := "a pod with " + selectorText(term.selector)
 	t.add(filter{
@@ -152,9 +152,9 @@ func (t *cycle) addAversion(term term) {
 	})
 }
 
-// addRepeller keeps the pod from where others don't want it. Nodes that its own
+// addExistingAntiAffinity keeps the pod from where others don't want it. Nodes that its own
 // anti-affinity rules out are left to that, or replicas would be told twice.
-func (t *cycle) addRepeller(r *antiAffinityTerm, own []*filter) {
+func (t *cycle) addExistingAntiAffinity(r *antiAffinityTerm, own []*filter) {
 	taken := occupy(r.key, r.pods)
 	keepsOut := func(nodes []*node) string {
 		return fmt.Sprintf("the anti-affinity of %s keeps pods with %s from its %s",

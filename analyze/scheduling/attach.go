@@ -10,12 +10,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-func (t *cycle) addSoleUse() {
+func (t *cycle) addReadWriteOncePod() {
 	for _, c := range t.claims {
 		users := t.boundPods.byClaim[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}]
 		i := slices.IndexFunc(users, func(r *boundPod) bool { return r.node != nil })
 		if i >= 0 && slices.Contains(c.Spec.AccessModes, corev1.ReadWriteOncePod) {
-			t.bar(Volume, c.Name, fmt.Sprintf("claim %s is ReadWriteOncePod, and pod %s has it", c.Name, users[i].Name))
+			t.rejectAll(Volume, c.Name, fmt.Sprintf("claim %s is ReadWriteOncePod, and pod %s has it", c.Name, users[i].Name))
 		}
 	}
 }

@@ -33,16 +33,20 @@ type footprint struct {
 	ports    []hostPort
 	// claims holds the names of claims, and ephemeral those of volumes.
 	claims, ephemeral []string
-	repels            []*antiAffinityTerm
+	antiAffinity      []*antiAffinityTerm
 }
 
 // boundPods holds the pods of all nodes, with indexes that grow as pods are placed.
 type boundPods struct {
 	byNamespace map[string][]*boundPod
 	// byLabel is filled for a namespace and key when a selector first names them.
-	byLabel           map[string]map[string]map[string][]*boundPod
-	byClaim           map[types.NamespacedName][]*boundPod
-	antiAffinityTerms antiAffinityTerms
+	byLabel map[string]map[string]map[string][]*boundPod
+	byClaim map[types.NamespacedName][]*boundPod
+	// termsByText is keyed by a pod's namespace and the JSON of its term.
+	termsByText map[[2]string]*antiAffinityTerm
+	// termsByNamespace holds the terms that reach into each namespace, and under "",
+	// those that choose namespaces by label.
+	termsByNamespace map[string][]*antiAffinityTerm
 }
 
 // A likeness is equal for the pods of one template that request the same. It has
@@ -102,27 +106,28 @@ func (c *Scheduler) readBoundPods(ctx context.Context) error {
 			terminating: p.Terminating, node: n, footprint: shared[like],
 		})
 	}
-	rs := &boundPods{
+	b := &boundPods{
 		byNamespace: map[string][]*boundPod{}, byLabel: map[string]map[string]map[string][]*boundPod{},
-		byClaim: map[types.NamespacedName][]*boundPod{}, antiAffinityTerms: newRepellers(),
+		byClaim:     map[types.NamespacedName][]*boundPod{},
+		termsByText: map[[2]string]*antiAffinityTerm{}, termsByNamespace: map[string][]*antiAffinityTerm{},
 	}
-	repels := make([][]string, len(models))
+	antiAffinity := make([][]string, len(models))
 	err = c.r.Scan(ctx, models, func(objects iter.Seq2[int, snapshot.Borrowed]) {
 		for i, o := range objects {
-			repels[i] = footprints[i].skim(o)
+			antiAffinity[i] = footprints[i].skim(o)
 		}
 	})
 	if err != nil {
 		return err
 	}
 	for i, f := range footprints {
-		for _, term := range repels[i] {
-			f.repels = append(f.repels, rs.antiAffinityTerms.intern(models[i].Namespace, term))
+		for _, term := range antiAffinity[i] {
+			f.antiAffinity = append(f.antiAffinity, b.intern(models[i].Namespace, term))
 		}
 	}
-	c.boundPods = rs
+	c.boundPods = b
 	for i := range found {
-		c.settle(&found[i])
+		c.addBoundPod(&found[i])
 	}
 	return nil
 }
@@ -130,7 +135,7 @@ func (c *Scheduler) readBoundPods(ctx context.Context) error {
 // skim copies from a pod's body what the index lacks, and returns its terms of
 // anti-affinity. Most pods have none of it, which a search for bytes finds out far
 // faster than a parser.
-func (f *footprint) skim(o snapshot.Borrowed) (repels []string) {
+func (f *footprint) skim(o snapshot.Borrowed) (antiAffinity []string) {
 	has := func(needle string) bool {
 		return o.Match(func(json []byte) bool { return bytes.Contains(json, []byte(needle)) })
 	}
@@ -148,7 +153,7 @@ func (f *footprint) skim(o snapshot.Borrowed) (repels []string) {
 	}
 	if has(`AntiAffinity"`) {
 		for _, term := range o.Get("spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution").Array() {
-			repels = append(repels, term.Raw)
+			antiAffinity = append(antiAffinity, term.Raw)
 		}
 	}
 	// In mid-resize a pod holds the larger of what it has and what it wants.
@@ -156,7 +161,7 @@ func (f *footprint) skim(o snapshot.Borrowed) (repels []string) {
 		options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
 		f.requests = amountsOf(resourcehelper.PodRequests(snapshot.Decode[corev1.Pod](o.Object()), options))
 	}
-	return repels
+	return antiAffinity
 }
 
 // claimKeys names the claims that r mounts.
@@ -171,36 +176,36 @@ func (r *boundPod) claimKeys() []types.NamespacedName {
 	return keys
 }
 
-// settle puts a pod on its node and in the indexes.
-func (c *Scheduler) settle(r *boundPod) {
+// addBoundPod puts a pod on its node and in the indexes.
+func (c *Scheduler) addBoundPod(r *boundPod) {
 	r.node.boundPods = append(r.node.boundPods, r)
 	c.charge(r, 1)
-	rs := c.boundPods
-	rs.byNamespace[r.Namespace] = append(rs.byNamespace[r.Namespace], r)
-	for key, byValue := range rs.byLabel[r.Namespace] {
+	b := c.boundPods
+	b.byNamespace[r.Namespace] = append(b.byNamespace[r.Namespace], r)
+	for key, byValue := range b.byLabel[r.Namespace] {
 		if value, has := r.labels[key]; has {
 			byValue[value] = append(byValue[value], r)
 		}
 	}
-	for _, antiAffinityTerm := range r.repels {
-		antiAffinityTerm.pods = append(antiAffinityTerm.pods, r)
+	for _, term := range r.antiAffinity {
+		term.pods = append(term.pods, r)
 	}
 	for _, key := range r.claimKeys() {
-		rs.byClaim[key] = append(rs.byClaim[key], r)
+		b.byClaim[key] = append(b.byClaim[key], r)
 	}
 }
 
 // matching yields the pods of a namespace that selector matches.
-func (rs *boundPods) matching(namespace string, selector labels.Selector) iter.Seq[*boundPod] {
+func (b *boundPods) matching(namespace string, selector labels.Selector) iter.Seq[*boundPod] {
 	requirements, selectable := selector.Requirements()
 	var candidates []*boundPod
 	if selectable {
-		candidates = rs.byNamespace[namespace]
+		candidates = b.byNamespace[namespace]
 	}
 	for _, q := range requirements {
 		values := q.ValuesUnsorted()
 		if op := q.Operator(); len(values) == 1 && (op == selection.Equals || op == selection.In) {
-			if fewer := rs.labelled(namespace, q.Key())[values[0]]; len(fewer) < len(candidates) {
+			if fewer := b.labelled(namespace, q.Key())[values[0]]; len(fewer) < len(candidates) {
 				candidates = fewer
 			}
 		}
@@ -214,19 +219,19 @@ func (rs *boundPods) matching(namespace string, selector labels.Selector) iter.S
 	}
 }
 
-func (rs *boundPods) labelled(namespace, key string) map[string][]*boundPod {
-	if byValue, indexed := rs.byLabel[namespace][key]; indexed {
+func (b *boundPods) labelled(namespace, key string) map[string][]*boundPod {
+	if byValue, indexed := b.byLabel[namespace][key]; indexed {
 		return byValue
 	}
 	byValue := map[string][]*boundPod{}
-	for _, r := range rs.byNamespace[namespace] {
+	for _, r := range b.byNamespace[namespace] {
 		if value, has := r.labels[key]; has {
 			byValue[value] = append(byValue[value], r)
 		}
 	}
-	if rs.byLabel[namespace] == nil {
-		rs.byLabel[namespace] = map[string]map[string][]*boundPod{}
+	if b.byLabel[namespace] == nil {
+		b.byLabel[namespace] = map[string]map[string][]*boundPod{}
 	}
-	rs.byLabel[namespace][key] = byValue
+	b.byLabel[namespace][key] = byValue
 	return byValue
 }

@@ -76,7 +76,7 @@ func (c *Scheduler) newCycle(ctx context.Context, a *pendingPod) (*cycle, error)
 		if err := t.addPodAffinity(ctx); err != nil {
 			return nil, err
 		}
-		t.addSoleUse()
+		t.addReadWriteOncePod()
 		t.addAttachLimits()
 		t.addHostPorts()
 		t.addSpread()
@@ -88,8 +88,8 @@ func (c *Scheduler) newCycle(ctx context.Context, a *pendingPod) (*cycle, error)
 
 func (t *cycle) add(f filter) { t.filters = append(t.filters, &f) }
 
-// bar adds a filter that no node passes.
-func (t *cycle) bar(constraint Constraint, claim, why string) {
+// rejectAll adds a filter that no node passes.
+func (t *cycle) rejectAll(constraint Constraint, claim, why string) {
 	t.add(filter{
 		constraint: constraint, stage: eligibility, claim: claim,
 		rejects: func(*node) bool { return true },
@@ -98,15 +98,15 @@ func (t *cycle) bar(constraint Constraint, claim, why string) {
 	})
 }
 
-func (t *cycle) doubt(why string) {
+func (t *cycle) noteUnknown(why string) {
 	if !slices.Contains(t.unknown, why) {
 		t.unknown = append(t.unknown, why)
 	}
 }
 
-func (t *cycle) doubtSize(nodes ...*node) {
+func (t *cycle) noteUnsized(nodes ...*node) {
 	if slices.ContainsFunc(nodes, func(n *node) bool { return !n.sized }) {
-		t.doubt("some nodes do not state what they can hold")
+		t.noteUnknown("some nodes do not state what they can hold")
 	}
 }
 
@@ -114,7 +114,7 @@ func (t *cycle) doubtSize(nodes ...*node) {
 func (t *cycle) covered(kind schema.GroupKind, plural, namespace string) bool {
 	l := t.listing(kind, namespace)
 	if l.State != snapshot.Complete {
-		t.doubt(fmt.Sprintf("%s may be missing from the snapshot (%s)", plural, l.Why()))
+		t.noteUnknown(fmt.Sprintf("%s may be missing from the snapshot (%s)", plural, l.Why()))
 	}
 	return l.State == snapshot.Complete
 }
@@ -130,7 +130,7 @@ func (t *cycle) addGates() {
 		names = append(names, gate.Name)
 	}
 	if len(names) > 0 {
-		t.bar(Gate, "", "held back by the scheduling gate "+strings.Join(names, " and "))
+		t.rejectAll(Gate, "", "held back by the scheduling gate "+strings.Join(names, " and "))
 	}
 }
 

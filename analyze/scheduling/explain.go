@@ -24,12 +24,12 @@ func (t *cycle) explain() Explanation {
 	}
 	if i := slices.IndexFunc(groups, func(g *group) bool { return len(g.failed) == 0 }); i >= 0 {
 		e.Fits = nodeNames(groups[i].nodes)
-		t.doubtSize(groups[i].nodes...)
+		t.noteUnsized(groups[i].nodes...)
 		groups = slices.Delete(groups, i, i+1)
 	} else {
 		t.blame(&e, groups)
 	}
-	e.Nodes, e.Unknown = misfits(groups), t.unknown
+	e.Nodes, e.Unknown = rejections(groups), t.unknown
 	return e
 }
 
@@ -59,9 +59,9 @@ func (t *cycle) groups() []*group {
 	return groups
 }
 
-// misfits words the groups, nearest first. While the pod is meant for only a
+// rejections words the groups, nearest first. While the pod is meant for only a
 // few nodes, each gets its own figures.
-func misfits(groups []*group) []Rejection {
+func rejections(groups []*group) []Rejection {
 	const mostApart = 6
 	slices.SortStableFunc(groups, func(a, b *group) int {
 		return cmp.Or(cmp.Compare(b.failed[0].stage, a.failed[0].stage), cmp.Compare(len(a.failed), len(b.failed)))

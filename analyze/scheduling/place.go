@@ -75,7 +75,7 @@ func (c *Scheduler) Place(ctx context.Context, pod *corev1.Pod) (string, Explana
 		return "", c.remember(a, t.explain()), nil
 	}
 	t.covered(snapshot.PodKind, "pods", "")
-	t.doubtSize(n)
+	t.noteUnsized(n)
 	return n.Name, Explanation{Unknown: t.unknown}, t.bind(pod.Name, n)
 }
 
@@ -127,9 +127,9 @@ func (t *cycle) bind(name string, n *node) error {
 		if err != nil {
 			return err
 		}
-		r.repels = append(r.repels, t.boundPods.antiAffinityTerms.intern(r.Namespace, string(text)))
+		r.antiAffinity = append(r.antiAffinity, t.boundPods.intern(r.Namespace, string(text)))
 	}
-	t.settle(r)
+	t.addBoundPod(r)
 	clear(t.explained)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 )
 
 type hostPort struct {
@@ -21,7 +22,7 @@ const anyIP = "0.0.0.0"
 func hostPorts(spec *corev1.PodSpec) []hostPort {
 	var ports []hostPort
 	for i, c := range slices.Concat(spec.Containers, spec.InitContainers) {
-		if i >= len(spec.Containers) && (c.RestartPolicy == nil || *c.RestartPolicy != corev1.ContainerRestartPolicyAlways) {
+		if i >= len(spec.Containers) && ptr.Deref(c.RestartPolicy, "") != corev1.ContainerRestartPolicyAlways {
 			continue
 		}
 		for _, p := range c.Ports {

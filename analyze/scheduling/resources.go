@@ -183,16 +183,8 @@ func (s *supply) holders(n *node) string {
 
 // extremes returns the first nodes with the least and the most of something.
 func extremes(nodes []*node, measure func(*node) int64) (least, most *node) {
-	least, most = nodes[0], nodes[0]
-	low, high := measure(least), measure(most)
-	for _, n := range nodes[1:] {
-		if m := measure(n); m < low {
-			least, low = n, m
-		} else if m > high {
-			most, high = n, m
-		}
-	}
-	return least, most
+	compare := func(a, b *node) int { return cmp.Compare(measure(a), measure(b)) }
+	return slices.MinFunc(nodes, compare), slices.MaxFunc(nodes, compare)
 }
 
 func span(from, to string) string {

@@ -1,6 +1,7 @@
 package scheduling
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -66,7 +67,7 @@ func (t *cycle) keepTo(names []string) {
 		}
 	}
 	if inOrder(t.candidates); len(t.candidates) == 0 && len(t.nodes) > 0 {
-		t.bar(Selector, "", "is meant for the node "+strings.Join(names, " or ")+", which is not there")
+		t.rejectAll(Selector, "", "is meant for the node "+strings.Join(names, " or ")+", which is not there")
 	}
 }
 
@@ -79,17 +80,10 @@ func (t *cycle) addLabel(key, want string) {
 			case len(values) == 0:
 				return "no label " + key
 			case len(values) == 1 && !unlabelled:
-				return fmt.Sprintf("label %s is %s, not %s", key, orEmpty(values[0]), orEmpty(want))
+				return fmt.Sprintf("label %s is %s, not %s", key, cmp.Or(values[0], "empty"), cmp.Or(want, "empty"))
 			}
-			return fmt.Sprintf("label %s is not %s", key, orEmpty(want))
+			return fmt.Sprintf("label %s is not %s", key, cmp.Or(want, "empty"))
 		})
-}
-
-func orEmpty(value string) string {
-	if value == "" {
-		return "empty"
-	}
-	return value
 }
 
 func (t *cycle) addTerms(terms []corev1.NodeSelectorTerm) {

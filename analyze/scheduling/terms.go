@@ -118,30 +118,21 @@ type antiAffinityTerm struct {
 	pods []*boundPod
 }
 
-type antiAffinityTerms struct {
-	// byText is keyed by a pod's namespace and the JSON of its term.
-	byText map[[2]string]*antiAffinityTerm
-	// byNamespace holds the terms that reach into each namespace, and under "",
-	// those that choose namespaces by label.
-	byNamespace map[string][]*antiAffinityTerm
-}
-
-func newRepellers() antiAffinityTerms {
-	return antiAffinityTerms{map[[2]string]*antiAffinityTerm{}, map[string][]*antiAffinityTerm{}}
-}
-
-func (rs antiAffinityTerms) intern(home, termJSON string) *antiAffinityTerm {
-	known := rs.byText[[2]string{home, termJSON}]
-	if known == nil {
-		known = &antiAffinityTerm{term: newTerm(home, *snapshot.Decode[corev1.PodAffinityTerm](snapshot.Object{JSON: []byte(termJSON)}))}
-		rs.byText[[2]string{home, termJSON}] = known
-		namespaces := known.namespaces
-		if known.namespaceSelector != nil {
-			namespaces = []string{""}
-		}
-		for _, namespace := range namespaces {
-			rs.byNamespace[namespace] = append(rs.byNamespace[namespace], known)
-		}
+// intern compiles the term of a pod in the namespace home, unless another pod there has the same.
+func (b *boundPods) intern(home, termJSON string) *antiAffinityTerm {
+	key := [2]string{home, termJSON}
+	if known := b.termsByText[key]; known != nil {
+		return known
 	}
-	return known
+	written := snapshot.Decode[corev1.PodAffinityTerm](snapshot.Object{JSON: []byte(termJSON)})
+	added := &antiAffinityTerm{term: newTerm(home, *written)}
+	b.termsByText[key] = added
+	namespaces := added.namespaces
+	if added.namespaceSelector != nil {
+		namespaces = []string{""}
+	}
+	for _, namespace := range namespaces {
+		b.termsByNamespace[namespace] = append(b.termsByNamespace[namespace], added)
+	}
+	return added
 }

@@ -45,7 +45,7 @@ func (t *cycle) claimOf(v corev1.Volume) *claim {
 	}
 	c := t.storage.claims[types.NamespacedName{Namespace: t.pod.Namespace, Name: name}]
 	if c == nil && t.covered(snapshot.PVCKind, "claims", t.pod.Namespace) {
-		t.bar(Volume, name, "PersistentVolumeClaim "+name+" is missing")
+		t.rejectAll(Volume, name, "PersistentVolumeClaim "+name+" is missing")
 	}
 	return c
 }
@@ -60,32 +60,32 @@ func (c *claim) className() string {
 }
 
 func (t *cycle) addClaim(c *claim) {
-	bar := func(format string, args ...any) {
-		t.bar(Volume, c.Name, "claim "+c.Name+" "+fmt.Sprintf(format, args...))
+	reject := func(format string, args ...any) {
+		t.rejectAll(Volume, c.Name, "claim "+c.Name+" "+fmt.Sprintf(format, args...))
 	}
 	pv, class := t.storage.volumes[c.Spec.VolumeName], t.storage.classes[c.className()]
 	waits := class != nil && ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer
 	switch {
 	case c.Status.Phase == corev1.ClaimLost:
-		bar("has lost its volume %s", c.Spec.VolumeName)
+		reject("has lost its volume %s", c.Spec.VolumeName)
 	case c.DeletionTimestamp != nil:
-		bar("is being deleted")
+		reject("is being deleted")
 	case pv != nil && (c.bound() || c.planned):
 		t.addVolumeAffinity(c, pv)
 		t.addVolumeZones(c, pv)
 	case c.bound():
 		if t.rulesOut(snapshot.PVKind, "volumes", c.Spec.VolumeName) {
-			bar("is bound to the volume %s, which is missing", c.Spec.VolumeName)
+			reject("is bound to the volume %s, which is missing", c.Spec.VolumeName)
 		}
 	case c.Spec.VolumeName != "":
-		bar("is not bound to its volume %s", c.Spec.VolumeName)
+		reject("is not bound to its volume %s", c.Spec.VolumeName)
 	case class == nil && (c.className() != "" || c.planned) && !t.rulesOut(snapshot.StorageClassKind, "storage classes", c.className()):
 	case waits || c.planned:
 		t.unbound = append(t.unbound, c)
 	case class == nil && c.className() != "":
-		bar("is not bound: %s", t.storage.missingClass(c.className()))
+		reject("is not bound: %s", t.storage.missingClass(c.className()))
 	default:
-		bar("is not bound")
+		reject("is not bound")
 	}
 }
 

@@ -2,9 +2,9 @@ package triage
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/graph"
@@ -21,7 +21,7 @@ type Object struct {
 
 	// Several rules ask for these, and each means a pass over the body.
 	spec, status gjson.Result
-	replicas     func() workload.Replicas
+	replicas     *workload.Replicas
 }
 
 func newObject(n *graph.Node, body snapshot.Object) Object {
@@ -37,10 +37,9 @@ func newObject(n *graph.Node, body snapshot.Object) Object {
 	if n.Pod != nil {
 		o.FullPod = snapshot.Decode[corev1.Pod](body)
 	}
-	spec, status := o.spec, o.status
-	o.replicas = sync.OnceValue(func() workload.Replicas {
-		return workload.ReplicasIn(n.GroupKind(), spec, status)
-	})
+	if n.GroupKind().Group == appsv1.GroupName {
+		o.replicas = new(o.Replicas())
+	}
 	return o
 }
 
@@ -68,7 +67,12 @@ func (o Object) Conditions() snapshot.Conditions {
 }
 
 // Replicas is [workload.ReplicasOf].
-func (o Object) Replicas() workload.Replicas { return o.replicas() }
+func (o Object) Replicas() workload.Replicas {
+	if o.replicas != nil {
+		return *o.replicas
+	}
+	return workload.ReplicasIn(o.GroupKind(), o.spec, o.status)
+}
 
 // Rollout is [workload.RolloutOf].
 func (o Object) Rollout() workload.Rollout { return workload.RolloutIn(o.spec, o.Conditions()) }

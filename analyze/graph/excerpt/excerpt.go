@@ -4,6 +4,7 @@ package excerpt
 
 import (
 	"context"
+	"slices"
 
 	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
@@ -78,7 +79,7 @@ func (s Source) addHealth(ctx context.Context, nodes []*Node) error {
 // isRequired reports whether any reference to n says that it must exist.
 func (s Source) isRequired(n *graph.Node) bool {
 	required := func(e graph.Edge) bool { return !e.Optional }
-	return anyEdge(s.Graph.In(n), required) || anyEdge(s.Graph.Out(n), required)
+	return graph.Any(s.Graph.In(n), required) || graph.Any(s.Graph.Out(n), required)
 }
 
 // family returns n and all that it owns, nearest first.
@@ -92,3 +93,29 @@ func (s Source) family(n *graph.Node) []*graph.Node {
 
 // controls accepts the edge from an owner, unless that is a mirror pod's Node.
 func controls(e graph.Edge) bool { return e.Type == graph.Owns && !e.Loose }
+
+// Absent returns the nodes, in some namespaces or in any, for an object that
+// the snapshot lacks and others refer to.
+func (s Source) Absent(miss listing.Miss, namespaces []string) []*graph.Node {
+	var nodes []*graph.Node
+	for _, n := range s.Graph.Nodes() {
+		if n.Name == miss.Name && n.GroupKind() == miss.Type.GroupKind() && s.Graph.Find(n.Ref) == n &&
+			(len(namespaces) == 0 || slices.Contains(namespaces, n.Namespace)) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// Unlisted names the resources, other than pods, whose lists were wanted in
+// those namespaces and could not be had.
+func Unlisted(m *snapshot.Manifest, namespaces []string) []string {
+	var names []string
+	for _, l := range m.Coverage.Missed() {
+		near := len(namespaces) == 0 || l.Namespace == "" || slices.Contains(namespaces, l.Namespace)
+		if name := l.Name(); near && name != "pods" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

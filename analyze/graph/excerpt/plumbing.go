@@ -1,7 +1,6 @@
 package excerpt
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -38,18 +37,18 @@ var automatic = []string{"kubernetes.io/bootstrapping", "kube-aggregator.kuberne
 // isPlumbing reports whether a node is one that every cluster has, and that
 // says nothing about this one. What is missing always says something.
 func (s Source) isPlumbing(n *graph.Node) bool {
-	kind := n.GroupKind().String()
-	if kind == "Secret" && isAccountsOwn(n.Name) {
+	kind := n.GroupKind()
+	if kind == snapshot.SecretKind && isAccountsOwn(n.Name) {
 		return true
 	}
 	if n.Presence == graph.Missing {
 		return false
 	}
-	if names, listed := everywhere[kind]; listed && (names == nil || slices.Contains(names, n.Name)) {
+	if names, listed := everywhere[kind.String()]; listed && (names == nil || slices.Contains(names, n.Name)) {
 		// A definition matters once it has a conversion webhook.
-		return n.GroupKind() != snapshot.CRDKind || !anyEdge(s.Graph.Out(n), ofType(graph.Calls))
+		return kind != snapshot.CRDKind || !graph.Any(s.Graph.Out(n), ofType(graph.Calls))
 	}
-	if kind == "Endpoints" || kind == "EndpointSlice.discovery.k8s.io" {
+	if kind == snapshot.EndpointsKind || kind == snapshot.EndpointSliceKind {
 		return s.repeatsSelector(n)
 	}
 	return slices.ContainsFunc(automatic, n.Labels.Has)
@@ -65,27 +64,19 @@ func isAccountsOwn(secret string) bool {
 
 // repeatsSelector reports whether endpoints add no pod to those that their Service selects.
 func (s Source) repeatsSelector(endpoints *graph.Node) bool {
-	return !anyEdge(s.Graph.Out(endpoints), ofType(graph.Targets)) || anyEdge(s.Graph.In(endpoints), func(e graph.Edge) bool {
-		return e.Type == graph.HasEndpoints && anyEdge(s.Graph.Out(e.From), ofType(graph.Selects))
-	})
+	selects := func(e graph.Edge) bool {
+		return e.Type == graph.HasEndpoints && graph.Any(s.Graph.Out(e.From), ofType(graph.Selects))
+	}
+	return !graph.Any(s.Graph.Out(endpoints), ofType(graph.Targets)) || graph.Any(s.Graph.In(endpoints), selects)
 }
 
 // isEmptyRevision reports whether n is a workload's revision that has no pods.
 func (s Source) isEmptyRevision(n *graph.Node) bool {
 	kind := n.GroupKind()
 	return (kind == snapshot.ReplicaSetKind || kind == snapshot.ReplicationControllerKind) &&
-		len(n.Owners) > 0 && !anyEdge(s.Graph.Out(n), ofType(graph.Owns))
+		len(n.Owners) > 0 && !graph.Any(s.Graph.Out(n), ofType(graph.Owns))
 }
 
 func ofType(t graph.Type) func(graph.Edge) bool {
 	return func(e graph.Edge) bool { return e.Type == t }
-}
-
-func anyEdge(edges iter.Seq[graph.Edge], test func(graph.Edge) bool) bool {
-	for e := range edges {
-		if test(e) {
-			return true
-		}
-	}
-	return false
 }

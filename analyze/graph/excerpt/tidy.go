@@ -49,7 +49,7 @@ func (d *draft) isBackdrop(n *Node) bool {
 	case len(d.opts.Namespaces) == 0 || n.Object.Namespace != "":
 		return false
 	}
-	return kind == snapshot.NodeKind || anyEdge(d.Graph.Out(n.source), func(e graph.Edge) bool {
+	return kind == snapshot.NodeKind || graph.Any(d.Graph.Out(n.source), func(e graph.Edge) bool {
 		return e.Type == graph.Owns && e.To.Namespace != "" && !slices.Contains(d.opts.Namespaces, e.To.Namespace)
 	})
 }

@@ -74,7 +74,7 @@ func (s Source) grow(root *Node, up bool, depth int) *growth {
 	for level, below := w.top.Children, 1; len(level) > 0 && below != depth; below++ {
 		var next []*Branch
 		for _, b := range level {
-			if w.leadsOn(b) {
+			if slices.ContainsFunc(b.Links, leadsOn) {
 				w.branch(b, []*graph.Node{b.source})
 				next = append(next, b.Children...)
 			}
@@ -141,11 +141,4 @@ func (w *growth) takes(e graph.Edge, far *graph.Node, fromRoot, fromFamily bool)
 }
 
 // leadsOn stops at a loose edge: a policy's peer has nothing to do with the root.
-func (w *growth) leadsOn(b *Branch) bool {
-	for _, link := range b.Links {
-		if !link.Loose || link.Type == graph.Manages {
-			return true
-		}
-	}
-	return false
-}
+func leadsOn(link *graph.Link) bool { return !link.Loose || link.Type == graph.Manages }

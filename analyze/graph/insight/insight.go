@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -114,10 +115,7 @@ func assignIDs(resources []*Resource) {
 
 // backdate moves each relation's timestamp back for as long as it held.
 func backdate(ctx context.Context, relations map[relationKey]*Relation, namespaces []string, earlier iter.Seq2[snapshot.Reader, error]) error {
-	holding := make([]relationKey, 0, len(relations))
-	for key := range relations {
-		holding = append(holding, key)
-	}
+	holding := slices.Collect(maps.Keys(relations))
 	for r, err := range earlier {
 		if err != nil {
 			return err

@@ -15,10 +15,7 @@ import (
 	"cmt/snapshot"
 )
 
-var controllers = []schema.GroupKind{
-	snapshot.CronJobKind, snapshot.DaemonSetKind, snapshot.DeploymentKind, snapshot.JobKind,
-	snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind, snapshot.StatefulSetKind,
-}
+var controllers = append([]schema.GroupKind{snapshot.CronJobKind, snapshot.JobKind}, graph.LongRunning...)
 
 // A model is the resources and relations of one snapshot, with no IDs yet.
 type model struct {

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -31,9 +32,9 @@ func NewNamespace(ranges []*corev1.LimitRange, quotas []*corev1.ResourceQuota) *
 }
 
 // The kinds of policy that a [Refusal] names.
-const (
-	LimitRange    = "LimitRange"
-	ResourceQuota = "ResourceQuota"
+var (
+	LimitRange    = snapshot.LimitRangeKind.Kind
+	ResourceQuota = snapshot.ResourceQuotaKind.Kind
 )
 
 // A Refusal is a policy that would not admit an object.

@@ -74,10 +74,13 @@ func (c testCase) check(t *testing.T, findings []triage.Finding) {
 	t.Helper()
 	findings = slices.Clone(findings)
 	for _, want := range c.comments("want") {
-		pattern := regexp.MustCompile("^" + want)
+		pattern, err := regexp.Compile("^" + want)
+		if err != nil {
+			t.Fatalf("%s: %v", c.path, err)
+		}
 		at := slices.IndexFunc(findings, func(f triage.Finding) bool { return pattern.MatchString(summarize(f)) })
 		if at < 0 {
-			t.Errorf("%s: no finding matches %s", c.path, want)
+			t.Errorf("%s: no finding matches the regular expression %s", c.path, want)
 			continue
 		}
 		findings = slices.Delete(findings, at, at+1)

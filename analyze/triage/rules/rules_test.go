@@ -21,7 +21,9 @@ func TestEveryRuleIsDescribedAndTested(t *testing.T) {
 	}
 	for _, c := range readCases(t) {
 		for _, want := range c.comments("want") {
-			tested[strings.TrimSuffix(strings.Fields(want)[1], ":")] = true
+			_, rest, _ := strings.Cut(want, " ")
+			rule, _, _ := strings.Cut(rest, " ")
+			tested[strings.TrimSuffix(rule, ":")] = true
 		}
 	}
 	all := rules.All()

@@ -26,7 +26,7 @@ func LacksPods(p *triage.Pass, w triage.Object) bool {
 		return deploymentLacksPods(p, w)
 	}
 	r := facts.Replicas(w)
-	if r.Current >= r.Desired || !facts.DeletionTime(w).IsZero() || w.UID == "" && !facts.HasRun(w) {
+	if r.Current >= r.Desired || w.Deleting || w.UID == "" && !facts.HasRun(w) {
 		return false
 	}
 	switch w.GroupKind() {
@@ -52,7 +52,7 @@ func deploymentLacksPods(p *triage.Pass, w triage.Object) bool {
 	r := facts.Replicas(w)
 	return w.Conditions().Get("ReplicaFailure").IsTrue() || max(r.Current, r.Ready) < r.Desired && facts.HasRun(w) &&
 		int64(len(facts.PodsOf(p, w.Node))) < r.Desired && !w.Get("spec.paused").Bool() &&
-		facts.DeletionTime(w).IsZero()
+		!w.Deleting
 }
 
 func presentOwned(p *triage.Pass, deployment *graph.Node) []*graph.Node {
@@ -76,7 +76,7 @@ var AllLackingPods = triage.Shared(func(p *triage.Pass) (all []triage.Object) {
 // Refusal returns the API server's answer to a workload's last attempt to
 // create a pod, without the pod's random name, or "" if that is not recorded.
 func Refusal(p *triage.Pass, w triage.Object) string {
-	said := facts.LastWarning(p, *w.Entry, "", "FailedCreate")
+	said := facts.LastWarning(p, w.Node, "", "FailedCreate")
 	for _, condition := range w.Conditions() {
 		if condition.Type == "ReplicaFailure" && condition.IsTrue() || condition.Reason == noReplicaSet {
 			said = condition.Message

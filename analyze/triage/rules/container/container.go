@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
@@ -83,8 +84,7 @@ func containersOf(o triage.Object) []container {
 			if at := slices.IndexFunc(specs, func(c corev1.Container) bool { return c.Name == status.Name }); at >= 0 {
 				k.spec = specs[at]
 			}
-			if role != "container" && k.spec.RestartPolicy != nil &&
-				*k.spec.RestartPolicy == corev1.ContainerRestartPolicyAlways {
+			if role != "container" && ptr.Deref(k.spec.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
 				k.role = "sidecar"
 			}
 			all = append(all, k)

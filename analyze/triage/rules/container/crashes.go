@@ -101,10 +101,10 @@ func killingProbe(p *triage.Pass, k container) (kind string, probe *corev1.Probe
 	signalled := end.ExitCode == exitKilled || end.ExitCode == exitTerminated
 	failed := func(kind string) bool {
 		killing := fmt.Sprintf("Container %s failed %s probe", k.Name, strings.ToLower(kind))
-		killed := facts.LastWarning(p, *k.of.Entry, killing, events.Killing) != ""
+		killed := facts.LastWarning(p, k.of.Node, killing, events.Killing) != ""
 		// A program that crashes by itself fails a probe or two on the way.
 		return killed || (signalled || end.ExitCode == 0 || end.ExitCode == 2) &&
-			facts.LastWarning(p, *k.of.Entry, kind+" probe failed", "Unhealthy") != ""
+			facts.LastWarning(p, k.of.Node, kind+" probe failed", "Unhealthy") != ""
 	}
 	switch live, startup := k.spec.LivenessProbe, k.spec.StartupProbe; {
 	case startup != nil && failed("Startup"):
@@ -140,7 +140,7 @@ func probeKills(p *triage.Pass, k container) *triage.Observation {
 	log, _ := logTail(p, k.of.Ref, k.Name, k.State.Terminated == nil)
 	return facts.ObservePod(p, k.of.Node, triage.Cause, "%s",
 		failingProbe(p, k, kind, probe, " and is killed"+withRestarts(k))).
-		WithEvidence(terminationEvidence(p, k, end)).WithEvidence(facts.Events(p, *k.of.Entry, "Unhealthy")...).
+		WithEvidence(terminationEvidence(p, k, end)).WithEvidence(facts.Events(p, k.of.Node, "Unhealthy")...).
 		WithEvidence(log...).
 		WithFix("Check the probe's port and path. If the program is only slow, give the probe more time.")
 }

@@ -49,7 +49,7 @@ func failingProbe(p *triage.Pass, k container, kind string, probe *corev1.Probe,
 	action, port := describeProbe(probe)
 	text := fmt.Sprintf("%s fails its %s probe (%s)%s", k, kind, action, outcome)
 	prefix := strings.ToUpper(kind[:1]) + kind[1:] + " probe failed"
-	_, result, _ := strings.Cut(facts.LastWarning(p, *k.of.Entry, prefix, "Unhealthy"), prefix+":")
+	_, result, _ := strings.Cut(facts.LastWarning(p, k.of.Node, prefix, "Unhealthy"), prefix+":")
 	if strings.TrimSpace(result) != "" {
 		text = words.Joined(text, phrase.Brief(result))
 	}
@@ -87,6 +87,6 @@ func probeFails(p *triage.Pass, k container) *triage.Observation {
 	return facts.ObservePod(p, k.of.Node, triage.Symptom, "%s", failingProbe(p, k, kind, probe, "")).
 		WithEvidence(fmt.Sprintf("%s of pod %s started %s and is not ready", k, k.of.Name,
 			phrase.Ago(p.Clock, k.State.Running.StartedAt.Time))).
-		WithEvidence(facts.Events(p, *k.of.Entry, "Unhealthy")...).WithEvidence(log...).
+		WithEvidence(facts.Events(p, k.of.Node, "Unhealthy")...).WithEvidence(log...).
 		WithFix("Check the probe's port and path, then whatever the program needs to be ready.")
 }

@@ -34,7 +34,7 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 	image := cmp.Or(k.spec.Image, k.Image)
 	// The back-off's own message may not repeat the registry's answer.
 	failed, backOff := `Failed to pull image "`+image+`"`, `Back-off pulling image "`+image+`"`
-	answer := cmp.Or(facts.LastWarning(p, *k.of.Entry, failed), waiting.Message)
+	answer := cmp.Or(facts.LastWarning(p, k.of.Node, failed), waiting.Message)
 	answer = strings.NewReplacer(backOff, "", failed, "").Replace(answer)
 	answer = strings.TrimLeft(answer, ": ")
 
@@ -72,7 +72,7 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 		o.SharedCause = k.of.Namespace + " " + image
 	}
 	return o.WithEvidence(k.evidence()).
-		WithEvidence(facts.Events(p, *k.of.Entry, "Failed", "FailedToRetrieveImagePullSecret")...)
+		WithEvidence(facts.Events(p, k.of.Node, "Failed", "FailedToRetrieveImagePullSecret")...)
 }
 
 func missingPullSecret(p *triage.Pass, pod *graph.Node) *graph.Node {

@@ -35,10 +35,7 @@ var waitingFinalizers = []string{
 }
 
 func deletionStuck(p *triage.Pass, o triage.Object) []*triage.Observation {
-	due := facts.DeletionTime(o)
-	if due.IsZero() {
-		return nil
-	}
+	due := facts.TimeOf(o.Get("metadata.deletionTimestamp"))
 	finalizers := facts.Texts(o.Get("metadata.finalizers"))
 	own := slices.DeleteFunc(slices.Clone(finalizers), func(f string) bool {
 		return slices.Contains(waitingFinalizers, f)
@@ -108,7 +105,7 @@ func waitingFor(p *triage.Pass, o triage.Object) []*graph.Node {
 	if o.Pod != nil {
 		waiting = append(waiting, p.Graph.Targets(o.Node, graph.Mounts)...)
 	}
-	return slices.DeleteFunc(waiting, func(n *graph.Node) bool { return facts.DeletionTime(p.Read(n)).IsZero() })
+	return slices.DeleteFunc(waiting, func(n *graph.Node) bool { return !n.Deleting })
 }
 
 // explainNamespace takes the namespace controller's word for what it waits for.

@@ -73,12 +73,12 @@ var customResources = triage.Shared(func(p *triage.Pass) map[snapshot.Ref]*graph
 
 func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	verdict := p.Health(o)
-	if verdict.Health != health.Degraded && verdict.Health != health.Progressing || !facts.DeletionTime(o).IsZero() {
+	if verdict.Health != health.Degraded && verdict.Health != health.Progressing || o.Deleting {
 		return nil
 	}
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
 		phrase.Brief(verdict.Message)).WithState(phrase.Brief(verdict.Message)).
-		WithEvidence(facts.Events(p, *o.Entry)...).
+		WithEvidence(facts.Events(p, o.Node)...).
 		WithFix("Fix what the message names; the log of its controller has more.")
 	made.Corroboration = []string{made.Message}
 	if verdict.Health == health.Progressing {

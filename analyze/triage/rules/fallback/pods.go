@@ -20,7 +20,7 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 	verdict := p.Health(o)
 	made := facts.ObservePod(p, o.Node, triage.Symptom, "pod %s: %s", o.Name,
 		phrase.Brief(cmp.Or(verdict.Message, o.Pod.Status))).
-		WithEvidence(facts.Events(p, *o.Entry)...).
+		WithEvidence(facts.Events(p, o.Node)...).
 		WithFix("No cause shows in the snapshot. Read the pod's events, and the kubelet's log on its node.")
 	if verdict.Health != health.Degraded || inYoungRollout(p, o.Node) ||
 		o.Pod.Node == "" && facts.InGrace(p, o.Created) {

@@ -62,7 +62,7 @@ func cronJobMissed(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s missed its schedule %q; %s",
 		phrase.Named(o.Ref), o.Get("spec.schedule").Str, last).
-		WithState("overdue").WithEvidence(facts.Events(p, *o.Entry)...).
+		WithState("overdue").WithEvidence(facts.Events(p, o.Node)...).
 		WithFix("Check that kube-controller-manager is running, and read the CronJob's events.")
 	if manager, _ := p.Find(snapshot.LeaseKind, "kube-system", facts.ControllerManager); manager != nil {
 		made.ReliesOn = []*graph.Node{manager}
@@ -85,11 +85,11 @@ func cronJobFailing(p *triage.Pass, o triage.Object) []*triage.Observation {
 	lastRunIsHere := slices.ContainsFunc(p.Graph.Targets(o.Node, graph.Owns), func(job *graph.Node) bool {
 		return !job.Created.Before(scheduled)
 	})
-	if verdict.Health != health.Degraded || lastRunIsHere || o.Get("metadata.deletionTimestamp").Exists() {
+	if verdict.Health != health.Degraded || lastRunIsHere || o.Deleting {
 		return nil
 	}
 	return triage.Only(triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
 		verdict.Message).WithState("failing").
-		WithEvidence(facts.Events(p, *o.Entry)...).
+		WithEvidence(facts.Events(p, o.Node)...).
 		WithFix("Keep failed Jobs (failedJobsHistoryLimit), and read the log of the next one."))
 }

@@ -77,7 +77,7 @@ func observeAbsence(p *triage.Pass, absent *graph.Node, edges []graph.Edge, what
 		return nil
 	}
 	if len(o.Harms) > 0 {
-		o.WithEvidence(facts.Events(p, *o.Harms[0].Entry)...)
+		o.WithEvidence(facts.Events(p, o.Harms[0])...)
 	} else if o.Severity != triage.Info {
 		o.Message += "; the next pod that needs it will not start"
 	}
@@ -107,12 +107,7 @@ func missingObject(p *triage.Pass, absent triage.Object) []*triage.Observation {
 }
 
 func hasKeyedUsers(p *triage.Pass, n *graph.Node) bool {
-	for edge := range p.Graph.In(n) {
-		if edge.Key != "" && !edge.Optional {
-			return true
-		}
-	}
-	return false
+	return graph.Any(p.Graph.In(n), func(e graph.Edge) bool { return e.Key != "" && !e.Optional })
 }
 
 func missingKeys(p *triage.Pass, o triage.Object) []*triage.Observation {

@@ -59,7 +59,7 @@ func podsNeed(n need) (need, bool) {
 
 func workloadsNeed(p *triage.Pass, n need) (need, bool) {
 	w := p.Read(n.From)
-	if !facts.DeletionTime(w).IsZero() {
+	if w.Deleting {
 		return n, false
 	}
 	if w.GroupKind() == snapshot.CronJobKind {

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
@@ -77,10 +78,7 @@ func certificateExpiry(p *triage.Pass, o triage.Object) []*triage.Observation {
 	if left > notice {
 		return nil
 	}
-	name := phrase.Some(certificate.DNSNames)
-	if name == "" {
-		name = certificate.Subject.CommonName
-	}
+	name := cmp.Or(phrase.Some(certificate.DNSNames), certificate.Subject.CommonName)
 	made := triage.Remark(o.Node, triage.Warning, "the certificate for %s in %s expires in %s", name,
 		phrase.Named(o.Ref), duration.HumanDuration(left)).
 		WithState("expiring").WithFix("Renew the certificate, or see why its controller has not.").

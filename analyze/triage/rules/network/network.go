@@ -79,12 +79,7 @@ func crossesNamespaces(e graph.Edge) bool {
 }
 
 func usedAcrossNamespaces(p *triage.Pass, n *graph.Node) bool {
-	for edge := range p.Graph.In(n) {
-		if crossesNamespaces(edge) {
-			return true
-		}
-	}
-	return false
+	return graph.Any(p.Graph.In(n), crossesNamespaces)
 }
 
 func referenceNotGranted(p *triage.Pass, o triage.Object) []*triage.Observation {
@@ -117,15 +112,14 @@ func loadBalancerPending(p *triage.Pass, service triage.Object) []*triage.Observ
 	spec := service.Get("spec")
 	if spec.Get("type").Str != "LoadBalancer" || !service.Get("status").Exists() ||
 		service.Get("status.loadBalancer.ingress.#").Int() > 0 ||
-		spec.Get("externalIPs.#").Int() > 0 || facts.InGrace(p, service.Created) ||
-		!facts.DeletionTime(service).IsZero() {
+		spec.Get("externalIPs.#").Int() > 0 || facts.InGrace(p, service.Created) || service.Deleting {
 		return nil
 	}
-	why := cmp.Or(phrase.Brief(facts.LastWarning(p, *service.Entry, "")), "no controller has given it an address")
+	why := cmp.Or(phrase.Brief(facts.LastWarning(p, service.Node, "")), "no controller has given it an address")
 	return triage.Only(triage.Remark(service.Node, triage.Warning, "the load balancer of Service %s is pending: %s",
 		service.Name, why).
 		WithEvidence("type LoadBalancer, created " + phrase.Ago(p.Clock, service.Created)).
-		WithEvidence(facts.Events(p, *service.Entry)...).
+		WithEvidence(facts.Events(p, service.Node)...).
 		WithFix("Check the cloud controller or load balancer operator, and its quota or address pool. A bare " +
 			"cluster has none."))
 }

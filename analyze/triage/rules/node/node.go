@@ -81,7 +81,7 @@ func nodePressure(p *triage.Pass, node triage.Object) []*triage.Observation {
 	}
 	verdict := p.Health(node).Message
 	o := triage.Remark(node.Node, triage.Warning, "node %s reports %s", node.Name, phrase.Brief(verdict)).
-		WithEvidence(facts.Events(p, *node.Entry)...).
+		WithEvidence(facts.Events(p, node.Node)...).
 		WithFix("Free the resource on the node or move pods off it, and give the pods that use most of it " +
 			"requests and limits.")
 	if !strings.Contains(verdict, "Pressure") {

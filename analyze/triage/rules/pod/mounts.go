@@ -30,7 +30,7 @@ func multiAttach(p *triage.Pass, o triage.Object) []*triage.Observation {
 				"Multi-Attach: claim %s is ReadWriteOnce and in use on node %s by pod %s, so it cannot be "+
 					"attached on %s",
 				claim.Name, holder.Pod.Node, holder.Name, o.Pod.Node).
-				WithEvidence(facts.Events(p, *o.Entry, "FailedAttachVolume", "FailedMount")...).
+				WithEvidence(facts.Events(p, o.Node, "FailedAttachVolume", "FailedMount")...).
 				WithFix("Stop the other pod, or keep both on one node. A Deployment with such a volume needs " +
 					"the Recreate strategy.")
 			made.Subject = claim.Ref
@@ -97,7 +97,7 @@ func notSetUp(p *triage.Pass, o triage.Object) []*triage.Observation {
 	saysWhy := func(w event.Facts) bool { return !strings.HasPrefix(w.Message, "Unable to ") }
 	w := warnings[max(0, slices.IndexFunc(warnings, saysWhy))]
 	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s", words.Joined(w.Reason, phrase.Brief(w.Message))).
-		WithEvidence(facts.Events(p, *o.Entry, reasons...)...).
+		WithEvidence(facts.Events(p, o.Node, reasons...)...).
 		WithFix("Fix what the message names. The kubelet's log on node %s has more.", o.Pod.Node)
 	made.Corroboration = made.Evidence
 	if facts.InGrace(p, o.Created) {

@@ -83,7 +83,7 @@ func whyNoDisruption(p *triage.Pass, o triage.Object, covered []*graph.Node) str
 func wantsMorePods(p *triage.Pass, covered []*graph.Node, than int) bool {
 	return slices.ContainsFunc(covered, func(pod *graph.Node) bool {
 		w := p.Graph.Find(facts.WorkloadOf(p, pod))
-		return w != nil && slices.Contains(facts.LongRunning, w.GroupKind()) &&
+		return w != nil && slices.Contains(graph.LongRunning, w.GroupKind()) &&
 			facts.Replicas(p.Read(w)).Desired > int64(than)
 	})
 }

@@ -109,7 +109,7 @@ func autoscalerWithoutRequests(p *triage.Pass, o triage.Object) []*triage.Observ
 				return triage.Only(triage.Observe(o.Node, triage.Cause, triage.Warning,
 					"autoscaler %s goes by %s utilization, and container %s of %s has no %s request",
 					o.Name, u.resource, name, phrase.Named(target.Ref), u.resource).WithState("cannot scale").
-					WithEvidence(facts.Events(p, *o.Entry)...).
+					WithEvidence(facts.Events(p, o.Node)...).
 					WithFix("Give every container of the pod a %s request.", u.resource))
 			}
 		}

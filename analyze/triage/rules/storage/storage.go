@@ -40,8 +40,7 @@ func Rules() []triage.Rule {
 }
 
 func claimPending(p *triage.Pass, claim triage.Object) []*triage.Observation {
-	if claim.Get("status.phase").Str != string(corev1.ClaimPending) ||
-		claim.Get("metadata.deletionTimestamp").Exists() {
+	if claim.Get("status.phase").Str != string(corev1.ClaimPending) || claim.Deleting {
 		return nil
 	}
 	why, fix, r := whyPending(p, claim)
@@ -52,7 +51,7 @@ func claimPending(p *triage.Pass, claim triage.Object) []*triage.Observation {
 		WithState("Pending").WithFix("%s", fix).
 		WithEvidence(fmt.Sprintf("it asks for %s, %s, and was created %s", claim.Get("spec.resources.requests.storage"),
 			phrase.Some(facts.Texts(claim.Get("spec.accessModes"))), phrase.Ago(p.Clock, claim.Created))).
-		WithEvidence(facts.Events(p, *claim.Entry)...)
+		WithEvidence(facts.Events(p, claim.Node)...)
 	// The claims of one StatefulSet, and any others of the class, wait for the same thing.
 	o.SharedCause = fmt.Sprint(claim.Namespace, " ", claim.Get("spec.storageClassName").Str, " ",
 		claim.Get("spec.volumeName").Str)
@@ -70,7 +69,7 @@ func BeingProvisioned(p *triage.Pass, claim triage.Object) bool {
 
 // whyPending gives no reason for a claim that has every right to wait.
 func whyPending(p *triage.Pass, claim triage.Object) (why, fix string, r triage.Role) {
-	failure := phrase.Brief(facts.LastWarning(p, *claim.Entry, ""))
+	failure := phrase.Brief(facts.LastWarning(p, claim.Node, ""))
 	name := cmp.Or(claim.Get("spec.storageClassName").Str,
 		claim.Get(`metadata.annotations.volume\.beta\.kubernetes\.io/storage-class`).Str)
 	if volume := claim.Get("spec.volumeName").Str; volume != "" {
@@ -167,14 +166,14 @@ func volumeLost(p *triage.Pass, o triage.Object) []*triage.Observation {
 	case string(corev1.ClaimLost):
 		made := triage.Observe(o.Node, triage.Symptom, triage.Critical, "claim %s has lost its volume %s", o.Name,
 			o.Get("spec.volumeName").Str).WithState("Lost").
-			WithEvidence(facts.Events(p, *o.Entry)...).
+			WithEvidence(facts.Events(p, o.Node)...).
 			WithFix("Recreate the PersistentVolume if its disk still exists; otherwise restore from a backup.")
 		made.Mention, made.Endangers = "claim "+o.Name+" is Lost", p.Graph.Sources(o.Node, graph.Mounts)
 		return triage.Only(made)
 	case string(corev1.VolumeFailed):
 		return triage.Only(triage.Remark(o.Node, triage.Warning, "%s",
 			words.Joined("volume "+o.Name+" has Failed", phrase.Brief(o.Get("status.message").Str))).
-			WithEvidence(facts.Events(p, *o.Entry)...).WithFix("Delete the disk by hand, then the PersistentVolume."))
+			WithEvidence(facts.Events(p, o.Node)...).WithFix("Delete the disk by hand, then the PersistentVolume."))
 	case string(corev1.VolumeReleased):
 		return triage.Only(triage.Remark(o.Node, triage.Info, "volume %s is Released: its claim %s is gone", o.Name,
 			o.Get("spec.claimRef.name").Str).
@@ -191,7 +190,7 @@ func attachmentFails(p *triage.Pass, o triage.Object) []*triage.Observation {
 	switch {
 	case detach != "":
 		problem, message = "cannot be detached from", detach
-	case o.Get("status.attached").Bool() || o.Get("metadata.deletionTimestamp").Exists():
+	case o.Get("status.attached").Bool() || o.Deleting:
 		return nil
 	case unacted && (o.Created.IsZero() || facts.InGrace(p, o.Created)):
 		return nil

@@ -26,7 +26,7 @@ func Rules() []triage.Rule {
 			Description: "The cluster's DNS has no ready pod.",
 		},
 		{
-			Name: "workload-unavailable", Kinds: facts.LongRunning, Wants: hasNoDeployment, Check: workloadUnavailable,
+			Name: "workload-unavailable", Kinds: graph.LongRunning, Wants: hasNoDeployment, Check: workloadUnavailable,
 			Description: "A workload is short of ready pods, or its rollout has stalled, and no other rule says why.",
 			Fallback:    true,
 		},
@@ -71,7 +71,7 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 	stalled := strings.Contains(w.Get("status").Raw, "ProgressDeadlineExceeded") &&
 		w.Rollout().TimedOut()
 	complete := r.Ready >= r.Desired && r.Current <= r.Desired && !stalled
-	if r.Desired == 0 || complete || !facts.HasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
+	if r.Desired == 0 || complete || !facts.HasRun(w) || w.Deleting {
 		return nil
 	}
 	progress := w.Rollout()
@@ -97,7 +97,7 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 		o.Message = words.Joined(o.Message, phrase.Brief(progress.Explanation()))
 	}
 	o.Mention, o.Corroboration = whereStuck(p, w, r, stalled)
-	o.WithEvidence(o.Corroboration...).WithEvidence(facts.Events(p, *w.Entry)...)
+	o.WithEvidence(o.Corroboration...).WithEvidence(facts.Events(p, w.Node)...)
 	if o.Mention != "" {
 		o.Message += "; " + o.Mention
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot"
@@ -32,8 +33,8 @@ func BlameNotFound(o *triage.Observation, message string) *triage.Observation {
 }
 
 // LastWarning returns the message of the newest warning that holds part, or "".
-func LastWarning(p *triage.Pass, o snapshot.Entry, part string, reasons ...string) string {
-	for _, w := range p.Warnings.Of(o, reasons...) {
+func LastWarning(p *triage.Pass, n *graph.Node, part string, reasons ...string) string {
+	for _, w := range p.Warnings.Of(*n.Entry, reasons...) {
 		if strings.Contains(w.Message, part) {
 			return w.Message
 		}
@@ -42,6 +43,6 @@ func LastWarning(p *triage.Pass, o snapshot.Entry, part string, reasons ...strin
 }
 
 // Events gives an object's newest warnings as evidence.
-func Events(p *triage.Pass, o snapshot.Entry, reasons ...string) []string {
-	return phrase.Warnings(p.Clock, p.Warnings.Of(o, reasons...))
+func Events(p *triage.Pass, n *graph.Node, reasons ...string) []string {
+	return phrase.Warnings(p.Clock, p.Warnings.Of(*n.Entry, reasons...))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -20,20 +21,12 @@ import (
 // Seconds converts a field that counts them.
 func Seconds[N int32 | int64](n N) time.Duration { return time.Duration(n) * time.Second }
 
-// DeletionTime returns when an object is due to be deleted, or zero.
-func DeletionTime(o triage.Object) time.Time {
-	if !o.Deleting {
-		return time.Time{}
-	}
-	return TimeOf(o.Get("metadata.deletionTimestamp"))
-}
-
 // NamespaceLabels returns a namespace's labels, or for an absent one, the label that all have.
 func NamespaceLabels(p *triage.Pass, name string) labels.Set {
 	if n, presence := p.Find(snapshot.NamespaceKind, "", name); presence == graph.Present {
 		return n.Labels
 	}
-	return labels.Set{"kubernetes.io/metadata.name": name}
+	return labels.Set{corev1.LabelMetadataName: name}
 }
 
 // Names returns the name of each node.

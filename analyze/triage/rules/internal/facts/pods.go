@@ -48,7 +48,7 @@ func SeverityOfPod(p *triage.Pass, n *graph.Node) triage.Severity {
 	workload := p.Graph.Find(WorkloadOf(p, n))
 	owners := p.Graph.Sources(n, graph.Owns)
 	switch {
-	case workload != nil && workload != n && slices.Contains(LongRunning, workload.GroupKind()) &&
+	case workload != nil && workload != n && slices.Contains(graph.LongRunning, workload.GroupKind()) &&
 		workload.Presence == graph.Present:
 		return triage.Warning
 	case len(owners) > 0 && owners[0].GroupKind() == snapshot.JobKind:

@@ -10,14 +10,9 @@ import (
 	"cmt/snapshot/workload"
 )
 
-var (
-	// LongRunning are the workloads that should have pods at all times.
-	LongRunning = Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
-		snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind)
-	// PodOwners are those that create pods themselves.
-	PodOwners = Kinds(snapshot.ReplicaSetKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
-		snapshot.ReplicationControllerKind, snapshot.JobKind)
-)
+// PodOwners are the workloads that create pods themselves.
+var PodOwners = Kinds(snapshot.ReplicaSetKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
+	snapshot.ReplicationControllerKind, snapshot.JobKind)
 
 // RunsPods reports whether n is a Deployment, or creates pods itself.
 func RunsPods(n *graph.Node) bool {

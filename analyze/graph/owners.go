@@ -20,7 +20,8 @@ func (b *builder) addOwners(ctx context.Context) error {
 			}
 			for _, ref := range refs {
 				b.recordsOwners = true
-				if owner := b.refer(n, ref); owner != nil && owner.Presence == NotCaptured && n.Pod != nil && !seen[owner] {
+				owner := b.refer(n, ref)
+				if owner != nil && owner.Presence == NotCaptured && n.Pod != nil && !seen[owner] {
 					seen[owner], orphans = true, append(orphans, Edge{From: owner, To: n})
 				}
 			}
@@ -31,7 +32,8 @@ func (b *builder) addOwners(ctx context.Context) error {
 
 // sharesOwners is a quick test, which a reader's replicas mostly pass.
 func sharesOwners(a, b *Node) bool {
-	return len(a.Owners) > 0 && len(a.Owners) == len(b.Owners) && &a.Owners[0] == &b.Owners[0] && a.Namespace == b.Namespace
+	return len(a.Owners) > 0 && len(a.Owners) == len(b.Owners) && &a.Owners[0] == &b.Owners[0] &&
+		a.Namespace == b.Namespace
 }
 
 func (b *builder) ownersOf(e snapshot.Entry) []reference {

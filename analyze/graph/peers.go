@@ -28,7 +28,8 @@ func peersOf(policy snapshot.Object) iter.Seq2[string, networkingv1.NetworkPolic
 	return func(yield func(string, networkingv1.NetworkPolicyPeer) bool) {
 		each := func(format string, i int, list []networkingv1.NetworkPolicyPeer) bool {
 			for j, peer := range list {
-				if (peer.PodSelector != nil || peer.NamespaceSelector != nil) && !yield(fmt.Sprintf(format, i, j), peer) {
+				selects := peer.PodSelector != nil || peer.NamespaceSelector != nil
+				if selects && !yield(fmt.Sprintf(format, i, j), peer) {
 					return false
 				}
 			}
@@ -125,5 +126,6 @@ func (b *builder) knownNamespaces() []snapshot.Entry {
 			known[n.Name] = *n.Entry
 		}
 	}
-	return slices.SortedFunc(maps.Values(known), func(a, b snapshot.Entry) int { return snapshot.CompareRefs(a.Ref, b.Ref) })
+	byName := func(a, b snapshot.Entry) int { return snapshot.CompareRefs(a.Ref, b.Ref) }
+	return slices.SortedFunc(maps.Values(known), byName)
 }

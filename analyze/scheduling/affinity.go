@@ -87,7 +87,8 @@ func (t *cycle) addAffinity(terms []term) {
 	matchesAll := func(namespace string, set map[string]string) bool {
 		return !slices.ContainsFunc(terms, func(term term) bool { return !t.selects(term, namespace, set) })
 	}
-	peers := slices.DeleteFunc(t.selected(terms[0]), func(r *boundPod) bool { return !matchesAll(r.Namespace, r.labels) })
+	peers := slices.DeleteFunc(t.selected(terms[0]),
+		func(r *boundPod) bool { return !matchesAll(r.Namespace, r.labels) })
 	first := matchesAll(t.pod.Namespace, t.pod.Labels)
 	var selectors []string
 	domains := make([]occupied, len(terms))

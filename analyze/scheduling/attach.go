@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 func (t *cycle) addReadWriteOncePod() {
 	for _, c := range t.claims {
-		users := t.boundPods.byClaim[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}]
+		users := t.boundPods.byClaim[keyOf(c)]
 		i := slices.IndexFunc(users, func(r *boundPod) bool { return r.node != nil })
 		if i >= 0 && slices.Contains(c.Spec.AccessModes, corev1.ReadWriteOncePod) {
-			t.rejectAll(Volume, c.Name, fmt.Sprintf("claim %s is ReadWriteOncePod, and pod %s has it", c.Name, users[i].Name))
+			t.rejectAll(Volume, c.Name,
+				fmt.Sprintf("claim %s is ReadWriteOncePod, and pod %s has it", c.Name, users[i].Name))
 		}
 	}
 }
@@ -65,7 +65,8 @@ func (t *cycle) addAttachLimits() {
 		limits := t.storage.limits[driver]
 		reason := func(nodes []*node) string {
 			least, most := extremes(nodes, func(n *node) int64 { return int64(limits[n.Name]) })
-			return fmt.Sprintf("%s can attach no more volumes (limit %s)", driver, span(fmt.Sprint(limits[least.Name]), fmt.Sprint(limits[most.Name])))
+			return fmt.Sprintf("%s can attach no more volumes (limit %s)", driver,
+				span(fmt.Sprint(limits[least.Name]), fmt.Sprint(limits[most.Name])))
 		}
 		t.add(filter{
 			constraint: Volume, stage: crowding, name: "the limit on volumes", reason: reason,

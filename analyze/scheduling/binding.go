@@ -18,16 +18,15 @@ import (
 // spare volume for it or can have one made.
 func (t *cycle) addBinding() {
 	// The smallest claims choose first, as in the scheduler.
-	slices.SortStableFunc(t.unbound, func(a, b *claim) int {
-		return a.Spec.Resources.Requests.Storage().Cmp(*b.Spec.Resources.Requests.Storage())
-	})
+	slices.SortStableFunc(t.unbound, func(a, b *claim) int { return a.size().Cmp(*b.size()) })
 	for i, c := range t.unbound {
 		provisions, otherwise := t.provisioner(c)
 		if provisions == nil && !t.knowsSpareVolumes() {
 			continue
 		}
 		chosen := c.Annotations[volumehelper.AnnSelectedNode]
-		lacks := fmt.Sprintf("claim %s finds no spare volume of %s", c.Name, words.Quantity(corev1.ResourceStorage, *c.Spec.Resources.Requests.Storage()))
+		lacks := fmt.Sprintf("claim %s finds no spare volume of %s",
+			c.Name, words.Quantity(corev1.ResourceStorage, *c.size()))
 		if chosen != "" {
 			lacks, otherwise = "claim "+c.Name+" can't be provisioned", "its volume is being made for node "+chosen
 		}
@@ -63,7 +62,8 @@ func (t *cycle) spareVolumes(n *node) []*corev1.PersistentVolume {
 	taken := map[string]*corev1.PersistentVolume{}
 	for i, c := range t.unbound {
 		// The one error is a selector that is not valid, which finds nothing.
-		if pv, _ := volumehelper.FindMatchingVolume(c.PersistentVolumeClaim, spare, n.Node, taken, true, true); pv != nil {
+		pv, _ := volumehelper.FindMatchingVolume(c.PersistentVolumeClaim, spare, n.Node, taken, true, true)
+		if pv != nil {
 			found[i], taken[pv.Name] = pv, pv
 		}
 	}
@@ -88,17 +88,19 @@ func (t *cycle) provisioner(c *claim) (provisions func(*node) bool, limit string
 		allowed = matcher(&corev1.NodeSelector{NodeSelectorTerms: terms})
 		limit += " with " + termsText(terms)
 	}
-	if !t.storage.reporting.Has(class.Provisioner) || !t.covered(snapshot.CSIStorageCapacityKind, "storage capacities", "") {
+	if !t.storage.reporting.Has(class.Provisioner) ||
+		!t.covered(snapshot.CSIStorageCapacityKind, "storage capacities", "") {
 		return allowed, limit
 	}
 	var roomy []labels.Selector
 	for _, capacity := range t.storage.capacities[class.Name] {
-		if size := cmp.Or(capacity.MaximumVolumeSize, capacity.Capacity); size != nil && size.Cmp(*c.Spec.Resources.Requests.Storage()) >= 0 {
+		if size := cmp.Or(capacity.MaximumVolumeSize, capacity.Capacity); size != nil && size.Cmp(*c.size()) >= 0 {
 			roomy = append(roomy, compile(capacity.NodeTopology))
 		}
 	}
 	return func(n *node) bool {
-		return allowed(n) && slices.ContainsFunc(roomy, func(s labels.Selector) bool { return s.Matches(labels.Set(n.Labels)) })
+		matches := func(s labels.Selector) bool { return s.Matches(labels.Set(n.Labels)) }
+		return allowed(n) && slices.ContainsFunc(roomy, matches)
 	}, limit + " where its driver reports the capacity"
 }
 

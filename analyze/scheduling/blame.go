@@ -49,9 +49,8 @@ func (t *cycle) blame(e *Explanation, groups []*group) {
 func (t *cycle) blocked(suspects []*group, noOthers bool) (*filter, []*node) {
 	byFilter := map[*filter][]*node{}
 	for _, g := range suspects {
-		fails := func(s stage) bool { return slices.ContainsFunc(g.failed, func(f *filter) bool { return f.stage == s }) }
 		for _, n := range g.nodes {
-			if !fails(suitability) && (!fails(crowding) || noOthers || t.replacesPodOn(n)) {
+			if !g.fails(suitability) && (!g.fails(crowding) || noOthers || t.replacesPodOn(n)) {
 				byFilter[g.failed[0]] = append(byFilter[g.failed[0]], n)
 			}
 		}
@@ -68,8 +67,9 @@ func (t *cycle) blocked(suspects []*group, noOthers bool) (*filter, []*node) {
 // as on a dead node. What crowds the pod out there is its own predecessor.
 func (t *cycle) replacesPodOn(n *node) bool {
 	owner := metav1.GetControllerOfNoCopy(t.pod)
+	isOwner := func(o metav1.OwnerReference) bool { return o.UID == owner.UID }
 	return owner != nil && slices.ContainsFunc(n.boundPods, func(r *boundPod) bool {
-		return r.terminating && slices.ContainsFunc(r.owners, func(o metav1.OwnerReference) bool { return o.UID == owner.UID })
+		return r.terminating && slices.ContainsFunc(r.owners, isOwner)
 	})
 }
 

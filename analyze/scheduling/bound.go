@@ -102,8 +102,8 @@ func (c *Scheduler) readBoundPods(ctx context.Context) error {
 			models, footprints = append(models, &p.Entry), append(footprints, shared[like])
 		}
 		found = append(found, boundPod{
-			NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name}, labels: p.Labels, owners: p.Owners,
-			terminating: p.Terminating, node: n, footprint: shared[like],
+			NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name},
+			labels:         p.Labels, owners: p.Owners, terminating: p.Terminating, node: n, footprint: shared[like],
 		})
 	}
 	b := &boundPods{
@@ -152,7 +152,8 @@ func (f *footprint) skim(o snapshot.Borrowed) (antiAffinity []string) {
 		}
 	}
 	if has(`AntiAffinity"`) {
-		for _, term := range o.Get("spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution").Array() {
+		required := o.Get("spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution")
+		for _, term := range required.Array() {
 			antiAffinity = append(antiAffinity, term.Raw)
 		}
 	}

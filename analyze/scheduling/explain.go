@@ -16,6 +16,10 @@ type group struct {
 
 func (g *group) meant() bool { return len(g.failed) == 0 || g.failed[0].stage > tolerating }
 
+func (g *group) fails(s stage) bool {
+	return slices.ContainsFunc(g.failed, func(f *filter) bool { return f.stage == s })
+}
+
 func (t *cycle) explain() Explanation {
 	var e Explanation
 	groups := t.groups()
@@ -86,7 +90,8 @@ func rejections(groups []*group) []Rejection {
 					m.Reasons, m.Constraints = append(m.Reasons, reason), append(m.Constraints, f.constraint)
 				}
 			}
-			if i := slices.IndexFunc(all[first:], func(o Rejection) bool { return slices.Equal(o.Reasons, m.Reasons) }); i >= 0 {
+			i := slices.IndexFunc(all[first:], func(o Rejection) bool { return slices.Equal(o.Reasons, m.Reasons) })
+			if i >= 0 {
 				all[first+i].Nodes = append(all[first+i].Nodes, m.Nodes...)
 			} else {
 				all = append(all, m)

@@ -34,7 +34,8 @@ func (c *Scheduler) Remove(ctx context.Context, pod snapshot.Pod) error {
 	if err := c.readBoundPods(ctx); err != nil || n == nil {
 		return err
 	}
-	if i := slices.IndexFunc(n.boundPods, func(r *boundPod) bool { return r.Namespace == pod.Namespace && r.Name == pod.Name }); i >= 0 {
+	isPod := func(r *boundPod) bool { return r.Namespace == pod.Namespace && r.Name == pod.Name }
+	if i := slices.IndexFunc(n.boundPods, isPod); i >= 0 {
 		c.charge(n.boundPods[i], -1)
 		n.boundPods[i].node = nil
 		n.boundPods = slices.Delete(n.boundPods, i, i+1)
@@ -45,8 +46,10 @@ func (c *Scheduler) Remove(ctx context.Context, pod snapshot.Pod) error {
 
 // AddClaim creates a claim, unless one of that name exists. It returns the new
 // claim with its class filled in, or nil.
-func (c *Scheduler) AddClaim(ctx context.Context, pvc *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
-	key := types.NamespacedName{Namespace: pvc.Namespace, Name: pvc.Name}
+func (c *Scheduler) AddClaim(
+	ctx context.Context, pvc *corev1.PersistentVolumeClaim,
+) (*corev1.PersistentVolumeClaim, error) {
+	key := keyOf(pvc)
 	if err := c.readStorage(ctx); err != nil || c.storage.claims[key] != nil {
 		return nil, err
 	}
@@ -113,7 +116,7 @@ func (t *cycle) bind(name string, n *node) error {
 	}
 	for _, c := range t.claims {
 		r.claims = append(r.claims, c.Name)
-		t.storage.claims[types.NamespacedName{Namespace: c.Namespace, Name: c.Name}] = c
+		t.storage.claims[keyOf(c)] = c
 	}
 	if len(t.unbound) > 0 {
 		for i, pv := range t.spareVolumes(n) {

@@ -50,7 +50,8 @@ func newPendingPod(p *corev1.Pod) (*pendingPod, error) {
 	for _, v := range p.Spec.Volumes {
 		if name := claimName(p, v); name != "" {
 			slim.Spec.Volumes = append(slim.Spec.Volumes, corev1.Volume{VolumeSource: corev1.VolumeSource{
-				PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}, Ephemeral: v.Ephemeral,
+				PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name},
+				Ephemeral:             v.Ephemeral,
 			}})
 		} else if isInlineDisk(v) {
 			slim.Spec.Volumes = append(slim.Spec.Volumes, v)

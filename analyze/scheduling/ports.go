@@ -30,7 +30,8 @@ func hostPorts(spec *corev1.PodSpec) []hostPort {
 				p.HostPort = cmp.Or(p.HostPort, p.ContainerPort)
 			}
 			if p.HostPort > 0 {
-				ports = append(ports, hostPort{cmp.Or(p.HostIP, anyIP), cmp.Or(p.Protocol, corev1.ProtocolTCP), p.HostPort})
+				protocol := cmp.Or(p.Protocol, corev1.ProtocolTCP)
+				ports = append(ports, hostPort{cmp.Or(p.HostIP, anyIP), protocol, p.HostPort})
 			}
 		}
 	}
@@ -50,8 +51,9 @@ func (p hostPort) String() string {
 
 func (t *cycle) addHostPorts() {
 	for _, port := range hostPorts(&t.pod.Spec) {
+		holds := func(r *boundPod) bool { return slices.ContainsFunc(r.ports, port.conflicts) }
 		holder := func(n *node) *boundPod {
-			if i := slices.IndexFunc(n.boundPods, func(r *boundPod) bool { return slices.ContainsFunc(r.ports, port.conflicts) }); i >= 0 {
+			if i := slices.IndexFunc(n.boundPods, holds); i >= 0 {
 				return n.boundPods[i]
 			}
 			return nil

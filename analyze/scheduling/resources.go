@@ -138,7 +138,8 @@ func (t *cycle) addSize(s *supply, want int64) {
 		},
 		summary: func(l shortlist) string {
 			_, largest := extremes(l.nodes, s.size)
-			return fmt.Sprintf("asks for %s; the largest %s has %s", s.amount(want), l.describe("node"), s.figure(s.size(largest)))
+			return fmt.Sprintf("asks for %s; the largest %s has %s",
+				s.amount(want), l.describe("node"), s.figure(s.size(largest)))
 		},
 	})
 }
@@ -174,7 +175,8 @@ func (s *supply) shortfall(nodes []*node, want int64) string {
 // holders names the pod that holds most of the resource on n, and counts the rest.
 func (s *supply) holders(n *node) string {
 	holding := slices.DeleteFunc(slices.Clone(n.boundPods), func(r *boundPod) bool { return r.requests[s.name] == 0 })
-	largest := slices.MaxFunc(holding, func(a, b *boundPod) int { return cmp.Compare(a.requests[s.name], b.requests[s.name]) })
+	largest := slices.MaxFunc(holding,
+		func(a, b *boundPod) int { return cmp.Compare(a.requests[s.name], b.requests[s.name]) })
 	if len(holding) == 1 {
 		return largest.String()
 	}

@@ -91,7 +91,8 @@ func (c *Scheduler) readSize(n *node, status gjson.Result) {
 // may have been taken before it did.
 func (c *Scheduler) readTaints(n *node, spec, status gjson.Result) {
 	for _, t := range spec.Get("taints").Array() {
-		c.taint(n, corev1.Taint{Key: t.Get("key").Str, Value: t.Get("value").String(), Effect: corev1.TaintEffect(t.Get("effect").Str)})
+		effect := corev1.TaintEffect(t.Get("effect").Str)
+		c.taint(n, corev1.Taint{Key: t.Get("key").Str, Value: t.Get("value").String(), Effect: effect})
 	}
 	switch snapshot.ReadinessOf(snapshot.ReadConditions(status.Get("conditions"))) {
 	case snapshot.NodeNotReady:

@@ -138,7 +138,8 @@ func (t *cycle) similarLabels(keys []string) string {
 	similar := sets.New[string]()
 	for _, n := range t.nodes {
 		for key := range n.Labels {
-			if slices.ContainsFunc(keys, func(want string) bool { return want != key && strings.EqualFold(base(want), base(key)) }) {
+			resembles := func(want string) bool { return want != key && strings.EqualFold(base(want), base(key)) }
+			if slices.ContainsFunc(keys, resembles) {
 				similar.Insert(key)
 			}
 		}

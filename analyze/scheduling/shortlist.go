@@ -24,7 +24,8 @@ func (t *cycle) narrow(nodes []*node) (*filter, shortlist) {
 		}
 		if len(left) < len(s.nodes) && f.stage > availability {
 			for _, later := range t.filters[i+1:] {
-				if later.stage == f.stage && !slices.ContainsFunc(s.nodes, func(n *node) bool { return !later.rejects(n) }) {
+				if later.stage == f.stage &&
+					!slices.ContainsFunc(s.nodes, func(n *node) bool { return !later.rejects(n) }) {
 					return later, s.blaming(later)
 				}
 			}

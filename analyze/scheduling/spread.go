@@ -24,7 +24,8 @@ type domains struct {
 }
 
 func (t *cycle) addSpread() {
-	required := slices.DeleteFunc(slices.Clone(t.pod.Spec.TopologySpreadConstraints), func(c corev1.TopologySpreadConstraint) bool {
+	required := slices.Clone(t.pod.Spec.TopologySpreadConstraints)
+	required = slices.DeleteFunc(required, func(c corev1.TopologySpreadConstraint) bool {
 		return c.WhenUnsatisfiable == corev1.ScheduleAnyway
 	})
 	var keys []string
@@ -42,7 +43,8 @@ func (t *cycle) addSpread() {
 func (t *cycle) domainsOf(c corev1.TopologySpreadConstraint, keys []string) *domains {
 	var wanted corev1.PodSpec
 	if ptr.Deref(c.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor) == corev1.NodeInclusionPolicyHonor {
-		wanted.NodeSelector, wanted.Affinity = t.pod.Spec.NodeSelector, &corev1.Affinity{NodeAffinity: t.affinity().NodeAffinity}
+		wanted.NodeSelector = t.pod.Spec.NodeSelector
+		wanted.Affinity = &corev1.Affinity{NodeAffinity: t.affinity().NodeAffinity}
 	}
 	wanted.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
 	honorTaints := ptr.Deref(c.NodeTaintsPolicy, corev1.NodeInclusionPolicyIgnore) == corev1.NodeInclusionPolicyHonor
@@ -75,7 +77,8 @@ func (t *cycle) addTopologyLabel(key string) {
 		rejects: func(n *node) bool { return !labels.Set(n.Labels).Has(key) },
 		reason:  func([]*node) string { return "topology spread: no label " + key },
 		summary: func(s shortlist) string {
-			return fmt.Sprintf("topology spread needs the label %s, which is missing on %s%s", key, s, t.similarLabels([]string{key}))
+			return fmt.Sprintf("topology spread needs the label %s, which is missing on %s%s",
+				key, s, t.similarLabels([]string{key}))
 		},
 	})
 }
@@ -109,9 +112,11 @@ func (t *cycle) addSkew(c corev1.TopologySpreadConstraint, d *domains) {
 		summary: func(shortlist) string {
 			text := fmt.Sprintf("topology spread over %s allows a skew of %d", c.TopologyKey, c.MaxSkew)
 			if tooFew {
-				return fmt.Sprintf("%s and wants %d domains, of which there are %d", text, ptr.Deref(c.MinDomains, 1), len(d.values))
+				return fmt.Sprintf("%s and wants %d domains, of which there are %d",
+					text, ptr.Deref(c.MinDomains, 1), len(d.values))
 			}
-			open := slices.DeleteFunc(slices.Clone(d.values), func(value string) bool { return counts[value]+self-least > int(c.MaxSkew) })
+			full := func(value string) bool { return counts[value]+self-least > int(c.MaxSkew) }
+			open := slices.DeleteFunc(slices.Clone(d.values), full)
 			return fmt.Sprintf("%s, which leaves only %s, where no node takes it", text, words.Some(open, mostNamed))
 		},
 	})

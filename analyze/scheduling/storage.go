@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -37,6 +39,12 @@ type claim struct {
 	planned bool
 }
 
+func (c *claim) size() *resource.Quantity { return c.Spec.Resources.Requests.Storage() }
+
+func keyOf(pvc metav1.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: pvc.GetNamespace(), Name: pvc.GetName()}
+}
+
 func (c *Scheduler) readStorage(ctx context.Context) error {
 	if c.storage != nil {
 		return nil
@@ -49,7 +57,7 @@ func (c *Scheduler) readStorage(ctx context.Context) error {
 	}
 	err := errors.Join(
 		each(ctx, c.r, snapshot.PVCKind, func(pvc *corev1.PersistentVolumeClaim) {
-			s.claims[types.NamespacedName{Namespace: pvc.Namespace, Name: pvc.Name}] = &claim{PersistentVolumeClaim: pvc}
+			s.claims[keyOf(pvc)] = &claim{PersistentVolumeClaim: pvc}
 		}),
 		each(ctx, c.r, snapshot.PVKind, s.addVolume),
 		each(ctx, c.r, snapshot.StorageClassKind, s.addClass),
@@ -135,7 +143,8 @@ func (s *storage) addLimits(n *storagev1.CSINode) {
 // plan returns a claim as it would be once created.
 func (s *storage) plan(pvc *corev1.PersistentVolumeClaim) *claim {
 	pvc = pvc.DeepCopy()
-	if _, annotated := pvc.Annotations[corev1.BetaStorageClassAnnotation]; pvc.Spec.StorageClassName == nil && !annotated && s.defaultClass != nil {
+	_, annotated := pvc.Annotations[corev1.BetaStorageClassAnnotation]
+	if pvc.Spec.StorageClassName == nil && !annotated && s.defaultClass != nil {
 		pvc.Spec.StorageClassName = &s.defaultClass.Name
 	}
 	return &claim{pvc, true}

@@ -96,7 +96,8 @@ func (t *cycle) addTaint(key string, taints sets.Set[corev1.Taint]) {
 	case controlPlane, reserved:
 		f.stage = tolerating
 		f.summary = func(s shortlist) string {
-			return "does not tolerate the " + f.reason(s.nodes) + " on " + t.taintedNodes(s.nodes) + t.nearToleration(key)
+			return "does not tolerate the " + f.reason(s.nodes) + " on " + t.taintedNodes(s.nodes) +
+				t.nearToleration(key)
 		}
 	}
 	t.add(f)

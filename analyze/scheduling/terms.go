@@ -44,7 +44,9 @@ func compile(selector *metav1.LabelSelector) labels.Selector {
 
 // withKeys narrows a selector to the pods that agree with own on the given
 // keys, or with NotIn, to those that differ.
-func withKeys(s *metav1.LabelSelector, own labels.Set, op metav1.LabelSelectorOperator, keys []string) *metav1.LabelSelector {
+func withKeys(
+	s *metav1.LabelSelector, own labels.Set, op metav1.LabelSelectorOperator, keys []string,
+) *metav1.LabelSelector {
 	if s == nil || len(keys) == 0 {
 		return s
 	}
@@ -54,7 +56,8 @@ func withKeys(s *metav1.LabelSelector, own labels.Set, op metav1.LabelSelectorOp
 			return q.Key == key && q.Operator == op && slices.Equal(q.Values, []string{own[key]})
 		})
 		if own.Has(key) && !merged {
-			s.MatchExpressions = append(s.MatchExpressions, metav1.LabelSelectorRequirement{Key: key, Operator: op, Values: []string{own[key]}})
+			s.MatchExpressions = append(s.MatchExpressions,
+				metav1.LabelSelectorRequirement{Key: key, Operator: op, Values: []string{own[key]}})
 		}
 	}
 	return s

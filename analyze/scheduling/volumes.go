@@ -79,7 +79,8 @@ func (t *cycle) addClaim(c *claim) {
 		}
 	case c.Spec.VolumeName != "":
 		reject("is not bound to its volume %s", c.Spec.VolumeName)
-	case class == nil && (c.className() != "" || c.planned) && !t.rulesOut(snapshot.StorageClassKind, "storage classes", c.className()):
+	case class == nil && (c.className() != "" || c.planned) &&
+		!t.rulesOut(snapshot.StorageClassKind, "storage classes", c.className()):
 	case waits || c.planned:
 		t.unbound = append(t.unbound, c)
 	case class == nil && c.className() != "":
@@ -106,7 +107,8 @@ func (t *cycle) addVolumeAffinity(c *claim, pv *corev1.PersistentVolume) {
 
 // zoneLabels maps the labels that tie a volume to a place to their present names.
 var zoneLabels = [][2]string{
-	{corev1.LabelFailureDomainBetaZone, corev1.LabelTopologyZone}, {corev1.LabelFailureDomainBetaRegion, corev1.LabelTopologyRegion},
+	{corev1.LabelFailureDomainBetaZone, corev1.LabelTopologyZone},
+	{corev1.LabelFailureDomainBetaRegion, corev1.LabelTopologyRegion},
 	{corev1.LabelTopologyZone, corev1.LabelTopologyZone}, {corev1.LabelTopologyRegion, corev1.LabelTopologyRegion},
 }
 

@@ -55,7 +55,8 @@ func (s Source) Map(ctx context.Context, opts MapOptions) (*Map, error) {
 	if opts.Tidy {
 		d.tidy()
 	}
-	m := &Map{Nodes: d.nodes, Edges: make([]Edge, len(d.edges)), Subject: d.byNode[opts.Subject], Namespaces: opts.Namespaces}
+	m := &Map{Nodes: d.nodes, Subject: d.byNode[opts.Subject], Namespaces: opts.Namespaces}
+	m.Edges = make([]Edge, len(d.edges))
 	for i, e := range d.edges {
 		m.Edges[i] = Edge{From: e.from.ID, To: e.to.ID, Link: e.Link}
 	}

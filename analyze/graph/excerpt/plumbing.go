@@ -59,7 +59,8 @@ func (s Source) isPlumbing(n *graph.Node) bool {
 func isAccountsOwn(secret string) bool {
 	const randomLetters, randomLength = "bcdfghjklmnpqrstvwxz2456789", 5
 	stem := strings.TrimRight(secret, randomLetters)
-	return len(secret)-len(stem) == randomLength && (strings.HasSuffix(stem, "-token-") || strings.HasSuffix(stem, "-dockercfg-"))
+	return len(secret)-len(stem) == randomLength &&
+		(strings.HasSuffix(stem, "-token-") || strings.HasSuffix(stem, "-dockercfg-"))
 }
 
 // repeatsSelector reports whether endpoints add no pod to those that their Service selects.

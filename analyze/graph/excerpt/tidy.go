@@ -146,7 +146,8 @@ func (d *draft) aimAtWorkloads() {
 		return byID[d.workloadOf(pod.source)]
 	}
 	selects := func(e draftEdge) bool {
-		return (e.Type == graph.Selects || e.Type == graph.AppliesTo || e.Type == graph.Allows) && workload(e.to) != e.from
+		return (e.Type == graph.Selects || e.Type == graph.AppliesTo || e.Type == graph.Allows) &&
+			workload(e.to) != e.from
 	}
 	pods, picked := map[*Node]int{}, map[pair]int{}
 	for _, n := range d.nodes {
@@ -179,7 +180,9 @@ func (d *draft) dropManagedTwice() {
 			implied[pair{manager, e.to}] = true
 		}
 	}
-	d.edges = slices.DeleteFunc(d.edges, func(e draftEdge) bool { return e.Type == graph.Manages && implied[pair{e.from, e.to}] })
+	d.edges = slices.DeleteFunc(d.edges, func(e draftEdge) bool {
+		return e.Type == graph.Manages && implied[pair{e.from, e.to}]
+	})
 }
 
 // fewestMerged is the number of objects from which a list is easier to read than boxes.
@@ -197,7 +200,8 @@ func (d *draft) mergeAlike() {
 	for _, n := range d.nodes {
 		if !n.Troubled() && n.source.Pod == nil && n.Pods == nil && n.source != d.opts.Subject {
 			slices.Sort(neighbours[n])
-			key := fmt.Sprint(n.Object.GroupKind(), n.Object.Namespace, n.Presence, n.Health, strings.Join(neighbours[n], "\n"))
+			key := fmt.Sprint(n.Object.GroupKind(), n.Object.Namespace, n.Presence, n.Health,
+				strings.Join(neighbours[n], "\n"))
 			groups[key] = append(groups[key], n)
 		}
 	}

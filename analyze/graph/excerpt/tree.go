@@ -1,7 +1,6 @@
 package excerpt
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -116,7 +115,7 @@ func (w *growth) branch(parent *Branch, members []*graph.Node) {
 	}
 	if w.up {
 		// The workload that a user would change comes before its ReplicaSets and pods.
-		slices.SortStableFunc(parent.Children, func(a, b *Branch) int { return cmp.Compare(generation(a), generation(b)) })
+		slices.SortStableFunc(parent.Children, func(a, b *Branch) int { return generation(a) - generation(b) })
 	}
 }
 

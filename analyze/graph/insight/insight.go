@@ -67,10 +67,12 @@ func stamp(t time.Time) Timestamp {
 	return Timestamp(t.UTC().Format(time.RFC3339))
 }
 
+type readers = iter.Seq2[snapshot.Reader, error]
+
 // Build returns the context graph of some namespaces, or of all. Relations are
 // dated by the earlier snapshots of r's database, which must come latest first.
 // With nil for these, the graph has no relations.
-func Build(ctx context.Context, r snapshot.Reader, namespaces []string, earlier iter.Seq2[snapshot.Reader, error]) (*Context, error) {
+func Build(ctx context.Context, r snapshot.Reader, namespaces []string, earlier readers) (*Context, error) {
 	m, err := read(ctx, r, namespaces, snapshot.Whole)
 	if err != nil {
 		return nil, err
@@ -114,7 +116,7 @@ func assignIDs(resources []*Resource) {
 }
 
 // backdate moves each relation's timestamp back for as long as it held.
-func backdate(ctx context.Context, relations map[relationKey]*Relation, namespaces []string, earlier iter.Seq2[snapshot.Reader, error]) error {
+func backdate(ctx context.Context, relations map[relationKey]*Relation, namespaces []string, earlier readers) error {
 	holding := slices.Collect(maps.Keys(relations))
 	for r, err := range earlier {
 		if err != nil {
@@ -124,7 +126,8 @@ func backdate(ctx context.Context, relations map[relationKey]*Relation, namespac
 		if err != nil {
 			return err
 		}
-		if holding = slices.DeleteFunc(holding, func(key relationKey) bool { return then.relations[key] == nil }); len(holding) == 0 {
+		holding = slices.DeleteFunc(holding, func(key relationKey) bool { return then.relations[key] == nil })
+		if len(holding) == 0 {
 			break
 		}
 		for _, key := range holding {

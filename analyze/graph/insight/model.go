@@ -180,7 +180,8 @@ func (m *model) relateObject(g *graph.Graph, n *graph.Node) {
 	}
 	m.relate(m.cluster, "contains", r)
 
-	kind, follow := "monitors", func(e graph.Edge) bool { return e.From.Pod == nil && (e.Type == graph.Owns || e.Type == graph.Selects) }
+	kind := "monitors"
+	follow := func(e graph.Edge) bool { return e.From.Pod == nil && (e.Type == graph.Owns || e.Type == graph.Selects) }
 	if n.GroupKind() == snapshot.ServiceKind {
 		kind, follow = "loadBalances", func(e graph.Edge) bool {
 			// Endpoints name the pods of a Service without a selector.

@@ -72,13 +72,15 @@ func (n *Namespace) SetDefaults(pod *corev1.Pod) {
 			for _, item := range lr.Spec.Limits {
 				if item.Type == corev1.LimitTypeContainer {
 					c.Resources.Limits = firstOf(c.Resources.Limits, item.Default, item.Max)
-					c.Resources.Requests = firstOf(c.Resources.Requests, item.DefaultRequest, item.Default, item.Max, item.Min)
+					c.Resources.Requests = firstOf(c.Resources.Requests,
+						item.DefaultRequest, item.Default, item.Max, item.Min)
 				}
 			}
 		}
 	}
 	if level := pod.Spec.Resources; level != nil {
-		level.Requests = firstOf(level.Requests, resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{}), level.Limits)
+		sum := resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{})
+		level.Requests = firstOf(level.Requests, sum, level.Limits)
 	}
 }
 
@@ -94,12 +96,14 @@ func firstOf(lists ...corev1.ResourceList) corev1.ResourceList {
 // AdmitPod takes a pod that has its defaults.
 func (n *Namespace) AdmitPod(pod *corev1.Pod) *Refusal {
 	for _, c := range containersOf(pod) {
-		if refusal := n.outOfRange(corev1.LimitTypeContainer, "container "+c.Name, c.Resources.Requests, c.Resources.Limits); refusal != nil {
+		what := "container " + c.Name
+		refusal := n.outOfRange(corev1.LimitTypeContainer, what, c.Resources.Requests, c.Resources.Limits)
+		if refusal != nil {
 			return refusal
 		}
 	}
-	bare := resourcehelper.PodResourcesOptions{ExcludeOverhead: true}
-	if refusal := n.outOfRange(corev1.LimitTypePod, "the pod", resourcehelper.PodRequests(pod, bare), resourcehelper.PodLimits(pod, bare)); refusal != nil {
+	requests, limits := withoutOverhead(pod)
+	if refusal := n.outOfRange(corev1.LimitTypePod, "the pod", requests, limits); refusal != nil {
 		return refusal
 	}
 	quotas := slices.DeleteFunc(slices.Clone(n.quotas), func(q *quota) bool { return !q.coversPod(pod) })
@@ -111,13 +115,19 @@ func (n *Namespace) AdmitPod(pod *corev1.Pod) *Refusal {
 	return charge(quotas, "pod", podUsage(pod))
 }
 
+func withoutOverhead(pod *corev1.Pod) (requests, limits corev1.ResourceList) {
+	bare := resourcehelper.PodResourcesOptions{ExcludeOverhead: true}
+	return resourcehelper.PodRequests(pod, bare), resourcehelper.PodLimits(pod, bare)
+}
+
 // AdmitClaim takes a claim that has its class.
 func (n *Namespace) AdmitClaim(claim *corev1.PersistentVolumeClaim) *Refusal {
 	size := claim.Spec.Resources.Requests
 	if refusal := n.outOfRange(corev1.LimitTypePersistentVolumeClaim, "claim "+claim.Name, size, size); refusal != nil {
 		return refusal
 	}
-	return charge(slices.DeleteFunc(slices.Clone(n.quotas), func(q *quota) bool { return len(q.scopes()) > 0 }), "claim", claimUsage(claim))
+	unscoped := slices.DeleteFunc(slices.Clone(n.quotas), func(q *quota) bool { return len(q.scopes()) > 0 })
+	return charge(unscoped, "claim", claimUsage(claim))
 }
 
 func (n *Namespace) outOfRange(kind corev1.LimitType, what string, requests, limits corev1.ResourceList) *Refusal {
@@ -126,7 +136,8 @@ func (n *Namespace) outOfRange(kind corev1.LimitType, what string, requests, lim
 			if item.Type != kind {
 				continue
 			}
-			why := cmp.Or(belowMin(item, requests), aboveMax(item, requests, limits), aboveDefault(item, requests, limits), aboveRatio(item, requests, limits))
+			why := cmp.Or(belowMin(item, requests), aboveMax(item, requests, limits),
+				aboveDefault(item, requests, limits), aboveRatio(item, requests, limits))
 			if why != "" {
 				return &Refusal{LimitRange, lr.Name, what + " " + why}
 			}
@@ -138,7 +149,8 @@ func (n *Namespace) outOfRange(kind corev1.LimitType, what string, requests, lim
 func belowMin(item corev1.LimitRangeItem, requests corev1.ResourceList) string {
 	for _, name := range sortedNames(item.Min) {
 		if request := requests[name]; request.Cmp(item.Min[name]) < 0 {
-			return fmt.Sprintf("requests %s %s, and the minimum is %s", words.Quantity(name, request), name, words.Quantity(name, item.Min[name]))
+			return fmt.Sprintf("requests %s %s, and the minimum is %s",
+				words.Quantity(name, request), name, words.Quantity(name, item.Min[name]))
 		}
 	}
 	return ""
@@ -151,9 +163,11 @@ func aboveMax(item corev1.LimitRangeItem, requests, limits corev1.ResourceList) 
 		case !stated:
 			return fmt.Sprintf("has no %s limit, and the maximum is %s", name, words.Quantity(name, most))
 		case limit.Cmp(most) > 0 && item.Type != corev1.LimitTypePersistentVolumeClaim:
-			return fmt.Sprintf("has a %s limit of %s, and the maximum is %s", name, words.Quantity(name, limit), words.Quantity(name, most))
+			return fmt.Sprintf("has a %s limit of %s, and the maximum is %s",
+				name, words.Quantity(name, limit), words.Quantity(name, most))
 		case request.Cmp(most) > 0:
-			return fmt.Sprintf("requests %s %s, and the maximum is %s", words.Quantity(name, request), name, words.Quantity(name, most))
+			return fmt.Sprintf("requests %s %s, and the maximum is %s",
+				words.Quantity(name, request), name, words.Quantity(name, most))
 		}
 	}
 	return ""
@@ -164,7 +178,8 @@ func aboveDefault(item corev1.LimitRangeItem, requests, limits corev1.ResourceLi
 	for _, name := range sortedNames(item.Default) {
 		request := requests[name]
 		if limit, stated := limits[name]; stated && request.Cmp(limit) > 0 {
-			return fmt.Sprintf("requests %s %s, more than the default limit of %s", words.Quantity(name, request), name, words.Quantity(name, limit))
+			return fmt.Sprintf("requests %s %s, more than the default limit of %s",
+				words.Quantity(name, request), name, words.Quantity(name, limit))
 		}
 	}
 	return ""
@@ -173,7 +188,8 @@ func aboveDefault(item corev1.LimitRangeItem, requests, limits corev1.ResourceLi
 func aboveRatio(item corev1.LimitRangeItem, requests, limits corev1.ResourceList) string {
 	for _, name := range sortedNames(item.MaxLimitRequestRatio) {
 		request, limit, ratio := requests[name], limits[name], item.MaxLimitRequestRatio[name]
-		if request.IsZero() || limit.IsZero() || float64(limit.MilliValue())/float64(request.MilliValue())*1000 > float64(ratio.MilliValue()) {
+		if request.IsZero() || limit.IsZero() ||
+			float64(limit.MilliValue())/float64(request.MilliValue())*1000 > float64(ratio.MilliValue()) {
 			return fmt.Sprintf("needs a %s limit of at most %s times its request", name, words.Quantity("", ratio))
 		}
 	}

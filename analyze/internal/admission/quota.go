@@ -102,7 +102,8 @@ func claimUsage(claim *corev1.PersistentVolumeClaim) corev1.ResourceList {
 	size := claim.Spec.Resources.Requests[corev1.ResourceStorage]
 	ofClass := corev1.ResourceName(volumehelper.GetPersistentVolumeClaimClass(claim) + ".storageclass.storage.k8s.io/")
 	return corev1.ResourceList{
-		corev1.ResourcePersistentVolumeClaims: one, "count/persistentvolumeclaims": one, corev1.ResourceRequestsStorage: size,
+		corev1.ResourcePersistentVolumeClaims: one, "count/persistentvolumeclaims": one,
+		corev1.ResourceRequestsStorage:                  size,
 		ofClass + corev1.ResourcePersistentVolumeClaims: one, ofClass + corev1.ResourceRequestsStorage: size,
 	}
 }
@@ -134,7 +135,8 @@ func (q *quota) unstated(pod *corev1.Pod) string {
 func (q *quota) scopes() []corev1.ScopedResourceSelectorRequirement {
 	var scopes []corev1.ScopedResourceSelectorRequirement
 	for _, scope := range q.Spec.Scopes {
-		scopes = append(scopes, corev1.ScopedResourceSelectorRequirement{ScopeName: scope, Operator: corev1.ScopeSelectorOpExists})
+		scopes = append(scopes,
+			corev1.ScopedResourceSelectorRequirement{ScopeName: scope, Operator: corev1.ScopeSelectorOpExists})
 	}
 	if q.Spec.ScopeSelector != nil {
 		scopes = append(scopes, q.Spec.ScopeSelector.MatchExpressions...)
@@ -143,7 +145,8 @@ func (q *quota) scopes() []corev1.ScopedResourceSelectorRequirement {
 }
 
 func (q *quota) coversPod(pod *corev1.Pod) bool {
-	return !slices.ContainsFunc(q.scopes(), func(s corev1.ScopedResourceSelectorRequirement) bool { return !inScope(pod, s) })
+	return !slices.ContainsFunc(q.scopes(),
+		func(s corev1.ScopedResourceSelectorRequirement) bool { return !inScope(pod, s) })
 }
 
 func inScope(pod *corev1.Pod, s corev1.ScopedResourceSelectorRequirement) bool {
@@ -153,7 +156,8 @@ func inScope(pod *corev1.Pod, s corev1.ScopedResourceSelectorRequirement) bool {
 	case corev1.ResourceQuotaScopeBestEffort, corev1.ResourceQuotaScopeNotBestEffort:
 		return bestEffort(pod) == (s.ScopeName == corev1.ResourceQuotaScopeBestEffort)
 	case corev1.ResourceQuotaScopePriorityClass:
-		matches := pod.Spec.PriorityClassName != "" && (len(s.Values) == 0 || slices.Contains(s.Values, pod.Spec.PriorityClassName))
+		matches := pod.Spec.PriorityClassName != "" &&
+			(len(s.Values) == 0 || slices.Contains(s.Values, pod.Spec.PriorityClassName))
 		return matches == (s.Operator == corev1.ScopeSelectorOpIn || s.Operator == corev1.ScopeSelectorOpExists)
 	case corev1.ResourceQuotaScopeCrossNamespacePodAffinity:
 		return slices.ContainsFunc(affinityTerms(pod), func(t corev1.PodAffinityTerm) bool {
@@ -165,8 +169,7 @@ func inScope(pod *corev1.Pod, s corev1.ScopedResourceSelectorRequirement) bool {
 }
 
 func bestEffort(pod *corev1.Pod) bool {
-	bare := resourcehelper.PodResourcesOptions{ExcludeOverhead: true}
-	requests, limits := resourcehelper.PodRequests(pod, bare), resourcehelper.PodLimits(pod, bare)
+	requests, limits := withoutOverhead(pod)
 	return requests.Cpu().IsZero() && requests.Memory().IsZero() && limits.Cpu().IsZero() && limits.Memory().IsZero()
 }
 
@@ -175,7 +178,8 @@ func affinityTerms(pod *corev1.Pod) []corev1.PodAffinityTerm {
 		return nil
 	}
 	var terms []corev1.PodAffinityTerm
-	for _, a := range []*corev1.PodAffinity{pod.Spec.Affinity.PodAffinity, (*corev1.PodAffinity)(pod.Spec.Affinity.PodAntiAffinity)} {
+	anti := (*corev1.PodAffinity)(pod.Spec.Affinity.PodAntiAffinity)
+	for _, a := range []*corev1.PodAffinity{pod.Spec.Affinity.PodAffinity, anti} {
 		if a == nil {
 			continue
 		}

@@ -10,13 +10,16 @@ import (
 	"k8s.io/pod-security-admission/policy"
 )
 
-var evaluator = sync.OnceValues(func() (policy.Evaluator, error) { return policy.NewEvaluator(policy.DefaultChecks(), nil) })
+var evaluator = sync.OnceValues(func() (policy.Evaluator, error) {
+	return policy.NewEvaluator(policy.DefaultChecks(), nil)
+})
 
 // CheckSecurity says how a pod breaks the Pod Security level that a namespace's
 // labels enforce, or returns "". Exemptions are in no object, and so unknown.
 func CheckSecurity(namespaceLabels map[string]string, pod *corev1.Pod) (level, violations string) {
 	privileged := api.LevelVersion{Level: api.LevelPrivileged, Version: api.LatestVersion()}
-	enforced, _ := api.PolicyToEvaluate(namespaceLabels, api.Policy{Enforce: privileged, Audit: privileged, Warn: privileged})
+	enforced, _ := api.PolicyToEvaluate(namespaceLabels,
+		api.Policy{Enforce: privileged, Audit: privileged, Warn: privileged})
 	checks, err := evaluator()
 	if err != nil {
 		return "", ""

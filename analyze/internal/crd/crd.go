@@ -19,7 +19,8 @@ func New(spec gjson.Result) Definition { return Definition{spec} }
 
 // Load returns the zero Definition if the snapshot has no CRD for t.
 func Load(ctx context.Context, r snapshot.Reader, t catalog.Type) (Definition, error) {
-	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.CRDKind, Name: t.String()}, snapshot.Lean) {
+	q := snapshot.Query{Kind: snapshot.CRDKind, Name: t.String()}
+	for o, err := range snapshot.Objects(ctx, r, q, snapshot.Lean) {
 		return New(o.Get("spec")), err
 	}
 	return Definition{}, nil

@@ -16,6 +16,10 @@ type group struct {
 
 func (g *group) meant() bool { return len(g.failed) == 0 || g.failed[0].stage > tolerating }
 
+func (g *group) fails(s stage) bool {
+	return slices.ContainsFunc(g.failed, func(f *filter) bool { return f.stage == s })
+}
+
 func (t *cycle) explain() Explanation {
 	var e Explanation
 	groups := t.groups()
@@ -24,12 +28,12 @@ func (t *cycle) explain() Explanation {
 	}
 	if i := slices.IndexFunc(groups, func(g *group) bool { return len(g.failed) == 0 }); i >= 0 {
 		e.Fits = nodeNames(groups[i].nodes)
-		t.doubtSize(groups[i].nodes...)
+		t.noteUnsized(groups[i].nodes...)
 		groups = slices.Delete(groups, i, i+1)
 	} else {
 		t.blame(&e, groups)
 	}
-	e.Nodes, e.Unknown = misfits(groups), t.unknown
+	e.Nodes, e.Unknown = rejections(groups), t.unknown
 	return e
 }
 
@@ -59,9 +63,9 @@ func (t *cycle) groups() []*group {
 	return groups
 }
 
-// misfits words the groups, nearest first. While the pod is meant for only a
+// rejections words the groups, nearest first. While the pod is meant for only a
 // few nodes, each gets its own figures.
-func misfits(groups []*group) []Rejection {
+func rejections(groups []*group) []Rejection {
 	const mostApart = 6
 	slices.SortStableFunc(groups, func(a, b *group) int {
 		return cmp.Or(cmp.Compare(b.failed[0].stage, a.failed[0].stage), cmp.Compare(len(a.failed), len(b.failed)))
@@ -86,7 +90,8 @@ func misfits(groups []*group) []Rejection {
 					m.Reasons, m.Constraints = append(m.Reasons, reason), append(m.Constraints, f.constraint)
 				}
 			}
-			if i := slices.IndexFunc(all[first:], func(o Rejection) bool { return slices.Equal(o.Reasons, m.Reasons) }); i >= 0 {
+			i := slices.IndexFunc(all[first:], func(o Rejection) bool { return slices.Equal(o.Reasons, m.Reasons) })
+			if i >= 0 {
 				all[first+i].Nodes = append(all[first+i].Nodes, m.Nodes...)
 			} else {
 				all = append(all, m)

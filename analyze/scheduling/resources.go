@@ -138,7 +138,8 @@ func (t *cycle) addSize(s *supply, want int64) {
 		},
 		summary: func(l shortlist) string {
 			_, largest := extremes(l.nodes, s.size)
-			return fmt.Sprintf("asks for %s; the largest %s has %s", s.amount(want), l.describe("node"), s.figure(s.size(largest)))
+			return fmt.Sprintf("asks for %s; the largest %s has %s",
+				s.amount(want), l.describe("node"), s.figure(s.size(largest)))
 		},
 	})
 }
@@ -174,7 +175,8 @@ func (s *supply) shortfall(nodes []*node, want int64) string {
 // holders names the pod that holds most of the resource on n, and counts the rest.
 func (s *supply) holders(n *node) string {
 	holding := slices.DeleteFunc(slices.Clone(n.boundPods), func(r *boundPod) bool { return r.requests[s.name] == 0 })
-	largest := slices.MaxFunc(holding, func(a, b *boundPod) int { return cmp.Compare(a.requests[s.name], b.requests[s.name]) })
+	largest := slices.MaxFunc(holding,
+		func(a, b *boundPod) int { return cmp.Compare(a.requests[s.name], b.requests[s.name]) })
 	if len(holding) == 1 {
 		return largest.String()
 	}
@@ -183,16 +185,8 @@ func (s *supply) holders(n *node) string {
 
 // extremes returns the first nodes with the least and the most of something.
 func extremes(nodes []*node, measure func(*node) int64) (least, most *node) {
-	least, most = nodes[0], nodes[0]
-	low, high := measure(least), measure(most)
-	for _, n := range nodes[1:] {
-		if m := measure(n); m < low {
-			least, low = n, m
-		} else if m > high {
-			most, high = n, m
-		}
-	}
-	return least, most
+	compare := func(a, b *node) int { return cmp.Compare(measure(a), measure(b)) }
+	return slices.MinFunc(nodes, compare), slices.MaxFunc(nodes, compare)
 }
 
 func span(from, to string) string {

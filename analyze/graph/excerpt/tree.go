@@ -1,7 +1,6 @@
 package excerpt
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -74,7 +73,7 @@ func (s Source) grow(root *Node, up bool, depth int) *growth {
 	for level, below := w.top.Children, 1; len(level) > 0 && below != depth; below++ {
 		var next []*Branch
 		for _, b := range level {
-			if w.leadsOn(b) {
+			if slices.ContainsFunc(b.Links, leadsOn) {
 				w.branch(b, []*graph.Node{b.source})
 				next = append(next, b.Children...)
 			}
@@ -116,7 +115,7 @@ func (w *growth) branch(parent *Branch, members []*graph.Node) {
 	}
 	if w.up {
 		// The workload that a user would change comes before its ReplicaSets and pods.
-		slices.SortStableFunc(parent.Children, func(a, b *Branch) int { return cmp.Compare(generation(a), generation(b)) })
+		slices.SortStableFunc(parent.Children, func(a, b *Branch) int { return generation(a) - generation(b) })
 	}
 }
 
@@ -141,11 +140,4 @@ func (w *growth) takes(e graph.Edge, far *graph.Node, fromRoot, fromFamily bool)
 }
 
 // leadsOn stops at a loose edge: a policy's peer has nothing to do with the root.
-func (w *growth) leadsOn(b *Branch) bool {
-	for _, link := range b.Links {
-		if !link.Loose || link.Type == graph.Manages {
-			return true
-		}
-	}
-	return false
-}
+func leadsOn(link *graph.Link) bool { return !link.Loose || link.Type == graph.Manages }

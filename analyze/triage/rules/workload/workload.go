@@ -26,7 +26,7 @@ func Rules() []triage.Rule {
 			Description: "The cluster's DNS has no ready pod.",
 		},
 		{
-			Name: "workload-unavailable", Kinds: facts.LongRunning, Wants: hasNoDeployment, Check: workloadUnavailable,
+			Name: "workload-unavailable", Kinds: graph.LongRunning, Wants: hasNoDeployment, Check: workloadUnavailable,
 			Description: "A workload is short of ready pods, or its rollout has stalled, and no other rule says why.",
 			Fallback:    true,
 		},
@@ -69,12 +69,12 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 	}
 	// Few have timed out, and reading every workload's conditions is slow.
 	stalled := strings.Contains(w.Get("status").Raw, "ProgressDeadlineExceeded") &&
-		workload.RolloutOf(w.Object).TimedOut()
+		w.Rollout().TimedOut()
 	complete := r.Ready >= r.Desired && r.Current <= r.Desired && !stalled
-	if r.Desired == 0 || complete || !facts.HasRun(w) || w.Get("metadata.deletionTimestamp").Exists() {
+	if r.Desired == 0 || complete || !facts.HasRun(w) || w.Deleting {
 		return nil
 	}
-	progress := workload.RolloutOf(w.Object)
+	progress := w.Rollout()
 	o := triage.Observe(w.Node, triage.Symptom, triage.Warning, "%s has %s pods ready", phrase.Named(w.Ref),
 		readyOf(r)).WithState(readyOf(r)).
 		WithFix("No cause shows in the snapshot. Read the events of the workload and of its pods.")
@@ -97,7 +97,7 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 		o.Message = words.Joined(o.Message, phrase.Brief(progress.Explanation()))
 	}
 	o.Mention, o.Corroboration = whereStuck(p, w, r, stalled)
-	o.WithEvidence(o.Corroboration...).WithEvidence(facts.Events(p, *w.Entry)...)
+	o.WithEvidence(o.Corroboration...).WithEvidence(facts.Events(p, w.Node)...)
 	if o.Mention != "" {
 		o.Message += "; " + o.Mention
 	}

@@ -10,14 +10,9 @@ import (
 	"cmt/snapshot/workload"
 )
 
-var (
-	// LongRunning are the workloads that should have pods at all times.
-	LongRunning = Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
-		snapshot.ReplicaSetKind, snapshot.ReplicationControllerKind)
-	// PodOwners are those that create pods themselves.
-	PodOwners = Kinds(snapshot.ReplicaSetKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
-		snapshot.ReplicationControllerKind, snapshot.JobKind)
-)
+// PodOwners are the workloads that create pods themselves.
+var PodOwners = Kinds(snapshot.ReplicaSetKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
+	snapshot.ReplicationControllerKind, snapshot.JobKind)
 
 // RunsPods reports whether n is a Deployment, or creates pods itself.
 func RunsPods(n *graph.Node) bool {
@@ -29,7 +24,7 @@ func HasRun(w triage.Object) bool { return len(w.Get("status").Map()) > 0 }
 
 // WithinDeadline reports whether a Deployment's rollout is provably young.
 func WithinDeadline(p *triage.Pass, w triage.Object) bool {
-	rollout := workload.RolloutOf(w.Object)
+	rollout := w.Rollout()
 	if rollout.Type == "" {
 		return p.Within(w.Created, rollout.Deadline)
 	}

@@ -303,7 +303,7 @@ func (r *numberRun) read(text string, start int) {
 		if len(number) > len("ffff") || !hexChars.All(number) {
 			return
 		}
-		if number == "" && (c != r.separator || r.numbers[r.count-1] == "") {
+		if number == "" && (r.count == 0 || c != r.separator || r.numbers[r.count-1] == "") {
 			return
 		}
 		r.numbers[r.count], r.ends[r.count] = number, end

@@ -146,6 +146,7 @@ var anonymizedTexts = []string{
 	`{"host":"«athena»","port":"x1"} {"hosts":["«hera»","«ares»"]} {"name":"DB_HOST","value":"«apollo»"} {\"host\":\"«eos»\"}`,
 	"smtp_host: «mx».«initech».«wtf»\nbrokers:\n  - «k1»:9092\n  - «k2»:9092\nname: x1\nserver_name «a».«wtf» «b».«wtf»;",
 	"upstream x { server «web»:80; }\nserver_name «hera» «ares»;\n[OUTPUT]\n    Host  «athena»\nHost unreachable\n  Server started\n",
+	"hosts: [«k1»,\n  «k2»\ntarget:[«probe»:9100",
 	"targets: ['«probe»:9100', '«a».«wtf»:9100']\ntarget: es2015\nbackend: «hera»:80\nthe server said:80",
 	`<property name="hostname" value="«hera»"/> <name>db.host</name> <value>«ares»</value> <a name="port" value="x1"/>`,
 	"host=«postgres» http://«postgres»:5432 lookup «postgres» on «10.0.0.10»:53 image postgres:15, postgres is ready",
@@ -294,14 +295,33 @@ func FuzzAnonymize(f *testing.F) {
 		f.Add(doomed.ReplaceAllString(template, "$1"))
 	}
 	f.Add("-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----")
-	f.Fuzz(func(t *testing.T, text string) {
-		a := anonymizerOf(t, text)
-		// References hold only if a name becomes the same whatever line it is on.
-		if once := a.text(text); a.text(text+"\n"+text) != once+"\n"+once {
-			t.Errorf("%q became %q alone, and %q when repeated", text, once, a.text(text+"\n"+text))
+	f.Add("::ffff:")
+	f.Fuzz(checkAnyText)
+}
+
+func checkAnyText(t *testing.T, text string) {
+	t.Helper()
+	a := anonymizerOf(t, text)
+	// References hold only if a name becomes the same whatever line it is on.
+	const endOfList = "\n]\n"
+	if once, twice := a.text(text), a.text(text+endOfList+text); twice != once+endOfList+once {
+		t.Errorf("%q became %q alone, and %q when repeated", text, once, twice)
+	}
+	if hidden := a.object(`{"host":` + skim.Quote(text) + "}"); len(text) > 0 && !isJSON(hidden) {
+		t.Errorf("%q is not JSON", hidden)
+	}
+}
+
+// TestJumbledTexts joins pieces that are cut from the cases at random.
+func TestJumbledTexts(t *testing.T) {
+	all := doomed.ReplaceAllString(strings.Join(anonymizedTexts, "\n"), "$1")
+	dice := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		var text strings.Builder
+		for range 1 + dice.IntN(4) {
+			start := dice.IntN(len(all))
+			text.WriteString(all[start:min(len(all), start+dice.IntN(24))])
 		}
-		if hidden := a.object(`{"host":` + skim.Quote(text) + "}"); len(text) > 0 && !isJSON(hidden) {
-			t.Errorf("%q is not JSON", hidden)
-		}
-	})
+		checkAnyText(t, text.String())
+	}
 }

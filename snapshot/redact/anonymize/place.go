@@ -365,8 +365,8 @@ func (l hostList) continuesAfter(gap listGap, first, inBrackets bool) bool {
 	switch {
 	case l.isField || gap.bullet:
 		return true
-	case gap.breaks:
-		return inBrackets
+	case gap.breaks: // A bracket may never be closed, and the next line has a setting of its own.
+		return inBrackets && (first || gap.comma)
 	}
 	return first || l.spaced || gap.comma && (inBrackets || !gap.quoted)
 }

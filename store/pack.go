@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"sync"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
+	"cmt/snapshot/skim"
 	"cmt/store/internal/block"
 	"cmt/store/internal/sqlfile"
 )
@@ -44,9 +46,10 @@ func (b *batch) pack() packed {
 	p := packed{objectType: typeOf(b.objects[0].Ref), parts: map[sqlfile.Table]block.Sealed{}}
 	var hashes []byte
 	var pods podEncoder
+	var memo skim.Memo
 	var facts []block.Facts
 	for _, o := range b.objects {
-		m, hash := readMetadata(o), digestOf(o.JSON)
+		m, hash := readMetadata(o, &memo), digestOf(o.JSON)
 		p.entries, p.resourceVersions = append(p.entries, m.Entry), append(p.resourceVersions, m.resourceVersion)
 		p.hashes, hashes = append(p.hashes, hash), append(hashes, hash[:]...)
 		if lean := builder.Add(o.JSON, m.managedFields); o.GroupKind() == snapshot.PodKind {
@@ -65,10 +68,10 @@ func (b *batch) pack() packed {
 type metadata struct {
 	block.Entry
 	resourceVersion uint64
-	managedFields   gjson.Result
+	managedFields   block.Span
 }
 
-func readMetadata(o snapshot.Object) metadata {
+func readMetadata(o snapshot.Object, memo *skim.Memo) metadata {
 	m := metadata{Entry: block.Entry{Namespace: o.Namespace, Name: o.Name}}
 	c := o.Skim()
 	if !c.Descend("metadata") {
@@ -76,9 +79,15 @@ func readMetadata(o snapshot.Object) metadata {
 	}
 	for key := range c.Members() {
 		start := len(o.JSON) - c.Remaining()
+		if key == "managedFields" && c.IsArray() {
+			skipManagedFields(&c, memo)
+			raw := bytes.TrimRight(o.JSON[start:len(o.JSON)-c.Remaining()], ", \t\r\n")
+			m.managedFields = block.Span{Start: start, End: start + len(raw)}
+			continue
+		}
 		switch value := c.Value(); {
 		case key == "managedFields":
-			m.managedFields, m.managedFields.Index = value, start
+			m.managedFields = block.Span{Start: start, End: start + len(value.Raw)}
 		case key == "uid":
 			m.UID = packUID(value.String())
 		case key == "resourceVersion":
@@ -94,6 +103,16 @@ func readMetadata(o snapshot.Object) metadata {
 		}
 	}
 	return m
+}
+
+func skipManagedFields(c *skim.Cursor, memo *skim.Memo) {
+	for range c.Elements() {
+		for key := range c.Members() {
+			if key == "fieldsV1" {
+				memo.Skip(c)
+			}
+		}
+	}
 }
 
 func timeOf(value gjson.Result) block.Time {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/snapshot"
+	"cmt/snapshot/skim"
 	"cmt/store/internal/block"
 	"cmt/store/internal/sqlfile"
 )
@@ -174,7 +175,8 @@ func (b *storedBlock) check(ctx context.Context, s *blockInfo, line int) error {
 	if err != nil || !jsontext.Value(body).IsValid(snapshot.Tolerant) {
 		return sqlfile.Damaged("what is stored for the %.80s %.80q is not an object", b.kind, b.entries[line].Name)
 	}
-	if typeOf(o.Ref) != b.objectType || readMetadata(o).Entry != b.entries[line] || digestOf(body) != b.hashes[line] ||
+	if typeOf(o.Ref) != b.objectType || readMetadata(o, new(skim.Memo)).Entry != b.entries[line] ||
+		digestOf(body) != b.hashes[line] ||
 		!s.mayHold(snapshot.Query{Namespaces: []string{o.Namespace}, Name: o.Name}) ||
 		b.hasFacts && b.pods.facts(snapshot.Borrow(o.Ref, b.objects.bodies.lines[line])) != b.facts[line] {
 		return sqlfile.Damaged("the index is wrong about %s", o.Ref)

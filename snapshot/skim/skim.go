@@ -97,9 +97,39 @@ func (c *Cursor) advance(n int) {
 }
 
 func (c *Cursor) skipSeparators() {
-	for c.rest != "" && (c.rest[0] <= ' ' || c.rest[0] == ',' || c.rest[0] == ':') {
+	for c.rest != "" && isSeparator(c.rest[0]) {
 		c.rest = c.rest[1:]
 	}
+}
+
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
+// A Memo finds the end of a map or list that it has lately seen without scanning
+// it. The "fieldsV1" of managedFields are half of a pod, and alike in its replicas.
+type Memo struct {
+	recent [8]string
+	turn   int
+}
+
+// Skip moves c past its value, if that is a map or a list.
+func (m *Memo) Skip(c *Cursor) {
+	if c.IsObject() || c.IsArray() {
+		c.advance(m.valueLen(c.rest))
+	}
+}
+
+func (m *Memo) valueLen(text string) int {
+	for _, recent := range &m.recent {
+		if recent != "" && strings.HasPrefix(text, recent) {
+			return len(recent)
+		}
+	}
+	length := valueLen(text)
+	if length < len(text) { // or else it may be cut short
+		m.turn++
+		m.recent[m.turn%len(m.recent)] = strings.Clone(text[:length])
+	}
+	return length
 }
 
 // StringLen returns the length, with its quotes, of the string that begins text.

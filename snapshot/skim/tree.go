@@ -14,9 +14,7 @@ import (
 type Tree struct {
 	text  string
 	nodes []node
-	// fieldSets are recent "fieldsV1" values, which are half of a pod and alike in its replicas.
-	fieldSets [8]string
-	turn      int
+	memo  Memo
 }
 
 type node struct {
@@ -35,74 +33,55 @@ const maxDepth = 10_000
 // and reports only that it ended too soon or is nested too deeply.
 func (t *Tree) Parse(text string) bool {
 	t.text, t.nodes = text, t.nodes[:0]
-	c := Over(text)
-	return t.add("", &c, 0)
+	return t.add("", t.next(0), 0) <= len(text)
 }
 
-// add indexes the value at c, and moves past it.
-func (t *Tree) add(key string, c *Cursor, depth int) bool {
-	if c.rest == "" || depth > maxDepth {
-		return false
+// add indexes the value at text[start]. It returns the value's end, which on
+// failure lies beyond the text's.
+func (t *Tree) add(key string, start, depth int) (end int) {
+	if start >= len(t.text) || depth > maxDepth {
+		return len(t.text) + 1
 	}
-	i, start := len(t.nodes), len(t.text)-len(c.rest)
+	i := len(t.nodes)
 	t.nodes = append(t.nodes, node{key: key, start: start})
-	var length int
-	switch first := c.rest[0]; {
-	case first == '"':
-		length = StringLen(c.rest)
-	case first != '{' && first != '[', key == "openAPIV3Schema":
-		length = valueLen(c.rest)
+	switch rest := t.text[start:]; {
+	case rest[0] == '"':
+		end = start + StringLen(rest)
+	case rest[0] != '{' && rest[0] != '[', key == "openAPIV3Schema":
+		end = start + valueLen(rest)
 	case key == "fieldsV1":
-		length = t.fieldSetLen(c.rest)
-	case !t.addChildren(c, depth+1):
-		return false
+		end = start + t.memo.valueLen(rest)
 	default:
-		length = len("}")
-	}
-	if length > len(c.rest) {
-		return false
+		end = t.addChildren(start, depth+1)
 	}
 	if key == "managedFields" {
 		t.nodes = t.nodes[:i+1]
 	}
-	t.nodes[i].end, t.nodes[i].next = len(t.text)-len(c.rest)+length, len(t.nodes)
-	c.advance(length)
-	return true
+	t.nodes[i].end, t.nodes[i].next = end, len(t.nodes)
+	return end
 }
 
-// addChildren moves from an opening bracket to the closing one.
-func (t *Tree) addChildren(c *Cursor, depth int) bool {
-	isObject := c.IsObject()
-	c.advance(1)
-	for c.rest != "" && c.rest[0] != '}' && c.rest[0] != ']' {
+func (t *Tree) addChildren(open, depth int) (end int) {
+	i := t.next(open + 1)
+	for i < len(t.text) && t.text[i] != '}' && t.text[i] != ']' {
 		var key string
-		if isObject {
-			length := StringLen(c.rest)
-			if length > len(c.rest) {
-				return false
+		if t.text[open] == '{' {
+			if end = i + StringLen(t.text[i:]); end > len(t.text) {
+				return end
 			}
-			key = Unquote(c.rest[:length])
-			c.advance(length)
+			key, i = Unquote(t.text[i:end]), t.next(end)
 		}
-		if !t.add(key, c, depth) {
-			return false
-		}
+		i = t.next(t.add(key, i, depth))
 	}
-	return true
+	return i + 1
 }
 
-func (t *Tree) fieldSetLen(text string) int {
-	for _, recent := range &t.fieldSets {
-		if recent != "" && strings.HasPrefix(text, recent) {
-			return len(recent)
-		}
+// next passes the separators at text[i].
+func (t *Tree) next(i int) int {
+	for i < len(t.text) && isSeparator(t.text[i]) {
+		i++
 	}
-	length := valueLen(text)
-	if length < len(text) { // or else it may be cut short
-		t.turn++
-		t.fieldSets[t.turn%len(t.fieldSets)] = strings.Clone(text[:length])
-	}
-	return length
+	return i
 }
 
 // Key returns a node's key, which is empty in a list.

@@ -25,7 +25,8 @@ func TestSplitAndJoin(t *testing.T) {
 	}
 	var b Builder
 	for _, c := range cases {
-		if lean := b.Add([]byte(c[0]), gjson.Get(c[0], "metadata.managedFields")); string(lean) != c[1] {
+		found := gjson.Get(c[0], "metadata.managedFields")
+		if lean := b.Add([]byte(c[0]), Span{found.Index, found.Index + len(found.Raw)}); string(lean) != c[1] {
 			t.Errorf("lean form of %s is %s, want %s", c[0], lean, c[1])
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-
-	"github.com/tidwall/gjson"
 )
 
 // A Builder collects the objects of one block.
@@ -15,9 +13,12 @@ type Builder struct {
 	bodies, managed []byte
 }
 
+// A Span is where a value lies in an object's JSON. The zero Span is none.
+type Span struct{ Start, End int }
+
 // Add appends an object, given as one line of JSON with the managedFields
 // found in it, and returns it without them.
-func (b *Builder) Add(object []byte, managedFields gjson.Result) (lean []byte) {
+func (b *Builder) Add(object []byte, managedFields Span) (lean []byte) {
 	from, to := managedSpan(object, managedFields)
 	if from < to {
 		b.managed = append(strconv.AppendInt(b.managed, int64(from), 10), ':')
@@ -40,16 +41,16 @@ func (b *Builder) Seal() (bodies, managed Sealed) {
 
 // managedSpan locates the managedFields member with one of its commas, so that
 // the object is valid JSON without it.
-func managedSpan(object []byte, value gjson.Result) (from, to int) {
+func managedSpan(object []byte, value Span) (from, to int) {
 	const key, space = `"managedFields"`, " \t\r"
-	if value.Index == 0 {
+	if value.Start == 0 {
 		return 0, 0
 	}
-	before, found := bytes.CutSuffix(bytes.TrimRight(object[:value.Index], space+":"), []byte(key))
+	before, found := bytes.CutSuffix(bytes.TrimRight(object[:value.Start], space+":"), []byte(key))
 	if !found {
 		return 0, 0
 	}
-	from, to = len(before), value.Index+len(value.Raw)
+	from, to = len(before), value.End
 	if before = bytes.TrimRight(before, space); bytes.HasSuffix(before, []byte(",")) {
 		return len(before) - 1, to
 	}

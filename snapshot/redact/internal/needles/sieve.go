@@ -10,7 +10,7 @@ import (
 type Sieve struct {
 	set   *Set
 	seed  maphash.Seed
-	clean [1 << 10]uint64
+	clean [1 << 12]uint64
 }
 
 // Sieve returns a Sieve for n's strings.
@@ -31,18 +31,17 @@ func (s *Sieve) Catches(json string) bool {
 	return false
 }
 
-// stretchLen cuts JSON before the next map that is a field's value, or the first
-// in a list. No string lies across such a cut.
+// stretchLen cuts JSON between a brace and a quote. That quote is not escaped, so
+// no string lies across the cut.
 func stretchLen(json string) int {
-	const shortest = 48
-	for i := shortest; i < len(json); i++ {
+	const shortest = 24
+	for i := shortest; i < len(json); {
 		n := strings.IndexByte(json[i:], '{')
 		if n < 0 {
 			break
 		}
-		i += n
-		key, isValue := strings.CutSuffix(strings.TrimSuffix(json[:i], "["), `":`)
-		if isValue && !strings.HasSuffix(key, `\`) && strings.HasPrefix(json[i:], `{"`) {
+		i += n + 1
+		if strings.HasPrefix(json[i:], `"`) {
 			return i
 		}
 	}

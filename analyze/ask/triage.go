@@ -112,25 +112,17 @@ type WhyOptions struct {
 }
 
 // Why traces one object's trouble to its cause. The object may be one that is only referred to.
+// In its place, the one argument may be a finding's ID, or the beginning of that.
 func Why(ctx context.Context, c *cluster.Cluster, opts WhyOptions) (Answer[*triage.Explanation], error) {
 	return answer(ctx, c, opts.Namespaces, func(q *question) (*triage.Explanation, error) {
-		if err := opts.checkTyped(); err != nil {
-			return nil, err
+		scope := triage.Options{Rules: opts.Rules, Namespaces: opts.Namespaces}
+		explain := q.whyObject
+		if len(opts.Args) == 1 && isFindingID(opts.Args[0]) {
+			explain = q.whyFinding
 		}
-		found, err := q.find(ctx, opts.Selection)
+		explanation, err := explain(ctx, opts.Selection, scope)
 		if err != nil {
 			return nil, err
-		}
-		if !found.Single {
-			return nil, UsageError("name one object, as in deploy/web")
-		}
-		scope := triage.Options{Rules: opts.Rules, Namespaces: opts.Namespaces}
-		explanation, err := triage.Why(ctx, c, subjectOf(found, opts.Namespaces), scope)
-		switch {
-		case err != nil:
-			return nil, err
-		case explanation == nil:
-			return nil, cmp.Or(q.require(found), fmt.Errorf("%s is no part of the graph", strings.Join(opts.Args, " ")))
 		}
 		q.notePartial()
 		if err := q.addCalls(ctx, explanation); err != nil || opts.NoHistory {
@@ -138,6 +130,38 @@ func Why(ctx context.Context, c *cluster.Cluster, opts WhyOptions) (Answer[*tria
 		}
 		return explanation, history.Date(ctx, c, explanation.Findings, scope)
 	})
+}
+
+func (q *question) whyObject(ctx context.Context, s Selection, scope triage.Options) (*triage.Explanation, error) {
+	if err := s.checkTyped(); err != nil {
+		return nil, err
+	}
+	found, err := q.find(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if !found.Single {
+		return nil, UsageError("name one object, as in deploy/web")
+	}
+	explanation, err := triage.Why(ctx, q.Cluster, subjectOf(found, s.Namespaces), scope)
+	if err == nil && explanation == nil {
+		err = cmp.Or(q.require(found), fmt.Errorf("%s is no part of the graph", strings.Join(s.Args, " ")))
+	}
+	return explanation, err
+}
+
+func (q *question) whyFinding(ctx context.Context, s Selection, scope triage.Options) (*triage.Explanation, error) {
+	explanation, err := triage.WhyFinding(ctx, q.Cluster, s.Args[0], scope)
+	if err == nil && explanation == nil {
+		err = fmt.Errorf("no finding of this snapshot has the id %s; 'cmt analyze --all -v' shows the ids", s.Args[0])
+	}
+	return explanation, err
+}
+
+// isFindingID leaves out short words such as "db", which are more likely names.
+func isFindingID(arg string) bool {
+	const shortest = 4
+	return len(arg) >= shortest && strings.Trim(arg, "0123456789abcdef") == ""
 }
 
 // subjectOf returns the one object that was asked for, found or not.

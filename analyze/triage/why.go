@@ -2,7 +2,9 @@ package triage
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
@@ -50,16 +52,10 @@ func Why(ctx context.Context, c *cluster.Cluster, ref snapshot.Ref, opts Options
 	if err != nil {
 		return nil, err
 	}
-	judged := []health.Item{{Verdict: health.Verdict{Health: health.Unknown, Message: string(n.Presence)}}}
-	if n.Presence == graph.Present {
-		if judged, err = c.Health.OfList(ctx, []listing.Item{{Entry: n.Entry, Pod: n.Pod}}); err != nil {
-			return nil, err
-		}
-		d.faults(p.Graph).Overrule(judged)
+	e, err := d.explanation(ctx, c, p, n)
+	if err != nil {
+		return nil, err
 	}
-	e := &Explanation{Object: n.Ref, Presence: n.Presence, Verdict: judged[0].Verdict, Skipped: d.skipped}
-	e.Events = phrase.Warnings(p.Clock, p.Warnings.Of(*n.Entry))
-
 	reliedOn := map[*graph.Node]bool{}
 	for edge := range p.Graph.Dependencies(n, graph.Edge.Needed) {
 		reliedOn[edge.To] = true
@@ -74,6 +70,51 @@ func Why(ctx context.Context, c *cluster.Cluster, ref snapshot.Ref, opts Options
 		}
 	}
 	return e, p.err
+}
+
+// WhyFinding explains the subject of the finding whose ID begins with id, and
+// has that finding alone. If there is none, the result is nil.
+func WhyFinding(ctx context.Context, c *cluster.Cluster, id string, opts Options) (*Explanation, error) {
+	p, err := newPass(ctx, c, opts)
+	if err != nil {
+		return nil, err
+	}
+	d, err := diagnose(p, opts.Rules)
+	if err != nil {
+		return nil, err
+	}
+	found := slices.DeleteFunc(d.findings, func(f Finding) bool { return !strings.HasPrefix(f.ID, id) })
+	switch {
+	case len(found) == 0:
+		return nil, nil
+	case len(found) > 1:
+		return nil, fmt.Errorf("%s begins several ids, such as %s and %s", id, found[0].ID, found[1].ID)
+	}
+	n := p.Graph.Find(found[0].Subject)
+	if n == nil {
+		n = &graph.Node{Entry: &snapshot.Entry{Ref: found[0].Subject}, Presence: graph.NotCaptured}
+	}
+	e, err := d.explanation(ctx, c, p, n)
+	if err != nil {
+		return nil, err
+	}
+	e.Findings = found
+	return e, p.err
+}
+
+// explanation returns what there is to say of n, but for findings.
+func (d *diagnosis) explanation(ctx context.Context, c *cluster.Cluster, p *Pass, n *graph.Node) (*Explanation, error) {
+	judged := []health.Item{{Verdict: health.Verdict{Health: health.Unknown, Message: string(n.Presence)}}}
+	if n.Presence == graph.Present {
+		var err error
+		if judged, err = c.Health.OfList(ctx, []listing.Item{{Entry: n.Entry, Pod: n.Pod}}); err != nil {
+			return nil, err
+		}
+		d.faults(p.Graph).Overrule(judged)
+	}
+	e := &Explanation{Object: n.Ref, Presence: n.Presence, Verdict: judged[0].Verdict, Skipped: d.skipped}
+	e.Events = phrase.Warnings(p.Clock, p.Warnings.Of(*n.Entry))
+	return e, nil
 }
 
 func locate(g *graph.Graph, ref snapshot.Ref) *graph.Node {

@@ -76,6 +76,9 @@ func bindNoHistory(cmd *cobra.Command, skip *bool) {
 func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 	o.analyze.Rules = rules.All()
 	o.style.WhyCommand = o.program.command("why", args[0])
+	if o.impliedSource != "" {
+		o.style.WhyCommand = o.program.command("why")
+	}
 	if o.ignoreFile == "" {
 		return nil
 	}

@@ -73,6 +73,7 @@ func show[T any](a *app, answer ask.Answer[T], err error, format string, view fu
 }
 
 func (a *app) tellCaveats(caveats ask.Caveats) {
+	a.caveats = append(a.caveats, caveats...)
 	for _, c := range caveats {
 		if c.Type == ask.Warning {
 			a.warn("%s", c.Message)

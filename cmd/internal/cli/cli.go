@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -35,6 +36,10 @@ type app struct {
 	source sourceFlags
 	// healthConfig is the file of the user's health table.
 	healthConfig string
+	// impliedSource is the SOURCE that the environment has supplied, if the command line has none.
+	impliedSource string
+	// caveats are those that the user has been told.
+	caveats ask.Caveats
 	// opened holds the sources, which are closed when the command has ended.
 	opened []*store.Snapshot
 }
@@ -54,6 +59,8 @@ func (a *app) execute(ctx context.Context, commandLine []string) int {
 	var args []string
 	a.program, args = parseCommandLine(commandLine)
 	defer a.closeSources()
+	result := &watchedWriter{Writer: a.out.Writer}
+	a.out.Writer = result
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -65,7 +72,13 @@ func (a *app) execute(ctx context.Context, commandLine []string) int {
 	if err != nil && ctx.Err() != nil {
 		err = errInterrupted
 	}
-	return a.exit(cmd, err)
+	status := a.exit(cmd, err)
+	if err != nil && err.Error() != "" && !result.written && wantsJSON(cmd, args) {
+		// If this fails too, standard error has said it.
+		_ = term.JSON(a.out, failure{Error: err.Error(), ExitStatus: status, Caveats: a.caveats})
+		_ = a.buffer.Flush()
+	}
+	return status
 }
 
 // interruptible returns a context that Ctrl-C cancels. A command then has a
@@ -94,6 +107,8 @@ with no cluster at hand.
 SOURCE is a cmt database or tarball, another tool's support bundle, a file or
 folder of kubectl output, or - for standard input. SOURCE@3, @-1, @NAME and
 @2026-12-25T10:00Z pick one snapshot of a database; without that, the latest.
+With CMT_SNAPSHOT set, as it is in 'cmt shell', commands that only read need no
+SOURCE.
 
 Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		Example: `  cmt capture
@@ -110,23 +125,25 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	root.PersistentFlags().StringVar(&a.healthConfig, "health-config", "", "`file` of further rules for judging health")
 
 	cobra.EnableCommandSorting = false
-	group := func(title string, commands ...*cobra.Command) {
+	group := func(title string, commands ...*cobra.Command) []*cobra.Command {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, cmd := range commands {
 			cmd.GroupID = title
 			root.AddCommand(cmd)
 		}
+		return commands
 	}
+	snapshots, verify := a.snapshotsCommand(), a.verifyCommand()
 	group("Take and move snapshots",
 		a.captureCommand(),
 		a.importCommand(),
 		a.exportCommand(),
-		a.snapshotsCommand(),
+		snapshots,
 		a.pruneCommand(),
-		a.verifyCommand(),
+		verify,
 		a.contextsCommand(),
 	)
-	group("Ask a snapshot",
+	questions := group("Ask a snapshot",
 		a.analyzeCommand(),
 		a.whyCommand(),
 		a.timelineCommand(),
@@ -154,10 +171,11 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 		a.findCommand(),
 		a.sqlCommand(),
 	)
-	group("Use kubectl and other tools on a snapshot",
+	servers := group("Use kubectl and other tools on a snapshot",
 		a.shellCommand(),
 		a.serveCommand(),
 	)
+	a.allowDefaultSource(slices.Concat(questions, servers, []*cobra.Command{snapshots, verify})...)
 	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.completionCommand(), a.versionCommand())
 	addHelpCommand(root)
 	a.addCompletions(root)
@@ -201,8 +219,11 @@ func (a *app) exit(cmd *cobra.Command, err error) int {
 }
 
 func (a *app) explainUsage(cmd *cobra.Command) {
-	// Those who know kubectl forget it, and are then told of other mistakes.
-	if first := cmd.Flags().Arg(0); first != "" && strings.HasPrefix(cmd.Use, cmd.Name()+" SOURCE") && !isSource(first) {
+	switch first := cmd.Flags().Arg(0); {
+	case a.impliedSource != "":
+		a.note("SOURCE is %s, from %s.", a.impliedSource, sourceVariable)
+	case first != "" && strings.HasPrefix(cmd.Use, cmd.Name()+" SOURCE") && !isSource(first):
+		// Those who know kubectl forget it, and are then told of other mistakes.
 		a.note("SOURCE comes first, and %q is no file or folder.", first)
 	}
 	a.note("Usage: %s", cmd.UseLine())

@@ -32,6 +32,9 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 		return
 	}
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if !isPath(typed) && strings.Contains(cmd.Use, "TYPE") {
+			args = withDefaultSource(cmd, args)
+		}
 		wantsSource := len(args) == 0 || cmd.Name() == "import" || cmd.Name() == "diff" && len(args) == 1
 		switch at := strings.LastIndexByte(typed, '@'); {
 		case wantsSource && at > 0:
@@ -41,6 +44,19 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 		}
 		return a.fromSource(completion.arguments)(cmd, args, typed)
 	}
+}
+
+// withDefaultSource is [app.withSource] for a command line that is still being typed.
+func withDefaultSource(cmd *cobra.Command, args []string) []string {
+	if source := defaultSource(); source != "" && cmd.Annotations[readsOnly] != "" && !beginsWithSource(args) {
+		return slices.Concat([]string{source}, args)
+	}
+	return args
+}
+
+// isPath reports whether what has been typed can't become a type or a name.
+func isPath(typed string) bool {
+	return strings.IndexAny(typed, "./~") == 0 || strings.Contains(typed, "@")
 }
 
 // flagCompletion returns nil for a flag that is left to the shell, which offers files.
@@ -93,7 +109,7 @@ var harmless = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 func (a *app) fromSource(candidates func(completion) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		directive := cobra.ShellCompDirectiveNoFileComp
-		if len(args) == 0 || args[0] == "-" {
+		if args = withDefaultSource(cmd, args); len(args) == 0 || args[0] == "-" {
 			return nil, directive
 		}
 		opts, err := a.storeOptions(args[0])

@@ -24,21 +24,25 @@ func (a *app) shellCommand() *cobra.Command {
 		Use:   "shell SOURCE [-- COMMAND [ARG...]]",
 		Short: "Run a shell or a command whose kubectl sees the snapshot",
 		Long: `Serve the snapshot as 'cmt serve' does, and run your shell or one command with
-KUBECONFIG set to it. CMT_SNAPSHOT holds SOURCE, for your prompt. The exit status
-is the command's.`,
+KUBECONFIG set to it. CMT_SNAPSHOT holds SOURCE, so that commands that only read
+need none there. The exit status is the command's.`,
 		Example: `  cmt shell snapshot.db
   cmt shell snapshot.db -- kubectl top nodes
   cmt shell must-gather.tar.gz -- k9s`,
-		Args: arguments(unlimited, "SOURCE"),
+		Args: cobra.MatchAll(arguments(unlimited, "SOURCE"), a.sourceBeforeDash),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if cmd.ArgsLenAtDash() == 0 {
-				return usage("missing SOURCE before --")
-			}
 			return a.reading(func(ctx context.Context, s *store.Snapshot, command []string) error {
 				return a.runShell(ctx, s, args[0], command)
 			})(cmd, args)
 		},
 	}
+}
+
+func (a *app) sourceBeforeDash(cmd *cobra.Command, _ []string) error {
+	if cmd.ArgsLenAtDash() == 0 && a.impliedSource == "" {
+		return usage("missing SOURCE before --")
+	}
+	return nil
 }
 
 func (a *app) runShell(ctx context.Context, s *store.Snapshot, source string, command []string) error {
@@ -59,7 +63,8 @@ func (a *app) runShell(ctx context.Context, s *store.Snapshot, source string, co
 		child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
 		// kubectl caches discovery by port, which another snapshot may have had.
 		child.Env = append(os.Environ(),
-			"KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+filepath.Join(filepath.Dir(kubeconfig), "cache"), "CMT_SNAPSHOT="+source)
+			"KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+filepath.Join(filepath.Dir(kubeconfig), "cache"),
+			sourceVariable+"="+absoluteSource(source))
 		child.Cancel = func() error { return child.Process.Signal(endSignal) }
 		child.WaitDelay = 2 * time.Second
 		return runInForeground(child)

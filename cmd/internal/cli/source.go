@@ -113,6 +113,9 @@ func (a *app) openCluster(ctx context.Context, source string) (*cluster.Cluster,
 // openFirst opens the SOURCE that a command's arguments begin with.
 func (a *app) openFirst(ctx context.Context, args []string) (*store.Snapshot, error) {
 	s, err := a.open(ctx, args[0])
+	if err != nil && a.impliedSource != "" {
+		return nil, fmt.Errorf("%s: %w", sourceVariable, err)
+	}
 	if errors.Is(err, fs.ErrNotExist) && (filepath.Ext(args[0]) == "" || slices.ContainsFunc(args[1:], exists)) {
 		return nil, usageError{err} // It is more likely a type or a name than a misspelt file.
 	}

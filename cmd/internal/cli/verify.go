@@ -31,7 +31,7 @@ Exit status: 0 intact, 1 damaged, 2 not a file that cmt wrote.`,
 		Example: `  cmt verify prod.db
   cmt verify snapshot.tar.gz -o json`,
 		Args: arguments(0, "FILE"),
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), pathOf(args[0])) },
 	}
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd

@@ -22,16 +22,18 @@ type whyOptions struct {
 func (a *app) whyCommand() *cobra.Command {
 	o := whyOptions{app: a}
 	cmd := &cobra.Command{
-		Use:   "why SOURCE TYPE/NAME",
+		Use:   "why SOURCE (TYPE/NAME | ID)",
 		Short: "Trace one object's trouble to its cause",
 		Long: `Show each finding that lies in an object or affects it, with the chain from the
 cause to the object, the evidence and the fix. For a pending pod, that says why
 each node refuses it. The object may be one that is referred to and is missing.
 Where a database holds earlier snapshots, each finding says since when it has
-held, and what changed just before.`,
+held, and what changed just before.
+
+ID is the id of a finding, as 'cmt analyze' shows it, or its first few digits.`,
 		Example: `  cmt why snapshot.db deploy/mailer -n mail
   cmt why snapshot.db ingress/gateway -o json`,
-		Args: arguments(1, "SOURCE", "TYPE/NAME"),
+		Args: arguments(1, "SOURCE", "TYPE/NAME or ID"),
 		RunE: a.asking(o.run),
 	}
 	bindNamespaces(cmd, &o.why.Namespaces)

@@ -58,6 +58,7 @@ func TestFind(t *testing.T) {
 		"web calls cache as cache:6380: likely, by its command line",
 		"web calls db as db:5432: likely, by its command line",
 		"web calls cache as cache:6379: likely, by key app.yaml of ConfigMap files",
+		"web calls queue as queue.data:26: certain, by key app.yaml of ConfigMap files",
 		"web calls mail as 10.96.0.25:25: likely, by its log, and fails",
 		"web calls ledger as ledger:7000: weak, by its log, and fails",
 		"bare calls api as api.shop: certain, by its command line",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cmt/analyze/address"
 	"cmt/analyze/graph"
@@ -22,8 +23,14 @@ type setting struct {
 	file, program bool
 }
 
+// placeholder matches ${NAME:default} and ${NAME:-default}, as Spring, shells and many others write them.
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[\w.-]+:-?([^{}\s]+)\}`) })
+
 // callsIn returns the addresses in a setting, once each.
 func (f *finder) callsIn(s setting) []Call {
+	if strings.Contains(s.text, "${") {
+		s.text = placeholder().ReplaceAllString(s.text, "$1")
+	}
 	var calls []Call
 	seen := map[address.Address]bool{}
 	for at, a := range address.In(s.text) {

@@ -18,10 +18,11 @@ type Link struct {
 }
 
 // A trouble is what one rule has observed at an object, or with no rule, any
-// harm that reaches it.
+// harm that reaches it, or with only, one observation.
 type trouble struct {
 	at   *graph.Node
 	rule string
+	only *Observation
 }
 
 // An effect is an observation that a link explains.
@@ -46,7 +47,7 @@ func explain(p *Pass, rules []Rule, observations []*Observation) (map[trouble][]
 					return nil, fmt.Errorf("rule %s explains %s without a cause, or without evidence", rule.Name,
 						o.Subject)
 				}
-				cause := trouble{link.Cause, link.Rule}
+				cause := trouble{at: link.Cause, rule: link.Rule}
 				effects[cause] = append(effects[cause], effect{o, link.Evidence})
 			}
 		}

@@ -73,7 +73,8 @@ func (f *folder) walkFrom(o *Observation) *root {
 		taken: map[*Observation]bool{o: true}}
 	w.reach(nil, o.Harms...)
 	w.reachReliant(o.At)
-	w.takeEffects(trouble{o.At, o.Rule})
+	w.takeEffects(trouble{at: o.At, only: o})
+	w.takeEffects(trouble{at: o.At, rule: o.Rule})
 	for i := 0; i < len(w.steps); i++ { //nolint:intrange // Each visit may add steps.
 		w.visit(w.steps[i].node)
 	}
@@ -161,7 +162,7 @@ func (w *walk) take(o *Observation) {
 	w.taken[o], w.explained[o] = true, true
 	w.folded = append(w.folded, o)
 	w.reach(o.At, o.Harms...)
-	w.takeEffects(trouble{o.At, o.Rule})
+	w.takeEffects(trouble{at: o.At, rule: o.Rule})
 }
 
 // conducts reports whether harm passes along an edge to an object that shows

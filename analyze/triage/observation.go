@@ -54,6 +54,8 @@ type Observation struct {
 	Foreseen bool
 	// ReliesOn lists objects that count as if At had edges to them.
 	ReliesOn []*graph.Node
+	// AccountsFor lists the observations that one from a [Rule.Review] takes the place of.
+	AccountsFor []*Observation
 
 	// If the observation is folded, its State is shown in the chain, its Mention
 	// is added to the message, and its Corroboration to the evidence.

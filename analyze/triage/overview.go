@@ -5,7 +5,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"cmt/analyze/graph"
 	"cmt/snapshot"
 )
 
@@ -22,6 +24,38 @@ type Overview struct {
 
 func overview(m *snapshot.Manifest) Overview {
 	return Overview{m.Name, m.Origin, m.Cluster, m.CapturedAt, m.Objects(), m.Coverage.Missed()}
+}
+
+// A Scope says how far a lack of findings goes.
+type Scope string
+
+// The scopes. Each needs the pods, and what runs and serves them, but not every kind that some rule looks at.
+const (
+	WholeScope   Scope = "all"        // the cluster, or all the namespaces that were asked about
+	PartScope    Scope = "namespaces" // only some namespaces
+	UnknownScope Scope = "unknown"    // too little to call anything healthy
+)
+
+func scopeOf(p *Pass) Scope {
+	scope := WholeScope
+	kinds := []schema.GroupKind{snapshot.PodKind, snapshot.DeploymentKind, snapshot.ServiceKind}
+	if len(p.Namespaces) == 0 {
+		kinds = append(kinds, snapshot.NodeKind)
+	}
+	lost := func(l snapshot.Listing) bool {
+		return slices.Contains(kinds, l.GroupKind()) && (l.Missed() || l.State == snapshot.Filtered) &&
+			(l.Namespace == "" || len(p.Namespaces) == 0 || slices.Contains(p.Namespaces, l.Namespace))
+	}
+	for _, kind := range kinds {
+		switch state := p.cluster.Coverage(kind, p.Namespaces...).State; {
+		case state == snapshot.Complete:
+		case state == snapshot.Partial && len(p.Namespaces) == 0 && !slices.ContainsFunc(p.Manifest.Coverage, lost):
+			scope = PartScope
+		default:
+			return UnknownScope
+		}
+	}
+	return scope
 }
 
 // NodeCounts sums up the nodes' health.
@@ -46,6 +80,8 @@ type PodCounts struct {
 	Ready     int `json:"ready"`
 	Completed int `json:"completed"`
 	Failing   int `json:"failing"`
+	// Starting counts those of the failing pods that are too young to be faulted.
+	Starting int `json:"starting,omitzero"`
 	// Unknown counts the pods that text only mentions, with no status.
 	Unknown int `json:"unknown,omitzero"`
 	// FailingAs counts the failing pods by kubectl's STATUS.
@@ -78,4 +114,15 @@ func countPods(p *Pass) PodCounts {
 		}
 	}
 	return counts
+}
+
+// starting counts the failing pods that only a transient speaks of.
+func (d *diagnosis) starting(p *Pass) int {
+	young := map[*graph.Node]bool{}
+	for _, r := range d.transients {
+		if r.At != nil && r.At.Pod != nil && r.At.Pod.Failing && (Finding{Subject: r.At.Ref}).Touches(p.Namespaces) {
+			young[r.At] = true
+		}
+	}
+	return len(young)
 }

@@ -41,6 +41,10 @@ type Rule struct {
 	// Explain says what an observation follows from. It must not change it.
 	Explain func(*Pass, *Observation) []Link
 
+	// Review gets the observations that nothing explains, and returns those that account for
+	// some of them, as their [Observation.AccountsFor] says. It must not change them.
+	Review func(*Pass, []*Observation) []*Observation
+
 	// Precedes names the rules that are less telling than this one. Where two
 	// observations of one role could each be folded under the other, the more telling stays.
 	Precedes []string

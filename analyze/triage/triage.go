@@ -7,6 +7,7 @@
 //   - explain asks the rules what those follow from.
 //   - fold walks from each one along the graph and the explanations, and takes in
 //     the others that it meets.
+//   - review shows the rules those that are left, for what they have in common.
 //   - merge makes a [Finding] of those that are left and have the same cause.
 //   - rank puts the most harmful first.
 //
@@ -47,6 +48,8 @@ type Report struct {
 	Resources resources.Sums `json:"resources"`
 	// LowerBound says that the snapshot may lack pods or nodes.
 	LowerBound bool `json:"lowerBound"`
+	// Scope says how much of the cluster was there to be judged.
+	Scope Scope `json:"scope"`
 	// Findings has the most harmful first.
 	Findings []Finding `json:"findings"`
 	Ignored  []Ignored `json:"ignored"`
@@ -91,8 +94,9 @@ func Analyze(ctx context.Context, c *cluster.Cluster, opts Options) (*Report, er
 	report := &Report{
 		Snapshot: overview(p.Manifest), Nodes: countNodes(p), Pods: countPods(p),
 		Resources: sums.Total, LowerBound: sums.LowerBound || sums.NodesLowerBound, Skipped: d.skipped,
-		Faults: d.faults(p.Graph),
+		Scope: scopeOf(p), Faults: d.faults(p.Graph),
 	}
+	report.Pods.Starting = d.starting(p)
 	report.Undecided = d.undecided(p, report.Faults)
 	elsewhere := func(f Finding) bool { return !f.Touches(opts.Namespaces) }
 	report.Findings, report.Ignored = opts.Ignore.apply(slices.DeleteFunc(d.findings, elsewhere), p.Now)
@@ -127,8 +131,12 @@ func diagnose(p *Pass, rules []Rule) (*diagnosis, error) {
 	if err != nil {
 		return nil, err
 	}
+	roots := fold(p.Graph, observations, effects)
+	if more := review(p, ordered, roots, effects); len(more) > 0 {
+		roots = fold(p.Graph, append(observations, more...), effects)
+	}
 	d := new(diagnosis)
-	for _, r := range fold(p.Graph, observations, effects) {
+	for _, r := range roots {
 		if r.Role == Transient {
 			d.transients = append(d.transients, r)
 		} else {
@@ -136,9 +144,9 @@ func diagnose(p *Pass, rules []Rule) (*diagnosis, error) {
 		}
 	}
 	d.findings = merge(d.causes)
-	rank(d.findings)
+	rank(p, d.findings)
 	d.unconfirmed = merge(fold(p.Graph, unconfirmed, nil))
-	rank(d.unconfirmed)
+	rank(p, d.unconfirmed)
 	for _, rule := range rules {
 		if skip := skips[rule.Name]; skip != nil {
 			d.skipped = append(d.skipped, *skip)

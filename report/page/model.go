@@ -87,9 +87,9 @@ func moodOf(r *triage.Report) string {
 	switch {
 	case len(r.Findings) > 0 && r.Findings[0].Severity != triage.Info:
 		return string(r.Findings[0].Severity)
-	case r.NewSince != nil:
+	case r.NewSince != nil || r.Pods.Failing > 0:
 		return string(triage.Info)
-	case len(r.Skipped) > 0 || len(r.Snapshot.Missed) > 0:
+	case r.Scope == triage.UnknownScope || len(r.Undecided) > 0:
 		return "Unknown"
 	}
 	return "Healthy"

@@ -149,7 +149,7 @@ func DiffVerdict(r *diff.Report) string {
 	return text
 }
 
-// Problems returns the findings other than notes on hygiene.
+// Problems returns the findings other than notes.
 func Problems(findings []triage.Finding) []triage.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f triage.Finding) bool { return f.Severity == triage.Info })
 }

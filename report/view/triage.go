@@ -141,19 +141,35 @@ func Verdict(r *triage.Report) string {
 		return fmt.Sprintf("%s: %s critical, %s.", words.Count(critical+warnings, "problem"), words.Number(critical), words.Count(warnings, "warning"))
 	case len(r.Undecided) > 0:
 		return fmt.Sprintf("No problem is certain, but %s may be stuck.", words.Count(len(r.Undecided), "object"))
-	case len(r.Skipped) > 0 || len(r.Snapshot.Missed) > 0:
+	case r.Pods.Failing > 0:
+		return whyNoAlarm(r)
+	case r.Scope == triage.UnknownScope:
 		return "No problem shows in what was captured; the rest is unknown."
+	case r.Scope == triage.PartScope:
+		return "No problems found in the namespaces that were captured."
 	}
 	return "No problems found."
 }
 
+// whyNoAlarm accounts for failing pods in a report with no serious finding.
+func whyNoAlarm(r *triage.Report) string {
+	failing := words.Count(r.Pods.Failing, "failing pod")
+	switch {
+	case r.Pods.Starting == r.Pods.Failing:
+		return fmt.Sprintf("Too early to tell: %s may still start.", failing)
+	case len(r.Ignored) > 0:
+		return fmt.Sprintf("Nothing needs action but what is ignored, with %s.", failing)
+	}
+	return fmt.Sprintf("Nothing needs action now, despite %s; --all has the notes.", failing)
+}
+
 // visible returns the findings to show, and lines that account for the rest.
 func visible(findings []triage.Finding, all bool) (shown []triage.Finding, leftOut []string) {
-	seen, hidden, hygiene := map[string]int{}, map[string]int{}, 0
+	seen, hidden, notes := map[string]int{}, map[string]int{}, 0
 	for _, f := range findings {
 		switch seen[f.Rule]++; {
 		case !all && f.Severity == triage.Info:
-			hygiene++
+			notes++
 		case !all && seen[f.Rule] > mostAlike:
 			hidden[f.Rule]++
 		default:
@@ -164,8 +180,8 @@ func visible(findings []triage.Finding, all bool) (shown []triage.Finding, leftO
 	for _, rule := range slices.Sorted(maps.Keys(hidden)) {
 		parts = append(parts, fmt.Sprintf("%s more of %s", words.Number(hidden[rule]), rule))
 	}
-	if hygiene > 0 {
-		parts = append(parts, words.Count(hygiene, "note")+" on hygiene")
+	if notes > 0 {
+		parts = append(parts, words.Count(notes, "note"))
 	}
 	if len(parts) > 0 {
 		leftOut = []string{"Not shown: " + strings.Join(parts, ", ") + " (--all)."}

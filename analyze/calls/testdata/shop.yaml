@@ -48,6 +48,7 @@ data:
       host: cache
       port: 6379
     db: {name: api}
+    mail: smtp://${MAIL_HOST:-queue.data}:${MAIL_PORT:26}
     docs: https://example.com/db
 ---
 apiVersion: apps/v1

@@ -32,7 +32,7 @@ func TestEveryRuleIsDescribedAndTested(t *testing.T) {
 			t.Errorf("%s has no description", rule.Name)
 		}
 		// One that only explains makes no finding of its own name.
-		if !tested[rule.Name] && (rule.Check != nil || rule.CheckCluster != nil) {
+		if !tested[rule.Name] && (rule.Check != nil || rule.CheckCluster != nil || rule.Review != nil) {
 			t.Errorf("no case or staged fault gives %s", rule.Name)
 		}
 		for _, name := range slices.Concat(rule.Precedes, rule.Explains) {

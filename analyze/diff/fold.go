@@ -12,6 +12,7 @@ import (
 	"cmt/analyze/diff/fields"
 	"cmt/analyze/health"
 	"cmt/snapshot"
+	"cmt/snapshot/helm"
 	"cmt/snapshot/workload"
 )
 
@@ -39,7 +40,7 @@ func (c *comparison) fold(ctx context.Context) error {
 		case c.names(p.key.kind) && (cause == nil || !c.selects(cause.latest())):
 		case c.foreign && (isClusterOwn(p) || cause != nil && isControllerMade(p.key.kind)):
 			p.folded = true
-		case p.key.kind == snapshot.SecretKind && strings.HasPrefix(p.Object.Name, helmRecord):
+		case p.key.kind == snapshot.SecretKind && strings.HasPrefix(p.Object.Name, helm.RecordPrefix):
 			p.folded = p.Action != Added // A new revision supersedes one, and drops another.
 		case p.Action != Modified && p.latest().Labels.Has("kube-aggregator.kubernetes.io/automanaged"):
 			p.folded = true // It comes and goes with a CustomResourceDefinition.

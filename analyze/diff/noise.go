@@ -11,6 +11,7 @@ import (
 
 	"cmt/analyze/diff/fields"
 	"cmt/snapshot"
+	"cmt/snapshot/helm"
 )
 
 // isEphemeral reports whether an object is a heartbeat, a measurement or a
@@ -170,13 +171,10 @@ func isClusterOwn(p *pair) bool {
 		return slices.Contains([]string{"kube-root-ca.crt", "openshift-service-ca.crt", "istio-ca-root-cert", "extension-apiserver-authentication",
 			"kube-apiserver-legacy-service-account-token-tracking"}, name) || name == "cluster-info" && p.Object.Namespace == "kube-public"
 	case snapshot.SecretKind:
-		return accountOf(name) != "" || strings.HasPrefix(name, helmRecord)
+		return accountOf(name) != "" || strings.HasPrefix(name, helm.RecordPrefix)
 	}
 	return isControllerMade(p.key.kind) && !p.onBothSides() && len(p.latest().Owners) > 0
 }
-
-// helmRecord begins the name of the Secret in which Helm keeps one revision.
-const helmRecord = "sh.helm.release.v1."
 
 // accountOf returns the ServiceAccount that a generated Secret is named for, or "".
 func accountOf(secret string) string {

@@ -63,7 +63,7 @@ func (w *walker) factsOf(i int, in scope) facts {
 	f.isSecret = f.isSecret || f.kind == "Secret"
 	if metadata != skim.None {
 		f.objectName = w.Str(w.Field(metadata, "name"))
-		f.isHelmRelease = f.isHelmRelease || f.kind == "ConfigMap" && w.holdsRelease(i, metadata)
+		f.isHelmRelease = f.isHelmRelease || (f.kind == "ConfigMap" || f.isSecret) && w.holdsRelease(i, metadata)
 	}
 	return f
 }
@@ -77,10 +77,10 @@ func namesValue(key string) bool {
 	return ascii.HasSuffix(key, "erName", "eName", "yName", "erKey", "er_name")
 }
 
-// holdsRelease recognises the ConfigMaps in which Helm 2 and Helm 3 keep releases.
-func (w *walker) holdsRelease(configMap, metadata int) bool {
+// holdsRelease recognises, by their labels, the objects in which Helm 2 and Helm 3 keep releases.
+func (w *walker) holdsRelease(object, metadata int) bool {
 	labels := w.Field(metadata, "labels")
-	return w.Field(w.Field(configMap, "data"), "release") != skim.None &&
+	return w.Field(w.Field(object, "data"), "release") != skim.None &&
 		(w.Str(w.Field(labels, "owner")) == "helm" || w.Str(w.Field(labels, "OWNER")) == "TILLER")
 }
 

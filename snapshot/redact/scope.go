@@ -27,6 +27,8 @@ type traits struct {
 	encoded bool
 	// secretData is set for the values of a Secret.
 	secretData bool
+	// release is set for a Helm release, and the map that holds it.
+	release bool
 	// namedByToken is set on the way to a name that is a credential.
 	namedByToken bool
 	// ofSecret is set at a Secret that may not give its kind.
@@ -105,6 +107,7 @@ func (w *walker) fieldScope(key string, in scope, parent *facts) scope {
 func (w *walker) dataScope(key string, in scope, out *scope) {
 	out.encoded, out.level = in.encoded, w.user.levelOf(key)
 	out.hinted, out.described = hintsAtLogin(key), describes(key)
+	out.release = in.release && key == "release"
 	if out.level != innocent {
 		out.file = key
 	}
@@ -160,12 +163,13 @@ func (s *scope) addRole(key string, in scope, parent *facts) {
 	case "data":
 		if parent.isSecret || parent.isHelmRelease {
 			s.holdSecretData()
-			s.encoded = true
+			s.encoded, s.release = true, parent.isHelmRelease
 		} else if parent.kind == "ConfigMap" {
 			s.position, s.configuration = inDataMap, true
 		}
 	case "stringData", "secureJsonData":
 		s.holdSecretData()
+		s.release = parent.isHelmRelease
 	case "binaryData":
 		s.position, s.encoded, s.configuration = inDataMap, true, true
 	case "caBundle":

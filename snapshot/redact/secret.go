@@ -17,7 +17,7 @@ func (s *scrubber) bytesValue(value string, in scope) string {
 		}
 		in.encoded = false
 		clean := s.stringValue(value, in)
-		if clean != value && isMarker(clean) {
+		if clean != value && (isMarker(clean) || in.release) {
 			return encodeBase64(clean)
 		}
 		return clean
@@ -43,6 +43,9 @@ func (s *scrubber) bytesValue(value string, in scope) string {
 func (s *scrubber) removeValue(value string, in scope) string {
 	if !in.secretData {
 		return s.remove(value)
+	}
+	if in.release {
+		return s.removeRelease(value, in)
 	}
 	if !isPEMFile(value) {
 		s.learnSecret(value, in)

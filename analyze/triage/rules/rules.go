@@ -19,6 +19,7 @@ import (
 	"cmt/analyze/triage/rules/node"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
+	"cmt/analyze/triage/rules/release"
 	"cmt/analyze/triage/rules/storage"
 	"cmt/analyze/triage/rules/workload"
 )
@@ -27,7 +28,7 @@ import (
 func All() []triage.Rule {
 	return slices.Concat(
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
-		admission.Rules(), workload.Rules(), job.Rules(), policy.Rules(), network.Rules(), call.Rules(),
+		admission.Rules(), workload.Rules(), job.Rules(), release.Rules(), policy.Rules(), network.Rules(), call.Rules(),
 		storage.Rules(), controlplane.Rules(), fallback.Rules(),
 	)
 }

@@ -45,6 +45,7 @@ var (
 		"serve DB", "shell DB -- cmt capture NEW.db --logs all --qps 1000", "shell DB -- cmt contexts --ping",
 		"can-i DB get secrets --as system:kube-scheduler", "can-i DB --list --as ann", "who-can DB get pods",
 		"timeline DB --limit 0", "files DB", "files LIST",
+		"installed DB", "analyze DB --no-history --target-version 1.36",
 		"rules", "version", "cache", "cache clear", "help why", "completion bash",
 	}
 	objectLines = []string{

@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/history"
 	"cmt/analyze/listing"
 	"cmt/analyze/triage"
+	"cmt/analyze/upgrade"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -31,7 +32,9 @@ type AnalyzeOptions struct {
 // An Analysis is the result of [Analyze].
 type Analysis struct {
 	*triage.Report
-	Trend []history.Point `json:"-"`
+	// Upgrade is set if there is a TargetVersion.
+	Upgrade *upgrade.Verdict `json:"upgrade,omitempty"`
+	Trend   []history.Point  `json:"-"`
 }
 
 // Analyze says what is broken, why, and since when.
@@ -58,6 +61,11 @@ func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answ
 			}
 		}
 		q.noteUnconfirmed(a.Unconfirmed, opts.FailOn)
+		if opts.TargetVersion != nil {
+			if a.Upgrade, err = upgrade.Judge(ctx, c, opts.Options); err != nil {
+				return a, err
+			}
+		}
 		if opts.NoHistory {
 			return a, nil
 		}

@@ -39,12 +39,14 @@ type tally struct {
 	// become one multiplication.
 	demands             map[*snapshot.Demand]int
 	nodeUsage, podUsage Amounts
+	// measured is what the pods in podUsage request.
+	measured Amounts
 }
 
 func newTally() *tally {
 	return &tally{
 		Sums:    Sums{Capacity: Amounts{}, Allocatable: Amounts{}, Requests: Amounts{}, Limits: Amounts{}, Free: Amounts{}},
-		demands: map[*snapshot.Demand]int{}, nodeUsage: Amounts{}, podUsage: Amounts{},
+		demands: map[*snapshot.Demand]int{}, nodeUsage: Amounts{}, podUsage: Amounts{}, measured: Amounts{},
 	}
 }
 
@@ -59,7 +61,10 @@ func (t *tally) addNode(n *node) {
 func (t *tally) addPod(p *snapshot.Pod, usage corev1.ResourceList) {
 	t.Pods++
 	t.demands[p.Demand]++
-	t.podUsage.Add(usage, 1)
+	if len(usage) > 0 {
+		t.podUsage.Add(usage, 1)
+		t.measured.Add(p.Requests, 1)
+	}
 }
 
 // sums finishes the tally. A node's own usage includes its system's, and is the
@@ -73,7 +78,12 @@ func (t *tally) sums(allPods bool) Sums {
 	case allPods && len(t.nodeUsage) > 0:
 		t.Usage = t.nodeUsage
 	case len(t.podUsage) > 0:
-		t.Usage = t.podUsage
+		t.Usage, t.UsageOfRequests = t.podUsage, map[corev1.ResourceName]int64{}
+		for name, used := range t.podUsage {
+			if requested := t.measured[name]; !requested.IsZero() {
+				t.UsageOfRequests[name] = Percent(used, requested)
+			}
+		}
 	}
 	return t.Sums
 }

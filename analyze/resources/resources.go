@@ -58,6 +58,9 @@ type Sums struct {
 	Free Amounts `json:"free"`
 	// Usage is nil without metrics.
 	Usage Amounts `json:"usage,omitzero"`
+	// UsageOfRequests is what the pods that have metrics use, in percent of what
+	// those pods request. It is nil where Usage is the nodes' own.
+	UsageOfRequests map[corev1.ResourceName]int64 `json:"usagePercentOfRequests,omitempty"`
 }
 
 // A Group is the sums of one node, namespace, workload, pod or label value.

@@ -97,6 +97,13 @@ func (p *Pass) Health(o Object) health.Verdict {
 // Readiness gives a node's state, which is NodeUnreported unless it is Present.
 func (p *Pass) Readiness(node string) snapshot.Readiness { return readiness(p)[node] }
 
+// ControlPlaneVersion gives the API server's version, or nil if nothing tells. Each call works it out anew.
+func (p *Pass) ControlPlaneVersion() *version.Version {
+	v, err := p.cluster.ControlPlaneVersion(p.ctx)
+	p.failed(err)
+	return v
+}
+
 // Log returns the last lines of a container's log, and whether it was captured.
 func (p *Pass) Log(log snapshot.Log, tail int) (lines []logs.Line, captured bool) {
 	lines, err := p.cluster.Log(p.ctx, log, logs.Filter{Tail: &tail})

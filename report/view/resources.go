@@ -114,6 +114,19 @@ func (f figures) optional(amounts resources.Amounts, name corev1.ResourceName, w
 	return cell
 }
 
+// usageOfRequests is "-" without metrics or a request.
+func usageOfRequests(sums resources.Sums, name corev1.ResourceName) term.Cell {
+	percent, has := sums.UsageOfRequests[name]
+	if !has {
+		return term.Cell{Text: "-", Color: term.Dim}
+	}
+	cell := term.Cell{Text: fmt.Sprintf("%d%%", percent)}
+	if percent > 100 {
+		cell.Color = term.Yellow
+	}
+	return cell
+}
+
 func (f figures) totals(headers []string, bars bool) *term.Table {
 	total := f.report.Total
 	table := &term.Table{Header: []string{"RESOURCE"}}
@@ -207,6 +220,7 @@ func (f figures) groupColumns(names []corev1.ResourceName, wide, bars bool) []gr
 		add(wide || usual, "LIMITS", func(g resources.Group) term.Cell { return f.optional(g.Limits, name, whole(g, name)) })
 		add(ofNodes, "FREE", func(g resources.Group) term.Cell { return f.free(g.Sums, name) })
 		add(used, "USAGE", func(g resources.Group) term.Cell { return f.optional(g.Usage, name, whole(g, name)) })
+		add(used && !ofNodes, "USE/REQ", func(g resources.Group) term.Cell { return usageOfRequests(g.Sums, name) })
 	}
 	return columns
 }

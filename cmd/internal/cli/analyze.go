@@ -64,7 +64,7 @@ each finding says since when it has held, and what changed just before.`,
 	flags.StringVar(&o.analyze.BaselineName, "new-since", "", "only the findings that this `source` does not have")
 	bindNoHistory(cmd, &o.analyze.NoHistory)
 	flags.Var(parsed(&o.analyze.TargetVersion, "version", utilversion.ParseGeneric), "target-version",
-		"warn of APIs in use that this Kubernetes version no longer serves")
+		"end with a verdict on an upgrade to this Kubernetes version")
 	bindOutput(flags, &o.format, formatMarkdown, formatHTML)
 	return cmd
 }
@@ -121,9 +121,11 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 		case formatMarkdown:
 			o.warnOfUnredactedReport(c)
 			view.TriageMarkdown(o.out, c.Manifest(), a.Report, o.style)
+			view.UpgradeMarkdown(o.out, a.Upgrade, o.style.All)
 		default:
 			o.program.inFixes(a.Findings)
 			view.Triage(o.out, c.Manifest(), a.Report, o.style)
+			view.Upgrade(o.out, a.Upgrade, o.style.All)
 		}
 		return nil
 	})

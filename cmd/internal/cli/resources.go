@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/resources"
 	"cmt/report/term"
 	"cmt/report/view"
+	"cmt/snapshot/words"
 )
 
 type resourcesOptions struct {
@@ -29,7 +30,8 @@ resource, as the scheduler and kubectl describe node count them. Given objects,
 only their pods count.
 
 Finished pods hold nothing. Unscheduled pods count, and have a row of their own
-by node. Room on a node that is not ready or is cordoned is not free. In JSON,
+by node. Room on a node that is not ready or is cordoned is not free. USE/REQ is
+usage against the requests of the pods that have metrics. In JSON and CSV,
 cpu is in millicores, and memory and storage are in bytes.`,
 		Example: `  cmt resources snapshot.db --by node
   cmt resources snapshot.db --by workload -n shop --sort-by memory
@@ -46,13 +48,26 @@ cpu is in millicores, and memory and storage are in bytes.`,
 	flags.VarP(selectorFlag(&o.sum.PodLabels), "selector", "l", "only pods whose labels match")
 	flags.Var(selectorFlag(&o.sum.NodeLabels), "node-selector", "only nodes whose labels match, and the pods on them")
 	flags.BoolVar(&o.sum.Explain, "explain", false, "say which containers, overhead or pod-level figure set each pod's numbers")
-	bindOutput(flags, &o.format, formatWide)
+	bindOutput(flags, &o.format, formatWide, formatCSV)
 	return cmd
 }
 
 func (o *resourcesOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
+	if o.format == formatCSV && o.sum.Explain {
+		return usage("--explain has no CSV form; use -o json")
+	}
 	answer, err := ask.Resources(ctx, c, args, o.sum)
+	if o.format == formatCSV {
+		return deliver(o.app, answer, err, o.printCSV)
+	}
 	return show(o.app, answer, err, o.format, func(s term.Screen, report *resources.Report) {
 		view.Resources(s, report, o.sum.By, o.format == formatWide)
 	})
+}
+
+func (o *resourcesOptions) printCSV(report *resources.Report) error {
+	if n := len(report.Unparsed); n > 0 {
+		o.warn("the sums leave out %s; -o text lists them", words.Count(n, "unparsed value"))
+	}
+	return view.ResourcesCSV(o.out, report, o.sum.By)
 }

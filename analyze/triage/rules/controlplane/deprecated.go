@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
+	"cmt/snapshot"
 )
 
 // A removal is an API version that a minor release of Kubernetes 1 stops
@@ -60,6 +62,20 @@ var removals = []removal{
 		"DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice"},
 	{39, "resource.k8s.io/v1beta2", "resource.k8s.io/v1",
 		"DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice"},
+}
+
+// KindsRemoved returns the kinds of which an API version is removed after one release, and by another.
+func KindsRemoved(after, by *version.Version) []schema.GroupKind {
+	var kinds []schema.GroupKind
+	for _, r := range removals {
+		for name := range strings.FieldsSeq(r.kinds) {
+			kind := snapshot.Ref{APIVersion: r.apiVersion, Kind: name}.GroupKind()
+			if after.Minor() < r.minor && r.minor <= by.Minor() && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	return kinds
 }
 
 var removalsOf = triage.SharedBy(func(_ *triage.Pass, kind string) []removal {

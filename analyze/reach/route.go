@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -167,34 +166,6 @@ func (w *walker) translatePort(ctx context.Context, e *snapshot.Entry) error {
 			break
 		}
 	}
-	return nil
-}
-
-// checkGrant is for a route of the Gateway API, which may lead into another namespace only if that agrees.
-func (w *walker) checkGrant(ctx context.Context, route snapshot.Object, service *snapshot.Entry) error {
-	home := pods.Home(route.Namespace)
-	if home == pods.Home(service.Namespace) {
-		return nil
-	}
-	q := snapshot.Query{Kind: snapshot.ReferenceGrantKind, Namespaces: pods.In(service.Namespace)}
-	for grant, err := range snapshot.Objects(ctx, w.reader, q, snapshot.Lean) {
-		if err != nil {
-			return err
-		}
-		from := slices.ContainsFunc(grant.Get("spec.from").Array(), func(from gjson.Result) bool {
-			return from.Get("kind").Str == route.Kind && from.Get("namespace").Str == home
-		})
-		if from && slices.ContainsFunc(grant.Get("spec.to").Array(), func(to gjson.Result) bool {
-			return to.Get("kind").Str == service.Kind && cmp.Or(to.Get("name").Str, service.Name) == service.Name
-		}) {
-			return nil
-		}
-	}
-	result := netpol.Unknown
-	if w.coverage(snapshot.ReferenceGrantKind, service.Namespace).Proven() {
-		result = netpol.Blocked
-	}
-	w.add(step(Route, result, "no ReferenceGrant in the snapshot lets it lead into namespace %s", service.Namespace))
 	return nil
 }
 

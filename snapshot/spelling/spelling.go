@@ -19,21 +19,24 @@ func Nearest(word string, candidates []string) string {
 // Distance counts the insertions, deletions, substitutions and swaps of
 // neighbours that turn a into b.
 func Distance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
+	// Only the last three rows of the table are needed.
+	width := len(b) + 1
+	cells := make([]int, 3*width)
+	older, last, row := cells[:width], cells[width:2*width], cells[2*width:]
+	for i := range len(a) + 1 {
+		older, last, row = last, row, older
+		for j := range row {
 			switch {
 			case i == 0 || j == 0:
-				d[i][j] = i + j
+				row[j] = i + j
 			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
+				row[j] = last[j-1]
 			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-2][j-2])
+				row[j] = 1 + min(last[j], row[j-1], older[j-2])
 			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
+				row[j] = 1 + min(last[j], row[j-1], last[j-1])
 			}
 		}
 	}
-	return d[len(a)][len(b)]
+	return row[len(b)]
 }

@@ -32,6 +32,7 @@
 # want 192.0.2.1 svc/public allowed
 # want ing/wrong svc/api blocked: leads to port 8080 of Service shop/api
 # want httproute/cross shop/svc/api unknown: ReferenceGrant
+# want httproute/mesh shop/svc/api allowed
 apiVersion: v1
 kind: Pod
 metadata: {name: coredns, namespace: kube-system, labels: {k8s-app: kube-dns}}
@@ -168,3 +169,10 @@ apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata: {name: cross, namespace: edge}
 spec: {rules: [{backendRefs: [{name: api, namespace: shop, port: 80}]}]}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: mesh, namespace: edge}
+spec:
+  parentRefs: [{group: "", kind: Service, name: api, namespace: shop}]
+  rules: [{backendRefs: [{name: api, namespace: shop, port: 80}]}]

@@ -25,17 +25,21 @@ func cronJobMissed(p *triage.Pass, o triage.Object) []*triage.Observation {
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s missed its schedule %q; %s",
 		phrase.Named(o.Ref), o.Get("spec.schedule").Str, last).
 		WithState("overdue").WithEvidence(facts.Events(p, o.Node)...).
-		WithFix("Check that kube-controller-manager is running, and read the CronJob's events.")
+		WithFix("Check that kube-controller-manager is running, and read the events: %s.",
+			phrase.Kubectl("describe", o.Ref))
 	if manager, _ := p.Find(snapshot.LeaseKind, "kube-system", facts.ControllerManager); manager != nil {
 		made.ReliesOn = []*graph.Node{manager}
 	}
 	switch active := facts.Texts(o.Get("status.active.#.name")); {
 	case len(active) > 0 && o.Get("spec.concurrencyPolicy").Str == "Forbid":
 		made.Message += fmt.Sprintf(", and Job %s still runs while concurrencyPolicy is Forbid", phrase.Some(active))
-		made.WithFix("See why that Job takes so long; activeDeadlineSeconds would end it.")
+		made.Mention = phrase.Named(o.Ref) + " starts no more runs meanwhile"
+		made.WithFix("See why that Job takes so long, or end it: kubectl delete job %s -n %s. "+
+			"activeDeadlineSeconds would end the next.", active[0], o.Namespace)
 	case o.Get("spec.startingDeadlineSeconds").Exists():
 		made.Message += fmt.Sprintf(", and startingDeadlineSeconds is %d", o.Get("spec.startingDeadlineSeconds").Int())
-		made.WithFix("Raise startingDeadlineSeconds: a run that can't start within it is dropped.")
+		made.WithFix("Raise startingDeadlineSeconds, since a run that can't start within it is dropped: %s.",
+			phrase.Kubectl("edit", o.Ref))
 	}
 	return triage.Only(made)
 }
@@ -53,5 +57,6 @@ func cronJobFailing(p *triage.Pass, o triage.Object) []*triage.Observation {
 	return triage.Only(triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
 		verdict.Message).WithState("failing").
 		WithEvidence(facts.Events(p, o.Node)...).
-		WithFix("Keep failed Jobs (failedJobsHistoryLimit), and read the log of the next one."))
+		WithFix("Start a run, and read its log: kubectl create job %s-retry --from cronjob/%[1]s -n %s.",
+			o.Name, o.Namespace))
 }

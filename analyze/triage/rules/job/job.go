@@ -34,6 +34,10 @@ func Rules() []triage.Rule {
 			Description: "A Job has attempts left, but has failed twice or more and never succeeded.",
 		},
 		{
+			Name: "job-held-by-sidecar", Kinds: facts.Kinds(snapshot.PodKind), Wants: partlyRuns, Check: heldBySidecar,
+			Description: "A Job's work has ended, but a sidecar runs on, so the Job never does.",
+		},
+		{
 			Name: "cronjob-missed", Kinds: facts.Kinds(snapshot.CronJobKind), Check: cronJobMissed,
 			Reads:       []string{"status.lastScheduleTime"},
 			Description: "A CronJob did not start when its schedule said.",
@@ -66,7 +70,7 @@ func jobFailed(p *triage.Pass, job triage.Object) []*triage.Observation {
 	o := triage.Observe(job.Node, triage.Symptom, triage.Warning, "%s failed: %s", phrase.Named(job.Ref), how).
 		WithState("failed").
 		WithEvidence(fmt.Sprintf("%s (%s)", failed, phrase.Ago(p.Clock, failed.Since))).
-		WithFix("Fix what made it fail, then run it again and delete this Job.")
+		WithFix("Fix what made it fail (%s), then delete the Job and create it again.", logsOf(job))
 	if len(job.Owners) == 0 {
 		o.Mention = o.Message
 	}
@@ -74,6 +78,7 @@ func jobFailed(p *triage.Pass, job triage.Object) []*triage.Observation {
 	scheduled := len(facts.OfKind(p.Graph.Sources(job.Node, graph.Owns), snapshot.CronJobKind)) > 0
 	if !scheduled && p.Beyond(failed.Since, facts.History) {
 		o.Severity, o.Likeness = triage.Info, "old failed Jobs in "+job.Namespace
+		o.WithFix("Delete it if it is of no more interest: %s.", phrase.Kubectl("delete", job.Ref))
 	}
 	return triage.Only(explainJob(p, o, job, "failed", how))
 }
@@ -88,8 +93,12 @@ func jobFailing(p *triage.Pass, job triage.Object) []*triage.Observation {
 	how := words.Count(failures, "attempt") + " so far"
 	o := triage.Observe(job.Node, triage.Symptom, triage.Warning, "%s keeps failing: %s", phrase.Named(job.Ref), how).
 		WithState("failing").
-		WithFix("Fix what makes it fail before its backoff limit is reached.")
+		WithFix("Fix what makes it fail (%s) before its backoff limit is reached.", logsOf(job))
 	return triage.Only(explainJob(p, o, job, "keeps failing", how))
+}
+
+func logsOf(job triage.Object) string {
+	return fmt.Sprintf("kubectl logs job/%s -n %s --all-containers", job.Name, job.Namespace)
 }
 
 // explainJob adds how a Job's last pod ended, and returns nil if its CronJob has recovered.
@@ -105,23 +114,44 @@ func explainJob(p *triage.Pass, o *triage.Observation, job triage.Object, verb, 
 		}
 	}
 	for _, owner := range facts.OfKind(p.Graph.Sources(job.Node, graph.Owns), snapshot.CronJobKind) {
-		if succeededSince(p, owner, job.Created) {
+		runs := historyOf(p, owner)
+		if runs.succeeded.After(job.Created) || p.Read(owner).Get("spec.suspend").Bool() {
 			return nil
 		}
 		o.Subject = owner.Ref
-		o.WithFix("Fix what made it fail. The next run that succeeds clears this.")
+		o.WithFix("Fix what made it fail. The next run that succeeds clears this; to start one now: "+
+			"kubectl create job %s-retry --from cronjob/%[1]s -n %s.", owner.Name, owner.Namespace)
 		// Whatever ails one run most likely ended the others.
-		o.ReliesOn = facts.Filter(p.Graph.Targets(owner, graph.Owns), func(run *graph.Node) bool {
-			return run.Created.After(job.Created)
-		})
+		o.ReliesOn = facts.Filter(runs.latest, func(run *graph.Node) bool { return run.Created.After(job.Created) })
 	}
 	return o
 }
 
-func succeededSince(p *triage.Pass, cronJob *graph.Node, t time.Time) bool {
-	return facts.TimeOf(p.Read(cronJob).Get("status.lastSuccessfulTime")).After(t) ||
-		p.Read(cronJob).Get("spec.suspend").Bool() ||
-		slices.ContainsFunc(p.Graph.Targets(cronJob, graph.Owns), func(job *graph.Node) bool {
-			return job.Created.After(t) && workload.JobEndOf(p.Read(job).Object).Succeeded
-		})
+// A history is what the runs of a CronJob come to.
+type history struct {
+	// succeeded is when it last did.
+	succeeded time.Time
+	// latest holds the last few runs, and the last that failed.
+	latest []*graph.Node
 }
+
+var historyOf = triage.SharedBy(func(p *triage.Pass, cronJob *graph.Node) history {
+	const few = 3
+	h := history{succeeded: facts.TimeOf(p.Read(cronJob).Get("status.lastSuccessfulTime"))}
+	runs := p.Graph.Targets(cronJob, graph.Owns)
+	slices.SortStableFunc(runs, func(a, b *graph.Node) int { return b.Created.Compare(a.Created) })
+	anyFailed := false
+	for i, run := range runs {
+		if !run.Created.After(h.succeeded) {
+			break
+		}
+		end := workload.JobEndOf(p.Read(run).Object)
+		if end.Succeeded {
+			h.succeeded = run.Created
+		} else if i < few || end.Failed() && !anyFailed {
+			h.latest = append(h.latest, run)
+		}
+		anyFailed = anyFailed || end.Failed()
+	}
+	return h
+})

@@ -86,24 +86,32 @@ func observeAbsence(p *triage.Pass, absent *graph.Node, edges []graph.Edge, what
 
 func missingObject(p *triage.Pass, absent triage.Object) []*triage.Observation {
 	kind := absent.GroupKind()
-	existing := facts.Names(p.ListIn(kind, absent.Namespace).Items)
-	candidates := slices.DeleteFunc(slices.Clone(existing), func(name string) bool {
-		return strings.HasPrefix(name, "system-")
+	edges := slices.Collect(p.Graph.In(absent.Node))
+	needed := slices.ContainsFunc(edges, func(e graph.Edge) bool {
+		_, needed := needOf(p, e)
+		return needed
 	})
-	hint := phrase.Alternatives(absent.Name, candidates)
-	if !strings.HasSuffix(absent.Kind, "Class") && spelling.Nearest(absent.Name, candidates) == "" {
-		hint = "" // Another class may do, but seldom another Secret or volume.
-	}
-	o := observeAbsence(p, absent.Node, slices.Collect(p.Graph.In(absent.Node)),
-		phrase.Named(absent.Ref)+" is missing"+hint)
-	if o == nil || strings.HasPrefix(absent.Name, "system-") && kind == snapshot.PriorityClassKind {
+	if !needed || strings.HasPrefix(absent.Name, "system-") && kind == snapshot.PriorityClassKind {
 		return nil
 	}
+	o := observeAbsence(p, absent.Node, edges, phrase.Named(absent.Ref)+" is missing"+nearMiss(p, absent.Ref))
+	existing := p.ListIn(kind, absent.Namespace).Items
 	// People take whole files of Secrets and ConfigMaps out of a bundle before they send it.
 	if len(o.Harms)+len(existing) == 0 && absent.Namespace != "" && !p.Manifest.FromAPIServer() {
 		o.Severity = triage.Info
 	}
 	return triage.Only(o.WithFix("Create %s, or correct the name where it is referred to.", absent.Ref))
+}
+
+// nearMiss gives " (there is: settings)" if another object may have been meant.
+func nearMiss(p *triage.Pass, absent snapshot.Ref) string {
+	candidates := slices.DeleteFunc(facts.NamesAround(p, absent), func(name string) bool {
+		return strings.HasPrefix(name, "system-")
+	})
+	if !strings.HasSuffix(absent.Kind, "Class") && spelling.Nearest(absent.Name, candidates) == "" {
+		return "" // Another class may do, but seldom another Secret or volume.
+	}
+	return phrase.Alternatives(absent.Name, candidates)
 }
 
 func hasKeyedUsers(p *triage.Pass, n *graph.Node) bool {

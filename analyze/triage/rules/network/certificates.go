@@ -74,6 +74,22 @@ func noticeFor(o triage.Object, certificate *x509.Certificate) time.Duration {
 	return min(expiryNotice, life/3)
 }
 
+func howToRenew(o triage.Object) string {
+	managed := o.Get(`metadata.annotations.cert-manager\.io/certificate-name`).Str
+	switch {
+	case managed != "":
+		return fmt.Sprintf("See why cert-manager has not renewed it: kubectl describe certificate %s -n %s.",
+			managed, o.Namespace)
+	case o.GroupKind() != snapshot.SecretKind:
+		return "Give the webhook a new certificate, and put its authority in caBundle: " +
+			phrase.Kubectl("edit", o.Ref) + "."
+	case isRenewed(o):
+		return "See why its controller has not renewed it: " + phrase.Kubectl("describe", o.Ref) + "."
+	}
+	return fmt.Sprintf("Store a new certificate: kubectl create secret tls %s -n %s --cert FILE --key FILE "+
+		"--dry-run=client -o yaml | kubectl apply -f -", o.Name, o.Namespace)
+}
+
 func certificateExpiry(p *triage.Pass, o triage.Object) []*triage.Observation {
 	certificate := firstToExpire(o)
 	if certificate == nil || p.Now.IsZero() {
@@ -86,7 +102,7 @@ func certificateExpiry(p *triage.Pass, o triage.Object) []*triage.Observation {
 	name := cmp.Or(phrase.Some(certificate.DNSNames), certificate.Subject.CommonName)
 	made := triage.Remark(o.Node, triage.Warning, "the certificate for %s in %s expires in %s", name,
 		phrase.Named(o.Ref), duration.HumanDuration(left)).
-		WithState("expiring").WithFix("Renew the certificate, or see why its controller has not.").
+		WithState("expiring").WithFix("%s", howToRenew(o)).
 		WithEvidence(fmt.Sprintf("issued by %q, valid until %s", certificate.Issuer.CommonName,
 			certificate.NotAfter.UTC().Format(time.RFC3339)))
 	made.Role, made.Mention, made.Endangers = triage.Symptom, made.Message, []*graph.Node{o.Node}

@@ -86,7 +86,7 @@ func meantForPod(p *triage.Pass, service triage.Object, selector labels.Set, pod
 	if facts.WorkloadOf(p, pod).Name == service.Name || isMisspelt(selector, pod.Labels) {
 		return true
 	}
-	if hasService(p, pod) {
+	if facts.HasService(p, pod) {
 		return false
 	}
 	differing, likeness := compareLabels(selector, pod.Labels)

@@ -2,12 +2,13 @@
 package network
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/tidwall/gjson"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"cmt/analyze/graph"
+	"cmt/analyze/pods"
+	"cmt/analyze/reach"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
@@ -44,6 +45,7 @@ func Rules() []triage.Rule {
 		{
 			Name: "load-balancer-pending", Kinds: service, Check: loadBalancerPending,
 			Description: "A Service of type LoadBalancer has no address.",
+			Explains:    []string{"load-balancer-pending"}, Explain: balancerPodFails,
 		},
 		{
 			Name: "service-without-endpoints", Kinds: service, Needs: pod, Check: serviceWithoutEndpoints,
@@ -75,7 +77,8 @@ func serviceWithoutEndpoints(p *triage.Pass, service triage.Object) []*triage.Ob
 	}
 	return triage.Only(triage.Observe(service.Node, triage.Echo, triage.Critical, "Service %s has no ready pod",
 		service.Name).WithState("no endpoints").
-		WithFix("See why its pods are not ready: 'cmt pods' lists them."))
+		WithFix("See why its pods are not ready: kubectl describe pods -l %s -n %s.",
+			metav1.FormatLabelSelector(pods.SelectorOf(service.Object)), service.Namespace))
 }
 
 func crossesNamespaces(e graph.Edge) bool {
@@ -87,26 +90,11 @@ func usedAcrossNamespaces(p *triage.Pass, n *graph.Node) bool {
 	return graph.Any(p.Graph.In(n), crossesNamespaces)
 }
 
-// isMeshRoute reports whether a route is attached only to Services. Such a one needs no grant (GEP-1294).
-func isMeshRoute(route triage.Object) bool {
-	parents := route.Get("spec.parentRefs").Array()
-	return len(parents) > 0 && !slices.ContainsFunc(parents, func(parent gjson.Result) bool {
-		return parent.Get("kind").Str != snapshot.ServiceKind.Kind
-	})
-}
-
 func referenceNotGranted(p *triage.Pass, o triage.Object) []*triage.Observation {
 	var made []*triage.Observation
 	for edge := range p.Graph.In(o.Node) {
-		permits := func(n *graph.Node) bool {
-			grant := p.Read(n)
-			return slices.ContainsFunc(grant.Get("spec.from").Array(), func(from gjson.Result) bool {
-				return from.Get("kind").Str == edge.From.Kind && from.Get("namespace").Str == edge.From.Namespace
-			}) && slices.ContainsFunc(grant.Get("spec.to").Array(), func(to gjson.Result) bool {
-				return to.Get("kind").Str == o.Kind && cmp.Or(to.Get("name").Str, o.Name) == o.Name
-			})
-		}
-		if crossesNamespaces(edge) && !isMeshRoute(p.Read(edge.From)) &&
+		permits := func(grant *graph.Node) bool { return reach.Grants(p.Read(grant).Object, edge.From.Ref, o.Ref) }
+		if crossesNamespaces(edge) && reach.NeedsGrant(p.Read(edge.From).Object) &&
 			!slices.ContainsFunc(p.ListIn(snapshot.ReferenceGrantKind, o.Namespace).Items, permits) {
 			refused := triage.Observe(edge.From, triage.Cause, triage.Critical,
 				"%s refers to %s %s/%s, and no ReferenceGrant there permits it", phrase.Named(edge.From.Ref), o.Kind,
@@ -120,21 +108,4 @@ func referenceNotGranted(p *triage.Pass, o triage.Object) []*triage.Observation 
 		}
 	}
 	return made
-}
-
-func loadBalancerPending(p *triage.Pass, service triage.Object) []*triage.Observation {
-	spec := service.Get("spec")
-	hasRun := service.Get("status").Exists() || facts.HasRun(service)
-	if spec.Get("type").Str != "LoadBalancer" || !hasRun ||
-		service.Get("status.loadBalancer.ingress.#").Int() > 0 ||
-		spec.Get("externalIPs.#").Int() > 0 || facts.InGrace(p, service.Created) || service.Deleting {
-		return nil
-	}
-	why := cmp.Or(phrase.Brief(facts.LastWarning(p, service.Node, "")), "no controller has given it an address")
-	return triage.Only(triage.Remark(service.Node, triage.Warning, "the load balancer of Service %s is pending: %s",
-		service.Name, why).
-		WithEvidence("type LoadBalancer, created " + phrase.Ago(p.Clock, service.Created)).
-		WithEvidence(facts.Events(p, service.Node)...).
-		WithFix("Check the cloud controller or load balancer operator, and its quota or address pool. A bare " +
-			"cluster has none."))
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/pods"
@@ -75,6 +77,7 @@ func podSpecOf(o triage.Object) gjson.Result {
 // samplePods returns one live pod of each workload that a Service selects, or
 // where pods were not captured, the workloads themselves.
 func samplePods(p *triage.Pass, service *graph.Node) (sample, workloads []*graph.Node) {
+	sampled := map[*graph.Node]bool{}
 	for _, n := range p.Graph.Targets(service, graph.Selects) {
 		w := n
 		switch {
@@ -83,7 +86,8 @@ func samplePods(p *triage.Pass, service *graph.Node) (sample, workloads []*graph
 		case n.Pod != nil:
 			w = cmp.Or(p.Graph.Find(facts.WorkloadOf(p, n)), n)
 		}
-		if !slices.Contains(workloads, w) {
+		if !sampled[w] {
+			sampled[w] = true
 			sample, workloads = append(sample, n), append(workloads, w)
 		}
 	}
@@ -92,9 +96,10 @@ func samplePods(p *triage.Pass, service *graph.Node) (sample, workloads []*graph
 
 // targetOf returns the number or name of the pods' port that a Service's port leads to.
 func targetOf(port gjson.Result) string {
-	// Zero is unset.
-	target := cmp.Or(strings.TrimPrefix(port.Get("targetPort").String(), "0"), port.Get("port").String())
-	return withProtocol(target, port)
+	target := facts.TargetPort(corev1.ServicePort{
+		Port: int32(port.Get("port").Int()), TargetPort: intstr.FromString(port.Get("targetPort").String()),
+	})
+	return withProtocol(target.String(), port)
 }
 
 func targetPortMissing(p *triage.Pass, service triage.Object) []*triage.Observation {
@@ -133,10 +138,11 @@ func targetPortMissing(p *triage.Pass, service triage.Object) []*triage.Observat
 		"Service %s sends traffic to target port %s, which its pods do not declare (they have: %s)",
 		service.Name, phrase.Some(unserved), cmp.Or(phrase.Some(has.described), "none")).
 		WithEvidence(evidence).
-		WithFix("Set targetPort to the port on which the pods listen, or declare that port in their spec.")
+		WithFix("Set targetPort to the port on which the pods listen: %s.", phrase.Kubectl("edit", service.Ref))
 	meant := func(pod *graph.Node) bool { return meantAnotherPort(p, service, pod) }
 	if onlyNumbers && !isUsed(p, service.Node) && !slices.ContainsFunc(sample, meant) {
 		o.Severity = triage.Info // A program may listen on a port that it does not declare.
+		o.Fix = "Nothing, if the pods listen there all the same. " + o.Fix
 	} else if len(unserved) == len(ports) {
 		o.Harms, o.State = []*graph.Node{service.Node}, "no such port"
 		if !onlyNumbers {
@@ -204,7 +210,7 @@ func backendPortMissing(p *triage.Pass, service triage.Object) []*triage.Observa
 				"%s leads to port %s of Service %s, which has only %s",
 				phrase.Named(route.Ref), port, service.Name, cmp.Or(phrase.Some(described), "no port")).
 				WithState("no backend").
-				WithFix("Use one of the Service's ports; the pods' own port does not count.")
+				WithFix("Use one of the Service's ports, not the pods' own: %s.", phrase.Kubectl("edit", route.Ref))
 			o.Detail = service.Name + ":" + port
 			made = append(made, o)
 		}

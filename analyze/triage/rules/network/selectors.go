@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/pods"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 	"cmt/snapshot/spelling"
@@ -31,9 +32,10 @@ func selectorMatchesNothing(p *triage.Pass, service triage.Object) []*triage.Obs
 	}
 	o := triage.Observe(service.Node, triage.Cause, triage.Warning, "selector %s of Service %s matches no pod",
 		labels.Set(selector.MatchLabels), service.Name).
-		WithState("no endpoints").WithFix("Deploy what the Service is for, or delete it.")
-	nearest, pod, likeness := nearestLabels(p, service.Namespace, selector.MatchLabels)
-	orphan := pod != nil && !hasService(p, pod)
+		WithState("no endpoints").
+		WithFix("Deploy what the Service is for, or delete it: %s.", phrase.Kubectl("delete", service.Ref))
+	nearest, pod, likeness := nearestLabels(p, service, selector.MatchLabels)
+	orphan := pod != nil && !facts.HasService(p, pod)
 	// A pod that was evidently meant for the Service, and has none, bears the finding out.
 	meant := orphan && (likeness >= 0.5 || facts.WorkloadOf(p, pod).Name == service.Name)
 	o.Unconfirmed = !confirmed && !meant
@@ -44,7 +46,7 @@ func selectorMatchesNothing(p *triage.Pass, service triage.Object) []*triage.Obs
 		likeness >= 0.5 && (isUsed(p, service.Node) || isExposed(service))):
 		o.Message += fmt.Sprintf(" (nearest: %s)", nearest)
 		o.WithEvidence(fmt.Sprintf("pod %s has the labels %s", pod.Name, pod.Labels)).
-			WithFix("Correct the Service's selector, or the pods' labels.")
+			WithFix("Correct the selector to have %s: %s.", nearest, phrase.Kubectl("edit", service.Ref))
 		if orphan && likeness >= 0.5 {
 			o.Severity = triage.Critical
 		}
@@ -69,37 +71,45 @@ var knowsLabels = triage.SharedBy(func(p *triage.Pass, namespace string) bool {
 
 // awaitsPods reports whether a Service is for pods that exist only at times.
 func awaitsPods(p *triage.Pass, service triage.Object, selector labels.Set) bool {
+	if selector.Has("statefulset.kubernetes.io/pod-name") || selector.Has("rollouts-pod-template-hash") {
+		return true
+	}
+	var candidates [][]labels.Set
+	for key, value := range selector {
+		candidates = append(candidates, jobLabels(p, service.Namespace)[key+"="+value])
+	}
+	if len(candidates) == 0 {
+		return false
+	}
+	fewest := slices.MinFunc(candidates, func(a, b []labels.Set) int { return len(a) - len(b) })
 	matches := labels.SelectorFromValidatedSet(selector).Matches
-	for _, job := range facts.ListAll(p, service.Namespace, snapshot.CronJobKind, snapshot.JobKind) {
-		if matches(pods.TemplateLabels(p.Read(job).Object)) {
-			return true
+	return slices.ContainsFunc(fewest, func(set labels.Set) bool { return matches(set) })
+}
+
+// jobLabels holds the labels that Jobs and CronJobs give their pods, under each "key=value" of them.
+var jobLabels = triage.SharedBy(func(p *triage.Pass, namespace string) map[string][]labels.Set {
+	byLabel := map[string][]labels.Set{}
+	for job := range p.ReadAll(facts.ListAll(p, namespace, snapshot.CronJobKind, snapshot.JobKind)) {
+		set := pods.TemplateLabels(job.Object)
+		for key, value := range set {
+			byLabel[key+"="+value] = append(byLabel[key+"="+value], set)
 		}
 	}
-	return selector.Has("statefulset.kubernetes.io/pod-name") || selector.Has("rollouts-pod-template-hash")
-}
+	return byLabel
+})
 
-func hasService(p *triage.Pass, pod *graph.Node) bool {
-	return len(facts.OfKind(p.Graph.Sources(pod, graph.Selects), snapshot.ServiceKind)) > 0
-}
-
-// nearestLabels finds the pod that a selector was most likely meant for, and
+// nearestLabels finds the pod that a Service's selector was most likely meant for, and
 // returns its labels in place of those that don't match.
 func nearestLabels(
-	p *triage.Pass, namespace string, selector labels.Set,
+	p *triage.Pass, service triage.Object, selector labels.Set,
 ) (nearest labels.Set, pod *graph.Node, likeness float64) {
 	// A pod that no Service has yet is the likelier one.
 	const forOrphan = 0.3
-	tried, best := map[snapshot.Ref]bool{}, -1.0
-	for _, n := range p.ListIn(snapshot.PodKind, namespace).Items {
-		// Replicas have the same labels.
-		workload := facts.WorkloadOf(p, n)
-		if tried[workload] || n.Pod.Finished() {
-			continue
-		}
-		tried[workload] = true
+	best := -1.0
+	for _, n := range labelIndexOf(p, service.Namespace).candidates(service.Name, selector) {
 		differing, score := compareLabels(selector, n.Labels)
 		rank := score
-		if len(differing) > 0 && !hasService(p, n) {
+		if len(differing) > 0 && !facts.HasService(p, n) {
 			rank += forOrphan
 		}
 		if rank > best {
@@ -111,23 +121,9 @@ func nearestLabels(
 
 // compareLabels scores from 0 to 1 how nearly labels match a selector.
 func compareLabels(selector, has labels.Set) (differing labels.Set, score float64) {
-	likeness := func(a, b string) float64 {
-		return 1 - float64(spelling.Distance(a, b))/float64(max(len(a), len(b), 1))
-	}
 	differing = labels.Set{}
 	for _, key := range slices.Sorted(maps.Keys(selector)) {
-		bestKey, best := "", 0.0
-		for _, other := range slices.Sorted(maps.Keys(has)) {
-			like := likeness(selector[key], has[other])
-			if other != key && like < 1 {
-				continue
-			} else if other != key {
-				like = slip // The right value under another key.
-			}
-			if like > best || bestKey == "" {
-				bestKey, best = other, like
-			}
-		}
+		bestKey, best := likeliestKey(key, selector[key], has)
 		score += best / float64(len(selector))
 		if bestKey != "" && best < 1 {
 			differing[bestKey] = has[bestKey]
@@ -141,4 +137,22 @@ func compareLabels(selector, has labels.Set) (differing labels.Set, score float6
 		}
 	}
 	return differing, score
+}
+
+// likeliestKey returns the key of the label that is most like one of a selector, and how like it is.
+func likeliestKey(key, value string, has labels.Set) (likeliest string, likeness float64) {
+	if own, found := has[key]; found {
+		if own == value {
+			return key, 1
+		}
+		likeliest = key
+		likeness = 1 - float64(spelling.Distance(value, own))/float64(max(len(value), len(own)))
+	}
+	for other, own := range has {
+		// The right value under another key.
+		if own == value && (likeness < slip || likeness == slip && other < likeliest) {
+			likeliest, likeness = other, slip
+		}
+	}
+	return likeliest, likeness
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
@@ -22,12 +24,13 @@ func budgetBlocksDrain(p *triage.Pass, o triage.Object) []*triage.Observation {
 		made = triage.Remark(o.Node, triage.Warning,
 			"PodDisruptionBudgets %s block every drain: they cover the same pods, and eviction refuses such a pod",
 			phrase.Some(budgets)).
-			WithEvidence("pod " + pod.Name + " is one").WithFix("Narrow their selectors, or delete all but one.")
+			WithEvidence("pod "+pod.Name+" is one").
+			WithFix("Narrow their selectors, or delete all but one: %s.", phrase.Kubectl("edit", o.Ref))
 		made.SharedCause, made.Endangers = o.Namespace+" "+phrase.Some(budgets), []*graph.Node{o.Node}
 	} else if demand := whyNoDisruption(p, o, covered); demand != "" {
 		made = triage.Remark(o.Node, triage.Warning, "PodDisruptionBudget %s blocks every drain: %s", o.Name, demand).
 			WithEvidence("disruptions allowed: 0").
-			WithFix("Allow at least one pod to be unavailable, or run more replicas.")
+			WithFix("Run more replicas, or allow one pod to be unavailable: %s.", phrase.Kubectl("edit", o.Ref))
 	} else {
 		return nil
 	}
@@ -35,6 +38,7 @@ func budgetBlocksDrain(p *triage.Pass, o triage.Object) []*triage.Observation {
 	made.Endangers = append(made.Endangers, covered...)
 	if len(o.Owners) > 0 || slices.ContainsFunc(covered, func(n *graph.Node) bool { return runByOperator(p, n) }) {
 		made.Severity = triage.Info // Operators use such budgets to steer drains themselves.
+		made.WithFix("Nothing, if its operator moves these pods when their node is cordoned.")
 	}
 	return triage.Only(made)
 }
@@ -66,6 +70,13 @@ func whyNoDisruption(p *triage.Pass, o triage.Object, covered []*graph.Node) str
 		counted = p.ListIn(snapshot.PodKind, o.Namespace).Proven()
 	}
 	budget := workload.BudgetOf(o.Object)
+	// For a minimum that is a number, the controller also counts the pods that have ended and will never be well.
+	if o.Get("spec.minAvailable").Type == gjson.Number && o.Get("status.expectedPods").Exists() {
+		ended := facts.Filter(p.Graph.Targets(o.Node, graph.Selects), func(n *graph.Node) bool {
+			return n.Pod != nil && n.Pod.Finished()
+		})
+		expected = max(expected-len(ended), min(expected, len(covered)))
+	}
 	healthy := budget.DesiredHealthy(max(expected, 1))
 	switch {
 	case expected == 0 && len(covered) > 0 && len(covered[0].Owners) == 0 && o.Outdated(snapshot.Condition{}) == "":

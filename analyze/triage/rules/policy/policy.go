@@ -37,6 +37,11 @@ func Rules() []triage.Rule {
 			Description: "An autoscaler cannot get its metrics, or cannot scale for another reason of its own.",
 		},
 		{
+			Name: "autoscaler-at-maximum", Kinds: autoscaler, Check: autoscalerAtMaximum,
+			Description: "An autoscaler wants more replicas than it may have. That is only info unless the load is " +
+				"half above its target, and has come within the last day.",
+		},
+		{
 			Name: "budget-blocks-drain", Kinds: facts.Kinds(snapshot.PDBKind), Check: budgetBlocksDrain,
 			Reads: []string{"status.disruptionsAllowed"},
 			Description: "A PodDisruptionBudget allows no eviction even when all its pods are well, or shares " +
@@ -60,9 +65,9 @@ func autoscalerWithoutTarget(p *triage.Pass, o triage.Object) []*triage.Observat
 	}
 	made := triage.Observe(o.Node, triage.Cause, triage.Warning, "the target of autoscaler %s, %s, is missing%s",
 		o.Name, phrase.Named(target.Ref),
-		phrase.Alternatives(target.Name, facts.Names(p.ListIn(target.GroupKind(), o.Namespace).Items))).
+		phrase.Alternatives(target.Name, facts.NamesAround(p, target.Ref))).
 		WithState("cannot scale").
-		WithFix("Correct spec.scaleTargetRef, or delete the autoscaler.")
+		WithFix("Correct spec.scaleTargetRef (%s), or delete the autoscaler.", phrase.Kubectl("edit", o.Ref))
 	if able.IsFalse() {
 		made.WithEvidence(able.String())
 	}
@@ -117,7 +122,8 @@ func autoscalerWithoutRequests(p *triage.Pass, o triage.Object) []*triage.Observ
 					"autoscaler %s goes by %s utilization, and container %s of %s has no %s request",
 					o.Name, u.resource, name, phrase.Named(target.Ref), u.resource).WithState("cannot scale").
 					WithEvidence(facts.Events(p, o.Node)...).
-					WithFix("Give every container of the pod a %s request.", u.resource))
+					WithFix("Give every container of the pod a %s request: %s -c %s --requests %[1]s=AMOUNT.",
+						u.resource, phrase.Kubectl("set resources", target.Ref), name))
 			}
 		}
 	}
@@ -136,10 +142,8 @@ var metricsAPIs = map[string]string{
 func metricNames(autoscaler triage.Object) []string {
 	var all []string
 	for _, metric := range autoscaler.Get("spec.metrics").Array() {
-		for _, source := range metric.ForEach {
-			if name := cmp.Or(source.Get("metric.name").Str, source.Get("name").Str); name != "" {
-				all = append(all, name)
-			}
+		if name, _ := sourceOf(metric); name != "" {
+			all = append(all, name)
 		}
 	}
 	return all
@@ -152,7 +156,9 @@ func autoscalerWithoutMetrics(p *triage.Pass, o triage.Object) []*triage.Observa
 	}
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "autoscaler %s cannot scale: %s", o.Name,
 		phrase.Brief(verdict.Message)).WithState("cannot scale").
-		WithEvidence(verdict.Message).WithFix("Check that the metrics it goes by are served, and its pods ready.")
+		WithEvidence(verdict.Message).
+		WithFix("Check that its pods are ready, and that its metrics are served: %s.",
+			phrase.Kubectl("describe", o.Ref))
 	group := metricsAPIs[o.Conditions().Get("ScalingActive").Reason]
 	made.ReliesOn = facts.Filter(p.List(snapshot.APIServiceKind).Items, func(n *graph.Node) bool {
 		_, served, _ := strings.Cut(n.Name, ".")

@@ -26,10 +26,14 @@ func dnsDown(p *triage.Pass, w triage.Object) []*triage.Observation {
 	}
 	o := triage.Observe(w.Node, triage.Symptom, triage.Critical, "cluster DNS is down: %s has %s pods ready",
 		phrase.Named(w.Ref), readyOf(r)).WithState(readyOf(r)).
-		WithFix("Bring the DNS pods back first: until then, no pod can look up a Service by name.")
+		WithFix("Bring the DNS pods back first, since no pod can look up a name until then: %s.",
+			phrase.Kubectl("describe", w.Ref))
 	o.Mention = "cluster DNS is down"
 	if r.Desired == 0 {
 		o.Message = fmt.Sprintf("cluster DNS is down: %s is scaled to zero", phrase.Named(w.Ref))
+		if w.GroupKind() == snapshot.DeploymentKind {
+			o.WithFix("Scale it up: %s --replicas 2.", phrase.Kubectl("scale", w.Ref))
+		}
 	} else if settling(p, w) {
 		o.Role = triage.Transient
 	}

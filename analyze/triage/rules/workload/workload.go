@@ -26,6 +26,16 @@ func Rules() []triage.Rule {
 			Description: "The cluster's DNS has no ready pod.",
 		},
 		{
+			Name: abandonedRevision, Kinds: facts.Kinds(snapshot.StatefulSetKind), Check: stuckOnAbandonedRevision,
+			Description: "A StatefulSet's template has been changed or reverted, but it waits for a failing pod of " +
+				"the revision that was given up, and will not replace it.",
+			Explains: []string{
+				"image-pull", "oom-killed", "probe-kills", "crash-loop", "container-not-created", "probe-fails",
+				"unschedulable",
+			},
+			Explain: ofAbandonedRevision,
+		},
+		{
 			Name: "workload-unavailable", Kinds: graph.LongRunning, Wants: hasNoDeployment, Check: workloadUnavailable,
 			Description: "A workload is short of ready pods, or its rollout has stalled, and no other rule says why.",
 			Fallback:    true,
@@ -77,7 +87,8 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 	progress := w.Rollout()
 	o := triage.Observe(w.Node, triage.Symptom, triage.Warning, "%s has %s pods ready", phrase.Named(w.Ref),
 		readyOf(r)).WithState(readyOf(r)).
-		WithFix("No cause shows in the snapshot. Read the events of the workload and of its pods.")
+		WithFix("No cause shows in the snapshot. Read the events of its pods, and its own: %s.",
+			phrase.Kubectl("describe", w.Ref))
 	switch {
 	case r.Ready == 0:
 		o.Severity = triage.Critical
@@ -93,6 +104,7 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 		weighPods(p, o, w, r)
 	}
 	if stalled {
+		o.Fix += " To go back: " + phrase.Kubectl("rollout undo", w.Ref) + "."
 		o.Message = fmt.Sprintf("%s has passed its progress deadline, with %s pods ready", phrase.Named(w.Ref),
 			readyOf(r))
 		o.WithEvidence(progress.String())

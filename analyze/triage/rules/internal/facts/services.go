@@ -4,12 +4,32 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
 )
+
+// TargetPort returns the number or name of the pods' port to which a Service's port leads.
+func TargetPort(port corev1.ServicePort) intstr.IntOrString {
+	// A manifest may leave it out, or quote its number.
+	switch target := intstr.Parse(port.TargetPort.String()); target.String() {
+	case "", "0":
+		return intstr.FromInt32(port.Port)
+	default:
+		return target
+	}
+}
+
+// HasService reports whether a Service selects a pod or workload.
+func HasService(p *triage.Pass, n *graph.Node) bool {
+	return graph.Any(p.Graph.In(n), func(e graph.Edge) bool {
+		return e.Type == graph.Selects && e.From.GroupKind() == snapshot.ServiceKind
+	})
+}
 
 // HasReadyEndpoint reports whether a Service's Endpoints or slices list a ready address.
 func HasReadyEndpoint(p *triage.Pass, service *graph.Node) bool {

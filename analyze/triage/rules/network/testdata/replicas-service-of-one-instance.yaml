@@ -1,4 +1,5 @@
 # A database of one instance has an empty Service for replicas.
+# want info selector-matches-nothing: .*mysql-replicas
 apiVersion: v1
 kind: List
 items:

@@ -65,6 +65,7 @@ func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answ
 			if a.Upgrade, err = upgrade.Judge(ctx, c, opts.Options); err != nil {
 				return a, err
 			}
+			a.Upgrade.NoteTrouble(a.Findings)
 		}
 		if opts.NoHistory {
 			return a, nil

@@ -3,14 +3,17 @@ package installed
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/health"
 	"cmt/analyze/listing"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // CSVKind is that of the object in which OLM describes an installed operator.
@@ -45,13 +48,8 @@ func (s *survey) olm(ctx context.Context) ([]Item, error) {
 			item.Type, item.Namespace, item.Name = OLMOperator, o.Namespace, o.Name
 		}
 		item.Name, item.Channel = cmp.Or(o.Get("spec.name").Str, item.Name), o.Get("spec.channel").Str
-		// A Subscription that is well vouches for its catalog, and not for the operator.
 		item.Objects = append(item.Objects, e.Ref)
-		if v := s.Health.OfCustom(o); v.Health == health.Degraded || v.Health == health.Progressing {
-			item.Verdict = v
-		} else if !found {
-			item.Verdict = health.Verdict{Health: health.Unknown, Message: "the snapshot has only its Subscription"}
-		}
+		item.Verdict = s.subscriptionVerdict(o, found)
 		items = append(items, item)
 	})
 	if err != nil {
@@ -72,7 +70,63 @@ func (s *survey) olm(ctx context.Context) ([]Item, error) {
 			items = append(items, item)
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	return s.summarised(ctx, items)
+}
+
+// subscriptionVerdict is zero if the operator's own verdict is all there is to say. A Subscription that is
+// well vouches only for its catalog, and an update that awaits approval does the operator no harm.
+func (s *survey) subscriptionVerdict(o snapshot.Object, hasCSV bool) health.Verdict {
+	for _, failure := range []string{"InstallPlanFailed", "ResolutionFailed", "BundleUnpackFailed"} {
+		if c := o.Conditions().Get(failure); c.IsTrue() {
+			return health.Verdict{Health: health.Degraded, Message: c.String()}
+		}
+	}
+	if hasCSV {
+		return health.Verdict{}
+	}
+	if v := s.Health.OfCustom(o); v.Health != health.Healthy && o.Get("status.installedCSV").Str == "" {
+		return v
+	}
+	return health.Verdict{Health: health.Unknown, Message: "the snapshot has only its Subscription"}
+}
+
+// summarised adds the operators that an Insights archive lists in place of their objects.
+func (s *survey) summarised(ctx context.Context, items []Item) ([]Item, error) {
+	names, err := s.Files(ctx, snapshot.KeptDir)
+	at := slices.IndexFunc(names, func(name string) bool { return path.Base(name) == "olm_operators.json" })
+	if at < 0 {
+		return items, err
+	}
+	data, err := s.ReadFile(ctx, names[at])
+	subscribed := len(items)
+	for _, operator := range gjson.ParseBytes(data).Array() {
+		item := Item{
+			Type: OLMOperator, Version: strings.TrimPrefix(operator.Get("version").Str, "v"),
+			Status: operator.Get("condition.phase").Str,
+		}
+		item.Name, item.Namespace, _ = strings.Cut(operator.Get("name").Str, ".")
+		item.Health = cmp.Or(healthByPhase[item.Status], health.Unknown)
+		item.Message = words.Joined(operator.Get("condition.reason").Str, operator.Get("condition.message").Str)
+		same := func(other Item) bool { return other.Name == item.Name && other.Namespace == item.Namespace }
+		switch known := slices.IndexFunc(items[:subscribed], same); {
+		case !s.wants(item.Namespace):
+		case known < 0:
+			items = append(items, item)
+		case items[known].Health == health.Unknown:
+			item.Channel, item.Objects = items[known].Channel, items[known].Objects
+			items[known] = item
+		}
+	}
 	return items, err
+}
+
+var healthByPhase = map[string]health.Status{
+	"Succeeded": health.Healthy, "Failed": health.Degraded, "Pending": health.Progressing,
+	"InstallReady": health.Progressing, "Installing": health.Progressing, "Replacing": health.Progressing,
+	"Deleting": health.Progressing,
 }
 
 type csvKey struct{ namespace, name string }

@@ -21,7 +21,6 @@ import (
 // A release gathers what the snapshot says of one Helm release.
 type release struct {
 	helm.Release
-	chart helm.Chart
 	// objects are those that it installed, and mirror one in which a controller reports on it.
 	objects []*snapshot.Entry
 	mirror  *snapshot.Entry
@@ -63,15 +62,20 @@ func (s *survey) addRecords(ctx context.Context, set releaseSet) error {
 	if err != nil {
 		return err
 	}
-	releases := helm.Releases(entries)
-	records := make([]*snapshot.Entry, len(releases))
-	for i, r := range releases {
-		records[i] = r.Record
+	collected, err := helm.Collected(ctx, s)
+	if err != nil {
+		return err
 	}
-	return s.each(ctx, records, func(i int, record snapshot.Object) {
-		r := releases[i]
-		*set.at(r.Namespace, r.Name) = release{Release: r, chart: helm.ChartOf(record)}
-	})
+	var recorded []*release
+	var records []*snapshot.Entry
+	for _, found := range helm.Releases(entries, collected) {
+		r := set.at(found.Namespace, found.Name)
+		r.Release = found
+		if r.Record != nil {
+			recorded, records = append(recorded, r), append(records, r.Record)
+		}
+	}
+	return s.each(ctx, records, func(i int, record snapshot.Object) { recorded[i].Chart = helm.ChartOf(record) })
 }
 
 // mirrors say where controllers repeat the facts of a release.
@@ -103,17 +107,15 @@ func (s *survey) addMirrors(ctx context.Context, set releaseSet) error {
 				return
 			}
 			r := set.at(cmp.Or(said.Get("namespace").Str, o.Namespace), said.Get("name").Str)
-			if stored := o.Get("status.storageNamespace").Str; stored != r.Namespace {
-				set.moveRecord(releaseKey{stored, r.Name}, r)
-			}
+			set.moveRecord(releaseKey{o.Get("status.storageNamespace").Str, r.Name}, r)
 			r.mirror = e
 			revision := int(said.Get(m.revision).Int())
 			if r.Status == "" && revision >= r.Revision {
 				r.Revision, r.Status = revision, helm.ParseStatus(said.Get(m.status).Str)
 				r.Updated = said.Get(m.updated).Time()
 			}
-			if r.chart.Name == "" && revision == r.Revision {
-				r.chart = helm.Chart{
+			if r.Chart.Name == "" && revision == r.Revision {
+				r.Chart = helm.Chart{
 					Name: said.Get(m.chartName).Str, Version: said.Get(m.chartVersion).Str,
 					AppVersion: said.Get(m.appVersion).Str,
 				}
@@ -130,7 +132,7 @@ func (s *survey) addMirrors(ctx context.Context, set releaseSet) error {
 func (set releaseSet) moveRecord(from releaseKey, to *release) {
 	if stored := set[from]; stored != nil && stored.Record != nil && to.Record == nil {
 		stored.Namespace = to.Namespace
-		to.Release, to.chart = stored.Release, stored.chart
+		to.Release = stored.Release
 		delete(set, from)
 	}
 }
@@ -170,7 +172,7 @@ func (r *release) item(clock snapshot.Clock, trueClock bool) Item {
 		Type: HelmRelease, Namespace: r.Namespace, Name: r.Name, Revision: r.Revision, Status: string(r.Status),
 		Verdict: r.verdict(clock, trueClock),
 	}
-	chart := r.chart
+	chart := r.Chart
 	if chart.Name == "" {
 		chart = r.labelledChart()
 		item.ChartFromLabels = chart.Name != ""
@@ -186,7 +188,7 @@ func (r *release) item(clock snapshot.Clock, trueClock bool) Item {
 			item.addPart(listing.Item{Entry: e})
 		}
 	}
-	if len(item.Objects) == 0 {
+	if len(item.Objects) == 0 && len(r.objects) > 0 {
 		item.Objects = append(item.Objects, r.objects[0].Ref)
 	}
 	return item

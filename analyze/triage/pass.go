@@ -17,6 +17,7 @@ import (
 	"cmt/analyze/pods"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
+	"cmt/snapshot/helm"
 )
 
 // A Pass is all that a rule may know beside its object. Each answer says when it
@@ -102,6 +103,13 @@ func (p *Pass) ControlPlaneVersion() *version.Version {
 	v, err := p.cluster.ControlPlaneVersion(p.ctx)
 	p.failed(err)
 	return v
+}
+
+// CollectedReleases returns the Helm releases that a bundle lists apart from its objects.
+func (p *Pass) CollectedReleases() []helm.Release {
+	releases, err := helm.Collected(p.ctx, p.cluster)
+	p.failed(err)
+	return releases
 }
 
 // Log returns the last lines of a container's log, and whether it was captured.

@@ -16,11 +16,14 @@ import (
 	"cmt/snapshot/words"
 )
 
+var apiRules = []string{"api-deprecated", "api-still-called"}
+
 var checks = []check{
-	{"removed APIs", "api-deprecated", triage.Warning, (*judge).removedAPIs},
-	{"version skew", "version-skew", triage.Warning, (*judge).versionSkew},
-	{"disruption budgets", "budget-blocks-drain", triage.Warning, (*judge).budgets},
-	{"webhooks", "webhook-down", triage.Critical, (*judge).webhooks}, // One that fails open is a warning.
+	{"removed APIs", apiRules, triage.Warning, (*judge).removedAPIs},
+	{"version skew", []string{"version-skew"}, triage.Warning, (*judge).versionSkew},
+	{"disruption budgets", []string{"budget-blocks-drain"}, triage.Warning, (*judge).budgets},
+	// A webhook that fails open is a warning.
+	{"webhooks", []string{"webhook-down", "webhook-fails"}, triage.Critical, (*judge).webhooks},
 }
 
 const mostNamed = 4
@@ -47,18 +50,8 @@ func (j *judge) require(c *Check, kinds ...schema.GroupKind) (count int) {
 }
 
 func (j *judge) removedAPIs(ctx context.Context, c *Check, report *triage.Report) error {
-	kinds := controlplane.KindsRemoved(cmp.Or(j.from, version.MajorMinor(1, 0)), j.to)
-	c.Checked = "the releases on the way, which remove none"
-	if len(kinds) > 0 {
-		served, err := j.mayServe(ctx, kinds)
-		if err != nil {
-			return err
-		}
-		c.Checked = fmt.Sprintf("how %s of %s were written; clients that only read leave no trace in them",
-			words.Count(j.require(c, served...), "object"), words.Count(len(kinds), "affected kind"))
-		if j.Manifest().Partial(kinds...) > 0 {
-			c.NotChecked = append(c.NotChecked, "kubectl's text doesn't show how an object was written")
-		}
+	if err := j.describeWriters(ctx, c); err != nil {
+		return err
 	}
 	if j.to.Minor() > newestKnown.Minor() {
 		c.NotChecked = append(c.NotChecked, fmt.Sprintf("what is removed after v%s", newestKnown))
@@ -68,7 +61,7 @@ func (j *judge) removedAPIs(ctx context.Context, c *Check, report *triage.Report
 		return nil
 	}
 	// The trace of a version that is gone already is in no upgrade's way.
-	opts := j.only(report.Findings[0].Rule)
+	opts := j.only(apiRules...)
 	opts.TargetVersion = j.from
 	today, err := triage.Analyze(ctx, j.Cluster, opts)
 	if err != nil {
@@ -87,6 +80,33 @@ func (j *judge) removedAPIs(ctx context.Context, c *Check, report *triage.Report
 	return nil
 }
 
+// describeWriters says how far the objects show through which version they are written.
+func (j *judge) describeWriters(ctx context.Context, c *Check) error {
+	kinds := controlplane.KindsRemoved(cmp.Or(j.from, version.MajorMinor(1, 0)), j.to)
+	if len(kinds) == 0 {
+		c.Checked = "the releases on the way, which remove none"
+		return nil
+	}
+	served, err := j.mayServe(ctx, kinds)
+	if err != nil {
+		return err
+	}
+	count := j.require(c, served...)
+	c.Checked = fmt.Sprintf("who writes %s of %s, but not who only reads them",
+		words.Count(count, "object"), words.Count(len(kinds), "affected kind"))
+	for _, kind := range served {
+		for o, err := range snapshot.Objects(ctx, j, snapshot.Query{Kind: kind}, snapshot.Whole) {
+			if err != nil || o.Get("metadata.managedFields.0").Exists() {
+				return err
+			}
+		}
+	}
+	if count > 0 {
+		c.NotChecked = append(c.NotChecked, "writers other than kubectl apply: the source has no managedFields")
+	}
+	return nil
+}
+
 // mayServe leaves out the kinds that the cluster's discovery does not have, as with a beta API that is off.
 func (j *judge) mayServe(ctx context.Context, kinds []schema.GroupKind) ([]schema.GroupKind, error) {
 	discovery, err := catalog.ReadDiscovery(ctx, j)
@@ -96,7 +116,7 @@ func (j *judge) mayServe(ctx context.Context, kinds []schema.GroupKind) ([]schem
 	served := discovery.Types()
 	return slices.DeleteFunc(slices.Clone(kinds), func(kind schema.GroupKind) bool {
 		_, found := served.ByKind(kind)
-		return len(served) > 0 && !found && !j.Coverage(kind).Missed() && j.Manifest().Count(kind) == 0
+		return discovery.Covers(kind.Group) && !found && !j.Coverage(kind).Missed() && j.Manifest().Count(kind) == 0
 	}), nil
 }
 
@@ -129,8 +149,11 @@ func (j *judge) budgets(ctx context.Context, c *Check, report *triage.Report) er
 			reported[ref] = true
 		}
 	}
-	for _, f := range report.Findings {
+	for i, f := range report.Findings {
 		note(f)
+		if f.Severity == triage.Info {
+			report.Findings[i].Message += "; its operator may move these pods itself"
+		}
 	}
 	for _, ignored := range report.Ignored {
 		note(ignored.Finding)
@@ -185,7 +208,7 @@ func (j *judge) webhooks(ctx context.Context, c *Check, _ *triage.Report) error 
 		c.NotChecked = append(c.NotChecked, words.Some(outside, mostNamed)+": called by URL, which no snapshot can try")
 	}
 	if len(unseen) > 0 {
-		c.NotChecked = append(c.NotChecked, words.Some(unseen, mostNamed)+": the Services or pods behind them were not captured")
+		c.NotChecked = append(c.NotChecked, words.Some(unseen, mostNamed)+": what is behind them was not captured")
 	}
 	return nil
 }

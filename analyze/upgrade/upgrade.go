@@ -62,6 +62,8 @@ type Problem struct {
 	Object  snapshot.Ref `json:"object"`
 	Message string       `json:"message"`
 	Fix     string       `json:"fix,omitempty"`
+	// Others counts the further objects of that kind that have the same problem.
+	Others int `json:"others,omitzero"`
 }
 
 // Judge gives the verdict on a move to opts.TargetVersion. It is on the whole
@@ -101,6 +103,19 @@ func Judge(ctx context.Context, c *cluster.Cluster, opts triage.Options) (*Verdi
 			"upgrades, the first to v1.%d.", to.Minor()-from.Minor(), from.Minor()+1))
 	}
 	return v, nil
+}
+
+// NoteTrouble keeps a verdict of [Ready] from passing for a clean bill of health.
+func (v *Verdict) NoteTrouble(findings []triage.Finding) {
+	critical := 0
+	for _, f := range findings {
+		if f.Severity == triage.Critical {
+			critical++
+		}
+	}
+	if v.Result == Ready && critical > 0 {
+		v.Message += ", but see to the " + words.Count(critical, "critical finding") + " first"
+	}
 }
 
 // isBehind takes a target with no patch number for the newest of its minor version.
@@ -154,23 +169,25 @@ type judge struct {
 	from, to *version.Version
 }
 
-// A check is a rule, and what completes its findings.
+// A check is some rules, and what completes their findings.
 type check struct {
-	name, rule string
+	name string
+	// rules has first the one that the check can't do without.
+	rules []string
 	// blocking is the least severity of a finding that blocks.
 	blocking triage.Severity
 	// complete says what was and wasn't checked, and may change the report's findings.
 	complete func(*judge, context.Context, *Check, *triage.Report) error
 }
 
-// run applies a check's rule alone, so that nothing it finds is folded under another cause.
+// run applies a check's rules alone, so that nothing they find is folded under another cause.
 func (j *judge) run(ctx context.Context, spec check) (Check, error) {
 	c := Check{Name: spec.name}
-	if len(j.only(spec.rule).Rules) == 0 {
-		c.Result, c.Checked, c.NotChecked = Unknown, "nothing", []string{"the rule " + spec.rule + " was not run"}
+	if len(j.only(spec.rules[0]).Rules) == 0 {
+		c.Result, c.Checked, c.NotChecked = Unknown, "nothing", []string{"the rule " + spec.rules[0] + " was not run"}
 		return c, nil
 	}
-	report, err := triage.Analyze(ctx, j.Cluster, j.only(spec.rule))
+	report, err := triage.Analyze(ctx, j.Cluster, j.only(spec.rules...))
 	if err != nil {
 		return c, err
 	}
@@ -178,10 +195,10 @@ func (j *judge) run(ctx context.Context, spec check) (Check, error) {
 		return c, err
 	}
 	for _, f := range report.Findings {
-		if problem := (Problem{f.Subject, f.Message, f.Fix}); f.Severity.AtLeast(spec.blocking) {
-			c.Blockers = append(c.Blockers, problem)
+		if f.Severity.AtLeast(spec.blocking) {
+			c.Blockers = append(c.Blockers, problemOf(f))
 		} else {
-			c.Cautions = append(c.Cautions, problem)
+			c.Cautions = append(c.Cautions, problemOf(f))
 		}
 	}
 	for _, ignored := range report.Ignored {
@@ -199,9 +216,21 @@ func (j *judge) run(ctx context.Context, spec check) (Check, error) {
 	return c, nil
 }
 
-// only returns the options with no rule but one.
-func (j *judge) only(rule string) triage.Options {
+func problemOf(f triage.Finding) Problem {
+	p := Problem{Object: f.Subject, Message: f.Message, Fix: f.Fix}
+	for _, affected := range f.Affected {
+		if affected.Kind == f.Subject.Kind {
+			p.Others++
+		}
+	}
+	return p
+}
+
+// only returns the options with no other rules.
+func (j *judge) only(rules ...string) triage.Options {
 	opts := j.opts
-	opts.Rules = slices.DeleteFunc(slices.Clone(opts.Rules), func(r triage.Rule) bool { return r.Name != rule })
+	opts.Rules = slices.DeleteFunc(slices.Clone(opts.Rules), func(r triage.Rule) bool {
+		return !slices.Contains(rules, r.Name)
+	})
 	return opts
 }

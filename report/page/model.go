@@ -6,6 +6,7 @@ import (
 
 	"cmt/analyze/triage"
 	"cmt/report/summary"
+	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
@@ -63,6 +64,13 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, p past, room room
 		m.Unredacted = m.Unredacted || s.Comparison.Before.Redaction == nil
 	}
 	return m
+}
+
+// UpgradeText is the verdict on the upgrade, as the terminal shows it.
+func (m *model) UpgradeText() string {
+	var text strings.Builder
+	view.Upgrade(term.Screen{Writer: &text, Width: 120}, m.Upgrade, false)
+	return strings.TrimSpace(text.String())
 }
 
 func (m *model) addFindings(room room) {

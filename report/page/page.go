@@ -13,6 +13,7 @@ import (
 	"cmt/analyze/diff"
 	"cmt/analyze/history"
 	"cmt/analyze/triage"
+	"cmt/analyze/upgrade"
 	"cmt/snapshot"
 )
 
@@ -24,6 +25,8 @@ type Subject struct {
 	Namespaces []string
 	// Trend leads up to Cluster. It is shown if it has two points or more.
 	Trend []history.Point
+	// Upgrade, if set, follows the findings.
+	Upgrade *upgrade.Verdict
 	// Comparison, if set, leads the page.
 	Comparison *Comparison
 }

@@ -71,7 +71,11 @@ func checkLines(c upgrade.Check, all bool) []string {
 				lines = append(lines, fmt.Sprintf("%s: %s more (--all)", label, words.Number(len(problems)-i)))
 				return
 			}
-			lines = append(lines, words.Joined(label, qualifiedName(p.Object, ""), p.Message))
+			name := qualifiedName(p.Object, "")
+			if p.Others > 0 {
+				name += " and " + words.Number(p.Others) + " more"
+			}
+			lines = append(lines, words.Joined(label, name, p.Message))
 		}
 	}
 	add("blocks", c.Blockers)

@@ -62,18 +62,24 @@ type Release struct {
 	LastGood int
 	// Tiller says that Helm 2 made it.
 	Tiller bool
-	// Record is the object that holds the revision.
+	// Record is the object that holds the revision, for [ChartOf]. Without one, the Chart is set.
 	Record *snapshot.Entry
+	Chart  Chart
 }
 
-// Releases finds the releases among Secrets and ConfigMaps, and sorts them by namespace and name.
-func Releases(entries []*snapshot.Entry) []Release {
+// Releases finds the releases among Secrets and ConfigMaps, adds those that were
+// [Collected] and are not among them, and sorts them by namespace and name.
+func Releases(entries []*snapshot.Entry, collected []Release) []Release {
 	var revisions []Release
 	for _, e := range entries {
 		if r, isRecord := revisionOf(e); isRecord {
 			revisions = append(revisions, r)
 		}
 	}
+	return newest(append(revisions, collected...))
+}
+
+func newest(revisions []Release) []Release {
 	byName := func(a, b Release) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	}
@@ -86,7 +92,7 @@ func Releases(entries []*snapshot.Entry) []Release {
 		switch {
 		case last < 0 || byName(releases[last], r) != 0:
 			releases = append(releases, r)
-		case r.Status == Deployed:
+		case r.Status == Deployed && r.Revision < releases[last].Revision:
 			releases[last].LastGood = max(releases[last].LastGood, r.Revision)
 		}
 	}

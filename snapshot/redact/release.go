@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"encoding/base64"
+
 	"cmt/snapshot/helm"
 	"cmt/snapshot/redact/internal/ascii"
 )
@@ -22,4 +24,17 @@ func (s *scrubber) removeRelease(value string, in scope) string {
 	}
 	s.learnSecret(value, in)
 	return s.remove(value) + chart.Note()
+}
+
+// SameRelease reports whether two values stand for one Helm release, of which only one
+// notes the chart. Snapshots that earlier versions stored have just the marker.
+func SameRelease(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(a) != base64.StdEncoding.EncodedLen(markerLen) {
+		return false
+	}
+	marker, _ := decodeBase64(a)
+	return isMarker(marker) && b == encodeBase64(marker+helm.ReadChart(b).Note())
 }

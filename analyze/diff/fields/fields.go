@@ -114,6 +114,9 @@ func (c *comparison) equalLeaves(path Path, a, b gjson.Result) bool {
 }
 
 func (c *comparison) add(path Path, a, b gjson.Result) {
+	if redact.SameRelease(a.Str, b.Str) {
+		return
+	}
 	change := Change{Path: slices.Clone(path), Before: valueOf(a), After: valueOf(b)}
 	if a.Type != gjson.Null && b.Type != gjson.Null && (a.Type != gjson.JSON || b.Type != gjson.JSON) {
 		change.Incomparable = redact.Incomparable(a.String(), b.String())

@@ -117,6 +117,7 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 			return term.JSON(o.out, answer)
 		case formatHTML:
 			subject := page.Subject{Cluster: c, Report: a.Report, Namespaces: o.analyze.Namespaces, Trend: a.Trend}
+			subject.Upgrade = a.Upgrade
 			return page.Write(ctx, o.out, subject)
 		case formatMarkdown:
 			o.warnOfUnredactedReport(c)

@@ -35,7 +35,7 @@ var releases = triage.Shared(func(p *triage.Pass) []helm.Release {
 			entries = append(entries, n.Entry)
 		}
 	}
-	return helm.Releases(entries)
+	return helm.Releases(entries, p.CollectedReleases())
 })
 
 func eachRelease(check func(*triage.Pass, helm.Release) *triage.Observation) func(*triage.Pass) []*triage.Observation {
@@ -65,8 +65,7 @@ func stuck(p *triage.Pass, r helm.Release) *triage.Observation {
 	case r.LastGood > 0:
 		return o.WithFix(unlessRunning+"%s.", rollback(r))
 	}
-	return o.WithFix(unlessRunning+"kubectl delete %s %s -n %s to drop that revision, then deploy again.",
-		r.Record.Kind, r.Record.Name, r.Namespace)
+	return o.WithFix(unlessRunning+"%s to drop that revision, then deploy again.", phrase.Kubectl("delete", o.Subject))
 }
 
 func failed(p *triage.Pass, r helm.Release) *triage.Observation {
@@ -88,19 +87,31 @@ func failed(p *triage.Pass, r helm.Release) *triage.Observation {
 }
 
 func observe(p *triage.Pass, r helm.Release) *triage.Observation {
-	record := p.Graph.Find(r.Record.Ref)
-	o := triage.Observe(record, triage.Cause, triage.Warning, "Helm release %s %s", r.Name, r.State(p.Clock)).
-		WithState(string(r.Status)).
-		WithEvidence(fmt.Sprintf("%s took the status %s %s", phrase.Named(record.Ref), r.Status,
-			phrase.Ago(p.Clock, r.Updated)))
-	o.SharedCause = r.Namespace + "/" + r.Name
-	if chart := helm.ChartOf(p.Read(record).Object); chart.Name != "" {
-		o.WithEvidence(fmt.Sprintf("revision %d is of the chart %s %s", r.Revision, chart.Name, chart.Version))
+	o := &triage.Observation{
+		Severity: triage.Warning, Message: fmt.Sprintf("Helm release %s %s", r.Name, r.State(p.Clock)),
+		Subject: recordOf(r), SharedCause: r.Namespace + "/" + r.Name, State: string(r.Status),
 	}
-	if !p.ListIn(record.GroupKind(), r.Namespace).Complete {
-		o.WithEvidence("a later revision may not have been captured")
+	o.WithEvidence(fmt.Sprintf("revision %d took the status %s %s", r.Revision, r.Status, phrase.Ago(p.Clock, r.Updated)))
+	if r.Record != nil {
+		o.At = p.Graph.Find(o.Subject)
+		o.Harms, r.Chart = []*graph.Node{o.At}, helm.ChartOf(p.Read(o.At).Object)
+		if !p.ListIn(o.At.GroupKind(), r.Namespace).Complete {
+			o.WithEvidence("a later revision may not have been captured")
+		}
+	}
+	if r.Chart.Name != "" {
+		o.WithEvidence(fmt.Sprintf("it is of the chart %s %s", r.Chart.Name, r.Chart.Version))
 	}
 	return o
+}
+
+// recordOf names the object that holds the revision, which if it was not captured is Helm's default.
+func recordOf(r helm.Release) snapshot.Ref {
+	if r.Record != nil {
+		return r.Record.Ref
+	}
+	name := fmt.Sprintf("%s%s.v%d", helm.RecordPrefix, r.Name, r.Revision)
+	return snapshot.Ref{APIVersion: "v1", Kind: snapshot.SecretKind.Kind, Namespace: r.Namespace, Name: name}
 }
 
 func rollback(r helm.Release) string {

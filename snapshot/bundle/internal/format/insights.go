@@ -60,6 +60,8 @@ func (insights) plan(p *ingest.Plan, root *layout.Folder) error {
 			p.Log(f, snapshot.Log{Namespace: at[2], Pod: at[4], Container: container, Previous: run == "previous"})
 		case at.Is("conditional", "namespaces", "*", "pods", "*", "containers", "*", "*", "*.log"):
 			p.Log(f, snapshot.Log{Namespace: at[2], Pod: at[4], Container: at[6], Previous: at[7] == "logs-previous"})
+		case at.Is("config", "olm_operators.json"):
+			p.Excerpt(f, `#.{name,version,"condition":csv_conditions.@reverse.0}`)
 		case at.Is("config", "node", "logs", "*"):
 			p.Leave(f, ingest.Hint{Node: at.Stem(), Keep: true})
 		// These logs are a few chosen lines, these Events name no object, and the metrics have the alerts.

@@ -15,6 +15,7 @@ import (
 	"cmt/snapshot/bundle/internal/ingest"
 	"cmt/snapshot/bundle/internal/layout"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/helm"
 )
 
 // troubleshoot is the support bundle of troubleshoot.sh.
@@ -83,6 +84,8 @@ func (troubleshoot) plan(p *ingest.Plan, dir *layout.Folder) error {
 		case at.Is("skipped-collectors.json"), at.Is("collector-errors", "*"), at.Is("*", "errors.json"),
 			at.Base() == "error.txt":
 			planCollectorErrors(p, f)
+		case at.Is("helm", "*.json"), at.Is("helm", "*", "*.json"):
+			p.Excerpt(f, helm.CollectedFields)
 		}
 	}
 	p.Then(root.conclude)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"cmt/snapshot"
+	"cmt/snapshot/helm"
 	"cmt/snapshot/redact/internal/ascii"
 	"cmt/snapshot/skim"
 )
@@ -210,6 +211,10 @@ func (s *survey) readField(field, value string) {
 		s.addNode(value)
 	case "image", "imageID":
 		s.readImage(value)
+	case "release":
+		chart := helm.ReadChart(value)
+		s.addVersion(chart.Version)
+		s.addVersion(chart.AppVersion)
 	default:
 		if ascii.HasSuffixFold(field, "version") || ascii.HasSuffixFold(field, "versions") {
 			s.addVersion(value)

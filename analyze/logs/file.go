@@ -171,6 +171,15 @@ func Open(ctx context.Context, r snapshot.Reader, f File) (Text, error) {
 	}, err
 }
 
+// String returns the text as it is in the file.
+func (t Text) String() string { return t.data }
+
+// Last returns the last so many lines, of which the first may be the middle of a record.
+func (t Text) Last(lines int) Text {
+	t.data = t.data[startOfLast(t.data, lines):]
+	return t
+}
+
 // Records yields all records.
 func (t Text) Records() iter.Seq[record.Record] { return record.Read(t.data, t.captured) }
 

@@ -42,6 +42,8 @@ type Finding struct {
 	// Affected lists every object that is folded under the finding.
 	Affected []snapshot.Ref `json:"affected"`
 	Fix      string         `json:"fix"`
+	// Link is that of the rule, if it has one.
+	Link string `json:"link,omitempty"`
 	// Chain says how the harm reaches each affected object, nearest first.
 	Chain []Step `json:"chain"`
 	// Since and Suspects need earlier snapshots: packages history and diff add them.

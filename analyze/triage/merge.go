@@ -47,7 +47,7 @@ func newFinding(group []*root) Finding {
 	first := slices.MaxFunc(group, func(a, b *root) int { return a.Severity.level() - b.Severity.level() })
 	f := Finding{
 		ID:   fmt.Sprintf("%.6x", sha256.Sum256([]byte(first.identity()))),
-		Rule: first.Rule, Severity: first.Severity, Subject: first.Subject, Fix: first.Fix,
+		Rule: first.Rule, Severity: first.Severity, Subject: first.Subject, Fix: first.Fix, Link: first.Link,
 		Evidence: evidenceOf(first, group),
 	}
 	var mentions []string

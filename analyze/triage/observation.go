@@ -46,6 +46,10 @@ type Observation struct {
 
 	Message, Fix string
 	Evidence     []string
+	// Link is where more is written of it. The engine sets it to the rule's.
+	Link string
+	// Logged is set if it rests on a record of a log.
+	Logged *LoggedError
 
 	// Harms lists the objects that are broken by this, from which the harm
 	// spreads. Those that it Endangers are only listed as affected.

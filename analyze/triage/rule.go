@@ -17,6 +17,8 @@ type Rule struct {
 	// Name is stable: ignore files and scripts depend on it.
 	Name        string
 	Description string
+	// Link is where more is written of its findings, such as a page of a knowledge base.
+	Link string
 
 	// Kinds are those whose objects Check gets; none means all.
 	Kinds []schema.GroupKind

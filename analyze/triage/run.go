@@ -46,7 +46,7 @@ func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
 			skipped[rule.Name] = cmp.Or(skipped[rule.Name], b.skipped[rule.Name])
 		}
 		for _, o := range all[first:] {
-			o.Rule = rule.Name
+			o.Rule, o.Link = rule.Name, rule.Link
 		}
 	}
 	return all, skipped

@@ -96,6 +96,14 @@ func (n Node) Errorf(format string, args ...any) error {
 	return lineError{line: n.Line(), error: fmt.Errorf(format, args...)}
 }
 
+// Place gives an error n's line, unless it is nil or has a line.
+func (n Node) Place(err error) error {
+	if _, placed := errors.AsType[lineError](err); placed || err == nil {
+		return err
+	}
+	return n.Errorf("%w", err)
+}
+
 type lineError struct {
 	error
 	line int

@@ -17,17 +17,20 @@ import (
 	"cmt/analyze/triage/rules/missing"
 	"cmt/analyze/triage/rules/network"
 	"cmt/analyze/triage/rules/node"
+	"cmt/analyze/triage/rules/pack"
+	"cmt/analyze/triage/rules/signature"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
 	"cmt/analyze/triage/rules/storage"
 	"cmt/analyze/triage/rules/workload"
 )
 
-// All returns the built-in rules, in the order in which they are listed to users.
-func All() []triage.Rule {
+// All returns the built-in rules and then the user's own, in the order in which they are listed to users.
+func All(own ...*pack.Rule) []triage.Rule {
 	return slices.Concat(
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
 		admission.Rules(), workload.Rules(), job.Rules(), policy.Rules(), network.Rules(), call.Rules(),
 		storage.Rules(), controlplane.Rules(), fallback.Rules(),
+		pack.Compile(slices.Concat(signature.Rules(), own)),
 	)
 }

@@ -1,0 +1,60 @@
+package signature
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"cmt/analyze/rbac"
+	"cmt/analyze/triage"
+)
+
+// lackingRule names the rule that a refused request needs, and asks RBAC whether it is still lacking.
+func lackingRule(p *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
+	g := o.Logged.Groups
+	user := rbac.As(g["user"])
+	request := rbac.Request{Verb: g["verb"], Namespace: g["scope"], Group: g["group"], Name: g["object"], Path: g["path"]}
+	request.Resource, request.Subresource, _ = strings.Cut(g["resource"], "/")
+	decision := p.Authorize(user, request)
+
+	subject := user.Subject()
+	o.Message = fmt.Sprintf("%s may not %s", subject, request)
+	o.Fix = "Grant it: " + grantCommands(subject, request)
+	switch decision.Result {
+	case rbac.Allowed:
+		o.Message = fmt.Sprintf("%s was not allowed to %s, though RBAC now allows it", subject, request)
+		o.WithEvidence(decision.Reasons...).
+			WithFix("If the error stays, restart it: kubectl delete pod %s -n %s", pod.Name, pod.Namespace)
+	case rbac.Denied:
+		o.WithEvidence(decision.Reasons...)
+	}
+	// A server may also log what its clients are refused.
+	own := subject.Namespace == pod.Namespace && subject.Name == cmp.Or(pod.FullPod.Spec.ServiceAccountName, "default")
+	return own && decision.Result == rbac.Denied
+}
+
+func grantCommands(subject rbac.Subject, r rbac.Request) string {
+	kind, namespace := "clusterrole", ""
+	if r.Namespace != "" {
+		kind, namespace = "role", " -n "+r.Namespace
+	}
+	verbs := r.Verb
+	if verbs == "list" || verbs == "watch" { // An informer needs both.
+		verbs = "get,list,watch"
+	}
+	target := "--non-resource-url=" + r.Path
+	if r.Path == "" {
+		target = "--resource=" + strings.TrimPrefix(rbac.Request{
+			Group: r.Group, Resource: r.Resource, Subresource: r.Subresource,
+		}.Action(), " ")
+	}
+	grantee := "--user=" + subject.Name
+	if subject.Kind == rbacv1.ServiceAccountKind {
+		grantee = "--serviceaccount=" + subject.Namespace + ":" + subject.Name
+	}
+	name := strings.TrimSuffix(subject.Name+"-"+r.Verb+"-"+r.Resource, "-")
+	return fmt.Sprintf("kubectl create %[1]s %[2]s --verb=%[3]s %[4]s%[6]s && "+
+		"kubectl create %[1]sbinding %[2]s --%[1]s=%[2]s %[5]s%[6]s", kind, name, verbs, target, grantee, namespace)
+}

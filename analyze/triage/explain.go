@@ -39,7 +39,7 @@ func explain(p *Pass, rules []Rule, observations []*Observation) (map[trouble][]
 			continue
 		}
 		for _, o := range observations {
-			if !slices.Contains(rule.Explains, o.Rule) {
+			if !slices.Contains(rule.Explains, o.Rule) && !slices.Contains(rule.Explains, o.Refines) {
 				continue
 			}
 			for _, link := range rule.Explain(p, o) {

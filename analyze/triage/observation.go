@@ -48,6 +48,8 @@ type Observation struct {
 	Evidence     []string
 	// Link is where more is written of it. The engine sets it to the rule's.
 	Link string
+	// Refines names the rule of whose observation this one says more. Those that explain that rule get it too.
+	Refines string
 	// Logged is set if it rests on a record of a log.
 	Logged *LoggedError
 

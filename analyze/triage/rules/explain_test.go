@@ -29,7 +29,9 @@ func TestACrashLoopIsACauseUntilItIsExplained(t *testing.T) {
 	c := readCase(t, "testdata/database-down.yaml")
 	r := c.open(t)
 	// The example stands in for the built-in rule.
-	others := slices.DeleteFunc(rules.All(), func(rule triage.Rule) bool { return rule.Name == "callee-down" })
+	others := slices.DeleteFunc(rules.All(), func(rule triage.Rule) bool {
+		return rule.Name == "callee-down" || rule.Name == "log-connection-refused"
+	})
 	alone := analyze(t, r, triage.Options{Rules: others}).Findings
 	if len(alone) != 3 {
 		t.Fatalf("with no rule to explain it, want a finding for each workload, got %s", brieflyAll(alone))

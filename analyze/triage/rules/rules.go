@@ -18,9 +18,9 @@ import (
 	"cmt/analyze/triage/rules/network"
 	"cmt/analyze/triage/rules/node"
 	"cmt/analyze/triage/rules/pack"
-	"cmt/analyze/triage/rules/signature"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
+	"cmt/analyze/triage/rules/signature"
 	"cmt/analyze/triage/rules/storage"
 	"cmt/analyze/triage/rules/workload"
 )

@@ -10,6 +10,7 @@ import (
 
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/rules"
+	"cmt/analyze/triage/rules/signature"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 )
@@ -25,6 +26,9 @@ func TestEveryRuleIsDescribedAndTested(t *testing.T) {
 			rule, _, _ := strings.Cut(rest, " ")
 			tested[strings.TrimSuffix(rule, ":")] = true
 		}
+	}
+	for _, rule := range signature.Rules() {
+		tested[rule.Name] = true // By its samples.
 	}
 	all := rules.All()
 	for _, rule := range all {

@@ -27,11 +27,9 @@ var failures = []string{"crash-loop", "probe-kills", "probe-fails", "pod-not-rea
 // Compile makes rules of triage, which share the work of reading logs.
 func Compile(rules []*Rule) []triage.Rule {
 	var signatures, plain []*Rule
-	// What a user knows of a failure is more telling than a signature.
-	lesser := append(slices.Clone(failures), "oom-killed")
 	for _, r := range rules {
 		if r.Signature {
-			signatures, lesser = append(signatures, r), append(lesser, r.Name)
+			signatures = append(signatures, r)
 		} else {
 			plain = append(plain, r)
 		}
@@ -47,11 +45,14 @@ func Compile(rules []*Rule) []triage.Rule {
 			rule.CheckCluster = func(p *triage.Pass) []*triage.Observation { return weighed(p)[r].observed }
 			rule.Explains = failures
 			rule.Explain = func(p *triage.Pass, o *triage.Observation) []triage.Link {
+				if o.Refines != "" {
+					return nil
+				}
 				return weighed(p)[r].linksTo(p, o)
 			}
 		} else {
 			r.completePlain(&rule, search)
-			rule.Explains = lesser
+			rule.Explains = append(slices.Clone(failures), "oom-killed")
 		}
 		compiled[i] = rule
 	}
@@ -214,7 +215,7 @@ func (e *explained) add(p *triage.Pass, pod *graph.Node, link triage.Link) {
 }
 
 func (e *explained) linksTo(p *triage.Pass, o *triage.Observation) []triage.Link {
-	if len(e.byPod) == 0 || o.Logged != nil && !o.Logged.Fails {
+	if len(e.byPod) == 0 {
 		return nil
 	}
 	link, found := e.byPod[o.At]

@@ -401,7 +401,8 @@ rules:
   - log:
     - '(?i)[ "''‘(](?P<path>/[^\s:"''’]+)["''’]?(:| failed \(30:| \() ?read-only file system'
     - '(?i)read-only file system.{0,12}[ "''](?P<path>/[^\s:"'']+)'
-    - '(?i)read-only file system($|[^?])'
+    - '(?i)read-only file system'
+    unless: 'file system\?'
     followed_by: *stopping
   message:
   - '{who} cannot write to {path}, which is on a read-only filesystem'

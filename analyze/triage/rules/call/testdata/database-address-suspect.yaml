@@ -1,7 +1,7 @@
 # The address of web is out of sight. That of shown is right, and other does not say what refused it.
 # want critical database-address-suspect: Pod web probably has the wrong host or port for its PostgreSQL database
-# want critical crash-loop: .*PSQLException
-# want critical crash-loop: .*upload
+# want critical log-connection-refused: .*PSQLException
+# want critical log-connection-refused: .*upload
 # log shop/web/main/current.log fatal: org.postgresql.util.PSQLException: Connection refused
 # log shop/shown/main/current.log fatal: org.postgresql.util.PSQLException: Connection refused
 # log shop/other/main/current.log fatal: upload: connection refused

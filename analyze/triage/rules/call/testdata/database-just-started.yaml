@@ -1,5 +1,5 @@
 # The database may not have been up when web last tried.
-# want critical crash-loop: .*PSQLException
+# want critical log-connection-refused: .*PSQLException
 # log shop/web/main/current.log fatal: org.postgresql.util.PSQLException: Connection refused
 apiVersion: v1
 kind: List

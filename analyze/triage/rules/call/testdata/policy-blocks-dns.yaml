@@ -1,6 +1,6 @@
 # A name server has answered typo, so the policy is not why that fails.
 # want critical policy-blocks-call: NetworkPolicy db-only keeps Pod web from cluster DNS
-# want critical crash-loop: .*no such host
+# want critical log-name-not-resolved: .*no such host
 # log shop/web/main/current.log fatal: dial tcp: lookup example.com on 10.96.0.10:53: read udp 10.244.0.9:40000->10.96.0.10:53: i/o timeout
 # log shop/typo/main/current.log fatal: dial tcp: lookup example.con on 10.96.0.10:53: no such host
 apiVersion: v1

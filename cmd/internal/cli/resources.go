@@ -53,9 +53,6 @@ cpu is in millicores, and memory and storage are in bytes.`,
 }
 
 func (o *resourcesOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
-	if o.format == formatCSV && o.sum.Explain {
-		return usage("--explain has no CSV form; use -o json")
-	}
 	answer, err := ask.Resources(ctx, c, args, o.sum)
 	if o.format == formatCSV {
 		return deliver(o.app, answer, err, o.printCSV)
@@ -66,6 +63,9 @@ func (o *resourcesOptions) run(ctx context.Context, c *cluster.Cluster, args []s
 }
 
 func (o *resourcesOptions) printCSV(report *resources.Report) error {
+	if o.sum.Explain {
+		o.warn("CSV leaves out what --explain adds; -o json has it")
+	}
 	if n := len(report.Unparsed); n > 0 {
 		o.warn("the sums leave out %s; -o text lists them", words.Count(n, "unparsed value"))
 	}

@@ -41,6 +41,14 @@ var schemePorts = map[string]int32{
 	"redis": 6379, "rediss": 6379,
 }
 
+// IsLocal reports whether the host is the caller itself, or a number and no host at all.
+func (a Address) IsLocal() bool {
+	if ip := a.IP(); ip.IsValid() {
+		return ip.IsLoopback() || ip.IsUnspecified()
+	}
+	return a.Host == "localhost" || strings.Trim(a.Host, "0123456789.-") == ""
+}
+
 // EffectivePort returns the port that is written, or else that of the scheme, or else 0.
 func (a Address) EffectivePort() int32 {
 	if a.Port != 0 {

@@ -86,6 +86,19 @@ func (d *Directory) Resolve(host, namespace string) Name {
 }
 
 // resolveShort reads what the search path completes, and may as well be a name outside.
+// Lookup is Resolve for a host that may be an IP address.
+func (d *Directory) Lookup(a Address, namespace string) (Name, error) {
+	ip := a.IP()
+	if !ip.IsValid() {
+		return d.Resolve(a.Host, namespace), nil
+	}
+	if a.IsLocal() {
+		return Name{}, nil
+	}
+	service, err := d.At(ip)
+	return Name{Service: service, Qualified: service != nil}, err
+}
+
 func (d *Directory) resolveShort(parts []string, namespace string) Name {
 	switch {
 	case len(parts) == 2 && d.Service(parts[1], parts[0]) != nil:

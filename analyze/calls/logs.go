@@ -139,7 +139,7 @@ func (f *finder) failuresIn(log snapshot.Log, data []byte) []Call {
 func (f *finder) isFailedPeer(line setting, at int, a address.Address) bool {
 	const dnsPort = 53 // A failed look-up names the server that was asked.
 	name := f.resolve(a, line.namespace)
-	if name.Service == nil && name.Name == "" || isLocal(a) || a.Port == dnsPort {
+	if name.Service == nil && name.Name == "" || a.IsLocal() || a.Port == dnsPort {
 		return false
 	}
 	if name.Qualified && (name.Service != nil || strings.Contains(a.Host, ".svc")) || a.Scheme != "" {

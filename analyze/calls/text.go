@@ -37,7 +37,7 @@ func (f *finder) callsIn(s setting) []Call {
 		name := f.resolve(a, s.namespace)
 		written := a.Scheme != "" || a.Port != 0 || name.Qualified
 		// Of the many addresses that a file may hold, those outside the cluster are of no use.
-		if name.Service == nil && (s.file && (name.Name == "" || !written) || isLocal(a)) {
+		if name.Service == nil && (s.file && (name.Name == "" || !written) || a.IsLocal()) {
 			continue
 		}
 		confidence := s.judge(at, a, name)
@@ -62,28 +62,13 @@ func (f *finder) newCall(a address.Address, namespace string, confidence graph.C
 }
 
 func (f *finder) resolve(a address.Address, namespace string) address.Name {
-	ip := a.IP()
-	if !ip.IsValid() {
-		return f.services.Resolve(a.Host, namespace)
-	}
-	if isLocal(a) {
-		return address.Name{}
-	}
-	service, err := f.services.At(ip)
+	name, err := f.services.Lookup(a, namespace)
 	if err != nil {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.err = cmp.Or(f.err, err)
 	}
-	return address.Name{Service: service, Qualified: service != nil}
-}
-
-// isLocal reports whether a host is the caller itself, or a number and no host at all.
-func isLocal(a address.Address) bool {
-	if ip := a.IP(); ip.IsValid() {
-		return ip.IsLoopback() || ip.IsUnspecified()
-	}
-	return a.Host == "localhost" || strings.Trim(a.Host, "0123456789.-") == ""
+	return name
 }
 
 // The words, in a setting's name, that announce a host, and those that announce something else of that shape.

@@ -63,6 +63,19 @@ var followed = Shared(func(p *Pass) []string {
 	return chosen
 })
 
+// ServiceAt returns the Service to which an address leads from a namespace, or nil.
+func (p *Pass) ServiceAt(a address.Address, namespace string) *graph.Node {
+	services, err := p.cluster.Services(p.ctx)
+	if p.failed(err) {
+		return nil
+	}
+	name, err := services.Lookup(a, namespace)
+	if p.failed(err) || name.Service == nil {
+		return nil
+	}
+	return p.Graph.Find(name.Service.Ref)
+}
+
 // Near returns the Service that a name which leads to none most likely means, or nil.
 func (p *Pass) Near(name address.Name) *graph.Node {
 	services, err := p.cluster.Services(p.ctx)

@@ -43,9 +43,38 @@ func Rules() []triage.Rule {
 			Description: "A workload is scaled to zero, and its Service is still in use.",
 		},
 		{
-			Name: "callee-down", Explains: failures, Explain: calleeDown,
+			Name: "callee-down", Explains: append([]string{refused, unresolved}, failures...), Explain: calleeDown,
 			Description: "A container fails because a Service that it calls, or cluster DNS, is down. It is " +
 				"folded under the cause of that.",
+		},
+		{
+			Name: "call-to-localhost", Review: eachOf(refused, callsItself), Precedes: []string{"shared-error"},
+			Description: "A container calls a port of its own pod, which only a Service beside it has.",
+		},
+		{
+			Name: "cluster-dns-skipped", Review: eachOf(unresolved, skipsClusterDNS), Precedes: []string{"shared-error"},
+			Description: "A container cannot look up a Service, because its dnsPolicy leads past cluster DNS.",
+		},
+		{
+			Name: "database-full", Precedes: []string{"shared-error"},
+			Description: "A database has no connection left. The clients that it turns away are folded under it.",
+			Review: turnedAway(refusal{
+				signature: full, least: 1, state: "is at its limit of connections",
+				fix: "Raise its limit (max_connections, or that of the user), or make its clients' pools smaller.",
+			}),
+		},
+		{
+			Name: "database-read-only", Precedes: []string{"shared-error"},
+			Description: "A database refuses the writes of several workloads.",
+			Review: turnedAway(refusal{
+				signature: readOnly, least: 2, state: "is read-only",
+				fix: "See why in its log, such as a failover or a full disk, and make its primary writable again.",
+			}),
+		},
+		{
+			Name: "shared-error", Review: sharedErrors,
+			Description: "Several workloads have one error. It is reported at the server, the settings or the " +
+				"node that they share.",
 		},
 	}
 }
@@ -183,4 +212,6 @@ var serverLinks = triage.Shared(func(p *triage.Pass) map[*graph.Node][]triage.Li
 	return byPod
 })
 
-func calleeDown(p *triage.Pass, o *triage.Observation) []triage.Link { return serverLinks(p)[o.At] }
+func calleeDown(p *triage.Pass, o *triage.Observation) []triage.Link {
+	return slices.Concat(serverLinks(p)[o.At], serverLinksOf(p, o))
+}

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"cmt/analyze/address"
 	"cmt/analyze/graph"
+	"cmt/analyze/logs/record"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
@@ -20,10 +22,25 @@ type database struct {
 }
 
 var databases = []database{
-	{"MySQL", "mysql", []string{"com.mysql.", "org.mariadb.", "mysql server", "pymysql"}},
-	{"PostgreSQL", "postgres", []string{"org.postgresql.", "psycopg", "npgsql"}},
+	{"PostgreSQL", "postgres", []string{
+		"org.postgresql.", "psycopg", "npgsql", "pq: ", "too many clients", "too many connections for",
+	}},
+	{"MySQL", "mysql", []string{
+		"com.mysql.", "org.mariadb.", "mysql server", "pymysql", "too many connections", "max_user_connections",
+		"(using password: ",
+	}},
 	{"MongoDB", "mongodb", []string{"com.mongodb.", "pymongo", "mongonetworkerror", "mongoserverselectionerror"}},
 	{"Redis", "redis", []string{"redis.clients.", "io.lettuce.", "redis.exceptions."}},
+}
+
+// databaseOf returns the kind of database of which an error tells.
+func databaseOf(text string) (database, bool) {
+	text = strings.ToLower(text)
+	at := slices.IndexFunc(databases, func(d database) bool { return facts.ContainsAny(text, d.drivers...) })
+	if at < 0 {
+		return database{}, false
+	}
+	return databases[at], true
 }
 
 func (d database) port() int32 { return address.Address{Scheme: d.scheme}.EffectivePort() }
@@ -73,10 +90,7 @@ func steadyServers(p *triage.Pass, client *graph.Node, port int32) (names []stri
 		return facts.IsReady(n) && n.Created.Before(failed.Add(-facts.Recent)) &&
 			n.Pod.LastRestart.Before(failed.Add(-facts.Recent))
 	}
-	for _, service := range p.ListIn(snapshot.ServiceKind, client.Namespace).Items {
-		if !hasPort(specOf(p, service), port) {
-			continue
-		}
+	for _, service := range servicesWith(p, portIn{client.Namespace, port}) {
 		selected := p.Graph.Targets(service, graph.Selects)
 		if len(selected) == 0 || len(facts.Filter(selected, steady)) < len(selected) {
 			return nil
@@ -93,3 +107,36 @@ func settingsOf(p *triage.Pass, pod *graph.Node) string {
 	}
 	return fmt.Sprintf("its settings (it reads Secret %s)", phrase.Some(secrets))
 }
+
+// A serverLine is a record of a server's log, with the signature of the refusal that it tells of, if any.
+type serverLine struct {
+	record.Record
+	pod  *graph.Node
+	rule string
+}
+
+// lastLines returns the ends of the logs of a server's first few pods.
+func lastLines(p *triage.Pass, pods []*graph.Node) (all []serverLine) {
+	const mostPods = 5
+	for _, pod := range pods[:min(len(pods), mostPods)] {
+		all = append(all, endOfServer(p, pod)...)
+	}
+	return all
+}
+
+var endOfServer = triage.SharedBy(func(p *triage.Pass, pod *graph.Node) (lines []serverLine) {
+	const tail = 200
+	for _, log := range p.LogsOf(pod.Ref) {
+		records, _ := p.Records(log, tail)
+		for _, r := range records {
+			line := serverLine{Record: r, pod: pod}
+			if facts.ContainsAny(strings.ToLower(r.Raw), "too many connections", "too many clients", "max_user_conn") {
+				line.rule = full
+			}
+			if !log.Previous && !p.Beyond(r.Time, time.Hour) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+})

@@ -38,6 +38,9 @@ func scaledToZero(p *triage.Pass) (made []*triage.Observation) {
 		if use == "" {
 			use = missedBy(p, service, when)
 		}
+		if use == "" && callersHidden(p, w.Namespace) && len(scaledToZeroLately(p, w.Namespace)) == 1 {
+			use = fmt.Sprintf("its Service %s remains, and the workloads beside it run on", service.Name)
+		}
 		if use == "" {
 			continue
 		}
@@ -98,6 +101,29 @@ func useOf(p *triage.Pass, service *graph.Node) (use string, fails bool) {
 	}
 	return "", false
 }
+
+// callersHidden reports whether a namespace has many Services that serve, and shows a caller for few of
+// them. Their addresses are then in images or a registry, and it proves nothing that one has no caller.
+var callersHidden = triage.SharedBy(func(p *triage.Pass, namespace string) bool {
+	const many = 4
+	serving, called := 0, 0
+	for _, service := range p.ListIn(snapshot.ServiceKind, namespace).Items {
+		if facts.AnyServes(p, p.Graph.Targets(service, graph.Selects)) {
+			serving++
+			called += min(1, len(callsTo(p)[service]))
+		}
+	}
+	return serving >= many && 2*called < serving
+})
+
+// scaledToZeroLately returns the workloads of a namespace that were scaled down within the hour, and have stayed so.
+var scaledToZeroLately = triage.SharedBy(func(p *triage.Pass, namespace string) []*graph.Node {
+	all := facts.ListAll(p, namespace, snapshot.DeploymentKind, snapshot.StatefulSetKind)
+	return facts.Filter(all, func(w *graph.Node) bool {
+		_, lately := scaledDown(p, namespace)[w.Kind+"/"+w.Name]
+		return lately && facts.Replicas(p.Read(w)).Desired == 0
+	})
+})
 
 // missedBy names a pod that has kept logging that it can't get at a Service since a time, or gives "".
 // That finds the clients whose addresses are in an image, a Secret or a registry.

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -35,6 +36,8 @@ type patient struct {
 	workload snapshot.Ref
 	pods     []*graph.Node
 	words    []record.Record
+	// other is the error before the words, which is not one of connecting.
+	other record.Record
 }
 
 // patients are those of the namespaces in which calls are followed, if they have a log.
@@ -52,13 +55,15 @@ var patients = triage.Shared(func(p *triage.Pass) (all []*patient) {
 		}
 		w := byWorkload[workload]
 		w.pods = append(w.pods, pod)
-		if last := len(w.pods) - 1; len(w.words) == 0 && last < mostTried {
-			w.words = lastWords(p, pod)
+		if last := len(w.pods) - 1; w.silent() && last < mostTried {
+			w.hear(p, pod)
 			w.pods[0], w.pods[last] = w.pods[last], w.pods[0]
 		}
 	}
-	return slices.DeleteFunc(all, func(w *patient) bool { return len(w.words) == 0 })
+	return slices.DeleteFunc(all, (*patient).silent)
 })
+
+func (w *patient) silent() bool { return len(w.words) == 0 && w.other.Raw == "" }
 
 var patientOf = triage.Shared(func(p *triage.Pass) map[*graph.Node]*patient {
 	byNode := map[*graph.Node]*patient{}
@@ -84,22 +89,21 @@ var (
 	})
 )
 
-// lastWords returns, newest first, what a pod's failing containers logged last.
-func lastWords(p *triage.Pass, pod *graph.Node) (words []record.Record) {
+// hear takes in, newest first, what a pod's failing containers logged last.
+func (w *patient) hear(p *triage.Pass, pod *graph.Node) {
 	for _, container := range p.Logged(pod.Ref) {
 		fails, ended := stateOf(p.Read(pod).FullPod, container)
 		if !fails {
 			continue
 		}
 		log := snapshot.Log{Namespace: pod.Namespace, Pod: pod.Name, Container: container}
-		current := endOf(p, log)
-		words = append(words, current...)
+		before := len(w.words)
+		w.hearEnd(p, log)
 		// A container that has just started again has not yet come to what ends it.
-		if log.Previous = true; len(current) == 0 || ended {
-			words = append(words, endOf(p, log)...)
+		if log.Previous = true; len(w.words) == before || ended {
+			w.hearEnd(p, log)
 		}
 	}
-	return words
 }
 
 // stateOf says whether a container may be why its pod fails, and whether it has been restarted.
@@ -112,17 +116,17 @@ func stateOf(pod *corev1.Pod, container string) (fails, restarted bool) {
 	return !statuses[at].Ready, statuses[at].RestartCount > 0
 }
 
-// endOf returns a log's last records, back to an error of another kind than connecting, which is the likelier reason.
-func endOf(p *triage.Pass, log snapshot.Log) (end []record.Record) {
+// hearEnd takes in a log's last records, back to an error that is not of connecting, which is the likelier reason.
+func (w *patient) hearEnd(p *triage.Pass, log snapshot.Log) {
 	const lines, mostRecords = 400, 12
 	records, _ := p.Records(log, lines)
-	for _, r := range slices.Backward(records) {
-		if len(end) == mostRecords || r.AtLeast(record.Error) && !connectionError().MatchString(r.Raw) {
-			break
+	for _, r := range slices.Backward(records[max(0, len(records)-mostRecords):]) {
+		if r.AtLeast(record.Error) && !connectionError().MatchString(r.Raw) {
+			w.other = cmp.Or(w.other, r)
+			return
 		}
-		end = append(end, r)
+		w.words = append(w.words, r)
 	}
-	return end
 }
 
 // saying returns w as a victim if a line of its last words passes a test, or else nil.

@@ -25,6 +25,8 @@ type Cache struct {
 	// MaxBytes is kept to by removing the entries that were used longest ago.
 	// The newest always stays.
 	MaxBytes int64
+	// ReadOnly uses the entries that are there, and changes nothing.
+	ReadOnly bool
 }
 
 // UserCache returns the cache in the user's cache folder, without creating it.

@@ -95,6 +95,16 @@ func TestCacheIsSkipped(t *testing.T) {
 	wantOpen(t, file, unwritable, "one", true)
 }
 
+func TestReadOnlyCacheIsUsedAndNotFilled(t *testing.T) {
+	file, dir := largeDump(t, "one"), tempPath(t, "cache")
+	readOnly := cacheOptions(t, dir, "key")
+	readOnly.Cache.ReadOnly = true
+	wantOpen(t, file, readOnly, "one", true)
+	wantEntries(t, readOnly.Cache)
+	wantOpen(t, file, cacheOptions(t, dir, "key"), "one", true)
+	wantOpen(t, file, readOnly, "one", false)
+}
+
 func TestDamagedCacheEntryIsReplaced(t *testing.T) {
 	file, opts := largeDump(t, "one"), cacheOptions(t, tempPath(t, "cache"), "key")
 	wantOpen(t, file, opts, "one", true)

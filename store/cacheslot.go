@@ -90,20 +90,22 @@ func (s *cacheSlot) openEntry(ctx context.Context, name string) *Snapshot {
 		}
 	}
 	if err != nil {
-		if ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
+		if ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) && !s.cache.ReadOnly {
 			_ = os.Remove(path)
 		}
 		return nil
 	}
-	opened.db.Cached = true
-	_ = os.Chtimes(path, time.Time{}, time.Now())
+	if !s.cache.ReadOnly {
+		opened.db.Cached = true
+		_ = os.Chtimes(path, time.Time{}, time.Now())
+	}
 	return opened
 }
 
 // fill imports src into the cache and opens it. It returns neither a snapshot
 // nor an error if only the cache is at fault.
 func (s *cacheSlot) fill(ctx context.Context, format string, src snapshot.Source) (*Snapshot, error) {
-	if s == nil {
+	if s == nil || s.cache.ReadOnly {
 		return nil, nil
 	}
 	// The key is of the source as it was before it was read, so an edit during

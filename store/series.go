@@ -27,6 +27,14 @@ func (s *Snapshot) History(ctx context.Context) ([]snapshot.Meta, error) {
 
 // At implements [snapshot.Series].
 func (s *Snapshot) At(ctx context.Context, number int64) (snapshot.Series, error) {
+	other, err := s.at(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	return other, nil
+}
+
+func (s *Snapshot) at(ctx context.Context, number int64) (*Snapshot, error) {
 	other := &Snapshot{
 		Format: s.Format, Number: number, Total: s.Total,
 		db: s.db, index: s.index, complete: s.complete, idle: s.idle,

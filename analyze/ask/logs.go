@@ -37,11 +37,30 @@ type LogsOptions struct {
 	Merge bool
 }
 
+// Check refuses options that contradict each other, for [Patterns] or else for [Logs].
+func (o LogsOptions) Check(patterns bool) error {
+	switch {
+	case o.Target == "" && o.Labels == nil && !o.Filter.Searches() && !patterns && !o.Merge:
+		return UsageError("name a pod or a workload, or give -l, --grep or --patterns")
+	case o.Target != "" && o.Labels != nil:
+		return UsageError("give either a name or a selector, not both")
+	case o.Since != 0 && !o.Filter.Since.IsZero():
+		return UsageError("give either --since or --since-time, not both")
+	case o.Filter.Context > 0 && !o.Filter.Searches():
+		return UsageError("-C needs --grep or --level")
+	case patterns && (o.Filter.Tail != nil || o.Filter.Context > 0 || o.Merge):
+		return UsageError("--patterns does not go with --tail, -C or --merge")
+	}
+	return nil
+}
+
 // A LogSet is the logs that were chosen, of which there is at least one.
 type LogSet struct {
 	Files []logs.File
 	// Picked says that the one log was picked where the user might have meant another.
 	Picked bool
+	// Mixed says that a line does not tell by itself which log it is from.
+	Mixed bool
 
 	cluster *cluster.Cluster
 	filter  logs.Filter
@@ -91,24 +110,34 @@ func (s *LogSet) readMerged(ctx context.Context) iter.Seq2[LogExcerpt, error] {
 func Logs(ctx context.Context, c *cluster.Cluster, opts LogsOptions) (Answer[*LogSet], error) {
 	return answer(ctx, c, opts.Namespaces, func(q *question) (*LogSet, error) {
 		set, err := q.logSet(ctx, opts, opts.Filter.Searches())
-		if err != nil || set.filter.Since.IsZero() && !set.merge {
-			return set, err
-		}
-		dated, err := logs.Dated(ctx, c, set.Files)
 		if err != nil {
 			return nil, err
 		}
-		undated := len(set.Files) - len(dated)
-		if set.filter.Since.IsZero() {
-			if undated > 0 {
-				q.note("%s no times, and came first", haveLogs(undated))
-			}
-			return set, nil
-		}
-		err = q.leftOutUndated(undated, len(set.Files))
-		set.Files = dated
+		err = q.checkDates(ctx, set)
+		set.Mixed = len(set.Files) > 1 || opts.Filter.Searches() && opts.Target == ""
 		return set, err
 	})
+}
+
+// checkDates sees to the logs that have no times, where times are needed.
+func (q *question) checkDates(ctx context.Context, set *LogSet) error {
+	if set.filter.Since.IsZero() && !set.merge {
+		return nil
+	}
+	dated, err := logs.Dated(ctx, q.Cluster, set.Files)
+	if err != nil {
+		return err
+	}
+	undated := len(set.Files) - len(dated)
+	if set.filter.Since.IsZero() {
+		if undated > 0 {
+			q.note("%s no times, and came first", haveLogs(undated))
+		}
+		return nil
+	}
+	err = q.leftOutUndated(undated, len(set.Files))
+	set.Files = dated
+	return err
 }
 
 // Patterns groups the records of all logs that the options allow by their templates.

@@ -155,6 +155,22 @@ type EventsOptions struct {
 	Within time.Duration
 }
 
+// Check refuses options that make no sense.
+func (o EventsOptions) Check() error {
+	unknown := func(t string) bool {
+		return !strings.EqualFold(t, corev1.EventTypeNormal) && !strings.EqualFold(t, corev1.EventTypeWarning)
+	}
+	switch {
+	case o.Within < 0:
+		return UsageError("--since must not be negative")
+	case slices.ContainsFunc(o.Types, unknown):
+		return UsageError("--types: choose from Normal, Warning")
+	case o.About != "" && !strings.Contains(o.About, "/"):
+		return UsageError("--for: name one object, as in deploy/web")
+	}
+	return nil
+}
+
 // Events lists events, oldest first.
 func Events(ctx context.Context, c *cluster.Cluster, opts EventsOptions) (Answer[[]events.Event], error) {
 	return answer(ctx, c, opts.Namespaces, func(q *question) (_ []events.Event, err error) {

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -111,4 +112,14 @@ func (q *question) beforeCapture(d time.Duration) (time.Time, error) {
 		return time.Time{}, incomplete("--since needs the time of the capture, which this source doesn't tell")
 	}
 	return q.Clock.Now.Add(-d), nil
+}
+
+// ParseTime reads RFC 3339, and takes a time with no zone for UTC.
+func ParseTime(text string) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, errors.New("want a time such as 2026-01-02T15:04:05Z")
 }

@@ -51,6 +51,19 @@ func ParseStatus(text string) (Status, error) {
 	return "", fmt.Errorf("%q is not Healthy, Progressing, Suspended, Degraded or Unknown", text)
 }
 
+// ParseStatuses is [ParseStatus] for several, with commas.
+func ParseStatuses(text string) ([]Status, error) {
+	var statuses []Status
+	for name := range strings.SplitSeq(text, ",") {
+		status, err := ParseStatus(name)
+		if err != nil {
+			return nil, err
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses, nil
+}
+
 // A Verdict is a status with its reason.
 type Verdict struct {
 	Health  Status `json:"health"`

@@ -46,6 +46,31 @@ func (l *List) Sort(ctx context.Context, by string) error {
 	return nil
 }
 
+// An Order says which items of a list come first, and how many are kept.
+type Order struct {
+	// By is for [List.Sort], if it is set.
+	By      string
+	Reverse bool
+	// Limit is 0 for all.
+	Limit uint
+}
+
+// Arrange sorts, reverses and cuts the list.
+func (l *List) Arrange(ctx context.Context, o Order) error {
+	if o.By != "" {
+		if err := l.Sort(ctx, o.By); err != nil {
+			return err
+		}
+	}
+	if o.Reverse {
+		l.Reverse()
+	}
+	if o.Limit > 0 && o.Limit < uint(len(l.Items)) {
+		l.Items = l.Items[:o.Limit]
+	}
+	return nil
+}
+
 // Reverse turns the order of the items around.
 func (l *List) Reverse() {
 	slices.Reverse(l.Items)

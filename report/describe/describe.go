@@ -5,6 +5,7 @@ package describe
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -16,7 +17,9 @@ import (
 	"k8s.io/client-go/rest"
 	kubectl "k8s.io/kubectl/pkg/describe"
 
+	"cmt/analyze/listing"
 	"cmt/report/apiserver"
+	"cmt/report/term"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
 )
@@ -51,6 +54,39 @@ func New(ctx context.Context, r snapshot.Reader) (*Describer, error) {
 		reader: r, manifest: r.Manifest(), api: api, byKind: map[schema.GroupKind]kubectl.ResourceDescriber{},
 		config: &rest.Config{Host: "http://snapshot.invalid", Transport: api, QPS: -1, WarningHandler: rest.NoWarnings{}},
 	}, nil
+}
+
+// Each describes the objects that were found, and returns each of their warnings once.
+func Each(
+	ctx context.Context, r snapshot.Reader, found *listing.Result, showEvents bool, use func(Description) error,
+) (warnings []string, _ error) {
+	describer, err := New(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range found.Items {
+		t, _ := found.Types.ByKind(item.GroupKind())
+		var d Description
+		if d, err = describer.Describe(ctx, t, item.Ref, showEvents); err != nil {
+			break
+		}
+		warnings = append(warnings, d.Warnings...)
+		if err = use(d); err != nil {
+			break
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings), err
+}
+
+// Print is [Each] that writes the descriptions as kubectl does.
+func Print(ctx context.Context, w io.Writer, r snapshot.Reader, found *listing.Result, showEvents bool) ([]string, error) {
+	separator := ""
+	return Each(ctx, r, found, showEvents, func(d Description) error {
+		_, err := io.WriteString(w, separator+term.SafeLines(d.Text))
+		separator = "\n\n"
+		return err
+	})
 }
 
 // Describe describes an object of type t. One that doesn't fit the describer of

@@ -86,6 +86,14 @@ func plainFormat(name string) (printFunc, bool) {
 // String returns the format's name.
 func (f Format) String() string { return f.name }
 
+// IsInert reports whether text names a format that neither reads a file nor, as a
+// Go template is, is a program.
+func IsInert(text string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(text), "=")
+	_, plain := plainFormat(name)
+	return plain || slices.Contains([]string{"jsonpath", "jsonpath-as-json", "custom-columns"}, name)
+}
+
 // IsTable reports whether f prints the API server's columns.
 func (f Format) IsTable() bool { return slices.Contains([]string{"", "text", "wide", "csv"}, f.name) }
 

@@ -12,6 +12,8 @@ type Screen struct {
 	// Width is a terminal's number of columns, and 0 for anything else.
 	Width int
 	Color bool
+	// OnFootnote, if set, takes the footnotes, for a reader who may not get to the end.
+	OnFootnote func(text string)
 }
 
 // A Color is a way to set text apart. It never carries meaning alone.
@@ -37,6 +39,15 @@ func (s Screen) Paint(c Color, text string) string {
 
 // Paragraph writes a line of any text, wrapped to a terminal's width.
 func (s Screen) Paragraph(c Color, text string) { s.Indented("", c, text) }
+
+// Footnote is [Screen.Paragraph] for what a result leaves out, or has not looked at.
+func (s Screen) Footnote(text string) {
+	if s.OnFootnote != nil {
+		s.OnFootnote(text)
+	} else {
+		s.Paragraph(Dim, text)
+	}
+}
 
 // Indented is [Screen.Paragraph] with indent in front of each line.
 func (s Screen) Indented(indent string, c Color, text string) {

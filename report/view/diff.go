@@ -44,7 +44,7 @@ func Diff(s term.Screen, r *diff.Report, style DiffStyle) {
 		if i == 0 {
 			fmt.Fprintln(s)
 		}
-		s.Paragraph(term.Dim, line)
+		s.Footnote(line)
 	}
 }
 

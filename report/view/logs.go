@@ -7,6 +7,7 @@ import (
 	"cmt/analyze/ask"
 	"cmt/analyze/logs"
 	"cmt/report/term"
+	"cmt/snapshot"
 )
 
 // LogStyle says what goes in front of each line of a log.
@@ -14,6 +15,14 @@ type LogStyle struct {
 	Prefix, Timestamps bool
 	// Gaps puts "--" between lines that don't follow each other, as grep does with context.
 	Gaps bool
+}
+
+// PickedLog says which log is shown, where the user might have meant another.
+func PickedLog(f logs.File) string {
+	if f.Container == snapshot.UnknownContainer {
+		return "Showing pod/" + f.Pod + ", whose containers the source does not tell apart"
+	}
+	return "Showing container " + f.Container + " of pod/" + f.Pod
 }
 
 // Logs prints the lines of logs.

@@ -47,7 +47,7 @@ func Reach(s term.Screen, w *reach.Walk) {
 	table.Print(s)
 	if w.Result == netpol.Allowed {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Dim, reach.Scope)
+		s.Footnote(reach.Scope)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -68,6 +69,32 @@ func (t *tableRows) Close() error {
 	t.table.Print(t.screen)
 	return nil
 }
+
+// TabRows prints a header line and a line per row as they come, with tabs between the cells.
+func TabRows(w io.Writer) Rows { return tabRows{w} }
+
+type tabRows struct{ w io.Writer }
+
+func (t tabRows) Columns(names []string) { _ = t.line(names) } // Row meets the error again.
+
+func (t tabRows) Row(values []any) error {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		cells[i] = sqlText(value)
+	}
+	return t.line(cells)
+}
+
+func (t tabRows) line(cells []string) error {
+	safe := make([]string, len(cells))
+	for i, cell := range cells {
+		safe[i] = term.Safe(cell)
+	}
+	_, err := fmt.Fprintln(t.w, strings.Join(safe, "\t"))
+	return err
+}
+
+func (tabRows) Close() error { return nil }
 
 // CSVRows prints a header line and a line per row.
 func CSVRows(w io.Writer) Rows { return csvRows{csv.NewWriter(w)} }

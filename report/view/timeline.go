@@ -149,7 +149,7 @@ func Timeline(s term.Screen, t *timeline.Timeline, style TimelineStyle) {
 	table.Print(s)
 	if notes := timelineNotes(t, shown); len(notes) > 0 {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Dim, strings.Join(notes, " "))
+		s.Footnote(strings.Join(notes, " "))
 	}
 }
 

@@ -65,7 +65,7 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 		fmt.Fprintln(s)
 	}
 	for _, line := range footer {
-		s.Paragraph(term.Dim, line)
+		s.Footnote(line)
 	}
 	if !details { // Wrapped, it could not be pasted.
 		fmt.Fprintln(s, "  "+term.Safe(style.WhyCommand+" "+term.Command(arguments(faceOf(shown[0]).Object)...)))

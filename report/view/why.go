@@ -53,7 +53,7 @@ func Why(s term.Screen, e *triage.Explanation) {
 	}
 	for _, line := range skippedRules(e.Skipped) {
 		fmt.Fprintln(s)
-		s.Paragraph(term.Dim, line)
+		s.Footnote(line)
 	}
 }
 

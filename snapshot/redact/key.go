@@ -44,21 +44,36 @@ func (k Key) Digest(purpose, text string) []byte {
 // config folder, which it creates on first use. Where that fails it calls warn
 // and returns a key that lasts only for this run.
 func LoadKey(warn func(string)) Key {
-	// A variable filled from a file often ends in a newline, and must give the
-	// same key as that file.
-	if text := strings.TrimSpace(os.Getenv(keyVariable)); text != "" {
-		return newKey(text)
-	}
-	text, err := savedKey()
+	key, err := userKey(createKey)
 	if err != nil {
 		warn(fmt.Sprintf("can't keep a redaction key (%v); using a throwaway key, so removed values "+
 			"can't be compared with those of other snapshots. Set %s to avoid this.", err, keyVariable))
-		text = rand.Text()
 	}
-	return newKey(text)
+	return key
 }
 
-func savedKey() (string, error) {
+// ReadKey is [LoadKey] for a caller that writes nothing. Where there is no key
+// yet, it returns one that lasts only for this run.
+func ReadKey() Key {
+	key, _ := userKey(func(string) error { return fs.ErrNotExist })
+	return key
+}
+
+// userKey returns a throwaway key with any error.
+func userKey(create func(path string) error) (Key, error) {
+	// A variable filled from a file often ends in a newline, and must give the
+	// same key as that file.
+	if text := strings.TrimSpace(os.Getenv(keyVariable)); text != "" {
+		return newKey(text), nil
+	}
+	text, err := savedKey(create)
+	if err != nil {
+		text = rand.Text()
+	}
+	return newKey(text), err
+}
+
+func savedKey(create func(path string) error) (string, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return "", err
@@ -66,7 +81,7 @@ func savedKey() (string, error) {
 	path := filepath.Join(dir, "cmt", "redaction.key")
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err := createKey(path); err != nil {
+		if err := create(path); err != nil {
 			return "", err
 		}
 		data, err = os.ReadFile(path)

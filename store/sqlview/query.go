@@ -32,31 +32,10 @@ func Query(ctx context.Context, src snapshot.Series, query string, result Result
 	if holdsSeveralStatements(query) {
 		return errors.New("give one statement at a time")
 	}
-	// The driver can't interrupt the search for any row but the first. So the
-	// query runs apart, and if ctx ends it is left to stop at its next row.
-	steps, done := make(chan func() error), make(chan error, 1)
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	go func() {
-		done <- run(ctx, src, query, func(step func() error) {
-			select {
-			case steps <- step:
-			case <-ctx.Done():
-			}
-		}, result, tables)
-	}()
-	for {
-		select {
-		case step := <-steps:
-			if err := step(); err != nil {
-				return err
-			}
-		case err := <-done:
-			return err
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	if err := run(ctx, src, query, result, tables); err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
+	return nil
 }
 
 // holdsSeveralStatements is asked because the driver would run them all, and
@@ -66,10 +45,7 @@ func holdsSeveralStatements(query string) bool {
 	return strings.Contains(strings.Trim(quoted.ReplaceAllString(query, " "), "; \t\r\n"), ";")
 }
 
-// run leaves all calls of result to hand.
-func run(
-	ctx context.Context, src snapshot.Series, query string, hand func(func() error), result Result, tables []Table,
-) error {
+func run(ctx context.Context, src snapshot.Series, query string, result Result, tables []Table) error {
 	bodies := &bodyReader{ctx: ctx, r: src}
 	private, err := newDriver(bodies, tables)
 	if err != nil {
@@ -90,6 +66,11 @@ func run(
 	if err := cmp.Or(createViews(ctx, conn, src, query, bodies), forbidWrites(conn)); err != nil {
 		return err
 	}
+	stop, err := interruptWhenDone(ctx, conn)
+	if err != nil {
+		return err
+	}
+	defer stop()
 
 	rows, err := conn.QueryContext(ctx, query)
 	if err != nil {
@@ -100,7 +81,7 @@ func run(
 	if err != nil || len(names) == 0 {
 		return cmp.Or(err, errors.New("the query is empty"))
 	}
-	hand(func() error { result.Columns(names); return nil })
+	result.Columns(names)
 	for rows.Next() {
 		values, pointers := make([]any, len(names)), make([]any, len(names))
 		for i := range values {
@@ -109,7 +90,9 @@ func run(
 		if err := rows.Scan(pointers...); err != nil {
 			return err
 		}
-		hand(func() error { return result.Row(values) })
+		if err := result.Row(values); err != nil {
+			return err
+		}
 	}
 	return explain(rows.Err(), tables)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"cmt/fixtures/build"
 	"cmt/snapshot"
@@ -108,8 +109,9 @@ func TestAQueryCannotWrite(t *testing.T) {
 func TestCancelEndsAQueryBetweenRows(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	result := lines{onRow: cancel}
-	err := sqlview.Query(ctx, source(t), `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i % 300000 = 0`, &result)
+	// By then it is searching for a second row, which there is not.
+	result := lines{onRow: func() { time.AfterFunc(20*time.Millisecond, cancel) }}
+	err := sqlview.Query(ctx, source(t), `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 0`, &result)
 	if !errors.Is(err, context.Canceled) || len(result.rows) != 1 {
 		t.Errorf("got %d rows and %v, want 1 and a cancellation", len(result.rows), err)
 	}

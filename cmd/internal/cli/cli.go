@@ -19,7 +19,6 @@ import (
 
 	"cmt/analyze/ask"
 	"cmt/report/term"
-	"cmt/store"
 )
 
 // An app is what all commands share.
@@ -36,7 +35,7 @@ type app struct {
 	// healthConfig is the file of the user's health table.
 	healthConfig string
 	// opened holds the sources, which are closed when the command has ended.
-	opened []*store.Snapshot
+	opened []io.Closer
 }
 
 // Main runs the command in os.Args and returns its exit status.
@@ -157,6 +156,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	group("Use kubectl and other tools on a snapshot",
 		a.shellCommand(),
 		a.serveCommand(),
+		a.mcpCommand(),
 	)
 	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.completionCommand(), a.versionCommand())
 	addHelpCommand(root)

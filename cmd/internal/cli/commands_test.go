@@ -44,7 +44,7 @@ var (
 		"export DB NEW.tar.gz", "export DB NEW.tar.zst --anonymize", "export DB NEW.db --plain", "import LIST NEW.db",
 		"serve DB", "shell DB -- cmt capture NEW.db --logs all --qps 1000", "shell DB -- cmt contexts --ping",
 		"can-i DB get secrets --as system:kube-scheduler", "can-i DB --list --as ann", "who-can DB get pods",
-		"timeline DB --limit 0", "files DB", "files LIST",
+		"timeline DB --limit 0", "files DB", "files LIST", "mcp DB",
 		"rules", "version", "cache", "cache clear", "help why", "completion bash",
 	}
 	objectLines = []string{

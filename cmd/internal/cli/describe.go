@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,8 +32,7 @@ capture, and dates are in UTC. In "TYPE NAME", the beginning of a name will do.`
   cmt describe snapshot.db pods -l app=web`,
 		Args: arguments(unlimited, "SOURCE", "TYPE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			silenceClientLogs()
-			time.Local = time.UTC // Describers know no other zone.
+			prepareDescribers()
 			return a.asking(o.run)(cmd, args)
 		},
 	}
@@ -50,47 +47,36 @@ func (o *describeOptions) run(ctx context.Context, c *cluster.Cluster, args []st
 	o.selection.Args = args
 	answer, err := ask.Describe(ctx, c, o.selection)
 	return deliver(o.app, answer, err, func(found *listing.Result) error {
-		all, err := o.describe(ctx, c, found)
-		if err != nil {
-			return err
-		}
-		if o.format == formatJSON {
-			err = term.JSON(o.out, ask.Answer[ask.Items[describe.Description]]{Result: all, Caveats: answer.Caveats})
-		} else if len(all.Items) == 0 {
-			o.note("No resources found")
-		}
-		var warnings []string
-		for _, d := range all.Items {
-			warnings = append(warnings, d.Warnings...)
-		}
-		slices.Sort(warnings)
-		for _, warning := range slices.Compact(warnings) {
+		warnings, err := o.print(ctx, c, found, answer.Caveats)
+		for _, warning := range warnings {
 			o.warn("%s", warning)
 		}
 		return err
 	})
 }
 
-// describe prints text as it goes, and then keeps only the warnings.
-func (o *describeOptions) describe(
-	ctx context.Context, c *cluster.Cluster, found *listing.Result,
-) (all ask.Items[describe.Description], _ error) {
-	describer, err := describe.New(ctx, c)
+func (o *describeOptions) print(
+	ctx context.Context, c *cluster.Cluster, found *listing.Result, caveats ask.Caveats,
+) (warnings []string, _ error) {
+	if o.format != formatJSON {
+		if len(found.Items) == 0 {
+			o.note("No resources found")
+		}
+		return describe.Print(ctx, o.out, c, found, o.showEvents)
+	}
+	all := ask.Answer[ask.Items[describe.Description]]{Caveats: caveats}
+	warnings, err := describe.Each(ctx, c, found, o.showEvents, func(d describe.Description) error {
+		all.Result.Items = append(all.Result.Items, d)
+		return nil
+	})
 	if err != nil {
-		return all, err
+		return nil, err
 	}
-	separator := ""
-	for _, item := range found.Items {
-		t, _ := found.Types.ByKind(item.GroupKind())
-		d, err := describer.Describe(ctx, t, item.Ref, o.showEvents)
-		if err != nil {
-			return all, err
-		}
-		if o.format != formatJSON {
-			fmt.Fprint(o.out, separator, term.SafeLines(d.Text))
-			separator, d.Text = "\n\n", ""
-		}
-		all.Items = append(all.Items, d)
-	}
-	return all, nil
+	return warnings, term.JSON(o.out, all)
+}
+
+// prepareDescribers sets what kubectl's describers take from the process.
+func prepareDescribers() {
+	silenceClientLogs()
+	time.Local = time.UTC // They know no other zone.
 }

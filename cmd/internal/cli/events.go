@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,18 +45,7 @@ func (o *eventsOptions) parse(_ *cobra.Command, args []string) error {
 	if len(args) > 1 && strings.Contains(args[1], "/") {
 		return usage("unexpected argument %q; name an object with --for", args[1])
 	}
-	if o.query.Within < 0 {
-		return usage("--since must not be negative")
-	}
-	for _, t := range o.query.Types {
-		if !slices.Contains([]string{"normal", "warning"}, strings.ToLower(t)) {
-			return usage("--types: choose from Normal, Warning")
-		}
-	}
-	if o.query.About != "" && !strings.Contains(o.query.About, "/") {
-		return usage("--for: name one object, as in deploy/web")
-	}
-	return nil
+	return o.query.Check()
 }
 
 func (o *eventsOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) error {

@@ -47,7 +47,7 @@ captured.`,
 
 func (o *getOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
 	o.get.Args = args
-	o.get.ObjectsOnly = !o.print.Format.IsTable() && o.print.sortBy == "" && len(o.get.Health) == 0
+	o.get.ObjectsOnly = !o.print.Format.IsTable() && o.print.order.By == "" && len(o.get.Health) == 0
 	answer, err := ask.Get(ctx, c, o.get)
 	return deliver(o.app, answer, err, func(found *listing.Result) error {
 		if len(found.Items) == 0 && o.get.IgnoreNotFound {

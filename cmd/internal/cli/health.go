@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -81,14 +80,9 @@ func (a *app) healthTable() (*health.Table, error) {
 
 func bindHealth(cmd *cobra.Command, statuses *[]health.Status) {
 	add := func(text string) error {
-		for name := range strings.SplitSeq(text, ",") {
-			status, err := health.ParseStatus(name)
-			if err != nil {
-				return err
-			}
-			*statuses = append(*statuses, status)
-		}
-		return nil
+		more, err := health.ParseStatuses(text)
+		*statuses = append(*statuses, more...)
+		return err
 	}
 	cmd.Flags().Var(parsedFlag{typeName: "verdicts", set: add}, "health",
 		"only objects of this health, as in 'Degraded,Progressing'")

@@ -1,11 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"math"
 	"runtime/debug"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +15,6 @@ import (
 	"cmt/analyze/logs/record"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -66,7 +64,7 @@ Exit status 3 says that the log was not captured.`,
 	flags.BoolVarP(&o.logs.Choice.Previous, "previous", "p", false, "the run before the last restart")
 	flags.IntVar(&o.tail, "tail", -1, "only the last `N` lines of each log")
 	flags.DurationVar(&o.logs.Since, "since", 0, "only lines of this long before the capture, as in 10m")
-	flags.Var(parsed(&o.logs.Filter.Since, "time", parseTime), "since-time",
+	flags.Var(parsed(&o.logs.Filter.Since, "time", ask.ParseTime), "since-time",
 		"only lines from this time on, as in 2026-01-02T15:04:05Z")
 	flags.Var(parsed(&o.logs.Filter.Pattern, "expression", grep.Compile), "grep",
 		"only lines that match this regular expression")
@@ -83,22 +81,8 @@ Exit status 3 says that the log was not captured.`,
 	return cmd
 }
 
-// parseTime reads RFC 3339, and takes a time with no zone for UTC.
-func parseTime(text string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, errors.New("want a time such as 2026-01-02T15:04:05Z")
-}
-
 func (o *logsOptions) parse(_ *cobra.Command, args []string) error {
 	switch {
-	case len(args) == 1 && o.logs.Labels == nil && !o.logs.Filter.Searches() && !o.patterns && !o.logs.Merge:
-		return usage("name a pod or a workload, or give -l, --grep or --patterns")
-	case len(args) > 1 && o.logs.Labels != nil:
-		return usage("give either a name or a selector, not both")
 	case len(args) == 3 && o.logs.Choice.Container != "":
 		return usage("give the container either after the pod or with -c")
 	case len(args) == 3:
@@ -113,14 +97,8 @@ func (o *logsOptions) parse(_ *cobra.Command, args []string) error {
 func (o *logsOptions) parseFilter(cmd *cobra.Command, _ []string) (err error) {
 	filter := &o.logs.Filter
 	switch {
-	case o.logs.Since != 0 && !filter.Since.IsZero():
-		return usage("give either --since or --since-time, not both")
 	case o.ignoreCase && filter.Pattern == nil:
 		return usage("-i needs --grep")
-	case o.context > 0 && !filter.Searches():
-		return usage("-C needs --grep or --level")
-	case o.patterns && (o.tail >= 0 || o.context > 0 || o.logs.Merge):
-		return usage("--patterns does not go with --tail, -C or --merge")
 	case !o.patterns && cmd.Flags().Changed("limit"):
 		return usage("--limit needs --patterns; for lines, give --tail")
 	case o.ignoreCase:
@@ -130,7 +108,7 @@ func (o *logsOptions) parseFilter(cmd *cobra.Command, _ []string) (err error) {
 		filter.Tail = &o.tail
 	}
 	filter.Context = int(min(o.context, math.MaxInt32))
-	return err
+	return cmp.Or(err, o.logs.Check(o.patterns))
 }
 
 func (o *logsOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) error {
@@ -155,10 +133,8 @@ func collectOften() (restore func()) {
 
 // print writes log by log, so that memory stays flat.
 func (o *logsOptions) print(ctx context.Context, set *ask.LogSet, caveats ask.Caveats) (err error) {
-	if set.Picked && set.Files[0].Container == snapshot.UnknownContainer {
-		o.note("Showing pod/%s, whose containers the source does not tell apart", set.Files[0].Pod)
-	} else if set.Picked {
-		o.note("Showing container %s of pod/%s", set.Files[0].Container, set.Files[0].Pod)
+	if set.Picked {
+		o.note("%s", view.PickedLog(set.Files[0]))
 	}
 	matched := false
 	excerpts := func(yield func(ask.LogExcerpt, error) bool) {
@@ -170,7 +146,7 @@ func (o *logsOptions) print(ctx context.Context, set *ask.LogSet, caveats ask.Ca
 	if o.format == formatJSON {
 		err = view.LogsJSON(o.out, excerpts, caveats)
 	} else {
-		o.style.Prefix = o.style.Prefix || len(set.Files) > 1 || o.logs.Filter.Searches() && o.logs.Target == ""
+		o.style.Prefix = o.style.Prefix || set.Mixed
 		o.style.Gaps = o.context > 0
 		err = view.Logs(o.out, excerpts, o.style)
 	}

@@ -17,9 +17,7 @@ type printFlags struct {
 	printer.Options
 	output   string
 	template string
-	sortBy   string
-	reverse  bool
-	limit    uint
+	order    listing.Order
 }
 
 // bindFormat adds the flags that suit a list with an order and columns of its own.
@@ -35,9 +33,9 @@ func (f *printFlags) bind(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.ShowLabels, "show-labels", false, "add a column with all labels")
 	flags.StringSliceVarP(&f.LabelColumns, "label-columns", "L", nil, "add a column for each of these label `keys`")
 	flags.BoolVar(&f.ShowManagedFields, "show-managed-fields", false, "keep metadata.managedFields")
-	flags.StringVar(&f.sortBy, "sort-by", "", "sort by a `column or path`, as in restarts or .spec.nodeName")
-	flags.BoolVar(&f.reverse, "reverse", false, "reverse the order")
-	flags.UintVar(&f.limit, "limit", 0, "print only the first `N` objects, after sorting")
+	flags.StringVar(&f.order.By, "sort-by", "", "sort by a `column or path`, as in restarts or .spec.nodeName")
+	flags.BoolVar(&f.order.Reverse, "reverse", false, "reverse the order")
+	flags.UintVar(&f.order.Limit, "limit", 0, "print only the first `N` objects, after sorting")
 }
 
 // parse reads the format, so that a mistake in it doesn't wait for a large
@@ -55,16 +53,8 @@ func (f *printFlags) parse(*cobra.Command, []string) (err error) {
 
 // printList sorts, limits and prints l, which was selected from the given namespaces.
 func (a *app) printList(ctx context.Context, l *listing.List, namespaces []string, f printFlags) error {
-	if f.sortBy != "" {
-		if err := l.Sort(ctx, f.sortBy); err != nil {
-			return fmt.Errorf("--sort-by: %w", err)
-		}
-	}
-	if f.reverse {
-		l.Reverse()
-	}
-	if f.limit > 0 && f.limit < uint(len(l.Items)) {
-		l.Items = l.Items[:f.limit]
+	if err := l.Arrange(ctx, f.order); err != nil {
+		return fmt.Errorf("--sort-by: %w", err)
 	}
 	f.OneNamespace = len(namespaces) == 1
 	return printer.Print(ctx, a.out, l, f.Options)

@@ -30,6 +30,8 @@ type sourceFlags struct {
 	noCache      bool
 	complete     bool
 	limits       bundle.Limits
+	// readOnly, which is no flag, keeps both the cache and the key from being written.
+	readOnly bool
 }
 
 func (f *sourceFlags) bind(flags *pflag.FlagSet) {
@@ -59,6 +61,9 @@ func (a *app) redactor() (*redact.Redactor, error) {
 }
 
 func (a *app) redactionKey() redact.Key {
+	if a.source.readOnly {
+		return redact.ReadKey()
+	}
 	return redact.LoadKey(func(message string) { a.warn("%s", message) })
 }
 
@@ -72,6 +77,9 @@ func (a *app) storeOptions(source string) (store.Options, error) {
 	}}
 	if !a.source.noCache {
 		opts.Cache, _ = store.UserCache() // With no home folder there is no cache.
+	}
+	if opts.Cache != nil {
+		opts.Cache.ReadOnly = a.source.readOnly
 	}
 	var err error
 	opts.Redactor, err = a.redactor()

@@ -8,6 +8,7 @@ import (
 
 	"cmt/analyze/ask"
 	"cmt/report/view"
+	"cmt/snapshot"
 	"cmt/store"
 	"cmt/store/sqlview"
 )
@@ -47,12 +48,16 @@ func (o *sqlOptions) run(ctx context.Context, s *store.Snapshot, args []string) 
 	case formatCSV:
 		rows = view.CSVRows(o.out)
 	}
-	if err := sqlview.Query(ctx, s, args[0], rows, o.sqlTables(ctx, s)...); err != nil {
-		return err
+	caveats, err := o.query(ctx, s, args[0], rows)
+	o.tellCaveats(caveats)
+	return err
+}
+
+// query runs a statement, and returns the caveats of its result.
+func (a *app) query(ctx context.Context, s snapshot.Series, query string, rows view.Rows) (ask.Caveats, error) {
+	caveats := ask.CoverageCaveats(s.Manifest(), sqlview.Kinds(query))
+	if err := sqlview.Query(ctx, s, query, rows, a.sqlTables(ctx, s)...); err != nil {
+		return caveats, err
 	}
-	if err := rows.Close(); err != nil {
-		return err
-	}
-	o.tellCaveats(ask.CoverageCaveats(s.Manifest(), sqlview.Kinds(args[0])))
-	return nil
+	return caveats, rows.Close()
 }

@@ -41,7 +41,7 @@ For an object, the timeline covers what that owns and relies on.`,
 	flags := cmd.Flags()
 	bindNamespaces(cmd, &o.timeline.Namespaces)
 	flags.DurationVar(&o.timeline.Within, "since", 0, "only this long before the capture, as in 20m")
-	flags.Var(parsed(&o.timeline.Since, "time", parseTime), "since-time", "only from then on (UTC unless it says)")
+	flags.Var(parsed(&o.timeline.Since, "time", ask.ParseTime), "since-time", "only from then on (UTC unless it says)")
 	flags.IntVar(&o.style.Limit, "limit", twoScreens, "show the `N` entries that tell most, or with 0 all; JSON has all")
 	flags.BoolVarP(&o.style.Whole, "verbose", "v", false, "don't cut long names and messages")
 	flags.BoolVar(&o.noHistory, "no-history", false, "don't read earlier snapshots")

@@ -16,7 +16,6 @@ import (
 	"cmt/analyze/logs"
 	"cmt/analyze/pods"
 	"cmt/snapshot"
-	"cmt/snapshot/words"
 )
 
 // failureWords are in the errors of connecting and of looking up, in lower case.
@@ -106,7 +105,7 @@ func (f *finder) chooseLogs(ctx context.Context, namespaces []string) ([]callerL
 
 // failuresIn returns a call for each address that an error near the end of a log names.
 func (f *finder) failuresIn(log snapshot.Log, data []byte) []Call {
-	const tail, longestQuoted = 256 << 10, 400
+	const tail = 256 << 10
 	if len(data) > tail {
 		_, data, _ = bytes.Cut(data[len(data)-tail:], []byte("\n"))
 	}
@@ -130,7 +129,7 @@ func (f *finder) failuresIn(log snapshot.Log, data []byte) []Call {
 		}
 	}
 	for _, call := range calls {
-		call.Failure.Line = strings.Clone(words.Shorten(strings.TrimSpace(call.Failure.Line), longestQuoted))
+		call.Failure.Line = strings.Clone(strings.TrimSpace(call.Failure.Line))
 	}
 	return calls
 }

@@ -11,7 +11,6 @@ import (
 	"cmt/snapshot"
 	"cmt/snapshot/jsonpath"
 	"cmt/snapshot/redact"
-	"cmt/snapshot/words"
 	"cmt/snapshot/yamlfile"
 )
 
@@ -128,10 +127,9 @@ func isHidden(value any) bool {
 	return redact.Hidden(jsonpath.Text(value))
 }
 
-// show gives a value for a message: text in quotes, and not at any length.
+// show gives a value for a message: text in quotes.
 func show(value any) string {
-	const longest = 200
-	text := words.Shorten(jsonpath.Text(value), longest)
+	text := jsonpath.Text(value)
 	if _, isText := value.(string); isText {
 		return strconv.Quote(text)
 	}

@@ -42,7 +42,7 @@ func (s Screen) Paragraph(c Color, text string) { s.Indented("", c, text) }
 func (s Screen) Indented(indent string, c Color, text string) {
 	lines := []string{Safe(text)}
 	if s.Width > len(indent) {
-		lines = wrap(lines[0], s.Width-len(indent))
+		lines = wrap(lines[0], s.Width-len(indent), s.Width-len(indent))
 	}
 	for _, line := range lines {
 		_, _ = io.WriteString(s, indent+s.Paint(c, line)+"\n")

@@ -2,6 +2,7 @@ package term
 
 import (
 	"io"
+	"math"
 	"slices"
 	"strings"
 )
@@ -12,30 +13,33 @@ const (
 	minColumnWidth = 3
 )
 
-const (
-	// minWrapWidth is the least room in which wrapping a column helps the reader.
-	minWrapWidth = 30
-	// hangingIndent sets off a last column that is under the others.
-	hangingIndent = 6
-)
-
 // A Table is rows of text in aligned columns. It makes its cells [Safe].
+//
+// In a pipe, each row is one line. On a terminal that is too narrow for that, nothing
+// is cut and the columns stay aligned: after a cell that is longer than its column the
+// row goes on in the next line, and columns for which there is no room go under the others.
 type Table struct {
 	// Header may be nil.
 	Header []string
 	// Right lists the columns that hold numbers.
 	Right []int
-	// Wrap fits the table to a terminal by folding its last column, under the
-	// others if there is no room beside them.
+	// Wrap says that the last column is prose, which a terminal folds.
 	Wrap bool
+	// Loose is for a table that only people read. In a pipe, a very long cell
+	// then pushes aside the rest of its own row, and not of all rows.
+	Loose bool
 
 	rows [][]Cell
+	// widestMargin is that of any row.
+	widestMargin int
 }
 
 // A Cell is text with a colour.
 type Cell struct {
 	Text  string
 	Color Color
+	// Margin, in a row's first cell, begins the row's further lines. It is for the trunks of a tree.
+	Margin string
 }
 
 // Add appends a row of plain cells.
@@ -45,6 +49,7 @@ func (t *Table) Add(texts ...string) { t.AddCells(cells(Plain, texts)...) }
 func (t *Table) AddCells(row ...Cell) {
 	for i := range row {
 		row[i].Text = Safe(row[i].Text)
+		t.widestMargin = max(t.widestMargin, width(row[i].Margin))
 	}
 	t.rows = append(t.rows, row)
 }
@@ -60,108 +65,94 @@ func cells(c Color, texts []string) []Cell {
 	return row
 }
 
-// lines returns the rows under their header, and the width of each column.
-func (t *Table) lines() (rows [][]Cell, widths []int) {
-	if rows = t.rows; t.Header != nil {
-		rows = slices.Concat([][]Cell{cells(Dim, t.Header)}, rows)
+// lines returns the rows under their header.
+func (t *Table) lines() [][]Cell {
+	if t.Header == nil {
+		return t.rows
 	}
-	for _, row := range rows {
+	return slices.Concat([][]Cell{cells(Dim, t.Header)}, t.rows)
+}
+
+// widths returns that of each column's widest cell, among those that are within limit.
+func (t *Table) widths(limit int) (widths []int) {
+	for _, row := range t.lines() {
 		for i, cell := range row {
 			if i == len(widths) {
 				widths = append(widths, minColumnWidth)
 			}
-			widths[i] = max(widths[i], width(cell.Text))
+			if w := width(cell.Text); w <= limit {
+				widths[i] = max(widths[i], w)
+			}
 		}
 	}
-	return rows, widths
+	return widths
 }
 
-// span is the room that columns take, with the gaps between them.
-func span(widths []int) int {
-	total := -columnGap
-	for _, w := range widths {
-		total += w + columnGap
+func (t *Table) layout(s Screen) layout {
+	const veryLong = 50
+	switch {
+	case s.Width > 0:
+		return newFitter(t, s.Width).best()
+	case t.Loose:
+		return t.flow(t.widths(veryLong), math.MaxInt)
 	}
-	return total
+	return t.flow(t.widths(math.MaxInt), math.MaxInt)
+}
+
+// Fits reports whether nearly every row takes just one line of s.
+func (t *Table) Fits(s Screen) bool {
+	const oneIn = 10
+	l, broken := t.layout(s), 0
+	for _, row := range t.lines() {
+		if strings.Count(t.format(s, row, l), "\n") > 1 {
+			broken++
+		}
+	}
+	return broken*oneIn <= t.Len()
 }
 
 // Print writes the table. A failed write is left for s's buffer to report.
 func (t *Table) Print(s Screen) {
-	rows, widths := t.lines()
-	if t.Wrap && s.Width > 0 && len(widths) > 1 {
-		narrow(widths[:len(widths)-1], s.Width)
-	}
-	for _, row := range rows {
-		_, _ = io.WriteString(s, t.format(s, row, widths))
+	l := t.layout(s)
+	for _, row := range t.lines() {
+		_, _ = io.WriteString(s, t.format(s, row, l))
 	}
 }
 
-// narrow takes from the widest columns until all fit. A cell that is then too
-// long pushes its neighbours aside, and the other rows stay aligned.
-func narrow(widths []int, room int) {
-	for range span(widths) - room {
-		widths[slices.Index(widths, slices.Max(widths))]--
+func (t *Table) format(s Screen, row []Cell, l layout) string {
+	var text strings.Builder
+	// The line so far is of this tier, and ends here.
+	tier, end := 0, 0
+	newLine := func() {
+		text.WriteString("\n" + row[0].Margin)
+		end = width(row[0].Margin)
 	}
-}
-
-func (t *Table) format(s Screen, row []Cell, widths []int) string {
-	var line strings.Builder
-	// The text so far ends at used, and the next column begins at start.
-	used, start := -columnGap, 0
 	for i, cell := range row {
-		from, size := start, width(cell.Text)
-		start += widths[i] + columnGap
 		if cell.Text == "" {
 			continue
 		}
+		from, size := l[i].from, width(cell.Text)
 		if slices.Contains(t.Right, i) {
-			from += widths[i] - size
+			from += l[i].width - size
 		}
-		from = max(from, used+columnGap)
-		if t.Wrap && s.Width > hangingIndent && i > 0 && from+size > s.Width {
-			if i < len(widths)-1 || s.Width-from < minWrapWidth {
-				line.WriteString("\n")
-				used, from = 0, hangingIndent
+		switch overrun := end > 0 && end+columnGap > from; {
+		case s.Width > 0 && end > 0 && (overrun || l[i].tier > tier):
+			newLine()
+		case overrun:
+			from = end + columnGap
+		}
+		from = max(from, end)
+		lines := []string{cell.Text}
+		if s.Width > from && from+size > s.Width {
+			lines = wrap(cell.Text, s.Width-from, s.Width-max(from, width(row[0].Margin)))
+		}
+		for n, line := range lines {
+			if n > 0 {
+				newLine()
 			}
-			cell.Text = strings.Join(wrap(cell.Text, s.Width-from), "\n"+strings.Repeat(" ", from))
+			text.WriteString(strings.Repeat(" ", max(0, from-end)) + s.Paint(cell.Color, line))
+			tier, end = l[i].tier, max(from, end)+width(line)
 		}
-		line.WriteString(strings.Repeat(" ", from-max(used, 0)) + s.Paint(cell.Color, cell.Text))
-		used = from + size
 	}
-	return strings.TrimRight(line.String(), " ") + "\n"
-}
-
-// Split deals the columns out to as many tables as it takes for each to fit in
-// room. Each begins with the first column.
-func (t *Table) Split(room int) []*Table {
-	_, widths := t.lines()
-	var parts []*Table
-	for from := 1; from < len(widths); {
-		to := from + 1
-		for to < len(widths) && widths[0]+columnGap+span(widths[from:to+1]) <= room {
-			to++
-		}
-		part := &Table{Header: firstAnd(t.Header, from, to)}
-		for _, i := range t.Right {
-			if i >= from {
-				part.Right = append(part.Right, 1+i-from)
-			}
-		}
-		for _, row := range t.rows {
-			if cells := firstAnd(row, from, to); cells != nil {
-				part.rows = append(part.rows, cells)
-			}
-		}
-		parts, from = append(parts, part), to
-	}
-	return parts
-}
-
-// firstAnd returns the first cell of row and those from from up to to, or nil
-// if the row ends before them.
-func firstAnd[T any](row []T, from, to int) []T {
-	if len(row) <= from {
-		return nil
-	}
-	return slices.Concat(row[:1], row[from:min(to, len(row))])
+	return strings.TrimRight(text.String(), " ") + "\n"
 }

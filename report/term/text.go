@@ -84,19 +84,50 @@ func width(s string) int {
 	return len(s)
 }
 
-// wrap breaks s at spaces into lines of at most limit columns, where it can.
-func wrap(s string, limit int) []string {
-	var lines []string
-	line := ""
-	for word := range strings.SplitSeq(s, " ") {
-		switch {
-		case line == "":
-			line = word
-		case width(line)+1+width(word) > limit:
-			lines, line = append(lines, line), word
-		default:
-			line += " " + word
+// wrap breaks s into a line of at most first columns and others of rest, at spaces where it can.
+func wrap(s string, first, rest int) (lines []string) {
+	for limit := first; ; limit = rest {
+		end := breakAt(s, limit)
+		lines = append(lines, strings.TrimRight(s[:end], " "))
+		if s = strings.TrimLeft(s[end:], " "); s == "" {
+			return lines
 		}
 	}
-	return append(lines, line)
+}
+
+// breakAt returns the length of the first line of s.
+func breakAt(s string, limit int) int {
+	fits := fitting(s, limit)
+	if fits == len(s) || s[fits] == ' ' {
+		return fits
+	}
+	start := strings.LastIndexByte(s[:fits], ' ') + 1
+	word := s[start:]
+	if strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://") { // A broken link can't be followed.
+		if strings.TrimSpace(s[:start]) != "" {
+			return start
+		}
+		link, _, _ := strings.Cut(word, " ")
+		return start + len(link)
+	}
+	// A word that fits on the next line goes there whole.
+	if next := fitting(word, limit); strings.TrimSpace(s[:start]) != "" &&
+		(next == len(word) || strings.Contains(word[:next+1], " ")) {
+		return start
+	}
+	if joint := strings.LastIndexAny(s[:fits], " /,-.:=") + 1; joint > fits/2 {
+		return joint
+	}
+	return fits
+}
+
+// fitting returns the length of the beginning of s that fits in limit columns, and has at least one letter.
+func fitting(s string, limit int) int {
+	used := 0
+	for at, letter := range s {
+		if used += widths.RuneWidth(letter); used > limit && at > 0 {
+			return at
+		}
+	}
+	return len(s)
 }

@@ -51,7 +51,7 @@ func changeLines(c diff.Change, whole bool) (lines []term.Cell) {
 	if h := c.Health; h != nil {
 		text := strings.TrimPrefix(fmt.Sprintf("%s -> %s", h.Before, h.After), " -> ")
 		if h.Message != "" {
-			text += " (" + h.Message + ")"
+			text += " (" + brief(h.Message) + ")"
 		}
 		lines = append(lines, term.Cell{Text: "health: " + text, Color: map[health.Status]term.Color{health.Healthy: term.Green, health.Degraded: term.Red}[h.After]})
 	}

@@ -179,7 +179,7 @@ func findingSections(r *diff.Report, style DiffStyle) (sections []findingSection
 // findingLine gives "critical  shop deploy/web: MESSAGE; its image went from ...".
 func findingLine(f triage.Finding) string {
 	face := faceOf(f).Object
-	line := fmt.Sprintf("%-8s  %s: %s", f.Severity, strings.TrimSpace(face.Namespace+" "+ShortName(face)), f.Message)
+	line := fmt.Sprintf("%-8s  %s: %s", f.Severity, strings.TrimSpace(face.Namespace+" "+ShortName(face)), brief(f.Message))
 	if len(f.Suspects) > 0 {
 		line += "; " + suspectLines(f)[0]
 	}
@@ -251,7 +251,7 @@ func diffBodyMarkdown(w io.Writer, r *diff.Report, style DiffStyle) {
 	for _, section := range findingSections(r, style) {
 		fmt.Fprintf(w, "\n## %s\n\n", section.title)
 		for _, f := range section.findings {
-			fmt.Fprintf(w, "- **%s** %s: %s\n", f.Severity, markdownText(qualifiedName(faceOf(f).Object, "")), markdownText(f.Message))
+			fmt.Fprintf(w, "- **%s** %s: %s\n", f.Severity, markdownText(qualifiedName(faceOf(f).Object, "")), markdownText(brief(f.Message)))
 			for _, line := range suspectLines(f) {
 				fmt.Fprintf(w, "  - %s\n", markdownText(line))
 			}

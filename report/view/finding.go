@@ -72,30 +72,29 @@ func impact(f triage.Finding) []string {
 
 func headline(f triage.Finding) string {
 	if names := impact(f); len(names) > 0 {
-		return f.Message + " -> " + words.Some(names, 3) + onsetNote(f)
+		return brief(f.Message) + " -> " + words.Some(names, 3) + onsetNote(f)
 	}
-	return f.Message + onsetNote(f)
+	return brief(f.Message) + onsetNote(f)
 }
 
-// printBrief gives each finding a row, or where a terminal has no room for
-// columns, a line for the object and the message below it.
+// printBrief gives each finding a row. On a terminal it has enough of the id for "cmt why".
 func printBrief(s term.Screen, findings []triage.Finding) {
-	const leastRoom = 45
-	table, widest := term.Table{Wrap: true}, [2]int{}
+	const shortID = 6
+	table := term.Table{Wrap: true, Loose: true}
 	for _, f := range findings {
 		face := faceOf(f)
-		widest = [2]int{max(widest[0], len(face.Object.Namespace)), max(widest[1], len(ShortName(face.Object)))}
-		table.AddCells(term.Cell{Text: cmp.Or(face.Object.Namespace, "-")}, term.Cell{Text: ShortName(face.Object), Color: term.Bold},
-			term.Cell{Text: ratio(face.State), Color: severityColors[f.Severity]}, term.Cell{Text: headline(f)})
+		row := []term.Cell{
+			{Text: cmp.Or(face.Object.Namespace, "-")},
+			{Text: ShortName(face.Object), Color: term.Bold},
+			{Text: ratio(face.State), Color: severityColors[f.Severity]},
+			{Text: headline(f)},
+		}
+		if s.Width > 0 {
+			row = slices.Insert(row, 0, term.Cell{Text: fmt.Sprintf("%.*s", shortID, f.ID), Color: term.Dim})
+		}
+		table.AddCells(row...)
 	}
-	if s.Width == 0 || s.Width-widest[0]-widest[1]-len("   0/10      ") >= leastRoom {
-		table.Print(s)
-		return
-	}
-	for _, f := range findings {
-		printTitle(s, f)
-		s.Indented("  ", term.Plain, headline(f))
-	}
+	table.Print(s)
 }
 
 func printTitle(s term.Screen, f triage.Finding) {
@@ -113,7 +112,7 @@ func printDetailed(s term.Screen, findings []triage.Finding) {
 			fmt.Fprintln(s)
 		}
 		printTitle(s, f)
-		s.Indented("  ", term.Plain, f.Message)
+		s.Indented("  ", term.Plain, quoted(f.Message))
 		printParticulars(s, f, nil, affected(f))
 	}
 }
@@ -148,7 +147,7 @@ func printParticulars(s term.Screen, f triage.Finding, chain, affects []string) 
 	add("Affects", term.Plain, affects...)
 	add("Since", term.Plain, sinceLines(f)...)
 	add("Changed", term.Yellow, suspectLines(f)...)
-	add("Evidence", term.Plain, f.Evidence...)
+	add("Evidence", term.Plain, allQuoted(f.Evidence)...)
 	add("Fix", term.Green, f.Fix)
 	add("Rule", term.Dim, f.Rule+", id "+f.ID)
 	table.Print(s)

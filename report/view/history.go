@@ -27,7 +27,7 @@ func History(s term.Screen, t *history.Timeline, whole bool) {
 		}
 		verdict := "health: " + string(t.Initial.Health)
 		if t.Initial.Message != "" {
-			verdict += " (" + t.Initial.Message + ")"
+			verdict += " (" + brief(t.Initial.Message) + ")"
 		}
 		s.Indented("  ", term.Plain, verdict)
 	}

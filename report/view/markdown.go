@@ -49,7 +49,7 @@ func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style T
 		fmt.Fprintf(w, "\n## %s\n", strings.ToUpper(severity[:1])+severity[1:])
 		for _, f := range group {
 			face := faceOf(f)
-			fmt.Fprintf(w, "\n### %s\n\nCause: %s\n\n", markdownText(strings.TrimSpace(qualifiedName(face.Object, "")+" "+ratio(face.State))), markdownText(f.Message))
+			fmt.Fprintf(w, "\n### %s\n\nCause: %s\n\n", markdownText(strings.TrimSpace(qualifiedName(face.Object, "")+" "+ratio(face.State))), markdownText(quoted(f.Message)))
 			for _, text := range affected(f) {
 				fmt.Fprintf(w, "- **Affects:** %s\n", markdownText(text))
 			}
@@ -61,7 +61,7 @@ func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style T
 			}
 			fmt.Fprintf(w, "- **Fix:** %s\n- **Rule:** %s, id %s\n", markdownText(f.Fix), f.Rule, f.ID)
 			if len(f.Evidence) > 0 {
-				codeBlock(w, f.Evidence)
+				codeBlock(w, allQuoted(f.Evidence))
 			}
 		}
 	}

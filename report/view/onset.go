@@ -40,9 +40,9 @@ func suspectLines(f triage.Finding) []string {
 		case whole: // "X is missing; it was added" would mislead.
 			lines[i] = name + " " + s.Summary
 		case own:
-			lines[i] = "its " + s.Summary
+			lines[i] = "its " + brief(s.Summary)
 		default:
-			lines[i] = name + ": " + s.Summary
+			lines[i] = name + ": " + brief(s.Summary)
 		}
 		if s.By != "" {
 			lines[i] += ", by " + s.By

@@ -100,7 +100,7 @@ func printCalls(s term.Screen, title string, calls []reach.Call, name func(reach
 			s.Indented("      ", term.Yellow, c.Reason)
 		}
 		if c.Failure != nil {
-			s.Indented("      ", term.Dim, c.Failure.Pod+" logged: "+c.Failure.Line)
+			s.Indented("      ", term.Dim, c.Failure.Pod+" logged: "+brief(c.Failure.Line))
 		}
 	}
 	if more := len(calls) - mostShown; more > 0 {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -230,14 +229,14 @@ func explanations(all []resources.Explanation) *term.Table {
 }
 
 // printFitting prints one table of the whole, or if a terminal would break its
-// lines, a table of each part, split further if need be. Bars go where they fit.
+// lines, a table of each part. Bars go where they fit.
 func printFitting[T any](s term.Screen, whole T, parts []T, table func(of T, bars bool) *term.Table) {
 	if s.Width == 0 {
 		table(whole, false).Print(s)
 		return
 	}
 	var tables []*term.Table
-	tooWide := func(t *term.Table) bool { return widthOf(t) > s.Width }
+	tooWide := func(t *term.Table) bool { return !t.Fits(s) }
 	for _, layout := range [][]T{{whole}, parts} {
 		for _, bars := range []bool{true, false} {
 			tables = nil
@@ -250,11 +249,7 @@ func printFitting[T any](s term.Screen, whole T, parts []T, table func(of T, bar
 			}
 		}
 	}
-	var split []*term.Table
-	for _, t := range tables {
-		split = append(split, t.Split(s.Width)...)
-	}
-	printApart(s, split)
+	printApart(s, tables)
 }
 
 func printApart(s term.Screen, tables []*term.Table) {
@@ -264,13 +259,4 @@ func printApart(s term.Screen, tables []*term.Table) {
 		}
 		t.Print(s)
 	}
-}
-
-func widthOf(t *term.Table) (widest int) {
-	var text strings.Builder
-	t.Print(term.Screen{Writer: &text})
-	for line := range strings.SplitSeq(text.String(), "\n") {
-		widest = max(widest, utf8.RuneCountInString(line))
-	}
-	return widest
 }

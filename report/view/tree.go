@@ -40,7 +40,11 @@ func (p *treePrinter) addBranches(indent, home string, branches []*excerpt.Branc
 		if i == len(branches)-1 {
 			fork, trunk = "└─ ", "   "
 		}
-		p.add(term.Cell{Text: indent + fork + treeName(b.Node, home)}, relation(b), b.Node)
+		name := term.Cell{Text: indent + fork + treeName(b.Node, home), Margin: indent + trunk + "  "}
+		if len(b.Children) > 0 {
+			name.Margin = indent + trunk + "│ "
+		}
+		p.add(name, relation(b), b.Node)
 		p.addBranches(indent+trunk, home, b.Children)
 	}
 }

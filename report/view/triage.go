@@ -59,7 +59,7 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 
 	footer := slices.Concat(leftOut, caveats(m, r))
 	if !details {
-		footer = append(footer, "Evidence and next steps: -v, or")
+		footer = append(footer, "Evidence, ids and next steps: -v, or ask why of an object or an id:")
 	}
 	if len(footer) > 0 {
 		fmt.Fprintln(s)

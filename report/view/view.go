@@ -27,16 +27,6 @@ func printTotals[T ~string](s term.Screen, noun string, count func(T) int, outco
 	s.Paragraph(term.Bold, words.Count(total, noun)+": "+strings.Join(parts, ", ")+".")
 }
 
-// brief puts a controller's message on one line, and cuts off a very long one.
-func brief(message string) string {
-	const longest = 400
-	letters := []rune(strings.Join(strings.Fields(message), " "))
-	if len(letters) > longest {
-		return string(letters[:longest]) + "..."
-	}
-	return string(letters)
-}
-
 // typeAndName gives "deployment/web".
 func typeAndName(r snapshot.Ref) string { return strings.ToLower(r.Kind) + "/" + r.Name }
 

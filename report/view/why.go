@@ -21,7 +21,7 @@ func Why(s term.Screen, e *triage.Explanation) {
 	case e.Presence == graph.Present && e.Health == health.Healthy && len(e.Findings) > 0:
 		s.Paragraph(term.Bold, fmt.Sprintf("%s has %s, though by its own state it is Healthy", e.Object, words.Count(len(e.Findings), "finding")))
 	case e.Presence == graph.Present:
-		s.Paragraph(term.Bold, fmt.Sprintf("%s is %s: %s", e.Object, e.Health, e.Message))
+		s.Paragraph(term.Bold, fmt.Sprintf("%s is %s: %s", e.Object, e.Health, brief(e.Message)))
 	case e.Presence == graph.Missing:
 		s.Paragraph(term.Bold, e.Object.String()+" is referred to, and does not exist")
 	default:
@@ -30,7 +30,7 @@ func Why(s term.Screen, e *triage.Explanation) {
 	for _, f := range e.Findings {
 		fmt.Fprintln(s)
 		s.Paragraph(severityColors[f.Severity], strings.ToUpper(string(f.Severity)))
-		s.Indented("  ", term.Bold, f.Message)
+		s.Indented("  ", term.Bold, quoted(f.Message))
 		printParticulars(s, f, chain(f, e.Object), affectedWithFace(f))
 	}
 	if len(e.Findings) == 0 && len(e.Skipped) > 0 {

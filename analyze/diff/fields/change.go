@@ -72,15 +72,13 @@ func (c Change) IsImage() bool {
 	return c.Path.Back(0) == "image" && bytes.HasPrefix(c.Before, []byte(`"`)) && bytes.HasPrefix(c.After, []byte(`"`))
 }
 
-// Brief returns the two values in a few words each: of two images from one
-// repository the tags, and of long values the part in which they differ.
+// Brief is [Change.Texts] for a phrase: of two images from one repository, it gives the tags.
 func (c Change) Brief() (before, after string) {
 	before, after = c.Texts()
 	if repository := after[:strings.LastIndex(after, ":")+1]; c.IsImage() && !strings.Contains(after[len(repository):], "/") && strings.HasPrefix(before, repository) {
 		before, after = before[len(repository):], after[len(repository):]
 	}
-	const room = 60
-	return Excerpts(before, after, room)
+	return before, after
 }
 
 // Excerpts cuts two texts down to about room characters from where they part.

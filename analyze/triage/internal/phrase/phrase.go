@@ -20,15 +20,10 @@ func Named(r snapshot.Ref) string { return r.Kind + " " + r.Name }
 // Some joins the first few items, and counts the rest.
 func Some(items []string) string { return words.Some(items, 3) }
 
-// Brief makes a controller's or a program's words fit in one line of a message.
-// It keeps both ends, since a wrapped error has its cause last.
+// Brief puts a controller's or a program's words on one line, for a part of a
+// message. It cuts nothing: JSON has all, and the views of text shorten it.
 func Brief(text string) string {
-	const head, tail = 180, 120
-	text = strings.TrimSuffix(strings.Join(strings.Fields(text), " "), ".")
-	if runes := []rune(text); len(runes) > head+tail {
-		return string(runes[:head]) + " ... " + string(runes[len(runes)-tail:])
-	}
-	return text
+	return strings.TrimSuffix(strings.Join(strings.Fields(text), " "), ".")
 }
 
 // Alternatives gives " (there is: a, b)" for the near miss, or else for all, if they are few.

@@ -14,9 +14,10 @@ const (
 
 // What makes a table hard to read, counted in lines of wrapped text.
 const (
-	headingCost = 6     // the table has a further tier
+	headingCost = 4     // the table has a further tier
 	tierCost    = 2     // a row goes on in that tier
-	overrunCost = 4     // a row goes on in a further line, because one cell is too long
+	overrunCost = 6     // a row goes on in a further line, because one cell is too long
+	tightCost   = 0.2   // a row's cells are closer together
 	columnCost  = 0.005 // the eye crosses one more column on its way to the prose
 )
 
@@ -25,18 +26,21 @@ const (
 type place struct{ tier, from, width int }
 
 // A layout has a place for each column.
-type layout []place
+type layout struct {
+	places []place
+	gap    int
+}
 
 // flow places columns side by side, in as many tiers as room calls for.
-func (t *Table) flow(widths []int, room int) layout {
-	l := make(layout, len(widths))
+func (t *Table) flow(widths []int, gap, room int) layout {
+	l := layout{places: make([]place, len(widths)), gap: gap}
 	tier, from := 0, 0
 	for i, w := range widths {
 		if i > 0 && from+w > room {
 			tier, from = tier+1, max(hangingIndent, t.widestMargin)
 		}
-		l[i] = place{tier, from, w}
-		from += w + columnGap
+		l.places[i] = place{tier, from, w}
+		from += w + gap
 	}
 	return l
 }
@@ -67,9 +71,11 @@ func (f fitter) best() layout {
 	var best layout
 	least := math.Inf(1)
 	consider := func(widths []int) {
-		l := f.flow(widths, f.room)
-		if cost := f.cost(l); cost < least {
-			best, least = l, cost
+		for _, gap := range []int{columnGap, columnGap - 1} {
+			l := f.flow(widths, gap, f.room)
+			if cost := f.cost(l); cost < least {
+				best, least = l, cost
+			}
 		}
 	}
 	for widths, more := f.widths(math.MaxInt), true; more; more = f.narrow(widths) {
@@ -89,9 +95,8 @@ func (f fitter) narrow(widths []int) bool {
 		if slices.Contains(f.Right, i) || f.Wrap && i == len(widths)-1 {
 			continue
 		}
-		for fitting, size := range f.longestFirst(i, w) {
-			// The cells before this one would overrun.
-			if gain := float64(w-size) / (float64(fitting) + 0.5); gain > most {
+		for longer, size := range f.longestFirst(i, w) {
+			if gain := float64(w-size) / float64(max(1, longer)); gain > most {
 				column, to, most = i, size, gain
 			}
 		}
@@ -120,28 +125,35 @@ func (f fitter) longestFirst(column, limit int) []int {
 }
 
 func (f fitter) cost(l layout) (cost float64) {
-	if len(l) > 0 {
-		cost = headingCost * float64(l[len(l)-1].tier)
+	if len(l.places) > 0 {
+		cost = headingCost * float64(l.places[len(l.places)-1].tier)
 	}
 	for _, row := range f.sizes {
-		tier, end := 0, -columnGap
-		for i, size := range row {
-			if size == 0 {
-				continue
-			}
-			switch at := l[i]; {
-			case at.tier > tier:
-				cost += tierCost
-			case end+columnGap > at.from:
-				cost += overrunCost
-			}
-			tier, end = l[i].tier, l[i].from+size
-			folds := float64((size - 1) / max(1, f.room-l[i].from))
-			if f.Wrap && i == len(l)-1 {
-				cost += folds + columnCost*float64(l[i].from)
-			} else {
-				cost += folds * overrunCost
-			}
+		cost += tightCost*float64(columnGap-l.gap) + f.rowCost(l, row)
+	}
+	return cost
+}
+
+func (f fitter) rowCost(l layout, sizes []int) (cost float64) {
+	tier, end := 0, -l.gap
+	for i, size := range sizes {
+		if size == 0 {
+			continue
+		}
+		at := l.places[i]
+		if at.tier > tier {
+			cost += tierCost
+		} else if end+l.gap > at.from {
+			cost += overrunCost
+		}
+		tier, end = at.tier, at.from+size
+		room := max(1, f.room-at.from)
+		folds := float64((size - 1) / room)
+		if f.Wrap && i == len(l.places)-1 {
+			// The narrower prose is, the more of each line it wastes.
+			cost += folds*(1+float64(minWrapWidth)/float64(room)) + columnCost*float64(at.from)
+		} else {
+			cost += folds * overrunCost
 		}
 	}
 	return cost

@@ -94,9 +94,9 @@ func (t *Table) layout(s Screen) layout {
 	case s.Width > 0:
 		return newFitter(t, s.Width).best()
 	case t.Loose:
-		return t.flow(t.widths(veryLong), math.MaxInt)
+		return t.flow(t.widths(veryLong), columnGap, math.MaxInt)
 	}
-	return t.flow(t.widths(math.MaxInt), math.MaxInt)
+	return t.flow(t.widths(math.MaxInt), columnGap, math.MaxInt)
 }
 
 // Fits reports whether nearly every row takes just one line of s.
@@ -120,39 +120,51 @@ func (t *Table) Print(s Screen) {
 }
 
 func (t *Table) format(s Screen, row []Cell, l layout) string {
-	var text strings.Builder
-	// The line so far is of this tier, and ends here.
-	tier, end := 0, 0
-	newLine := func() {
-		text.WriteString("\n" + row[0].Margin)
-		end = width(row[0].Margin)
-	}
+	var w rowWriter
+	tier := 0
 	for i, cell := range row {
 		if cell.Text == "" {
 			continue
 		}
-		from, size := l[i].from, width(cell.Text)
+		at, size := l.places[i], width(cell.Text)
 		if slices.Contains(t.Right, i) {
-			from += l[i].width - size
+			at.from += at.width - size
 		}
-		switch overrun := end > 0 && end+columnGap > from; {
-		case s.Width > 0 && end > 0 && (overrun || l[i].tier > tier):
-			newLine()
+		switch overrun := w.end > 0 && w.end+l.gap > at.from; {
+		case s.Width > 0 && w.end > 0 && (overrun || at.tier > tier):
+			w.newLine(row[0].Margin)
 		case overrun:
-			from = end + columnGap
+			at.from = w.end + l.gap
 		}
-		from = max(from, end)
-		lines := []string{cell.Text}
-		if s.Width > from && from+size > s.Width {
-			lines = wrap(cell.Text, s.Width-from, s.Width-max(from, width(row[0].Margin)))
+		tier = at.tier
+		if s.Width <= at.from || at.from+size <= s.Width {
+			w.put(at.from, s.Paint(cell.Color, cell.Text), size)
+			continue
 		}
-		for n, line := range lines {
+		for n, line := range wrap(cell.Text, s.Width-max(at.from, w.end), s.Width-max(at.from, width(row[0].Margin))) {
 			if n > 0 {
-				newLine()
+				w.newLine(row[0].Margin)
 			}
-			text.WriteString(strings.Repeat(" ", max(0, from-end)) + s.Paint(cell.Color, line))
-			tier, end = l[i].tier, max(from, end)+width(line)
+			w.put(at.from, s.Paint(cell.Color, line), width(line))
 		}
 	}
-	return strings.TrimRight(text.String(), " ") + "\n"
+	return strings.TrimRight(w.String(), " ") + "\n"
+}
+
+// A rowWriter gathers the lines of one row.
+type rowWriter struct {
+	strings.Builder
+	// end is the width of the last line.
+	end int
+}
+
+func (w *rowWriter) newLine(margin string) {
+	w.WriteString("\n" + margin)
+	w.end = width(margin)
+}
+
+// put adds text of some size, at from if the line has not passed that.
+func (w *rowWriter) put(from int, text string, size int) {
+	w.WriteString(strings.Repeat(" ", max(0, from-w.end)) + text)
+	w.end = max(from, w.end) + size
 }

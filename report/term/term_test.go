@@ -1,6 +1,8 @@
 package term
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -44,40 +46,82 @@ a           7   this message is too long for one
 	}
 }
 
-func TestTableOnANarrowTerminal(t *testing.T) {
-	table := Table{Wrap: true}
-	table.Add("a", "runs", "ok")
-	table.Add("b", "mounts", "no room for this message beside the rest")
-	table.Add("a-name-that-is-longer-than-most", "owns", "")
+func printed(table *Table, columns int) string {
 	var out strings.Builder
-	table.Print(Screen{Writer: &out, Width: 38})
+	table.Print(Screen{Writer: &out, Width: columns})
+	return "\n" + out.String()
+}
+
+func TestOneLongNameMovesOnlyItsOwnRow(t *testing.T) {
+	const name = "a-name-that-is-so-much-longer-than-all-of-the-others"
+	table := &Table{Wrap: true}
+	table.Add(name, "down", "it has no room")
+	for range 4 {
+		table.Add("web", "up", "nothing is wrong with it at all")
+	}
+	others := strings.Repeat("web   up     nothing is wrong with it at all\n", 4)
+	if got, want := printed(table, 60), "\n"+name+"\n      down   it has no room\n"+others; got != want {
+		t.Errorf("on a terminal, got%swant%s", got, want)
+	}
+	if got := printed(table, 0); !strings.Contains(got, "\nweb"+strings.Repeat(" ", len(name))+"up     nothing") {
+		t.Errorf("a pipe has lost its columns:%s", got)
+	}
+	table.Loose = true
+	if got, want := printed(table, 0), "\n"+name+"   down   it has no room\n"+others; got != want {
+		t.Errorf("in a pipe for people, got%swant%s", got, want)
+	}
+}
+
+func TestProseGoesUnderColumnsThatLeaveNoRoom(t *testing.T) {
+	table := &Table{Header: []string{"OBJECT", "HEALTH", "MESSAGE"}, Wrap: true}
+	table.Add("deployment/checkout", "Degraded", "the image of its only container can't be pulled")
+	table.Add("deployment/payments", "Degraded", "it crashes")
 	want := `
-a                               runs
-      ok
-b                               mounts
-      no room for this message beside
-      the rest
-a-name-that-is-longer-than-most   owns
+OBJECT                HEALTH
+    MESSAGE
+deployment/checkout   Degraded
+    the image of its only container
+    can't be pulled
+deployment/payments   Degraded
+    it crashes
 `
-	if got := "\n" + out.String(); got != want {
+	if got := printed(table, 40); got != want {
 		t.Errorf("got%swant%s", got, want)
 	}
 }
 
-func TestSplitTable(t *testing.T) {
-	table := Table{Header: []string{"NAME", "ONE", "TWO", "THREE"}, Right: []int{1, 3}}
-	table.Add("a", "1", "2", "3")
-	var out strings.Builder
-	for _, part := range table.Split(16) {
-		part.Print(Screen{Writer: &out})
+func TestAnyTableFitsAndLosesNothing(t *testing.T) {
+	dice := rand.New(rand.NewPCG(1, 2))
+	letters := []rune("abcdefghij-/ 日")
+	for range 200 {
+		table := &Table{Wrap: dice.IntN(2) == 0}
+		var all strings.Builder
+		for range dice.IntN(8) {
+			row := make([]string, dice.IntN(7))
+			for i := range row {
+				for range dice.IntN(1 + dice.IntN(150)) {
+					row[i] += string(letters[dice.IntN(len(letters))])
+				}
+				all.WriteString(row[i])
+			}
+			table.Add(row...)
+		}
+		columns := 20 + dice.IntN(180)
+		got := printed(table, columns)
+		if strings.Join(strings.Fields(got), "") != strings.ReplaceAll(all.String(), " ", "") {
+			t.Fatalf("at %d columns, text is lost from%s", columns, got)
+		}
+		for line := range strings.SplitSeq(got, "\n") {
+			if width(line) > columns {
+				t.Fatalf("%q is wider than %d columns", line, columns)
+			}
+		}
 	}
-	want := `
-NAME   ONE   TWO
-a        1   2
-NAME   THREE
-a          3
-`
-	if got := "\n" + out.String(); got != want {
-		t.Errorf("got%swant%s", got, want)
+}
+
+func TestWrapKeepsLinksWhole(t *testing.T) {
+	const link = "https://kb.example.com/articles/12"
+	if got, want := wrap("see "+link+" now", 20, 20), []string{"see", link, "now"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

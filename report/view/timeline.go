@@ -112,11 +112,13 @@ func Timeline(s term.Screen, t *timeline.Timeline, style TimelineStyle) {
 		return
 	}
 	fmt.Fprintln(s)
-	// In a terminal, a message gets about one line.
-	const longestName, longestNamespace, beside, least, piped = 40, 24, 70, 90, 200
+	// In a terminal, a message gets about one line beside the other columns, or else two under them.
+	const longestName, longestNamespace, beside, least, under, piped = 40, 24, 70, 90, 140, 200
 	room := piped
-	if s.Width > 0 {
-		room = max(least, s.Width-beside)
+	if s.Width >= beside+least {
+		room = s.Width - beside
+	} else if s.Width > 0 {
+		room = under
 	}
 	table := term.Table{Header: []string{"TIME", "OBJECT", "WHAT"}, Wrap: true}
 	spread := inSeveralNamespaces(shown)

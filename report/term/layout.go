@@ -10,6 +10,8 @@ const (
 	minWrapWidth = 30
 	// hangingIndent sets off the columns that are under the others.
 	hangingIndent = 4
+	// tierIndent sets off those that are under these in turn.
+	tierIndent = 2
 )
 
 // What makes a table hard to read, counted in lines of wrapped text.
@@ -37,7 +39,7 @@ func (t *Table) flow(widths []int, gap, room int) layout {
 	tier, from := 0, 0
 	for i, w := range widths {
 		if i > 0 && from+w > room {
-			tier, from = tier+1, max(hangingIndent, t.widestMargin)
+			tier, from = tier+1, max(hangingIndent, t.widestMargin)+tier*tierIndent
 		}
 		l.places[i] = place{tier, from, w}
 		from += w + gap

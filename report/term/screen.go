@@ -39,13 +39,18 @@ func (s Screen) Paint(c Color, text string) string {
 func (s Screen) Paragraph(c Color, text string) { s.Indented("", c, text) }
 
 // Indented is [Screen.Paragraph] with indent in front of each line.
-func (s Screen) Indented(indent string, c Color, text string) {
+func (s Screen) Indented(indent string, c Color, text string) { s.Hanging(indent, indent, c, text) }
+
+// Hanging is [Screen.Paragraph] with one indent for the first line and another for the rest.
+func (s Screen) Hanging(first, rest string, c Color, text string) {
 	lines := []string{Safe(text)}
-	if s.Width > len(indent) {
-		lines = wrap(lines[0], s.Width-len(indent), s.Width-len(indent))
+	if s.Width > max(len(first), len(rest)) {
+		lines = wrap(lines[0], s.Width-len(first), s.Width-len(rest))
 	}
+	indent := first
 	for _, line := range lines {
 		_, _ = io.WriteString(s, indent+s.Paint(c, line)+"\n")
+		indent = rest
 	}
 }
 

@@ -2,6 +2,7 @@ package term
 
 import (
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -99,12 +100,24 @@ func (t *Table) layout(s Screen) layout {
 	return t.flow(t.widths(math.MaxInt), columnGap, math.MaxInt)
 }
 
+// Rows returns the text of the header, if there is one, and of each row, as s would show it.
+func (t *Table) Rows(s Screen) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		l := t.layout(s)
+		for _, row := range t.lines() {
+			if !yield(t.format(s, row, l)) {
+				return
+			}
+		}
+	}
+}
+
 // Fits reports whether nearly every row takes just one line of s.
 func (t *Table) Fits(s Screen) bool {
 	const oneIn = 10
-	l, broken := t.layout(s), 0
-	for _, row := range t.lines() {
-		if strings.Count(t.format(s, row, l), "\n") > 1 {
+	broken := 0
+	for row := range t.Rows(s) {
+		if strings.Count(row, "\n") > 1 {
 			broken++
 		}
 	}
@@ -113,9 +126,8 @@ func (t *Table) Fits(s Screen) bool {
 
 // Print writes the table. A failed write is left for s's buffer to report.
 func (t *Table) Print(s Screen) {
-	l := t.layout(s)
-	for _, row := range t.lines() {
-		_, _ = io.WriteString(s, t.format(s, row, l))
+	for row := range t.Rows(s) {
+		_, _ = io.WriteString(s, row)
 	}
 }
 

@@ -32,9 +32,20 @@ func credit(c diff.Change) string {
 
 func printChange(s term.Screen, indent string, c diff.Change, whole bool) {
 	mark := changeMarks[c.Action]
-	fmt.Fprintf(s, "%s%s %s  %s\n", indent, s.Paint(mark.Color, mark.Text), s.Paint(term.Bold, term.Safe(c.Object.String())), s.Paint(term.Dim, term.Safe(credit(c))))
-	for _, line := range changeLines(c, whole) {
-		fmt.Fprintf(s, "%s    %s\n", indent, s.Paint(line.Color, term.Safe(line.Text)))
+	name, by := term.Safe(c.Object.String()), term.Safe(credit(c))
+	fmt.Fprint(s, indent+s.Paint(mark.Color, mark.Text)+" "+s.Paint(term.Bold, name))
+	if s.Width > 0 && len(indent+"+ "+name+"  "+by) > s.Width {
+		fmt.Fprintln(s)
+		s.Indented(indent+"  ", term.Dim, by)
+	} else {
+		fmt.Fprintln(s, "  "+s.Paint(term.Dim, by))
+	}
+	printChangeLines(s, indent+"    ", changeLines(c, whole))
+}
+
+func printChangeLines(s term.Screen, indent string, lines []term.Cell) {
+	for _, line := range lines {
+		s.Hanging(indent, indent+"    ", line.Color, line.Text)
 	}
 }
 

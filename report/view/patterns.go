@@ -30,15 +30,13 @@ func Patterns(s term.Screen, all *logs.Patterns, limit int) {
 	fmt.Fprintln(s)
 	shown := all.Top(limit)
 	header := []string{"LEVEL", "COUNT", "FIRST", "LAST", historyTitle(all), "FROM"}
-	table := term.Table{Header: header, Right: []int{1}}
+	table := term.Table{Header: header, Right: []int{1}, Wrap: true}
 	for _, p := range shown {
 		table.AddCells(term.Cell{Text: p.Level.String(), Color: patternColor(p)}, term.Cell{Text: words.Number(p.Count)},
 			term.Cell{Text: ago(p.First, all.End)}, term.Cell{Text: ago(p.Last, all.End)},
 			term.Cell{Text: Sparkline(p.Histogram)}, term.Cell{Text: Writers(p) + remarks(p)})
 	}
-	var rows strings.Builder
-	table.Print(term.Screen{Writer: &rows, Color: s.Color})
-	lines := slices.Collect(strings.Lines(rows.String()))
+	lines := slices.Collect(table.Rows(s))
 	fmt.Fprint(s, lines[0])
 	// A pattern may take two lines of a terminal, and its example one.
 	const indent, narrowest, piped = "  ", 40, 200

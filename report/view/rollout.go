@@ -86,7 +86,5 @@ func Rollback(s term.Screen, plan *rollout.Rollback) {
 }
 
 func printFieldChanges(s term.Screen, changes []fields.Change) {
-	for _, line := range changeLines(diff.Change{Fields: changes}, true) {
-		fmt.Fprintln(s, "  "+s.Paint(line.Color, term.Safe(line.Text)))
-	}
+	printChangeLines(s, "  ", changeLines(diff.Change{Fields: changes}, true))
 }

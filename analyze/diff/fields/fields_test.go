@@ -124,7 +124,7 @@ func TestSummary(t *testing.T) {
 		{`{}`, `spec: {template: {spec: {hostNetwork: true}}}`, "hostNetwork was set to true"},
 		{`data: {a: b}`, `{}`, "data.a was removed"},
 		{`a: "1\n2\n"`, `a: "1\n3\n"`, "a changed"},
-		{`a: ` + strings.Repeat("x", 99) + "a", `a: ` + strings.Repeat("x", 99) + "b", "a went from ...xxxxxxxxxxxxxxxa to ...xxxxxxxxxxxxxxxb"},
+		{`a: b`, `a: ` + strings.Repeat("x", 99), "a went from b to " + strings.Repeat("x", 99)},
 	} {
 		if got := fields.Compare(parse(t, test.before), parse(t, test.after), fields.Options{})[0].Summary(); got != test.want {
 			t.Errorf("got %q, want %q", got, test.want)
@@ -161,5 +161,12 @@ func TestPattern(t *testing.T) {
 		if _, err := fields.ParsePattern(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
+	}
+}
+
+func TestExcerptsShowWhereTextsPart(t *testing.T) {
+	same, kept := strings.Repeat("x", 99), strings.Repeat("x", 15)
+	if before, after := fields.Excerpts(same+"a", same+"b", 60); before != "..."+kept+"a" || after != "..."+kept+"b" {
+		t.Errorf("got %q and %q", before, after)
 	}
 }

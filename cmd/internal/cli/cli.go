@@ -193,7 +193,7 @@ func (a *app) warn(format string, args ...any) {
 
 func (a *app) tell(c term.Color, message string) {
 	_ = a.buffer.Flush() // Main sees the error again.
-	a.status.println(c, term.Safe(a.program.inProse(message)))
+	a.status.paragraph(c, a.program.inProse(message))
 }
 
 // exit reports err, and is the one place where errors become exit statuses.

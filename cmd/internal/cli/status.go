@@ -68,6 +68,12 @@ func (s *statusLine) clear() {
 	}
 }
 
+// paragraph is println for prose, which a terminal gets wrapped.
+func (s *statusLine) paragraph(c term.Color, message string) {
+	s.clear()
+	s.screen.Paragraph(c, message)
+}
+
 func (s *statusLine) println(c term.Color, message string) {
 	s.clear()
 	fmt.Fprintln(s.screen, s.screen.Paint(c, strings.TrimRight(message, "\n")))

@@ -1,5 +1,5 @@
 # A long message keeps its end.
-# want warning resource-degraded: .* \.\.\. .*access denied
+# want warning resource-degraded: Bucket b: Ready=False: (create failed: )+access denied
 apiVersion: v1
 kind: List
 items:

@@ -31,13 +31,16 @@ Exit status: 0 intact, 1 damaged, 2 not a file that cmt wrote.`,
 		Example: `  cmt verify prod.db
   cmt verify snapshot.tar.gz -o json`,
 		Args: arguments(0, "FILE"),
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), pathOf(args[0])) },
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args[0]) },
 	}
 	bindOutput(cmd.Flags(), &o.format)
 	return cmd
 }
 
 func (o *verifyOptions) run(ctx context.Context, path string) error {
+	if o.impliedSource != "" {
+		path = pathOf(path) // The variable may pick a snapshot, and all are verified.
+	}
 	v, err := store.Verify(ctx, path, bundle.Options{Limits: o.source.limits, Stdin: o.stdin})
 	if err != nil {
 		return err

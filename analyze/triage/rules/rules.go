@@ -17,6 +17,7 @@ import (
 	"cmt/analyze/triage/rules/missing"
 	"cmt/analyze/triage/rules/network"
 	"cmt/analyze/triage/rules/node"
+	"cmt/analyze/triage/rules/platform"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
 	"cmt/analyze/triage/rules/storage"
@@ -28,6 +29,6 @@ func All() []triage.Rule {
 	return slices.Concat(
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
 		admission.Rules(), workload.Rules(), job.Rules(), policy.Rules(), network.Rules(), call.Rules(),
-		storage.Rules(), controlplane.Rules(), fallback.Rules(),
+		storage.Rules(), controlplane.Rules(), platform.Rules(), fallback.Rules(),
 	)
 }

@@ -70,7 +70,8 @@ func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
 	o := triage.Observe(lease.Node, triage.Symptom, triage.Warning, "leader lease %s is stale: %s last renewed it %s",
 		lease.Name, holder, phrase.Ago(p.Clock, renewed)).
 		WithState("stale").WithEvidence(fmt.Sprintf("the lease lasts %s", facts.Seconds(length.Int()))).
-		WithFix("See why the controller is not running. If it was removed, delete the lease.")
+		WithFix("See why the controller is not running. If it was removed, run kubectl delete lease %s -n %s.",
+			lease.Name, lease.Namespace)
 	// A holder is named after its pod, and a replacement after the same workload.
 	for _, pod := range p.ListIn(snapshot.PodKind, lease.Namespace).Items {
 		name := facts.WorkloadOf(p, pod).Name
@@ -81,20 +82,13 @@ func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
 	switch {
 	case lease.Namespace == "kube-system" && (lease.Name == "kube-scheduler" || lease.Name == facts.ControllerManager):
 		o.Severity, o.Mention = triage.Critical, lease.Name+" has no leader"
-		if lease.Name != facts.ControllerManager {
-			o.Harms = append(o.Harms, unseenByScheduler(p)...)
-		}
+		o.Message = fmt.Sprintf("%s is down: its %s", lease.Name, o.Message)
+		o.WithFix("Start %s on the control plane, and read its log there.", lease.Name)
 	case len(o.ReliesOn) == 0 && (p.Beyond(renewed, abandoned) && !p.Within(lease.Created, abandoned) ||
 		scaledToZero(p, lease.Namespace, holder)):
 		o.Severity = triage.Info
 	}
 	return triage.Only(o)
-}
-
-func unseenByScheduler(p *triage.Pass) []*graph.Node {
-	return facts.Filter(p.List(snapshot.PodKind).Items, func(n *graph.Node) bool {
-		return facts.Unscheduled(p, n) && p.Read(n).Get("status.conditions.#").Int() == 0
-	})
 }
 
 // scaledToZero reports whether a holder's workload has been scaled to zero.
@@ -119,7 +113,12 @@ func bindingDangling(p *triage.Pass, binding triage.Object) []*triage.Observatio
 	if len(missing) == 0 {
 		return nil
 	}
+	target := strings.ToLower(binding.Kind) + " " + binding.Name
+	if binding.Namespace != "" {
+		target += " -n " + binding.Namespace
+	}
 	return triage.Only(triage.Remark(binding.Node, triage.Info, "%s names %s, which does not exist",
 		phrase.Named(binding.Ref), phrase.Some(missing)).
-		WithFix("Create what it names, or delete the binding: whoever creates that name later gets its rights."))
+		WithFix("Create what it names, or run kubectl delete %s: whoever creates that name later gets its rights.",
+			target))
 }

@@ -22,10 +22,16 @@ import (
 func Rules() []triage.Rule {
 	return []triage.Rule{
 		{
-			Name: "webhook-down", Kinds: facts.WebhookKinds, Check: webhookDown,
-			Description: "An admission webhook has nothing behind it. Workloads whose pods it refuses are " +
+			Name: "webhook-down", Kinds: append(facts.Kinds(snapshot.CRDKind), facts.WebhookKinds...),
+			Wants: callsService, Check: webhookDown,
+			Description: "An admission or conversion webhook has nothing behind it. What it refuses is " +
 				"folded under it, in any namespace.",
 			Precedes: []string{"pods-refused", "certificate-expiry"},
+		},
+		{
+			Name: webhookFailsRule, Wants: mayBeRefused, Check: webhookFails,
+			Explains: refusals, Explain: explainByWebhook,
+			Description: "The API server fails to call a webhook, and so refuses or cannot read objects of any kind.",
 		},
 		{
 			Name: "apiservice-unavailable", Kinds: facts.Kinds(snapshot.APIServiceKind), Check: apiServiceUnavailable,
@@ -75,7 +81,36 @@ func calledService(p *triage.Pass, holder gjson.Result) *graph.Node {
 	return service
 }
 
+func callsService(p *triage.Pass, n *graph.Node) bool { return len(p.Graph.Targets(n, graph.Calls)) > 0 }
+
+// removal is the advice for an object whose server may be gone.
+func removal(o triage.Object) string {
+	return fmt.Sprintf("If it is gone for good, run kubectl delete %s %s.", strings.ToLower(o.Kind), o.Name)
+}
+
+// conversionDown is for a CRD with several versions. With one, there is nothing to convert.
+func conversionDown(p *triage.Pass, crd triage.Object) *triage.Observation {
+	service := p.Graph.Targets(crd.Node, graph.Calls)[0]
+	outage := outage(p, service)
+	if outage == "" || crd.Get("spec.versions.#(served==true)#|#").Int() < 2 &&
+		crd.Get("status.storedVersions.#").Int() < 2 {
+		return nil
+	}
+	o := triage.Observe(crd.Node, triage.Symptom, triage.Warning,
+		"the conversion webhook of %s has nothing behind it: %s", crd.Name, outage).WithState("cannot convert").
+		WithEvidence("its objects can be read only in the version in which they are stored").
+		WithFix("Bring back the pods behind it: kubectl describe service %s -n %s.", service.Name, service.Namespace)
+	o.Mention, o.SharedCause = "a conversion webhook has nothing behind it", service.Namespace+"/"+service.Name
+	// Harm would spread to every object of the kind, most of which need no conversion.
+	o.Harms, o.Endangers = nil, []*graph.Node{service}
+	o.ReliesOn = p.Graph.Targets(service, graph.Selects)
+	return o
+}
+
 func webhookDown(p *triage.Pass, configuration triage.Object) []*triage.Observation {
+	if configuration.GroupKind() == snapshot.CRDKind {
+		return triage.Only(conversionDown(p, configuration))
+	}
 	var made []*triage.Observation
 	for _, hook := range configuration.Get("webhooks").Array() {
 		name, service := hook.Get("name").Str, calledService(p, hook.Get("clientConfig"))
@@ -85,7 +120,7 @@ func webhookDown(p *triage.Pass, configuration triage.Object) []*triage.Observat
 		}
 		o := triage.Observe(configuration.Node, triage.Symptom, triage.Critical,
 			"webhook %s has nothing behind it: %s", name, outage).WithState("refuses requests").
-			WithFix("Bring its pods back, or delete %s if they are gone for good.", configuration.Ref)
+			WithFix("Bring back its server in namespace %s. %s", service.Namespace, removal(configuration))
 		o.Mention = fmt.Sprintf("webhook %s has nothing behind it", name)
 		o.SharedCause = service.Namespace + "/" + service.Name
 		o.Endangers, o.ReliesOn = []*graph.Node{service}, p.Graph.Targets(service, graph.Selects)
@@ -129,7 +164,7 @@ func apiServiceUnavailable(p *triage.Pass, api triage.Object) []*triage.Observat
 	o := triage.Observe(api.Node, triage.Symptom, triage.Critical, "APIService %s is unavailable: %s", api.Name,
 		phrase.Brief(available.Explanation())).
 		WithState("unavailable").WithEvidence(fmt.Sprintf("%s (%s)", available, phrase.Ago(p.Clock, available.Since))).
-		WithFix("Bring back the server behind it, or delete the APIService if that is gone for good.")
+		WithFix("Bring back the server behind it. %s", removal(api))
 	o.Mention, o.Corroboration = fmt.Sprintf("APIService %s is unavailable", api.Name), o.Evidence
 	if service := calledService(p, api.Get("spec")); service != nil {
 		o.SharedCause, o.Endangers = service.Namespace+"/"+service.Name, []*graph.Node{service}

@@ -2,17 +2,17 @@
 package node
 
 import (
-	"cmp"
-	"fmt"
+	"slices"
 	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/analyze/triage"
-	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
-	"cmt/snapshot/words"
 )
 
 // Rules returns the rules of this topic.
@@ -20,15 +20,18 @@ func Rules() []triage.Rule {
 	node := facts.Kinds(snapshot.NodeKind)
 	return []triage.Rule{
 		{
-			Name: "node-not-ready", Kinds: node, Check: nodeNotReady,
-			Description: "A node has stopped reporting, or its kubelet says that it is not ready.",
+			Name: "node-not-ready", Kinds: node, CheckCluster: nodesNotReady,
+			Description: "A node's kubelet, container runtime or network plugin is down.",
 			Precedes:    []string{"container-not-created", "deletion-stuck"},
 		},
 		{
-			Name: "node-pressure", Kinds: node, Check: nodePressure,
-			Reads: []string{"status.conditions.reason"},
+			Name: "node-pressure", Kinds: node, CheckCluster: nodesUnderPressure,
 			Description: "A node is short of memory, disk or process ids, or reports another problem. Pods " +
 				"that it evicted are folded under it.",
+		},
+		{
+			Name: "node-lease-stale", CheckCluster: leasesStale,
+			Description: "A node still counts as ready, but its kubelet has stopped renewing its Lease.",
 		},
 		{
 			Name: "version-skew", Kinds: node, Check: versionSkew,
@@ -37,65 +40,66 @@ func Rules() []triage.Rule {
 	}
 }
 
-func nodeNotReady(p *triage.Pass, node triage.Object) []*triage.Observation {
-	if !facts.NodeIsDown(p, node.Name) {
-		return nil
-	}
-	ready := node.Conditions().Get("Ready")
-	o := triage.Observe(node.Node, triage.Cause, triage.Critical, "node %s stopped reporting", node.Name).
-		WithFix("Check that the machine is up, and its kubelet running and able to reach the API server. If it " +
-			"is gone for good, delete the node.")
-	if p.Readiness(node.Name) == snapshot.NodeNotReady {
-		o.Message = words.Joined("node "+node.Name+" is not ready", phrase.Brief(cmp.Or(ready.Message, ready.Reason)))
-		o.WithFix(
-			"Read the kubelet's log on the node; the container runtime and the network plugin are the usual causes.")
-		o.ReliesOn = brokenNetworkPods(p, node, ready.Message)
-		if len(o.ReliesOn) > 0 {
-			o.Role, o.Corroboration = triage.Symptom, []string{o.Message}
-			o.Mention = "without this network plugin, its node is not ready"
+// pressures says in our words what a kubelet's conditions mean.
+var pressures = map[string]string{"MemoryPressure": "memory", "DiskPressure": "disk space", "PIDPressure": "process ids"}
+
+func nodesUnderPressure(p *triage.Pass) []*triage.Observation {
+	var made []*triage.Observation
+	all := alike{}
+	for node := range p.ReadAll(p.List(snapshot.NodeKind).Items) {
+		if facts.NodeIsDown(p, node.Name) || node.Omits("status.conditions.reason") {
+			continue
 		}
-		if facts.InGrace(p, node.Created) {
-			o.Role = triage.Transient // It is joining.
+		verdict := p.Health(node)
+		if verdict.Health != health.Degraded {
+			continue
 		}
+		o := triage.Remark(node.Node, triage.Warning, "").WithEvidence(facts.Events(p, node.Node)...)
+		o.Endangers = []*graph.Node{node.Node}
+		o.Harms = facts.Filter(p.Graph.Sources(node.Node, graph.RunsOn), func(n *graph.Node) bool {
+			return n.Pod != nil && n.Pod.Status == facts.Evicted &&
+				evictedFor(verdict.Message, p.Read(n).Get("status.message").Str)
+		})
+		f, since := pressureOf(node, verdict.Message)
+		if f.network {
+			blamePlugin(p, o, "without this network plugin, its node has no network")
+		}
+		all.add(o, f, since)
+		made = append(made, o)
 	}
-	evidence := fmt.Sprintf("%s (%s)", ready, phrase.Ago(p.Clock, ready.Since))
-	if !node.Shows("status.conditions.status") {
-		evidence = "a table lists it as NotReady, as it does a node that has stopped reporting"
-	}
-	o.WithState("not ready").WithEvidence(evidence)
-	return append(podsOnDownNode(p, node), o)
+	all.word()
+	return made
 }
 
-// brokenNetworkPods returns the pods of a node's network plugin that cannot run,
-// if that plugin is what its kubelet says that it lacks.
-func brokenNetworkPods(p *triage.Pass, node triage.Object, complaint string) []*graph.Node {
-	if !facts.ContainsAny(strings.ToLower(complaint), "cni", "network plugin") {
-		return nil
+// pressureOf says what the conditions in a ready node's verdict mean, and when the last of them began.
+func pressureOf(node triage.Object, verdict string) (f fault, since time.Time) {
+	var types, lacking []string
+	for _, c := range node.Conditions() {
+		if !strings.Contains(verdict, c.String()) {
+			continue
+		}
+		types = append(types, c.Type)
+		if resource, known := pressures[c.Type]; known {
+			lacking = append(lacking, resource)
+		}
+		if c.Since.After(since) {
+			since = c.Since
+		}
 	}
-	return facts.Filter(p.Graph.Sources(node.Node, graph.RunsOn), func(n *graph.Node) bool {
-		return n.Pod != nil && facts.WorkloadOf(p, n).GroupKind() == snapshot.DaemonSetKind &&
-			facts.ContainsAny(n.Pod.Status, "BackOff", "Err") &&
-			facts.ContainsAny(n.Name, "cni", "calico", "canal", "cilium", "flannel", "weave", "aws-node", "antrea",
-				"ovnkube", "sdn", "kindnet", "kube-router")
-	})
-}
-
-func nodePressure(p *triage.Pass, node triage.Object) []*triage.Observation {
-	if facts.NodeIsDown(p, node.Name) || p.Health(node).Health != health.Degraded {
-		return nil
+	f = fault{said: verdict}
+	switch {
+	case len(lacking) > 0:
+		f.cause = "the kubelet on NODES is short of " + strings.Join(lacking, " and ")
+		f.fix = "Free some on the node or move pods off it, and give the pods that use most requests and limits. " +
+			"kubectl describe node NODE lists them."
+	case slices.Contains(types, string(corev1.NodeNetworkUnavailable)):
+		f.cause, f.network = "the pod network is not set up on NODES", true
+		f.fix = "Repair the network plugin there, or the cloud's route to the node."
+	default:
+		f.cause = "a monitor on NODES reports " + strings.Join(types, ", ")
+		f.fix = "Look into that on the machine. Meanwhile, run kubectl drain NODE --ignore-daemonsets."
 	}
-	verdict := p.Health(node).Message
-	o := triage.Remark(node.Node, triage.Warning, "node %s reports %s", node.Name, phrase.Brief(verdict)).
-		WithEvidence(facts.Events(p, node.Node)...).
-		WithFix("Free the resource on the node or move pods off it, and give the pods that use most of it " +
-			"requests and limits.")
-	if !strings.Contains(verdict, "Pressure") {
-		o.WithFix("Look into the condition on the node, and drain it meanwhile.")
-	}
-	o.Harms = facts.Filter(p.Graph.Sources(node.Node, graph.RunsOn), func(n *graph.Node) bool {
-		return n.Pod != nil && n.Pod.Status == facts.Evicted && evictedFor(verdict, p.Read(n).Get("status.message").Str)
-	})
-	return triage.Only(o)
+	return f, since
 }
 
 // evictedFor reports whether a node's conditions account for an eviction. A pod
@@ -111,18 +115,4 @@ func evictedFor(conditions, message string) bool {
 		return strings.Contains(conditions, "PIDPressure")
 	}
 	return strings.Contains(conditions, "DiskPressure")
-}
-
-// podsOnDownNode observes, without reading them, the pods that are unready
-// because their node is down.
-func podsOnDownNode(p *triage.Pass, node triage.Object) []*triage.Observation {
-	var made []*triage.Observation
-	for _, n := range p.Graph.Sources(node.Node, graph.RunsOn) {
-		if n.Pod != nil && !n.Pod.Finished() {
-			o := facts.ObservePod(p, n, triage.Transient, "its node is down")
-			o.Harms, o.Endangers, o.Severity = []*graph.Node{n}, nil, facts.SeverityOfPod(p, n)
-			made = append(made, o)
-		}
-	}
-	return made
 }

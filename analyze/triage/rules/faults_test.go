@@ -167,7 +167,7 @@ var faults = []fault{
 		workload("Deployment", "replicas: 3,", "runs", "", "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
 			"[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: app}}}]}},"),
 	}},
-	{namespace: "no-scheduler", rule: "unschedulable", severity: triage.Critical, message: "scheduler custom", objects: []string{oneReplica("runs", "schedulerName: custom,")}},
+	{namespace: "no-scheduler", rule: "scheduler-down", severity: triage.Critical, message: "scheduler custom", objects: []string{oneReplica("runs", "schedulerName: custom,")}},
 
 	{namespace: "quota-claims", rule: "quota-exceeded", severity: triage.Critical, message: "requests.storage used, and the next claim needs 5Gi", objects: []string{
 		plain("v1 ResourceQuota", "team", "spec: {hard: {requests.storage: 1Gi}}"),
@@ -315,11 +315,11 @@ var faults = []fault{
 	},
 
 	// The node is killed after the commands, and the second replica finds no other.
-	{namespace: "dead-node", rule: "node-not-ready", severity: triage.Critical, message: "^node edge-1 stopped reporting; no other node has pool=edge$", objects: []string{
+	{namespace: "dead-node", rule: "node-not-ready", severity: triage.Critical, message: "^the kubelet on node edge-1 stopped reporting; no other node has pool=edge$", objects: []string{
 		deployment("runs", httpPort, "nodeSelector: {pool: edge}, tolerations: [{key: edge}],"), service(toHTTP), ingress("number: 80", ""),
 	}},
 	{
-		namespace: "pressure", rule: "node-pressure", severity: triage.Warning, message: "full-1 reports DiskPressure",
+		namespace: "pressure", rule: "node-pressure", severity: triage.Warning, message: "full-1 is short of disk space: DiskPressure",
 		objects: []string{oneReplica("runs", "nodeSelector: {pool: full}, tolerations: [{key: full}],")},
 		then: []string{
 			`patch node full-1 --subresource status -p {"status":{"conditions":[{"type":"DiskPressure","status":"True"}]}}`,

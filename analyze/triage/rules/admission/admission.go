@@ -4,7 +4,6 @@ package admission
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"cmt/analyze/graph"
@@ -113,8 +112,8 @@ func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
 
 func podsRefused(p *triage.Pass, r refused) *triage.Observation {
 	if r.said != "" {
-		o := observeRefusal(p, r, triage.Symptom, "its pods are refused: %s", phrase.Brief(r.said))
-		return blameWebhook(p, o.WithFix("Fix what the message names."), r.said)
+		return observeRefusal(p, r, triage.Symptom, "its pods are refused: %s", phrase.Brief(r.said)).
+			WithFix("Fix what the message names.")
 	}
 	if r.workload.GroupKind() != snapshot.JobKind {
 		return nil // Other workloads are reported for being short of pods.
@@ -124,24 +123,4 @@ func podsRefused(p *triage.Pass, r refused) *triage.Observation {
 		role = triage.Transient
 	}
 	return observeRefusal(p, r, role, "%s has no pod", phrase.Named(r.workload.Ref)).WithFix("Read the Job's events.")
-}
-
-// blameWebhook makes one finding of the workloads that are refused because a
-// webhook can't be called, though nothing shows to be wrong with its Service.
-func blameWebhook(p *triage.Pass, o *triage.Observation, said string) *triage.Observation {
-	_, rest, found := strings.Cut(said, `failed calling webhook "`)
-	if !found {
-		return o
-	}
-	name, _, _ := strings.Cut(rest, `"`)
-	o.SharedCause, o.Message = "webhook "+name, "pods are refused: "+phrase.Brief(said)
-	for _, kind := range facts.WebhookKinds {
-		for _, configuration := range p.List(kind).Items {
-			if slices.Contains(facts.Texts(p.Read(configuration).Get("webhooks.#.name")), name) {
-				o.Subject = configuration.Ref
-			}
-		}
-	}
-	return o.WithFix(
-		"Make the webhook reachable from the API server, or delete its configuration if it is gone for good.")
 }

@@ -81,7 +81,9 @@ func calledService(p *triage.Pass, holder gjson.Result) *graph.Node {
 	return service
 }
 
-func callsService(p *triage.Pass, n *graph.Node) bool { return len(p.Graph.Targets(n, graph.Calls)) > 0 }
+func callsService(p *triage.Pass, n *graph.Node) bool {
+	return len(p.Graph.Targets(n, graph.Calls)) > 0
+}
 
 // removal is the advice for an object whose server may be gone.
 func removal(o triage.Object) string {
@@ -100,7 +102,8 @@ func conversionDown(p *triage.Pass, crd triage.Object) *triage.Observation {
 		"the conversion webhook of %s has nothing behind it: %s", crd.Name, outage).WithState("cannot convert").
 		WithEvidence("its objects can be read only in the version in which they are stored").
 		WithFix("Bring back the pods behind it: kubectl describe service %s -n %s.", service.Name, service.Namespace)
-	o.Mention, o.SharedCause = "a conversion webhook has nothing behind it", service.Namespace+"/"+service.Name
+	o.Mention = "the conversion webhook of " + crd.Name + " has nothing behind it"
+	o.SharedCause = service.Namespace + "/" + service.Name
 	// Harm would spread to every object of the kind, most of which need no conversion.
 	o.Harms, o.Endangers = nil, []*graph.Node{service}
 	o.ReliesOn = p.Graph.Targets(service, graph.Selects)

@@ -38,18 +38,18 @@ func mayBeRefused(p *triage.Pass, n *graph.Node) bool {
 
 // webhookError returns what an object that is still in trouble says of a webhook, or "".
 func webhookError(p *triage.Pass, o triage.Object) string {
+	if facts.RunsPods(o.Node) {
+		if admission.LacksPods(p, o) {
+			return admission.Refusal(p, o)
+		}
+		return ""
+	}
 	warning := ""
 	for _, w := range p.Warnings.Of(*o.Entry) {
 		if strings.Contains(w.Message, "webhook") && !p.Beyond(w.LastSeen, facts.Recent+p.Manifest.ClockSkew()) {
 			warning = w.Message
 			break
 		}
-	}
-	if facts.RunsPods(o.Node) {
-		if admission.LacksPods(p, o) {
-			return admission.Refusal(p, o)
-		}
-		return ""
 	}
 	if warning == "" && !strings.Contains(o.Get("status").Raw, "webhook") {
 		return ""

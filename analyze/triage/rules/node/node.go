@@ -25,7 +25,7 @@ func Rules() []triage.Rule {
 			Precedes:    []string{"container-not-created", "deletion-stuck"},
 		},
 		{
-			Name: "node-pressure", Kinds: node, CheckCluster: nodesUnderPressure,
+			Name: "node-pressure", Kinds: node, Check: nodePressure, Reads: []string{"status.conditions.reason"},
 			Description: "A node is short of memory, disk or process ids, or reports another problem. Pods " +
 				"that it evicted are folded under it.",
 		},
@@ -43,8 +43,16 @@ func Rules() []triage.Rule {
 // pressures says in our words what a kubelet's conditions mean.
 var pressures = map[string]string{"MemoryPressure": "memory", "DiskPressure": "disk space", "PIDPressure": "process ids"}
 
-func nodesUnderPressure(p *triage.Pass) []*triage.Observation {
-	var made []*triage.Observation
+func nodePressure(p *triage.Pass, node triage.Object) []*triage.Observation {
+	if facts.NodeIsDown(p, node.Name) || p.Health(node).Health != health.Degraded {
+		return nil
+	}
+	return triage.Only(underPressure(p)[node.Node])
+}
+
+// underPressure observes all such nodes at once, to tell which are alike.
+var underPressure = triage.Shared(func(p *triage.Pass) map[*graph.Node]*triage.Observation {
+	made := map[*graph.Node]*triage.Observation{}
 	all := alike{}
 	for node := range p.ReadAll(p.List(snapshot.NodeKind).Items) {
 		if facts.NodeIsDown(p, node.Name) || node.Omits("status.conditions.reason") {
@@ -65,11 +73,11 @@ func nodesUnderPressure(p *triage.Pass) []*triage.Observation {
 			blamePlugin(p, o, "without this network plugin, its node has no network")
 		}
 		all.add(o, f, since)
-		made = append(made, o)
+		made[node.Node] = o
 	}
 	all.word()
 	return made
-}
+})
 
 // pressureOf says what the conditions in a ready node's verdict mean, and when the last of them began.
 func pressureOf(node triage.Object, verdict string) (f fault, since time.Time) {

@@ -30,14 +30,18 @@ func Rules() []triage.Rule {
 		rule("storage-driver-down", waitsForStorage,
 			[]string{"claim-pending", "volume-attachment", "pod-not-set-up", "unschedulable"},
 			"Claims or pods wait for a CSI driver or provisioner that is absent or failing."),
-		rule("cloud-controller-down", waitsForCloud, []string{"unschedulable", "load-balancer-pending"},
-			"Nodes are not initialized, or load balancers not made, for lack of their controller."),
+		rule("cloud-controller-down", waitsForCloud, []string{"unschedulable"},
+			"No cloud controller has initialized a node, so its taint keeps pods off it."),
 		rule("metrics-api-down", waitsForMetrics, []string{"autoscaler-without-metrics"},
 			"Autoscalers get no answer from a metrics API whose APIService was not captured."),
 		rule("dns-missing", waitsForDNS, []string{"selector-matches-nothing"},
 			"The Service of cluster DNS has no workload behind it."),
 		rule("kubelet-csr-pending", waitsForApproval, []string{"probe-fails", "probe-kills", "node-not-ready"},
 			"Nobody approves a kubelet's request for a certificate."),
+		{
+			Name: "balancer-controller-down", Explains: []string{"load-balancer-pending"}, Explain: explainByBalancer,
+			Description: "Pending load balancers are folded under their failing controller.",
+		},
 		{
 			Name: "control-plane-down", Explains: controlPlaneVictims, Explain: explainByControlPlane,
 			Description: "Lost leader elections, stale leases and failing API servers are folded under an etcd " +
@@ -63,6 +67,8 @@ type outage struct {
 	fix string
 	// subject is where the cause lies if the snapshot has nothing of the component.
 	subject snapshot.Ref
+	// critical says that it is so even while every workload still serves.
+	critical bool
 }
 
 // A wait is an object that an outage holds up.
@@ -162,6 +168,9 @@ func (g *group) observe(p *triage.Pass) *triage.Observation {
 	o := &triage.Observation{
 		Severity: triage.Warning, SharedCause: g.cause,
 		ReliesOn: slices.Concat(g.suspects, g.component.leases(p)),
+	}
+	if g.critical {
+		o.Severity = triage.Critical
 	}
 	var said string
 	for _, w := range g.waits {

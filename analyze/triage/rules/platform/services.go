@@ -1,55 +1,28 @@
 package platform
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
-	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 )
 
 func waitsForCloud(p *triage.Pass) []wait {
-	waits := waitsBehindTaint(p, "node.cloudprovider.kubernetes.io/uninitialized", outage{
+	return waitsBehindTaint(p, "node.cloudprovider.kubernetes.io/uninitialized", outage{
 		component: cloudController, cause: "the cloud controller has not lifted the taint uninitialized",
 		onNodes: true, effect: "it",
 		fix: "Install or repair the cloud-controller-manager, or run the kubelet without " +
 			"--cloud-provider=external. To tolerate the taint is no cure.",
 	})
-	return append(waits, waitsForBalancer(p)...)
 }
 
-// waitsForBalancer finds the Services of type LoadBalancer of which no controller has said anything.
-func waitsForBalancer(p *triage.Pass) []wait {
-	down := outage{
-		component: balancerController, cause: "no load balancer controller is at work", effect: "an address",
-		fix: "Install or repair the cloud controller, or on bare metal one such as MetalLB.",
-	}
-	var waits []wait
-	served := false
-	for service := range p.ReadAll(p.List(snapshot.ServiceKind).Items) {
-		switch {
-		case service.Get("spec.type").Str != string(corev1.ServiceTypeLoadBalancer):
-		case service.Get("status.loadBalancer.ingress.#").Int() > 0 || len(p.Warnings.Of(*service.Entry)) > 0:
-			served = true
-		case service.Get("spec.externalIPs.#").Int() == 0 && p.Beyond(service.Created, facts.Grace) && !service.Deleting:
-			waits = append(waits, wait{
-				outage: down, object: service.Node,
-				evidence: fmt.Sprintf("Service %s/%s was created %s, and has no address", service.Namespace,
-					service.Name, phrase.Ago(p.Clock, service.Created)),
-			})
-		}
-	}
-	for i := range waits {
-		waits[i].weak = served || len(waits) == 1
-	}
-	return waits
+func explainByBalancer(p *triage.Pass, _ *triage.Observation) []triage.Link {
+	return linksTo(balancerController.Suspects(p, ""), "what follows waits for the load balancer controller")
 }
 
 func waitsForMetrics(p *triage.Pass) []wait {
@@ -101,7 +74,7 @@ func waitsForDNS(p *triage.Pass) []wait {
 		return nil
 	}
 	return []wait{{object: service, outage: outage{
-		component: clusterDNS, cause: "cluster DNS is not installed", effect: "pods, and no name can be looked up",
+		component: clusterDNS, cause: "cluster DNS is not installed", effect: "pods", critical: true,
 		fix: "Install CoreDNS again; with kubeadm, run kubeadm init phase addon coredns.",
 	}}}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -43,9 +44,11 @@ func waitsForScheduler(p *triage.Pass) []wait {
 			continue
 		}
 		for _, n := range unseen[name] {
-			waits = append(waits, wait{outage: down, object: n, evidence: fmt.Sprintf(
-				"pod %s was created %s, and has no node, no PodScheduled condition and no FailedScheduling event",
-				n.Name, phrase.Ago(p.Clock, n.Created))})
+			waits = append(waits, wait{
+				outage: down, object: n, said: "no scheduler has looked at " + n.Name,
+				evidence: fmt.Sprintf("pod %s was created %s, and has no PodScheduled condition and no "+
+					"FailedScheduling event", n.Name, phrase.Ago(p.Clock, n.Created)),
+			})
 		}
 	}
 	return waits
@@ -87,8 +90,8 @@ func schedulerOutage(p *triage.Pass, name string, unseen []*graph.Node) (outage,
 		return p.Fit(p.Read(n)).Constraint == ""
 	})
 	return outage{
-		component: scheduler, cause: "the scheduler is down", effect: "a node, and no scheduler has looked",
-		subject: scheduler.leaseRef(),
+		component: scheduler, cause: "the scheduler is down", effect: "a node",
+		subject: scheduler.leaseRef(), critical: true,
 		fix: "Start kube-scheduler on the control plane. kubectl get lease kube-scheduler -n kube-system -o yaml " +
 			"shows where and when it last ran.",
 	}, fits
@@ -96,7 +99,7 @@ func schedulerOutage(p *triage.Pass, name string, unseen []*graph.Node) (outage,
 
 // schedulerPods returns the name if it is that of a scheduler's pods, and not a word such as "batch".
 func schedulerPods(name string) string {
-	if facts.ContainsAny(name, "schedul") {
+	if strings.Contains(name, "schedul") {
 		return name
 	}
 	return ""
@@ -135,7 +138,7 @@ var newestPlaced = triage.Shared(func(p *triage.Pass) []*graph.Node {
 func waitsForControllers(p *triage.Pass) []wait {
 	down := outage{
 		component: controllerManager, cause: "the controller manager is down", effect: "pods",
-		subject: controllerManager.leaseRef(),
+		subject: controllerManager.leaseRef(), critical: true,
 		fix: "Start kube-controller-manager on the control plane. kubectl get lease kube-controller-manager " +
 			"-n kube-system -o yaml shows where and when it last ran.",
 	}

@@ -29,7 +29,7 @@ func unschedulable(p *triage.Pass, o triage.Object) []*triage.Observation {
 	fit := p.Fit(o)
 	var made *triage.Observation
 	refused := scheduled.IsFalse() || p.List(snapshot.NodeKind).Proven() && !facts.InGrace(p, o.Created)
-	switch name := o.FullPod.Spec.SchedulerName; {
+	switch {
 	case refused && fit.Constraint != "":
 		made = unfit(p, o, fit)
 	case scheduled.IsFalse():
@@ -40,10 +40,6 @@ func unschedulable(p *triage.Pass, o triage.Object) []*triage.Observation {
 		if len(fit.Fits) > 0 {
 			made.WithEvidence("as far as the snapshot shows, it would fit on " + phrase.Some(fit.Fits))
 		}
-	case p.Beyond(o.Created, facts.Grace) && name != "" && name != corev1.DefaultSchedulerName:
-		made = facts.ObservePod(p, o.Node, triage.Cause,
-			"waits for the scheduler %s, which has not looked at it", name).
-			WithFix("Run that scheduler, or correct spec.schedulerName.")
 	default:
 		return nil
 	}
@@ -102,7 +98,10 @@ func unfit(p *triage.Pass, o triage.Object, fit scheduling.Explanation) *triage.
 		if facts.NodeIsDown(p, name) || fit.Constraint == scheduling.Taint {
 			node, _ := p.Find(snapshot.NodeKind, "", name)
 			made.ReliesOn = append(made.ReliesOn, node)
-			made.Role, made.Mention = triage.Symptom, fit.Otherwise.Summary
+			made.Role = triage.Symptom
+			if len(fit.Blocked) < len(p.List(snapshot.NodeKind).Items) {
+				made.Mention = fit.Otherwise.Summary
+			}
 		}
 	}
 	if fit.Constraint == scheduling.Volume {

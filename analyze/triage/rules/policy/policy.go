@@ -124,15 +124,6 @@ func autoscalerWithoutRequests(p *triage.Pass, o triage.Object) []*triage.Observ
 	return nil
 }
 
-// metricsAPIs maps the reasons of a failing autoscaler to the API that it asked.
-var metricsAPIs = map[string]string{
-	"FailedGetResourceMetric":          "metrics.k8s.io",
-	"FailedGetContainerResourceMetric": "metrics.k8s.io",
-	"FailedGetPodsMetric":              "custom.metrics.k8s.io",
-	"FailedGetObjectMetric":            "custom.metrics.k8s.io",
-	"FailedGetExternalMetric":          "external.metrics.k8s.io",
-}
-
 func metricNames(autoscaler triage.Object) []string {
 	var all []string
 	for _, metric := range autoscaler.Get("spec.metrics").Array() {
@@ -153,7 +144,7 @@ func autoscalerWithoutMetrics(p *triage.Pass, o triage.Object) []*triage.Observa
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "autoscaler %s cannot scale: %s", o.Name,
 		phrase.Brief(verdict.Message)).WithState("cannot scale").
 		WithEvidence(verdict.Message).WithFix("Check that the metrics it goes by are served, and its pods ready.")
-	group := metricsAPIs[o.Conditions().Get("ScalingActive").Reason]
+	group := facts.MetricsAPIs[o.Conditions().Get("ScalingActive").Reason]
 	made.ReliesOn = facts.Filter(p.List(snapshot.APIServiceKind).Items, func(n *graph.Node) bool {
 		_, served, _ := strings.Cut(n.Name, ".")
 		return group != "" && served == group

@@ -1,5 +1,5 @@
 # A webhook that cannot be reached, from two namespaces.
-# want critical pods-refused: .*policy.example.com.* -> Deployment Deployment
+# want critical webhook-fails: webhook policy.example.com refuses connections.* -> Deployment Deployment
 apiVersion: v1
 kind: List
 items:

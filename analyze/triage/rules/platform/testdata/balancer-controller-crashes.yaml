@@ -1,0 +1,12 @@
+# A load balancer waits for a controller that crashes.
+# want critical crash-loop: .* -> Service$
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: n1, namespace: kube-node-lease},
+  spec: {renewTime: "2026-01-01T12:00:00Z"}}
+- {apiVersion: v1, kind: Pod, metadata: {name: metallb-controller, namespace: metallb-system, creationTimestamp: "2026-01-01T11:00:00Z"},
+  spec: {nodeName: n1, containers: [{name: app, image: "app:1"}]},
+  status: {phase: Running, containerStatuses: [{name: app, restartCount: 9, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, reason: Error}}}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: web, namespace: shop, creationTimestamp: "2026-01-01T01:00:00Z"},
+  spec: {type: LoadBalancer, ports: [{port: 80}]}, status: {loadBalancer: {}}}

@@ -70,8 +70,8 @@ func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
 	o := triage.Observe(lease.Node, triage.Symptom, triage.Warning, "leader lease %s is stale: %s last renewed it %s",
 		lease.Name, holder, phrase.Ago(p.Clock, renewed)).
 		WithState("stale").WithEvidence(fmt.Sprintf("the lease lasts %s", facts.Seconds(length.Int()))).
-		WithFix("See why the controller is not running. If it was removed, run kubectl delete lease %s -n %s.",
-			lease.Name, lease.Namespace)
+		WithFix("See why the controller is not running. If it was removed, run %s.",
+			phrase.Kubectl("delete", lease.Ref))
 	// A holder is named after its pod, and a replacement after the same workload.
 	for _, pod := range p.ListIn(snapshot.PodKind, lease.Namespace).Items {
 		name := facts.WorkloadOf(p, pod).Name
@@ -113,12 +113,8 @@ func bindingDangling(p *triage.Pass, binding triage.Object) []*triage.Observatio
 	if len(missing) == 0 {
 		return nil
 	}
-	target := strings.ToLower(binding.Kind) + " " + binding.Name
-	if binding.Namespace != "" {
-		target += " -n " + binding.Namespace
-	}
 	return triage.Only(triage.Remark(binding.Node, triage.Info, "%s names %s, which does not exist",
 		phrase.Named(binding.Ref), phrase.Some(missing)).
-		WithFix("Create what it names, or run kubectl delete %s: whoever creates that name later gets its rights.",
-			target))
+		WithFix("Create what it names, or run %s: whoever creates that name later gets its rights.",
+			phrase.Kubectl("delete", binding.Ref)))
 }

@@ -87,7 +87,7 @@ func callsService(p *triage.Pass, n *graph.Node) bool {
 
 // removal is the advice for an object whose server may be gone.
 func removal(o triage.Object) string {
-	return fmt.Sprintf("If it is gone for good, run kubectl delete %s %s.", strings.ToLower(o.Kind), o.Name)
+	return "If it is gone for good, run " + phrase.Kubectl("delete", o.Ref) + "."
 }
 
 // conversionDown is for a CRD with several versions. With one, there is nothing to convert.
@@ -101,7 +101,7 @@ func conversionDown(p *triage.Pass, crd triage.Object) *triage.Observation {
 	o := triage.Observe(crd.Node, triage.Symptom, triage.Warning,
 		"the conversion webhook of %s has nothing behind it: %s", crd.Name, outage).WithState("cannot convert").
 		WithEvidence("its objects can be read only in the version in which they are stored").
-		WithFix("Bring back the pods behind it: kubectl describe service %s -n %s.", service.Name, service.Namespace)
+		WithFix("Bring back the pods behind it: %s.", phrase.Kubectl("describe", service.Ref))
 	o.Mention = "the conversion webhook of " + crd.Name + " has nothing behind it"
 	o.SharedCause = service.Namespace + "/" + service.Name
 	// Harm would spread to every object of the kind, most of which need no conversion.

@@ -105,6 +105,7 @@ func pressureOf(node triage.Object, verdict string) (f fault, since time.Time) {
 		f.fix = "Repair the network plugin there, or the cloud's route to the node."
 	default:
 		f.cause = "a monitor on NODES reports " + strings.Join(types, ", ")
+		f.said = strings.TrimPrefix(verdict, strings.Join(types, ", ")+"=True: ")
 		f.fix = "Look into that on the machine. Meanwhile, run kubectl drain NODE --ignore-daemonsets."
 	}
 	return f, since

@@ -63,7 +63,7 @@ func versionSkew(p *triage.Pass, node triage.Object) []*triage.Observation {
 	if behind > allowed {
 		o.Message = fmt.Sprintf("version skew: kubelet v%s on %s is %d minor versions behind v%s, and %d are "+
 			"supported", kubelet, node.Name, behind, server, allowed)
-		o.WithFix("Upgrade or replace the node.")
+		o.WithFix("Run kubectl drain %s --ignore-daemonsets, then upgrade or replace the node.", node.Name)
 	} else if behind >= 0 {
 		return nil
 	}

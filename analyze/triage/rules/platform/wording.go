@@ -79,8 +79,8 @@ func (g *group) advise(p *triage.Pass, nodes []string) string {
 	}
 	if at := slices.IndexFunc(workloads, stopped); at >= 0 {
 		w := workloads[at]
-		return fmt.Sprintf("%s is scaled to zero. Run kubectl scale %s/%s -n %s --replicas 1.",
-			phrase.Named(w.Ref), strings.ToLower(w.Kind), w.Name, w.Namespace)
+		return fmt.Sprintf("%s is scaled to zero. Run %s --replicas 1.", phrase.Named(w.Ref),
+			phrase.Kubectl("scale", w.Ref))
 	}
 	return fix
 }

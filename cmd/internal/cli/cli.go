@@ -20,7 +20,6 @@ import (
 
 	"cmt/analyze/ask"
 	"cmt/report/term"
-	"cmt/store"
 )
 
 // An app is what all commands share.
@@ -41,7 +40,7 @@ type app struct {
 	// caveats are those that the user has been told.
 	caveats ask.Caveats
 	// opened holds the sources, which are closed when the command has ended.
-	opened []*store.Snapshot
+	opened []io.Closer
 }
 
 // Main runs the command in os.Args and returns its exit status.
@@ -174,6 +173,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	servers := group("Use kubectl and other tools on a snapshot",
 		a.shellCommand(),
 		a.serveCommand(),
+		a.mcpCommand(),
 	)
 	a.allowDefaultSource(slices.Concat(questions, servers, []*cobra.Command{snapshots, verify})...)
 	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.completionCommand(), a.versionCommand())

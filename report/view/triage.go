@@ -59,13 +59,13 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 
 	footer := slices.Concat(leftOut, caveats(m, r))
 	if !details {
-		footer = append(footer, "Evidence and next steps: -v, or")
+		footer = append(footer, "Evidence, ids and next steps: -v, or ask why of an object or an id:")
 	}
 	if len(footer) > 0 {
 		fmt.Fprintln(s)
 	}
 	for _, line := range footer {
-		s.Paragraph(term.Dim, line)
+		s.Footnote(line)
 	}
 	if !details { // Wrapped, it could not be pasted.
 		fmt.Fprintln(s, "  "+term.Safe(style.WhyCommand+" "+term.Command(arguments(faceOf(shown[0]).Object)...)))

@@ -20,7 +20,6 @@ import (
 
 	"cmt/analyze/ask"
 	"cmt/report/term"
-	"cmt/store"
 )
 
 // An app is what all commands share.
@@ -41,7 +40,7 @@ type app struct {
 	// caveats are those that the user has been told.
 	caveats ask.Caveats
 	// opened holds the sources, which are closed when the command has ended.
-	opened []*store.Snapshot
+	opened []io.Closer
 }
 
 // Main runs the command in os.Args and returns its exit status.
@@ -175,6 +174,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	servers := group("Use kubectl and other tools on a snapshot",
 		a.shellCommand(),
 		a.serveCommand(),
+		a.mcpCommand(),
 	)
 	a.allowDefaultSource(slices.Concat(questions, servers, []*cobra.Command{snapshots, verify})...)
 	root.AddCommand(a.rulesCommand(), a.cacheCommand(), a.completionCommand(), a.versionCommand())
@@ -194,7 +194,7 @@ func (a *app) warn(format string, args ...any) {
 
 func (a *app) tell(c term.Color, message string) {
 	_ = a.buffer.Flush() // Main sees the error again.
-	a.status.println(c, term.Safe(a.program.inProse(message)))
+	a.status.paragraph(c, a.program.inProse(message))
 }
 
 // exit reports err, and is the one place where errors become exit statuses.

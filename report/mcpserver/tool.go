@@ -24,7 +24,9 @@ type tool[A arguments] struct {
 	name, description string
 	// try follows an error that has no hint of its own.
 	try string
-	run func(context.Context, *call, A) error
+	// narrow says how to get less, where a reply is long.
+	narrow string
+	run    func(context.Context, *call, A) error
 	// defaults has the values of the arguments that are not given.
 	defaults A
 }
@@ -143,7 +145,7 @@ func (t tool[A]) answer(ctx context.Context, s *server, schema *jsonschema.Resol
 		}
 		s.windows.keep(w)
 	}
-	return s.part(w, at), false
+	return s.part(w, at, cmp.Or(t.narrow, "a namespace")), false
 }
 
 // fill runs the tool, until it has printed all that w has room for.

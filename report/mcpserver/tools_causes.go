@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
@@ -11,6 +12,7 @@ import (
 	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/timeline"
+	"cmt/analyze/triage"
 	"cmt/report/term"
 	"cmt/report/view"
 )
@@ -30,12 +32,14 @@ func (s *server) addCauseTools() {
 			"Use it when the complaint names a workload, pod, Service or node. The object may be one that is missing.",
 	})
 	add(s, tool[timelineArgs]{
-		name: "timeline", run: showTimeline, try: tryOneObject, defaults: timelineArgs{Limit: 50},
+		name: "timeline", narrow: "a target, since or a limit",
+		run: showTimeline, try: tryOneObject, defaults: timelineArgs{Limit: 50},
 		description: "Says what happened, in order: Events, restarts, rollouts, edits, and when each error was first " +
 			`logged. "!" marks trouble. Use it to see what came just before a fault.`,
 	})
 	add(s, tool[diffArgs]{
-		name: "diff", run: s.diff, try: `before and after, each naming a source or a snapshot such as "@-1"`,
+		name: "diff", narrow: "a namespace or a target",
+		run: s.diff, try: `before and after, each naming a source or a snapshot such as "@-1"`,
 		description: "Says what changed between two sources or snapshots, who changed it, and which findings came or " +
 			"went. With no arguments it compares the last two snapshots of a database. For a single one, use timeline.",
 	})
@@ -56,13 +60,18 @@ func (s *server) analyze(ctx context.Context, c *call, args analyzeArgs) (err er
 		return err
 	}
 	answer, err := ask.Analyze(ctx, c.Cluster, opts)
+	serious := func(f triage.Finding) bool { return f.Severity.AtLeast(triage.Warning) }
+	if err == nil && !slices.ContainsFunc(answer.Result.Findings, serious) {
+		c.note("a fault may lie beyond what the rules know. If there is a complaint, go on with logs (patterns), " +
+			"timeline, and get (pods, with health Degraded,Progressing)")
+	}
 	return show(c, answer, err, args.format, func(out term.Screen, a ask.Analysis) {
 		view.Triage(out, c.Manifest(), a.Report, view.TriageStyle{Details: true, All: args.All})
 	})
 }
 
 type whyArgs struct {
-	Target string `json:"target" jsonschema:"TYPE/NAME, as in deploy/web"`
+	Target string `json:"target" jsonschema:"TYPE/NAME, as in deploy/web, or the id of a finding"`
 	inNamespaces
 	format
 	fromSource

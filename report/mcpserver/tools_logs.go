@@ -15,19 +15,22 @@ import (
 
 func (s *server) addLogTools() {
 	add(s, tool[logsArgs]{
-		name: "logs", run: readLogs, defaults: logsArgs{Limit: 20},
+		name: "logs", narrow: "patterns true, which sums up the same lines, or a target, since or tail",
+		run: readLogs, defaults: logsArgs{Limit: 20},
 		try: `patterns true, or grep "timeout", or target "deploy/web" with its namespace`,
 		description: "Prints, searches or sums up logs. Begin with patterns, which groups all lines by their template " +
 			"and puts errors first. patterns, grep and level read every pod, container and earlier run that the " +
 			"other arguments allow. With only a target it gives the end of that log.",
 	})
 	add(s, tool[findArgs]{
-		name: "find", run: find, defaults: findArgs{Limit: 25}, try: `text "10.244.1.17"`,
+		name: "find", narrow: "a namespace or a limit",
+		run: find, defaults: findArgs{Limit: 25}, try: `text "10.244.1.17"`,
 		description: "Searches every object, Event, log and kept file for a text, such as an IP address, a UID, an " +
 			"image or a part of a name. The objects to which it belongs come first.",
 	})
 	add(s, tool[filesArgs]{
-		name: "files", run: files, try: "no pattern",
+		name: "files", narrow: "a pattern, or ask logs with grep",
+		run: files, try: "no pattern",
 		description: "Lists the files of a bundle and what became of each, or prints one that was kept, such as a " +
 			"node's journal or a test's output. To search in them, use logs with grep.",
 	})
@@ -86,15 +89,18 @@ func readLogs(ctx context.Context, c *call, args logsArgs) error {
 			view.Patterns(out, all, int(args.Limit))
 		})
 	}
-	if args.Tail == 0 && args.Since == "" && !opts.Filter.Searches() {
+	onlyEnd := args.Tail == 0 && args.Since == "" && !opts.Filter.Searches()
+	if onlyEnd {
 		opts.Filter.Tail = new(usualTail)
-		c.note("at most the last %d lines of each log; tail -1 gives all", usualTail)
 	}
 	answer, err := ask.Logs(ctx, c.Cluster, opts)
 	if err := keep(c, answer, err); err != nil {
 		return err
 	}
 	set := answer.Result
+	if onlyEnd {
+		c.note("at most the last %d lines of each log; tail -1 gives all, and level error only the errors", usualTail)
+	}
 	if set.Picked {
 		c.note("%s", view.PickedLog(set.Files[0]))
 	}

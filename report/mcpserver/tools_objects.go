@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cmt/analyze/ask"
@@ -20,20 +21,24 @@ const tryObjects = `target "pods" or "deploy/web"; find looks for a part of a na
 
 func (s *server) addObjectTools() {
 	add(s, tool[getArgs]{
-		name: "get", run: get, try: tryObjects,
+		name: "get", narrow: "a namespace, a selector, health, or output custom-columns=SPEC",
+		run: get, try: tryObjects,
 		description: "Lists objects of any type as kubectl get does, or prints them or some of their fields. " +
 			"With health it lists only those in trouble.",
 	})
 	add(s, tool[describeArgs]{
-		name: "describe", run: describeObjects, try: tryObjects,
+		name: "describe", narrow: "one name, or ask get",
+		run: describeObjects, try: tryObjects,
 		description: "Shows objects in detail with their Events, as kubectl describe does. Use it to confirm a finding.",
 	})
 	add(s, tool[eventsArgs]{
-		name: "events", run: listEvents, try: `types "Warning", or for "deploy/web" with its namespace`,
+		name: "events", narrow: "types Warning, since or for, or ask timeline",
+		run: listEvents, try: `types "Warning", or for "deploy/web" with its namespace`,
 		description: "Lists Kubernetes Events, oldest first. Most are routine, so begin with types Warning.",
 	})
 	add(s, tool[sqlArgs]{
-		name: "sql", run: s.sql, try: "one SELECT in SQLite's dialect; PRAGMA table_info(pods) lists a table's columns",
+		name: "sql", narrow: "a WHERE or a GROUP BY, and fewer columns",
+		run: s.sql, try: "one SELECT in SQLite's dialect; PRAGMA table_info(pods) lists a table's columns",
 		description: "Runs one SELECT in SQLite's dialect, for counts, joins and comparisons that no other tool gives. " +
 			"Tables: " + strings.Join(s.SQLTables, ", ") + ". PRAGMA table_info(pods) lists a table's columns. " +
 			"objects.json is the whole object, as in json ->> '$.spec.replicas'; coverage says which lists were " +
@@ -95,6 +100,9 @@ func get(ctx context.Context, c *call, args getArgs) error {
 	found, total := answer.Result, len(answer.Result.Items)
 	if err := found.Arrange(ctx, listing.Order{By: args.SortBy, Reverse: args.Reverse, Limit: args.Limit}); err != nil {
 		return fmt.Errorf("sort_by: %w", err)
+	}
+	if !format.IsTable() && slices.ContainsFunc(found.Items, func(item listing.Item) bool { return item.Partial }) {
+		c.note("this is rebuilt from kubectl's text: a field that ._partial.shows does not list is unknown, not unset")
 	}
 	if len(found.Items) < total {
 		c.note("the first %s of %s", words.Number(len(found.Items)), words.Count(total, "object"))

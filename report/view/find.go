@@ -76,7 +76,7 @@ func (h *hitSection) add(s term.Screen, hit find.Hit) {
 func (h *hitSection) end(s term.Screen) {
 	h.table.Print(s)
 	if h.more > 0 {
-		s.Paragraph(term.Dim, fmt.Sprintf("and %s more", words.Number(h.more)))
+		s.Paragraph(term.Dim, fmt.Sprintf("and %s more; --limit 0 shows all", words.Number(h.more)))
 	}
 }
 

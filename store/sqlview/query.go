@@ -168,6 +168,8 @@ func explain(err error, tables []Table) error {
 	case sqliteErr.Code() == sqlite3.SQLITE_AUTH,
 		strings.HasPrefix(message, "cannot modify"), strings.Contains(message, "too many attached"):
 		return errors.New("the query is not allowed: a snapshot is read-only, so only SELECT works")
+	case sqliteErr.Code() == sqlite3.SQLITE_NOMEM:
+		return errors.New("the query needs too much memory; sort or join fewer rows, or shorter ones")
 	case strings.HasPrefix(message, "no such table"):
 		return fmt.Errorf("%s; there are %s", message, strings.Join(Names(tables...), ", "))
 	}

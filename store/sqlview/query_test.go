@@ -65,6 +65,11 @@ func source(t *testing.T) snapshot.Series {
 	return build.FromYAML(t, cluster).(snapshot.Series)
 }
 
+func TestMain(m *testing.M) {
+	sqlview.LimitMemory(64 << 20)
+	m.Run()
+}
+
 func TestViews(t *testing.T) {
 	src := source(t)
 	for query, want := range map[string]string{
@@ -114,5 +119,13 @@ func TestCancelEndsAQueryBetweenRows(t *testing.T) {
 	err := sqlview.Query(ctx, source(t), `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 0`, &result)
 	if !errors.Is(err, context.Canceled) || len(result.rows) != 1 {
 		t.Errorf("got %d rows and %v, want 1 and a cancellation", len(result.rows), err)
+	}
+}
+
+func TestMemoryIsLimited(t *testing.T) {
+	const query = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 200)
+		SELECT zeroblob(1000000), i FROM n ORDER BY i DESC`
+	if err := sqlview.Query(t.Context(), source(t), query, &lines{}); !strings.Contains(fmt.Sprint(err), "too much memory") {
+		t.Errorf("sorting 200 MB gave %v", err)
 	}
 }

@@ -55,6 +55,8 @@ func (o *mcpOptions) parse(_ *cobra.Command, args []string) error {
 }
 
 func (o *mcpOptions) run(ctx context.Context, paths []string) error {
+	const sqlBytes = 2 << 30 // An agent may well sort a cross join by mistake.
+	sqlview.LimitMemory(sqlBytes)
 	prepareDescribers()
 	o.source.readOnly = true
 	if _, err := o.healthTable(); err != nil {

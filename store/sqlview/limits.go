@@ -39,3 +39,15 @@ func interruptWhenDone(ctx context.Context, conn *sql.Conn) (stop func(), _ erro
 		}
 	}, nil
 }
+
+// LimitMemory makes a query fail, rather than the process, if it would take all that
+// SQLite holds beyond so many bytes. It has no effect once a database has been opened.
+func LimitMemory(bytes int64) {
+	tls := libc.NewTLS()
+	defer tls.Close()
+	on := libc.NewVaList(int32(1))
+	defer libc.Xfree(tls, on)
+	if sqlite3.Xsqlite3_config(tls, sqlite3.SQLITE_CONFIG_MEMSTATUS, on) == sqlite3.SQLITE_OK {
+		sqlite3.Xsqlite3_hard_heap_limit64(tls, bytes)
+	}
+}

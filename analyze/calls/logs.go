@@ -16,7 +16,6 @@ import (
 	"cmt/analyze/logs"
 	"cmt/analyze/pods"
 	"cmt/snapshot"
-	"cmt/snapshot/words"
 )
 
 // failureWords are in the errors of connecting and of looking up, in lower case.
@@ -106,7 +105,7 @@ func (f *finder) chooseLogs(ctx context.Context, namespaces []string) ([]callerL
 
 // failuresIn returns a call for each address that an error near the end of a log names.
 func (f *finder) failuresIn(log snapshot.Log, data []byte) []Call {
-	const tail, longestQuoted = 256 << 10, 400
+	const tail = 256 << 10
 	if len(data) > tail {
 		_, data, _ = bytes.Cut(data[len(data)-tail:], []byte("\n"))
 	}
@@ -130,7 +129,7 @@ func (f *finder) failuresIn(log snapshot.Log, data []byte) []Call {
 		}
 	}
 	for _, call := range calls {
-		call.Failure.Line = strings.Clone(words.Shorten(strings.TrimSpace(call.Failure.Line), longestQuoted))
+		call.Failure.Line = strings.Clone(strings.TrimSpace(call.Failure.Line))
 	}
 	return calls
 }
@@ -139,7 +138,7 @@ func (f *finder) failuresIn(log snapshot.Log, data []byte) []Call {
 func (f *finder) isFailedPeer(line setting, at int, a address.Address) bool {
 	const dnsPort = 53 // A failed look-up names the server that was asked.
 	name := f.resolve(a, line.namespace)
-	if name.Service == nil && name.Name == "" || isLocal(a) || a.Port == dnsPort {
+	if name.Service == nil && name.Name == "" || a.IsLocal() || a.Port == dnsPort {
 		return false
 	}
 	if name.Qualified && (name.Service != nil || strings.Contains(a.Host, ".svc")) || a.Scheme != "" {

@@ -18,6 +18,8 @@ const Killing = "Killing"
 // Warnings holds the Events of type Warning, and probes' kills, by their object.
 type Warnings struct {
 	byObject map[objectKey][]warning
+	// scaleUps holds the newest Event in which a node autoscaler says what it does for a pod.
+	scaleUps map[objectKey]event.Facts
 }
 
 // An objectKey has no group, since the kubelet's Events name none.
@@ -32,10 +34,15 @@ type warning struct {
 
 // ReadWarnings reads the warnings of a snapshot.
 func ReadWarnings(ctx context.Context, r snapshot.Reader) (*Warnings, error) {
-	all := map[objectKey][]warning{}
+	all, scaleUps := map[objectKey][]warning{}, map[objectKey]event.Facts{}
 	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.EventKind}, snapshot.Lean) {
 		if err != nil {
 			return nil, err
+		}
+		if bytes.Contains(o.JSON, []byte("ScaleUp")) || bytes.Contains(o.JSON, []byte("karpenter")) {
+			if e := event.Read(o); isScaleUp(e) && !e.LastSeen.Before(scaleUps[keyOf(e.About)].LastSeen) {
+				scaleUps[keyOf(e.About)] = e
+			}
 		}
 		// Most Events are Normal, and not worth decoding.
 		if !bytes.Contains(o.JSON, []byte(corev1.EventTypeWarning)) &&
@@ -49,8 +56,16 @@ func ReadWarnings(ctx context.Context, r snapshot.Reader) (*Warnings, error) {
 	for _, list := range all {
 		slices.SortStableFunc(list, func(a, b warning) int { return b.LastSeen.Compare(a.LastSeen) })
 	}
-	return &Warnings{all}, nil
+	return &Warnings{all, scaleUps}, nil
 }
+
+func isScaleUp(e event.Facts) bool {
+	return slices.Contains([]string{"TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp"}, e.Reason) ||
+		e.Source == "karpenter" && (e.Reason == "Nominated" || e.Reason == "FailedScheduling")
+}
+
+// ScaleUp returns the last word of Karpenter or the cluster autoscaler on a pod, which may be a Normal Event.
+func (ws *Warnings) ScaleUp(pod snapshot.Ref) event.Facts { return ws.scaleUps[keyOf(pod)] }
 
 // Of returns an object's warnings that have one of the reasons, or any, newest
 // first. Those of an earlier object of the same name are left out.

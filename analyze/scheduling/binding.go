@@ -91,7 +91,7 @@ func (t *cycle) provisioner(c *claim) (provisions func(*node) bool, limit string
 	limit = "StorageClass " + class.Name + " makes one only"
 	if terms := allowedTerms(class); len(terms) > 0 {
 		allowed = matcher(&corev1.NodeSelector{NodeSelectorTerms: terms})
-		limit += " with " + termsText(terms)
+		limit += " with " + TermsText(terms)
 	}
 	if !t.storage.reporting.Has(class.Provisioner) ||
 		!t.covered(snapshot.CSIStorageCapacityKind, "storage capacities") {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/snapshot"
 )
@@ -27,6 +28,13 @@ func (t *cycle) blame(e *Explanation, groups []*group) {
 		}
 	}
 	if f, blocked := t.blocked(suspects, len(available) == 0); f != nil {
+		if others := t.besideControlPlane(f, blocked, available); len(others) > 0 {
+			f, last := t.narrow(others)
+			last.unavailable = true
+			e.Constraint, e.Claim = f.constraint, f.claim
+			e.Summary = f.summary(last) + "; control plane " + nodesThat(blocked, "is", "are") + " cordoned"
+			return
+		}
 		e.Constraint, e.Blocked = f.constraint, nodeNames(blocked)
 		e.Otherwise = t.elsewhere(available, f.constraint, len(unavailable) > len(blocked))
 		e.Summary = f.summary(shortlist{nodes: blocked}) + "; " + e.Otherwise.Summary
@@ -42,6 +50,28 @@ func (t *cycle) blame(e *Explanation, groups []*group) {
 	f, last := t.narrow(left)
 	last.unavailable = len(available) > 0 && len(unavailable) > 0
 	e.Constraint, e.Claim, e.Summary = f.constraint, f.claim, f.summary(last)
+}
+
+// besideControlPlane returns the nodes on which the blame lies if only a cordon of the control plane
+// blocks the pod. Some installers keep pods from it that way, in place of a taint.
+func (t *cycle) besideControlPlane(f *filter, blocked, available []*node) []*node {
+	isWorker := func(n *node) bool { return !IsControlPlane(n.Labels) }
+	if f.constraint != Cordon || slices.ContainsFunc(blocked, isWorker) {
+		return nil
+	}
+	if len(available) > 0 {
+		return available
+	}
+	return slices.DeleteFunc(slices.Clone(t.candidates), func(n *node) bool {
+		return !isWorker(n) || !t.selectsNode(n) || t.meantFor(n)
+	})
+}
+
+// IsControlPlane reports whether a node's labels give it that role.
+func IsControlPlane(node labels.Set) bool {
+	return slices.ContainsFunc([]string{"control-plane", "master"}, func(role string) bool {
+		return node.Has("node-role.kubernetes.io/"+role) || node["kubernetes.io/role"] == role
+	})
 }
 
 // blocked returns the nodes that would take the pod if they were available, and

@@ -38,6 +38,15 @@ func hostPorts(spec *corev1.PodSpec) []hostPort {
 	return ports
 }
 
+// HostPorts names the ports that a pod takes on its node, as in "host port 53/UDP".
+func HostPorts(spec *corev1.PodSpec) []string {
+	var names []string
+	for _, port := range hostPorts(spec) {
+		names = append(names, port.String())
+	}
+	return names
+}
+
 func (p hostPort) conflicts(q hostPort) bool {
 	return p.number == q.number && p.protocol == q.protocol && (p.ip == q.ip || p.ip == anyIP || q.ip == anyIP)
 }
@@ -67,7 +76,12 @@ func (t *cycle) addHostPorts() {
 				}
 				return port.String() + " is taken"
 			},
-			summary: func(s shortlist) string { return fmt.Sprintf("%s is taken on %s", port, s) },
+			summary: func(s shortlist) string {
+				if first := s.nodes[0]; len(s.nodes) > 1 {
+					return fmt.Sprintf("%s is taken on %s, as by pod %s on %s", port, s, holder(first), first.Name)
+				}
+				return fmt.Sprintf("%s is taken by pod %s on %s", port, holder(s.nodes[0]), s)
+			},
 		})
 	}
 }

@@ -127,8 +127,8 @@ func TestExplain(t *testing.T) {
 			"pod count", []string{node("n1", "", "", "allocatable: {pods: 1}"), running("a", "n1", "", "", "")}, "",
 			"pod-count []: too many pods: the limit of 1 is reached on n1, the only node that it may use", nil,
 		},
-		{"no such value", []string{n1, master}, "nodeSelector: {zone: c}", "selector []: no node has zone=c (there is: zone=a)", nil},
-		{"no such key", []string{n1}, "nodeSelector: {example.com/Zone: a}", "selector []: no node has example.com/Zone=a (there is: zone=a)", nil},
+		{"no such value", []string{n1, master}, "nodeSelector: {zone: c}", "selector []: no node has zone=c, as its node selector requires (there is: zone=a)", nil},
+		{"no such key", []string{n1}, "nodeSelector: {example.com/Zone: a}", "selector []: no node has example.com/Zone=a, as its node selector requires (there is: zone=a)", nil},
 		{
 			"a device says which nodes are meant",
 			[]string{n1, node("gpu-1", "", "taints: [{key: accelerator, effect: NoSchedule}]", "allocatable: {example.com/gpu: 1}")},

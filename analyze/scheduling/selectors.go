@@ -24,7 +24,7 @@ func (t *cycle) addSelectors() {
 			terms = []corev1.NodeSelectorTerm{{}}
 		}
 	}
-	names := namedNodes(terms)
+	names := NamedNodes(terms)
 	if t.pod.Spec.NodeName != "" {
 		names = []string{t.pod.Spec.NodeName}
 	}
@@ -44,8 +44,8 @@ func (t *cycle) addSelectors() {
 	}
 }
 
-// namedNodes returns the nodes to which terms keep a pod by name, if they all do.
-func namedNodes(terms []corev1.NodeSelectorTerm) []string {
+// NamedNodes returns the nodes to which terms keep a pod by name, if they all do.
+func NamedNodes(terms []corev1.NodeSelectorTerm) []string {
 	var names []string
 	for _, term := range terms {
 		i := slices.IndexFunc(term.MatchFields, func(q corev1.NodeSelectorRequirement) bool {
@@ -72,7 +72,7 @@ func (t *cycle) keepTo(names []string) {
 }
 
 func (t *cycle) addLabel(key, want string) {
-	t.addSelector(key+"="+want, []string{key},
+	t.addSelector("node selector", key+"="+want, []string{key},
 		func(n *node) bool { value, has := n.Labels[key]; return !has || value != want },
 		func(nodes []*node) string {
 			values, unlabelled := labelValues(nodes, key)
@@ -91,8 +91,9 @@ func (t *cycle) addTerms(terms []corev1.NodeSelectorTerm) {
 		return
 	}
 	required := &corev1.NodeSelector{NodeSelectorTerms: terms}
-	name, keys, matches := termsText(terms), termKeys(terms), matcher(required)
-	t.addSelector(name, keys, func(n *node) bool { return !matches(n) }, func(nodes []*node) string {
+	name, keys, matches := TermsText(terms), termKeys(terms), matcher(required)
+	rejects := func(n *node) bool { return !matches(n) }
+	t.addSelector("node affinity", name, keys, rejects, func(nodes []*node) string {
 		if has := labelsOf(nodes, keys); has != "" {
 			return fmt.Sprintf("node affinity wants %s (has %s)", name, has)
 		}
@@ -109,7 +110,9 @@ func matcher(selector *corev1.NodeSelector) func(*node) bool {
 	}
 }
 
-func (t *cycle) addSelector(name string, keys []string, rejects func(*node) bool, reason func([]*node) string) {
+func (t *cycle) addSelector(
+	field, name string, keys []string, rejects func(*node) bool, reason func([]*node) string,
+) {
 	before := t.selection()
 	t.add(filter{
 		constraint: Selector, stage: selecting, name: name, rejects: rejects, reason: reason,
@@ -123,6 +126,7 @@ func (t *cycle) addSelector(name string, keys []string, rejects func(*node) bool
 			default:
 				s.nodes = t.nodes
 			}
+			text += ", as its " + field + " requires"
 			if has := labelsOf(s.nodes, keys); has != "" {
 				return text + " (there is: " + has + ")"
 			}
@@ -185,8 +189,8 @@ func termKeys(terms []corev1.NodeSelectorTerm) []string {
 	return sets.List(keys)
 }
 
-// termsText writes terms in the manner of a label selector.
-func termsText(terms []corev1.NodeSelectorTerm) string {
+// TermsText writes terms in the manner of a label selector.
+func TermsText(terms []corev1.NodeSelectorTerm) string {
 	texts := make([]string, len(terms))
 	for i, term := range terms {
 		var parts []string

@@ -30,6 +30,21 @@ const (
 	passing
 )
 
+// TaintConstraint says what it means that a pod doesn't tolerate a taint. It is
+// empty for those of the control plane, for which few pods are meant.
+func TaintConstraint(key string) Constraint {
+	switch classOf(key) {
+	case controlPlane:
+		return ""
+	case down:
+		return NotReady
+	case cordoned:
+		return Cordon
+	default:
+		return Taint
+	}
+}
+
 func classOf(key string) taintClass {
 	switch key {
 	case corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable:
@@ -128,16 +143,22 @@ func taintText(key string, taints sets.Set[corev1.Taint], nodes []*node) string 
 
 // taintedNodes gives "the only 2 nodes with pool=search".
 func (t *cycle) taintedNodes(nodes []*node) string {
-	selected := 0
+	selected, tainted := 0, 0
 	for _, n := range t.candidates {
-		if t.selectsNode(n) {
-			selected++
+		if !t.selectsNode(n) {
+			continue
+		}
+		selected++
+		if !t.meantFor(n) {
+			tainted++
 		}
 	}
 	with := prefixed(" with ", t.selection())
 	switch {
-	case selected > len(nodes):
+	case tainted > len(nodes):
 		return fmt.Sprintf("%s, nor the taints of the other nodes%s", words.Some(nodeNames(nodes), mostNamed), with)
+	case selected > len(nodes):
+		return words.Some(nodeNames(nodes), mostNamed)
 	case len(t.candidates) < len(t.nodes):
 		return words.Some(nodeNames(nodes), mostNamed) + ", for which it is meant"
 	case len(nodes) == 1:

@@ -101,7 +101,7 @@ func (s *storage) missingClass(name string) string {
 func (t *cycle) addVolumeAffinity(c *claim, pv *corev1.PersistentVolume) {
 	if terms := volumeTerms(pv); len(terms) > 0 {
 		matches := matcher(pv.Spec.NodeAffinity.Required)
-		t.addVolumePlace(c, pv, termsText(terms), func(n *node) bool { return !matches(n) })
+		t.addVolumePlace(c, pv, TermsText(terms)+" by its node affinity", func(n *node) bool { return !matches(n) })
 	}
 }
 
@@ -139,7 +139,7 @@ func (t *cycle) addVolumePlace(c *claim, pv *corev1.PersistentVolume, place stri
 			if slices.ContainsFunc(t.nodes, func(n *node) bool { return !rejects(n) }) {
 				return fmt.Sprintf("%s, which rules out %s", needs, s)
 			}
-			return needs + ", which no node has"
+			return needs + ", and no node has that"
 		},
 	})
 }

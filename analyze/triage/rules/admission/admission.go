@@ -29,9 +29,11 @@ func Rules() []triage.Rule {
 			},
 		}
 	}
+	quota := rule("quota-exceeded", quotaExceeded, "A ResourceQuota has no room for a workload's next pod or for "+
+		"what a controller creates, or wants requests or limits that a pod lacks.")
+	quota.CheckCluster = refusedControllers
 	return []triage.Rule{
-		rule("quota-exceeded", quotaExceeded,
-			"A ResourceQuota has no room for a workload's next pod, or wants requests or limits that it lacks."),
+		quota,
 		rule("limit-range-violated", limitRangeViolated,
 			"A workload's pods ask for more or less than a LimitRange allows."),
 		rule("pod-security-violated", podSecurityViolated,
@@ -54,48 +56,25 @@ func observeRefusal(p *triage.Pass, r refused, role triage.Role, format string, 
 	return o.WithEvidence(o.Corroboration...)
 }
 
-func quotaExceeded(p *triage.Pass, r refused) *triage.Observation {
-	if r.saidOtherwise("exceeded quota: ", "failed quota: ") {
-		return nil
-	}
-	refusal := r.predicted
-	if _, rest, found := strings.Cut(r.said, " quota: "); found {
-		end := max(0, strings.IndexAny(rest, ",:"))
-		if refusal.Kind != admission.ResourceQuota || refusal.Name != rest[:end] {
-			reason := phrase.Brief(strings.TrimLeft(rest[end:], ",: "))
-			refusal = admission.Refusal{Kind: admission.ResourceQuota, Name: rest[:end], Reason: reason}
-		}
-	}
-	if refusal.Kind != admission.ResourceQuota {
-		return nil
-	}
-	o := observeRefusal(p, r, triage.Cause, "ResourceQuota %s refuses more pods: %s", refusal.Name, refusal.Reason).
-		WithFix("Raise the quota, or have the namespace's pods ask for less.")
-	if strings.Contains(refusal.Reason, "must specify") {
-		o.WithFix("Give the containers those requests and limits, or add a LimitRange with defaults.")
-	}
-	o.Subject = snapshot.Ref{APIVersion: "v1", Kind: refusal.Kind, Namespace: r.workload.Namespace, Name: refusal.Name}
-	return o
-}
-
 func limitRangeViolated(p *triage.Pass, r refused) *triage.Observation {
-	const fix = "Bring the requests and limits into the range, or widen it."
+	fix := "Bring the requests and limits into the range, or widen it: " +
+		"kubectl edit limitrange -n " + r.workload.Namespace + "."
 	switch {
 	case r.saidOtherwise(" usage per ", "limit to request ratio", "must be less than or equal to"):
 		return nil
 	case r.predicted.Kind == admission.LimitRange:
 		return observeRefusal(p, r, triage.Cause, "LimitRange %s refuses the pods: %s", r.predicted.Name,
-			r.predicted.Reason).WithFix(fix)
+			r.predicted.Reason).WithFix("%s", fix)
 	case r.said != "":
 		return observeRefusal(p, r, triage.Cause, "a LimitRange refuses the pods: %s", phrase.Brief(r.said)).
-			WithFix(fix)
+			WithFix("%s", fix)
 	}
 	return nil
 }
 
 func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
-	const fix = "Make the pod's securityContext meet the level, or lower the namespace's label " +
-		"pod-security.kubernetes.io/enforce."
+	const fix = "Make the pod's securityContext meet the level, or lower that: kubectl label namespace %s " +
+		"--overwrite pod-security.kubernetes.io/enforce=LEVEL."
 	if r.saidOtherwise("violates PodSecurity") {
 		return nil
 	}
@@ -103,12 +82,12 @@ func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
 	if violations != "" && r.workload.Shows(workload.TemplatePath(r.workload.Kind)+".spec.securityContext") {
 		return observeRefusal(p, r, triage.Cause,
 			"the pods violate PodSecurity %q, the Pod Security level of their namespace: %s", level, violations).
-			WithFix(fix)
+			WithFix(fix, r.workload.Namespace)
 	}
 	if r.said == "" {
 		return nil
 	}
-	return observeRefusal(p, r, triage.Cause, "the pod %s", phrase.Brief(r.said)).WithFix(fix)
+	return observeRefusal(p, r, triage.Cause, "the pod %s", phrase.Brief(r.said)).WithFix(fix, r.workload.Namespace)
 }
 
 func podsRefused(p *triage.Pass, r refused) *triage.Observation {
@@ -123,7 +102,8 @@ func podsRefused(p *triage.Pass, r refused) *triage.Observation {
 	if !p.Beyond(r.workload.Created, facts.Recent) || r.workload.Get("spec.managedBy").Exists() {
 		role = triage.Transient
 	}
-	return observeRefusal(p, r, role, "%s has no pod", phrase.Named(r.workload.Ref)).WithFix("Read the Job's events.")
+	return observeRefusal(p, r, role, "%s has no pod", phrase.Named(r.workload.Ref)).
+		WithFix("Read the Job's events: %s.", phrase.Kubectl("describe", r.workload.Ref))
 }
 
 // blameWebhook makes one finding of the workloads that are refused because a

@@ -47,6 +47,13 @@ func Rules() []triage.Rule {
 		missing("ingress-class-missing", "An Ingress names a class that does not exist.", snapshot.IngressClassKind),
 		missing("gateway-class-missing", "A Gateway names a class that does not exist.", snapshot.GatewayClassKind),
 		missing("gateway-missing", "A route attaches to a Gateway that does not exist.", snapshot.GatewayKind),
+		{
+			Name: quotaRule, Kinds: facts.Kinds(snapshot.ResourceQuotaKind), Check: keptOutByQuota,
+			Description: "A Service, claim, Secret, ConfigMap or ServiceAccount is needed and missing, and a " +
+				"ResourceQuota has no room for it. A quota that is merely full is no finding.",
+			Explains: []string{"crash-loop", "probe-fails", "probe-kills", "pod-not-ready", "call-host-mistyped"},
+			Explain:  callsAbsentService,
+		},
 	}
 }
 

@@ -2,12 +2,10 @@ package pod
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/scheduling"
@@ -16,58 +14,109 @@ import (
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/analyze/triage/rules/storage"
 	"cmt/snapshot"
+	"cmt/snapshot/event"
 	"cmt/snapshot/words"
 )
 
 func unschedulable(p *triage.Pass, o triage.Object) []*triage.Observation {
+	made := whyUnscheduled(p, o)
+	if made == nil {
+		return nil
+	}
+	if said := p.Warnings.ScaleUp(o.Ref); said.Reason != "" {
+		made.WithEvidence(phrase.Warnings(p.Clock, []event.Facts{said})...)
+		if nodeIsComing(p, o, said) {
+			made.Role = triage.Transient
+		}
+	}
+	return triage.Only(made)
+}
+
+// whyUnscheduled returns nil for a pod that no scheduler is known to have refused.
+func whyUnscheduled(p *triage.Pass, o triage.Object) *triage.Observation {
 	if isGated(o) || o.Pod.NominatedNode != "" {
 		return nil
 	}
 	scheduled := o.Conditions().Get(string(corev1.PodScheduled))
-	// What follows in the scheduler's message is about preemption and devices.
-	verdict, _, _ := strings.Cut(scheduled.Message, ". ")
+	said := verdictOn(p, o, scheduled)
+	refused := scheduled.IsFalse() || said.text != ""
+	if !refused && (!p.List(snapshot.NodeKind).Proven() || facts.InGrace(p, o.Created)) {
+		return nil
+	}
 	fit := p.Fit(o)
 	var made *triage.Observation
-	refused := scheduled.IsFalse() || p.List(snapshot.NodeKind).Proven() && !facts.InGrace(p, o.Created)
-	switch name := o.FullPod.Spec.SchedulerName; {
-	case refused && fit.Constraint != "":
+	switch {
+	case fit.Constraint != "":
 		made = unfit(p, o, fit)
-	case scheduled.IsFalse():
-		made = facts.ObservePod(p, o.Node, triage.Symptom, "%s",
-			words.Joined("cannot be scheduled", phrase.Brief(verdict))+demandsIn(verdict, o)).
-			WithFix("Compare the pod's requests and constraints with the nodes.")
-		made.ReliesOn = siblingsOnLostNode(p, o.Node)
+	case refused:
+		made = refusedBy(p, o, said)
 		if len(fit.Fits) > 0 {
 			made.WithEvidence("as far as the snapshot shows, it would fit on " + phrase.Some(fit.Fits))
 		}
-	case p.Beyond(o.Created, facts.Grace) && name != "" && name != corev1.DefaultSchedulerName:
-		made = facts.ObservePod(p, o.Node, triage.Cause,
-			"waits for the scheduler %s, which has not looked at it", name).
-			WithFix("Run that scheduler, or correct spec.schedulerName.")
 	default:
 		return nil
 	}
-	if verdict != "" {
-		made.WithEvidence("scheduler: " + phrase.Brief(verdict))
+	if said.text != "" {
+		made.WithEvidence("scheduler: " + phrase.Brief(said.text))
 	}
-	return triage.Only(made.WithEvidence(fit.Unknown...))
+	return made.WithEvidence(fit.Unknown...)
 }
 
-// demandsIn adds what a pod asks for to a scheduler's verdict, which only counts nodes.
-func demandsIn(verdict string, o triage.Object) string {
-	var demands []string
-	for _, name := range slices.Sorted(maps.Keys(o.Pod.Requests)) {
-		if strings.Contains(verdict, "Insufficient "+string(name)) {
-			demands = append(demands, words.Quantity(name, o.Pod.Requests[name])+" "+string(name))
-		}
+// refusedBy goes by the scheduler's verdict, where the snapshot doesn't show enough to work it out.
+func refusedBy(p *triage.Pass, o triage.Object, said verdict) *triage.Observation {
+	constraint, why := said.explain(p, o)
+	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s", words.Joined("cannot be scheduled", why))
+	made.Fix = howToFit(constraint, made.Subject)
+	made.ReliesOn = siblingsOnLostNode(p, o.Node)
+	crowded := []scheduling.Constraint{scheduling.NotReady, scheduling.PodAntiAffinity, scheduling.TopologySpread}
+	if said.count(scheduling.NotReady) > 0 && slices.Contains(crowded, constraint) {
+		made.ReliesOn = slices.Concat(made.ReliesOn, firstDownNode(p))
 	}
-	if selector := o.FullPod.Spec.NodeSelector; len(selector) > 0 && strings.Contains(verdict, "selector") {
-		demands = append(demands, labels.Set(selector).String())
+	return made
+}
+
+var firstDownNode = triage.Shared(func(p *triage.Pass) []*graph.Node {
+	down := facts.Filter(p.List(snapshot.NodeKind).Items, func(n *graph.Node) bool {
+		return facts.NodeIsDown(p, n.Name)
+	})
+	return down[:min(1, len(down))]
+})
+
+// howToFit says what would get a workload's pod past a constraint.
+func howToFit(constraint scheduling.Constraint, workload snapshot.Ref) string {
+	edit := phrase.Kubectl("edit", workload)
+	if workload.GroupKind() == snapshot.PodKind || workload.GroupKind() == snapshot.JobKind {
+		edit = "in its manifest, since that can't be changed in place"
 	}
-	if len(demands) == 0 {
-		return ""
+	switch constraint {
+	case scheduling.Resources:
+		return "Lower its requests (" + edit + "), or free or add a node that has room."
+	case scheduling.PodCount:
+		return "Add a node, or raise the kubelets' maxPods."
+	case scheduling.Selector:
+		return "Correct the labels that it wants of a node (" + edit + "), or give them to one: " +
+			"kubectl label node NODE KEY=VALUE."
+	case scheduling.Taint:
+		return "Give it a toleration (" + edit + "), or remove the taint: kubectl taint node NODE KEY-."
+	case scheduling.Cordon:
+		return "Once the maintenance is over, run kubectl uncordon NODE."
+	case scheduling.NotReady, scheduling.NoNodes:
+		return "Bring a node back, or add one: kubectl get nodes."
+	case scheduling.HostPort:
+		return "Give it another host port or none (" + edit + "), or remove the pod that holds the port."
+	case scheduling.PodAffinity:
+		return "Start the pod that it wants to be near, or correct its podAffinity (" + edit + ")."
+	case scheduling.PodAntiAffinity:
+		return "Add a node, run fewer replicas, or make the podAntiAffinity preferred, not required (" + edit + ")."
+	case scheduling.TopologySpread:
+		return "Add a node where it has too few pods, or set whenUnsatisfiable to ScheduleAnyway (" + edit + ")."
+	case scheduling.Volume:
+		return "Give its claim a volume that a node with room can reach: kubectl describe pvc -n " +
+			workload.Namespace + "."
+	default:
+		return "Read what the scheduler says: kubectl get events --field-selector reason=FailedScheduling -n " +
+			workload.Namespace + "."
 	}
-	return "; it asks for " + strings.Join(demands, ", ")
 }
 
 // siblingsOnLostNode returns a pod that this one may be meant to replace, where
@@ -87,8 +136,11 @@ var firstMarkedNotReady = triage.SharedBy(func(p *triage.Pass, owner *graph.Node
 
 func unfit(p *triage.Pass, o triage.Object, fit scheduling.Explanation) *triage.Observation {
 	const mostGroups = 12
-	made := facts.ObservePod(p, o.Node, triage.Cause, "%s", fit.Summary).
-		WithFix("Loosen what the pod asks for, or add a node that meets it.")
+	made := facts.ObservePod(p, o.Node, triage.Cause, "%s", fit.Summary)
+	made.Fix = howToFit(fit.Constraint, made.Subject)
+	if fit.Constraint == scheduling.Cordon && len(fit.Blocked) > 0 {
+		made.Fix = strings.Replace(made.Fix, "NODE", fit.Blocked[0], 1)
+	}
 	made.Detail = string(fit.Constraint)
 	for i, group := range fit.Nodes {
 		if i == mostGroups {
@@ -107,11 +159,22 @@ func unfit(p *triage.Pass, o triage.Object, fit scheduling.Explanation) *triage.
 	}
 	if fit.Constraint == scheduling.Volume {
 		made.Role = triage.Symptom
-		claim, _ := p.Find(snapshot.PVCKind, o.Namespace, fit.Claim)
-		if claim != nil && storage.BeingProvisioned(p, p.Read(claim)) {
-			made.Role = triage.Transient
+		if claim, presence := p.Find(snapshot.PVCKind, o.Namespace, fit.Claim); presence == graph.Present {
+			addClaim(p, made, p.Read(claim))
 		}
 	}
 	made.Corroboration = []string{fmt.Sprintf("pod %s is not scheduled: %s", o.Name, fit.Summary)}
 	return made
+}
+
+// addClaim adds what is known of the claim that keeps a pod waiting.
+func addClaim(p *triage.Pass, made *triage.Observation, claim triage.Object) {
+	if storage.BeingProvisioned(p, claim) {
+		made.Role = triage.Transient
+	}
+	if nearest := storage.NearestVolume(p, claim); nearest.Why != "" {
+		made.Message += "; " + nearest.Why
+		made.Fix = nearest.Fix
+		made.WithEvidence(nearest.Others...)
+	}
 }

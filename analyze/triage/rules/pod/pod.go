@@ -32,6 +32,11 @@ func Rules() []triage.Rule {
 			Description: "A pod fits on no node. The evidence says why, and by how much, for each.",
 		},
 		{
+			Name: poolAtLimitRule, Kinds: pod, Wants: meetsPoolLimit, Check: poolAtLimit,
+			Description: "A pod waits for a node that Karpenter or the cluster autoscaler may not or cannot add.",
+			Explains:    []string{"unschedulable"}, Explain: waitsForPool,
+		},
+		{
 			Name: "volume-multi-attach", Kinds: pod, Wants: starting, Check: multiAttach,
 			Description: "A pod waits for a ReadWriteOnce volume that a pod on another node holds.",
 			Precedes:    []string{"pod-not-set-up"},

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
@@ -18,7 +17,10 @@ import (
 	"cmt/snapshot/words"
 )
 
-const noProvisioner = "kubernetes.io/no-provisioner"
+const (
+	noProvisioner        = "kubernetes.io/no-provisioner"
+	waitForFirstConsumer = "WaitForFirstConsumer"
+)
 
 // Rules returns the rules of this topic.
 func Rules() []triage.Rule {
@@ -27,6 +29,11 @@ func Rules() []triage.Rule {
 			Name: "claim-pending", Kinds: facts.Kinds(snapshot.PVCKind), Check: claimPending,
 			Description: "A claim has no volume: there is no default class, no volume matches, or the " +
 				"provisioner fails. One that waits for its first pod is fine.",
+		},
+		{
+			Name: "claim-resize-fails", Kinds: facts.Kinds(snapshot.PVCKind), Check: resizeFails,
+			Description: "A claim has not grown to the size that it asks for. One that only waits for its pod " +
+				"to restart is info.",
 		},
 		{
 			Name: "volume-lost", Kinds: facts.Kinds(snapshot.PVCKind, snapshot.PVKind), Check: volumeLost,
@@ -40,21 +47,26 @@ func Rules() []triage.Rule {
 }
 
 func claimPending(p *triage.Pass, claim triage.Object) []*triage.Observation {
-	if claim.Get("status.phase").Str != string(corev1.ClaimPending) || claim.Deleting {
+	if !isPending(claim) || claim.Deleting {
 		return nil
 	}
-	why, fix, r := whyPending(p, claim)
-	if why == "" {
+	reason, r := whyPending(p, claim)
+	if reason.Why == "" {
 		return nil
 	}
-	o := triage.Observe(claim.Node, r, triage.Warning, "claim %s is pending: %s", claim.Name, why).
-		WithState("Pending").WithFix("%s", fix).
+	o := triage.Observe(claim.Node, r, triage.Warning, "claim %s is pending: %s", claim.Name, reason.Why).
+		WithState("Pending").WithFix("%s", reason.Fix).
 		WithEvidence(demandOf(p, claim)).
+		WithEvidence(reason.Others...).
 		WithEvidence(facts.Events(p, claim.Node)...)
 	// The claims of one StatefulSet, and any others of the class, wait for the same thing.
 	o.SharedCause = fmt.Sprint(claim.Namespace, " ", claim.Get("spec.storageClassName").Str, " ",
 		claim.Get("spec.volumeName").Str)
 	return triage.Only(o)
+}
+
+func isPending(claim triage.Object) bool {
+	return claim.Get("status.phase").Str == string(corev1.ClaimPending)
 }
 
 func demandOf(p *triage.Pass, claim triage.Object) string {
@@ -69,62 +81,103 @@ func demandOf(p *triage.Pass, claim triage.Object) string {
 
 // BeingProvisioned reports whether a claim is too young to have its volume.
 func BeingProvisioned(p *triage.Pass, claim triage.Object) bool {
-	if claim.Get("status.phase").Str != string(corev1.ClaimPending) {
+	if !isPending(claim) {
 		return false
 	}
-	why, _, r := whyPending(p, claim)
-	return why != "" && r == triage.Transient
+	reason, r := whyPending(p, claim)
+	return reason.Why != "" && r == triage.Transient
+}
+
+// A Reason is why a claim has no volume.
+type Reason struct {
+	Why, Fix string
+	// Others says why it can't have other volumes either.
+	Others []string
+	// remote says that nothing shows the volume to have been meant for the claim.
+	remote bool
+}
+
+// or returns r if its volume may have been meant for the claim, and else puts it after a more general reason.
+func (r Reason) or(general Reason) Reason {
+	if r.Why == "" {
+		return general
+	}
+	if r.remote {
+		r.Why, r.Fix = general.Why+": "+r.Why, general.Fix
+	}
+	return r
+}
+
+func classOf(claim triage.Object) string {
+	return cmp.Or(claim.Get("spec.storageClassName").Str,
+		claim.Get(`metadata.annotations.volume\.beta\.kubernetes\.io/storage-class`).Str)
+}
+
+// classNamed has no fields if the class is absent.
+func classNamed(p *triage.Pass, name string) triage.Object {
+	if class, _ := p.Find(snapshot.StorageClassKind, "", name); class != nil {
+		return p.Read(class)
+	}
+	return triage.Object{}
 }
 
 // whyPending gives no reason for a claim that has every right to wait.
-func whyPending(p *triage.Pass, claim triage.Object) (why, fix string, r triage.Role) {
+func whyPending(p *triage.Pass, claim triage.Object) (Reason, triage.Role) {
 	failure := phrase.Brief(facts.LastWarning(p, claim.Node, ""))
-	name := cmp.Or(claim.Get("spec.storageClassName").Str,
-		claim.Get(`metadata.annotations.volume\.beta\.kubernetes\.io/storage-class`).Str)
-	if volume := claim.Get("spec.volumeName").Str; volume != "" {
-		for _, n := range p.Graph.Targets(claim.Node, graph.BoundTo) {
-			failure = cmp.Or(failure, mismatch(claim, p.Read(n)))
-		}
-		return words.Joined("it cannot be bound to volume "+volume, failure),
-			"Compare the claim's class, size and access modes with the volume's, and see whose it is.",
-			afterGrace(p, claim)
+	name := classOf(claim)
+	if claim.Get("spec.volumeName").Str != "" {
+		return namedVolume(p, claim, failure), afterGrace(p, claim)
 	}
 	if name == "" {
-		why = "it names no StorageClass, and no PersistentVolume matches it"
-		// Text prints an unset class as it does the empty one, which refuses the default.
-		unset := claim.Shows("spec.storageClassName") && !claim.Get("spec.storageClassName").Exists()
-		if unset && p.List(snapshot.StorageClassKind).Proven() {
-			why = "it names no StorageClass, none is the default" +
-				phrase.Alternatives("", facts.Names(p.List(snapshot.StorageClassKind).Items)) +
-				", and no PersistentVolume matches it"
-		}
-		return why + nearestVolume(p, claim, ""),
-			"Name a StorageClass in the claim, mark one as the default, or create a volume for it.", triage.Symptom
+		return classless(p, claim), triage.Symptom
 	}
 
-	var class triage.Object
-	if node, _ := p.Find(snapshot.StorageClassKind, "", name); node != nil {
-		class = p.Read(node)
-	}
+	class := classNamed(p, name)
 	provisioner := cmp.Or(class.Get("provisioner").Str,
 		claim.Get(`metadata.annotations.volume\.kubernetes\.io/storage-provisioner`).Str)
-	onFirstUse := class.Get("volumeBindingMode").Str == "WaitForFirstConsumer"
+	onFirstUse := class.Get("volumeBindingMode").Str == waitForFirstConsumer
 	placed := claim.Get(`metadata.annotations.volume\.kubernetes\.io/selected-node`).Exists()
 	switch {
 	case onFirstUse && !placed:
-		return "", "", triage.Transient // If a pod does want it, the scheduler's verdict says why it waits.
+		return Reason{}, triage.Transient // If a pod does want it, the scheduler's verdict says why it waits.
 	case provisioner == "" && failure == "" && !placed &&
 		!slices.ContainsFunc(p.Graph.Sources(claim.Node, graph.Mounts), isWaitingPod):
-		return "class " + name + " has given it no volume", "Check that the class exists.", triage.Transient
+		return Reason{
+			Why: "class " + name + " has given it no volume",
+			Fix: "Check that the class exists: kubectl get storageclass " + name + ".",
+		}, triage.Transient
 	case provisioner == noProvisioner:
-		why = "class " + name + " provisions nothing, and no PersistentVolume of it matches"
-		return why + nearestVolume(p, claim, name),
-			"Create a PersistentVolume of that class that is large enough, with the same access modes.", triage.Symptom
+		return NearestVolume(p, claim).or(Reason{
+			Why: "class " + name + " provisions nothing, and no PersistentVolume of it matches",
+			Fix: "Create a PersistentVolume of class " + name + " with the claim's size and access modes.",
+		}), triage.Symptom
 	case failure != "":
-		return fmt.Sprintf("class %s: %s", name, failure), "Fix what the provisioner's message names.", triage.Symptom
+		return Reason{
+			Why: fmt.Sprintf("the provisioner of class %s fails to make its volume: %s", name, failure),
+			Fix: "Correct the claim or the class (kubectl describe storageclass " + name + "), or give the " +
+				"provisioner what it lacks.",
+		}, triage.Symptom
 	}
-	why = strings.TrimSpace("the provisioner "+provisioner) + " of StorageClass " + name + " has made no volume"
-	return why, "Check that the provisioner is installed and running, and read its log.", afterGrace(p, claim)
+	return Reason{
+		Why: strings.TrimSpace("the provisioner "+provisioner) + " of StorageClass " + name + " has made no volume",
+		Fix: "Check that the provisioner is installed and running, and read its log.",
+	}, afterGrace(p, claim)
+}
+
+// classless is for a claim that names no class, and so can have only a volume that was made by hand.
+func classless(p *triage.Pass, claim triage.Object) Reason {
+	classes := p.List(snapshot.StorageClassKind)
+	why := "it names no StorageClass"
+	// Text prints an unset class as it does the empty one, which refuses the default.
+	unset := claim.Shows("spec.storageClassName") && !claim.Get("spec.storageClassName").Exists()
+	isDefault := func(n *graph.Node) bool { return snapshot.IsDefaultStorageClass(p.Read(n).Value()) }
+	if unset && classes.Proven() && !slices.ContainsFunc(classes.Items, isDefault) {
+		why += ", none is the default" + phrase.Alternatives("", facts.Names(classes.Items))
+	}
+	return NearestVolume(p, claim).or(Reason{
+		Why: why + ", and no PersistentVolume matches it",
+		Fix: "Create a volume for it, or create the claim anew with one of these classes: kubectl get storageclass.",
+	})
 }
 
 func isWaitingPod(n *graph.Node) bool { return n.Pod != nil && n.Pod.Phase == corev1.PodPending }
@@ -134,42 +187,6 @@ func afterGrace(p *triage.Pass, o triage.Object) triage.Role {
 		return triage.Transient
 	}
 	return triage.Symptom
-}
-
-// nearestVolume says what is wrong with a free volume of a class, if there is one.
-func nearestVolume(p *triage.Pass, claim triage.Object, class string) string {
-	for _, n := range p.List(snapshot.PVKind).Items {
-		volume := p.Read(n)
-		if volume.Get("spec.storageClassName").Str == class &&
-			volume.Get("status.phase").Str == string(corev1.VolumeAvailable) {
-			return " (" + words.Joined("nearest is "+n.Name, mismatch(claim, volume)) + ")"
-		}
-	}
-	return ""
-}
-
-// mismatch says what keeps a claim from a volume, or "" if nothing plainly does.
-func mismatch(claim, volume triage.Object) string {
-	asks := facts.Decode[corev1.PersistentVolumeClaimSpec](claim.Get("spec"))
-	has := facts.Decode[corev1.PersistentVolumeSpec](volume.Get("spec"))
-	switch size, owner := asks.Resources.Requests.Storage(), has.ClaimRef; {
-	case volume.Presence != graph.Present:
-		return ""
-	case owner != nil && (owner.Namespace != claim.Namespace || owner.Name != claim.Name):
-		return fmt.Sprintf("that belongs to claim %s/%s", owner.Namespace, owner.Name)
-	case volume.Get("status.phase").Str == string(corev1.VolumeReleased):
-		return "that is Released, and keeps the claimRef of a deleted claim"
-	case size.Cmp(*has.Capacity.Storage()) > 0:
-		return fmt.Sprintf("that has a size of %s, and the claim asks for %s", has.Capacity.Storage(), size)
-	case ptr.Deref(asks.StorageClassName, "") != has.StorageClassName:
-		return fmt.Sprintf("that is of class %q", has.StorageClassName)
-	}
-	for _, mode := range asks.AccessModes {
-		if !slices.Contains(has.AccessModes, mode) {
-			return fmt.Sprintf("that lacks the access mode %s", mode)
-		}
-	}
-	return ""
 }
 
 func volumeLost(p *triage.Pass, o triage.Object) []*triage.Observation {
@@ -184,11 +201,12 @@ func volumeLost(p *triage.Pass, o triage.Object) []*triage.Observation {
 	case string(corev1.VolumeFailed):
 		return triage.Only(triage.Remark(o.Node, triage.Warning, "%s",
 			words.Joined("volume "+o.Name+" has Failed", phrase.Brief(o.Get("status.message").Str))).
-			WithEvidence(facts.Events(p, o.Node)...).WithFix("Delete the disk by hand, then the PersistentVolume."))
+			WithEvidence(facts.Events(p, o.Node)...).
+			WithFix("Delete the disk by hand, and then run kubectl delete pv %s.", o.Name))
 	case string(corev1.VolumeReleased):
 		return triage.Only(triage.Remark(o.Node, triage.Info, "volume %s is Released: its claim %s is gone", o.Name,
 			o.Get("spec.claimRef.name").Str).
-			WithFix("Delete it with its disk, or clear spec.claimRef to use it again."))
+			WithFix("Delete it with its disk, or to use it again: %s.", clearClaimRef(o.Name)))
 	}
 	return nil
 }
@@ -210,8 +228,9 @@ func attachmentFails(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "volume %s %s node %s: %s", volume, problem, node,
 		phrase.Brief(message)).
-		WithState("not attached").WithEvidence("VolumeAttachment " + o.Name).
-		WithFix("Fix what the message names, and read the CSI controller's log.")
+		WithState("not attached").WithEvidence("VolumeAttachment "+o.Name).
+		WithFix("Read the log of the controller of %s, and the whole error: %s.", o.Get("spec.attacher").Str,
+			phrase.Kubectl("describe", o.Ref))
 	for _, persistent := range p.Graph.Targets(o.Node, graph.Uses) {
 		for _, claim := range p.Graph.Sources(persistent, graph.BoundTo) {
 			users := p.Graph.Sources(claim, graph.Mounts)

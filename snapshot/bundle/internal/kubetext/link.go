@@ -149,6 +149,9 @@ func explainPod(pod, e *draft.Draft) {
 		draft.Get[string](pod, "status.phase") != string(corev1.PodPending) {
 		return
 	}
+	if strings.HasPrefix(draft.Get[string](e, "message"), "Failed to schedule pod, ") {
+		return // Karpenter gives its Events the scheduler's reason.
+	}
 	if first := cmp.Or(draft.Get[ago](e, kinds.FirstSeen), draft.Get[ago](e, kinds.LastSeen)); first.in != nil {
 		pod.Estimate(kinds.Created, first)
 	}

@@ -1,5 +1,5 @@
 # The scheduler's verdict, with no nodes captured.
-# want critical unschedulable: .*Insufficient cpu; it asks for 12 cpu
+# want critical unschedulable: .*it asks for 12 cpu, more than is free on
 apiVersion: v1
 kind: List
 items:

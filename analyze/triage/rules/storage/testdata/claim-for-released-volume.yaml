@@ -1,5 +1,5 @@
 # A claim for a released volume.
-# want warning claim-pending: .*volume v: that is Released
+# want warning claim-pending: .*volume v is Released
 # want info volume-lost: volume v is Released
 apiVersion: v1
 kind: List

@@ -1,5 +1,5 @@
 # A volume that is another claim's.
-# want warning claim-pending: .*belongs to claim other/theirs
+# want warning claim-pending: .*volume v is (already bound to|reserved for) claim other/theirs
 apiVersion: v1
 kind: List
 items:

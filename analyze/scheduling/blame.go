@@ -31,7 +31,7 @@ func (t *cycle) blame(e *Explanation, groups []*group) {
 		if others := t.besideControlPlane(f, blocked, available); len(others) > 0 {
 			f, last := t.narrow(others)
 			last.unavailable = true
-			e.Constraint, e.Claim = f.constraint, f.claim
+			e.Constraint, e.Claim, e.TaintKey = f.constraint, f.claim, f.taint
 			e.Summary = f.summary(last) + "; control plane " + nodesThat(blocked, "is", "are") + " cordoned"
 			return
 		}
@@ -49,7 +49,7 @@ func (t *cycle) blame(e *Explanation, groups []*group) {
 	}
 	f, last := t.narrow(left)
 	last.unavailable = len(available) > 0 && len(unavailable) > 0
-	e.Constraint, e.Claim, e.Summary = f.constraint, f.claim, f.summary(last)
+	e.Constraint, e.Claim, e.TaintKey, e.Summary = f.constraint, f.claim, f.taint, f.summary(last)
 }
 
 // besideControlPlane returns the nodes on which the blame lies if only a cordon of the control plane

@@ -92,7 +92,7 @@ func (t *cycle) addTaints() {
 
 func (t *cycle) addTaint(key string, taints sets.Set[corev1.Taint]) {
 	f := filter{
-		constraint: Taint, stage: availability,
+		constraint: Taint, stage: availability, taint: key,
 		rejects: func(n *node) bool { return slices.ContainsFunc(n.taints, taints.Has) },
 		reason:  func(nodes []*node) string { return "taint " + taintText(key, taints, nodes) },
 	}

@@ -18,6 +18,7 @@ import (
 	"cmt/analyze/triage/rules/network"
 	"cmt/analyze/triage/rules/node"
 	"cmt/analyze/triage/rules/pack"
+	"cmt/analyze/triage/rules/platform"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
 	"cmt/analyze/triage/rules/signature"
@@ -30,7 +31,7 @@ func All(own ...*pack.Rule) []triage.Rule {
 	return slices.Concat(
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
 		admission.Rules(), workload.Rules(), job.Rules(), policy.Rules(), network.Rules(), call.Rules(),
-		storage.Rules(), controlplane.Rules(), fallback.Rules(),
+		storage.Rules(), controlplane.Rules(), platform.Rules(), fallback.Rules(),
 		pack.Compile(slices.Concat(signature.Rules(), own)),
 	)
 }

@@ -107,7 +107,24 @@ func missingObject(p *triage.Pass, absent triage.Object) []*triage.Observation {
 	if len(o.Harms)+len(existing) == 0 && absent.Namespace != "" && !p.Manifest.FromAPIServer() {
 		o.Severity = triage.Info
 	}
-	return triage.Only(o.WithFix("Create %s, or correct the name where it is referred to.", absent.Ref))
+	return triage.Only(o.WithFix("Create %s, or %s.", absent.Ref, howToRename(p, o)))
+}
+
+// firstUser returns the workload, or other object, that an absence harms or endangers first.
+func firstUser(p *triage.Pass, o *triage.Observation) snapshot.Ref {
+	user := slices.Concat(o.Harms, o.Endangers)[0]
+	if user.Pod != nil || user.GroupKind() == snapshot.ReplicaSetKind {
+		return facts.WorkloadOf(p, user)
+	}
+	return user.Ref
+}
+
+func howToRename(p *triage.Pass, o *triage.Observation) string {
+	user := firstUser(p, o)
+	if slices.Contains(facts.Kinds(snapshot.PodKind, snapshot.JobKind, snapshot.PVCKind), user.GroupKind()) {
+		return "create " + phrase.Named(user) + " anew with the right name"
+	}
+	return "correct the name where it is referred to: " + phrase.Kubectl("edit", user)
 }
 
 // nearMiss gives " (there is: settings)" if another object may have been meant.
@@ -143,7 +160,8 @@ func missingKeys(p *triage.Pass, o triage.Object) []*triage.Observation {
 		// Some collectors empty what they keep, and the pods that run had the key.
 		if lack != nil && (len(has)+len(lack.Harms) > 0 || p.Manifest.FromAPIServer()) {
 			lack.Role, lack.Detail, lack.State = triage.Cause, key, "lacks "+key
-			made = append(made, lack.WithFix("Add the key to %s, or correct it where it is referred to.", o.Ref))
+			made = append(made, lack.WithFix("Add the key (%s), or %s.", phrase.Kubectl("edit", o.Ref),
+				howToRename(p, lack)))
 		}
 	}
 	return made

@@ -149,13 +149,8 @@ func referredTo(p *triage.Pass, namespace string, kind schema.GroupKind) (absent
 			if o.Severity == triage.Info || nearMiss(p, n.Ref) != "" {
 				continue
 			}
-			user := slices.Concat(o.Harms, o.Endangers)[0]
-			needs := user.Ref
-			if user.Pod != nil {
-				needs = facts.WorkloadOf(p, user)
-			}
 			absent = append(absent, absence{
-				name: n.Name, sign: phrase.Named(needs) + " needs " + n.Name, severity: o.Severity,
+				name: n.Name, sign: phrase.Named(firstUser(p, o)) + " needs " + n.Name, severity: o.Severity,
 				evidence: o.Evidence, harms: append(o.Harms, n), endangers: o.Endangers,
 			})
 		}

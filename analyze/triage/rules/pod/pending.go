@@ -3,7 +3,6 @@ package pod
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -66,7 +65,7 @@ func whyUnscheduled(p *triage.Pass, o triage.Object) *triage.Observation {
 func refusedBy(p *triage.Pass, o triage.Object, said verdict) *triage.Observation {
 	constraint, why := said.explain(p, o)
 	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s", words.Joined("cannot be scheduled", why))
-	made.Fix = howToFit(constraint, made.Subject)
+	made.Fix = howToFit(p, scheduling.Explanation{Constraint: constraint}, made.Subject)
 	made.ReliesOn = siblingsOnLostNode(p, o.Node)
 	crowded := []scheduling.Constraint{scheduling.NotReady, scheduling.PodAntiAffinity, scheduling.TopologySpread}
 	if said.count(scheduling.NotReady) > 0 && slices.Contains(crowded, constraint) {
@@ -81,43 +80,6 @@ var firstDownNode = triage.Shared(func(p *triage.Pass) []*graph.Node {
 	})
 	return down[:min(1, len(down))]
 })
-
-// howToFit says what would get a workload's pod past a constraint.
-func howToFit(constraint scheduling.Constraint, workload snapshot.Ref) string {
-	edit := phrase.Kubectl("edit", workload)
-	if workload.GroupKind() == snapshot.PodKind || workload.GroupKind() == snapshot.JobKind {
-		edit = "in its manifest, since that can't be changed in place"
-	}
-	switch constraint {
-	case scheduling.Resources:
-		return "Lower its requests (" + edit + "), or free or add a node that has room."
-	case scheduling.PodCount:
-		return "Add a node, or raise the kubelets' maxPods."
-	case scheduling.Selector:
-		return "Correct the labels that it wants of a node (" + edit + "), or give them to one: " +
-			"kubectl label node NODE KEY=VALUE."
-	case scheduling.Taint:
-		return "Give it a toleration (" + edit + "), or remove the taint: kubectl taint node NODE KEY-."
-	case scheduling.Cordon:
-		return "Once the maintenance is over, run kubectl uncordon NODE."
-	case scheduling.NotReady, scheduling.NoNodes:
-		return "Bring a node back, or add one: kubectl get nodes."
-	case scheduling.HostPort:
-		return "Give it another host port or none (" + edit + "), or remove the pod that holds the port."
-	case scheduling.PodAffinity:
-		return "Start the pod that it wants to be near, or correct its podAffinity (" + edit + ")."
-	case scheduling.PodAntiAffinity:
-		return "Add a node, run fewer replicas, or make the podAntiAffinity preferred, not required (" + edit + ")."
-	case scheduling.TopologySpread:
-		return "Add a node where it has too few pods, or set whenUnsatisfiable to ScheduleAnyway (" + edit + ")."
-	case scheduling.Volume:
-		return "Give its claim a volume that a node with room can reach: kubectl describe pvc -n " +
-			workload.Namespace + "."
-	default:
-		return "Read what the scheduler says: kubectl get events --field-selector reason=FailedScheduling -n " +
-			workload.Namespace + "."
-	}
-}
 
 // siblingsOnLostNode returns a pod that this one may be meant to replace, where
 // no list of nodes can tell.
@@ -137,10 +99,7 @@ var firstMarkedNotReady = triage.SharedBy(func(p *triage.Pass, owner *graph.Node
 func unfit(p *triage.Pass, o triage.Object, fit scheduling.Explanation) *triage.Observation {
 	const mostGroups = 12
 	made := facts.ObservePod(p, o.Node, triage.Cause, "%s", fit.Summary)
-	made.Fix = howToFit(fit.Constraint, made.Subject)
-	if fit.Constraint == scheduling.Cordon && len(fit.Blocked) > 0 {
-		made.Fix = strings.Replace(made.Fix, "NODE", fit.Blocked[0], 1)
-	}
+	made.Fix = howToFit(p, fit, made.Subject)
 	made.Detail = string(fit.Constraint)
 	for i, group := range fit.Nodes {
 		if i == mostGroups {
@@ -154,7 +113,10 @@ func unfit(p *triage.Pass, o triage.Object, fit scheduling.Explanation) *triage.
 		if facts.NodeIsDown(p, name) || fit.Constraint == scheduling.Taint {
 			node, _ := p.Find(snapshot.NodeKind, "", name)
 			made.ReliesOn = append(made.ReliesOn, node)
-			made.Role, made.Mention = triage.Symptom, fit.Otherwise.Summary
+			made.Role = triage.Symptom
+			if len(fit.Blocked) < len(p.List(snapshot.NodeKind).Items) {
+				made.Mention = fit.Otherwise.Summary
+			}
 		}
 	}
 	if fit.Constraint == scheduling.Volume {

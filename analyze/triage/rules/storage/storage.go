@@ -166,15 +166,18 @@ func whyPending(p *triage.Pass, claim triage.Object) (Reason, triage.Role) {
 
 // classless is for a claim that names no class, and so can have only a volume that was made by hand.
 func classless(p *triage.Pass, claim triage.Object) Reason {
-	classes := p.List(snapshot.StorageClassKind)
+	nearest, classes := NearestVolume(p, claim), p.List(snapshot.StorageClassKind)
 	why := "it names no StorageClass"
 	// Text prints an unset class as it does the empty one, which refuses the default.
 	unset := claim.Shows("spec.storageClassName") && !claim.Get("spec.storageClassName").Exists()
 	isDefault := func(n *graph.Node) bool { return snapshot.IsDefaultStorageClass(p.Read(n).Value()) }
 	if unset && classes.Proven() && !slices.ContainsFunc(classes.Items, isDefault) {
 		why += ", none is the default" + phrase.Alternatives("", facts.Names(classes.Items))
+		if nearest.remote {
+			nearest = Reason{} // It was most likely written for a cluster that has a default.
+		}
 	}
-	return NearestVolume(p, claim).or(Reason{
+	return nearest.or(Reason{
 		Why: why + ", and no PersistentVolume matches it",
 		Fix: "Create a volume for it, or create the claim anew with one of these classes: kubectl get storageclass.",
 	})

@@ -229,13 +229,13 @@ func (pr pairing) reason() Reason {
 			Fix: "Let the pod run on such a node, or create a volume on one that it may use.",
 		}
 	case pr.shown.Omits("spec.resources.requests.storage"):
-		selects := "select labels that it lacks"
+		selector := "a selector that it does not match"
 		if !pr.object.LabelsUnknown {
-			selects += " (it has " + pr.labelled() + ")"
+			selector += " (it has " + pr.labelled() + ")"
 		}
 		return Reason{
-			Why: fmt.Sprintf("%sis free and of its class, so the claim must ask for more than its %s, want an "+
-				"access mode other than %s, or %s", name, pr.Spec.Capacity.Storage(), pr.modes(), selects),
+			Why: fmt.Sprintf("%sis free and of its class, so the claim must have a size above %s, an access mode "+
+				"other than %s, or %s", name, pr.Spec.Capacity.Storage(), pr.modes(), selector),
 			Fix: fmt.Sprintf("The text doesn't show which. Compare the two: kubectl get pvc/%s pv/%s -n %s -o yaml.",
 				pr.claim.Name, pr.Name, pr.claim.Namespace),
 		}

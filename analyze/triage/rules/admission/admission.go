@@ -4,7 +4,6 @@ package admission
 
 import (
 	"fmt"
-	"strings"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/internal/admission"

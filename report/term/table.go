@@ -2,6 +2,8 @@ package term
 
 import (
 	"io"
+	"iter"
+	"math"
 	"slices"
 	"strings"
 )
@@ -12,30 +14,33 @@ const (
 	minColumnWidth = 3
 )
 
-const (
-	// minWrapWidth is the least room in which wrapping a column helps the reader.
-	minWrapWidth = 30
-	// hangingIndent sets off a last column that is under the others.
-	hangingIndent = 6
-)
-
 // A Table is rows of text in aligned columns. It makes its cells [Safe].
+//
+// In a pipe, each row is one line. On a terminal that is too narrow for that, nothing
+// is cut and the columns stay aligned: after a cell that is longer than its column the
+// row goes on in the next line, and columns for which there is no room go under the others.
 type Table struct {
 	// Header may be nil.
 	Header []string
 	// Right lists the columns that hold numbers.
 	Right []int
-	// Wrap fits the table to a terminal by folding its last column, under the
-	// others if there is no room beside them.
+	// Wrap says that the last column is prose, which a terminal folds.
 	Wrap bool
+	// Loose is for a table that only people read. In a pipe, a very long cell
+	// then pushes aside the rest of its own row, and not of all rows.
+	Loose bool
 
 	rows [][]Cell
+	// widestMargin is that of any row.
+	widestMargin int
 }
 
 // A Cell is text with a colour.
 type Cell struct {
 	Text  string
 	Color Color
+	// Margin, in a row's first cell, begins the row's further lines. It is for the trunks of a tree.
+	Margin string
 }
 
 // Add appends a row of plain cells.
@@ -45,6 +50,7 @@ func (t *Table) Add(texts ...string) { t.AddCells(cells(Plain, texts)...) }
 func (t *Table) AddCells(row ...Cell) {
 	for i := range row {
 		row[i].Text = Safe(row[i].Text)
+		t.widestMargin = max(t.widestMargin, width(row[i].Margin))
 	}
 	t.rows = append(t.rows, row)
 }
@@ -60,108 +66,117 @@ func cells(c Color, texts []string) []Cell {
 	return row
 }
 
-// lines returns the rows under their header, and the width of each column.
-func (t *Table) lines() (rows [][]Cell, widths []int) {
-	if rows = t.rows; t.Header != nil {
-		rows = slices.Concat([][]Cell{cells(Dim, t.Header)}, rows)
+// lines returns the rows under their header.
+func (t *Table) lines() [][]Cell {
+	if t.Header == nil {
+		return t.rows
 	}
-	for _, row := range rows {
+	return slices.Concat([][]Cell{cells(Dim, t.Header)}, t.rows)
+}
+
+// widths returns that of each column's widest cell, among those that are within limit.
+func (t *Table) widths(limit int) (widths []int) {
+	for _, row := range t.lines() {
 		for i, cell := range row {
 			if i == len(widths) {
 				widths = append(widths, minColumnWidth)
 			}
-			widths[i] = max(widths[i], width(cell.Text))
+			if w := width(cell.Text); w <= limit {
+				widths[i] = max(widths[i], w)
+			}
 		}
 	}
-	return rows, widths
+	return widths
 }
 
-// span is the room that columns take, with the gaps between them.
-func span(widths []int) int {
-	total := -columnGap
-	for _, w := range widths {
-		total += w + columnGap
+func (t *Table) layout(s Screen) layout {
+	const veryLong = 50
+	switch {
+	case s.Width > 0:
+		return newFitter(t, s.Width).best()
+	case t.Loose:
+		return t.flow(t.widths(veryLong), columnGap, math.MaxInt)
 	}
-	return total
+	return t.flow(t.widths(math.MaxInt), columnGap, math.MaxInt)
+}
+
+// Rows returns the text of the header, if there is one, and of each row, as s would show it.
+func (t *Table) Rows(s Screen) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		l := t.layout(s)
+		for _, row := range t.lines() {
+			if !yield(t.format(s, row, l)) {
+				return
+			}
+		}
+	}
+}
+
+// Fits reports whether nearly every row takes just one line of s.
+func (t *Table) Fits(s Screen) bool {
+	const oneIn = 10
+	broken := 0
+	for row := range t.Rows(s) {
+		if strings.Count(row, "\n") > 1 {
+			broken++
+		}
+	}
+	return broken*oneIn <= t.Len()
 }
 
 // Print writes the table. A failed write is left for s's buffer to report.
 func (t *Table) Print(s Screen) {
-	rows, widths := t.lines()
-	if t.Wrap && s.Width > 0 && len(widths) > 1 {
-		narrow(widths[:len(widths)-1], s.Width)
-	}
-	for _, row := range rows {
-		_, _ = io.WriteString(s, t.format(s, row, widths))
+	for row := range t.Rows(s) {
+		_, _ = io.WriteString(s, row)
 	}
 }
 
-// narrow takes from the widest columns until all fit. A cell that is then too
-// long pushes its neighbours aside, and the other rows stay aligned.
-func narrow(widths []int, room int) {
-	for range span(widths) - room {
-		widths[slices.Index(widths, slices.Max(widths))]--
-	}
-}
-
-func (t *Table) format(s Screen, row []Cell, widths []int) string {
-	var line strings.Builder
-	// The text so far ends at used, and the next column begins at start.
-	used, start := -columnGap, 0
+func (t *Table) format(s Screen, row []Cell, l layout) string {
+	var w rowWriter
+	tier := 0
 	for i, cell := range row {
-		from, size := start, width(cell.Text)
-		start += widths[i] + columnGap
 		if cell.Text == "" {
 			continue
 		}
+		at, size := l.places[i], width(cell.Text)
 		if slices.Contains(t.Right, i) {
-			from += widths[i] - size
+			at.from += at.width - size
 		}
-		from = max(from, used+columnGap)
-		if t.Wrap && s.Width > hangingIndent && i > 0 && from+size > s.Width {
-			if i < len(widths)-1 || s.Width-from < minWrapWidth {
-				line.WriteString("\n")
-				used, from = 0, hangingIndent
+		switch overrun := w.end > 0 && w.end+l.gap > at.from; {
+		case s.Width > 0 && w.end > 0 && (overrun || at.tier > tier):
+			w.newLine(row[0].Margin)
+		case overrun:
+			at.from = w.end + l.gap
+		}
+		tier = at.tier
+		if s.Width <= at.from || at.from+size <= s.Width {
+			w.put(at.from, s.Paint(cell.Color, cell.Text), size)
+			continue
+		}
+		for n, line := range wrap(cell.Text, s.Width-max(at.from, w.end), s.Width-max(at.from, width(row[0].Margin))) {
+			if n > 0 {
+				w.newLine(row[0].Margin)
 			}
-			cell.Text = strings.Join(wrap(cell.Text, s.Width-from), "\n"+strings.Repeat(" ", from))
+			w.put(at.from, s.Paint(cell.Color, line), width(line))
 		}
-		line.WriteString(strings.Repeat(" ", from-max(used, 0)) + s.Paint(cell.Color, cell.Text))
-		used = from + size
 	}
-	return strings.TrimRight(line.String(), " ") + "\n"
+	return strings.TrimRight(w.String(), " ") + "\n"
 }
 
-// Split deals the columns out to as many tables as it takes for each to fit in
-// room. Each begins with the first column.
-func (t *Table) Split(room int) []*Table {
-	_, widths := t.lines()
-	var parts []*Table
-	for from := 1; from < len(widths); {
-		to := from + 1
-		for to < len(widths) && widths[0]+columnGap+span(widths[from:to+1]) <= room {
-			to++
-		}
-		part := &Table{Header: firstAnd(t.Header, from, to)}
-		for _, i := range t.Right {
-			if i >= from {
-				part.Right = append(part.Right, 1+i-from)
-			}
-		}
-		for _, row := range t.rows {
-			if cells := firstAnd(row, from, to); cells != nil {
-				part.rows = append(part.rows, cells)
-			}
-		}
-		parts, from = append(parts, part), to
-	}
-	return parts
+// A rowWriter gathers the lines of one row.
+type rowWriter struct {
+	strings.Builder
+	// end is the width of the last line.
+	end int
 }
 
-// firstAnd returns the first cell of row and those from from up to to, or nil
-// if the row ends before them.
-func firstAnd[T any](row []T, from, to int) []T {
-	if len(row) <= from {
-		return nil
-	}
-	return slices.Concat(row[:1], row[from:min(to, len(row))])
+func (w *rowWriter) newLine(margin string) {
+	w.WriteString("\n" + margin)
+	w.end = width(margin)
+}
+
+// put adds text of some size, at from if the line has not passed that.
+func (w *rowWriter) put(from int, text string, size int) {
+	w.WriteString(strings.Repeat(" ", max(0, from-w.end)) + text)
+	w.end = max(from, w.end) + size
 }

@@ -51,6 +51,8 @@ type PodState struct {
 	ReadyGates      int    `json:"readyGates,omitzero"`
 	Gates           int    `json:"gates,omitzero"`
 	NominatedNode   string `json:"nominatedNode,omitempty"`
+	// Resizing says that a change of its resources in place is yet to be made.
+	Resizing bool `json:"resizing,omitzero"`
 }
 
 // Demand is what a pod asks of its node, for every resource name.

@@ -39,7 +39,8 @@ func ReadWarnings(ctx context.Context, r snapshot.Reader) (*Warnings, error) {
 		}
 		// Most Events are Normal, and not worth decoding.
 		if !bytes.Contains(o.JSON, []byte(corev1.EventTypeWarning)) &&
-			!bytes.Contains(o.JSON, []byte(" probe, will be restarted")) {
+			!bytes.Contains(o.JSON, []byte(" failed liveness probe")) &&
+			!bytes.Contains(o.JSON, []byte(" failed startup probe")) {
 			continue
 		}
 		if e := event.Read(o); e.Type == corev1.EventTypeWarning || e.Reason == Killing {

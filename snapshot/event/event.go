@@ -15,6 +15,8 @@ import (
 // Facts are what an Event says.
 type Facts struct {
 	About snapshot.Ref
+	// Container is the one of a pod that is meant, if the Event says. Most descriptions don't.
+	Container string
 	// Type is Normal or Warning.
 	Type, Reason, Message string
 	Source                string
@@ -32,6 +34,7 @@ func Read(o snapshot.Object) Facts {
 	first := firstSet(e.FirstTimestamp.Time, e.EventTime.Time, e.LastTimestamp.Time, e.CreationTimestamp.Time)
 	return Facts{
 		About:     ref,
+		Container: containerIn(about.FieldPath),
 		Type:      e.Type,
 		Reason:    e.Reason,
 		Message:   strings.TrimSpace(e.Message),
@@ -40,6 +43,12 @@ func Read(o snapshot.Object) Facts {
 		FirstSeen: first,
 		LastSeen:  firstSet(series.LastObservedTime.Time, e.LastTimestamp.Time, e.EventTime.Time, first),
 	}
+}
+
+// containerIn reads a field path such as "spec.containers{app}".
+func containerIn(fieldPath string) string {
+	_, name, _ := strings.Cut(fieldPath, "ontainers{")
+	return strings.TrimSuffix(name, "}")
 }
 
 // firstSet returns the first of its arguments that is not zero.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -14,6 +15,7 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
+	"cmt/snapshot/event"
 	"cmt/snapshot/words"
 )
 
@@ -23,15 +25,14 @@ func Rules() []triage.Rule {
 	return []triage.Rule{
 		{
 			Name: "image-pull", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(imagePull),
-			Description: "An image cannot be pulled: its name is not valid, it does not exist, or credentials " +
-				"are lacking.",
+			Description: "An image cannot be pulled, for its name, the credentials, the registry or the node.",
 		},
 		{
 			Name: "oom-killed", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(oomKilled),
-			Description: "A container is killed for using more memory than its limit.",
+			Description: "A container is killed for using more memory than its limit, or has too little to start.",
 		},
 		{
-			Name: "probe-kills", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(probeKills),
+			Name: "probe-kills", Kinds: pod, Wants: mayFailProbe, Check: perContainer(probeKills),
 			Description: "A liveness or startup probe fails, and the kubelet keeps restarting the container.",
 		},
 		{
@@ -48,6 +49,10 @@ func Rules() []triage.Rule {
 			Description: "A container runs, and fails its readiness or startup probe.",
 			Precedes:    []string{"volume-multi-attach"},
 		},
+		{
+			Name: "resize-failed", Kinds: pod, Wants: resizing, Check: resizeFailed,
+			Description: "The kubelet cannot give a running pod the resources to which it was resized.",
+		},
 	}
 }
 
@@ -63,6 +68,11 @@ func mayBeUnhealthy(p *triage.Pass, n *graph.Node) bool {
 		return pod.Failing && pod.Status != string(corev1.PodRunning)
 	}
 	return pod.Failing || pod.Phase == "" || p.Within(pod.LastRestart, facts.Recent)
+}
+
+// mayFailProbe also takes a pod that is ready for now, and whose liveness probe has begun to fail.
+func mayFailProbe(p *triage.Pass, n *graph.Node) bool {
+	return mayBeUnhealthy(p, n) || facts.IsReady(n) && facts.LastWarning(p, n, "Liveness", reasonUnhealthy) != ""
 }
 
 // A container is one that the kubelet has reported on.
@@ -139,19 +149,34 @@ func (k container) evidence() string {
 	return fmt.Sprintf("%s of pod %s %s", k, k.of.Name, state)
 }
 
-func containerNotCreated(p *triage.Pass, k container) *triage.Observation {
-	waiting := k.waiting()
-	if _, dying := lastTermination(p, k); dying || slices.Contains(pullReasons, waiting.Reason) ||
-		slices.Contains([]string{"", "ContainerCreating", "PodInitializing", crashLoopBackOff}, waiting.Reason) {
-		return nil
+// warnings returns the pod's that are not known to be of another container, or to have stopped before a time.
+// The kubelet may send only one Event in five minutes for a pod, so the last can be well before the end.
+func (k container) warnings(p *triage.Pass, since time.Time, reasons ...string) []event.Facts {
+	return slices.DeleteFunc(p.Warnings.Of(*k.of.Entry, reasons...), func(w event.Facts) bool {
+		stopped := !w.LastSeen.IsZero() && w.LastSeen.Before(since.Add(-facts.Recent-p.Manifest.ClockSkew()))
+		return stopped || w.Container != "" && w.Container != k.Name && k.named()
+	})
+}
+
+// A diagnosis is a cause in our words, and what to do about it.
+type diagnosis struct{ cause, fix string }
+
+func diagnose(cause, fix string, args ...any) diagnosis {
+	return diagnosis{cause, fmt.Sprintf(fix, args...)}
+}
+
+func (k container) observe(p *triage.Pass, role triage.Role, d diagnosis) *triage.Observation {
+	return facts.ObservePod(p, k.of.Node, role, "%s", d.cause).WithFix("%s", d.fix)
+}
+
+// edit says where a container's spec is changed.
+func (k container) edit(p *triage.Pass) string { return facts.EditSpec(p, k.of.Node) }
+
+// set gives the command that sets a container's "image" or "resources", or else says where to change them.
+func (k container) set(p *triage.Pass, what, arguments string) string {
+	workload := facts.WorkloadOf(p, k.of.Node)
+	if !k.named() || !facts.HasEditableTemplate(workload) && (what != "image" || workload != k.of.Ref) {
+		return k.edit(p)
 	}
-	r := triage.Cause
-	if waiting.Message == "" || facts.NotFoundMessage().MatchString(waiting.Message) {
-		r = triage.Symptom
-	}
-	o := facts.ObservePod(p, k.of.Node, r, "%s",
-		words.Joined(fmt.Sprintf("%s cannot start (%s)", k, waiting.Reason), phrase.Brief(waiting.Message))).
-		WithEvidence(k.evidence()).WithFix("Correct the container's spec, or its image, as the message says.")
-	o.Corroboration = o.Evidence
-	return facts.BlameNotFound(o, waiting.Message)
+	return fmt.Sprintf("kubectl set %s %s %s", what, facts.Argument(workload), arguments)
 }

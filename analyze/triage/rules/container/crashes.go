@@ -3,21 +3,23 @@ package container
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"cmt/analyze/events"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot/event"
 	"cmt/snapshot/words"
 )
 
 const (
 	crashLoopBackOff = "CrashLoopBackOff"
 	reasonOOMKilled  = "OOMKilled"
+	postStartHookError = "PostStartHookError"
 
 	// The exit codes of a process that was sent SIGKILL or SIGTERM.
 	exitKilled, exitTerminated = 137, 143
@@ -44,10 +46,8 @@ func lastTermination(p *triage.Pass, k container) (end corev1.ContainerStateTerm
 
 // betweenCrashes judges a container that runs again, and may even be ready.
 func betweenCrashes(p *triage.Pass, k container, end corev1.ContainerStateTerminated) bool {
-	ended, lastRun := end.FinishedAt.Time, time.Duration(0)
-	if !end.StartedAt.IsZero() {
-		lastRun = ended.Sub(end.StartedAt.Time)
-	}
+	ended := end.FinishedAt.Time
+	lastRun, _ := lasted(end)
 	if !k.Ready {
 		return !p.Beyond(ended, facts.Recent) &&
 			(end.Reason == reasonOOMKilled || k.RestartCount >= 2 && lastRun < facts.Recent)
@@ -78,132 +78,84 @@ func terminationEvidence(p *triage.Pass, k container, end corev1.ContainerStateT
 		withRestarts(k, cmp.Or(end.Reason, "no reason")))
 }
 
-func outOfMemory(k container) string {
-	if limit, set := k.spec.Resources.Limits[corev1.ResourceMemory]; set {
-		return fmt.Sprintf("%s is OOMKilled at its memory limit of %s%s", k, &limit, withRestarts(k))
+// lasted returns how long a run took, if that is known. A container that never started gives 1970 for its start.
+func lasted(end corev1.ContainerStateTerminated) (took time.Duration, known bool) {
+	if end.StartedAt.Unix() <= 0 || end.FinishedAt.IsZero() {
+		return 0, false
 	}
-	return fmt.Sprintf("%s is OOMKilled%s; it has no memory limit, so its pod's or its node's memory ran out", k,
-		withRestarts(k))
+	return end.FinishedAt.Sub(end.StartedAt.Time), true
 }
 
-func oomKilled(p *triage.Pass, k container) *triage.Observation {
-	end, dying := lastTermination(p, k)
-	if !dying || end.Reason != reasonOOMKilled {
-		return nil
-	}
-	log, _ := logTail(p, k, k.State.Terminated == nil)
-	return facts.ObservePod(p, k.of.Node, triage.Cause, "%s", outOfMemory(k)).
-		WithEvidence(terminationEvidence(p, k, end)).WithEvidence(log...).
-		WithFix("Raise the container's memory limit, or find what it needs the memory for.")
+// failedHook reports whether the kubelet ended a run because the container's postStart hook failed.
+func failedHook(p *triage.Pass, k container, end corev1.ContainerStateTerminated) bool {
+	return k.waiting().Reason == postStartHookError ||
+		slices.ContainsFunc(k.warnings(p, end.StartedAt.Time, "FailedPostStartHook"), func(w event.Facts) bool {
+			hooked := k.spec.Lifecycle != nil && k.spec.Lifecycle.PostStart != nil
+			// A hook also fails if the program has ended under it.
+			return (hooked || w.Container != "" || k.of.Partial()) && mayBeStopped(end)
+		})
 }
 
-// killingProbe returns the probe for which the kubelet kills a container, if
-// it does. Without Events, the signal that ended it tells.
-func killingProbe(p *triage.Pass, k container) (kind string, probe *corev1.Probe) {
-	end, dying := lastTermination(p, k)
-	if !dying || end.Reason == reasonOOMKilled {
-		return "", nil
-	}
-	signalled := end.ExitCode == exitKilled || end.ExitCode == exitTerminated
-	failed := func(kind string) bool {
-		killing := fmt.Sprintf("Container %s failed %s probe", k.Name, strings.ToLower(kind))
-		killed := facts.LastWarning(p, k.of.Node, killing, events.Killing) != ""
-		// A program that crashes by itself fails a probe or two on the way.
-		return killed || (signalled || end.ExitCode == 0 || end.ExitCode == 2) &&
-			facts.LastWarning(p, k.of.Node, kind+" probe failed", "Unhealthy") != ""
-	}
-	switch live, startup := k.spec.LivenessProbe, k.spec.StartupProbe; {
-	case startup != nil && failed("Startup"):
-		return "startup", startup
-	case live != nil && (failed("Liveness") || signalled && !endedInStartup(end, startup) ||
-		end.ExitCode == 0 && endedWithProbe(end, live)):
-		return "liveness", live
-	case startup != nil && (signalled || end.ExitCode == 0 && endedWithProbe(end, startup)):
-		return "startup", startup
-	}
-	return "", nil
+func signalled(end corev1.ContainerStateTerminated) bool {
+	return end.ExitCode == exitKilled || end.ExitCode == exitTerminated
 }
 
-// endedInStartup reports whether a run lasted just as long as its startup probe allows.
-func endedInStartup(end corev1.ContainerStateTerminated, startup *corev1.Probe) bool {
-	const usualTerminationGrace = 30 * time.Second
-	return startup != nil && end.FinishedAt.Sub(end.StartedAt.Time) <= failureWindow(startup)+usualTerminationGrace
+// mayBeStopped reports whether a run ended as one does that is sent SIGTERM. As process 1, a Go program then exits 2.
+func mayBeStopped(end corev1.ContainerStateTerminated) bool {
+	return signalled(end) || end.ExitCode == 0 || end.ExitCode == 2 && end.Message == ""
 }
 
-// endedWithProbe reports whether a run ended within a period of when a probe that
-// never passes would end it. A program that handles SIGTERM leaves no other sign.
-func endedWithProbe(end corev1.ContainerStateTerminated, probe *corev1.Probe) bool {
-	lasted := end.FinishedAt.Sub(end.StartedAt.Time)
-	return lasted > time.Second && (lasted-failureWindow(probe)).Abs() <= period(probe)+time.Second
+// exitMeanings are those that shells and the kernel give.
+var exitMeanings = map[int32]string{
+	126: "a command is not executable", 127: "a command is not found", 132: "an illegal instruction", 134: "an abort",
+	135: "a bus error", exitKilled: "SIGKILL", 139: "a segmentation fault", exitTerminated: "SIGTERM",
 }
 
-func probeKills(p *triage.Pass, k container) *triage.Observation {
-	kind, probe := killingProbe(p, k)
-	if probe == nil {
-		return nil
-	}
-	end, _ := lastTermination(p, k)
-	log, _ := logTail(p, k, k.State.Terminated == nil)
-	return facts.ObservePod(p, k.of.Node, triage.Cause, "%s",
-		failingProbe(p, k, kind, probe, " and is killed"+withRestarts(k))).
-		WithEvidence(terminationEvidence(p, k, end)).WithEvidence(facts.Events(p, k.of.Node, "Unhealthy")...).
-		WithEvidence(log...).
-		WithFix("Check the probe's port and path. If the program is only slow, give the probe more time.")
-}
-
-// exitOf says how a container ended, with the line of its log that best says why.
-func exitOf(p *triage.Pass, k container, end corev1.ContainerStateTerminated) (text string, log []string) {
-	log, telling := logTail(p, k, k.State.Terminated == nil)
-	if message := strings.Split(strings.TrimSpace(end.Message), "\n"); end.Message != "" {
-		telling = cmp.Or(telling, phrase.Brief(message[len(message)-1]))
-	}
+// exitOf says how and why a container ended, and gives the end of its log as evidence.
+func exitOf(p *triage.Pass, k container, end corev1.ContainerStateTerminated) (diagnosis, []string) {
+	log := readLog(p, k, k.State.Terminated == nil)
 	switch {
-	case end.Reason == reasonOOMKilled:
-		return outOfMemory(k), log
+	case ranOutOfMemory(k, end):
+		return outOfMemory(p, k, end), log.evidence
 	case end.Reason == "StartError" || end.Reason == "ContainerCannotRun":
-		return words.Joined(fmt.Sprintf("%s cannot run its command (exit %d)", k, end.ExitCode), telling), log
-	case end.ExitCode == 0 && end.Reason == "":
-		return words.Joined(k.String()+" keeps exiting", telling), log
+		return refusal(p, k, end.Reason, end.Message), log.evidence
+	case failedHook(p, k, end):
+		return hookFailure(p, k), log.evidence
 	}
-	return words.Joined(fmt.Sprintf("%s exits %d", k, end.ExitCode), telling), log
+	exit := fmt.Sprintf("%s exits %d", k, end.ExitCode)
+	if meaning := exitMeanings[end.ExitCode]; meaning != "" {
+		exit += " (" + meaning + ")"
+	}
+	if end.ExitCode == 0 && end.Reason == "" {
+		exit = k.String() + " keeps exiting"
+	}
+	reason := cmp.Or(log.reason, terminationReason(end.Message))
+	d := diagnose(words.Joined(exit, reason)+neighbourError(p, k, reason), "Fix what its log says: %s.", logsCommand(k))
+	switch {
+	case end.ExitCode == 0 && end.Reason != "":
+		d.fix = "The program ends without an error and is started again. Keep it in the foreground, or run it as a Job."
+	case log.evidence == nil:
+		d.fix = fmt.Sprintf("Read the log of its last run, which this snapshot lacks: %s.", logsCommand(k))
+	case reason == "":
+		d.fix = fmt.Sprintf("The end of its log gives no reason. Read all of it: %s.", logsCommand(k))
+	}
+	return d, log.evidence
 }
 
 func crashLoop(p *triage.Pass, k container) *triage.Observation {
 	end, dying := lastTermination(p, k)
-	if _, probe := killingProbe(p, k); !dying || end.Reason == reasonOOMKilled || probe != nil {
+	if !dying || ranOutOfMemory(k, end) || killingProbe(p, k, end) != nil {
 		return nil
 	}
 	exit, log := exitOf(p, k, end)
-	loop := "crash loop"
-	if k.waiting().Reason == crashLoopBackOff {
-		loop = crashLoopBackOff
-	}
-	if !k.named() {
-		loop = k.of.Pod.Status
-	}
-	o := facts.ObservePod(p, k.of.Node, triage.Cause, "%s%s", exit, withRestarts(k, loop)).
-		WithEvidence(terminationEvidence(p, k, end)).WithEvidence(log...).
-		WithFix("Fix what the end of its log says; 'cmt logs --previous' has more of it.")
 	switch {
-	case end.ExitCode == 0 && end.Reason != "":
-		o.WithFix(
-			"The program ends without an error and is started again. Keep it in the foreground, or run it as a Job.")
-	case log == nil:
-		o.WithFix("Read the log of its last run, which this snapshot lacks: kubectl logs --previous.")
+	case k.State.Terminated != nil && k.RestartCount == 0:
+	case !k.named():
+		exit.cause += withRestarts(k, k.of.Pod.Status)
+	case k.waiting().Reason == crashLoopBackOff:
+		exit.cause += withRestarts(k, crashLoopBackOff)
+	default:
+		exit.cause += withRestarts(k, "crash loop")
 	}
-	if k.State.Terminated != nil && k.RestartCount == 0 {
-		o.Message = exit
-	}
-	return o
-}
-
-// Failure says why a finished pod failed.
-func Failure(p *triage.Pass, o triage.Object) (text string, evidence []string) {
-	for _, k := range containersOf(o) {
-		if end := k.State.Terminated; end != nil && end.ExitCode != 0 && k.role != "sidecar" {
-			text, log := exitOf(p, k, *end)
-			return text, append([]string{terminationEvidence(p, k, *end)}, log...)
-		}
-	}
-	return words.Joined(o.FullPod.Status.Reason, phrase.Brief(o.FullPod.Status.Message)), nil
+	return k.observe(p, triage.Cause, exit).WithEvidence(terminationEvidence(p, k, end)).WithEvidence(log...)
 }

@@ -1,35 +1,57 @@
 package container
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"cmt/analyze/logs"
+	"cmt/analyze/logs/record"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 )
 
-// logTail returns the end of a container's log as evidence, and the line in
-// it that best says why the container ended, if one does.
-func logTail(p *triage.Pass, k container, previous bool) (evidence []string, telling string) {
-	const searched, shown = 50, 5
+// A log is the end of what a container wrote.
+type log struct {
+	records []record.Record
+	// reason is the line that best says what went wrong, if one does.
+	reason   string
+	evidence []string
+}
+
+// readLog reads the run that is asked for, or the other one if only that gives a reason.
+func readLog(p *triage.Pass, k container, previous bool) log {
 	name := logName(p, k)
-	for _, run := range []bool{previous, !previous} {
-		log := snapshot.Log{Namespace: k.of.Namespace, Pod: k.of.Name, Container: name, Previous: run}
-		lines, _ := p.Log(log, searched)
-		lines = slices.DeleteFunc(lines, func(l logs.Line) bool { return strings.TrimSpace(l.Text) == "" })
-		if len(lines) == 0 {
-			continue
-		}
-		for _, line := range lines[max(0, len(lines)-shown):] {
-			evidence = append(evidence, "log: "+phrase.Brief(line.Text))
-		}
-		return evidence, errorLine(lines)
+	asked := readRun(p, k, name, previous)
+	// What ended an earlier run is not why this one is unready.
+	if asked.reason != "" || !previous && k.State.Running != nil && asked.records != nil {
+		return asked
 	}
-	return nil, ""
+	if other := readRun(p, k, name, !previous); other.reason != "" || asked.records == nil {
+		return other
+	}
+	return asked
+}
+
+func readRun(p *triage.Pass, k container, name string, previous bool) log {
+	const searched, shown = 100, 5
+	records, _ := p.Records(
+		snapshot.Log{Namespace: k.of.Namespace, Pod: k.of.Name, Container: name, Previous: previous}, searched)
+	l := log{records: records, reason: reasonIn(records)}
+	for _, r := range records[max(0, len(records)-shown):] {
+		line, _, _ := strings.Cut(r.Text(), "\n")
+		if r.Trace {
+			line = r.Summary()
+		}
+		l.evidence = append(l.evidence, "log: "+phrase.Brief(line))
+	}
+	return l
 }
 
 // logName returns the name under which a container's log is kept. A log that names only
@@ -45,23 +67,107 @@ func logName(p *triage.Pass, k container) string {
 	return k.Name
 }
 
-// errorPatterns come in the order of how surely they mark a program's reason to stop.
-var errorPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\b(fatal|panic|emerg|critical)\b|^F\d{4} `),
-		regexp.MustCompile(`(?i)\berror\b|\w(Error|Exception)\b|^E\d{4} `),
-		regexp.MustCompile(`(?i)\b(fail(ed|ure)?|cannot|can't|could not|unable|` +
-			`refused|denied|not found|no such|invalid)\b`),
+// logsCommand prints the run that ended last, or else the one that goes on.
+func logsCommand(k container) string {
+	command := fmt.Sprintf("kubectl logs %s -n %s", k.of.Name, k.of.Namespace)
+	if k.named() {
+		command += " -c " + k.Name
 	}
-})
+	if k.State.Terminated == nil && (k.State.Running == nil || k.RestartCount > 0) {
+		command += " --previous"
+	}
+	return command
+}
 
-func errorLine(lines []logs.Line) string {
-	for _, pattern := range errorPatterns() {
-		for _, line := range slices.Backward(lines) {
-			// An indented line is part of a stack trace.
-			if strings.TrimLeft(line.Text, " \t") == line.Text && pattern.MatchString(line.Text) {
-				return phrase.Brief(line.Text)
+var (
+	// epilogue matches what a program says after the reason, on its way out.
+	epilogue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\W*(error|fatal|aborting|exiting|shutting down|application failed to start)?\W*$|` +
+			`^exit (status|code) \d+$|(failed|exited|terminated) with (exit )?(code|status) \d+\W*$|` +
+			`^npm (err!|error) |worker failed to boot|^make(\[\d+\])?: \*\*\* |^error starting ApplicationContext`)
+	})
+	// complaint matches the errors of shells and tools, which state no level.
+	complaint = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(can't|couldn't|not found|no such|invalid|unknown (flag|option|command)|` +
+			`not set|is required|must be|not permitted|not defined|unrecognized|already in use|read-only file)\b`)
+	})
+)
+
+// reasonIn picks the record that best says why a program stopped: one that is fatal, else the
+// root of a stack trace, else an error. Those that the program outlived by long are passed over.
+func reasonIn(records []record.Record) string {
+	const searched, afterTrace = 40, 10
+	records = records[max(0, len(records)-searched):]
+	// Spring Boot's report has an empty first line, and the reason under a heading.
+	at := slices.IndexFunc(records, func(r record.Record) bool { return r.Message == "Description:" })
+	if at >= 0 && at+1 < len(records) {
+		return phrase.Brief(records[at+1].Text())
+	}
+	for _, holds := range []func(after int, r record.Record) bool{
+		func(_ int, r record.Record) bool { return r.Level == record.Fatal },
+		func(after int, r record.Record) bool { return r.Trace && after <= afterTrace },
+		func(_ int, r record.Record) bool { return r.AtLeast(record.Error) },
+		func(_ int, r record.Record) bool { return r.Level == record.Unknown && complaint().MatchString(r.Message) },
+	} {
+		for i, r := range slices.Backward(records) {
+			if holds(len(records)-1-i, r) && !epilogue().MatchString(r.Summary()) {
+				return phrase.Brief(quote(r, records[i+1:]))
 			}
+		}
+	}
+	return ""
+}
+
+// quote gives a record without its time and logger. A heading takes the line that follows it.
+func quote(r record.Record, following []record.Record) string {
+	if r.Trace {
+		return r.Reason()
+	}
+	text, summary := r.Text(), r.Summary()
+	first, rest, _ := strings.Cut(text, "\n")
+	// A level that begins the line is part of the sentence.
+	if header, found := strings.CutSuffix(first, summary); found && len(header) <= len("[CRITICAL] ") {
+		summary = first
+	}
+	if !strings.HasSuffix(summary, ":") {
+		return summary
+	}
+	if rest == "" && len(following) > 0 {
+		rest = following[0].Summary()
+	}
+	return summary + " " + rest
+}
+
+// terminationReason reads a termination message, which may be the end of the log.
+func terminationReason(message string) string {
+	records := slices.Collect(record.Read(message, time.Time{}))
+	if len(records) == 0 {
+		return ""
+	}
+	return cmp.Or(reasonIn(records), phrase.Brief(records[len(records)-1].Text()))
+}
+
+// neighbourError adds what another container of the pod has just complained of, where the
+// container's own reason leads there, or it gives none.
+func neighbourError(p *triage.Pass, k container, reason string) string {
+	const lines = 10
+	local := facts.ContainsAny(reason, "127.0.0.1", "localhost", "::1")
+	if reason != "" && !local {
+		return ""
+	}
+	for _, other := range containersOf(k.of) {
+		if other.Name == k.Name || other.role == "init container" {
+			continue
+		}
+		records, _ := p.Records(
+			snapshot.Log{Namespace: k.of.Namespace, Pod: k.of.Name, Container: logName(p, other)}, lines)
+		if len(records) == 0 {
+			continue
+		}
+		last := records[len(records)-1]
+		if said := reasonIn(records); said != "" && (local || last.AtLeast(record.Error)) &&
+			!p.Beyond(last.Time, facts.Recent) {
+			return fmt.Sprintf("; %s logs: %s", other, said)
 		}
 	}
 	return ""

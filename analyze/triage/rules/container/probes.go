@@ -1,69 +1,133 @@
 package container
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"cmt/analyze/events"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
-	"cmt/snapshot/words"
+	"cmt/snapshot/event"
 )
 
-// failureWindow is how long a probe can fail before the kubelet acts on it.
-func failureWindow(p *corev1.Probe) time.Duration {
-	const defaultThreshold = 3
-	return facts.Seconds(p.InitialDelaySeconds) + period(p)*time.Duration(cmp.Or(p.FailureThreshold, defaultThreshold))
+// kills returns the kubelet's word that it killed the container for this probe.
+func (pr *probe) kills(p *triage.Pass, since time.Time) []event.Facts {
+	// It begins "Container", or for a sidecar "Init container".
+	said := "ontainer " + pr.k.Name + " failed " + pr.kind + " probe"
+	return slices.DeleteFunc(pr.k.warnings(p, since, events.Killing), func(w event.Facts) bool {
+		return !strings.Contains(w.Message, said)
+	})
 }
 
-func period(p *corev1.Probe) time.Duration {
-	const defaultPeriod = 10
-	return facts.Seconds(cmp.Or(p.PeriodSeconds, defaultPeriod))
+// ranOut reports whether a run ended when it would if the probe never passed.
+func (pr *probe) ranOut(end corev1.ContainerStateTerminated) bool {
+	// The last probe may time out, and the program takes a moment to stop.
+	latest := pr.window() + pr.period() + facts.Seconds(pr.TimeoutSeconds)*time.Duration(pr.threshold()) + time.Second
+	if end.ExitCode == exitKilled {
+		grace := ptr.Deref(pr.k.of.FullPod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
+		latest += facts.Seconds(ptr.Deref(pr.TerminationGracePeriodSeconds, grace))
+	}
+	took, known := lasted(end)
+	return known && took > time.Second && !pr.tooSoon(end) && took <= latest
 }
 
-// describeProbe gives what a probe does, and the port that it asks, if any.
-func describeProbe(p *corev1.Probe) (action string, port intstr.IntOrString) {
+// tooSoon reports whether a run ended before the probe can have failed often enough.
+func (pr *probe) tooSoon(end corev1.ContainerStateTerminated) bool {
+	took, known := lasted(end)
+	return known && took+time.Second < pr.window()-pr.period()
+}
+
+// killed reports whether the kubelet ended a run for this probe. A failure alone proves
+// nothing: a program that crashes by itself fails a probe or two on the way.
+func (pr *probe) killed(p *triage.Pass, end corev1.ContainerStateTerminated) bool {
+	kills := pr.kills(p, end.StartedAt.Time)
 	switch {
-	case p.HTTPGet != nil:
-		return fmt.Sprintf("GET :%s%s", &p.HTTPGet.Port, p.HTTPGet.Path), p.HTTPGet.Port
-	case p.TCPSocket != nil:
-		return fmt.Sprintf("TCP :%s", &p.TCPSocket.Port), p.TCPSocket.Port
-	case p.GRPC != nil:
-		return fmt.Sprintf("gRPC :%d", p.GRPC.Port), intstr.FromInt32(p.GRPC.Port)
-	case p.Exec != nil:
-		return phrase.Brief(strings.Join(p.Exec.Command, " ")), port
+	case len(kills) > 0 && kills[0].LastSeen.After(end.StartedAt.Time):
+		return true
+	case pr.tooSoon(end):
+		return false
+	case len(kills) > 0:
+		return mayBeStopped(end) || pr.ranOut(end)
+	case len(pr.failures) > 0:
+		return signalled(end) || mayBeStopped(end) && pr.ranOut(end)
+	case pr.kind == liveness && len(p.Warnings.Of(*pr.k.of.Entry)) == 0 && signalled(end):
+		return true // Without Events, the signal is all that there is to go by.
 	}
-	return "", port
+	_, timed := lasted(end)
+	return (signalled(end) || end.ExitCode == 0) && pr.ranOut(end) || signalled(end) && !timed
 }
 
-// failingProbe names a probe, with the kubelet's result or else a likely reason.
-func failingProbe(p *triage.Pass, k container, kind string, probe *corev1.Probe, outcome string) string {
-	action, port := describeProbe(probe)
-	text := fmt.Sprintf("%s fails its %s probe (%s)%s", k, kind, action, outcome)
-	prefix := strings.ToUpper(kind[:1]) + kind[1:] + " probe failed"
-	_, result, _ := strings.Cut(facts.LastWarning(p, k.of.Node, prefix, "Unhealthy"), prefix+":")
-	if strings.TrimSpace(result) != "" {
-		text = words.Joined(text, phrase.Brief(result))
+// killingProbe returns the probe for which the kubelet ended a run, or nil.
+func killingProbe(p *triage.Pass, k container, end corev1.ContainerStateTerminated) *probe {
+	// A reason that is not the program's own exit is the runtime's or the node's.
+	if !slices.Contains([]string{"", "Error", "Completed"}, end.Reason) || failedHook(p, k, end) {
+		return nil
 	}
-	var declared []string
-	for _, c := range k.spec.Ports {
-		declared = append(declared, strconv.Itoa(int(c.ContainerPort)))
+	var best *probe
+	for _, kind := range []string{startup, liveness} {
+		pr := k.probe(p, kind, end.StartedAt.Time)
+		if pr == nil || !pr.killed(p, end) {
+			continue
+		}
+		// The liveness probe only runs once the other has passed.
+		if best == nil || len(pr.failures)+len(pr.kills(p, end.StartedAt.Time)) > 0 &&
+			len(best.kills(p, end.StartedAt.Time)) == 0 {
+			best = pr
+		}
 	}
-	named := slices.ContainsFunc(k.spec.Ports, func(c corev1.ContainerPort) bool { return c.Name == port.StrVal })
-	named = named || !k.of.Shows("spec.containers.ports.name")
-	if port != (intstr.IntOrString{}) && len(declared) > 0 && !slices.Contains(declared, port.String()) &&
-		(port.Type == intstr.Int || !named) {
-		text += "; it declares only port " + phrase.Some(declared)
+	return best
+}
+
+// goesOn judges a probe that has killed a container only once or twice, and may have done with it.
+func (pr *probe) goesOn(p *triage.Pass, end corev1.ContainerStateTerminated) bool {
+	running := pr.k.State.Running
+	if running == nil || !p.Within(end.FinishedAt.Time, facts.Recent) {
+		return false
 	}
-	return text
+	took, _ := lasted(end)
+	failsAgain := len(pr.failures) > 0 && pr.failures[0].LastSeen.After(running.StartedAt.Time)
+	outlived := p.Beyond(running.StartedAt.Time, took+pr.period())
+	switch kills := pr.kills(p, end.StartedAt.Time); {
+	case pr.hasty():
+		return p.Within(end.FinishedAt.Time, facts.Recent/2)
+	case pr.mistake(p) != diagnosis{}:
+		return !outlived
+	default:
+		return !outlived && took < facts.Recent && len(kills) > 0 && (kills[0].Count > 1 || failsAgain && !pr.k.Ready)
+	}
+}
+
+func probeKills(p *triage.Pass, k container) *triage.Observation {
+	end, dying := lastTermination(p, k)
+	if !dying && k.RestartCount == 0 {
+		return probeWillKill(p, k)
+	}
+	pr := killingProbe(p, k, end)
+	if pr == nil || !dying && !pr.goesOn(p, end) {
+		return nil
+	}
+	log := readLog(p, k, k.State.Terminated == nil)
+	return k.observe(p, triage.Cause, pr.explain(p, " and is killed"+withRestarts(k), log)).
+		WithEvidence(terminationEvidence(p, k, end)).WithEvidence(pr.evidence(p)...).WithEvidence(log.evidence...)
+}
+
+// probeWillKill finds a mistaken liveness probe before its first kill.
+func probeWillKill(p *triage.Pass, k container) *triage.Observation {
+	if k.State.Running == nil || !k.Ready {
+		return nil
+	}
+	pr := k.probe(p, liveness, p.Now)
+	if pr == nil || pr.failureCount() < 2 || !p.Within(pr.failures[0].LastSeen, pr.period()) ||
+		p.Beyond(k.State.Running.StartedAt.Time, pr.window()+time.Minute) || pr.mistake(p) == (diagnosis{}) {
+		return nil
+	}
+	return k.observe(p, triage.Cause, pr.explain(p, " and is about to be killed", log{})).
+		WithEvidence(pr.evidence(p)...)
 }
 
 // awaitsFirstProbe reports whether the snapshot's time falls within a container's first initial delay,
@@ -72,29 +136,44 @@ func awaitsFirstProbe(p *triage.Pass, k container, due time.Time) bool {
 	return k.RestartCount == 0 && p.Now.After(k.State.Running.StartedAt.Time) && p.Now.Before(due)
 }
 
+// awaitedProbe returns the probe that keeps a running container from being ready, or nil.
+func awaitedProbe(p *triage.Pass, k container) *probe {
+	since := k.State.Running.StartedAt.Time
+	if unready := k.of.Conditions().Get("Ready").Since; unready.After(since) {
+		since = unready
+	}
+	first, ready := k.probe(p, startup, since), k.probe(p, readiness, since)
+	if first == nil {
+		return ready
+	}
+	// A description doesn't say whether it has started, but only then is the other probe run.
+	started := ready != nil && (len(ready.failures) > 0 || len(first.failures) == 0)
+	if ptr.Deref(k.Started, started) {
+		return ready
+	}
+	return first
+}
+
 func probeFails(p *triage.Pass, k container) *triage.Observation {
 	if _, dying := lastTermination(p, k); k.Ready || k.State.Running == nil || dying || k.role == "init container" {
 		return nil
 	}
-	kind, probe := "readiness", k.spec.ReadinessProbe
-	if startup := k.spec.StartupProbe; startup != nil && !ptr.Deref(k.Started, probe != nil) {
-		kind, probe = "startup", startup
-	}
-	if probe == nil {
+	pr := awaitedProbe(p, k)
+	if pr == nil {
 		return nil
 	}
-	since := k.State.Running.StartedAt.Time
-	if !since.IsZero() {
-		since = since.Add(facts.Seconds(probe.InitialDelaySeconds))
+	started := k.State.Running.StartedAt.Time
+	due := started
+	if !due.IsZero() {
+		due = due.Add(facts.Seconds(pr.InitialDelaySeconds))
 	}
-	if facts.InGrace(p, since) || facts.InGrace(p, k.of.Conditions().Get("Ready").Since) ||
-		awaitsFirstProbe(p, k, since) {
+	young := facts.InGrace(p, due) || facts.InGrace(p, k.of.Conditions().Get("Ready").Since) ||
+		awaitsFirstProbe(p, k, due)
+	if young && pr.wrongAnswer(p) == (diagnosis{}) {
 		return nil
 	}
-	log, _ := logTail(p, k, false)
-	return facts.ObservePod(p, k.of.Node, triage.Symptom, "%s", failingProbe(p, k, kind, probe, "")).
-		WithEvidence(fmt.Sprintf("%s of pod %s started %s and is not ready", k, k.of.Name,
-			phrase.Ago(p.Clock, k.State.Running.StartedAt.Time))).
-		WithEvidence(facts.Events(p, k.of.Node, "Unhealthy")...).WithEvidence(log...).
-		WithFix("Check the probe's port and path, then whatever the program needs to be ready.")
+	log := readLog(p, k, false)
+	return k.observe(p, triage.Symptom, pr.explain(p, "", log)).
+		WithEvidence(k.String() + " of pod " + k.of.Name + " started " + phrase.Ago(p.Clock, started) + " and is not ready").
+		WithEvidence(pr.evidence(p)...).WithEvidence(log.evidence...)
 }

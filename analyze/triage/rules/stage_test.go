@@ -168,7 +168,7 @@ func (s stage) prepare() {
 	documents := []string{
 		plain("storage.k8s.io/v1 StorageClass", "local", "provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer"),
 		plain("storage.k8s.io/v1 StorageClass", "cloud", "provisioner: disk.example.com"),
-		plain("storage.k8s.io/v1 CSIDriver", "disk.example.com", "spec: {attachRequired: false}"),
+		plain("storage.k8s.io/v1 CSIDriver", "disk.example.com", "spec: {attachRequired: true}"),
 		plain("v1 Namespace", "healthy", ""),
 		plain("v1 Service", "parked, namespace: kube-public", "spec: {ports: [{port: 443}]}"),
 	}

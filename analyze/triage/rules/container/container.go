@@ -178,5 +178,5 @@ func (k container) set(p *triage.Pass, what, arguments string) string {
 	if !k.named() || !facts.HasEditableTemplate(workload) && (what != "image" || workload != k.of.Ref) {
 		return k.edit(p)
 	}
-	return fmt.Sprintf("kubectl set %s %s %s", what, facts.Argument(workload), arguments)
+	return phrase.Kubectl("set "+what, workload) + " " + arguments
 }

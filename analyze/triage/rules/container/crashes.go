@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	crashLoopBackOff = "CrashLoopBackOff"
-	reasonOOMKilled  = "OOMKilled"
+	crashLoopBackOff   = "CrashLoopBackOff"
+	reasonOOMKilled    = "OOMKilled"
 	postStartHookError = "PostStartHookError"
 
 	// The exit codes of a process that was sent SIGKILL or SIGTERM.

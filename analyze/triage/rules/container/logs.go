@@ -107,7 +107,9 @@ func reasonIn(records []record.Record) string {
 		func(_ int, r record.Record) bool { return r.Level == record.Fatal },
 		func(after int, r record.Record) bool { return r.Trace && after <= afterTrace },
 		func(_ int, r record.Record) bool { return r.AtLeast(record.Error) },
-		func(_ int, r record.Record) bool { return r.Level == record.Unknown && complaint().MatchString(r.Message) },
+		func(_ int, r record.Record) bool {
+			return r.Level == record.Unknown && complaint().MatchString(r.Message)
+		},
 	} {
 		for i, r := range slices.Backward(records) {
 			if holds(len(records)-1-i, r) && !epilogue().MatchString(r.Summary()) {

@@ -106,8 +106,8 @@ func stuckResize(p *triage.Pass, o triage.Object) (d diagnosis, stuck bool) {
 	pending := o.Conditions().Get(string(corev1.PodResizePending))
 	begun := o.Conditions().Get(string(corev1.PodResizeInProgress))
 	explain := func(c snapshot.Condition, cause, fix string) diagnosis {
-		return diagnose(words.Joined(cause, phrase.Brief(c.Message)), "%s: kubectl edit %s --subresource resize.",
-			fix, facts.Argument(o.Ref))
+		return diagnose(words.Joined(cause, phrase.Brief(c.Message)), "%s: %s --subresource resize.",
+			fix, phrase.Kubectl("edit", o.Ref))
 	}
 	switch node := facts.NodeOf(o.Node); {
 	case pending.IsTrue() && pending.Reason == corev1.PodReasonInfeasible:

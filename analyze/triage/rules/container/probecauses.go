@@ -249,8 +249,8 @@ func (pr *probe) programFault(p *triage.Pass) diagnosis {
 	logs := logsCommand(pr.k)
 	switch result := pr.result(); {
 	case len(pr.failures) == 0:
-		return diagnose("", "Read the probe's result, which this snapshot lacks: kubectl describe %s.",
-			facts.Argument(pr.k.of.Ref))
+		return diagnose("", "Read the probe's result, which this snapshot lacks: %s.",
+			phrase.Kubectl("describe", pr.k.of.Ref))
 	case facts.ContainsAny(result, "no route to host", "network is unreachable"):
 		return diagnose("the kubelet cannot reach the pod's address", "Check the network plugin on %s.",
 			facts.NodeOf(pr.k.of.Node))

@@ -83,8 +83,8 @@ func (f pull) specFault(p *triage.Pass) diagnosis {
 	switch reason := f.waiting().Reason; {
 	case f.image == "auto":
 		return diagnose("Istio has not injected the pod, and so has not replaced this placeholder",
-			"See that istiod is up, and that its webhook selects the pod or namespace %s. Then run kubectl delete %s.",
-			f.of.Namespace, facts.Argument(f.of.Ref))
+			"See that istiod is up, and that its webhook selects the pod or namespace %s. Then run %s.",
+			f.of.Namespace, phrase.Kubectl("delete", f.of.Ref))
 	case reason == "InvalidImageName":
 		return diagnose("its name is invalid", "Correct it: %s.", f.setImage(p))
 	case reason == "ErrImageNeverPull":
@@ -192,7 +192,7 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 	o := facts.ObservePod(p, k.of.Node, triage.Cause, "cannot pull an image (%s)", reason).
 		WithEvidence(k.evidence()).
 		WithEvidence(phrase.Warnings(p.Clock, k.warnings(p, time.Time{}, "Failed", "FailedToRetrieveImagePullSecret"))...).
-		WithFix("Read the error in its Events: kubectl describe %s.", facts.Argument(k.of.Ref))
+		WithFix("Read the error in its Events: %s.", phrase.Kubectl("describe", k.of.Ref))
 	if f.image == "" {
 		return o
 	}

@@ -60,7 +60,7 @@ func refusal(p *triage.Pass, k container, reason, message string) diagnosis {
 		}
 	}
 	if message == "" {
-		return diagnose(text, "Read the reason in its Events: kubectl describe %s.", facts.Argument(k.of.Ref))
+		return diagnose(text, "Read the reason in its Events: %s.", phrase.Kubectl("describe", k.of.Ref))
 	}
 	return diagnose(words.Joined(text, runtimeError(message)),
 		"If the error names something in the spec, correct it: %s. Otherwise read the runtime's log on %s.",

@@ -11,9 +11,11 @@ import (
 	"cmt/analyze/health"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/container"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 	"cmt/snapshot/pod"
+	"cmt/snapshot/words"
 )
 
 // podNotReady is what is left to say of a failing pod when no rule knows more.
@@ -33,8 +35,7 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	gates := unmetGates(o)
 	if len(gates) > 0 && o.Pod.Phase == corev1.PodRunning && o.Pod.ReadyContainers == o.Pod.Containers {
-		made.Message = "its containers are ready, but the readiness gate " + phrase.Some(gates) + " is not met"
-		made.WithFix("See why the controller that owns the gate has not set that condition of the pod to True.")
+		explainGates(made, o, gates)
 	}
 	if _, node := p.Find(snapshot.NodeKind, "", o.Pod.Node); node == graph.NotCaptured && facts.MarkedNotReady(o.Node) {
 		made.Role = triage.Symptom
@@ -43,7 +44,36 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 			"though every container last was ready", o.Pod.Node)
 		made.WithFix("Check the node, which this snapshot lacks.")
 	}
-	return triage.Only(made)
+	return withHoldup(p, o, made, verdict)
+}
+
+// withHoldup says which container keeps a pod from being ready, if one does without failing.
+// Where that is no fault, it is a note beside the transient, which goes on excusing the pod's Service.
+func withHoldup(p *triage.Pass, o triage.Object, made *triage.Observation, v health.Verdict) []*triage.Observation {
+	held := container.Holdup(p, o)
+	switch {
+	case held == nil:
+		return triage.Only(made)
+	case held.Severity == triage.Info && made.Role == triage.Transient && v.Health != health.Degraded:
+		held.Harms = nil
+		held.ReliesOn = p.Graph.Sources(o.Node, graph.Owns)
+		return []*triage.Observation{made, held}
+	}
+	held.Severity = made.Severity
+	return triage.Only(held)
+}
+
+func explainGates(made *triage.Observation, o triage.Object, gates []string) {
+	made.Message = "its containers are ready, but the readiness gate " + phrase.Some(gates) + " is not met"
+	condition := o.Conditions().Get(gates[0])
+	if condition.Status == "" || condition.Status == "<none>" {
+		made.Message += ": no controller has set it"
+		made.WithFix("See that the controller which owns %s runs, and still knows of this pod. A gate that is "+
+			"left over goes when the pod is made anew: %s.", gates[0], phrase.Kubectl("delete", o.Ref))
+		return
+	}
+	made.Message = words.Joined(made.Message, phrase.Brief(condition.Explanation()))
+	made.WithFix("Read in the log of the controller that owns %s why it holds the pod back.", gates[0])
 }
 
 func unmetGates(o triage.Object) []string {

@@ -2,7 +2,6 @@ package pod
 
 import (
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -11,8 +10,6 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
-	"cmt/snapshot/event"
-	"cmt/snapshot/words"
 )
 
 func multiAttach(p *triage.Pass, o triage.Object) []*triage.Observation {
@@ -34,8 +31,8 @@ func multiAttach(p *triage.Pass, o triage.Object) []*triage.Observation {
 					"attached on %s",
 				claim.Name, holder.Pod.Node, holder.Name, o.Pod.Node).
 				WithEvidence(facts.Events(p, o.Node, "FailedAttachVolume", "FailedMount")...).
-				WithFix("Stop the other pod, or keep both on one node. A Deployment with such a volume needs " +
-					"the Recreate strategy.")
+				WithFix("Stop the other pod (%s), or keep both on one node. A Deployment with such a volume needs "+
+					"the Recreate strategy.", phrase.Kubectl("delete", holder.Ref))
 			made.Subject = claim.Ref
 			if holder.Pod.Terminating && !facts.NodeIsDown(p, holder.Pod.Node) {
 				made.Role = triage.Transient
@@ -65,9 +62,9 @@ func attachedElsewhere(p *triage.Pass, o triage.Object, claim *graph.Node) *tria
 			made := facts.ObservePod(p, o.Node, triage.Symptom,
 				"Multi-Attach: claim %s is ReadWriteOnce, and its volume %s is still attached to node %s, so "+
 					"it cannot be attached on %s",
-				claim.Name, volume.Name, node, o.Pod.Node).WithEvidence("VolumeAttachment " + n.Name).
-				WithFix(
-					"See why the volume is not detached. If nothing on that node uses it, delete the VolumeAttachment.")
+				claim.Name, volume.Name, node, o.Pod.Node).WithEvidence("VolumeAttachment "+n.Name).
+				WithFix("See why the volume is not detached. If nothing on node %s uses it, run %s.", node,
+					phrase.Kubectl("delete", n.Ref))
 			made.Subject = claim.Ref
 			if facts.NodeIsDown(p, node) {
 				made.ReliesOn = p.Graph.Targets(n, graph.AttachesTo)
@@ -79,39 +76,16 @@ func attachedElsewhere(p *triage.Pass, o triage.Object, claim *graph.Node) *tria
 	return nil
 }
 
-// needsNoAttachment reports whether a claim's volume is of a sort that any number of
-// nodes can mount, whatever its access mode says.
+// needsNoAttachment reports whether a claim's volume is of a sort that is only mounted,
+// on any number of nodes, whatever its access mode says.
 func needsNoAttachment(p *triage.Pass, claim *graph.Node) bool {
 	return slices.ContainsFunc(p.Graph.Targets(claim, graph.BoundTo), func(volume *graph.Node) bool {
-		return p.Read(volume).Get("spec.nfs").Exists()
+		spec := p.Read(volume).Get("spec")
+		if driver, presence := p.Find(snapshot.CSIDriverKind, "", spec.Get("csi.driver").Str); presence == graph.Present {
+			required := p.Read(driver).Get("spec.attachRequired")
+			return required.Exists() && !required.Bool()
+		}
+		return slices.ContainsFunc([]string{"nfs", "hostPath", "local", "cephfs", "glusterfs", "azureFile"},
+			func(source string) bool { return spec.Get(source).Exists() })
 	})
-}
-
-// isSetUp reports whether a pod is past the trouble that its Events tell of for another hour.
-// The kubelet mounts the volumes, then makes the sandbox, and only then starts a container.
-func isSetUp(o triage.Object) bool {
-	running := func(s corev1.ContainerStatus) bool { return s.State.Running != nil }
-	return slices.ContainsFunc(o.FullPod.Status.InitContainerStatuses, running)
-}
-
-func notSetUp(p *triage.Pass, o triage.Object) []*triage.Observation {
-	reasons := []string{
-		"FailedAttachVolume", "FailedMount", "FailedMapVolume", "FailedCreatePodSandBox",
-		"NetworkNotReady",
-	}
-	warnings := p.Warnings.Of(*o.Entry, reasons...)
-	if len(warnings) == 0 || isSetUp(o) {
-		return nil
-	}
-	// "Unable to attach or mount volumes: timed out" follows the warning that says why.
-	saysWhy := func(w event.Facts) bool { return !strings.HasPrefix(w.Message, "Unable to ") }
-	w := warnings[max(0, slices.IndexFunc(warnings, saysWhy))]
-	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s", words.Joined(w.Reason, phrase.Brief(w.Message))).
-		WithEvidence(facts.Events(p, o.Node, reasons...)...).
-		WithFix("Fix what the message names. The kubelet's log on %s has more.", facts.NodeOf(o.Node))
-	made.Corroboration = made.Evidence
-	if facts.InGrace(p, o.Created) {
-		made.Role = triage.Transient
-	}
-	return triage.Only(facts.BlameNotFound(made, w.Message))
 }

@@ -3,20 +3,15 @@ package pod
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
-	"cmt/analyze/triage/rules/container"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
-	"cmt/snapshot/words"
-	"cmt/snapshot/workload"
 )
 
 // Rules returns the rules of this topic.
@@ -41,15 +36,17 @@ func Rules() []triage.Rule {
 			Description: "The kubelet cannot mount a pod's volumes or set up its network.",
 		},
 		{
-			Name: "pod-evicted", Kinds: pod, Check: podEvicted,
-			Wants:       func(_ *triage.Pass, n *graph.Node) bool { return n.Pod.Phase == corev1.PodFailed },
-			Description: "The kubelet evicted or rejected a pod. After an hour, that is history and only info.",
+			Name: "pod-evicted", Kinds: pod, Wants: hasFailed, Check: podEvicted,
+			Description: "The kubelet evicted, preempted or rejected a pod. After an hour, that is history and only info.",
 			Precedes:    []string{"pod-failed"},
 		},
 		{
-			Name: "pod-failed", Kinds: pod, Wants: failedUnreported, Check: podFailed,
-			Description: "A pod has failed, and no controller in the snapshot speaks for it. After a day, that " +
-				"is only info.",
+			Name: "pod-failed", Kinds: pod, Wants: hasFailed, Check: podFailed,
+			Description: "A pod has failed. That is only info after a day, or if its controller has moved on.",
+		},
+		{
+			Name: "resolver-truncated", Kinds: facts.Kinds(snapshot.EventKind), CheckCluster: resolverTruncated,
+			Description: "The kubelet leaves name servers or search domains out of pods' resolv.conf.",
 		},
 	}
 }
@@ -79,91 +76,4 @@ func schedulingGated(p *triage.Pass, o triage.Object) []*triage.Observation {
 	return triage.Only(facts.ObservePod(p, o.Node, triage.Cause, "held by %s", gate).
 		WithEvidence(fmt.Sprintf("pod %s was created %s", o.Name, phrase.Ago(p.Clock, o.Created))).
 		WithFix("See why the controller that owns the gate has not lifted it, or remove the gate from the pod."))
-}
-
-// endOf returns when a pod was last heard of.
-func endOf(o triage.Object) time.Time {
-	latest := o.Created
-	for _, condition := range o.Conditions() {
-		if condition.Since.After(latest) {
-			latest = condition.Since
-		}
-	}
-	return latest
-}
-
-func podEvicted(p *triage.Pass, o triage.Object) []*triage.Observation {
-	status := o.FullPod.Status
-	// A pod that ran out of time, or whose node shut down in good order, was not turned out.
-	if slices.Contains([]string{"", "DeadlineExceeded", "Terminated", "Shutdown", "NodeShutdown"}, status.Reason) {
-		return nil
-	}
-	verb, last := "was evicted from", "ended"
-	if !o.Shows("status.conditions.lastTransitionTime") {
-		last = "was created"
-	}
-	if status.Reason != facts.Evicted {
-		verb = "was rejected (" + status.Reason + ") by"
-	}
-	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s",
-		words.Joined(fmt.Sprintf("a pod %s %s", verb, facts.NodeOf(o.Node)), phrase.Brief(status.Message))).
-		WithEvidence(fmt.Sprintf("pod %s %s %s", o.Name, last, phrase.Ago(p.Clock, endOf(o)))).
-		WithFix("Give the pod requests and limits that match what it uses, or make room on the node. Then " +
-			"delete the failed pods.")
-	var outcome workload.JobEnd
-	for _, job := range facts.OfKind(p.Graph.Sources(o.Node, graph.Owns), snapshot.JobKind) {
-		outcome = workload.JobEndOf(p.Read(job).Object)
-	}
-	if len(o.Owners) > 0 && !outcome.Failed() {
-		// Its controller has moved on, and whatever ails that now is another matter.
-		made.Harms, made.Endangers = nil, made.Harms
-	}
-	if len(o.Owners) > 0 && (p.Beyond(endOf(o), time.Hour) || outcome.Succeeded) {
-		made.Severity = triage.Info
-	}
-	if status.Reason == facts.Evicted {
-		made.Mention = "it has evicted pods"
-	}
-	return triage.Only(made)
-}
-
-// failedUnreported passes over the failed pods that a controller replaces or reports on.
-func failedUnreported(p *triage.Pass, n *graph.Node) bool {
-	if n.Pod.Phase != corev1.PodFailed || len(n.Owners) == 0 && superseded(p, n) {
-		return false
-	}
-	return !slices.ContainsFunc(p.Graph.Sources(n, graph.Owns), func(owner *graph.Node) bool {
-		if owner.GroupKind() == snapshot.JobKind && owner.Presence == graph.NotCaptured {
-			return superseded(p, n)
-		}
-		return owner.Pod == nil
-	})
-}
-
-// superseded reports whether a later pod of the same workload has done better than a failed one.
-func superseded(p *triage.Pass, failed *graph.Node) bool {
-	created, found := latestUnfailed(p, failed.Namespace)[facts.WorkloadOf(p, failed)]
-	return found && !created.Before(failed.Created)
-}
-
-// latestUnfailed holds, for the workloads of a namespace, when their last pod that is not failing was created.
-var latestUnfailed = triage.SharedBy(func(p *triage.Pass, namespace string) map[snapshot.Ref]time.Time {
-	latest := map[snapshot.Ref]time.Time{}
-	for _, n := range p.ListIn(snapshot.PodKind, namespace).Items {
-		if w := facts.WorkloadOf(p, n); !n.Pod.Failing && !n.Created.Before(latest[w]) {
-			latest[w] = n.Created
-		}
-	}
-	return latest
-})
-
-func podFailed(p *triage.Pass, o triage.Object) []*triage.Observation {
-	text, evidence := container.Failure(p, o)
-	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s", words.Joined("pod "+o.Name+" failed", text)).
-		WithEvidence(evidence...).
-		WithFix("Fix what made it fail and run it again, or delete it.")
-	if p.Beyond(endOf(o), facts.History) {
-		made.Severity = triage.Info
-	}
-	return triage.Only(made)
 }

@@ -1,4 +1,5 @@
 # A container has completed, and its own restart policy leaves it so.
+# want info pod-not-ready: container once has completed and is not started again
 apiVersion: v1
 kind: List
 items:

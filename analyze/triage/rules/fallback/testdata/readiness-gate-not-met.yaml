@@ -1,5 +1,5 @@
 # A readiness gate that is not met.
-# want critical pod-not-ready: .*readiness gate target-health.elbv2.k8s.aws/web is not met -> .*Service
+# want critical pod-not-ready: .*readiness gate target-health.elbv2.k8s.aws/web is not met: no controller has set it -> .*Service
 apiVersion: v1
 kind: List
 items:

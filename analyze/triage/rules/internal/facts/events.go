@@ -27,7 +27,13 @@ func BlameNotFound(o *triage.Observation, message string) *triage.Observation {
 		}
 		o.Subject = snapshot.Ref{APIVersion: "v1", Kind: kind, Namespace: o.Subject.Namespace,
 			Name: match[2] + match[4]}
-		o.WithFix("Create or complete %s, or correct the name where it is referred to.", o.Subject)
+		verb := "edit"
+		if match[1] != "" {
+			verb = "create"
+		}
+		command := phrase.Kubectl(verb, o.Subject)
+		o.WithFix("Correct the name where it is referred to, or supply it: %s.",
+			strings.Replace(command, "create secret", "create secret generic", 1))
 	}
 	return o
 }

@@ -2,21 +2,12 @@ package facts
 
 import (
 	"slices"
-	"strings"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot"
 )
-
-// Argument names an object to kubectl: "deployment/web -n shop".
-func Argument(r snapshot.Ref) string {
-	named := strings.ToLower(r.Kind) + "/" + r.Name
-	if r.Namespace == "" {
-		return named
-	}
-	return named + " -n " + r.Namespace
-}
 
 // HasEditableTemplate reports whether a workload's pods are changed by changing it in place.
 func HasEditableTemplate(workload snapshot.Ref) bool {
@@ -30,9 +21,9 @@ func EditSpec(p *triage.Pass, pod *graph.Node) string {
 	case slices.ContainsFunc(p.Graph.Sources(pod, graph.Owns), isNode):
 		return "edit the static pod's manifest on " + NodeOf(pod)
 	case workload == pod.Ref || workload.GroupKind() == snapshot.JobKind:
-		return "edit the manifest of " + workload.Kind + " " + workload.Name + ", and run kubectl replace --force -f on it"
+		return "edit the manifest of " + phrase.Named(workload) + ", and run kubectl replace --force -f on it"
 	default:
-		return "kubectl edit " + Argument(workload)
+		return phrase.Kubectl("edit", workload)
 	}
 }
 

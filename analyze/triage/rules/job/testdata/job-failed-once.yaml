@@ -1,4 +1,5 @@
 # A Job that failed once.
+# want info pod-failed: pod report-1 has failed and is left over
 apiVersion: v1
 kind: List
 items:

@@ -1,5 +1,6 @@
 # Jobs that were not captured.
 # want warning pod-failed: pod lost-1 .*exits 7
+# want info pod-failed: pod retried-1 has failed and is left over
 apiVersion: v1
 kind: List
 items:

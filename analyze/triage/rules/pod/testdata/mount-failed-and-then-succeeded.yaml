@@ -1,5 +1,6 @@
 # Two mounts failed, and one has since succeeded.
 # want critical pod-not-set-up: .*volume of stuck
+# want critical pod-not-ready: the pod waits for init container wait, which has run for 24m
 apiVersion: v1
 kind: List
 items:

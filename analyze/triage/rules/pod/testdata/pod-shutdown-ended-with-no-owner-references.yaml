@@ -1,4 +1,5 @@
 # A pod that a shutdown ended, with no owner references.
+# want info pod-failed: pod old has failed and is left over: node n1 shut down
 apiVersion: v1
 kind: List
 items:

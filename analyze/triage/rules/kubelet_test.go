@@ -284,7 +284,7 @@ func TestEveryFailingPodIsAccountedFor(t *testing.T) {
 	}
 	for name, r := range readers {
 		report := analyze(t, r, triage.Options{})
-		pods, err := r.Pods(t.Context(), snapshot.Query{})
+		pods, err := r.Pods(t.Context(), snapshot.Query{}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,9 +9,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -30,7 +32,9 @@ func Holdup(p *triage.Pass, o triage.Object) *triage.Observation {
 		end, dying := lastTermination(p, k)
 		return k.State.Terminated == nil || dying || end.ExitCode != 0
 	}
-	if len(unready) == 0 || slices.ContainsFunc(unready, unfinished) ||
+	// A Job's containers are meant to complete, and its pods need not be ready.
+	inJob := len(facts.OfKind(p.Graph.Sources(o.Node, graph.Owns), snapshot.JobKind)) > 0
+	if inJob || len(unready) == 0 || slices.ContainsFunc(unready, unfinished) ||
 		facts.InGrace(p, unready[0].State.Terminated.FinishedAt.Time) {
 		return nil
 	}

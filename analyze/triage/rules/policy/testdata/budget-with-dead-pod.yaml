@@ -1,5 +1,6 @@
 # The controller counts a failed pod among those that it expects.
 # want warning budget-blocks-drain: .*minAvailable is 2, of 2 pods
+# want info pod-failed: pod web-1-c has failed and is left over
 apiVersion: v1
 kind: List
 items:

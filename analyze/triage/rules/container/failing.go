@@ -25,19 +25,24 @@ func MayFail(p *triage.Pass, n *graph.Node) bool { return mayBeUnhealthy(p, n) }
 // FailingIn returns the failing containers of a pod.
 func FailingIn(p *triage.Pass, pod triage.Object) (all []Failing) {
 	for _, k := range containersOf(pod) {
-		f := Failing{Title: k.String(), Log: logName(p, k), Status: k.ContainerStatus}
+		f := Failing{Title: k.String(), Status: k.ContainerStatus}
 		end, dying := lastTermination(p, k)
+		pr := failingProbe(p, k)
 		switch {
-		case dying && end.Reason != reasonOOMKilled:
-			_, probe := killingProbe(p, k)
+		case dying && !ranOutOfMemory(k, end):
+			pr = killingProbe(p, k, end)
 			f.End, f.Evidence = &end, terminationEvidence(p, k, end)
-			f.Hangs = probe != nil || end.ExitCode == exitKilled || end.ExitCode == exitTerminated
-		case probeFails(p, k) != nil:
+			f.Hangs = pr != nil || signalled(end)
+		case pr != nil:
 			f.Hangs, f.Evidence = true, k.evidence()+", and is not ready"
 		default:
 			continue
 		}
-		all = append(all, f)
+		// A probe that can't pass is the reason, whatever the program logs.
+		if pr == nil || !pr.isToBlame(p) {
+			f.Log = logName(p, k)
+			all = append(all, f)
+		}
 	}
 	return all
 }

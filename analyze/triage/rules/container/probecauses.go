@@ -42,6 +42,12 @@ func (pr *probe) mistake(p *triage.Pass) diagnosis {
 	return cmp.Or(pr.wrongAnswer(p), pr.wrongPort(p), pr.wrongProtocol(p))
 }
 
+// isToBlame reports whether the probe would fail however well the program did. An unanswered
+// port shows that only if the program answers on another.
+func (pr *probe) isToBlame(p *triage.Pass) bool {
+	return pr.hasty() || pr.mistake(p) != diagnosis{} && (!pr.unanswered() || len(pr.passing(p)) > 0)
+}
+
 // unanswered reports whether no connection was made, for all that is known.
 func (pr *probe) unanswered() bool {
 	result := pr.result()

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -154,7 +155,8 @@ func awaitedProbe(p *triage.Pass, k container) *probe {
 	return first
 }
 
-func probeFails(p *triage.Pass, k container) *triage.Observation {
+// failingProbe returns the probe that has kept a running container unready for long enough to judge, or nil.
+func failingProbe(p *triage.Pass, k container) *probe {
 	if _, dying := lastTermination(p, k); k.Ready || k.State.Running == nil || dying || k.role == "init container" {
 		return nil
 	}
@@ -162,8 +164,7 @@ func probeFails(p *triage.Pass, k container) *triage.Observation {
 	if pr == nil {
 		return nil
 	}
-	started := k.State.Running.StartedAt.Time
-	due := started
+	due := k.State.Running.StartedAt.Time
 	if !due.IsZero() {
 		due = due.Add(facts.Seconds(pr.InitialDelaySeconds))
 	}
@@ -172,8 +173,16 @@ func probeFails(p *triage.Pass, k container) *triage.Observation {
 	if young && pr.wrongAnswer(p) == (diagnosis{}) {
 		return nil
 	}
-	log := readLog(p, k, false)
+	return pr
+}
+
+func probeFails(p *triage.Pass, k container) *triage.Observation {
+	pr := failingProbe(p, k)
+	if pr == nil {
+		return nil
+	}
+	log, started := readLog(p, k, false), phrase.Ago(p.Clock, k.State.Running.StartedAt.Time)
 	return k.observe(p, triage.Symptom, pr.explain(p, "", log)).
-		WithEvidence(k.String() + " of pod " + k.of.Name + " started " + phrase.Ago(p.Clock, started) + " and is not ready").
+		WithEvidence(fmt.Sprintf("%s of pod %s started %s and is not ready", k, k.of.Name, started)).
 		WithEvidence(pr.evidence(p)...).WithEvidence(log.evidence...)
 }

@@ -38,7 +38,8 @@ func Installed(ctx context.Context, c *cluster.Cluster, namespaces []string) (An
 			return item.Type == installed.OLMOperator || item.Type == installed.ClusterOperator
 		})
 		if csvs.Missed() || hasOLM && csvs.State != snapshot.Complete {
-			q.note("OLM operators may be missing, since clusterserviceversions were %s: %s", uncaptured(csvs), csvs.Why())
+			q.note("OLM operators may be missing, since clusterserviceversions were %s: %s",
+				uncaptured(csvs), csvs.Why())
 		}
 		pods := q.Coverage(snapshot.PodKind, namespaces...)
 		if pods.State != snapshot.Complete {

@@ -110,7 +110,9 @@ func (s *survey) each(ctx context.Context, entries []*snapshot.Entry, visit func
 }
 
 // eachOf is each for all objects of a kind.
-func (s *survey) eachOf(ctx context.Context, kind schema.GroupKind, visit func(*snapshot.Entry, snapshot.Object)) error {
+func (s *survey) eachOf(
+	ctx context.Context, kind schema.GroupKind, visit func(*snapshot.Entry, snapshot.Object),
+) error {
 	entries, err := s.list(ctx, kind)
 	if err != nil {
 		return err

@@ -56,7 +56,8 @@ func (j *judge) removedAPIs(ctx context.Context, c *Check, report *triage.Report
 	if j.to.Minor() > newestKnown.Minor() {
 		c.NotChecked = append(c.NotChecked, fmt.Sprintf("what is removed after v%s", newestKnown))
 	}
-	report.Findings = slices.DeleteFunc(report.Findings, func(f triage.Finding) bool { return f.Severity == triage.Info })
+	stillServed := func(f triage.Finding) bool { return f.Severity == triage.Info }
+	report.Findings = slices.DeleteFunc(report.Findings, stillServed)
 	if j.from == nil || len(report.Findings) == 0 {
 		return nil
 	}

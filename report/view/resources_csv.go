@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"io"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -21,7 +20,7 @@ func ResourcesCSV(w io.Writer, r *resources.Report, by resources.Grouping) error
 	}
 	title, key, _ := strings.Cut(string(by), "=")
 	header := []string{cmp.Or(key, title, "name"), "kind", "unavailable", "nodes", "pods"}
-	names := slices.DeleteFunc(r.Total.Names(), func(name corev1.ResourceName) bool { return name == corev1.ResourcePods })
+	names := groupNames(r.Total, true)
 	for _, name := range names {
 		for _, figure := range []string{"capacity", "allocatable", "requests", "limits", "free", "usage"} {
 			header = append(header, string(name)+"_"+figure+unitSuffix(name))

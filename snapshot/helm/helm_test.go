@@ -25,6 +25,7 @@ func pack(tb testing.TB, release string) string {
 
 func TestReadChart(t *testing.T) {
 	const chart = `"chart":{"metadata":{"name":"nginx","version":"1.2.3","appVersion":"4"}}`
+	const protobuf = "\x0a\x03web\x1a\x13\x0a\x11\x0a\x05nginx\x22\x051.2.3\x6a\x014\x38\x01"
 	nginx := Chart{"nginx", "1.2.3", "4"}
 	filler := `"` + strings.Repeat("a", 1<<20) + `"` // It shrinks a thousand times.
 	for name, c := range map[string]struct {
@@ -32,7 +33,7 @@ func TestReadChart(t *testing.T) {
 		want    Chart
 	}{
 		"Helm 3":                {pack(t, `{"name":"web",`+chart+`}`), nginx},
-		"Helm 2":                {pack(t, "\x0a\x03web\x1a\x13\x0a\x11\x0a\x05nginx\x22\x051.2.3\x6a\x014\x38\x01"), nginx},
+		"Helm 2":                {pack(t, protobuf), nginx},
 		"redacted":              {"REDACTED-0-0" + nginx.Note(), nginx},
 		"a bomb after":          {pack(t, `{`+chart+`,"manifest":`+filler+`}`), nginx},
 		"a bomb before":         {pack(t, `{"info":`+filler+`,`+chart+`}`), Chart{}},
@@ -59,7 +60,8 @@ func FuzzReadChart(f *testing.F) {
 
 func TestReleasesOfTillerAndOfTables(t *testing.T) {
 	tiller := func(version, status string) *snapshot.Entry {
-		return &snapshot.Entry{Labels: map[string]string{"OWNER": "TILLER", "NAME": "a", "VERSION": version, "STATUS": status}}
+		labels := map[string]string{"OWNER": "TILLER", "NAME": "a", "VERSION": version, "STATUS": status}
+		return &snapshot.Entry{Labels: labels}
 	}
 	row := &snapshot.Entry{Ref: snapshot.Ref{Name: RecordPrefix + "b.v2.v12"}, LabelsUnknown: true}
 	got := Releases([]*snapshot.Entry{row, tiller("9", "DEPLOYED"), tiller("10", "PENDING_UPGRADE"), {}}, nil)

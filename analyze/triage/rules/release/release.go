@@ -91,7 +91,8 @@ func observe(p *triage.Pass, r helm.Release) *triage.Observation {
 		Severity: triage.Warning, Message: fmt.Sprintf("Helm release %s %s", r.Name, r.State(p.Clock)),
 		Subject: recordOf(r), SharedCause: r.Namespace + "/" + r.Name, State: string(r.Status),
 	}
-	o.WithEvidence(fmt.Sprintf("revision %d took the status %s %s", r.Revision, r.Status, phrase.Ago(p.Clock, r.Updated)))
+	o.WithEvidence(fmt.Sprintf("revision %d took the status %s %s", r.Revision, r.Status,
+		phrase.Ago(p.Clock, r.Updated)))
 	if r.Record != nil {
 		o.At = p.Graph.Find(o.Subject)
 		o.Harms, r.Chart = []*graph.Node{o.At}, helm.ChartOf(p.Read(o.At).Object)

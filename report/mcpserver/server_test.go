@@ -211,7 +211,7 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 }
 
 func TestAResultWithNoEndComesInParts(t *testing.T) {
-	const parts = 150 // More than one run of a tool gives.
+	const parts = 50 // More than one run of a tool gives.
 	query := "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n) SELECT printf('%0200d', i) AS '1' FROM n"
 	heads, data := connect(t, build.FromYAML(t, shop)).read("sql", arguments{"query": query}, parts)
 	lines := strings.Fields(data)

@@ -41,9 +41,6 @@ func parseCursor(text, question string) (cursor, error) {
 	return c, nil
 }
 
-// partsInWindow is how many replies one run of a tool is good for.
-const partsInWindow = 128
-
 // errFull stops a tool whose output may have no end.
 var errFull = errors.New("the window is full")
 
@@ -62,8 +59,12 @@ type window struct {
 	full bool
 }
 
+// newWindow is small at first, so that the first part comes soon. Later ones are as
+// large as all before them, so that to read on does not run a tool again and again.
 func newWindow(at cursor, replyBytes int) *window {
-	return &window{question: at.question, start: at.offset, size: partsInWindow * replyBytes}
+	const leastParts, mostBytes = 16, 32 << 20
+	size := min(max(leastParts*replyBytes, at.offset), mostBytes)
+	return &window{question: at.question, start: at.offset, size: size}
 }
 
 func (w *window) Write(p []byte) (int, error) {
@@ -101,7 +102,7 @@ func (ws *windows) find(at cursor, replyBytes int) *window {
 }
 
 func (ws *windows) keep(w *window) {
-	const mostKept = 8
+	const mostKept = 4
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	ws.recent = slices.Insert(ws.recent[:min(len(ws.recent), mostKept-1)], 0, w)

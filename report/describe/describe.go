@@ -80,7 +80,9 @@ func Each(
 }
 
 // Print is [Each] that writes the descriptions as kubectl does.
-func Print(ctx context.Context, w io.Writer, r snapshot.Reader, found *listing.Result, showEvents bool) ([]string, error) {
+func Print(
+	ctx context.Context, w io.Writer, r snapshot.Reader, found *listing.Result, showEvents bool,
+) (warnings []string, _ error) {
 	separator := ""
 	return Each(ctx, r, found, showEvents, func(d Description) error {
 		_, err := io.WriteString(w, separator+term.SafeLines(d.Text))

@@ -16,7 +16,7 @@ import (
 // booleans, which is all that some clients take.
 
 type fromSource struct {
-	Source string `json:"source,omitempty" jsonschema:"another source than the default; NAME@3 or @-1 is an earlier snapshot of a database"`
+	Source string `json:"source,omitempty" jsonschema:"if not the default; NAME@3 or @-1 is an earlier snapshot"`
 }
 
 func (f fromSource) source() string { return f.Source }
@@ -34,7 +34,8 @@ type selecting struct {
 
 func (s selecting) query() (q listing.Query, err error) {
 	q.Namespaces = s.namespaces()
-	q.Labels, err = optional("selector", s.Selector, func(text string) (labels.Selector, error) { return labels.Parse(text) })
+	parse := func(text string) (labels.Selector, error) { return labels.Parse(text) }
+	q.Labels, err = optional("selector", s.Selector, parse)
 	return q, err
 }
 

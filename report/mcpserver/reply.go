@@ -37,8 +37,8 @@ func (s *server) part(w *window, at cursor, narrow string) string {
 			words.Number(first), words.Number(first+countLines(shown)-1), w.total())
 	}
 	if more {
-		head += fmt.Sprintf("left out: %s. For less, give %s; for the next part, repeat this call with \"cursor\": %q\n",
-			leftOut(shown, rest, w.full), narrow, cursor{at.question, at.offset + len(shown)})
+		const advice = `left out: %s. For less, give %s; for the next part, repeat this call with "cursor": %q`
+		head += fmt.Sprintf(advice+"\n", leftOut(shown, rest, w.full), narrow, cursor{at.question, at.offset + len(shown)})
 	}
 	if len(shown) == 0 {
 		return head
@@ -69,7 +69,7 @@ func countLines(text []byte) int { return countBreaks(bytes.TrimSuffix(text, []b
 
 // failure returns the text of a tool error.
 func (s *server) failure(err error, try string, caveats ask.Caveats) string {
-	if own, ok := errors.AsType[hinted](err); ok {
+	if own, ok := errors.AsType[hintedError](err); ok {
 		try = own.try
 	} else if ask.IsIncomplete(err) {
 		try = "another question, since what was not captured is unknown; 'cmt info' says what was"

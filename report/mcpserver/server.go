@@ -5,10 +5,8 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -25,9 +23,6 @@ const (
 	MaxReplyBytes     = 1_000_000
 )
 
-// DefaultSQLTime is less than clients wait for a reply.
-const DefaultSQLTime = 20 * time.Second
-
 // Options say what a server serves.
 type Options struct {
 	Version string
@@ -38,9 +33,8 @@ type Options struct {
 	SQL func(ctx context.Context, s snapshot.Series, query string, rows view.Rows) (ask.Caveats, error)
 	// SQLTables are those that it knows.
 	SQLTables []string
-	// ReplyBytes and SQLTime are limits, which have defaults.
+	// ReplyBytes must be within the limits.
 	ReplyBytes int
-	SQLTime    time.Duration
 }
 
 type server struct {
@@ -68,8 +62,6 @@ Sources: %s.`
 
 // New returns a server, to be run on a transport.
 func New(opts Options) *mcp.Server {
-	opts.ReplyBytes = cmp.Or(opts.ReplyBytes, DefaultReplyBytes)
-	opts.SQLTime = cmp.Or(opts.SQLTime, DefaultSQLTime)
 	s := &server{Options: opts, sources: newSources(opts.Sources)}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "cmt", Version: opts.Version}, &mcp.ServerOptions{
 		Instructions: fmt.Sprintf(instructions, s.sources),

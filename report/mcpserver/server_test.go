@@ -70,7 +70,9 @@ func connect(t *testing.T, snapshots ...snapshot.Reader) agent {
 		return nil, sqlview.Query(ctx, s, query, rows)
 	}
 	for i, r := range snapshots {
-		open := func(context.Context, string) (*cluster.Cluster, error) { return cluster.New(r, cluster.Options{}), nil }
+		open := func(context.Context, string) (*cluster.Cluster, error) {
+			return cluster.New(r, cluster.Options{}), nil
+		}
 		opts.Sources = append(opts.Sources, mcpserver.Source{Path: fmt.Sprintf("/tickets/%d.db", i), Open: open})
 	}
 	near, far := mcp.NewInMemoryTransports()
@@ -123,18 +125,19 @@ func (a agent) read(tool string, args arguments, most int) (heads []string, data
 }
 
 func TestReplies(t *testing.T) {
-	a := connect(t, withLog(t, shop, "one\nERROR two\nthree\n"), build.FromYAML(t, strings.Replace(shop, "web:1", "web:2", 1)))
+	later := build.FromYAML(t, strings.Replace(shop, "web:1", "web:2", 1))
+	a := connect(t, withLog(t, shop, "one\nERROR two\nthree\n"), later)
 	for _, c := range []struct {
 		tool string
 		args arguments
 		want string
 	}{
 		{"analyze", nil, `(?s)^source: 0.db\n.*ConfigMap.*settings.*Fix `},
-		{"why", arguments{"target": "pod/web"}, `ConfigMap.*settings`},
-		{"get", arguments{"target": "pods", "selector": "app=web", "namespace": nil}, `shop +web +0/1 +CreateContainerConfigError`},
+		{"why", arguments{"target": "pod/web", "output": ""}, `ConfigMap.*settings`},
+		{"get", arguments{"target": "pods", "selector": "app=web", "namespace": nil}, `shop +web +0/1 +Create`},
 		{"get", arguments{"target": "pods", "selector": "app=db"}, `note: nothing was found\n$`},
 		{"get", arguments{"target": "pod web", "output": "jsonpath={..image}", "source": "1.db"}, `---\nweb:2$`},
-		{"get", arguments{"target": "pod/web", "output": "jsonpath={..image}", "source": "/tickets/1.db"}, `---\nweb:2$`},
+		{"get", arguments{"target": "pod/web", "output": "yaml", "source": "/tickets/1.db"}, `image: web:2`},
 		{"get", arguments{"target": "pods,cm", "limit": 1}, `note: the first 1 of 2 objects`},
 		{"get", arguments{"target": "pods", "namespace": "shpo"}, `warning: .*did you mean "shop"`},
 		{"describe", arguments{"target": "pods we"}, `Image: +web:1`},
@@ -153,7 +156,8 @@ func TestReplies(t *testing.T) {
 
 func TestErrorsSayWhatToTry(t *testing.T) {
 	a := connect(t, build.FromYAML(t, shop))
-	const endless = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i FROM n) SELECT 1 UNION ALL SELECT count(*) FROM n"
+	const endless = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i FROM n) " +
+		"SELECT 1 UNION ALL SELECT count(*) FROM n"
 	for _, c := range []struct {
 		tool      string
 		args      arguments
@@ -179,7 +183,8 @@ func TestErrorsSayWhatToTry(t *testing.T) {
 		{"sql", arguments{"query": endless + " -- endless"}, "was stopped", "LIMIT"},
 	} {
 		text, failed := a.call(c.tool, c.args)
-		if want := fmt.Sprintf("^error: .*%s.*\ntry: .*%s", c.want, c.try); !failed || !regexp.MustCompile(want).MatchString(text) {
+		want := fmt.Sprintf("^error: .*%s.*\ntry: .*%s", c.want, c.try)
+		if !failed || !regexp.MustCompile(want).MatchString(text) {
 			t.Errorf("%s %.80v: want %q in\n%s", c.tool, c.args, want, text)
 		}
 	}
@@ -189,7 +194,7 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 	// JSON spells these in one to six bytes.
 	long := strings.Repeat(`a"é<☃😀`, 2000)
 	log := "first\n" + long + "\n" + strings.Repeat("a short line\n", 1000)
-	big := fmt.Sprintf("- {apiVersion: v1, kind: ConfigMap, metadata: {name: big, namespace: shop}, data: {k: '%s'}}", long)
+	big := "- {apiVersion: v1, kind: ConfigMap, metadata: {name: big, namespace: shop}, data: {k: '" + long + "'}}"
 	a := connect(t, withLog(t, shop+big, log))
 	for _, c := range []struct {
 		tool string
@@ -198,15 +203,24 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 	}{
 		{"logs", arguments{"target": "web", "tail": -1}, log},
 		{"get", arguments{"target": "cm/big", "output": "jsonpath={.data.k}"}, long},
-		{"sql", arguments{"query": "SELECT json ->> '$.data.k' AS k FROM objects WHERE name = 'big'"}, "k\n" + long + "\n"},
+		{"sql", arguments{"query": "SELECT json ->> '$.data.k' AS k FROM objects WHERE name='big'"}, "k\n" + long + "\n"},
 	} {
 		heads, data := a.read(c.tool, c.args, 100)
 		if data != c.want || !strings.Contains(heads[0], "beginning within the last line") {
-			t.Errorf("%s: got %d bytes in %d parts, want %d; the first says\n%s", c.tool, len(data), len(heads), len(c.want), heads[0])
+			t.Errorf("%s: got %d bytes, want %d; the first part says\n%s", c.tool, len(data), len(c.want), heads[0])
 		}
 		if last := heads[len(heads)-1]; c.tool == "logs" && !strings.Contains(last, " to 1,002 of 1,002\n") {
 			t.Errorf("the last part says\n%s", last)
 		}
+	}
+}
+
+func TestLongJSONComesInParts(t *testing.T) {
+	const lines = 2000
+	a := connect(t, withLog(t, shop, strings.Repeat("a short line\n", lines)))
+	_, data := a.read("logs", arguments{"target": "web", "tail": -1, "output": "json"}, 200)
+	if got := strings.Count(data, "a short line"); got != lines || !json.Valid([]byte(data)) {
+		t.Errorf("got %d lines, want %d in valid JSON", got, lines)
 	}
 }
 
@@ -220,7 +234,8 @@ func TestAResultWithNoEndComesInParts(t *testing.T) {
 			t.Fatalf("line %d is %s", i+1, line)
 		}
 	}
-	if last := strings.ReplaceAll(heads[parts-1], ",", ""); !strings.Contains(last, fmt.Sprintf(" to %d of at least ", len(lines))) {
+	last := strings.ReplaceAll(heads[parts-1], ",", "")
+	if !strings.Contains(last, fmt.Sprintf(" to %d of at least ", len(lines))) {
 		t.Errorf("after %d lines, the last part says\n%s", len(lines), last)
 	}
 }
@@ -229,7 +244,8 @@ func TestEveryPartHasTheCaveats(t *testing.T) {
 	objects := shop
 	pod := shop[strings.Index(shop, "- apiVersion: v1\n  kind: Pod"):]
 	for i := range 30 {
-		objects += strings.NewReplacer("name: web", fmt.Sprint("name: web", i), "settings", fmt.Sprint("settings", i)).Replace(pod)
+		renamer := strings.NewReplacer("name: web", fmt.Sprint("name: web", i), "settings", fmt.Sprint("settings", i))
+		objects += renamer.Replace(pod)
 	}
 	a := connect(t, build.FromYAML(t, objects))
 	for _, output := range []string{"text", "json"} {

@@ -68,7 +68,7 @@ func (s *sources) find(text string) (index int, selector string, _ error) {
 			}
 		}
 	}
-	return 0, "", hinted{fmt.Errorf("there is no source %q", text), "one of those that the server was started with: " + s.String()}
+	return 0, "", hintedError{fmt.Errorf("there is no source %q", text), "one of these: " + s.String()}
 }
 
 func (s *sources) open(ctx context.Context, text string) (model, error) {
@@ -85,7 +85,7 @@ func (s *sources) open(ctx context.Context, text string) (model, error) {
 	if at := slices.IndexFunc(s.recent, same); at >= 0 {
 		m = s.recent[at]
 	} else if m.Cluster, err = s.all[index].Open(ctx, selector); err != nil {
-		return model{}, hinted{err, "another source: " + s.String()}
+		return model{}, hintedError{err, "another source: " + s.String()}
 	}
 	s.recent = slices.Insert(slices.DeleteFunc(s.recent, same), 0, m)
 	s.recent = slices.Delete(s.recent, min(len(s.recent), mostKept), len(s.recent))

@@ -70,8 +70,8 @@ func show[T any](c *call, answer ask.Answer[T], err error, f format, view func(t
 	return term.JSON(c.out, answer)
 }
 
-// A hinted error knows what to try.
-type hinted struct {
+// A hintedError knows what to try.
+type hintedError struct {
 	error
 	try string
 }
@@ -106,7 +106,7 @@ func schemaOf[A arguments]() (*jsonschema.Resolved, error) {
 	return schema.Resolve(nil)
 }
 
-// decode checks a call's arguments. Some clients give null for those that are not set.
+// decode checks a call's arguments. Some clients give null or "" for those that are not set.
 func (t tool[A]) decode(schema *jsonschema.Resolved, raw []byte) (args A, cursor string, _ error) {
 	args = t.defaults
 	given := map[string]any{}
@@ -114,21 +114,23 @@ func (t tool[A]) decode(schema *jsonschema.Resolved, raw []byte) (args A, cursor
 	if len(raw) > 0 {
 		err = json.Unmarshal(raw, &given)
 	}
-	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
+	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil || value == "" })
 	if err = cmp.Or(err, schema.Validate(given)); err == nil {
 		raw, _ = json.Marshal(given) // It came from JSON.
 		err = json.Unmarshal(raw, &args)
 	}
 	if err != nil {
 		names := slices.Sorted(maps.Keys(schema.Schema().Properties))
-		return args, "", hinted{err, "only these arguments: " + strings.Join(names, ", ")}
+		return args, "", hintedError{err, "only these arguments: " + strings.Join(names, ", ")}
 	}
 	cursor, _ = given["cursor"].(string)
 	return args, cursor, nil
 }
 
 // answer returns the part of the tool's output that a call asks for, or what went wrong.
-func (t tool[A]) answer(ctx context.Context, s *server, schema *jsonschema.Resolved, raw []byte) (_ string, failed bool) {
+func (t tool[A]) answer(
+	ctx context.Context, s *server, schema *jsonschema.Resolved, raw []byte,
+) (_ string, failed bool) {
 	args, text, err := t.decode(schema, raw)
 	var at cursor
 	if err == nil {
@@ -156,7 +158,7 @@ func (t tool[A]) fill(ctx context.Context, s *server, w *window, args A) (err er
 		w.source, w.caveats = c.String(), c.caveats
 		// One question must not end the session.
 		if fault := recover(); fault != nil {
-			err = hinted{fmt.Errorf("a fault in cmt: %v", fault), "another tool"}
+			err = hintedError{fmt.Errorf("a fault in cmt: %v", fault), "another tool"}
 		}
 	}()
 	if c.model, err = s.sources.open(ctx, args.source()); err != nil {

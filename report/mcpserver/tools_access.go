@@ -15,8 +15,8 @@ import (
 func (s *server) addAccessTools() {
 	add(s, tool[reachArgs]{
 		name: "reach", run: reach, try: `from "shop/deploy/web" and to "shop/svc/db"`,
-		description: "Says whether a connection gets through, and where it stops: DNS, the Service's port, endpoints, " +
-			"the target port, and NetworkPolicies. Use it for timeouts and refused connections.",
+		description: "Says whether a connection gets through, and where it stops: DNS, the Service's port, " +
+			"endpoints, the target port, and NetworkPolicies. Use it for timeouts and refused connections.",
 	})
 	add(s, tool[canIArgs]{
 		name: "can-i", run: canI,
@@ -27,7 +27,7 @@ func (s *server) addAccessTools() {
 }
 
 type reachArgs struct {
-	From     string `json:"from" jsonschema:"[NAMESPACE/]TYPE/NAME of a pod, workload, Service or Ingress, or an IP address"`
+	From     string `json:"from" jsonschema:"[NAMESPACE/]TYPE/NAME of a pod, workload, Service or Ingress, or an IP"`
 	To       string `json:"to" jsonschema:"likewise, or a DNS name or a URL, as in db.shop.svc:5432"`
 	Port     uint16 `json:"port,omitempty" jsonschema:"without it, the open ports are listed"`
 	Protocol string `json:"protocol,omitempty" jsonschema:"of the port; default TCP"`
@@ -71,7 +71,9 @@ func canI(ctx context.Context, c *call, args canIArgs) error {
 		return ask.UsageError("as is empty")
 	case args.Verb == "" && args.Target == "":
 		answer, err := ask.Permissions(ctx, c.Cluster, opts)
-		return show(c, answer, err, args.format, func(out term.Screen, all rbac.Access) { view.Permissions(out, all, true) })
+		return show(c, answer, err, args.format, func(out term.Screen, all rbac.Access) {
+			view.Permissions(out, all, true)
+		})
 	case args.Verb == "" || args.Target == "":
 		return ask.UsageError("give both verb and target, or neither")
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // tryOneObject is for the tools that take one.
-const tryOneObject = `target "deploy/web" with its namespace; get lists the objects of a type, and find looks for a part of a name`
+const tryOneObject = `target "deploy/web" with its namespace; get lists objects, and find takes a part of a name`
 
 func (s *server) addCauseTools() {
 	add(s, tool[analyzeArgs]{
@@ -48,7 +48,7 @@ func (s *server) addCauseTools() {
 type analyzeArgs struct {
 	inNamespaces
 	All           bool   `json:"all,omitempty" jsonschema:"also notes on hygiene, and every one of many alike findings"`
-	TargetVersion string `json:"target_version,omitempty" jsonschema:"also judge an upgrade to this Kubernetes version, as in 1.35"`
+	TargetVersion string `json:"target_version,omitempty" jsonschema:"also judge an upgrade to it, as in 1.35"`
 	format
 	fromSource
 }
@@ -91,7 +91,7 @@ type timelineArgs struct {
 	Target string `json:"target,omitempty" jsonschema:"TYPE/NAME, for that object and what it owns and relies on"`
 	inNamespaces
 	recently
-	Limit uint16 `json:"limit,omitempty" jsonschema:"only so many entries, those that tell most; default 50, and 0 is all"`
+	Limit uint16 `json:"limit,omitempty" jsonschema:"the entries that tell most; default 50, and 0 is all"`
 	format
 	fromSource
 }
@@ -109,8 +109,8 @@ func showTimeline(ctx context.Context, c *call, args timelineArgs) (err error) {
 }
 
 type diffArgs struct {
-	Before string `json:"before,omitempty" jsonschema:"a source, or a snapshot as in NAME@3 or @-2; default the snapshot before after"`
-	After  string `json:"after,omitempty" jsonschema:"likewise; default the default source"`
+	Before string `json:"before,omitempty" jsonschema:"a source, or NAME@3 or @-2; default the previous snapshot"`
+	After  string `json:"after,omitempty" jsonschema:"likewise; default the first source"`
 	Target string `json:"target,omitempty" jsonschema:"only these: TYPE[,TYPE] or TYPE/NAME"`
 	selecting
 	All     bool `json:"all,omitempty" jsonschema:"also status, heartbeats and what controllers did"`
@@ -142,18 +142,20 @@ func (s *server) diff(ctx context.Context, c *call, args diffArgs) error {
 }
 
 // earlierSide opens what a diff compares with, and names both sides.
-func (s *server) earlierSide(ctx context.Context, c *call, name string, opts *ask.DiffOptions) (*cluster.Cluster, error) {
+func (s *server) earlierSide(
+	ctx context.Context, c *call, name string, opts *ask.DiffOptions,
+) (*cluster.Cluster, error) {
 	try := "timeline, or before and after with two of the sources: " + s.sources.String()
 	if name == "" {
 		before, err := ask.Previous(ctx, c.Cluster, c.source, opts)
 		if before == nil && err == nil {
-			err = hinted{errors.New(c.String() + " has no earlier snapshot to compare with"), try}
+			err = hintedError{errors.New(c.String() + " has no earlier snapshot to compare with"), try}
 		}
 		return before, err
 	}
 	before, err := s.sources.open(ctx, name)
 	if before.Cluster == c.Cluster {
-		return nil, hinted{errors.New("both sides are " + c.String()), try}
+		return nil, hintedError{errors.New("both sides are " + c.String()), try}
 	}
 	opts.BeforeName, opts.AfterName = before.String(), c.String()
 	return before.Cluster, err

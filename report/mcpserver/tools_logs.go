@@ -18,7 +18,7 @@ func (s *server) addLogTools() {
 		name: "logs", narrow: "patterns true, which sums up the same lines, or a target, since or tail",
 		run: readLogs, defaults: logsArgs{Limit: 20},
 		try: `patterns true, or grep "timeout", or target "deploy/web" with its namespace`,
-		description: "Prints, searches or sums up logs. Begin with patterns, which groups all lines by their template " +
+		description: "Prints, searches or sums up logs. Begin with patterns, which groups all lines by template " +
 			"and puts errors first. patterns, grep and level read every pod, container and earlier run that the " +
 			"other arguments allow. With only a target it gives the end of that log.",
 	})
@@ -37,14 +37,14 @@ func (s *server) addLogTools() {
 }
 
 type logsArgs struct {
-	Target string `json:"target,omitempty" jsonschema:"POD, TYPE/NAME as in deploy/web or node/worker-1, or a kept file"`
+	Target string `json:"target,omitempty" jsonschema:"POD, a kept file, or as in deploy/web or node/worker-1"`
 	selecting
 	Container string `json:"container,omitempty"`
 	Previous  bool   `json:"previous,omitempty" jsonschema:"the run before the last restart"`
 	Patterns  bool   `json:"patterns,omitempty" jsonschema:"group the lines by template"`
 	Limit     uint16 `json:"limit,omitempty" jsonschema:"so many patterns; default 20, and 0 is all"`
-	Grep      string `json:"grep,omitempty" jsonschema:"only lines that match this regular expression; (?i) ignores case"`
-	Level     string `json:"level,omitempty" jsonschema:"only records of at least this level: info, warning, error or fatal"`
+	Grep      string `json:"grep,omitempty" jsonschema:"a regular expression; (?i) ignores case"`
+	Level     string `json:"level,omitempty" jsonschema:"at least info, warning, error or fatal"`
 	Context   uint8  `json:"context,omitempty" jsonschema:"so many lines around each that grep or level finds"`
 	Tail      int    `json:"tail,omitempty" jsonschema:"only the last so many lines of each log; -1 is all"`
 	recently
@@ -115,7 +115,7 @@ func readLogs(ctx context.Context, c *call, args logsArgs) error {
 type findArgs struct {
 	Text string `json:"text" jsonschema:"in any letter case; no regular expression"`
 	inNamespaces
-	Limit uint16 `json:"limit,omitempty" jsonschema:"so many hits in objects, in Events and in logs; default 25, and 0 is all"`
+	Limit uint16 `json:"limit,omitempty" jsonschema:"so many hits in each section; default 25, and 0 is all"`
 	fromSource
 }
 
@@ -129,7 +129,7 @@ func find(ctx context.Context, c *call, args findArgs) error {
 }
 
 type filesArgs struct {
-	Pattern string `json:"pattern,omitempty" jsonschema:"a part of a path, or a glob; the name of just one file prints it"`
+	Pattern string `json:"pattern,omitempty" jsonschema:"a part of a path, or a glob; one file's name prints it"`
 	fromSource
 }
 

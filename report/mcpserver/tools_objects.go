@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"cmt/analyze/ask"
 	"cmt/analyze/health"
@@ -29,7 +30,8 @@ func (s *server) addObjectTools() {
 	add(s, tool[describeArgs]{
 		name: "describe", narrow: "one name, or ask get",
 		run: describeObjects, try: tryObjects,
-		description: "Shows objects in detail with their Events, as kubectl describe does. Use it to confirm a finding.",
+		description: "Shows objects in detail with their Events, as kubectl describe does. " +
+			"Use it to confirm a finding.",
 	})
 	add(s, tool[eventsArgs]{
 		name: "events", narrow: "types Warning, since or for, or ask timeline",
@@ -39,7 +41,7 @@ func (s *server) addObjectTools() {
 	add(s, tool[sqlArgs]{
 		name: "sql", narrow: "a WHERE or a GROUP BY, and fewer columns",
 		run: s.sql, try: "one SELECT in SQLite's dialect; PRAGMA table_info(pods) lists a table's columns",
-		description: "Runs one SELECT in SQLite's dialect, for counts, joins and comparisons that no other tool gives. " +
+		description: "Runs one SELECT in SQLite's dialect, for counts and joins that no other tool gives. " +
 			"Tables: " + strings.Join(s.SQLTables, ", ") + ". PRAGMA table_info(pods) lists a table's columns. " +
 			"objects.json is the whole object, as in json ->> '$.spec.replicas'; coverage says which lists were " +
 			"captured. CPU is in millicores and memory in bytes. Cells are separated by tabs, and NULL is empty.",
@@ -55,8 +57,8 @@ type getArgs struct {
 	Reverse       bool   `json:"reverse,omitempty"`
 	Limit         uint   `json:"limit,omitempty" jsonschema:"only the first so many, after sorting"`
 	ShowLabels    bool   `json:"show_labels,omitempty"`
-	Output        string `json:"output,omitempty" jsonschema:"wide, name, yaml, json, jsonpath=TEMPLATE or custom-columns=SPEC; default a table"`
 	fromSource
+	Output string `json:"output,omitempty" jsonschema:"wide, name, yaml, json, jsonpath=... or custom-columns=..."`
 }
 
 func (args getArgs) options() (opts ask.GetOptions, err error) {
@@ -80,7 +82,7 @@ func selection(target string, by selecting) (s ask.Selection, err error) {
 
 func get(ctx context.Context, c *call, args getArgs) error {
 	if !printer.IsInert(args.Output) {
-		return hinted{
+		return hintedError{
 			fmt.Errorf("there is no output %q here", args.Output),
 			"wide, name, yaml, json, jsonpath={.metadata.name} or custom-columns=NAME:.metadata.name",
 		}
@@ -169,13 +171,14 @@ type sqlArgs struct {
 }
 
 func (s *server) sql(ctx context.Context, c *call, args sqlArgs) error {
-	ctx, cancel := context.WithTimeout(ctx, s.SQLTime)
+	const patience = 20 * time.Second // Less than clients have.
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	caveats, err := s.SQL(ctx, c.Series(), args.Query, view.TabRows(c.out))
 	c.caveats = append(ask.Damage(c.Manifest()), caveats...)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return hinted{
-			fmt.Errorf("the query was stopped after %s", s.SQLTime),
+		return hintedError{
+			fmt.Errorf("the query was stopped after %s", patience),
 			"a WHERE on kind, namespace or pod, fewer joins, and a LIMIT on any recursion",
 		}
 	}

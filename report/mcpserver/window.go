@@ -26,7 +26,7 @@ func (c cursor) String() string {
 	return fmt.Sprintf("%d-%x", c.offset, crc32.ChecksumIEEE([]byte(c.question)))
 }
 
-var errBadCursor = hinted{
+var errBadCursor = hintedError{
 	errors.New("this cursor is not from a call with these arguments"),
 	"the very arguments of the call that gave it, or no cursor",
 }

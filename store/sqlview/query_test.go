@@ -116,7 +116,8 @@ func TestCancelEndsAQueryBetweenRows(t *testing.T) {
 	defer cancel()
 	// By then it is searching for a second row, which there is not.
 	result := lines{onRow: func() { time.AfterFunc(20*time.Millisecond, cancel) }}
-	err := sqlview.Query(ctx, source(t), `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 0`, &result)
+	const query = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 0`
+	err := sqlview.Query(ctx, source(t), query, &result)
 	if !errors.Is(err, context.Canceled) || len(result.rows) != 1 {
 		t.Errorf("got %d rows and %v, want 1 and a cancellation", len(result.rows), err)
 	}
@@ -125,7 +126,8 @@ func TestCancelEndsAQueryBetweenRows(t *testing.T) {
 func TestMemoryIsLimited(t *testing.T) {
 	const query = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 200)
 		SELECT zeroblob(1000000), i FROM n ORDER BY i DESC`
-	if err := sqlview.Query(t.Context(), source(t), query, &lines{}); !strings.Contains(fmt.Sprint(err), "too much memory") {
+	err := sqlview.Query(t.Context(), source(t), query, &lines{})
+	if !strings.Contains(fmt.Sprint(err), "too much memory") {
 		t.Errorf("sorting 200 MB gave %v", err)
 	}
 }

@@ -99,7 +99,8 @@ message: "login as postgres://app:CANARY-event-%[1]d@db failed"
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: c.tool, Arguments: c.args})
 		check(t, err)
 		text := result.Content[0].(*mcp.TextContent).Text
-		if !strings.Contains(text, c.want) || findCanary([]byte(text)) != "" || result.IsError != (c.want == "not allowed") {
+		refused := c.want == "not allowed"
+		if !strings.Contains(text, c.want) || findCanary([]byte(text)) != "" || result.IsError != refused {
 			t.Errorf("%s %v: want %q and no credential in\n%s", c.tool, c.args, c.want, text)
 		}
 		called = append(called, c.tool)

@@ -10,9 +10,12 @@ import (
 	"cmt/snapshot"
 )
 
+const lostElection = "log-leader-election-lost"
+
 var (
 	podFailures         = []string{"crash-loop", "probe-kills", "probe-fails"}
-	controlPlaneVictims = slices.Concat(podFailures, []string{"leader-lease-stale"})
+	etcdSignatures      = []string{"log-etcd-slow", "log-etcd-full"}
+	controlPlaneVictims = slices.Concat(podFailures, etcdSignatures, []string{lostElection, "leader-lease-stale"})
 )
 
 // text is all that an observation says, which quotes the log of a failing pod.
@@ -39,52 +42,44 @@ func failing(p *triage.Pass, c Component, node string) []*graph.Node {
 }
 
 func explainByControlPlane(p *triage.Pass, o *triage.Observation) []triage.Link {
-	if o.At == nil || etcd.has(o.At) && inControlPlane(o.At) {
+	if o.At == nil || o.At.GroupKind() == snapshot.LeaseKind && o.Severity == triage.Info {
 		return nil
+	}
+	is := func(c Component) bool { return o.At.Pod != nil && inControlPlane(o.At) && c.has(o.At) }
+	starved := slices.Contains(etcdSignatures, o.Rule) || o.Rule == lostElection ||
+		facts.ContainsAny(strings.ToLower(text(o)), "election lost", "failed to renew lease", "etcdserver: ")
+	var links []triage.Link
+	if starved && (!is(etcd) || slices.Contains(etcdSignatures, o.Rule)) || is(apiServer) && o.Rule == "probe-fails" {
+		links = linksToEtcdLogs(p, o, is(etcd))
 	}
 	// A static pod talks to the server on its own node.
-	node, own := "", o.At.Pod != nil && inControlPlane(o.At)
-	isServer := own && apiServer.has(o.At)
-	if isServer || own && (scheduler.has(o.At) || controllerManager.has(o.At)) {
+	node := ""
+	if is(apiServer) || is(scheduler) || is(controllerManager) {
 		node = o.At.Pod.Node
 	}
-	if node == "" && o.At.GroupKind() != snapshot.LeaseKind && !facts.ContainsAny(strings.ToLower(text(o)),
-		"election lost", "lost leader", "failed to renew lease", "etcdserver: ") {
-		return nil
+	if is(etcd) || node == "" && !starved && o.At.GroupKind() != snapshot.LeaseKind {
+		return links
 	}
-	links := linksTo(failing(p, etcd, node), "what follows needs etcd, which is failing")
-	if !isServer {
-		links = append(links, linksTo(failing(p, apiServer, node), "what follows needs the API server, which is failing")...)
+	links = append(links, linksTo(failing(p, etcd, node), "what follows needs etcd, which is failing")...)
+	if is(apiServer) {
+		return links
 	}
-	return links
+	return append(links, linksTo(failing(p, apiServer, node), "what follows needs the API server, which is failing")...)
 }
 
-// clusterIPs holds the address of every Service.
-var clusterIPs = triage.Shared(func(p *triage.Pass) map[string]bool {
-	all := map[string]bool{}
-	for service := range p.ReadAll(p.List(snapshot.ServiceKind).Items) {
-		all[service.Get("spec.clusterIP").Str] = true
+// linksToEtcdLogs leads to what etcd logs of itself, or failing that, what the API server logs of it.
+func linksToEtcdLogs(p *triage.Pass, o *triage.Observation, isEtcd bool) []triage.Link {
+	witnesses := members(p, etcd)
+	if !isEtcd {
+		witnesses = slices.Concat(witnesses, members(p, apiServer))
 	}
-	return all
-})
-
-func explainByProxy(p *triage.Pass, o *triage.Observation) []triage.Link {
-	if o.At == nil || o.At.Pod == nil || o.At.Pod.Node == "" || proxy.has(o.At) {
-		return nil
-	}
-	suspects := proxy.Suspects(p, o.At.Pod.Node)
-	if len(suspects) == 0 {
-		return nil
-	}
-	said := text(o)
-	if !facts.ContainsAny(said, "timeout", "timed out", "refused", "no route to host", "unreachable") {
-		return nil
-	}
-	for address := range strings.FieldsFuncSeq(said, func(r rune) bool { return !strings.ContainsRune("0123456789.", r) }) {
-		if clusterIPs(p)[address] {
-			return linksTo(suspects, "pods on its node cannot reach the Service address "+address+
-				", which kube-proxy routes")
+	var links []triage.Link
+	for _, n := range witnesses {
+		for _, rule := range etcdSignatures {
+			if n != o.At && (!isEtcd || rule == o.Rule) {
+				links = append(links, triage.Link{Cause: n, Rule: rule, Evidence: "what follows needs the same etcd"})
+			}
 		}
 	}
-	return nil
+	return links
 }

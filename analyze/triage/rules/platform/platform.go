@@ -48,9 +48,10 @@ func Rules() []triage.Rule {
 				"or API server that is failing.",
 		},
 		{
-			Name: "kube-proxy-down", Explains: podFailures, Explain: explainByProxy,
-			Description: "A pod that cannot reach a Service's address is folded under the failing kube-proxy of " +
-				"its node.",
+			Name: proxyRule, CheckCluster: servicesNotRouted,
+			Explains: append(slices.Clone(podFailures), proxyRule), Explain: explainByProxy,
+			Description: "Pods of one node time out on the addresses of Services that are well. Those that " +
+				"fail so are folded under that node's kube-proxy, if it fails.",
 		},
 	}
 }

@@ -29,7 +29,9 @@ var failedCall = sync.OnceValue(func() *regexp.Regexp {
 		`conversion webhook for ([^/\s]+)/\S+, Kind=(\w+) failed): (?:failed to call webhook: )?(.*)`)
 })
 
-var serviceURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https://([\w-]+)\.([\w-]+)\.svc\b`) })
+var serviceURL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`https://([\w-]+)\.([\w-]+)\.svc\b`)
+})
 
 func mayBeRefused(p *triage.Pass, n *graph.Node) bool {
 	return n.Pod == nil &&
@@ -83,7 +85,7 @@ var callFaults = []struct {
 	{[]string{`" not found`}, "has no Service", "Install its server again."},
 	{
 		[]string{"deadline exceeded", "timeout", "Timeout"}, "does not answer in time",
-		"Open its pods' port to the API server, in firewalls and network policies, and see that they are not overloaded.",
+		"Open its pods' port to the API server, in firewalls and network policies, and check their load.",
 	},
 	{[]string{"connection refused"}, "refuses connections", "See that its server runs, on the port that is called."},
 	{[]string{""}, "fails", "Read the log of its server."},

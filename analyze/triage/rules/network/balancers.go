@@ -36,6 +36,7 @@ func loadBalancerPending(p *triage.Pass, service triage.Object) []*triage.Observ
 	}
 	if said == "" {
 		o.Message += "no controller has given it an address"
+		o.Likeness = "load balancers with no controller"
 		return triage.Only(o.WithFix("Install or repair the cloud controller or a load balancer operator, or make "+
 			"the Service a NodePort: %s.", phrase.Kubectl("edit", service.Ref)))
 	}

@@ -23,7 +23,8 @@ func leasesStale(p *triage.Pass) []*triage.Observation {
 	leases := p.ListIn(snapshot.LeaseKind, corev1.NamespaceNodeLease).Items
 	renewals := map[string]time.Time{}
 	for lease := range p.ReadAll(leases) {
-		if t := facts.TimeOf(lease.Get("spec.renewTime")); !t.IsZero() && p.Readiness(lease.Name) == snapshot.NodeReady {
+		t := facts.TimeOf(lease.Get("spec.renewTime"))
+		if !t.IsZero() && p.Readiness(lease.Name) == snapshot.NodeReady {
 			renewals[lease.Name] = t
 		}
 	}
@@ -61,7 +62,7 @@ func leaseFault(p *triage.Pass, renewed time.Time) fault {
 		controller := facts.TimeOf(p.Read(lease).Get("spec.renewTime"))
 		if p.Within(controller, leasePatience) && controller.Sub(renewed) > p.Manifest.ClockSkew()+leasePatience {
 			return fault{
-				cause: "the clock of NODES is behind: its Lease looks stale, yet the node controller holds it to be ready",
+				cause: "the clock of NODES is behind: its Lease looks stale, yet it still counts as ready",
 				fix:   "On node NODE, run timedatectl, and repair its time service.",
 			}
 		}

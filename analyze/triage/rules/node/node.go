@@ -41,7 +41,9 @@ func Rules() []triage.Rule {
 }
 
 // pressures says in our words what a kubelet's conditions mean.
-var pressures = map[string]string{"MemoryPressure": "memory", "DiskPressure": "disk space", "PIDPressure": "process ids"}
+var pressures = map[string]string{
+	"MemoryPressure": "memory", "DiskPressure": "disk space", "PIDPressure": "process ids",
+}
 
 func nodePressure(p *triage.Pass, node triage.Object) []*triage.Observation {
 	if facts.NodeIsDown(p, node.Name) || p.Health(node).Health != health.Degraded {

@@ -49,7 +49,8 @@ func faultOf(p *triage.Pass, node triage.Object) fault {
 	case says("csinode"):
 		f.cause = "the kubelet on NODES cannot register its CSINode"
 	case !node.Shows("status.conditions.status"):
-		f.cause, f.fix = "a table lists NODES as not ready", "Run kubectl describe node NODE, whose conditions say which part is down."
+		f.cause = "a table lists NODES as not ready"
+		f.fix = "Run kubectl describe node NODE, whose conditions say which part is down."
 	default:
 		f.cause = "the kubelet on NODES says that it is not ready"
 	}

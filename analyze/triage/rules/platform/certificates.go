@@ -4,7 +4,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -54,10 +53,7 @@ func waitsForApproval(p *triage.Pass) []wait {
 				phrase.Ago(p.Clock, csr.Created)),
 		})
 		for _, n := range heldUpBy(p, r) {
-			if r.signer != certificatesv1.KubeletServingSignerName ||
-				!slices.ContainsFunc(effects, func(w wait) bool { return w.object == n }) {
-				effects = append(effects, wait{outage: down, object: n})
-			}
+			effects = append(effects, wait{outage: down, object: n})
 		}
 	}
 	return append(waits, effects...)

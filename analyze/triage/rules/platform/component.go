@@ -46,16 +46,18 @@ var (
 	}
 	containerRuntime = Component{title: "the container runtime"}
 	metricsServer    = Component{title: "the metrics API", names: "metrics-server"}
-	metricsAdapter   = Component{title: "the metrics API", names: "metrics-adapter prometheus-adapter metrics-apiserver"}
-	clusterDNS       = Component{title: "cluster DNS", names: "coredns kube-dns"}
-	approver         = Component{title: "a certificate", names: "csr-approver cert-approver machine-approver"}
-	proxy            = Component{title: "kube-proxy", names: "kube-proxy", perNode: true}
-	apiServer        = Component{title: "the API server", names: "kube-apiserver"}
-	etcd             = Component{title: "etcd", names: "etcd"}
+	metricsAdapter   = Component{
+		title: "the metrics API", names: "metrics-adapter prometheus-adapter metrics-apiserver",
+	}
+	clusterDNS = Component{title: "cluster DNS", names: "coredns kube-dns"}
+	approver   = Component{title: "a certificate", names: "csr-approver cert-approver machine-approver"}
+	proxy      = Component{title: "kube-proxy", names: "kube-proxy", perNode: true}
+	apiServer  = Component{title: "the API server", names: "kube-apiserver"}
+	etcd       = Component{title: "etcd", names: "etcd"}
 )
 
 // helpers are words in the names of pods that only go with a component.
-var helpers = []string{"-operator-", "-guard-", "-termination-handler", "-exporter", "-backup", "-envoy"}
+var helpers = []string{"-operator-", "-guard-", "-termination-", "-exporter", "-backup", "-envoy"}
 
 // has reports whether n is a pod or workload of the component.
 func (c Component) has(n *graph.Node) bool {
@@ -67,9 +69,23 @@ func (c Component) has(n *graph.Node) bool {
 		if c.maker != "" {
 			return strings.Contains(n.Name, c.maker) || strings.Contains(n.Namespace, c.maker)
 		}
-		return !facts.ContainsAny(n.Name+"-", helpers...) || strings.Contains(name, "metrics")
+		// What comes before the name may be that of a Helm release, as in keda-operator-metrics-apiserver.
+		return !facts.ContainsAny(n.Name[at:]+"-", helpers...)
 	}
 	return false
+}
+
+// among returns the component's pods or workloads. Network plugins that only build on another come last.
+func (c Component) among(nodes []*graph.Node) []*graph.Node {
+	var own, chained []*graph.Node
+	for _, n := range facts.Filter(nodes, c.has) {
+		if facts.ContainsAny(n.Name, "istio-cni", "linkerd-cni", "multus") {
+			chained = append(chained, n)
+		} else {
+			own = append(own, n)
+		}
+	}
+	return append(own, chained...)
 }
 
 // parts are what a snapshot has of a component.
@@ -83,8 +99,8 @@ func (c Component) parts(p *triage.Pass) parts { return partsOf(p, c) }
 
 var partsOf = triage.SharedBy(func(p *triage.Pass, c Component) parts {
 	found := parts{pods: map[string][]*graph.Node{}}
-	for _, n := range p.List(snapshot.PodKind).Items {
-		if !c.has(n) || n.Pod.Finished() || c.perNode && !mayRunOnEachNode(n) {
+	for _, n := range c.among(p.List(snapshot.PodKind).Items) {
+		if n.Pod.Finished() || c.perNode && !mayRunOnEachNode(n) {
 			continue
 		}
 		found.pods[""] = append(found.pods[""], n)
@@ -97,7 +113,7 @@ var partsOf = triage.SharedBy(func(p *triage.Pass, c Component) parts {
 		kinds = facts.Kinds(snapshot.DaemonSetKind)
 	}
 	for _, kind := range kinds {
-		found.workloads = append(found.workloads, facts.Filter(p.List(kind).Items, c.has)...)
+		found.workloads = append(found.workloads, c.among(p.List(kind).Items)...)
 	}
 	return found
 })

@@ -105,7 +105,7 @@ func waitsForNetwork(p *triage.Pass) []wait {
 		said := strings.ToLower(c.Message)
 		// A further network that a pod asks for and that doesn't exist is the pod's own fault.
 		if !facts.ContainsAny(said, "network for", "pod network", "network is not ready") ||
-			facts.ContainsAny(said, "network-attachment-definition") {
+			strings.Contains(said, "network-attachment-definition") {
 			continue
 		}
 		for _, fault := range networkFaults {
@@ -126,19 +126,13 @@ func waitsForNetwork(p *triage.Pass) []wait {
 
 // RuntimeSilent reports whether an error of the kubelet says that the container runtime does not answer.
 func RuntimeSilent(message string) bool {
-	return facts.ContainsAny(message, "Cannot connect to the Docker daemon") || strings.Contains(message, "dial unix") &&
+	return strings.Contains(message, "Cannot connect to the Docker daemon") || strings.Contains(message, "dial unix") &&
 		facts.ContainsAny(message, "containerd.sock:", "crio.sock:", "dockerd.sock:", "dockershim.sock:")
-}
-
-// Runtime returns the name of a node's container runtime, such as "containerd", or "".
-func Runtime(node triage.Object) string {
-	name, _, _ := strings.Cut(node.Get("status.nodeInfo.containerRuntimeVersion").Str, ":")
-	return name
 }
 
 // RuntimeDown says that a node's container runtime is down, and what to do. The fix holds NODE for its name.
 func RuntimeDown(node triage.Object) (cause, fix string) {
-	name := Runtime(node)
+	name, _, _ := strings.Cut(node.Get("status.nodeInfo.containerRuntimeVersion").Str, ":")
 	unit := cmp.Or(strings.ReplaceAll(name, "cri-o", "crio"), "containerd")
 	return strings.TrimSpace("the container runtime "+name) + " is down",
 		fmt.Sprintf("On node NODE, run journalctl -u %s to see why, then systemctl restart %[1]s.", unit)
@@ -191,7 +185,8 @@ func waitsBehindTaint(p *triage.Pass, key string, o outage) []wait {
 		return facts.Unscheduled(p, n) && !o.component.has(n)
 	})
 	for pod := range p.ReadAll(pending) {
-		if strings.Contains(cmp.Or(p.Fit(pod).Summary, pod.Conditions().Get(string(corev1.PodScheduled)).Message), key) {
+		why := cmp.Or(p.Fit(pod).Summary, pod.Conditions().Get(string(corev1.PodScheduled)).Message)
+		if strings.Contains(why, key) {
 			waits = append(waits, wait{outage: o, object: pod.Node, node: nodes[0].Name})
 		}
 	}

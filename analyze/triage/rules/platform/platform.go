@@ -117,7 +117,7 @@ func rule(name string, find func(*triage.Pass) []wait, explains []string, descri
 		},
 		Explain: func(p *triage.Pass, o *triage.Observation) []triage.Link {
 			if o.Rule == name {
-				return linksTo(o.ReliesOn, "the component that they wait for is failing")
+				return linksTo(o.ReliesOn, "what follows needs this component")
 			}
 			if g := waiting(p)[o.At]; g != nil {
 				return linksTo([]*graph.Node{o.At}, "what follows waits for "+g.component.title)
@@ -143,7 +143,7 @@ func groupWaits(p *triage.Pass, waits []wait) []*group {
 	}
 	var groups []*group
 	byKey := map[key]*group{}
-	heard := map[*group]map[string]bool{}
+	listed := map[*group]map[*graph.Node]bool{}
 	for _, w := range waits {
 		suspects := w.component.Suspects(p, w.node)
 		if w.weak && len(suspects) == 0 {
@@ -153,13 +153,12 @@ func groupWaits(p *triage.Pass, waits []wait) []*group {
 		g := byKey[k]
 		if g == nil {
 			g = &group{outage: w.outage}
-			groups, byKey[k], heard[g] = append(groups, g), g, map[string]bool{}
+			groups, byKey[k], listed[g] = append(groups, g), g, map[*graph.Node]bool{}
 		}
 		g.waits = append(g.waits, w)
-		if !heard[g][w.node] && (w.component.perNode || len(heard[g]) == 0) {
-			g.suspects = append(g.suspects, suspects...)
+		if k.suspected && !listed[g][suspects[0]] {
+			g.suspects, listed[g][suspects[0]] = append(g.suspects, suspects...), true
 		}
-		heard[g][w.node] = true
 	}
 	return groups
 }

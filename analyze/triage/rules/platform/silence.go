@@ -45,7 +45,7 @@ func waitsForScheduler(p *triage.Pass) []wait {
 		}
 		for _, n := range unseen[name] {
 			waits = append(waits, wait{
-				outage: down, object: n, said: "no scheduler has looked at " + n.Name,
+				outage: down, object: n, said: "no scheduling was ever tried",
 				evidence: fmt.Sprintf("pod %s was created %s, and has no PodScheduled condition and no "+
 					"FailedScheduling event", n.Name, phrase.Ago(p.Clock, n.Created)),
 			})
@@ -68,8 +68,9 @@ func schedulerOf(pod triage.Object) string {
 
 // schedulerOutage says why a scheduler has not looked at some pods, unless it is only behind.
 func schedulerOutage(p *triage.Pass, name string, unseen []*graph.Node) (outage, bool) {
-	oldest := slices.MinFunc(unseen, byCreation)
-	working := lastDecision(p, name).After(oldest.Created.Add(facts.Grace))
+	oldest, newest := slices.MinFunc(unseen, byCreation), slices.MaxFunc(unseen, byCreation)
+	last := lastDecision(p, name)
+	working := last.After(oldest.Created.Add(facts.Grace)) && last.After(newest.Created)
 	if name != corev1.DefaultSchedulerName {
 		return outage{
 			component: Component{title: "the scheduler " + name, names: name + "-scheduler " + schedulerPods(name)},
@@ -107,7 +108,7 @@ func schedulerPods(name string) string {
 
 func byCreation(a, b *graph.Node) int { return a.Created.Compare(b.Created) }
 
-// lastDecision returns when a scheduler last placed or refused one of the newest pods.
+// lastDecision returns when a scheduler last placed one of the newest pods.
 func lastDecision(p *triage.Pass, name string) (last time.Time) {
 	for _, n := range newestPlaced(p) {
 		pod := p.Read(n)
@@ -125,10 +126,11 @@ func lastDecision(p *triage.Pass, name string) (last time.Time) {
 	return last
 }
 
-// newestPlaced leaves out static pods, which no scheduler places.
+// newestPlaced leaves out static and bare pods, which often come with their node.
 var newestPlaced = triage.Shared(func(p *triage.Pass) []*graph.Node {
 	placed := facts.Filter(p.List(snapshot.PodKind).Items, func(n *graph.Node) bool {
-		return facts.HasNode(n) && n.Pod.Phase != "" && (len(n.Owners) == 0 || n.Owners[0].Kind != snapshot.NodeKind.Kind)
+		kind := facts.WorkloadOf(p, n).GroupKind()
+		return facts.HasNode(n) && n.Pod.Phase != "" && kind != snapshot.PodKind && kind != snapshot.NodeKind
 	})
 	slices.SortStableFunc(placed, byCreation)
 	return placed[max(0, len(placed)-sample):]
@@ -143,6 +145,7 @@ func waitsForControllers(p *triage.Pass) []wait {
 			"-n kube-system -o yaml shows where and when it last ran.",
 	}
 	var waits []wait
+	// A ReplicaSet that it made later shows it to be at work.
 	var lastMade time.Time
 	for _, n := range p.List(snapshot.ReplicaSetKind).Items {
 		if len(n.Owners) > 0 && n.Created.After(lastMade) {

@@ -1,5 +1,5 @@
 # An application's etcd explains no lost election.
-# want critical crash-loop: .*election lost
+# want critical log-leader-election-lost
 # want critical crash-loop
 # log ops/operator/app/previous.log error: leader election lost
 apiVersion: v1

@@ -10,6 +10,6 @@ items:
 - {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: shop, creationTimestamp: "2026-01-01T11:58:00Z"},
   spec: {containers: [{name: app, image: "app:1"}]},
   status: {phase: Pending}}
-- {apiVersion: v1, kind: Pod, metadata: {name: newer, namespace: shop, creationTimestamp: "2026-01-01T11:59:00Z"},
+- {apiVersion: v1, kind: Pod, metadata: {name: newer, namespace: shop, creationTimestamp: "2026-01-01T11:59:00Z", ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: agent, controller: true}]},
   spec: {nodeName: n1, containers: [{name: app, image: "app:1"}]},
   status: {phase: Running, conditions: [{type: Ready, status: "True"}], containerStatuses: [{name: app, ready: true, state: {running: {}}}]}}

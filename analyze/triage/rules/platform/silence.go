@@ -129,8 +129,11 @@ func lastDecision(p *triage.Pass, name string) (last time.Time) {
 // newestPlaced leaves out static and bare pods, which often come with their node.
 var newestPlaced = triage.Shared(func(p *triage.Pass) []*graph.Node {
 	placed := facts.Filter(p.List(snapshot.PodKind).Items, func(n *graph.Node) bool {
-		kind := facts.WorkloadOf(p, n).GroupKind()
-		return facts.HasNode(n) && n.Pod.Phase != "" && kind != snapshot.PodKind && kind != snapshot.NodeKind
+		managed := n.Partial // A table shows no owners.
+		if len(n.Owners) > 0 {
+			managed = n.Owners[0].Kind != snapshot.NodeKind.Kind
+		}
+		return managed && facts.HasNode(n) && n.Pod.Phase != ""
 	})
 	slices.SortStableFunc(placed, byCreation)
 	return placed[max(0, len(placed)-sample):]

@@ -17,6 +17,7 @@ import (
 	"cmt/analyze/pods"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
+	"cmt/snapshot/helm"
 )
 
 // A Pass is all that a rule may know beside its object. Each answer says when it
@@ -96,6 +97,20 @@ func (p *Pass) Health(o Object) health.Verdict {
 
 // Readiness gives a node's state, which is NodeUnreported unless it is Present.
 func (p *Pass) Readiness(node string) snapshot.Readiness { return readiness(p)[node] }
+
+// ControlPlaneVersion gives the API server's version, or nil if nothing tells. Each call works it out anew.
+func (p *Pass) ControlPlaneVersion() *version.Version {
+	v, err := p.cluster.ControlPlaneVersion(p.ctx)
+	p.failed(err)
+	return v
+}
+
+// CollectedReleases returns the Helm releases that a bundle lists apart from its objects.
+func (p *Pass) CollectedReleases() []helm.Release {
+	releases, err := helm.Collected(p.ctx, p.cluster)
+	p.failed(err)
+	return releases
+}
 
 // Log returns the last lines of a container's log, and whether it was captured.
 func (p *Pass) Log(log snapshot.Log, tail int) (lines []logs.Line, captured bool) {

@@ -22,6 +22,7 @@ import (
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
 	"cmt/analyze/triage/rules/signature"
+	"cmt/analyze/triage/rules/release"
 	"cmt/analyze/triage/rules/storage"
 	"cmt/analyze/triage/rules/workload"
 )
@@ -30,7 +31,7 @@ import (
 func All(own ...*pack.Rule) []triage.Rule {
 	return slices.Concat(
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
-		admission.Rules(), workload.Rules(), job.Rules(), policy.Rules(), network.Rules(), call.Rules(),
+		admission.Rules(), workload.Rules(), job.Rules(), release.Rules(), policy.Rules(), network.Rules(), call.Rules(),
 		storage.Rules(), controlplane.Rules(), platform.Rules(), fallback.Rules(),
 		pack.Compile(slices.Concat(signature.Rules(), own)),
 	)

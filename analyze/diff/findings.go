@@ -127,11 +127,16 @@ func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side, ru
 	} else if len(f.Affected) > 0 {
 		witnesses = append(witnesses, keyOf(f.Affected[0]))
 	}
-	for _, rule := range rules {
-		for _, kind := range rule.Needs {
-			if rule.Name == f.Rule {
-				witnesses = append(witnesses, key{scope: scope{kind, f.Subject.Namespace}})
-			}
+	var rule triage.Rule
+	if at := slices.IndexFunc(rules, func(r triage.Rule) bool { return r.Name == f.Rule }); at >= 0 {
+		rule = rules[at]
+	}
+	for _, kind := range rule.Needs {
+		witnesses = append(witnesses, key{scope: scope{kind, f.Subject.Namespace}})
+	}
+	if f.FromLog && f.Refines == "" {
+		if shows, err := s.wouldLog(ctx, f); !shows {
+			return false, err
 		}
 	}
 	for _, k := range witnesses {
@@ -145,4 +150,29 @@ func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side, ru
 		}
 	}
 	return true, nil
+}
+
+// wouldLog reports whether s has the logs that a finding rests on, or could do without:
+// they told why a workload failed, and here none of its pods does.
+func (s *side) wouldLog(ctx context.Context, f triage.Finding) (bool, error) {
+	all, err := s.Pods(ctx, snapshot.Query{Namespaces: []string{f.Subject.Namespace}})
+	if err != nil {
+		return false, err
+	}
+	workloads, err := s.Workloads(ctx)
+	if err != nil {
+		return false, err
+	}
+	own, failing := false, false
+	for _, pod := range all {
+		if keyOf(workloads.Of(pod.Entry)) != keyOf(f.Subject) && keyOf(pod.Ref) != keyOf(f.Subject) {
+			continue
+		}
+		names, err := s.Files(ctx, snapshot.LogDir+pod.Namespace+"/"+pod.Name+"/")
+		if len(names) > 0 || err != nil {
+			return err == nil, err
+		}
+		own, failing = true, failing || pod.Failing
+	}
+	return !own || !failing && len(f.Chain) > 0, nil
 }

@@ -9,6 +9,7 @@ package health
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -97,6 +98,20 @@ func (e *Evaluator) Of(ctx context.Context, o snapshot.Object) (Verdict, error) 
 
 // OfCustom is Of for a custom resource, whose verdict needs nothing else of the snapshot.
 func (e *Evaluator) OfCustom(o snapshot.Object) Verdict { return e.judgeAlone(o).Verdict }
+
+// IsConfigured reports whether the user's table has an entry for one of the kinds, or with none, for any.
+func (e *Evaluator) IsConfigured(kinds ...schema.GroupKind) bool {
+	own := Table{entries: e.table.entries[:e.table.added]}
+	return len(kinds) == 0 && len(own.entries) > 0 ||
+		slices.ContainsFunc(kinds, func(kind schema.GroupKind) bool { return len(own.entriesFor(kind)) > 0 })
+}
+
+// DegradedByTable reports whether it is the table that makes an object Degraded.
+func (e *Evaluator) DegradedByTable(o snapshot.Object) bool {
+	item := e.judgeAlone(o)
+	return item.Health == Degraded &&
+		(item.byTable || NewEvaluator(e.reader, DefaultTable()).judgeAlone(o).Health != Degraded)
+}
 
 func (e *Evaluator) judge(ctx context.Context, o snapshot.Object) (item Item, err error) {
 	item = e.judgeAlone(o)

@@ -20,7 +20,11 @@ import (
 
 // A Table holds exceptions to the rules, for operators with ways of their own.
 // docs/health.md describes the file that it is read from.
-type Table struct{ entries entries }
+type Table struct {
+	entries entries
+	// added counts the first entries, which are the user's.
+	added int
+}
 
 //go:embed table.yaml
 var defaultTable string
@@ -33,7 +37,7 @@ var parseDefault = sync.OnceValue(func() Table {
 	if err != nil {
 		panic(fmt.Sprintf("health: table.yaml: %v", err))
 	}
-	return t
+	return Table{entries: t.entries}
 })
 
 // Extend returns t with the entries of a file, which take precedence.
@@ -52,7 +56,7 @@ func (t Table) Extend(file io.Reader) (Table, error) {
 			added = append(added, e)
 		}
 	}
-	return Table{slices.Concat(added, t.entries)}, nil
+	return Table{slices.Concat(added, t.entries), t.added + len(added)}, nil
 }
 
 // An entry holds the exceptions for some kinds.

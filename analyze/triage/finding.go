@@ -1,7 +1,9 @@
 package triage
 
 import (
+	"net/url"
 	"slices"
+	"strings"
 
 	"cmt/snapshot"
 )
@@ -49,6 +51,20 @@ type Finding struct {
 	// Since and Suspects need earlier snapshots: packages history and diff add them.
 	Since    *Onset    `json:"since,omitempty"`
 	Suspects []Suspect `json:"changes,omitempty"`
+
+	// Refines is that of its [Observation], and FromLog says that this rests on a log.
+	Refines string `json:"-"`
+	FromLog bool   `json:"-"`
+}
+
+// URL returns the link if it is one to the web, and so safe to make an anchor of, or else "".
+func (f Finding) URL() string {
+	u, err := url.Parse(f.Link)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" ||
+		strings.ContainsAny(f.Link, " <>\"\\`") {
+		return ""
+	}
+	return f.Link
 }
 
 // A Step is one object that a cause harms.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot/yamlfile"
 )
 
@@ -67,10 +66,6 @@ func readIgnore(entry yamlfile.Node, rules []Rule) (i ignore, err error) {
 			return time.Parse(time.DateOnly, text)
 		}),
 	})
-	var ruleNames []string
-	for _, rule := range rules {
-		ruleNames = append(ruleNames, rule.Name)
-	}
 	switch {
 	case err != nil:
 		return i, err
@@ -78,9 +73,8 @@ func readIgnore(entry yamlfile.Node, rules []Rule) (i ignore, err error) {
 		return i, entry.Errorf("an entry needs a reason")
 	case i.id+i.rule+i.kind+i.namespace+i.name == "":
 		return i, entry.Errorf("an entry needs an id, rule, kind, namespace or name")
-	case i.rule != "" && !slices.Contains(ruleNames, i.rule):
-		return i, entry.Errorf("there is no rule %q%s; 'cmt rules' lists them", i.rule,
-			phrase.Alternatives(i.rule, ruleNames))
+	case i.rule != "" && !slices.ContainsFunc(rules, func(rule Rule) bool { return rule.Name == i.rule }):
+		return i, entry.Place(noSuchRule(i.rule, rules))
 	}
 	return i, nil
 }
@@ -91,7 +85,7 @@ func (i ignore) matches(f Finding, now time.Time) bool {
 		return pattern == "" || matched
 	}
 	expired := !i.until.IsZero() && !now.Before(i.until.AddDate(0, 0, 1))
-	return !expired && (i.id == "" || i.id == f.ID) && (i.rule == "" || i.rule == f.Rule) &&
+	return !expired && (i.id == "" || i.id == f.ID) && (i.rule == "" || i.rule == f.Rule || i.rule == f.Refines) &&
 		(i.kind == "" || strings.EqualFold(i.kind, f.Subject.Kind)) && fits(i.namespace, f.Subject.Namespace) &&
 		fits(i.name, f.Subject.Name)
 }

@@ -40,7 +40,8 @@ func (o *Observation) identity() string {
 	if o.SharedCause != "" {
 		return o.Rule + " " + o.SharedCause
 	}
-	return fmt.Sprintf("%s %s %s/%s %s", o.Rule, o.Subject.GroupKind(), o.Subject.Namespace, o.Subject.Name, o.Detail)
+	rule := cmp.Or(o.Refines, o.Rule)
+	return fmt.Sprintf("%s %s %s/%s %s", rule, o.Subject.GroupKind(), o.Subject.Namespace, o.Subject.Name, o.Detail)
 }
 
 func newFinding(group []*root) Finding {
@@ -48,7 +49,7 @@ func newFinding(group []*root) Finding {
 	f := Finding{
 		ID:   fmt.Sprintf("%.6x", sha256.Sum256([]byte(first.identity()))),
 		Rule: first.Rule, Severity: first.Severity, Subject: first.Subject, Fix: first.Fix, Link: first.Link,
-		Evidence: evidenceOf(first, group),
+		Evidence: evidenceOf(first, group), Refines: first.Refines, FromLog: first.Logged != nil,
 	}
 	var mentions []string
 	seen := map[*graph.Node]bool{}
@@ -85,7 +86,10 @@ func evidenceOf(first *root, group []*root) []string {
 	}
 	for _, r := range group {
 		for _, e := range r.linked {
-			hear(witness{e.Rule, e.Subject, true}, e.evidence, fmt.Sprintf("%s: %s", e.Subject, e.Message))
+			if e.Rule != r.Refines {
+				hear(witness{cmp.Or(e.Refines, e.Rule), e.Subject, true}, e.evidence,
+					fmt.Sprintf("%s: %s", e.Subject, e.Message))
+			}
 		}
 		for _, o := range r.folded {
 			hear(witness{o.Rule, o.Subject, false}, o.Corroboration...)

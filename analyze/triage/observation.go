@@ -48,7 +48,8 @@ type Observation struct {
 	Evidence     []string
 	// Link is where more is written of it. The engine sets it to the rule's.
 	Link string
-	// Refines names the rule of whose observation this one says more. Those that explain that rule get it too.
+	// Refines names the rule of whose observation this one says more. Those that explain that rule get it
+	// too, and its finding keeps that id, so that it is the same problem in a snapshot that tells less.
 	Refines string
 	// Logged is set if it rests on a record of a log.
 	Logged *LoggedError

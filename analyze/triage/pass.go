@@ -94,6 +94,14 @@ func (p *Pass) Health(o Object) health.Verdict {
 	return verdict
 }
 
+// HasHealthConfig reports whether the user has rules for the health of one of the kinds, or with none, of any.
+func (p *Pass) HasHealthConfig(kinds ...schema.GroupKind) bool {
+	return p.cluster.Health.IsConfigured(kinds...)
+}
+
+// DegradedByConfig reports whether those rules make an object Degraded.
+func (p *Pass) DegradedByConfig(o Object) bool { return p.cluster.Health.DegradedByTable(o.Object) }
+
 // Readiness gives a node's state, which is NodeUnreported unless it is Present.
 func (p *Pass) Readiness(node string) snapshot.Readiness { return readiness(p)[node] }
 

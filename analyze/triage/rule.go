@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/graph"
+	"cmt/analyze/triage/internal/phrase"
 )
 
 // A Rule looks for one kind of trouble. Its functions are called concurrently,
@@ -31,6 +33,8 @@ type Rule struct {
 	// Reads are the fields whose absence Check takes for a fact. A partial object that
 	// [snapshot.Object.Omits] one is not checked, and the report says so.
 	Reads []string
+	// NeedsLogs says that without logs it has nothing to say, and no other rule says it instead.
+	NeedsLogs bool
 	// Wants goes by the index, and spares the reading of objects that can't be at fault.
 	Wants func(*Pass, *graph.Node) bool
 	// Check examines one object.
@@ -52,6 +56,33 @@ type Rule struct {
 	Precedes []string
 	// Fallback makes it less telling than every rule that is no fallback.
 	Fallback bool
+}
+
+// Choose returns the rules that have one of the names, which may hold *, or with no names, all.
+func Choose(rules []Rule, names []string) ([]Rule, error) {
+	if len(names) == 0 {
+		return rules, nil
+	}
+	fits := func(rule Rule, name string) bool {
+		matched, _ := path.Match(name, rule.Name) // A bad pattern matches nothing.
+		return matched
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(rules, func(rule Rule) bool { return fits(rule, name) }) {
+			return nil, noSuchRule(name, rules)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(rules), func(rule Rule) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return fits(rule, name) })
+	}), nil
+}
+
+func noSuchRule(name string, rules []Rule) error {
+	var names []string
+	for _, rule := range rules {
+		names = append(names, rule.Name)
+	}
+	return fmt.Errorf("there is no rule %q%s; 'cmt rules' lists them", name, phrase.Alternatives(name, names))
 }
 
 // byPrecedence returns the rules with the most telling first. Where nothing is

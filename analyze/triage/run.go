@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/graph"
+	"cmt/analyze/logs"
 	"cmt/snapshot"
 )
 
@@ -155,6 +156,9 @@ func (b *batch) applies(rule *Rule, n *graph.Node) bool {
 // skipWhole reports a rule that has nothing to look at, where the snapshot
 // can't vouch that there was nothing.
 func skipWhole(p *Pass, rule Rule) *Skipped {
+	if rule.NeedsLogs && len(logsByPod(p)) == 0 {
+		return &Skipped{Rule: rule.Name, Lacks: "logs", Reason: "logs were not captured: " + logs.WhyNone(p.Manifest)}
+	}
 	subjects := slices.DeleteFunc(slices.Clone(rule.Kinds), func(kind schema.GroupKind) bool {
 		_, builtin := p.builtin.ByKind(kind)
 		return !builtin // Most clusters don't have any given custom kind.

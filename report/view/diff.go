@@ -57,6 +57,9 @@ func printDiffBody(s term.Screen, r *diff.Report, style DiffStyle) {
 			for _, line := range suspectLines(f)[min(1, len(f.Suspects)):] {
 				s.Indented("    ", term.Dim, "also, "+line)
 			}
+			if f.Link != "" {
+				s.Indented("    ", term.Dim, "see "+f.Link)
+			}
 		}
 	}
 	for _, section := range logSections(r, style) {
@@ -254,6 +257,9 @@ func diffBodyMarkdown(w io.Writer, r *diff.Report, style DiffStyle) {
 			fmt.Fprintf(w, "- **%s** %s: %s\n", f.Severity, markdownText(qualifiedName(faceOf(f).Object, "")), markdownText(f.Message))
 			for _, line := range suspectLines(f) {
 				fmt.Fprintf(w, "  - %s\n", markdownText(line))
+			}
+			if f.Link != "" {
+				fmt.Fprintf(w, "  - see %s\n", markdownLink(f))
 			}
 		}
 	}

@@ -136,6 +136,14 @@ func affected(f triage.Finding) []string {
 	return []string{text}
 }
 
+// present returns a text as its only line, or if it is empty, none.
+func present(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{text}
+}
+
 func printParticulars(s term.Screen, f triage.Finding, chain, affects []string) {
 	table := term.Table{Wrap: true}
 	add := func(label string, c term.Color, lines ...string) {
@@ -149,7 +157,8 @@ func printParticulars(s term.Screen, f triage.Finding, chain, affects []string) 
 	add("Since", term.Plain, sinceLines(f)...)
 	add("Changed", term.Yellow, suspectLines(f)...)
 	add("Evidence", term.Plain, f.Evidence...)
-	add("Fix", term.Green, f.Fix)
+	add("Fix", term.Green, present(f.Fix)...)
+	add("Link", term.Plain, present(f.Link)...)
 	add("Rule", term.Dim, f.Rule+", id "+f.ID)
 	table.Print(s)
 }

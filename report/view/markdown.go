@@ -24,6 +24,14 @@ func markdownText(text string) string {
 	return strings.NewReplacer("://", `\://`, "www.", `www\.`, "@", "@\u200d").Replace(b.String())
 }
 
+// markdownLink makes a link of a finding's, if that leads to the web.
+func markdownLink(f triage.Finding) string {
+	if url := f.URL(); url != "" {
+		return "<" + term.Safe(url) + ">"
+	}
+	return markdownText(f.Link)
+}
+
 // codeBlock fences lines with more backticks than they hold in a row.
 func codeBlock(w io.Writer, lines []string) {
 	var b strings.Builder
@@ -59,7 +67,13 @@ func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style T
 			for _, text := range suspectLines(f) {
 				fmt.Fprintf(w, "- **Changed:** %s\n", markdownText(text))
 			}
-			fmt.Fprintf(w, "- **Fix:** %s\n- **Rule:** %s, id %s\n", markdownText(f.Fix), f.Rule, f.ID)
+			if f.Fix != "" {
+				fmt.Fprintf(w, "- **Fix:** %s\n", markdownText(f.Fix))
+			}
+			if f.Link != "" {
+				fmt.Fprintf(w, "- **Link:** %s\n", markdownLink(f))
+			}
+			fmt.Fprintf(w, "- **Rule:** %s, id %s\n", markdownText(f.Rule), f.ID)
 			if len(f.Evidence) > 0 {
 				codeBlock(w, f.Evidence)
 			}

@@ -11,11 +11,11 @@ import (
 	"cmt/analyze/ask"
 	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
-	"cmt/analyze/triage/rules"
 	"cmt/report/page"
 	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 const failNever = "none"
@@ -24,6 +24,7 @@ type analyzeOptions struct {
 	*app
 	analyze    ask.AnalyzeOptions
 	style      view.TriageStyle
+	only       []string
 	ignoreFile string
 	failOn     string
 	format     string
@@ -50,6 +51,7 @@ each finding says since when it has held, and what changed just before.`,
   cmt analyze snapshot.db -o html > report.html
   cmt analyze snapshot.db --fail-on critical --ignore-file known.yaml
   cmt analyze snapshot.db --new-since snapshot.db@before-upgrade --fail-on warning
+  cmt analyze snapshot.db --rules acme.yaml --rule 'acme-*'
   cmt analyze snapshot.db --target-version 1.35`,
 		Args: cobra.MatchAll(arguments(0, "SOURCE"), o.parse),
 		RunE: a.asking(o.run),
@@ -60,6 +62,7 @@ each finding says since when it has held, and what changed just before.`,
 	flags.BoolVar(&o.style.All, "all", false, "show info findings too, and all of a long run of one rule")
 	flags.Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
 		"fail-on", "exit with 1 if a finding is this severe, or 3 if the snapshot cannot tell")
+	flags.StringSliceVar(&o.only, "rule", nil, "run only the rules of these `names`, which may hold *")
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
 	flags.StringVar(&o.analyze.BaselineName, "new-since", "", "only the findings that this `source` does not have")
 	bindNoHistory(cmd, &o.analyze.NoHistory)
@@ -74,10 +77,20 @@ func bindNoHistory(cmd *cobra.Command, skip *bool) {
 }
 
 func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
-	o.analyze.Rules = rules.All()
+	if _, err := o.config.own(); err != nil {
+		return err
+	}
+	all := o.config.rules()
+	var err error
+	if o.analyze.Rules, err = triage.Choose(all, o.only); err != nil {
+		return usageError{err}
+	}
 	o.style.WhyCommand = o.program.command("why", args[0])
 	if o.impliedSource != "" {
 		o.style.WhyCommand = o.program.command("why")
+	}
+	for _, path := range o.config.packs {
+		o.style.WhyCommand += " " + term.Command("--rules", path)
 	}
 	if o.ignoreFile == "" {
 		return nil
@@ -87,7 +100,7 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 		return err
 	}
 	defer file.Close()
-	if o.analyze.Ignore, err = triage.ReadIgnores(file, o.analyze.Rules); err != nil {
+	if o.analyze.Ignore, err = triage.ReadIgnores(file, all); err != nil {
 		return fmt.Errorf("%s: %w", o.ignoreFile, err)
 	}
 	return nil
@@ -110,6 +123,9 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 		collectSooner(c.Manifest()) // A page holds on to much more.
 	}
 	o.style.Details = o.style.Details || len(o.analyze.Namespaces) > 0
+	if len(o.only) > 0 {
+		defer o.note("note: --rule ran only %s", words.Count(len(o.analyze.Rules), "rule"))
+	}
 	answer, err := ask.Analyze(ctx, c, o.analyze)
 	return deliver(o.app, answer, err, func(a ask.Analysis) error {
 		switch o.format {

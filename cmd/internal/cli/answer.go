@@ -9,8 +9,6 @@ import (
 
 	"cmt/analyze/ask"
 	"cmt/analyze/cluster"
-	"cmt/analyze/triage"
-	"cmt/analyze/triage/rules"
 	"cmt/report/summary"
 	"cmt/report/term"
 	"cmt/snapshot"
@@ -31,15 +29,6 @@ func (a *app) asking(run func(context.Context, *cluster.Cluster, []string) error
 		}
 		return run(cmd.Context(), c, args[1:])
 	}
-}
-
-// clusterOf returns the model of a snapshot, with the user's configuration.
-func (a *app) clusterOf(r snapshot.Reader) (*cluster.Cluster, error) {
-	table, err := a.healthTable()
-	if err != nil {
-		return nil, err
-	}
-	return cluster.New(r, cluster.Options{Health: table, Diagnose: triage.Diagnoser(rules.All())}), nil
 }
 
 // deliver prints an answer with its caveats around it, and turns it into the exit

@@ -34,8 +34,7 @@ type app struct {
 	// status takes everything else.
 	status *statusLine
 	source sourceFlags
-	// healthConfig is the file of the user's health table.
-	healthConfig string
+	config config
 	// impliedSource is the SOURCE that the environment has supplied, if the command line has none.
 	impliedSource string
 	// caveats are those that the user has been told.
@@ -122,7 +121,7 @@ Exit status: 0 done, 1 the answer is no, 2 error, 3 incomplete.`,
 	root.SetOut(a.out)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	a.source.bind(root.PersistentFlags())
-	root.PersistentFlags().StringVar(&a.healthConfig, "health-config", "", "`file` of further rules for judging health")
+	a.config.bind(root.PersistentFlags())
 
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) []*cobra.Command {

@@ -75,6 +75,8 @@ func (a *app) flagCompletion(cmd *cobra.Command, flag *pflag.Flag) cobra.Complet
 			return a.fromSource(completion.arguments)
 		}
 		return fixed("condition=Ready", "condition=Available", "healthy", "create", "delete")
+	case "rule":
+		return a.completeRule
 	case "output":
 		return fixed("wide", "name", "json", "yaml", "csv")
 	case "by":

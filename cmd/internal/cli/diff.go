@@ -13,7 +13,6 @@ import (
 	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
-	"cmt/analyze/triage/rules"
 	"cmt/report/page"
 	"cmt/report/term"
 	"cmt/report/view"
@@ -117,7 +116,7 @@ func (o *diffOptions) runOnDatabase(ctx context.Context, after *cluster.Cluster,
 }
 
 func (o *diffOptions) compare(ctx context.Context, before, after *cluster.Cluster) error {
-	o.diff.Rules = rules.All()
+	o.diff.Rules = o.config.rules()
 	o.diff.AnalyzeAfter = o.format == formatHTML
 	answer, err := ask.Diff(ctx, before, after, o.diff)
 	return deliver(o.app, answer, err, func(report *diff.Report) error {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,22 +60,6 @@ func (o *healthOptions) run(ctx context.Context, c *cluster.Cluster, args []stri
 		}
 		list(s, verdicts.Items)
 	})
-}
-
-// healthTable returns the default table, with the user's entries if there are any.
-func (a *app) healthTable() (*health.Table, error) {
-	table := health.DefaultTable()
-	if path := configPath(a.healthConfig, "health.yaml"); path != "" {
-		file, err := openFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("health rules: %w", err)
-		}
-		defer file.Close()
-		if table, err = table.Extend(file); err != nil {
-			return nil, fmt.Errorf("health rules in %s: %w", path, err)
-		}
-	}
-	return &table, nil
 }
 
 func bindHealth(cmd *cobra.Command, statuses *[]health.Status) {

@@ -10,7 +10,6 @@ import (
 
 	"cmt/analyze/logs"
 	"cmt/analyze/triage"
-	"cmt/analyze/triage/rules"
 	"cmt/snapshot"
 	"cmt/store/sqlview"
 )
@@ -26,7 +25,7 @@ func (a *app) findingsTable(ctx context.Context, r snapshot.Reader) sqlview.Tabl
 		if err != nil {
 			return nil, err
 		}
-		return triage.Analyze(ctx, c, triage.Options{Rules: rules.All()})
+		return triage.Analyze(ctx, c, triage.Options{Rules: a.config.rules()})
 	})
 	rows := func(yield func(sqlview.Row, error) bool) {
 		report, err := analyze()
@@ -38,7 +37,7 @@ func (a *app) findingsTable(ctx context.Context, r snapshot.Reader) sqlview.Tabl
 			affected, err := json.Marshal(f.Affected)
 			values := []any{
 				f.ID, int64(i + 1), f.Rule, string(f.Severity), f.Subject.Kind, f.Subject.Namespace, f.Subject.Name,
-				f.Message, f.Fix, strings.Join(f.Evidence, "\n"), string(affected),
+				f.Message, f.Fix, strings.Join(f.Evidence, "\n"), string(affected), f.Link,
 			}
 			if !yield(sqlview.Row{ID: int64(i), Values: values}, err) {
 				return
@@ -48,7 +47,7 @@ func (a *app) findingsTable(ctx context.Context, r snapshot.Reader) sqlview.Tabl
 	return sqlview.Table{
 		Name: "findings", Rows: func(map[string]string) iter.Seq2[sqlview.Row, error] { return rows },
 		Columns: "id TEXT, rank INT, rule TEXT, severity TEXT, kind TEXT, namespace TEXT, name TEXT, " +
-			"message TEXT, fix TEXT, evidence TEXT, affected TEXT",
+			"message TEXT, fix TEXT, evidence TEXT, affected TEXT, link TEXT",
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"cmt/analyze/ask"
 	"cmt/analyze/cluster"
 	"cmt/analyze/triage"
-	"cmt/analyze/triage/rules"
 	"cmt/report/term"
 	"cmt/report/view"
 )
@@ -43,7 +42,7 @@ ID is the id of a finding, as 'cmt analyze' shows it, or its first few digits.`,
 }
 
 func (o *whyOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
-	o.why.Args, o.why.Rules = args, rules.All()
+	o.why.Args, o.why.Rules = args, o.config.rules()
 	answer, err := ask.Why(ctx, c, o.why)
 	return show(o.app, answer, err, o.format, func(s term.Screen, e *triage.Explanation) {
 		o.program.inFixes(e.Findings)

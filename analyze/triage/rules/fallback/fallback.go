@@ -36,6 +36,12 @@ func Rules() []triage.Rule {
 			Fallback: true,
 		},
 		{
+			Name: "health-config", Wants: isConfigured, Check: degradedByConfig,
+			Description: "An object of a built-in kind is Degraded by your own rules for health.",
+			Precedes:    []string{"pod-not-ready"},
+			Fallback:    true,
+		},
+		{
 			Name: "pod-not-ready", Kinds: facts.Kinds(snapshot.PodKind), Check: podNotReady,
 			Wants: func(p *triage.Pass, n *graph.Node) bool {
 				return n.Pod.Failing && !n.Pod.Finished() && !n.Pod.Terminating && !facts.NodeIsDown(p, n.Pod.Node)

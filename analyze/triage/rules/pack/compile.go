@@ -22,7 +22,7 @@ import (
 )
 
 // failures are the rules that see a container fail, and can't say why.
-var failures = []string{"crash-loop", "probe-kills", "probe-fails", "pod-not-ready"}
+var failures = []string{"crash-loop", "probe-kills", "probe-fails"}
 
 // Compile makes rules of triage, which share the work of reading logs.
 func Compile(rules []*Rule) []triage.Rule {
@@ -43,7 +43,7 @@ func Compile(rules []*Rule) []triage.Rule {
 		rule := triage.Rule{Name: r.Name, Description: r.Description, Link: r.Link, Kinds: r.kinds}
 		if r.Signature {
 			rule.CheckCluster = func(p *triage.Pass) []*triage.Observation { return weighed(p)[r].observed }
-			rule.Explains = failures
+			rule.Explains, rule.Precedes = failures, failures
 			rule.Explain = func(p *triage.Pass, o *triage.Observation) []triage.Link {
 				if o.Refines != "" {
 					return nil
@@ -219,8 +219,7 @@ func (e *explained) linksTo(p *triage.Pass, o *triage.Observation) []triage.Link
 		return nil
 	}
 	link, found := e.byPod[o.At]
-	// A replica that has not even run fails of something else.
-	if !found && o.Rule != "pod-not-ready" && o.Rule != "oom-killed" && !e.wasRead(o.At) {
+	if !found && o.Rule != "oom-killed" && !e.wasRead(o.At) {
 		link, found = e.byWorkload[facts.WorkloadOf(p, o.At)]
 	}
 	if !found {

@@ -71,10 +71,14 @@ func impact(f triage.Finding) []string {
 }
 
 func headline(f triage.Finding) string {
+	text := f.Message
 	if names := impact(f); len(names) > 0 {
-		return f.Message + " -> " + words.Some(names, 3) + onsetNote(f)
+		text += " -> " + words.Some(names, 3)
 	}
-	return f.Message + onsetNote(f)
+	if text += onsetNote(f); f.Link != "" {
+		text += "; see " + f.Link
+	}
+	return text
 }
 
 // printBrief gives each finding a row, or where a terminal has no room for

@@ -11,7 +11,9 @@ import (
 type Failing struct {
 	// Title is "init container migrate", and Log the name under which its log is kept.
 	Title, Log string
-	Status     corev1.ContainerStatus
+	// Rule is the one that sees it fail.
+	Rule   string
+	Status corev1.ContainerStatus
 	// End is how it last ended, if it keeps ending.
 	End *corev1.ContainerStateTerminated
 	// Hangs says that it does not end by itself: it stays unready, or is killed.
@@ -30,10 +32,13 @@ func FailingIn(p *triage.Pass, pod triage.Object) (all []Failing) {
 		switch {
 		case dying && end.Reason != reasonOOMKilled:
 			_, probe := killingProbe(p, k)
-			f.End, f.Evidence = &end, terminationEvidence(p, k, end)
+			f.Rule, f.End, f.Evidence = "crash-loop", &end, terminationEvidence(p, k, end)
+			if probe != nil {
+				f.Rule = "probe-kills"
+			}
 			f.Hangs = probe != nil || end.ExitCode == exitKilled || end.ExitCode == exitTerminated
 		case probeFails(p, k) != nil:
-			f.Hangs, f.Evidence = true, k.evidence()+", and is not ready"
+			f.Rule, f.Hangs, f.Evidence = "probe-fails", true, k.evidence()+", and is not ready"
 		default:
 			continue
 		}

@@ -207,9 +207,9 @@ func (h hit) observe(p *triage.Pass, fails bool, state string) (o *triage.Observ
 }
 
 func observeFailing(p *triage.Pass, h hit, k container.Failing) *triage.Observation {
-	state, refines := "not ready", "probe-fails"
+	state := "not ready"
 	if k.End != nil {
-		state, refines = "crash loop", "crash-loop"
+		state = "crash loop"
 		if waiting := k.Status.State.Waiting; waiting != nil {
 			state = cmp.Or(waiting.Reason, state)
 		}
@@ -218,7 +218,7 @@ func observeFailing(p *triage.Pass, h hit, k container.Failing) *triage.Observat
 		state += ", " + words.Count(restarts, "restart")
 	}
 	o, _ := h.observe(p, true, state)
-	o.Refines = refines
+	o.Refines = k.Rule
 	return o.WithEvidence(k.Evidence)
 }
 

@@ -75,17 +75,24 @@ func (c *config) healthTable() (*health.Table, error) {
 	return &table, nil
 }
 
+// clusterOptions reads all of the configuration, and so finds its mistakes.
+func (c *config) clusterOptions() (cluster.Options, error) {
+	table, err := c.healthTable()
+	if err == nil {
+		_, err = c.own()
+	}
+	// Most commands never run triage, and are spared making its rules.
+	diagnose := func(ctx context.Context, model *cluster.Cluster, namespaces []string) (health.Faults, error) {
+		return triage.Diagnoser(c.rules())(ctx, model, namespaces)
+	}
+	return cluster.Options{Health: table, Diagnose: diagnose}, err
+}
+
 // clusterOf returns the model of a snapshot, with the user's configuration.
 func (a *app) clusterOf(r snapshot.Reader) (*cluster.Cluster, error) {
-	table, err := a.config.healthTable()
+	opts, err := a.config.clusterOptions()
 	if err != nil {
 		return nil, err
 	}
-	if _, err := a.config.own(); err != nil {
-		return nil, err
-	}
-	diagnose := func(ctx context.Context, c *cluster.Cluster, namespaces []string) (health.Faults, error) {
-		return triage.Diagnoser(a.config.rules())(ctx, c, namespaces)
-	}
-	return cluster.New(r, cluster.Options{Health: table, Diagnose: diagnose}), nil
+	return cluster.New(r, opts), nil
 }

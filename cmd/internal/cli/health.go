@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,14 +63,9 @@ func (o *healthOptions) run(ctx context.Context, c *cluster.Cluster, args []stri
 
 func bindHealth(cmd *cobra.Command, statuses *[]health.Status) {
 	add := func(text string) error {
-		for name := range strings.SplitSeq(text, ",") {
-			status, err := health.ParseStatus(name)
-			if err != nil {
-				return err
-			}
-			*statuses = append(*statuses, status)
-		}
-		return nil
+		more, err := health.ParseStatuses(text)
+		*statuses = append(*statuses, more...)
+		return err
 	}
 	cmd.Flags().Var(parsedFlag{typeName: "verdicts", set: add}, "health",
 		"only objects of this health, as in 'Degraded,Progressing'")

@@ -155,7 +155,7 @@ func (s *side) wouldShow(ctx context.Context, f triage.Finding, holder *side, ru
 // wouldLog reports whether s has the logs that a finding rests on, or could do without:
 // they told why a workload failed, and here none of its pods does.
 func (s *side) wouldLog(ctx context.Context, f triage.Finding) (bool, error) {
-	all, err := s.Pods(ctx, snapshot.Query{Namespaces: []string{f.Subject.Namespace}})
+	all, err := s.Pods(ctx, snapshot.Query{Namespaces: []string{f.Subject.Namespace}}, nil)
 	if err != nil {
 		return false, err
 	}

@@ -1,6 +1,6 @@
 # Each log has a known error, and in none is that why the container ends.
 # want critical crash-loop: .*nil map
-# want critical crash-loop: .*API_KEY
+# want critical crash-loop: container app exits 1
 # want critical crash-loop: container app exits 1
 # want critical crash-loop: container app exits 1
 # want critical oom-killed:

@@ -136,7 +136,11 @@ func (w *walk) takeEffects(cause trouble) {
 		}
 		w.linked = append(w.linked, e)
 		if e.At != nil {
-			w.reach(w.nearest(cause.at), e.At)
+			through := w.nearest(cause.at)
+			if through != nil && through.Pod != nil && sameObject(e.Subject, w.Subject) {
+				through = nil // One replica stands for another, and does not harm it.
+			}
+			w.reach(through, e.At)
 			w.mark(e.Observation)
 		}
 		w.take(e.Observation)

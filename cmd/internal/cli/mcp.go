@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cmt/analyze/cluster"
-	"cmt/analyze/triage/rules"
 	"cmt/report/mcpserver"
 	"cmt/store"
 	"cmt/store/sqlview"
@@ -59,7 +58,7 @@ func (o *mcpOptions) run(ctx context.Context, paths []string) error {
 	sqlview.LimitMemory(sqlBytes)
 	prepareDescribers()
 	o.source.readOnly = true
-	if _, err := o.healthTable(); err != nil {
+	if _, err := o.config.clusterOptions(); err != nil {
 		return err
 	}
 	// A client gives up on a server that is slow to greet it, so only the tools
@@ -72,7 +71,7 @@ func (o *mcpOptions) run(ctx context.Context, paths []string) error {
 	})
 
 	opts := mcpserver.Options{
-		Version: version(), Rules: rules.All(), ReplyBytes: int(o.replyBytes),
+		Version: version(), Rules: o.config.rules(), ReplyBytes: int(o.replyBytes),
 		SQL: o.query, SQLTables: sqlview.Names(o.sqlTables(ctx, nil)...),
 	}
 	for i, path := range paths {

@@ -32,7 +32,8 @@ type Limits struct {
 	// Entries bounds the number of files and folders; a million by default.
 	Entries int
 	// ObjectBytes bounds the text of one object, and how much of the end of a
-	// log is kept; 64 MiB by default.
+	// log is kept; 64 MiB by default. Above that, the bounds on an object's
+	// values and aliases rise in proportion.
 	ObjectBytes int64
 	// Nesting bounds the depth of maps and lists in an object; 1000 by default.
 	Nesting int

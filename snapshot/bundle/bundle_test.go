@@ -99,6 +99,9 @@ func TestLimits(t *testing.T) {
 		"YAML object":    {[]byte(podYAML + "spec:\n" + strings.Repeat("- x\n", 1000)), Limits{ObjectBytes: 1000}, "--max-object-size", true},
 		"YAML line":      {[]byte("items:\n- " + large + "\n"), Limits{ObjectBytes: 1000}, "--max-object-size", true},
 		"aliases":        {laughs, Limits{}, "--max-object-size", false},
+		"alias ratio":    {[]byte(podYAML + "spec: [&a " + strings.Repeat("x", 5000) + strings.Repeat(", *a", 100) + "]"), Limits{}, "aliases make an object more than 50 times as large; raise the limit with --max-object-size", false},
+		"JSON values":    {[]byte(`{"spec":[` + strings.Repeat("1,", 1_000_000) + `1],` + pod[1:]), Limits{}, "line 1: an object has more than 1000000 values; raise the limit with --max-object-size", false},
+		"YAML values":    {[]byte(podYAML + "spec: [" + strings.Repeat("1,", 1_000_000) + "1]"), Limits{}, "more than 1000000 values", false},
 		"nesting":        {[]byte(deep(20)), Limits{Nesting: 20}, "more than 20 levels deep; raise the limit with --max-nesting", true},
 		"deep JSON":      {[]byte(deep(20_000)), Limits{}, "--max-nesting", false},
 		"deep YAML":      {[]byte(podYAML + "spec: " + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000)), Limits{}, "--max-nesting", false},
@@ -112,6 +115,12 @@ func TestLimits(t *testing.T) {
 			}
 		})
 	}
+	aliased := podYAML + "spec: [&a " + strings.Repeat("x", 5000) + strings.Repeat(", *a", 100) + "]"
+	if _, err := tryRead(t, save(t, "source", []byte(aliased)), Options{Limits: Limits{ObjectBytes: 128 << 20}}); err != nil {
+		t.Error("with twice the limit:", err)
+	}
+	numbers := strings.Repeat("1,", 1_000_000)
+	read(t, saveFolder(t, filesOf("pods.json", listJSON(pod), "a.json", `{"metadata":[`+numbers+"1]}", "b.yaml", "metadata: ["+numbers+"1]")))
 	// The limit is on one object, not on the list or on other files beside it.
 	dir := saveFolder(t, filesOf("pods.json", listJSON(slices.Repeat([]string{pod}, 100)...), "metrics.json", `{"a":"`+strings.Repeat("x", 200_000)+`"}`))
 	if _, err := tryRead(t, dir, Options{Limits: Limits{ObjectBytes: 1000}}); err != nil {

@@ -134,6 +134,7 @@ var savings = map[string]func(string) string{
 	"UTF-16 big-endian":      encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 	"UTF-8 with a mark":      encoded(unicode.UTF8BOM),
 	"CR CR LF":               replacing("\n", "\r\r\n"),
+	"CR alone":               replacing("\n", "\r"),
 	"no last line feed":      strings.TrimSpace,
 	"padded with NUL":        between("", "\x00"),
 	"bash prompt":            between("[me@box ~]$ cat pods.yaml\n", "[me@box ~]$ "),
@@ -259,6 +260,52 @@ func TestObjectWithItemsIsNoList(t *testing.T) {
 		if o := got.objects["AllowList.example.com a"]; len(got.objects) != 1 || string(o.JSON) != object || len(got.Coverage) > 0 {
 			t.Errorf("got %v, %s, %v", got.names(), o.JSON, got.Coverage)
 		}
+	}
+}
+
+// Each item has an anchor of the same name, or what looks like one, and the second is damaged.
+func TestBadItemWithAnchorsSparesTheOthers(t *testing.T) {
+	for name, data := range map[string]string{
+		"in a block":         "    a: |\n      x: &same NAME\n      y: *same\n    b: NAME\n",
+		"in a block, a tab":  "    a: |\n      x: &same NAME\t\n      y: *same\n    b: NAME\n",
+		"in a quoted string": "    a: 'x: &same NAME, y: *same' # no anchor\n    b: NAME\n",
+		"real":               "    a: &same NAME\n    b: *same\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := "apiVersion: v1\nitems:\n"
+			for _, item := range []string{"one", "bad", "three", "four"} {
+				text += "- apiVersion: v1\n  data:\n" + strings.ReplaceAll(data, "NAME", item) +
+					"  kind: ConfigMap\n  metadata:\n    name: " + item + "\n    namespace: demo\n"
+			}
+			got := readBytes(t, []byte(strings.Replace(text, "name: bad", "name: b: ad", 1)+"kind: List\n"))
+			if len(got.objects) != 3 || len(got.Problems) != 1 {
+				t.Fatal(got.names(), got.Problems)
+			}
+			for _, o := range got.objects {
+				if o.Get("data.b").Str != o.Name {
+					t.Errorf("got %s", o.JSON)
+				}
+			}
+		})
+	}
+}
+
+func TestAliasesReachAcrossItems(t *testing.T) {
+	const item = "- {apiVersion: v1, kind: ConfigMap, metadata: {name: %s, namespace: demo}, data: %s}\n"
+	text := "apiVersion: v1\nkind: List\nitems:\n" +
+		fmt.Sprintf(item, "first", "&a {version: 1.10, mask: ***HIDDEN***}") +
+		fmt.Sprintf(item, "second", `&b {<<: *a, more: "x\n y"}`) +
+		fmt.Sprintf(item, "bad", "&a {version: ]}") +
+		fmt.Sprintf(item, "stale", "*a") +
+		fmt.Sprintf(item, "loop", "&c {self: *c}") +
+		fmt.Sprintf(item, "last", "*b")
+	got := readBytes(t, []byte(text))
+	want := []string{"ConfigMap demo/first", "ConfigMap demo/last", "ConfigMap demo/second"}
+	if diff := cmp.Diff(want, got.names()); diff != "" {
+		t.Fatal(diff, got.Problems)
+	}
+	if data := got.objects[want[1]].Get("data").Raw; data != `{"mask":"***HIDDEN***","more":"x\n y","version":"1.10"}` {
+		t.Errorf("got %s", data)
 	}
 }
 

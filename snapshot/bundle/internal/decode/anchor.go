@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	yamlnode "go.yaml.in/yaml/v3"
+
+	"cmt/snapshot/bundle/internal/plainyaml"
 )
 
 // references returns the names that follow sign in YAML: anchors for '&', and
@@ -27,59 +31,71 @@ func references(text []byte, sign byte) []string {
 	}
 }
 
-// anchors lets the entries of a list be converted one by one, though an alias
-// in one may refer to an anchor in another.
-type anchors struct {
-	byName map[string]*anchoredEntry
-	count  int
-}
+// anchors holds the values that a list has anchored so far, with their own aliases
+// expanded. It lets the entries be converted one by one, though an alias in one may
+// refer to an anchor in another.
+type anchors map[string]*yamlnode.Node
 
-// An anchoredEntry is an entry that defines anchors.
-type anchoredEntry struct {
-	order int
-	text  []byte
-	needs []*anchoredEntry
-}
-
-// resolve returns the earlier entries that must be put in front of entry, and
-// remembers entry if later ones may need it.
-func (a *anchors) resolve(entry []byte) []byte {
-	var needs []*anchoredEntry
-	if len(a.byName) > 0 {
-		for _, name := range references(entry, '*') {
-			if earlier := a.byName[name]; earlier != nil {
-				needs = append(needs, earlier)
-			}
-		}
+// resolve returns the text that must be put in front of entry for its aliases,
+// and takes note of its anchors.
+func (a anchors) resolve(entry []byte, opts Options) (borrowed []byte) {
+	names := references(entry, '&')
+	if len(a) == 0 && len(names) == 0 {
+		return nil
 	}
-	if names := references(entry, '&'); len(names) > 0 {
-		if a.byName == nil {
-			a.byName = map[string]*anchoredEntry{}
-		}
-		a.count++
-		defined := &anchoredEntry{a.count, entry, slices.Clone(needs)}
+	aliases := references(entry, '*')
+	if len(aliases)+len(names) == 0 {
+		return nil
+	}
+	if _, isPlain := plainyaml.ToJSON(entry); isPlain {
+		return nil // The signs are all within strings.
+	}
+	borrowed = a.define(aliases)
+	if len(names) == 0 {
+		return borrowed
+	}
+	root, err := parseTree(guardMasks(slices.Concat(borrowed, entry)), opts.Limits)
+	if err != nil {
+		// An alias to what was lost must not get an older value of that name.
 		for _, name := range names {
-			a.byName[name] = defined
+			delete(a, name)
 		}
+		return borrowed
 	}
-	return joinWithNeeds(needs)
+	quoteText(root, opts.YAML12, opts.YAML12)
+	a.collect(root)
+	return borrowed
 }
 
-func joinWithNeeds(pending []*anchoredEntry) []byte {
-	var all []*anchoredEntry
-	seen := map[*anchoredEntry]bool{}
-	for i := 0; i < len(pending); i++ {
-		if e := pending[i]; !seen[e] {
-			seen[e] = true
-			all, pending = append(all, e), append(pending, e.needs...)
+// define returns an entry for each of the names that is an anchor.
+func (a anchors) define(names []string) (entries []byte) {
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if a[name] == nil {
+			continue
+		}
+		value := *a[name]
+		value.Anchor = name
+		text, _ := yamlnode.Marshal([]*yamlnode.Node{&value}) // With no text, the alias is reported.
+		entries = append(entries, text...)
+	}
+	return entries
+}
+
+// collect moves the anchors out of a tree, and puts their values in place of the aliases.
+func (a anchors) collect(n *yamlnode.Node) {
+	n.Value = strings.ReplaceAll(n.Value, maskGuard+"***", "***")
+	for i, child := range n.Content {
+		// An alias within its own anchor stays, for the conversion to refuse.
+		if child.Kind == yamlnode.AliasNode && child.Alias.Anchor == "" {
+			n.Content[i] = child.Alias
+		} else {
+			a.collect(child)
 		}
 	}
-	slices.SortFunc(all, func(a, b *anchoredEntry) int { return a.order - b.order })
-	var text []byte
-	for _, e := range all {
-		text = append(text, e.text...)
+	if n.Anchor != "" {
+		a[n.Anchor], n.Anchor = n, ""
 	}
-	return text
 }
 
 // asEntry turns a mapping into an entry of a sequence.

@@ -9,6 +9,7 @@ import (
 	yamlnode "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
+	"cmt/snapshot/bundle/internal/limit"
 	"cmt/snapshot/bundle/internal/plainyaml"
 )
 
@@ -24,12 +25,13 @@ func convertYAML(text []byte, opts Options) ([]byte, error) {
 	if data, ok := plainyaml.ToJSON(text); ok {
 		return data, nil
 	}
-	masked := bytes.Contains(text, []byte("***"))
-	if masked {
-		for _, mask := range masks {
-			text = bytes.ReplaceAll(text, []byte(mask), []byte(maskGuard+mask))
-		}
+	// A huge file of something else must not cost the bundle.
+	if err := opts.Limits.CheckValues(text); err != nil && opts.Incidental {
+		return nil, &SyntaxError{Message: err.Error()}
+	} else if err != nil {
+		return nil, err
 	}
+	text = guardMasks(text)
 	if hasAmbiguousScalar(text) || len(references(text, '*')) > 0 {
 		var err error
 		if text, err = review(text, opts); err != nil {
@@ -37,39 +39,60 @@ func convertYAML(text []byte, opts Options) ([]byte, error) {
 		}
 	}
 	data, err := yaml.YAMLToJSON(text)
-	switch {
-	case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
+	if err != nil && strings.Contains(err.Error(), "exceeded max depth") {
 		return nil, opts.Limits.TooDeep()
-	case masked:
-		data = bytes.ReplaceAll(data, []byte(maskGuard+"***"), []byte("***"))
 	}
-	return data, err
+	return bytes.ReplaceAll(data, []byte(maskGuard+"***"), []byte("***")), err
 }
 
-// review refuses aliases that expand past the limit, and quotes the scalars
+func guardMasks(text []byte) []byte {
+	for _, mask := range masks {
+		if bytes.Contains(text, []byte(mask)) {
+			text = bytes.ReplaceAll(text, []byte(mask), []byte(maskGuard+mask))
+		}
+	}
+	return text
+}
+
+// review refuses aliases that expand past the limits, and quotes the scalars
 // that must stay text. kubectl writes neither, so its output is parsed once.
 func review(text []byte, opts Options) ([]byte, error) {
-	var root yamlnode.Node
-	if yamlnode.Unmarshal(text, &root) != nil {
-		return text, nil //nolint:nilerr // the conversion fails in the same way
+	root, err := parseTree(text, opts.Limits)
+	switch {
+	case limit.Exceeded(err):
+		return nil, err
+	case err != nil: // The conversion fails in the same way.
+	case quoteText(root, opts.YAML12, opts.YAML12):
+		return yamlnode.Marshal(root)
 	}
-	if expandedSize(&root, map[*yamlnode.Node]int64{}, opts.Limits.ObjectBytes) > opts.Limits.ObjectBytes {
-		return nil, opts.Limits.ObjectTooLarge()
-	}
-	if !quoteText(&root, opts.YAML12, opts.YAML12) {
-		return text, nil
-	}
-	return yamlnode.Marshal(&root)
+	return text, nil
 }
 
-// expandedSize stops counting a little past most.
-func expandedSize(n *yamlnode.Node, anchored map[*yamlnode.Node]int64, most int64) int64 {
+// parseTree parses YAML that is within the limits, also with its aliases expanded.
+func parseTree(text []byte, limits limit.Set) (*yamlnode.Node, error) {
+	if err := limits.CheckValues(text); err != nil {
+		return nil, err
+	}
+	var root yamlnode.Node
+	if err := yamlnode.Unmarshal(text, &root); err != nil {
+		return nil, err
+	}
+	size := expandedSize(&root, map[*yamlnode.Node]treeSize{}, limits.ObjectBytes)
+	return &root, limits.CheckExpansion(int64(len(text)), size.bytes, size.values)
+}
+
+type treeSize struct{ bytes, values int64 }
+
+// expandedSize stops counting a little past most bytes.
+func expandedSize(n *yamlnode.Node, anchored map[*yamlnode.Node]treeSize, most int64) treeSize {
 	if n.Kind == yamlnode.AliasNode {
 		return anchored[n.Alias]
 	}
-	size := int64(len(n.Value)) + 1
+	size := treeSize{bytes: int64(len(n.Value)) + 1, values: 1}
 	for _, child := range n.Content {
-		if size += expandedSize(child, anchored, most); size > most {
+		more := expandedSize(child, anchored, most)
+		size = treeSize{size.bytes + more.bytes, size.values + more.values}
+		if size.bytes > most {
 			break
 		}
 	}

@@ -23,8 +23,8 @@ type Item struct {
 	Line   int
 	Text   []byte
 	Syntax syntax
-	// Borrowed counts the lines at the start of Text that were copied from
-	// earlier in the document, for the anchors in them.
+	// Borrowed counts the lines at the start of Text that define anchors from
+	// earlier in the document.
 	Borrowed int
 }
 
@@ -89,7 +89,10 @@ func depthExceeds(text []byte, most int) bool {
 func (it Item) syntaxError(err error) *SyntaxError {
 	line, message := 1, "not valid YAML"
 	_, _ = fmt.Sscanf(err.Error(), "yaml: line %d:", &line) // some errors name no line
+	own, isOwn := errors.AsType[*SyntaxError](err)
 	switch {
+	case isOwn:
+		message = own.Message
 	case errors.Is(err, textfile.ErrEncoding):
 		lines := bytes.Split(it.Text, []byte("\n"))
 		line = 1 + slices.IndexFunc(lines, func(line []byte) bool { return !utf8.Valid(line) })

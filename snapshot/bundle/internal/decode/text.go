@@ -26,7 +26,19 @@ func asText(r io.Reader) (io.Reader, error) {
 	if IsBinary(head) && !hasPrefix(head, logStart) {
 		return nil, textfile.ErrEncoding
 	}
+	if bytes.Count(head, []byte("\r")) > 1 && !bytes.Contains(head, []byte("\n")) {
+		return returnsAsLineFeeds{r}, nil
+	}
 	return r, nil
+}
+
+// returnsAsLineFeeds reads a text whose lines end in a carriage return alone.
+type returnsAsLineFeeds struct{ io.Reader }
+
+func (r returnsAsLineFeeds) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
 }
 
 // sample returns the start of r, and a reader for all of it.

@@ -34,7 +34,8 @@ type yamlDocument struct {
 }
 
 func (d *decoder) yamlDocument(margin int) error {
-	doc := &yamlDocument{decoder: d, margin: margin, list: &listReader{decoder: d, List: List{Line: d.in.line}}}
+	list := &listReader{decoder: d, List: List{Line: d.in.line}}
+	doc := &yamlDocument{decoder: d, margin: margin, list: list, anchors: anchors{}}
 	for {
 		d.in.skipPrefix(byteOrderMark)
 		if len(d.in.peek(1)) == 0 || len(doc.text) > 0 && doc.atOtherDocument() {
@@ -143,7 +144,7 @@ func (doc *yamlDocument) takeKey(line []byte) (bool, error) {
 	}
 	if key == "items" && doc.itemsTo == 0 {
 		_, _ = doc.readHeader(doc.text) // it is read again when it is whole
-		doc.anchors.resolve(asEntry(doc.text))
+		doc.anchors.resolve(asEntry(doc.text), doc.Options)
 		doc.inItems = true
 		if value := valueOn(line); isContent(value) && value[0] != '&' {
 			doc.inItems = false
@@ -210,7 +211,7 @@ func (doc *yamlDocument) endEntry() error {
 		return nil
 	}
 	item := Item{Line: doc.entryLine, Text: doc.entry, Syntax: yamlEntry}
-	if borrowed := doc.anchors.resolve(doc.entry); borrowed != nil {
+	if borrowed := doc.anchors.resolve(doc.entry, doc.Options); borrowed != nil {
 		item.Text, item.Borrowed = slices.Concat(borrowed, doc.entry), bytes.Count(borrowed, []byte("\n"))
 	}
 	doc.entry = nil

@@ -157,7 +157,8 @@ func (fr *fileReader) finish(fault error) {
 			fmt.Sprintf("and %d more faults after this one", c.unreported))
 	}
 	if fr.Cover != nil && (!fr.Single || c.Damaged() || c.Objects == 0) {
-		r.deferred = append(r.deferred, func() { fr.Cover(r, c) })
+		cover := fr.Cover // and not all of fr, for each of very many files
+		r.deferred = append(r.deferred, func() { cover(r, c) })
 	}
 }
 

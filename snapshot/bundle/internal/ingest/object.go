@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -49,6 +50,11 @@ func (c *conversion) convert() error {
 		header = *c.list
 	}
 	c.add(data, header)
+	for _, o := range c.objects {
+		if err := c.file.reading.limits.CheckValues(o.JSON); err != nil {
+			return c.file.reading.in(c.file.contents.File, fmt.Errorf("line %d: %w", c.item.Line, err))
+		}
+	}
 	return nil
 }
 

@@ -3,7 +3,6 @@ package kubetext
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"time"
 
@@ -89,7 +88,7 @@ func (c *Collection) sums(s *section, born map[key]time.Time) []interval {
 			}
 			path = kinds.LastSeen
 		}
-		age, isAge := d.Fields[path].Value.(draft.Age)
+		age, isAge := d.Field(path).Value.(draft.Age)
 		if at := born[c.subjectOf(d)]; isAge && age.Step > 0 && !at.IsZero() {
 			all = append(all, interval{at.Add(age.Least), at.Add(age.Least + age.Step)})
 		}
@@ -204,14 +203,13 @@ func (c *Collection) Sketches(yield func(snapshot.Object, error) bool) {
 }
 
 func dated(undated *draft.Draft, captured time.Time) *draft.Draft {
-	d := *undated
-	d.Fields = maps.Clone(d.Fields)
-	for path, f := range d.Fields {
+	d := undated.Clone()
+	for path, f := range undated.Fields {
 		a, isAge := f.Value.(ago)
 		if !isAge {
 			continue
 		}
-		if delete(d.Fields, path); !captured.IsZero() {
+		if d.Delete(path); !captured.IsZero() {
 			// The end of an interval is no part of it.
 			last := snapshot.MaxTime(a.in.moment.from, a.in.moment.to.Add(-time.Second))
 			if a.in.moment.to.IsZero() || last.After(captured) {
@@ -220,10 +218,10 @@ func dated(undated *draft.Draft, captured time.Time) *draft.Draft {
 			d.Estimate(path, last.Add(-a.age).UTC().Truncate(time.Second))
 		}
 	}
-	created, started := d.Fields[kinds.Created], draft.Get[time.Time](&d, startTime)
+	created, started := d.Field(kinds.Created), draft.Get[time.Time](d, startTime)
 	if created.Estimate && !started.IsZero() {
-		created.Value = snapshot.MinTime(draft.Get[time.Time](&d, kinds.Created), started)
-		d.Fields[kinds.Created] = created
+		created.Value = snapshot.MinTime(draft.Get[time.Time](d, kinds.Created), started)
+		d.Put(kinds.Created, created)
 	}
-	return &d
+	return d
 }

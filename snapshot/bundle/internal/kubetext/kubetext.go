@@ -203,7 +203,7 @@ func (f *File) dropGone() {
 func (c *Collection) add(d *draft.Draft, in *section) {
 	for path, f := range d.Fields {
 		if age, isAge := f.Value.(draft.Age); isAge {
-			d.Fields[path] = draft.Field{Value: ago{age.Least, in}, Estimate: true}
+			d.Put(path, draft.Field{Value: ago{age.Least, in}, Estimate: true})
 		}
 	}
 	merged := c.byKey[keyOf(d.Ref)]
@@ -211,10 +211,10 @@ func (c *Collection) add(d *draft.Draft, in *section) {
 		c.byKey[keyOf(d.Ref)], c.objects = d, append(c.objects, d)
 		return
 	}
-	lastSeen := merged.Fields[kinds.LastSeen]
+	lastSeen := merged.Field(kinds.LastSeen)
 	merged.Merge(d)
 	// An Event may have happened again between its description and a table.
 	if before, found := lastSeen.Value.(ago); found && before.in.file == in.file && before.in.line > in.line {
-		merged.Fields[kinds.LastSeen] = lastSeen
+		merged.Put(kinds.LastSeen, lastSeen)
 	}
 }

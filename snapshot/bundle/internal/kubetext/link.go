@@ -121,7 +121,7 @@ func (c *Collection) linkEvent(e *draft.Draft) {
 	if about.namespace != "" {
 		e.Estimate("involvedObject.namespace", about.namespace)
 	}
-	seen, dated := e.Fields[kinds.LastSeen].Value.(ago)
+	seen, dated := e.Field(kinds.LastSeen).Value.(ago)
 	if dated {
 		e.Estimate(kinds.Created, cmp.Or(draft.Get[ago](e, kinds.FirstSeen), seen))
 	}
@@ -132,7 +132,7 @@ func (c *Collection) linkEvent(e *draft.Draft) {
 	// A table also has the Events of an earlier pod of the same name, as in a StatefulSet.
 	if e.Rank != draft.Described && subject != nil && about.kind == snapshot.PodKind {
 		const slack = time.Minute
-		if created, isAge := subject.Fields[kinds.Created].Value.(ago); isAge && seen.age > 2*created.age+slack {
+		if created, isAge := subject.Field(kinds.Created).Value.(ago); isAge && seen.age > 2*created.age+slack {
 			about.name += "/earlier"
 			subject = nil
 		}
@@ -156,13 +156,13 @@ func explainPod(pod, e *draft.Draft) {
 	if first := cmp.Or(draft.Get[ago](e, kinds.FirstSeen), draft.Get[ago](e, kinds.LastSeen)); first.in != nil {
 		pod.Estimate(kinds.Created, first)
 	}
-	f := pod.Fields[kinds.Conditions]
+	f := pod.Field(kinds.Conditions)
 	conditions, _ := f.Value.([]kinds.Condition)
 	at := slices.IndexFunc(conditions, func(c kinds.Condition) bool { return c["type"] == string(corev1.PodScheduled) })
 	if at < 0 && f.Estimate {
 		at = len(conditions)
 		conditions = append(conditions, kinds.Condition{"type": string(corev1.PodScheduled), "status": "False"})
-		pod.Fields[kinds.Conditions] = draft.Field{Value: conditions, Estimate: true}
+		pod.Put(kinds.Conditions, draft.Field{Value: conditions, Estimate: true})
 	}
 	if at >= 0 && conditions[at]["status"] == "False" {
 		conditions[at]["reason"] = corev1.PodReasonUnschedulable
@@ -174,8 +174,8 @@ func completePod(pod *draft.Draft) {
 	if started := draft.Get[time.Time](pod, startTime); !started.IsZero() {
 		pod.Estimate(kinds.Created, started)
 	}
-	if pod.Fields[kinds.PodSums].Estimate && pod.Fields["spec.containers"].Value != nil {
-		delete(pod.Fields, kinds.PodSums)
+	if pod.Field(kinds.PodSums).Estimate && pod.Field("spec.containers").Value != nil {
+		pod.Delete(kinds.PodSums)
 	}
 }
 
@@ -203,7 +203,7 @@ func (c *Collection) indexPods() podIndex {
 			return c["type"] == string(corev1.PodReady) && c["status"] == "True"
 		})
 		owners := draft.Get[[]metav1.OwnerReference](d, kinds.Owners)
-		if !ready && len(owners) > 0 && d.Fields[kinds.Deleted].Value == nil {
+		if !ready && len(owners) > 0 && d.Field(kinds.Deleted).Value == nil {
 			x.unready[c.ownerKey(d, owners[0])]++
 		}
 	}
@@ -215,7 +215,7 @@ func estimateReplicas(d *draft.Draft, unready int64) {
 	if d.Has("status.replicas") {
 		d.Estimate("status.readyReplicas", max(0, draft.Get[int64](d, "status.replicas")-unready))
 	}
-	ready := d.Fields["status.readyReplicas"].Value
+	ready := d.Field("status.readyReplicas").Value
 	d.Estimate("status.availableReplicas", ready)
 	if count, _ := ready.(int64); count > 0 || unready > 0 {
 		d.Estimate("status.replicas", count+unready)
@@ -250,9 +250,17 @@ func (c *Collection) linkEndpoints(d *draft.Draft, pods podIndex) {
 }
 
 func namePorts(pod *draft.Draft, names map[int32]string) {
-	for _, container := range draft.Get[[]corev1.Container](pod, "spec.containers") {
+	const path = "spec.containers"
+	containers := draft.Get[[]corev1.Container](pod, path)
+	if len(containers) == 0 {
+		return
+	}
+	for _, container := range containers {
 		for i, port := range container.Ports {
 			container.Ports[i].Name = cmp.Or(port.Name, names[port.ContainerPort])
 		}
 	}
+	f := pod.Field(path)
+	f.Value = containers
+	pod.Put(path, f)
 }

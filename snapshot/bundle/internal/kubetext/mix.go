@@ -38,7 +38,7 @@ func (c *Collection) mixOfContexts() *parts.MixError {
 
 // isPlaced reports whether a draft is surely of the same name as others with its key.
 func isPlaced(d *draft.Draft) bool {
-	return d.Rank != draft.Mentioned && !kinds.IsEvent(d) && !d.Fields["metadata.namespace"].Estimate
+	return d.Rank != draft.Mentioned && !kinds.IsEvent(d) && !d.Field("metadata.namespace").Estimate
 }
 
 // birthOf is zero if the draft has no date. Most pods start as they are created.

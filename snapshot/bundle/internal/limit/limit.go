@@ -3,10 +3,13 @@
 package limit
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 )
+
+const defaultObjectBytes = 64 << 20
 
 // A Set has one bound of each sort.
 type Set struct {
@@ -21,7 +24,7 @@ func (s Set) OrDefaults() Set {
 	return Set{
 		UnpackedBytes: cmp.Or(max(s.UnpackedBytes, 0), 16<<30),
 		Entries:       cmp.Or(max(s.Entries, 0), 1_000_000),
-		ObjectBytes:   cmp.Or(max(s.ObjectBytes, 0), 64<<20),
+		ObjectBytes:   cmp.Or(max(s.ObjectBytes, 0), defaultObjectBytes),
 		Nesting:       cmp.Or(max(s.Nesting, 0), 1000),
 	}
 }
@@ -52,6 +55,46 @@ func (s Set) TooMany() error {
 // ObjectTooLarge is the refusal for ObjectBytes.
 func (s Set) ObjectTooLarge() error {
 	return &exceededError{"an object is larger than " + Size(s.ObjectBytes), "--max-object-size"}
+}
+
+// raised returns a bound that has no flag of its own, and rises with ObjectBytes.
+func (s Set) raised(bound float64) float64 {
+	return bound * max(1, float64(s.ObjectBytes)/defaultObjectBytes)
+}
+
+// CheckValues refuses the JSON or YAML of an object with too many values. Each takes a hundred
+// bytes or more to parse, however short it is. Strings count too, since they can hold documents.
+func (s Set) CheckValues(text []byte) error {
+	count := 0
+	if len(text) > mostValues {
+		for _, separator := range []string{",", "[", "{", "\n", "- "} {
+			count += bytes.Count(text, []byte(separator))
+		}
+	}
+	return s.checkCount(int64(count))
+}
+
+// mostValues is several times what the largest object of an API server has.
+const mostValues = 1_000_000
+
+func (s Set) checkCount(values int64) error {
+	if most := s.raised(mostValues); float64(values) > most {
+		return &exceededError{fmt.Sprintf("an object has more than %.0f values", most), "--max-object-size"}
+	}
+	return nil
+}
+
+// CheckExpansion refuses YAML of so many written bytes, whose aliases make too much of it.
+func (s Set) CheckExpansion(written, expanded, values int64) error {
+	const mostTimes = 50
+	switch most := s.raised(mostTimes); {
+	case expanded > s.ObjectBytes:
+		return s.ObjectTooLarge()
+	case float64(expanded) > most*float64(written+1):
+		what := fmt.Sprintf("aliases make an object more than %.0f times as large", most)
+		return &exceededError{what, "--max-object-size"}
+	}
+	return s.checkCount(values)
 }
 
 // TooDeep is the refusal for Nesting.

@@ -81,7 +81,7 @@ func (r *reader) events(lines []string) {
 		e.eventSource(from)
 		if !e.seen(m[3]) {
 			e.Set("count", int64(1))
-			e.Fields[FirstSeen] = e.Fields[LastSeen]
+			e.Put(FirstSeen, e.Field(LastSeen))
 		}
 	}
 }

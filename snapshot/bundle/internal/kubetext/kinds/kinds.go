@@ -5,7 +5,6 @@ package kinds
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -172,10 +171,11 @@ func Describe(lines []string, hint Hint) (drafts []*draft.Draft, damaged bool) {
 	r.apply(root, metadata...)
 	r.apply(root, m.description...)
 	if doubtful {
-		for _, path := range slices.Collect(maps.Keys(d.Fields)) {
+		for path := range d.Fields {
 			d.Doubt(path)
 		}
 	}
+	d.Pack()
 	isNameless := func(other *draft.Draft) bool { return !IsEvent(other) && !isName(other.Name) }
 	return slices.Insert(slices.DeleteFunc(r.others, isNameless), 0, d), damaged
 }

@@ -74,7 +74,7 @@ func podPhase(r *reader, in *outline.Node) {
 	r.apply(in, phase("Status"))
 	switch status := in.Get("Status").Text(); {
 	case status == string(corev1.PodSucceeded), status == string(corev1.PodFailed):
-		delete(r.Fields, Deleted) // Recent releases don't say that a finished pod is being deleted.
+		r.Delete(Deleted) // Recent releases don't say that a finished pod is being deleted.
 	case !terminating.MatchString(status):
 	case in.Get("IP").Text() == "":
 		r.Estimate("status.phase", string(corev1.PodPending))

@@ -166,7 +166,7 @@ var cronJob = mapping{
 func estimate(path, from string) rule {
 	return func(r *reader, _ *outline.Node) {
 		if r.Has(from) {
-			r.Estimate(path, r.Fields[from].Value)
+			r.Estimate(path, r.Field(from).Value)
 		}
 	}
 }
@@ -183,7 +183,7 @@ func smallInteger(n *outline.Node) (any, bool) {
 func statefulSetReplicas(r *reader, in *outline.Node) {
 	r.apply(in, numbers("Replicas", "spec.replicas", "status.replicas"))
 	if draft.Get[int64](r.Draft, "spec.replicas") >= largestCount {
-		delete(r.Fields, "spec.replicas")
+		r.Delete("spec.replicas")
 	}
 }
 
@@ -273,7 +273,7 @@ func jobOutcome(r *reader, in *outline.Node) {
 			r.Estimate(Conditions, []Condition{failed})
 		}
 	}
-	limit, failed := r.Fields["spec.backoffLimit"], draft.Get[int64](r.Draft, "status.failed")
+	limit, failed := r.Field("spec.backoffLimit"), draft.Get[int64](r.Draft, "status.failed")
 	if most, known := limit.Value.(int64); known && failed > most {
 		r.Estimate(Conditions, []Condition{{"type": "Failed", "status": "True", "reason": "BackoffLimitExceeded"}})
 	}

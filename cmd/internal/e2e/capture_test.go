@@ -61,7 +61,8 @@ func TestDemoCluster(t *testing.T) {
 	wantText(t, w.expect(t, 2, "capture", "new.db").stderr, "cannot reach the cluster")
 	cluster.Stop()
 	report := w.expect(t, 0, "analyze", "snapshot.db").stdout
-	wantText(t, report, "lab, v1.34.3", "4 of 5", "worker-3", "mailer-settings", "checkout:1.5.O", "OOMKilled", "invoices")
+	wantText(t, report, "lab, v1.34.3", "4 of 5", "worker-3", "mailer-settings", "checkout:1.5.O", "OOMKilled", "invoices",
+		"same-namespace-only")
 }
 
 func wantText(t *testing.T, text string, parts ...string) {

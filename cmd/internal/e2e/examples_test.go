@@ -93,11 +93,17 @@ func docExamples(t *testing.T) (examples []string) {
 		must(t, err)
 		for i, block := range strings.Split(string(text), "```") {
 			session := strings.Contains(block, "\n$ ")
+			// A variable that a block exports holds for its later lines.
+			exports := ""
 			for line := range strings.Lines(block) {
 				line, _, _ = strings.Cut(line, "  #")
 				line, prompted := strings.CutPrefix(strings.TrimSpace(line), "$ ")
-				if i%2 == 1 && prompted == session && runsCmt.MatchString(line) {
-					examples = append(examples, line)
+				switch {
+				case i%2 == 0 || prompted != session:
+				case strings.HasPrefix(line, "export CMT_SNAPSHOT="):
+					exports = line + "; "
+				case runsCmt.MatchString(line):
+					examples = append(examples, exports+line)
 				}
 			}
 		}
@@ -143,6 +149,11 @@ func (p props) provide(t *testing.T, w *workstation, example string) {
 	t.Helper()
 	names := fileNames.FindAllString(example, -1)
 	switch {
+	case strings.Contains(example, "fixtures/demo/"):
+		fixtures, err := filepath.Abs(checkout + "/fixtures")
+		must(t, err)
+		must(t, os.Symlink(fixtures, w.path("fixtures")))
+		return
 	case strings.Contains(example, "cmt capture"), strings.Contains(example, "cmt import - "):
 		return
 	case strings.Contains(example, "cmt export"):

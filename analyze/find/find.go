@@ -41,8 +41,10 @@ type Hit struct {
 	Node string `json:"node,omitempty"`
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitzero"`
-	// Value is the field's value or the line, shortened to the text's surroundings.
+	// Value is the line that holds the text, in a log or in the field's value.
 	Value string `json:"value"`
+	// Excerpt is the part of Value around the text, if that is much less than all.
+	Excerpt string `json:"-"`
 }
 
 // Text searches the given namespaces, or everything, ignoring letter case.
@@ -132,11 +134,11 @@ func child(path, key string) string {
 }
 
 func (s *search) check(object snapshot.Object, path, value string) {
-	excerpt, found := s.excerpt(value)
+	line, excerpt, found := s.lineOf(value)
 	if !found {
 		return
 	}
-	hit := Hit{Where: InObject, Object: object.Ref, Field: path, Value: excerpt}
+	hit := Hit{Where: InObject, Object: object.Ref, Field: path, Value: line, Excerpt: excerpt}
 	switch {
 	case object.GroupKind() == snapshot.EventKind:
 		hit.Where = InEvent

@@ -75,7 +75,7 @@ func (h *Hits) search(ctx context.Context, file logs.File, yield func(Hit, error
 	for line := range text.Lines(h.filter) {
 		var found bool
 		hit.Line = line.Number
-		if hit.Value, found = h.needle.excerpt(line.Text); found && !yield(hit, nil) {
+		if hit.Value, hit.Excerpt, found = h.needle.lineOf(line.Text); found && !yield(hit, nil) {
 			return false
 		}
 	}

@@ -79,12 +79,12 @@ func (n *needle) goesOn(text []byte, i, step int) bool {
 	return i >= 0 && i < len(text) && strings.IndexByte(n.continues, text[i]) >= 0
 }
 
-// excerpt returns the part of value's line that surrounds the needle.
-func (n *needle) excerpt(value string) (string, bool) {
+// lineOf returns the line of value that holds the needle, and of a long one the part around it.
+func (n *needle) lineOf(value string) (line, excerpt string, found bool) {
 	const margin = 60
 	at := n.index(value)
 	if at < 0 {
-		return "", false
+		return "", "", false
 	}
 	after := at + len(n.text)
 	lineStart, lineEnd := strings.LastIndexByte(value[:at], '\n')+1, len(value)
@@ -98,12 +98,16 @@ func (n *needle) excerpt(value string) (string, bool) {
 	for to < lineEnd && !utf8.RuneStart(value[to]) {
 		to++
 	}
-	excerpt := value[from:to]
+	line = strings.TrimSpace(value[lineStart:lineEnd])
+	if from == lineStart && to == lineEnd {
+		return line, "", true
+	}
+	excerpt = value[from:to]
 	if from > lineStart {
 		excerpt = "..." + excerpt
 	}
 	if to < lineEnd {
 		excerpt += "..."
 	}
-	return strings.TrimSpace(excerpt), true
+	return line, strings.TrimSpace(excerpt), true
 }

@@ -37,7 +37,7 @@ func Diff(s term.Screen, r *diff.Report, style DiffStyle) {
 	if totals := totalLines(r.Totals); len(totals) > 0 {
 		fmt.Fprintln(s)
 		for _, line := range totals {
-			s.Paragraph(term.Plain, line)
+			s.Hanging("", "    ", term.Plain, line)
 		}
 	}
 	for i, line := range diffCaveats(r) {
@@ -53,7 +53,7 @@ func printDiffBody(s term.Screen, r *diff.Report, style DiffStyle) {
 		fmt.Fprintln(s)
 		s.Paragraph(section.color, strings.ToUpper(section.title))
 		for _, f := range section.findings {
-			s.Paragraph(term.Plain, findingLine(f))
+			s.Hanging("", underSeverity, term.Plain, findingLine(f))
 			for _, line := range suspectLines(f)[min(1, len(f.Suspects)):] {
 				s.Indented("    ", term.Dim, "also, "+line)
 			}
@@ -63,7 +63,7 @@ func printDiffBody(s term.Screen, r *diff.Report, style DiffStyle) {
 		fmt.Fprintln(s)
 		s.Paragraph(section.color, strings.ToUpper(section.title))
 		for _, line := range section.lines {
-			s.Paragraph(term.Plain, line)
+			s.Hanging("", underSeverity, term.Plain, line)
 		}
 	}
 	for i, c := range r.Changes {
@@ -175,6 +175,9 @@ func findingSections(r *diff.Report, style DiffStyle) (sections []findingSection
 	}
 	return sections
 }
+
+// underSeverity indents what a line has after its severity or level.
+const underSeverity = "          "
 
 // findingLine gives "critical  shop deploy/web: MESSAGE; its image went from ...".
 func findingLine(f triage.Finding) string {

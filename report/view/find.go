@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -61,7 +62,7 @@ func (h *hitSection) add(s term.Screen, hit find.Hit) {
 	// Columns are aligned for so many rows at a time, so that memory stays flat.
 	const mostHeld = 2000
 	// The value would hold on to its log.
-	value := strings.Clone(hit.Value)
+	value := strings.Clone(cmp.Or(hit.Excerpt, hit.Value))
 	if hit.Where == find.InFile {
 		h.table.Add(hit.Node, place(hit), value)
 	} else {

@@ -103,7 +103,9 @@ func WhyFinding(ctx context.Context, c *cluster.Cluster, id string, opts Options
 }
 
 // explanation returns what there is to say of n, but for findings.
-func (d *diagnosis) explanation(ctx context.Context, c *cluster.Cluster, p *Pass, n *graph.Node) (*Explanation, error) {
+func (d *diagnosis) explanation(
+	ctx context.Context, c *cluster.Cluster, p *Pass, n *graph.Node,
+) (*Explanation, error) {
 	judged := []health.Item{{Verdict: health.Verdict{Health: health.Unknown, Message: string(n.Presence)}}}
 	if n.Presence == graph.Present {
 		var err error

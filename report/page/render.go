@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cmt/report/term"
+	"cmt/report/view"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -88,7 +89,7 @@ func (r renderer) document(w io.Writer, m *model, markup template.HTML) error {
 // longestText is the most letters of a message or a log line.
 const longestText = 1500
 
-func clip(text string) string { return words.Shorten(text, longestText) }
+func clip(text string) string { return words.Shorten(view.WithoutBase64(text), longestText) }
 
 // cut returns the first items, and counts the rest.
 func cut[T any](items []T, most int) (kept []T, more int) {

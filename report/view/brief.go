@@ -31,7 +31,7 @@ func allQuoted(messages []string) []string {
 
 // abridged keeps both ends, since a wrapped error has its cause last.
 func abridged(message string, longest int) string {
-	message = withoutBase64(message)
+	message = WithoutBase64(message)
 	if len(message) <= longest {
 		return message
 	}
@@ -50,8 +50,8 @@ var base64Run = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(fmt.Sprintf(`[A-Za-z0-9+/]{%d,}={0,2}`, shortestBase64))
 })
 
-// withoutBase64 leaves out encoded data, such as a certificate.
-func withoutBase64(message string) string {
+// WithoutBase64 leaves out encoded data, such as a certificate.
+func WithoutBase64(message string) string {
 	if len(message) < shortestBase64 {
 		return message
 	}

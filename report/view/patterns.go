@@ -136,7 +136,7 @@ func remarks(p logs.Pattern) string {
 }
 
 func shortened(text string, most int) string {
-	return words.Shorten(term.Safe(strings.ReplaceAll(text, "\t", " ")), most)
+	return words.Shorten(term.Safe(strings.ReplaceAll(WithoutBase64(text), "\t", " ")), most)
 }
 
 // A logSection is a part of a diff.

@@ -47,6 +47,8 @@ type Explanation struct {
 	Otherwise Obstacle `json:"otherwise,omitzero"`
 	// Claim names the PersistentVolumeClaim at fault, with Volume.
 	Claim string `json:"claim,omitempty"`
+	// TaintKey is that of the taint at fault, with Taint.
+	TaintKey string `json:"-"`
 	// Nodes says why the other nodes refuse, the nearest misses first. For a pod
 	// that names its nodes, as a DaemonSet's does, it holds only those.
 	Nodes []Rejection `json:"nodes,omitempty"`

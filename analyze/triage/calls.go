@@ -42,7 +42,7 @@ var followed = Shared(func(p *Pass) []string {
 		snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
 	} {
 		for _, n := range p.byKind[kind] {
-			if n.Namespace == "" || len(p.Namespaces) > 0 && !slices.Contains(p.Namespaces, n.Namespace) {
+			if n.Namespace == "" || len(p.reached) > 0 && !slices.Contains(p.reached, n.Namespace) {
 				continue
 			}
 			size[n.Namespace]++
@@ -62,6 +62,19 @@ var followed = Shared(func(p *Pass) []string {
 	}
 	return chosen
 })
+
+// calledInVain returns the namespaces, beyond those reached, of the Services that failing pods log errors of.
+func (p *Pass) calledInVain() (namespaces []string) {
+	for _, call := range p.Calls() {
+		if call.Failure == nil || call.To == nil {
+			continue
+		}
+		if to := call.To.Namespace; !slices.Contains(p.reached, to) && !slices.Contains(namespaces, to) {
+			namespaces = append(namespaces, to)
+		}
+	}
+	return namespaces
+}
 
 // ServiceAt returns the Service to which an address leads from a namespace, or nil.
 func (p *Pass) ServiceAt(a address.Address, namespace string) *graph.Node {

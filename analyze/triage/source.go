@@ -19,6 +19,8 @@ import (
 
 // A source is the part of a [Pass] that rules don't see.
 type source struct {
+	// reached are the namespaces that were asked about and those that they fail to call; none means all.
+	reached []string
 	ctx     context.Context
 	cluster *cluster.Cluster
 	builtin catalog.Catalog
@@ -30,11 +32,27 @@ type source struct {
 	bodies map[*graph.Node]Object
 }
 
+// newPass widens a pass over some namespaces to those that their pods fail to call, where the cause may lie.
 func newPass(ctx context.Context, c *cluster.Cluster, opts Options) (*Pass, error) {
+	reached := opts.Namespaces
+	for {
+		p, err := passOver(ctx, c, opts, reached)
+		if err != nil || len(reached) == 0 {
+			return p, err
+		}
+		further := p.calledInVain()
+		if len(further) == 0 {
+			return p, p.err
+		}
+		reached = slices.Concat(reached, further)
+	}
+}
+
+func passOver(ctx context.Context, c *cluster.Cluster, opts Options, reached []string) (*Pass, error) {
 	p := &Pass{
 		Clock: c.Clock, Manifest: c.Manifest(), Namespaces: opts.Namespaces, TargetVersion: opts.TargetVersion,
 		source: source{
-			ctx: ctx, cluster: c, builtin: catalog.Builtin(),
+			ctx: ctx, cluster: c, builtin: catalog.Builtin(), reached: reached,
 			byKind: map[schema.GroupKind][]*graph.Node{}, bodies: map[*graph.Node]Object{},
 		},
 	}
@@ -51,7 +69,7 @@ func newPass(ctx context.Context, c *cluster.Cluster, opts Options) (*Pass, erro
 		return err
 	})
 	var err error
-	p.Graph, err = c.Graph(ctx, graph.Options{Namespaces: opts.Namespaces})
+	p.Graph, err = c.Graph(ctx, graph.Options{Namespaces: reached})
 	if err = cmp.Or(err, beside.Wait()); err != nil {
 		return nil, err
 	}

@@ -171,6 +171,9 @@ func Open(ctx context.Context, r snapshot.Reader, f File) (Text, error) {
 	}, err
 }
 
+// String returns the whole text.
+func (t Text) String() string { return t.data }
+
 // Records yields all records.
 func (t Text) Records() iter.Seq[record.Record] { return record.Read(t.data, t.captured) }
 

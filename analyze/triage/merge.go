@@ -54,7 +54,9 @@ func newFinding(group []*root) Finding {
 	seen := map[*graph.Node]bool{}
 	for _, r := range group {
 		for _, o := range r.folded {
-			f.Severity = Worse(f.Severity, o.Severity)
+			if !r.Capped {
+				f.Severity = Worse(f.Severity, o.Severity)
+			}
 			mentions = appendNew(mentions, maxMentions, o.Mention)
 		}
 		for _, step := range r.steps {

@@ -52,6 +52,8 @@ type Observation struct {
 	Harms, Endangers []*graph.Node
 	// Foreseen says that At still works, so that its health is not in question.
 	Foreseen bool
+	// Capped says that what is folded under it does not make its finding more severe.
+	Capped bool
 	// ReliesOn lists objects that count as if At had edges to them.
 	ReliesOn []*graph.Node
 	// AccountsFor lists the observations that one from a [Rule.Review] takes the place of.

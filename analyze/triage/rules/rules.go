@@ -14,9 +14,11 @@ import (
 	"cmt/analyze/triage/rules/extension"
 	"cmt/analyze/triage/rules/fallback"
 	"cmt/analyze/triage/rules/job"
+	"cmt/analyze/triage/rules/kept"
 	"cmt/analyze/triage/rules/missing"
 	"cmt/analyze/triage/rules/network"
 	"cmt/analyze/triage/rules/node"
+	"cmt/analyze/triage/rules/past"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
 	"cmt/analyze/triage/rules/storage"
@@ -28,6 +30,6 @@ func All() []triage.Rule {
 	return slices.Concat(
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
 		admission.Rules(), workload.Rules(), job.Rules(), policy.Rules(), network.Rules(), call.Rules(),
-		storage.Rules(), controlplane.Rules(), fallback.Rules(),
+		storage.Rules(), controlplane.Rules(), past.Rules(), kept.Rules(), fallback.Rules(),
 	)
 }

@@ -19,6 +19,7 @@ var routine = []string{
 	"Unhealthy", "ProbeWarning", "DNSConfigForming", "FailedToUpdateEndpoint",
 	"FailedToUpdateEndpointSlices",
 	"FailedToCreateEndpoint", "ClusterIPNotAllocated", "InvalidDiskCapacity", "NodeNotReady",
+	"Rebooted",
 }
 
 // fromEvents observes the objects that only Events tell of.
@@ -64,8 +65,11 @@ func fromWarnings(p *triage.Pass, warnings []event.Facts) *triage.Observation {
 	o := &triage.Observation{
 		Role: triage.Symptom, Severity: triage.Warning, Subject: w.About, At: p.Graph.Find(w.About),
 		Message:  fmt.Sprintf("%s: %s", phrase.Named(w.About), words.Joined(w.Reason, phrase.Brief(w.Message))),
-		Fix:      "Fix what the event names. A snapshot with the object itself would say more.",
+		Fix:      "Fix what the event names. The snapshot lacks the object: " + describe(w.About) + ".",
 		Evidence: evidence, Corroboration: evidence,
+	}
+	if w.About.Namespace != "" && operatorsWell(p)[w.About.Namespace] {
+		o.Severity = triage.Info // Cluster operators warn of every step that they take.
 	}
 	if w.About.GroupKind() == snapshot.JobKind {
 		o.Mention = phrase.Brief(w.Message) // Its pods tell how it failed, but not that it gave up.

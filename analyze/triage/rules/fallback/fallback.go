@@ -3,6 +3,7 @@ package fallback
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -32,7 +33,7 @@ func Rules() []triage.Rule {
 		{
 			Name: "resource-degraded", Wants: isCustom, Check: resourceDegraded,
 			Description: "A custom resource is Degraded. Along a chain, as in Flux, Crossplane or " +
-				"cert-manager, the first one is the finding.",
+				"cert-manager, the first one is the finding. Drift, and a run that ended over a day ago, are info.",
 			Fallback: true,
 		},
 		{
@@ -79,10 +80,15 @@ func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
 		phrase.Brief(verdict.Message)).WithState(phrase.Brief(verdict.Message)).
 		WithEvidence(facts.Events(p, o.Node)...).
-		WithFix("Fix what the message names; the log of its controller has more.")
+		WithFix("Fix what the message names; the log of its controller has more. For its whole status: %s.",
+			describe(o.Ref))
+	addOwnLog(p, o, made)
 	made.Corroboration = []string{made.Message}
 	if verdict.Health == health.Progressing {
 		made.Role = triage.Transient
+	}
+	if drifted := hasOnlyDrifted(verdict.Message); drifted || isHistory(p, o) || isOutranked(p, o) {
+		made.Severity, made.Capped = triage.Info, drifted
 	}
 	for edge := range p.Graph.Out(o.Node) {
 		if edge.To.Presence == graph.Missing && edge.Needed() && !edge.Reversed &&
@@ -91,7 +97,8 @@ func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 				edge.Field))
 		}
 	}
-	made.ReliesOn = append(namedIn(p, o.Namespace, verdict.Message), awaitedWorkloads(p, o.Node, verdict.Message)...)
+	made.ReliesOn = slices.Concat(namedIn(p, o.Namespace, verdict.Message),
+		awaitedWorkloads(p, o.Node, verdict.Message), listedUnready(p, o.Get("status"), false))
 	switch message := verdict.Message; {
 	case len(message) >= distinctive:
 		made.Likeness = message[len(message)-distinctive:]

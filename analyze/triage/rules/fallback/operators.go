@@ -2,6 +2,7 @@ package fallback
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cmt/analyze/graph"
@@ -13,16 +14,19 @@ import (
 	"cmt/snapshot/words"
 )
 
-// blamedByOperator returns the dead nodes, and the workloads of its own
+// blamedByOperator returns the dead nodes, and the workloads and failing pods of its own
 // namespaces, that a cluster operator's message names.
 func blamedByOperator(p *triage.Pass, o triage.Object, message string) []*graph.Node {
 	suspects := facts.Filter(p.List(snapshot.NodeKind).Items, func(n *graph.Node) bool {
 		return facts.NodeIsDown(p, n.Name)
 	})
-	for _, namespace := range facts.Texts(o.Get(`status.relatedObjects.#(resource=="namespaces")#.name`)) {
+	for _, namespace := range namespacesOf(o) {
 		workloads := facts.ListAll(p, namespace, snapshot.DeploymentKind, snapshot.StatefulSetKind,
 			snapshot.DaemonSetKind)
-		suspects = append(suspects, workloads...)
+		failing := facts.Filter(p.ListIn(snapshot.PodKind, namespace).Items, func(n *graph.Node) bool {
+			return n.Pod.Failing && !n.Pod.Finished()
+		})
+		suspects = slices.Concat(suspects, workloads, failing)
 	}
 	return facts.Filter(suspects, func(n *graph.Node) bool { return strings.Contains(message, n.Name) })
 }
@@ -30,7 +34,7 @@ func blamedByOperator(p *triage.Pass, o triage.Object, message string) []*graph.
 func operatorDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	conditions := o.Conditions()
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "").
-		WithFix("Fix what the message names; the operator's log has more.")
+		WithFix("Fix what the message names. For all of its conditions: %s.", describe(o.Ref))
 	var condition snapshot.Condition
 	switch available := conditions.Get("Available"); {
 	case available.IsFalse():
@@ -68,4 +72,35 @@ func operatorDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 		}
 	}
 	return triage.Only(made)
+}
+
+// isWell goes by a cluster operator's own summary.
+func isWell(operator triage.Object) bool {
+	conditions := operator.Conditions()
+	return conditions.Get("Available").IsTrue() && !conditions.Get("Degraded").IsTrue()
+}
+
+// operatorsWell says, for each namespace that cluster operators call theirs, whether all of
+// those are well. Under "" it says so for the whole cluster.
+var operatorsWell = triage.Shared(func(p *triage.Pass) map[string]bool {
+	well := map[string]bool{}
+	for operator := range p.ReadAll(p.List(operatorKind).Items) {
+		for _, namespace := range append(namespacesOf(operator), "") {
+			soFar, known := well[namespace]
+			well[namespace] = (soFar || !known) && isWell(operator)
+		}
+	}
+	return well
+})
+
+func namespacesOf(operator triage.Object) []string {
+	return facts.Texts(operator.Get(`status.relatedObjects.#(resource=="namespaces")#.name`))
+}
+
+// isOutranked reports whether o is one of the resources in which cluster operators keep their
+// working notes, and they have summed those up as well. One with a summary of its own speaks for itself.
+func isOutranked(p *triage.Pass, o triage.Object) bool {
+	conditions := o.Conditions()
+	return strings.HasSuffix(o.GroupKind().Group, operatorGroup) && operatorsWell(p)[o.Namespace] &&
+		!conditions.Get("Degraded").IsTrue() && !conditions.Get("Available").IsFalse()
 }

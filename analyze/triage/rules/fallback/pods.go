@@ -22,14 +22,15 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 	made := facts.ObservePod(p, o.Node, triage.Symptom, "pod %s: %s", o.Name,
 		phrase.Brief(cmp.Or(verdict.Message, o.Pod.Status))).
 		WithEvidence(facts.Events(p, o.Node)...).
-		WithFix("No cause shows in the snapshot. Read the pod's events, and the kubelet's log on its node.")
+		WithFix("No cause shows in the snapshot. Run %s, and read the kubelet's log on %s.", describe(o.Ref),
+			facts.NodeOf(o.Node))
 	if verdict.Health != health.Degraded || inYoungRollout(p, o.Node) ||
 		!facts.HasNode(o.Node) && facts.InGrace(p, o.Created) {
 		made.Role = triage.Transient
 	}
 	made.Severity = facts.SeverityOfPod(p, o.Node)
 	if pod.OnlyListed(o.Object) {
-		made.WithFix("The text shows only its row in a table. Run kubectl describe on it, and read its log.")
+		made.WithFix("The text shows only its row in a table. Run %s, and read its log.", describe(o.Ref))
 	}
 	gates := unmetGates(o)
 	if len(gates) > 0 && o.Pod.Phase == corev1.PodRunning && o.Pod.ReadyContainers == o.Pod.Containers {
@@ -38,10 +39,10 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	if _, node := p.Find(snapshot.NodeKind, "", o.Pod.Node); node == graph.NotCaptured && facts.MarkedNotReady(o.Node) {
 		made.Role = triage.Symptom
-		made.Subject = snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: o.Pod.Node}
+		made.Subject = facts.NodeRef(o.Pod.Node)
 		made.Message = fmt.Sprintf("node %s seems to have stopped reporting: its pods are marked not ready, "+
 			"though every container last was ready", o.Pod.Node)
-		made.WithFix("Check the node, which this snapshot lacks.")
+		made.WithFix("Check the node, which this snapshot lacks: %s.", describe(made.Subject))
 	}
 	return triage.Only(made)
 }

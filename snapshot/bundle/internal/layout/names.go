@@ -38,10 +38,10 @@ var (
 	logName = regexp.MustCompile(`(^|[-_.])logs?(\.txt|[-.]\d[-_.\d]*)?$|\.log\.\w+$|_logs_|` +
 		`^(dmesg|journal|journalctl|kern|messages|syslog)($|[-_.])`)
 	logFolders = []string{"containerlogs", "journald", "podlogs", "systemlogs"}
-	// reportPath matches test results, firing alerts and a collector's own analysis.
+	// reportPath matches test results, firing alerts, counts of requests and a collector's own analysis.
 	reportPath = regexp.MustCompile(`(^|/)(junit[^/]*\.xml|sonobuoy_results\.yaml|[^/]*-results|analysis\.json|` +
 		`(\w+_)?alerts\.json|prometheus/rules\.json|etcd_info/(alarm_list|endpoint_\w+)\.json|` +
-		`analyze/[^/]+/[^/.]+|(backup|restore)_describe_[^/]+\.txt)$`)
+		`api_request_counts\.json|analyze/[^/]+/[^/.]+|(backup|restore)_describe_[^/]+\.txt)$`)
 )
 
 // IsLogName reports whether a file is named as a log, or lies in a folder of nothing else.

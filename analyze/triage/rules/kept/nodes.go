@@ -1,0 +1,5 @@
+package kept
+
+import "cmt/analyze/triage"
+
+func nodeLogs(p *triage.Pass) []*triage.Observation { return nil }

@@ -54,9 +54,11 @@ func (c testCase) comments(word string) []string {
 func (c testCase) open(t *testing.T) snapshot.Reader {
 	t.Helper()
 	logs := map[string]string{}
-	for _, comment := range c.comments("log") {
-		name, line, _ := strings.Cut(comment, " ")
-		logs[name] += line + "\n"
+	for word, dir := range map[string]string{"log": snapshot.LogDir, "file": snapshot.KeptDir} {
+		for _, comment := range c.comments(word) {
+			name, line, _ := strings.Cut(comment, " ")
+			logs[dir+name] += line + "\n"
+		}
 	}
 	r := build.FromYAML(t, c.text)
 	if len(logs) == 0 {
@@ -64,7 +66,7 @@ func (c testCase) open(t *testing.T) snapshot.Reader {
 	}
 	var files []snapshot.File
 	for name, text := range logs {
-		files = append(files, snapshot.File{Name: snapshot.LogDir + name, Data: []byte(text)})
+		files = append(files, snapshot.File{Name: name, Data: []byte(text)})
 	}
 	return build.Edit(t, r, nil, files...)
 }

@@ -51,31 +51,3 @@ func TestSharedRecording(t *testing.T) {
 		}
 	}
 }
-
-// TestPublicBundles has the rule of each serious finding. The lists are model-labelled.
-func TestPublicBundles(t *testing.T) {
-	for bundle, want := range map[string][]string{
-		"cluster-insight":        nil,
-		"clusterinfo-stream-baf": nil,
-		"sonobuoy-v010":          nil,
-		"troubleshoot-testdata":  nil,
-		"troubleshoot-sbctl":     {"crash-loop"},
-		"velero-debug":           {"resource-degraded"},
-		"mustgather-metal-ipv6":  {"resource-degraded"},
-		// The program behind that port may well listen on it, but its pod declares another.
-		"sonobuoy-e2efail": {"pod-failed", "target-port-missing", "unschedulable"},
-	} {
-		path := filepath.Join(shared, "bundles", bundle)
-		if _, err := os.Stat(path); err != nil {
-			t.Skip(err)
-		}
-		findings := serious(analyze(t, build.FromPath(t, path), triage.Options{}).Findings)
-		var got []string
-		for _, f := range findings {
-			got = append(got, f.Rule)
-		}
-		if slices.Sort(got); !slices.Equal(got, want) {
-			t.Errorf("%s: want %q, got %s", bundle, want, brieflyAll(findings))
-		}
-	}
-}

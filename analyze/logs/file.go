@@ -116,8 +116,8 @@ func isStamped(r snapshot.Reader, f File) bool { return r.Manifest().Logs.Timest
 // IsKept reports whether f belongs to no container.
 func (f File) IsKept() bool { return f.Path != "" }
 
-// isDocument reports whether f is named like test results or a report, which have no records.
-func (f File) isDocument() bool {
+// IsDocument reports whether f is named like test results or a report, which have no records.
+func (f File) IsDocument() bool {
 	return slices.Contains([]string{".json", ".xml", ".yaml", ".yml", ".html"}, path.Ext(f.Path))
 }
 
@@ -171,8 +171,14 @@ func Open(ctx context.Context, r snapshot.Reader, f File) (Text, error) {
 	}, err
 }
 
-// String returns the whole text.
+// String returns the text as it is in the file.
 func (t Text) String() string { return t.data }
+
+// Last returns the last so many lines, of which the first may be the middle of a record.
+func (t Text) Last(lines int) Text {
+	t.data = t.data[startOfLast(t.data, lines):]
+	return t
+}
 
 // Records yields all records.
 func (t Text) Records() iter.Seq[record.Record] { return record.Read(t.data, t.captured) }

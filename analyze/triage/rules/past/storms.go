@@ -13,6 +13,7 @@ import (
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/analyze/triage/rules/signature"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -203,5 +204,12 @@ func partOfStorm(p *triage.Pass, crash *triage.Observation) []triage.Link {
 }
 
 func lostLease(p *triage.Pass, o triage.Object) bool {
-	return facts.ContainsAny(lastWords(p, o), "leaderelection lost", "leader election lost")
+	for _, r := range lastRecords(p, o) {
+		for match := range signature.Matcher().Matches(r) {
+			if match.Rule.Name == "log-leader-election-lost" {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -11,9 +11,15 @@ import (
 	"cmt/snapshot/words"
 )
 
-// etcdReports reads the JSON of etcdctl's "alarm list" and "endpoint health".
-func etcdReports(p *triage.Pass) []*triage.Observation {
+// etcdUnwell reads the JSON of etcdctl's "alarm list" and "endpoint health", and the nodes' logs.
+func etcdUnwell(p *triage.Pass) []*triage.Observation {
 	var all []*triage.Observation
+	for _, o := range inNodeLogs(p) {
+		if isOfEtcd(o) {
+			o.SharedCause = o.Detail
+			all = append(all, o)
+		}
+	}
 	for _, f := range named(p, "alarm_list.json", "endpoint_health.json") {
 		lines := lineCounter{text: p.Open(f).String()}
 		report := gjson.Parse(lines.text)

@@ -26,8 +26,8 @@ func Rules() []triage.Rule {
 				"warning if it persists up to the capture, otherwise info.",
 		},
 		{
-			Name: "etcd-unwell", CheckCluster: etcdReports,
-			Description: "What etcdctl told the collector shows an alarm, or a member that is unhealthy or slow.",
+			Name: "etcd-unwell", CheckCluster: etcdUnwell,
+			Description: "etcd has an alarm, or is unhealthy or slow, by what etcdctl said or a node's journal does.",
 		},
 		{
 			Name: "alert-firing", CheckCluster: alertsFiring, Fallback: true,

@@ -40,7 +40,7 @@ var nodeSignatures = sync.OnceValue(func() []*pack.Rule {
 // how many of each an hour may bring on a node that is well.
 var routineUpTo = map[string]int{
 	diskFailing: 0, "log-etcd-full": 0, "log-disk-full": 5, "log-too-many-open-files": 10, "log-clock-jump": 5,
-	"log-certificate-expired": 30, "log-etcd-slow": 120,
+	"log-certificate-expired": 30, "log-etcd-slow": 60,
 }
 
 var nodeMatcher = sync.OnceValue(func() *pack.Matcher {
@@ -59,6 +59,17 @@ func isNodeLog(f logs.File) bool {
 }
 
 func nodeLogs(p *triage.Pass) []*triage.Observation {
+	return slices.DeleteFunc(slices.Clone(inNodeLogs(p)), isOfEtcd)
+}
+
+// isOfEtcd recognises the trouble of an etcd that runs in a node's service, as that of k3s does.
+func isOfEtcd(o *triage.Observation) bool {
+	return strings.HasPrefix(o.Detail, "log-etcd-") && o.Severity != triage.Info
+}
+
+var inNodeLogs = triage.Shared(readNodeLogs)
+
+func readNodeLogs(p *triage.Pass) []*triage.Observation {
 	// tail is enough for the last hour of all but a journal that debugs.
 	const tail = 20_000
 	var all []*triage.Observation

@@ -165,7 +165,7 @@ func restartStorms(p *triage.Pass) []*triage.Observation {
 				made.WithEvidence("  its last error: " + phrase.Brief(said))
 			}
 		}
-		made.Corroboration = []string{exits}
+		made.Mention = exits
 		all = append(all, made)
 	}
 	return all

@@ -10,9 +10,11 @@ import (
 	"cmt/snapshot"
 )
 
+const stormRule = "restart-storm"
+
 var (
 	podFailures         = []string{"crash-loop", "probe-kills", "probe-fails"}
-	controlPlaneVictims = slices.Concat(podFailures, []string{"leader-lease-stale"})
+	controlPlaneVictims = slices.Concat(podFailures, []string{"leader-lease-stale", stormRule})
 )
 
 // text is all that an observation says, which quotes the log of a failing pod.
@@ -39,6 +41,9 @@ func failing(p *triage.Pass, c Component, node string) []*graph.Node {
 }
 
 func explainByControlPlane(p *triage.Pass, o *triage.Observation) []triage.Link {
+	if o.Rule == stormRule {
+		return explainStorm(p, o)
+	}
 	if o.At == nil || etcd.has(o.At) && inControlPlane(o.At) {
 		return nil
 	}
@@ -55,6 +60,22 @@ func explainByControlPlane(p *triage.Pass, o *triage.Observation) []triage.Link 
 	links := linksTo(failing(p, etcd, node), "what follows needs etcd, which is failing")
 	if !isServer {
 		links = append(links, linksTo(failing(p, apiServer, node), "what follows needs the API server, which is failing")...)
+	}
+	return links
+}
+
+// explainStorm also admits an etcd that is only slow, be that by its log, a node's, or its health check.
+func explainStorm(p *triage.Pass, storm *triage.Observation) []triage.Link {
+	if !strings.Contains(storm.Message, "etcd") {
+		return nil
+	}
+	const why = "controllers exit together when they cannot renew their leases"
+	links := linksTo(slices.Concat(failing(p, etcd, ""), failing(p, apiServer, "")), why)
+	for _, n := range slices.Concat(members(p, etcd), members(p, apiServer)) {
+		links = append(links, triage.Link{Cause: n, Rule: "log-etcd-slow", Evidence: why})
+	}
+	for _, n := range slices.Concat(p.List(snapshot.NodeKind).Items, p.List(snapshot.NamespaceKind).Items) {
+		links = append(links, triage.Link{Cause: n, Rule: "etcd-unwell", Evidence: why})
 	}
 	return links
 }

@@ -52,7 +52,7 @@ func (g *group) blame(p *triage.Pass, nodes []string) snapshot.Ref {
 	parts := g.component.parts(p)
 	switch {
 	case g.onNodes && (len(nodes) == 1 || len(nodes) > 1 && len(parts.workloads) == 0):
-		return snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: nodes[0]}
+		return facts.NodeRef(nodes[0])
 	case len(parts.workloads) > 0:
 		return parts.workloads[0].Ref
 	case g.subject.Name != "":

@@ -41,6 +41,10 @@ func unwrap(text string) (l line, partial bool) {
 		l.body = strings.TrimRight(gjson.Get(text, "log").Str, "\r\n")
 		return l, false
 	}
+	if s, message, found := cutTalosHeader(l.body); found {
+		l.stamp, l.body = s, message
+		return l, false
+	}
 	isRFC3339 := len(text) > len("2006-01-02T15:04:05") && text[4] == '-' && text[10] == 'T'
 	isSyslog := len(text) > len("Jan _2 15:04:05") && text[3] == ' ' && text[9] == ':'
 	if !isRFC3339 && !isSyslog {
@@ -64,6 +68,17 @@ func unwrap(text string) (l line, partial bool) {
 		return l, rest[7] == 'P'
 	}
 	return l, false
+}
+
+// cutTalosHeader cuts "kern:     err: [TIME]: " from a line of talosctl dmesg.
+func cutTalosHeader(text string) (s stamp, message string, found bool) {
+	if !hasAnyPrefix(text, "kern: ", "user: ", "daemon: ") {
+		return s, text, false
+	}
+	_, rest, _ := strings.Cut(text, ": [")
+	s, rest = cutStamp(rest)
+	message, found = strings.CutPrefix(rest, "]: ")
+	return s, message, found && s.valid
 }
 
 // cutSyslogTag cuts "HOST PROGRAM[PID]: " from text. Unless that is expected, it

@@ -118,7 +118,8 @@ func (l *nodeLog) setClock(captured time.Time) {
 	l.now = captured
 	// A log that ends just so many whole hours early is in the local time of a zone behind UTC.
 	lag := captured.Sub(end)
-	if l.undated || captured.IsZero() || lag < furthestBehind+slack && (lag-lag.Round(time.Hour)).Abs() <= slack {
+	hours := lag.Round(time.Hour)
+	if l.undated || captured.IsZero() || hours > 0 && hours <= furthestBehind && (lag-hours).Abs() <= slack {
 		l.now = end
 	}
 }

@@ -1,5 +1,5 @@
 # After a reboot the pod gets no sandbox. Its phase stays Running, and exit code 255 is not the program's.
-# want critical pod-not-set-up: .*no IP addresses available
+# want critical network-plugin-down: .*no IP addresses available
 apiVersion: v1
 kind: List
 items:

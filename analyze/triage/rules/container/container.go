@@ -67,7 +67,7 @@ func mayBeUnhealthy(p *triage.Pass, n *graph.Node) bool {
 	if facts.NodeIsDown(p, pod.Node) {
 		return pod.Failing && pod.Status != string(corev1.PodRunning)
 	}
-	return pod.Failing || pod.Phase == "" || p.Within(pod.LastRestart, facts.Recent)
+	return pod.Failing || pod.Phase == "" || p.Within(pod.LastRestart, facts.Recent) || facts.MayRecur(p, n)
 }
 
 // mayFailProbe also takes a pod that is ready for now, and whose liveness probe has begun to fail.

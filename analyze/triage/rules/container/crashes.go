@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/duration"
 
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
@@ -34,7 +35,7 @@ func lastTermination(p *triage.Pass, k container) (end corev1.ContainerStateTerm
 			policy = corev1.RestartPolicy(*own)
 		}
 		restarted := k.role == "sidecar" || k.role == "container" && policy == corev1.RestartPolicyAlways
-		return *ended, ended.ExitCode != 0 && ended.Reason != "ContainerStatusUnknown" ||
+		return *ended, ended.ExitCode != 0 && ended.Reason != "ContainerStatusUnknown" && !facts.LostWithNode(ended) ||
 			restarted && k.RestartCount > 0 && ended.ExitCode == 0
 	}
 	end = *cmp.Or(k.LastTerminationState.Terminated, &end)
@@ -46,6 +47,9 @@ func lastTermination(p *triage.Pass, k container) (end corev1.ContainerStateTerm
 
 // betweenCrashes judges a container that runs again, and may even be ready.
 func betweenCrashes(p *triage.Pass, k container, end corev1.ContainerStateTerminated) bool {
+	if facts.Recurs(p, k.of.Node, k.ContainerStatus) {
+		return true
+	}
 	ended := end.FinishedAt.Time
 	lastRun, _ := lasted(end)
 	if !k.Ready {
@@ -58,10 +62,21 @@ func betweenCrashes(p *triage.Pass, k container, end corev1.ContainerStateTermin
 		(end.Reason == reasonOOMKilled || k.RestartCount >= 3 && lastRun < facts.Recent && !staying)
 }
 
+// longLastRun returns how long a running container lasted the time before, and whether that is too long for a loop.
+func (k container) longLastRun() (run time.Duration, long bool) {
+	if end := k.LastTerminationState.Terminated; end != nil && k.State.Running != nil {
+		run, _ = lasted(*end)
+	}
+	return run, run >= facts.Recent
+}
+
 // withRestarts gives " (CrashLoopBackOff, 5 restarts)", or as much of it as is so.
 func withRestarts(k container, remarks ...string) string {
 	if k.RestartCount > 0 {
 		remarks = append(remarks, words.Count(int(k.RestartCount), "restart"))
+	}
+	if run, long := k.longLastRun(); long {
+		remarks = append(remarks, "the last after "+duration.HumanDuration(run))
 	}
 	if len(remarks) == 0 {
 		return ""
@@ -148,8 +163,10 @@ func crashLoop(p *triage.Pass, k container) *triage.Observation {
 		return nil
 	}
 	exit, log := exitOf(p, k, end)
-	switch {
+	switch _, long := k.longLastRun(); {
 	case k.State.Terminated != nil && k.RestartCount == 0:
+	case long:
+		exit.cause += withRestarts(k, "ready in between")
 	case !k.named():
 		exit.cause += withRestarts(k, k.of.Pod.Status)
 	case k.waiting().Reason == crashLoopBackOff:

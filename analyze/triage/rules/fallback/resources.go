@@ -21,13 +21,12 @@ import (
 	"cmt/snapshot/words"
 )
 
-// describe gives the kubectl command for an object of any kind.
+// describe gives the kubectl command. A custom kind gets its group, since several may have its name.
 func describe(r snapshot.Ref) string {
-	command := fmt.Sprintf("kubectl describe %s %s", strings.ToLower(r.GroupKind().String()), r.Name)
-	if r.Namespace != "" {
-		command += " -n " + r.Namespace
+	if kind := r.GroupKind(); !facts.IsBuiltin(kind) {
+		r.Kind = kind.String()
 	}
-	return command
+	return phrase.Kubectl("describe", r)
 }
 
 // listedUnready returns the objects that a resource's status lists as its parts that are not well.

@@ -51,12 +51,12 @@ func Rules() []triage.Rule {
 	}
 }
 
-// starting reports whether a pod has a working node, and no container there yet.
+// starting reports whether a pod has a working node, and no container there yet, or none since that rebooted.
 func starting(p *triage.Pass, n *graph.Node) bool {
 	pod := n.Pod
-	return facts.HasNode(n) && pod.Phase == corev1.PodPending && !pod.Terminating && !facts.NodeIsDown(p, pod.Node) &&
-		(pod.Status == "ContainerCreating" || pod.Status == string(corev1.PodPending) ||
-			strings.HasPrefix(pod.Status, "Init:0/"))
+	isNew := pod.Phase == corev1.PodPending && (pod.Status == "ContainerCreating" ||
+		pod.Status == string(corev1.PodPending) || strings.HasPrefix(pod.Status, "Init:0/"))
+	return facts.HasNode(n) && !pod.Terminating && (isNew || facts.AwaitsRestart(n)) && !facts.NodeIsDown(p, pod.Node)
 }
 
 func isGated(o triage.Object) bool {

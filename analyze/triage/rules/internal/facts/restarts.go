@@ -21,6 +21,12 @@ func LostWithNode(end *corev1.ContainerStateTerminated) bool {
 	return end != nil && end.Reason == "Unknown" && end.ExitCode == 255
 }
 
+// AwaitsRestart goes by the index, which shows that end as the STATUS of a pod that has not run since.
+func AwaitsRestart(n *graph.Node) bool {
+	return !n.Pod.Finished() && n.Pod.Phase != corev1.PodUnknown &&
+		(n.Pod.Status == "Unknown" || n.Pod.Status == "Init:Unknown")
+}
+
 // MayRecur goes by the index: no other pod has a container that [Recurs].
 func MayRecur(p *triage.Pass, n *graph.Node) bool {
 	return n.Pod.Restarts >= 2 && p.Within(n.Pod.LastRestart, History)

@@ -20,6 +20,7 @@ type filter struct {
 	// name is a noun for the demand: "host port 8080", "disk=ssd".
 	name    string
 	claim   string
+	taint   string
 	rejects func(*node) bool
 	// reason says what is wrong with some nodes that the filter rejects.
 	reason func([]*node) string

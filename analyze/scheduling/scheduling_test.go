@@ -127,8 +127,8 @@ func TestExplain(t *testing.T) {
 			"pod count", []string{node("n1", "", "", "allocatable: {pods: 1}"), running("a", "n1", "", "", "")}, "",
 			"pod-count []: too many pods: the limit of 1 is reached on n1, the only node that it may use", nil,
 		},
-		{"no such value", []string{n1, master}, "nodeSelector: {zone: c}", "selector []: no node has zone=c (there is: zone=a)", nil},
-		{"no such key", []string{n1}, "nodeSelector: {example.com/Zone: a}", "selector []: no node has example.com/Zone=a (there is: zone=a)", nil},
+		{"no such value", []string{n1, master}, "nodeSelector: {zone: c}", "selector []: no node has zone=c, as its node selector requires (there is: zone=a)", nil},
+		{"no such key", []string{n1}, "nodeSelector: {example.com/Zone: a}", "selector []: no node has example.com/Zone=a, as its node selector requires (there is: zone=a)", nil},
 		{
 			"a device says which nodes are meant",
 			[]string{n1, node("gpu-1", "", "taints: [{key: accelerator, effect: NoSchedule}]", "allocatable: {example.com/gpu: 1}")},
@@ -158,11 +158,16 @@ func TestExplain(t *testing.T) {
 			apart, "not-ready [n2]: node n2 is not ready; pod anti-affinity: a pod with app=web is already on n1, the only other node that it may use",
 			[]string{"n1: anti-affinity: demo/a is here", "n2: not ready; anti-affinity: demo/b is here"},
 		},
+		{
+			"a control plane that is cordoned in place of a taint",
+			[]string{node("m", "kubernetes.io/role: master", "unschedulable: true", ""), node("n1", "", "taints: [{key: db, effect: NoSchedule}]", "")},
+			"", "taint []: does not tolerate the taint db on n1; control plane node m is cordoned", nil,
+		},
 		{"a cordon with no taint", []string{node("n1", "", "unschedulable: true", "")}, "", "cordon [n1]: node n1 is cordoned; there is no other node", nil},
 		{
 			"host network takes its ports",
 			[]string{n1, n2, running("a", "n1", "", port80, ""), running("b", "n2", "", "hostNetwork: true, containers: [{name: c, ports: [{containerPort: 80}]}]", "")},
-			port80, "host-port []: host port 80 is taken on both nodes that it may use",
+			port80, "host-port []: host port 80 is taken on both nodes that it may use, as by pod demo/a on n1",
 			[]string{"n1: host port 80 is taken by demo/a", "n2: host port 80 is taken by demo/b"},
 		},
 		{
@@ -175,11 +180,11 @@ func TestExplain(t *testing.T) {
 		{"a lost claim", []string{n1, claim("data", "", "volumeName: pv", "Lost")}, mountsData, "volume []: claim data has lost its volume pv", nil},
 		{
 			"a volume on a node that is gone", []string{n1, claim("data", "", "volumeName: pv", "Bound"), localVolume("pv", "n9", "Bound")}, mountsData,
-			"volume []: volume pv of claim data needs kubernetes.io/hostname=n9, which no node has", nil,
+			"volume []: volume pv of claim data needs kubernetes.io/hostname=n9 by its node affinity, and no node has that", nil,
 		},
 		{
 			"a volume on a dead node", []string{n1, node("n2", "", "", dead), claim("data", "", "volumeName: pv", "Bound"), localVolume("pv", "n2", "Bound")}, mountsData,
-			"not-ready [n2]: node n2 is not ready; volume pv of claim data needs kubernetes.io/hostname=n2, which rules out n1, the only other node that it may use", nil,
+			"not-ready [n2]: node n2 is not ready; volume pv of claim data needs kubernetes.io/hostname=n2 by its node affinity, which rules out n1, the only other node that it may use", nil,
 		},
 		{
 			"reported capacity",

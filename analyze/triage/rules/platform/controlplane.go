@@ -10,11 +10,12 @@ import (
 	"cmt/snapshot"
 )
 
-const stormRule = "restart-storm"
+const lostElection, restartStorm = "log-leader-election-lost", "restart-storm"
 
 var (
 	podFailures         = []string{"crash-loop", "probe-kills", "probe-fails"}
-	controlPlaneVictims = slices.Concat(podFailures, []string{"leader-lease-stale", stormRule})
+	etcdSignatures      = []string{"log-etcd-slow", "log-etcd-full"}
+	controlPlaneVictims = slices.Concat(podFailures, etcdSignatures, []string{lostElection, restartStorm, "leader-lease-stale"})
 )
 
 // text is all that an observation says, which quotes the log of a failing pod.
@@ -41,71 +42,60 @@ func failing(p *triage.Pass, c Component, node string) []*graph.Node {
 }
 
 func explainByControlPlane(p *triage.Pass, o *triage.Observation) []triage.Link {
-	if o.Rule == stormRule {
+	if o.Rule == restartStorm {
 		return explainStorm(p, o)
 	}
-	if o.At == nil || etcd.has(o.At) && inControlPlane(o.At) {
+	if o.At == nil || o.At.GroupKind() == snapshot.LeaseKind && o.Severity == triage.Info {
 		return nil
+	}
+	is := func(c Component) bool { return o.At.Pod != nil && inControlPlane(o.At) && c.has(o.At) }
+	starved := slices.Contains(etcdSignatures, o.Rule) || o.Rule == lostElection ||
+		facts.ContainsAny(strings.ToLower(text(o)), "election lost", "failed to renew lease", "etcdserver: ")
+	var links []triage.Link
+	if starved && (!is(etcd) || slices.Contains(etcdSignatures, o.Rule)) || is(apiServer) && o.Rule == "probe-fails" {
+		links = linksToEtcdLogs(p, o, is(etcd))
 	}
 	// A static pod talks to the server on its own node.
-	node, own := "", o.At.Pod != nil && inControlPlane(o.At)
-	isServer := own && apiServer.has(o.At)
-	if isServer || own && (scheduler.has(o.At) || controllerManager.has(o.At)) {
+	node := ""
+	if is(apiServer) || is(scheduler) || is(controllerManager) {
 		node = o.At.Pod.Node
 	}
-	if node == "" && o.At.GroupKind() != snapshot.LeaseKind && !facts.ContainsAny(strings.ToLower(text(o)),
-		"election lost", "lost leader", "failed to renew lease", "etcdserver: ") {
-		return nil
+	if is(etcd) || node == "" && !starved && o.At.GroupKind() != snapshot.LeaseKind {
+		return links
 	}
-	links := linksTo(failing(p, etcd, node), "what follows needs etcd, which is failing")
-	if !isServer {
-		links = append(links, linksTo(failing(p, apiServer, node), "what follows needs the API server, which is failing")...)
+	links = append(links, linksTo(failing(p, etcd, node), "what follows needs etcd, which is failing")...)
+	if is(apiServer) {
+		return links
+	}
+	return append(links, linksTo(failing(p, apiServer, node), "what follows needs the API server, which is failing")...)
+}
+
+// linksToEtcdLogs leads to what etcd logs of itself, or failing that, what the API server logs of it.
+func linksToEtcdLogs(p *triage.Pass, o *triage.Observation, isEtcd bool) []triage.Link {
+	witnesses := members(p, etcd)
+	if !isEtcd {
+		witnesses = slices.Concat(witnesses, members(p, apiServer))
+	}
+	var links []triage.Link
+	for _, n := range witnesses {
+		for _, rule := range etcdSignatures {
+			if n != o.At && (!isEtcd || rule == o.Rule) {
+				links = append(links, triage.Link{Cause: n, Rule: rule, Evidence: "what follows needs the same etcd"})
+			}
+		}
 	}
 	return links
 }
 
-// explainStorm also admits an etcd that is only slow, be that by its log, a node's, or its health check.
+// explainStorm also admits an etcd that is unwell by a node's journal, or by what etcdctl said.
 func explainStorm(p *triage.Pass, storm *triage.Observation) []triage.Link {
 	if !strings.Contains(storm.Message, "etcd") {
 		return nil
 	}
 	const why = "controllers exit together when they cannot renew their leases"
 	links := linksTo(slices.Concat(failing(p, etcd, ""), failing(p, apiServer, "")), why)
-	for _, n := range slices.Concat(members(p, etcd), members(p, apiServer)) {
-		links = append(links, triage.Link{Cause: n, Rule: "log-etcd-slow", Evidence: why})
-	}
 	for _, n := range slices.Concat(p.List(snapshot.NodeKind).Items, p.List(snapshot.NamespaceKind).Items) {
 		links = append(links, triage.Link{Cause: n, Rule: "etcd-unwell", Evidence: why})
 	}
-	return links
-}
-
-// clusterIPs holds the address of every Service.
-var clusterIPs = triage.Shared(func(p *triage.Pass) map[string]bool {
-	all := map[string]bool{}
-	for service := range p.ReadAll(p.List(snapshot.ServiceKind).Items) {
-		all[service.Get("spec.clusterIP").Str] = true
-	}
-	return all
-})
-
-func explainByProxy(p *triage.Pass, o *triage.Observation) []triage.Link {
-	if o.At == nil || o.At.Pod == nil || o.At.Pod.Node == "" || proxy.has(o.At) {
-		return nil
-	}
-	suspects := proxy.Suspects(p, o.At.Pod.Node)
-	if len(suspects) == 0 {
-		return nil
-	}
-	said := text(o)
-	if !facts.ContainsAny(said, "timeout", "timed out", "refused", "no route to host", "unreachable") {
-		return nil
-	}
-	for address := range strings.FieldsFuncSeq(said, func(r rune) bool { return !strings.ContainsRune("0123456789.", r) }) {
-		if clusterIPs(p)[address] {
-			return linksTo(suspects, "pods on its node cannot reach the Service address "+address+
-				", which kube-proxy routes")
-		}
-	}
-	return nil
+	return append(links, linksToEtcdLogs(p, storm, false)...)
 }

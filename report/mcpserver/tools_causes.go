@@ -67,6 +67,7 @@ func (s *server) analyze(ctx context.Context, c *call, args analyzeArgs) (err er
 	}
 	return show(c, answer, err, args.format, func(out term.Screen, a ask.Analysis) {
 		view.Triage(out, c.Manifest(), a.Report, view.TriageStyle{Details: true, All: args.All})
+		view.Upgrade(out, a.Upgrade, args.All)
 	})
 }
 

@@ -11,9 +11,11 @@ import (
 
 	"cmt/analyze/ask"
 	"cmt/analyze/health"
+	"cmt/analyze/installed"
 	"cmt/analyze/listing"
 	"cmt/report/describe"
 	"cmt/report/printer"
+	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot/words"
 )
@@ -37,6 +39,10 @@ func (s *server) addObjectTools() {
 		name: "events", narrow: "types Warning, since or for, or ask timeline",
 		run: listEvents, try: `types "Warning", or for "deploy/web" with its namespace`,
 		description: "Lists Kubernetes Events, oldest first. Most are routine, so begin with types Warning.",
+	})
+	add(s, tool[installedArgs]{
+		name: "installed", run: listInstalled, try: "no arguments",
+		description: "Lists Helm releases, operators and well-known add-ons, each with its version and health.",
 	})
 	add(s, tool[sqlArgs]{
 		name: "sql", narrow: "a WHERE or a GROUP BY, and fewer columns",
@@ -163,6 +169,19 @@ func listEvents(ctx context.Context, c *call, args eventsArgs) (err error) {
 		view.Events(c.out, answer.Result, c.Clock.Now, printer.Options{OneNamespace: len(opts.Namespaces) == 1})
 	}
 	return nil
+}
+
+type installedArgs struct {
+	inNamespaces
+	format
+	fromSource
+}
+
+func listInstalled(ctx context.Context, c *call, args installedArgs) error {
+	answer, err := ask.Installed(ctx, c.Cluster, args.namespaces())
+	return show(c, answer, err, args.format, func(out term.Screen, found ask.Items[installed.Item]) {
+		view.Installed(out, found.Items)
+	})
 }
 
 type sqlArgs struct {

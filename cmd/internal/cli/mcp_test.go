@@ -85,6 +85,8 @@ message: "login as postgres://app:CANARY-event-%[1]d@db failed"
 		{"logs", object{"target": "web", "source": "raw.db@-1"}, "refused"},
 		{"files", object{"pattern": log.FileName()}, "refused"},
 		{"timeline", object{"output": "json"}, "image went from 1 to 2"},
+		{"installed", nil, "raw.db"},
+		{"analyze", object{"target_version": "1.35"}, "1.35"},
 		{"events", nil, "login as"},
 		{"find", object{"text": "canary"}, "occurs nowhere"},
 		{"diff", object{"all": true, "verbose": true}, "web:1"},
@@ -117,6 +119,34 @@ message: "login as postgres://app:CANARY-event-%[1]d@db failed"
 	check(t, session.Close())
 	if after := filesBelow(t, home); !maps.Equal(before, after) {
 		t.Errorf("the files were\n%v\nand are\n%v", before, after)
+	}
+}
+
+func TestMCPKnowsTheUsersRulesAndTheIDsOfFindings(t *testing.T) {
+	home := t.TempDir()
+	pack := filepath.Join(home, "acme.yaml")
+	check(t, os.WriteFile(pack, []byte(`rules:
+- name: acme-schema-skipped
+  description: The schema migration did not run.
+  kind: pods
+  when: [{log: 'cannot open the (?P<what>\w+)'}]
+  severity: critical
+  message: 'KB-12: the {what} was never created'
+  fix: Run the migration Job.
+  link: https://kb.example.com/12
+`), 0o600))
+	session := startMCP(t, home, demoSnapshot, "--rules", pack)
+	defer session.Close()
+	call := func(tool string, args object) string {
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: args})
+		check(t, err)
+		return result.Content[0].(*mcp.TextContent).Text
+	}
+	id := strings.Fields(call("sql", object{"query": "SELECT id FROM findings WHERE rule = 'acme-schema-skipped'"}))
+	for _, text := range []string{call("analyze", nil), call("why", object{"target": id[len(id)-1]})} {
+		if !strings.Contains(text, "KB-12: the ledger was never created") || !strings.Contains(text, "kb.example.com/12") {
+			t.Errorf("the rule's finding is not in\n%s", text)
+		}
 	}
 }
 

@@ -10,12 +10,12 @@ import (
 	"cmt/snapshot"
 )
 
-const lostElection = "log-leader-election-lost"
+const lostElection, restartStorm = "log-leader-election-lost", "restart-storm"
 
 var (
 	podFailures         = []string{"crash-loop", "probe-kills", "probe-fails"}
 	etcdSignatures      = []string{"log-etcd-slow", "log-etcd-full"}
-	controlPlaneVictims = slices.Concat(podFailures, etcdSignatures, []string{lostElection, "leader-lease-stale"})
+	controlPlaneVictims = slices.Concat(podFailures, etcdSignatures, []string{lostElection, restartStorm, "leader-lease-stale"})
 )
 
 // text is all that an observation says, which quotes the log of a failing pod.
@@ -42,6 +42,9 @@ func failing(p *triage.Pass, c Component, node string) []*graph.Node {
 }
 
 func explainByControlPlane(p *triage.Pass, o *triage.Observation) []triage.Link {
+	if o.Rule == restartStorm {
+		return explainStorm(p, o)
+	}
 	if o.At == nil || o.At.GroupKind() == snapshot.LeaseKind && o.Severity == triage.Info {
 		return nil
 	}
@@ -82,4 +85,17 @@ func linksToEtcdLogs(p *triage.Pass, o *triage.Observation, isEtcd bool) []triag
 		}
 	}
 	return links
+}
+
+// explainStorm also admits an etcd that is unwell by a node's journal, or by what etcdctl said.
+func explainStorm(p *triage.Pass, storm *triage.Observation) []triage.Link {
+	if !strings.Contains(storm.Message, "etcd") {
+		return nil
+	}
+	const why = "controllers exit together when they cannot renew their leases"
+	links := linksTo(slices.Concat(failing(p, etcd, ""), failing(p, apiServer, "")), why)
+	for _, n := range slices.Concat(p.List(snapshot.NodeKind).Items, p.List(snapshot.NamespaceKind).Items) {
+		links = append(links, triage.Link{Cause: n, Rule: "etcd-unwell", Evidence: why})
+	}
+	return append(links, linksToEtcdLogs(p, storm, false)...)
 }

@@ -18,6 +18,8 @@ import (
 // AnalyzeOptions adjust [Analyze].
 type AnalyzeOptions struct {
 	triage.Options
+	// Only, if set, names the rules to run, as [triage.Choose] takes them.
+	Only []string
 	// Baseline, if set, keeps only the findings that it does not have. The user knows it as BaselineName.
 	Baseline     *cluster.Cluster
 	BaselineName string
@@ -45,8 +47,14 @@ func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answ
 				return a, err
 			}
 		}
+		if opts.Rules, err = triage.Choose(opts.Rules, opts.Only); err != nil {
+			return a, UsageError(err.Error())
+		}
 		if a.Report, err = triage.Analyze(ctx, c, opts.Options); err != nil {
 			return a, err
+		}
+		if a.Only = opts.Only; len(a.Only) > 0 {
+			q.note("--rule ran only %s", words.Count(len(opts.Rules), "rule"))
 		}
 		q.noteUnread()
 		q.notePartial()

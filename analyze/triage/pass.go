@@ -128,11 +128,9 @@ func (p *Pass) Log(log snapshot.Log, tail int) (lines []logs.Line, captured bool
 
 // Logged returns the containers of a pod that have a log, among which may be [snapshot.UnknownContainer].
 func (p *Pass) Logged(pod snapshot.Ref) []string {
-	names, err := p.cluster.Files(p.ctx, snapshot.LogDir+pod.Namespace+"/"+pod.Name+"/")
-	p.failed(err)
 	var containers []string
-	for _, name := range names {
-		if log, isLog := snapshot.ParseLog(name); isLog && !slices.Contains(containers, log.Container) {
+	for _, log := range p.LogsOf(pod) {
+		if !slices.Contains(containers, log.Container) {
 			containers = append(containers, log.Container)
 		}
 	}

@@ -61,6 +61,8 @@ type Report struct {
 	Faults health.Faults `json:"-"`
 	// Unconfirmed would be findings if the lists that are presumed to be complete were known to be.
 	Unconfirmed []Finding `json:"-"`
+	// Only is for a caller that has run only the rules of these names.
+	Only []string `json:"only,omitempty"`
 	// NewSince is for a caller that keeps only the new findings.
 	NewSince *Baseline `json:"newSince,omitempty"`
 }

@@ -139,6 +139,8 @@ func Verdict(r *triage.Report) string {
 		return fmt.Sprintf("%s since %s; %s not shown.", words.Count(critical+warnings, "new problem"), r.NewSince.Source, words.Count(r.NewSince.Known, "older finding"))
 	case critical+warnings > 0:
 		return fmt.Sprintf("%s: %s critical, %s.", words.Count(critical+warnings, "problem"), words.Number(critical), words.Count(warnings, "warning"))
+	case len(r.Only) > 0:
+		return "No problem is found by " + strings.Join(r.Only, ", ") + "; no other rule was run."
 	case len(r.Undecided) > 0:
 		return fmt.Sprintf("No problem is certain, but %s may be stuck.", words.Count(len(r.Undecided), "object"))
 	case r.Pods.Failing > 0:

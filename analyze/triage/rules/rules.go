@@ -33,6 +33,6 @@ func All(own ...*pack.Rule) []triage.Rule {
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
 		admission.Rules(), workload.Rules(), job.Rules(), release.Rules(), policy.Rules(), network.Rules(), call.Rules(),
 		storage.Rules(), controlplane.Rules(), platform.Rules(), fallback.Rules(),
-		pack.Compile(slices.Concat(signature.Rules(), own)),
+		[]triage.Rule{signature.PortConflict()}, pack.Compile(slices.Concat(signature.Rules(), own)),
 	)
 }

@@ -15,7 +15,6 @@ import (
 	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
-	"cmt/snapshot/words"
 )
 
 const failNever = "none"
@@ -24,7 +23,6 @@ type analyzeOptions struct {
 	*app
 	analyze    ask.AnalyzeOptions
 	style      view.TriageStyle
-	only       []string
 	ignoreFile string
 	failOn     string
 	format     string
@@ -62,7 +60,7 @@ each finding says since when it has held, and what changed just before.`,
 	flags.BoolVar(&o.style.All, "all", false, "show info findings too, and all of a long run of one rule")
 	flags.Var(newChoice(&o.failOn, failNever, string(triage.Critical), string(triage.Warning), string(triage.Info)),
 		"fail-on", "exit with 1 if a finding is this severe, or 3 if the snapshot cannot tell")
-	flags.StringSliceVar(&o.only, "rule", nil, "run only the rules of these `names`, which may hold *")
+	flags.StringSliceVar(&o.analyze.Only, "rule", nil, "run only the rules of these `names`, which may hold *")
 	flags.StringVar(&o.ignoreFile, "ignore-file", "", "`file` of findings to set aside, each with its reason")
 	flags.StringVar(&o.analyze.BaselineName, "new-since", "", "only the findings that this `source` does not have")
 	bindNoHistory(cmd, &o.analyze.NoHistory)
@@ -80,11 +78,7 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 	if _, err := o.config.own(); err != nil {
 		return err
 	}
-	all := o.config.rules()
-	var err error
-	if o.analyze.Rules, err = triage.Choose(all, o.only); err != nil {
-		return usageError{err}
-	}
+	o.analyze.Rules = o.config.rules()
 	o.style.WhyCommand = o.program.command("why", args[0])
 	if o.impliedSource != "" {
 		o.style.WhyCommand = o.program.command("why")
@@ -100,7 +94,7 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 		return err
 	}
 	defer file.Close()
-	if o.analyze.Ignore, err = triage.ReadIgnores(file, all); err != nil {
+	if o.analyze.Ignore, err = triage.ReadIgnores(file, o.analyze.Rules); err != nil {
 		return fmt.Errorf("%s: %w", o.ignoreFile, err)
 	}
 	return nil
@@ -123,9 +117,6 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 		collectSooner(c.Manifest()) // A page holds on to much more.
 	}
 	o.style.Details = o.style.Details || len(o.analyze.Namespaces) > 0
-	if len(o.only) > 0 {
-		defer o.note("note: --rule ran only %s", words.Count(len(o.analyze.Rules), "rule"))
-	}
 	answer, err := ask.Analyze(ctx, c, o.analyze)
 	return deliver(o.app, answer, err, func(a ask.Analysis) error {
 		switch o.format {

@@ -140,17 +140,19 @@ func (r *Rule) mistake() string {
 func oneLine(text string) (string, error) { return strings.Join(strings.Fields(text), " "), nil }
 
 func parseName(text string) (string, error) {
-	odd := func(r rune) bool { return !isLetter(r) && !strings.ContainsRune("0123456789-_.", r) }
 	switch {
 	case text == "test":
 		return "", errors.New("test is the name of a command")
-	case strings.ContainsFunc(text, odd) || strings.IndexAny(text, "-.") == 0:
+	case strings.ContainsFunc(text, isOdd) || strings.IndexAny(text, "-.") == 0:
 		return "", fmt.Errorf("want letters, digits and dashes, not %q", text)
 	}
 	return text, nil
 }
 
 func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+
+// isOdd reports whether a character has no place in a name.
+func isOdd(r rune) bool { return !isLetter(r) && !strings.ContainsRune("0123456789-_.", r) }
 
 func parseSeverity(text string) (triage.Severity, error) {
 	severity := triage.Severity(strings.ToLower(text))
@@ -166,10 +168,13 @@ func (r *Rule) readKind(n yamlfile.Node) error {
 		return err
 	}
 	types, err := catalog.Builtin().Resolve(r.typeName)
-	if unknown, ok := errors.AsType[*catalog.UnknownTypeError](err); ok {
-		if r.typeName == "" || unknown.Suggestion != "" && !strings.Contains(r.typeName, ".") {
-			return fmt.Errorf("%w (for a custom type, add its group)", err)
-		}
+	unknown, isCustom := errors.AsType[*catalog.UnknownTypeError](err)
+	switch {
+	case !isCustom:
+	case r.typeName == "" || strings.ContainsFunc(strings.TrimPrefix(r.typeName, "*."), isOdd):
+		return fmt.Errorf("want one type, such as pods or widgets.example.com, not %q", r.typeName)
+	case unknown.Suggestion != "" && !strings.Contains(r.typeName, "."):
+		return fmt.Errorf("%w (for a custom type, add its group)", err)
 	}
 	r.kinds = nil
 	for _, t := range types {

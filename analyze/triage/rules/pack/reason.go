@@ -106,7 +106,7 @@ type streak struct {
 	span  time.Duration
 }
 
-// streak returns the error that recurs most since the program last recovered.
+// streak returns the error that recurs most, of those that come late and after any recovery.
 func (e ending) streak() (longest streak) {
 	streaks := map[*Rule]*streak{}
 	for i, r := range slices.Backward(e.records) {

@@ -152,7 +152,9 @@ func (m *Matcher) Matches(r record.Record) iter.Seq[Match] {
 			if at < 0 {
 				continue
 			}
-			if settled = e.test; e.test.unless.matchAny(r.Raw) {
+			// The frames of a stack trace name all kinds of libraries, and rule nothing out.
+			head, _, _ := strings.Cut(r.Raw, "\n")
+			if settled = e.test; e.test.unless.matchAny(head) || e.test.unless.matchAny(lines[at]) {
 				continue
 			}
 			groups, _ := e.find(lines[at])

@@ -12,9 +12,51 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/rules/container"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 )
+
+// PortConflict says what log-port-in-use would, for a pod whose logs were not captured.
+func PortConflict() triage.Rule {
+	const name = "port-conflict"
+	crashLoop := []string{"crash-loop"}
+	return triage.Rule{
+		Name: name, Kinds: facts.Kinds(snapshot.PodKind), Check: portConflict,
+		Description: "A container keeps exiting, and a running one of its pod has the same port.",
+		Wants: func(p *triage.Pass, n *graph.Node) bool {
+			return n.Pod.Containers > 1 && n.Pod.Restarts > 0 && container.MayFail(p, n) && len(p.LogsOf(n.Ref)) == 0
+		},
+		Explains: crashLoop, Precedes: crashLoop,
+		Explain: func(_ *triage.Pass, o *triage.Observation) []triage.Link {
+			return []triage.Link{{Cause: o.At, Rule: name, Evidence: "two of its containers have one port"}}
+		},
+	}
+}
+
+func portConflict(p *triage.Pass, pod triage.Object) []*triage.Observation {
+	for _, c := range pod.FullPod.Spec.Containers {
+		for _, port := range portsOf(c) {
+			holder, sign := holderIn(pod.FullPod, c.Name, port)
+			if holder == "" {
+				continue
+			}
+			// One that has left a message has said why it ends.
+			failing := container.FailingIn(p, pod)
+			if len(failing) != 1 || failing[0].Status.Name != c.Name || failing[0].Hangs || failing[0].End.Message != "" {
+				continue
+			}
+			o := facts.ObservePod(p, pod.Node, triage.Cause, "container %s keeps exiting, probably because its port %s "+
+				"is in use by container %s of the same pod", c.Name, port, holder).
+				WithEvidence(sign, failing[0].Evidence).WithFix(movePort, holder, c.Name)
+			o.Refines = failing[0].Rule
+			return triage.Only(o)
+		}
+	}
+	return nil
+}
+
+const movePort = "Give container %s or %s another port: the containers of a pod share theirs."
 
 // portHolder names what holds a port: another container of the pod, or on the node's network, another pod.
 func portHolder(p *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
@@ -27,8 +69,7 @@ func portHolder(p *triage.Pass, pod triage.Object, o *triage.Observation) (confi
 		if holder, sign := holderIn(pod.FullPod, loser.Name, port); holder != "" {
 			o.Message = fmt.Sprintf("container %s cannot listen on port %s, which is in use by container %s of the "+
 				"same pod", loser.Name, port, holder)
-			o.WithEvidence(sign).WithFix("Give container %s or %s another port: the containers of a pod share theirs.",
-				holder, loser.Name)
+			o.WithEvidence(sign).WithFix(movePort, holder, loser.Name)
 			return true
 		}
 		if other := holderOnNode(p, pod, port); other != nil {
@@ -44,7 +85,9 @@ func portHolder(p *triage.Pass, pod triage.Object, o *triage.Observation) (confi
 
 func portsOf(c corev1.Container) (ports []string) {
 	for _, port := range c.Ports {
-		ports = append(ports, strconv.Itoa(int(port.ContainerPort)))
+		if port.Protocol == "" || port.Protocol == corev1.ProtocolTCP {
+			ports = append(ports, strconv.Itoa(int(port.ContainerPort)))
+		}
 	}
 	return ports
 }
@@ -55,7 +98,7 @@ var listenSetting = sync.OnceValue(func() *regexp.Regexp {
 		`[._-]?(?:port|addr|address)|listen|bind)["']?\s*[=: ]\s*["']?(?:[\d.]*:|\[::\]:)?(\d+)\b`)
 })
 
-// holderIn returns a running container other than loser that has a port, and what shows that.
+// holderIn returns a container or sidecar other than loser that has a port, and what shows that.
 func holderIn(pod *corev1.Pod, loser, port string) (holder, sign string) {
 	sidecars := slices.DeleteFunc(slices.Clone(pod.Spec.InitContainers), func(c corev1.Container) bool {
 		return c.RestartPolicy == nil

@@ -158,7 +158,7 @@ rules:
     - '(Name or service not known|No such host is known\.?) \((?P<host>[\w.-]+):(?P<port>\d+)\)'
     - 'Name or service not known|Name does not resolve|Temporary failure in name resolution|No address associated with hostname'
     # Programs work on without their traces and metrics.
-    unless: &telemetry '(?i)otel|otlp|opentelemetry|jaeger|zipkin|statsd|datadog|sentry|profiler|(traces?|spans?|metrics) export|export(ing)? (traces?|spans?|metrics)|upload metrics|metadata\.google\.internal|:431[78]\b'
+    unless: &telemetry '(?i)\b(otel(col)?\b|otlp|opentelemetry|jaeger|zipkin|statsd|datadog|sentry\b|profiler)|(traces?|spans?|metrics) export|export(ing)? (traces?|spans?|metrics)|upload metrics|metadata\.google\.internal|:431[78]\b'
   message:
   - '{who} cannot resolve the host name {host}'
   - '{who} cannot resolve a host name'
@@ -200,9 +200,9 @@ rules:
     - '(?i)connection refused|ECONNREFUSED'
     unless: *telemetry
   message:
-  - 'nothing accepts the connection of {who} at {host}:{port}'
-  - 'nothing accepts the connection of {who} at {host}'
-  - 'nothing accepts the connection of {who} at an address that it calls'
+  - '{who} cannot connect to {host}:{port}, where nothing listens'
+  - '{who} cannot connect to {host}, where nothing listens'
+  - '{who} cannot connect to a server that it calls'
   fix:
   - See that the server at {host} is up and listens on port {port}, or correct that address in the settings of {workload}.
   - See that the servers in the settings of {workload} are up, and that their hosts and ports are right.
@@ -212,6 +212,8 @@ rules:
   - 'java.net.ConnectException: Connection refused (Connection refused)'
   - 'org.postgresql.util.PSQLException: Connection to db:5432 refused. Check that the hostname and port are correct'
   - 'redis.exceptions.ConnectionError: Error 111 connecting to cache:6379. Connection refused.'
+  - 'dial tcp hotel-db:27017: connect: connection refused'
+  - "java.net.ConnectException: Connection refused\n\tat io.opentelemetry.Agent.call(Agent.java:1)"
   - 'MongoNetworkError: connect ECONNREFUSED 10.96.0.7:27017'
   - 'System.Net.Http.HttpRequestException: Connection refused (api:80)'
   - "ERROR 2003 (HY000): Can't connect to MySQL server on 'db:3306' (111)"

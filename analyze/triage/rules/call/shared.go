@@ -48,7 +48,7 @@ func errorOf(p *triage.Pass, o *triage.Observation) (key, line string) {
 	// Shorter ones, such as "exit status 1", say nothing of their cause.
 	const shortest = 25
 	switch {
-	case o.At == nil || o.At.Pod == nil:
+	case o.At == nil || o.At.Pod == nil || o.Likeness != "":
 	case o.Logged != nil && strings.HasPrefix(o.Rule, "log-"):
 		return o.Rule + " " + particularsOf(p, o), o.Logged.Line
 	case o.Rule == "crash-loop":

@@ -21,6 +21,7 @@ func lackingRule(p *triage.Pass, pod triage.Object, o *triage.Observation) (conf
 
 	subject := user.Subject()
 	o.Message = fmt.Sprintf("%s may not %s", subject, request)
+	o.Likeness = o.Message // Workloads may share a ServiceAccount.
 	o.Fix = "Grant it: " + grantCommands(subject, request)
 	switch decision.Result {
 	case rbac.Allowed:

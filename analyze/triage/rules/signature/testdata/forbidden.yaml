@@ -2,7 +2,7 @@
 # was refused the same, and dies of something else. A third stays ready, and RBAC bears its error out.
 # want critical log-forbidden: ServiceAccount demo/operator may not list configmaps cluster-wide: .*CrashLoopBackOff
 # want critical crash-loop: .*nil map
-# want warning log-forbidden: ServiceAccount demo/operator may not list configmaps .*5 times in 4m
+# want warning log-forbidden: ServiceAccount demo/operator may not list secrets .*5 times in 4m
 # log demo/operator/app/current.log W0302 11:56:31.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
 # log demo/operator/app/current.log W0302 11:57:31.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
 # log demo/operator/app/current.log 2026-03-02T11:58:30Z	ERROR	Could not wait for Cache to sync	{"error": "failed to wait for cache caches to sync: timed out waiting for cache to be synced for Kind *v1.ConfigMap"}
@@ -10,11 +10,11 @@
 # log demo/operator/app/current.log 2026-03-02T11:58:30Z	ERROR	setup	problem running manager	{"error": "failed to wait for cache caches to sync"}
 # log demo/other/app/current.log W0302 11:57:31.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
 # log demo/other/app/current.log panic: assignment to entry in nil map
-# log demo/ready/app/current.log W0302 11:55:00.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
-# log demo/ready/app/current.log W0302 11:56:00.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
-# log demo/ready/app/current.log W0302 11:57:00.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
-# log demo/ready/app/current.log W0302 11:58:00.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
-# log demo/ready/app/current.log W0302 11:59:00.000000       1 reflector.go:569] failed to list *v1.ConfigMap: configmaps is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "configmaps" in API group "" at the cluster scope
+# log demo/ready/app/current.log W0302 11:55:00.000000       1 reflector.go:569] failed to list *v1.Secret: secrets is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "secrets" in API group "" at the cluster scope
+# log demo/ready/app/current.log W0302 11:56:00.000000       1 reflector.go:569] failed to list *v1.Secret: secrets is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "secrets" in API group "" at the cluster scope
+# log demo/ready/app/current.log W0302 11:57:00.000000       1 reflector.go:569] failed to list *v1.Secret: secrets is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "secrets" in API group "" at the cluster scope
+# log demo/ready/app/current.log W0302 11:58:00.000000       1 reflector.go:569] failed to list *v1.Secret: secrets is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "secrets" in API group "" at the cluster scope
+# log demo/ready/app/current.log W0302 11:59:00.000000       1 reflector.go:569] failed to list *v1.Secret: secrets is forbidden: User "system:serviceaccount:demo:operator" cannot list resource "secrets" in API group "" at the cluster scope
 apiVersion: v1
 kind: List
 items:

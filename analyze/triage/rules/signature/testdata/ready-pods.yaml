@@ -2,11 +2,11 @@
 # and lately and often after a run that ended on it, which is serious.
 # want info log-certificate-expired: .*5 times in 4m
 # want warning log-certificate-expired: .*6 times in 5m
-# log demo/often/app/current.log 2026-03-02T11:55:00Z ERROR x509: certificate has expired or is not yet valid
-# log demo/often/app/current.log 2026-03-02T11:56:00Z ERROR x509: certificate has expired or is not yet valid
-# log demo/often/app/current.log 2026-03-02T11:57:00Z ERROR x509: certificate has expired or is not yet valid
-# log demo/often/app/current.log 2026-03-02T11:58:00Z ERROR x509: certificate has expired or is not yet valid
-# log demo/often/app/current.log 2026-03-02T11:59:00Z ERROR x509: certificate has expired or is not yet valid
+# log demo/often/app/current.log 2026-03-02T11:55:00Z ERROR request failed: CERT_HAS_EXPIRED
+# log demo/often/app/current.log 2026-03-02T11:56:00Z ERROR request failed: CERT_HAS_EXPIRED
+# log demo/often/app/current.log 2026-03-02T11:57:00Z ERROR request failed: CERT_HAS_EXPIRED
+# log demo/often/app/current.log 2026-03-02T11:58:00Z ERROR request failed: CERT_HAS_EXPIRED
+# log demo/often/app/current.log 2026-03-02T11:59:00Z ERROR request failed: CERT_HAS_EXPIRED
 # log demo/earlier/app/current.log 2026-03-02T10:55:00Z ERROR x509: certificate has expired or is not yet valid
 # log demo/earlier/app/current.log 2026-03-02T10:56:00Z ERROR x509: certificate has expired or is not yet valid
 # log demo/earlier/app/current.log 2026-03-02T10:57:00Z ERROR x509: certificate has expired or is not yet valid

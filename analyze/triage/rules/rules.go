@@ -14,10 +14,12 @@ import (
 	"cmt/analyze/triage/rules/extension"
 	"cmt/analyze/triage/rules/fallback"
 	"cmt/analyze/triage/rules/job"
+	"cmt/analyze/triage/rules/kept"
 	"cmt/analyze/triage/rules/missing"
 	"cmt/analyze/triage/rules/network"
 	"cmt/analyze/triage/rules/node"
 	"cmt/analyze/triage/rules/pack"
+	"cmt/analyze/triage/rules/past"
 	"cmt/analyze/triage/rules/platform"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
@@ -32,7 +34,7 @@ func All(own ...*pack.Rule) []triage.Rule {
 	return slices.Concat(
 		node.Rules(), missing.Rules(), container.Rules(), deletion.Rules(), pod.Rules(), extension.Rules(),
 		admission.Rules(), workload.Rules(), job.Rules(), release.Rules(), policy.Rules(), network.Rules(), call.Rules(),
-		storage.Rules(), controlplane.Rules(), platform.Rules(), fallback.Rules(),
+		storage.Rules(), controlplane.Rules(), platform.Rules(), past.Rules(), kept.Rules(), fallback.Rules(),
 		[]triage.Rule{signature.PortConflict()}, pack.Compile(slices.Concat(signature.Rules(), own)),
 	)
 }

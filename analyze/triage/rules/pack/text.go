@@ -2,6 +2,7 @@ package pack
 
 import (
 	"iter"
+	"maps"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -102,6 +103,13 @@ type Match struct {
 	Groups map[string]string
 
 	test *textTest
+}
+
+// Say words the rule's message and fix for a match that is of no object. The groups add to values.
+func (m Match) Say(values map[string]string) (message, fix string) {
+	all := maps.Clone(values)
+	maps.Copy(all, m.Groups)
+	return m.Rule.message.fill(all, nil), m.Rule.fix.fill(all, nil)
 }
 
 // A Matcher holds logs against the log tests of many rules at once. It is safe for concurrent use.

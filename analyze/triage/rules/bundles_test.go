@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"cmt/analyze/triage"
 	"cmt/fixtures/build"
 )
@@ -45,5 +47,15 @@ func TestPublicBundles(t *testing.T) {
 			}
 			c.check(t, serious(analyze(t, build.FromPath(t, c.path), triage.Options{}).Findings))
 		})
+	}
+}
+
+func TestAnAPIThatIsStillCalledBlocksItsUpgrade(t *testing.T) {
+	r := readCase(t, "kept/testdata/api-request-count.yaml").open(t)
+	for minor, want := range map[uint]int{21: 0, 22: 1} {
+		got := serious(analyze(t, r, triage.Options{TargetVersion: version.MajorMinor(1, minor)}).Findings)
+		if len(got) != want {
+			t.Errorf("for 1.%d, want %d serious findings, got %s", minor, want, brieflyAll(got))
+		}
 	}
 }

@@ -93,8 +93,10 @@ func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	if verdict.Health == health.Progressing {
 		made.Role = triage.Transient
 	}
-	if drifted := hasOnlyDrifted(verdict.Message); drifted || isHistory(p, o) || isOutranked(p, o) {
-		made.Severity, made.Capped = triage.Info, drifted
+	drifted := hasOnlyDrifted(verdict.Message)
+	if drifted || isHistory(p, o) || isOutranked(p, o) {
+		// What still works, or is over, accounts for no other trouble.
+		made.Severity, made.Harms, made.Endangers = triage.Info, nil, made.Harms
 	}
 	for edge := range p.Graph.Out(o.Node) {
 		if edge.To.Presence == graph.Missing && edge.Needed() && !edge.Reversed &&
@@ -106,6 +108,8 @@ func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	made.ReliesOn = slices.Concat(namedIn(p, o.Namespace, verdict.Message),
 		awaitedWorkloads(p, o.Node, verdict.Message), listedUnready(p, o.Get("status"), false))
 	switch message := verdict.Message; {
+	case drifted:
+		made.Likeness = "drift in " + o.Namespace
 	case len(message) >= distinctive:
 		made.Likeness = message[len(message)-distinctive:]
 	case len(p.ListIn(o.GroupKind(), o.Namespace).Items) > manyOfAKind:
@@ -118,12 +122,13 @@ func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 // pass on one error. A short message says as much only if many of a kind have it.
 const distinctive, manyOfAKind = 100, 5
 
-// namedIn returns the custom resources that a message names as "Kind name".
+// namedIn returns the custom resources that a message names as "Kind name", but for those that still work.
 func namedIn(p *triage.Pass, namespace, message string) []*graph.Node {
 	var nodes []*graph.Node
 	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(` []()"',;:`, r) })
 	for i := 1; i < len(words); i++ {
-		if n := customResources(p)[snapshot.Ref{Kind: words[i-1], Namespace: namespace, Name: words[i]}]; n != nil {
+		n := customResources(p)[snapshot.Ref{Kind: words[i-1], Namespace: namespace, Name: words[i]}]
+		if n != nil && !hasOnlyDrifted(p.Health(p.Read(n)).Message) {
 			nodes = append(nodes, n)
 		}
 	}

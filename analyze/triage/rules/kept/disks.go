@@ -53,7 +53,8 @@ func blameDisk(p *triage.Pass, made *triage.Observation, node, who string, m pac
 		return
 	}
 	pod := users[0]
-	made.Message = fmt.Sprintf("the volume of pod %s/%s is failing, on disk %s of %s", pod.Namespace, pod.Name, disk, who)
+	made.Message = fmt.Sprintf("the volume of pod %s/%s is failing, on disk %s of %s",
+		pod.Namespace, pod.Name, disk, who)
 	made.Harms = []*graph.Node{pod}
 	made.WithEvidence(fmt.Sprintf("the process %s goes by the name of a container of pod %s, and of no other "+
 		"there with a claim", process, pod.Name)).

@@ -89,17 +89,19 @@ func habitual(n *graph.Node) bool {
 }
 
 // history gives "1,000 restarts in 59d".
-func history(p *triage.Pass, n *graph.Node) string {
-	return words.Count(n.Pod.Restarts, "restart") + " in " + duration.HumanDuration(p.Now.Sub(n.Created))
+func history(p *triage.Pass, n *graph.Node, restarts int) string {
+	return words.Count(restarts, "restart") + " in " + duration.HumanDuration(p.Now.Sub(n.Created))
 }
 
 // exitEvidence says how a pod's container last ended.
 func exitEvidence(p *triage.Pass, o triage.Object) string {
 	who, how := fmt.Sprintf("pod %s/%s", o.Namespace, o.Name), "restarted"
+	restarts := o.Pod.Restarts
 	if k, end := lastRestarted(o); end != nil && !pod.OnlyListed(o.Object) {
 		who, how = "container "+k.Name+" of "+who, fmt.Sprintf("ended with exit code %d", end.ExitCode)
+		restarts = int(k.RestartCount)
 	}
-	return fmt.Sprintf("%s %s %s (%s)", who, how, phrase.Ago(p.Clock, o.Pod.LastRestart), history(p, o.Node))
+	return fmt.Sprintf("%s %s %s (%s)", who, how, phrase.Ago(p.Clock, o.Pod.LastRestart), history(p, o.Node, restarts))
 }
 
 func previousLogCommand(o triage.Object) string {
@@ -127,7 +129,7 @@ func restartsOften(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	usual := meanRun(o.Node)
 	made := facts.ObservePod(p, o.Node, triage.Cause, "is ready, but restarts about every %s (%s)",
-		duration.HumanDuration(usual), history(p, o.Node)).
+		duration.HumanDuration(usual), history(p, o.Node, o.Pod.Restarts)).
 		WithEvidence(exitEvidence(p, o)).
 		WithFix("See how its last run ended: %s.", previousLogCommand(o))
 	made.Foreseen = true

@@ -154,7 +154,7 @@ func restartStorms(p *triage.Pass) []*triage.Observation {
 		switch {
 		case s.recurs():
 			made.Severity = triage.Warning
-			made.Message += "; it keeps happening (up to " + history(p, worst) + ")"
+			made.Message += "; it keeps happening (up to " + history(p, worst, worst.Pod.Restarts) + ")"
 		case p.Within(s.last(), facts.Recent):
 			made.Severity = triage.Warning
 		}

@@ -70,7 +70,7 @@ func (r *Rule) check(p *triage.Pass, o triage.Object, search search, failing *ex
 	}
 	pods := []*graph.Node{o.Node}
 	if o.Pod == nil && len(r.logs) > 0 {
-		pods = podsOf(p, o.Node)
+		pods = facts.AllPodsOf(p, o.Node)
 	}
 	var hits []hit
 	for _, test := range r.logs {
@@ -79,7 +79,7 @@ func (r *Rule) check(p *triage.Pass, o triage.Object, search search, failing *ex
 			return nil
 		}
 		at := max(0, slices.IndexFunc(all, func(h hit) bool { return fails(p, h) }))
-		found.addHit(all[at])
+		found.addHit(titled(p, all[at]))
 		hits = append(append(hits, all[at]), all...)
 	}
 	var victims []*graph.Node
@@ -113,19 +113,6 @@ func (r *Rule) testsState() bool {
 	return len(r.logs)+len(r.events) > 0 || slices.ContainsFunc(r.conditions, ofStatus)
 }
 
-// podsOf returns the pods that an object owns, those that have ended too.
-func podsOf(p *triage.Pass, owner *graph.Node) (pods []*graph.Node) {
-	owns := func(e graph.Edge) bool {
-		return e.Type == graph.Owns || e.Type == graph.Selects && facts.RunsPods(e.From)
-	}
-	for edge := range p.Graph.Dependencies(owner, owns) {
-		if edge.To.Pod != nil {
-			pods = append(pods, edge.To)
-		}
-	}
-	return pods
-}
-
 func hitsOf(p *triage.Pass, pods []*graph.Node, test *textTest, search search) (hits []hit) {
 	for _, pod := range pods {
 		if len(p.LogsOf(pod.Ref)) == 0 {
@@ -143,6 +130,15 @@ func hitsOf(p *triage.Pass, pods []*graph.Node, test *textTest, search search) (
 // reads reports whether a log may be that of the test's container.
 func (t *textTest) reads(log snapshot.Log) bool {
 	return t.container == "" || t.container == log.Container || log.Container == snapshot.UnknownContainer
+}
+
+// titled tells an init container from the others, which takes the pod's body.
+func titled(p *triage.Pass, h hit) hit {
+	isInit := func(c corev1.Container) bool { return c.Name == h.log.Container && c.RestartPolicy == nil }
+	if slices.ContainsFunc(p.Read(h.pod).FullPod.Spec.InitContainers, isInit) {
+		h.who = "init " + h.who
+	}
+	return h
 }
 
 // fails reports whether a hit may be in a container for which its pod fails.

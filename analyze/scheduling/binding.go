@@ -32,6 +32,7 @@ func (t *cycle) addBinding() {
 		if chosen != "" {
 			lacks, otherwise = "claim "+c.Name+" can't be provisioned", "its volume is being made for node "+chosen
 		}
+		barren := t.barrenNodes(c)
 		t.add(filter{
 			constraint: Volume, stage: suitability, name: "claim " + c.Name, claim: c.Name,
 			rejects: func(n *node) bool {
@@ -39,12 +40,32 @@ func (t *cycle) addBinding() {
 				if chosen != "" {
 					return !made || n.Name != chosen
 				}
-				return !made && t.spareVolumes(n)[i] == nil
+				if !made && !barren[n] {
+					barren[n] = t.spareVolumes(n)[i] == nil
+				}
+				return !made && barren[n]
 			},
 			reason:  func([]*node) string { return lacks },
 			summary: func(s shortlist) string { return fmt.Sprintf("%s on %s; %s", lacks, s.anyOf(), otherwise) },
 		})
 	}
+}
+
+// barrenNodes returns the nodes that are known to have no spare volume for c. Claims that ask the
+// same share it, since volumes are only ever taken.
+func (t *cycle) barrenNodes(c *claim) map[*node]bool {
+	const mostKept = 32
+	if len(t.unbound) > 1 || t.storage.reserved.Has(keyOf(c)) {
+		return map[*node]bool{}
+	}
+	demand := c.className() + c.Spec.String()
+	if t.storage.barren[demand] == nil {
+		if len(t.storage.barren) == mostKept {
+			clear(t.storage.barren)
+		}
+		t.storage.barren[demand] = map[*node]bool{}
+	}
+	return t.storage.barren[demand]
 }
 
 // knowsSpareVolumes makes do with a presumed list, or a filtered one such as a

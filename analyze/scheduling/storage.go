@@ -21,7 +21,10 @@ type storage struct {
 	volumes map[string]*corev1.PersistentVolume
 	// spare holds the volumes that are not bound, by the hostname that they are
 	// kept to, or else under "".
-	spare        map[string][]*corev1.PersistentVolume
+	spare map[string][]*corev1.PersistentVolume
+	// reserved holds the claims that a spare volume names, and barren is by a claim's demand.
+	reserved     sets.Set[types.NamespacedName]
+	barren       map[string]map[*node]bool
 	classes      map[string]*storagev1.StorageClass
 	defaultClass *storagev1.StorageClass
 	// limits holds how many volumes a driver can attach, by driver and node.
@@ -52,6 +55,7 @@ func (c *Scheduler) readStorage(ctx context.Context) error {
 	s := &storage{
 		claims: map[types.NamespacedName]*claim{}, volumes: map[string]*corev1.PersistentVolume{},
 		spare: map[string][]*corev1.PersistentVolume{}, classes: map[string]*storagev1.StorageClass{},
+		reserved: sets.New[types.NamespacedName](), barren: map[string]map[*node]bool{},
 		limits: map[string]map[string]int{}, attached: map[string][]string{},
 		reporting: sets.New[string](), capacities: map[string][]*storagev1.CSIStorageCapacity{},
 	}
@@ -99,6 +103,9 @@ func (s *storage) addVolume(pv *corev1.PersistentVolume) {
 	}
 	if pv.Status.Phase != corev1.VolumeAvailable && pv.Status.Phase != "" {
 		return
+	}
+	if owner := pv.Spec.ClaimRef; owner != nil {
+		s.reserved.Insert(types.NamespacedName{Namespace: owner.Namespace, Name: owner.Name})
 	}
 	host := ""
 	if terms := volumeTerms(pv); len(terms) == 1 {

@@ -21,8 +21,8 @@ import (
 	"cmt/analyze/triage/rules/platform"
 	"cmt/analyze/triage/rules/pod"
 	"cmt/analyze/triage/rules/policy"
-	"cmt/analyze/triage/rules/signature"
 	"cmt/analyze/triage/rules/release"
+	"cmt/analyze/triage/rules/signature"
 	"cmt/analyze/triage/rules/storage"
 	"cmt/analyze/triage/rules/workload"
 )

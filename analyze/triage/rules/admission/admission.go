@@ -91,7 +91,8 @@ func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
 func podsRefused(p *triage.Pass, r refused) *triage.Observation {
 	if r.said != "" {
 		return observeRefusal(p, r, triage.Symptom, "its pods are refused: %s", phrase.Brief(r.said)).
-			WithFix("Fix what the message names.")
+			WithFix("Change the pods so that they are admitted: %s.",
+				phrase.Kubectl("edit", facts.WorkloadOf(p, r.workload.Node)))
 	}
 	if r.workload.GroupKind() != snapshot.JobKind {
 		return nil // Other workloads are reported for being short of pods.

@@ -124,7 +124,11 @@ func observeQuota(quota triage.Object, kind schema.GroupKind, l limit, absent []
 	}
 	slices.Sort(names)
 	missing := kind.Kind + " " + phrase.Some(slices.Compact(names))
-	o.Message = fmt.Sprintf("ResourceQuota %s leaves no room (%s) for the missing %s; %s", quota.Name, l, missing,
+	room := "no room"
+	if l.used.Cmp(l.hard) < 0 {
+		room = "too little room"
+	}
+	o.Message = fmt.Sprintf("ResourceQuota %s leaves %s (%s) for the missing %s; %s", quota.Name, room, l, missing,
 		absent[0].sign)
 	o.Detail = kind.Kind
 	return o.WithFix("Raise %s (%s) or delete what is not needed, and then apply %s again.", l.name,

@@ -42,8 +42,8 @@ func howToFit(p *triage.Pass, fit scheduling.Explanation, workload snapshot.Ref)
 	case scheduling.TopologySpread:
 		return "Add a node where it has too few pods, or set whenUnsatisfiable to ScheduleAnyway (" + edit + ")."
 	case scheduling.Volume:
-		return "Give its claim a volume that a node with room can reach: kubectl describe pvc -n " +
-			workload.Namespace + "."
+		claim := snapshot.Ref{Kind: "pvc", Namespace: workload.Namespace, Name: cmp.Or(fit.Claim, "CLAIM")}
+		return "Let it run where its volume is, or give the claim another: " + phrase.Kubectl("describe", claim) + "."
 	default:
 		return "Read what the scheduler says: kubectl get events --field-selector reason=FailedScheduling -n " +
 			workload.Namespace + "."

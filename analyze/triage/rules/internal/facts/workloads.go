@@ -47,13 +47,17 @@ func Replicas(w triage.Object) workload.Replicas {
 
 // PodsOf returns the pods that a workload owns at any depth, and have not finished.
 func PodsOf(p *triage.Pass, w *graph.Node) []*graph.Node {
-	var live []*graph.Node
+	return slices.DeleteFunc(AllPodsOf(p, w), func(n *graph.Node) bool { return n.Pod.Finished() })
+}
+
+// AllPodsOf is [PodsOf] with those that have finished.
+func AllPodsOf(p *triage.Pass, w *graph.Node) (pods []*graph.Node) {
 	// In a source that records no owners, a workload selects its pods.
 	owns := func(e graph.Edge) bool { return e.Type == graph.Owns || e.Type == graph.Selects && RunsPods(e.From) }
 	for edge := range p.Graph.Dependencies(w, owns) {
-		if edge.To.Pod != nil && !edge.To.Pod.Finished() {
-			live = append(live, edge.To)
+		if edge.To.Pod != nil {
+			pods = append(pods, edge.To)
 		}
 	}
-	return live
+	return pods
 }

@@ -13,7 +13,8 @@ var (
 	// givingUp is what a program says after an error, that adds no reason of its own.
 	givingUp = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^\W*(\w+\W+){0,6}(exit(ing|ed)?|abort(ing|ed)?|terminat(ing|ed)|giving up|` +
-			`shut(ting)? ?down|stopp(ing|ed)|retry(ing)?|reconnecting|try(ing)? again|(failed|unable) to (start|boot)|` +
+			`shut(ting)? ?down|stopp(ing|ed)|retry(ing)?|reconnecting|try(ing)? again|` +
+			`(failed|unable) to (start|boot)|` +
 			`(startup|initialization|run|command) failed|(max(imum)?|too many) (retries|attempts))\b[^:]*(: \d+)?$|` +
 			`^(npm (ERR!|error)|exit status|Node\.js v|make: \*\*\*)|ELIFECYCLE|^\W*$`)
 	})

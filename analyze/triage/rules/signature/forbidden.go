@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	apiuser "k8s.io/apiserver/pkg/authentication/user"
 
 	"cmt/analyze/rbac"
 	"cmt/analyze/triage"
@@ -15,7 +16,9 @@ import (
 func lackingRule(p *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
 	g := o.Logged.Groups
 	user := rbac.As(g["user"])
-	request := rbac.Request{Verb: g["verb"], Namespace: g["scope"], Group: g["group"], Name: g["object"], Path: g["path"]}
+	request := rbac.Request{
+		Verb: g["verb"], Namespace: g["scope"], Group: g["group"], Name: g["object"], Path: g["path"],
+	}
 	request.Resource, request.Subresource, _ = strings.Cut(g["resource"], "/")
 	decision := p.Authorize(user, request)
 
@@ -23,6 +26,9 @@ func lackingRule(p *triage.Pass, pod triage.Object, o *triage.Observation) (conf
 	o.Message = fmt.Sprintf("%s may not %s", subject, request)
 	o.Likeness = o.Message // Workloads may share a ServiceAccount.
 	o.Fix = "Grant it: " + grantCommands(subject, request)
+	if user.Name == apiuser.Anonymous {
+		o.Fix = "It sends no credentials. Have it use its ServiceAccount's token."
+	}
 	switch decision.Result {
 	case rbac.Allowed:
 		o.Message = fmt.Sprintf("%s was not allowed to %s, though RBAC now allows it", subject, request)

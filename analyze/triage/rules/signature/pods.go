@@ -116,7 +116,8 @@ func readOnlyMount(_ *triage.Pass, pod triage.Object, o *triage.Observation) (co
 
 // loginSource names the Secrets from which the password may come.
 func loginSource(p *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
-	if secrets := facts.Names(facts.OfKind(p.Graph.Targets(pod.Node, graph.Reads), snapshot.SecretKind)); len(secrets) > 0 {
+	secrets := facts.Names(facts.OfKind(p.Graph.Targets(pod.Node, graph.Reads), snapshot.SecretKind))
+	if len(secrets) > 0 {
 		o.Fix = strings.Replace(o.Fix, "that it is given", "in Secret "+phrase.Some(secrets), 1)
 	}
 	return false

@@ -43,11 +43,12 @@ func portConflict(p *triage.Pass, pod triage.Object) []*triage.Observation {
 			}
 			// One that has left a message has said why it ends.
 			failing := container.FailingIn(p, pod)
-			if len(failing) != 1 || failing[0].Status.Name != c.Name || failing[0].Hangs || failing[0].End.Message != "" {
+			if len(failing) != 1 || failing[0].Status.Name != c.Name ||
+				failing[0].Hangs || failing[0].End.Message != "" {
 				continue
 			}
-			o := facts.ObservePod(p, pod.Node, triage.Cause, "container %s keeps exiting, probably because its port %s "+
-				"is in use by container %s of the same pod", c.Name, port, holder).
+			o := facts.ObservePod(p, pod.Node, triage.Cause, "container %s keeps exiting, probably because its "+
+				"port %s is in use by container %s of the same pod", c.Name, port, holder).
 				WithEvidence(sign, failing[0].Evidence).WithFix(movePort, holder, c.Name)
 			o.Refines = failing[0].Rule
 			return triage.Only(o)

@@ -27,9 +27,10 @@ rules:
   description: A container fails because RBAC refuses one of its requests to the API server.
   signature: true
   when:
+  # The groups go into a command, and so hold nothing that a shell acts on.
   - log:
-    - '(?:"(?P<object>[^"\s]+)" )?is forbidden: User "(?P<user>[^"]+)" cannot (?P<verb>\w+) resource "(?P<resource>[^"]+)" in API group "(?P<group>[^"]*)"(?: in the namespace "(?P<scope>[^"]+)")?'
-    - 'forbidden: User "(?P<user>[^"]+)" cannot (?P<verb>\w+) path "(?P<path>[^"]+)"'
+    - '(?:"(?P<object>[^"\s]+)" )?is forbidden: User "(?P<user>[\w:.@/#+=-]+)" cannot (?P<verb>\w+) resource "(?P<resource>[\w./-]+)" in API group "(?P<group>[\w.-]*)"(?: in the namespace "(?P<scope>[\w-]+)")?'
+    - 'forbidden: User "(?P<user>[\w:.@/#+=-]+)" cannot (?P<verb>\w+) path "(?P<path>[\w./-]+)"'
     followed_by: '(?i)caches? (to )?(be )?sync|informer|problem running manager|leader ?election|forbidden|timed out waiting'
   message:
   - '{user} may not {verb} {resource}'

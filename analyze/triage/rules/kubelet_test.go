@@ -194,6 +194,42 @@ func TestWhyAProbeFails(t *testing.T) {
 	})
 }
 
+// The clock of a text may be well past the moment at which a container was described.
+func TestAProbeKillsAPodThatADescriptionShowsReady(t *testing.T) {
+	const text = `$ kubectl describe pod web -n demo
+Name:         web
+Namespace:    demo
+Node:         n1/127.0.0.1
+Start Time:   Thu, 01 Jan 2026 11:58:30 +0000
+Status:       Running
+Containers:
+  app:
+    Image:          app:1
+    Port:           8080/TCP
+    State:          Running
+      Started:      Thu, 01 Jan 2026 11:59:00 +0000
+    Last State:     Terminated
+      Reason:       Error
+      Exit Code:    143
+      Started:      Thu, 01 Jan 2026 11:58:30 +0000
+      Finished:     Thu, 01 Jan 2026 11:59:00 +0000
+    Ready:          True
+    Restart Count:  1
+    Liveness:       tcp-socket :9090 delay=0s timeout=1s period=10s #success=1 #failure=3
+  late:
+    Image:          late:1
+    State:          Running
+      Started:      Thu, 01 Jan 2026 12:00:00 +0000
+    Ready:          True
+    Restart Count:  0
+Events:       <none>
+`
+	got := analyze(t, build.FromYAML(t, text), triage.Options{}).Findings
+	if len(got) != 1 || !strings.Contains(got[0].Message, "declares only port 8080") {
+		t.Errorf("got %s", brieflyAll(got))
+	}
+}
+
 func TestWhyAPullFails(t *testing.T) {
 	stories := map[string]podStory{}
 	for _, c := range [][3]string{
@@ -265,9 +301,10 @@ func TestTheLineThatHoldsTheReason(t *testing.T) {
 		"an empty header": crash("2026-01-01 11:59:29.000 ERROR 1 --- [main] o.s.b.d.Reporter : \n\n***\n"+
 			"APPLICATION FAILED TO START\n***\n\nDescription:\n\nA bean is lacking.\n\nAction:\n\nDefine one.\n",
 			`exits 1: A bean is lacking \(`),
-		"a heading":                  crash("Error: bad settings:\n  size is odd\nexit status 1\n", `bad settings: size is odd \(`),
-		"a shell":                    crash("sh: 1: serve: not found\n", "exits 1: sh: 1: serve: not found"),
-		"an error that was outlived": crash("ERROR: cache is cold\n"+strings.Repeat("served\n", 50), `exits 1 \(Crash`),
+		"a cause, and its consequence": crash("ERROR: no index: duplicate values\nmigration 42 failed\n", "duplicate values"),
+		"a heading":                    crash("Error: bad settings:\n  size is odd\nexit status 1\n", `bad settings: size is odd \(`),
+		"a shell":                      crash("sh: 1: serve: not found\n", "exits 1: sh: 1: serve: not found"),
+		"an error that was outlived":   crash("ERROR: cache is cold\n"+strings.Repeat("served\n", 50), `exits 1 \(Crash`),
 		"the other run": {status: backingOff(1, 5), want: "exits 1: ERROR: odd size",
 			logs: map[string]string{"app/previous.log": "starting\n", "app/current.log": "ERROR: odd size\n"}},
 		"a sidecar": {status: backingOff(1, 5), neighbour: "args: []", want: "container proxy logs: ERROR: odd size",

@@ -24,7 +24,7 @@ func Failure(p *triage.Pass, o triage.Object) (text string, evidence []string) {
 			break
 		}
 		if pr := killingProbe(p, k, *end); pr != nil {
-			return pr.explain(p, " and is killed", log{}).cause, evidence
+			return pr.explain(p, " and is killed", logTail{}).cause, evidence
 		}
 		exit, log := exitOf(p, k, *end)
 		return exit.cause, append(evidence, log...)

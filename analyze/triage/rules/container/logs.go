@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"cmt/analyze/graph"
 	"cmt/analyze/logs"
 	"cmt/analyze/logs/record"
 	"cmt/analyze/triage"
@@ -17,16 +18,40 @@ import (
 	"cmt/snapshot"
 )
 
-// A log is the end of what a container wrote.
-type log struct {
+// A logTail is the end of what a container wrote.
+type logTail struct {
 	records []record.Record
 	// reason is the line that best says what went wrong, if one does.
 	reason   string
 	evidence []string
 }
 
+// spared holds the pods of a namespace whose logs are not read: in an outage there are thousands,
+// and the first of a workload that fail alike speak for the rest.
+var spared = triage.SharedBy(func(p *triage.Pass, namespace string) map[*graph.Node]bool {
+	const read = 20
+	type group struct {
+		workload snapshot.Ref
+		status   string
+	}
+	sizes, rest := map[group]int{}, map[*graph.Node]bool{}
+	for _, n := range p.ListIn(snapshot.PodKind, namespace).Items {
+		if !n.Pod.Failing || n.Pod.Finished() {
+			continue
+		}
+		g := group{facts.WorkloadOf(p, n), n.Pod.Status}
+		if sizes[g]++; sizes[g] > read {
+			rest[n] = true
+		}
+	}
+	return rest
+})
+
 // readLog reads the run that is asked for, or the other one if only that gives a reason.
-func readLog(p *triage.Pass, k container, previous bool) log {
+func readLog(p *triage.Pass, k container, previous bool) logTail {
+	if spared(p, k.of.Namespace)[k.of.Node] {
+		return logTail{}
+	}
 	name := logName(p, k)
 	asked := readRun(p, k, name, previous)
 	// What ended an earlier run is not why this one is unready.
@@ -39,11 +64,11 @@ func readLog(p *triage.Pass, k container, previous bool) log {
 	return asked
 }
 
-func readRun(p *triage.Pass, k container, name string, previous bool) log {
+func readRun(p *triage.Pass, k container, name string, previous bool) logTail {
 	const searched, shown = 100, 5
 	records, _ := p.Records(
 		snapshot.Log{Namespace: k.of.Namespace, Pod: k.of.Name, Container: name, Previous: previous}, searched)
-	l := log{records: records, reason: reasonIn(records)}
+	l := logTail{records: records, reason: reasonIn(records)}
 	for _, r := range records[max(0, len(records)-shown):] {
 		line, _, _ := strings.Cut(r.Text(), "\n")
 		if r.Trace {
@@ -82,7 +107,8 @@ func logsCommand(k container) string {
 var (
 	// epilogue matches what a program says after the reason, on its way out.
 	epilogue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(error|fatal|aborting|exiting|shutting down|application failed to start)?\W*$|` +
+		return regexp.MustCompile(`(?i)^\W*(error|fatal|aborting|exiting|shutting down)?\W*$|` +
+			`^application failed to start$|` +
 			`^exit (status|code) \d+$|(failed|exited|terminated) with (exit )?(code|status) \d+\W*$|` +
 			`^npm (err!|error) |worker failed to boot|^make(\[\d+\])?: \*\*\* |^error starting ApplicationContext`)
 	})
@@ -94,9 +120,10 @@ var (
 )
 
 // reasonIn picks the record that best says why a program stopped: one that is fatal, else the
-// root of a stack trace, else an error. Those that the program outlived by long are passed over.
+// root of a stack trace, else an error that gives its cause, else any. Those that the program
+// outlived by long are passed over.
 func reasonIn(records []record.Record) string {
-	const searched, afterTrace = 40, 10
+	const searched, near = 40, 10
 	records = records[max(0, len(records)-searched):]
 	// Spring Boot's report has an empty first line, and the reason under a heading.
 	at := slices.IndexFunc(records, func(r record.Record) bool { return r.Message == "Description:" })
@@ -105,7 +132,10 @@ func reasonIn(records []record.Record) string {
 	}
 	for _, holds := range []func(after int, r record.Record) bool{
 		func(_ int, r record.Record) bool { return r.Level == record.Fatal },
-		func(after int, r record.Record) bool { return r.Trace && after <= afterTrace },
+		func(after int, r record.Record) bool { return r.Trace && after <= near },
+		func(after int, r record.Record) bool {
+			return r.AtLeast(record.Error) && after <= near && strings.Contains(r.Summary(), ": ")
+		},
 		func(_ int, r record.Record) bool { return r.AtLeast(record.Error) },
 		func(_ int, r record.Record) bool {
 			return r.Level == record.Unknown && complaint().MatchString(r.Message)
@@ -154,7 +184,7 @@ func terminationReason(message string) string {
 func neighbourError(p *triage.Pass, k container, reason string) string {
 	const lines = 10
 	local := facts.ContainsAny(reason, "127.0.0.1", "localhost", "::1")
-	if reason != "" && !local {
+	if reason != "" && !local || spared(p, k.of.Namespace)[k.of.Node] {
 		return ""
 	}
 	for _, other := range containersOf(k.of) {

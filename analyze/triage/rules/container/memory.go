@@ -89,7 +89,8 @@ func oomKilled(p *triage.Pass, k container) *triage.Observation {
 	if at < 0 {
 		return nil
 	}
-	return k.observe(p, triage.Cause, outOfMemory(p, k, corev1.ContainerStateTerminated{Message: warnings[at].Message})).
+	end := corev1.ContainerStateTerminated{Message: warnings[at].Message}
+	return k.observe(p, triage.Cause, outOfMemory(p, k, end)).
 		WithEvidence(phrase.Warnings(p.Clock, warnings[at:at+1])...)
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 // explain says that a probe fails, with what outcome, and why as far as the data shows.
-func (pr *probe) explain(p *triage.Pass, outcome string, l log) diagnosis {
+func (pr *probe) explain(p *triage.Pass, outcome string, l logTail) diagnosis {
 	text := fmt.Sprintf("%s fails its %s%s", pr.k, pr, outcome)
 	d, logged := cmp.Or(pr.mistake(p), pr.timing(p, l)), ""
 	if d == (diagnosis{}) {
@@ -212,7 +212,7 @@ func (pr *probe) hasty() bool {
 }
 
 // timing says how a probe gives the program too little time, if it does.
-func (pr *probe) timing(p *triage.Pass, l log) diagnosis {
+func (pr *probe) timing(p *triage.Pass, l logTail) diagnosis {
 	end, _ := lastTermination(p, pr.k)
 	settings := fmt.Sprintf("initial delay %ds, then %s %s apart", pr.InitialDelaySeconds,
 		words.Count(pr.threshold(), "failure"), pr.period())
@@ -225,7 +225,7 @@ func (pr *probe) timing(p *triage.Pass, l log) diagnosis {
 	}
 	atStart := pr.kind != readiness && pr.ranOut(end)
 	switch {
-	case atStart && (pr.hasty() || pr.unanswered() && pr.startsLater(l)):
+	case atStart && (pr.hasty() || pr.unanswered() && pr.startsLater(p, l)):
 		return diagnose(fmt.Sprintf("it leaves too little time to start, at most %s (%s)", pr.window(), settings),
 			fix, pr.k.edit(p))
 	case pr.hasty():
@@ -235,8 +235,8 @@ func (pr *probe) timing(p *triage.Pass, l log) diagnosis {
 }
 
 // startsLater reports whether anything shows that a program which was killed at its start only needed longer.
-func (pr *probe) startsLater(l log) bool {
-	if ready := pr.k.spec.ReadinessProbe; ready != nil && l.reason == "" &&
+func (pr *probe) startsLater(p *triage.Pass, l logTail) bool {
+	if ready := pr.k.probe(p, readiness, p.Now); ready != nil && ready.port() == pr.port() && l.reason == "" &&
 		(pr.k.Ready || facts.Seconds(ready.InitialDelaySeconds) >= pr.window()) {
 		return true
 	}

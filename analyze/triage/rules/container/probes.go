@@ -1,6 +1,7 @@
 package container
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,8 +31,8 @@ func (pr *probe) ranOut(end corev1.ContainerStateTerminated) bool {
 	// The last probe may time out, and the program takes a moment to stop.
 	latest := pr.window() + pr.period() + facts.Seconds(pr.TimeoutSeconds)*time.Duration(pr.threshold()) + time.Second
 	if end.ExitCode == exitKilled {
-		grace := ptr.Deref(pr.k.of.FullPod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
-		latest += facts.Seconds(ptr.Deref(pr.TerminationGracePeriodSeconds, grace))
+		grace := cmp.Or(pr.TerminationGracePeriodSeconds, pr.k.of.FullPod.Spec.TerminationGracePeriodSeconds)
+		latest += facts.Seconds(ptr.Deref(grace, corev1.DefaultTerminationGracePeriodSeconds))
 	}
 	took, known := lasted(end)
 	return known && took > time.Second && !pr.tooSoon(end) && took <= latest
@@ -84,6 +85,14 @@ func killingProbe(p *triage.Pass, k container, end corev1.ContainerStateTerminat
 	return best
 }
 
+// lag is how long before the capture a pod may have been seen: the commands of a transcript run one after another.
+func (k container) lag() time.Duration {
+	if k.of.Partial() {
+		return 2 * time.Minute
+	}
+	return 0
+}
+
 // goesOn judges a probe that has killed a container only once or twice, and may have done with it.
 func (pr *probe) goesOn(p *triage.Pass, end corev1.ContainerStateTerminated) bool {
 	running := pr.k.State.Running
@@ -92,7 +101,7 @@ func (pr *probe) goesOn(p *triage.Pass, end corev1.ContainerStateTerminated) boo
 	}
 	took, _ := lasted(end)
 	failsAgain := len(pr.failures) > 0 && pr.failures[0].LastSeen.After(running.StartedAt.Time)
-	outlived := p.Beyond(running.StartedAt.Time, took+pr.period())
+	outlived := p.Beyond(running.StartedAt.Time, took+pr.period()+pr.k.lag())
 	switch kills := pr.kills(p, end.StartedAt.Time); {
 	case pr.hasty():
 		return p.Within(end.FinishedAt.Time, facts.Recent/2)
@@ -123,11 +132,11 @@ func probeWillKill(p *triage.Pass, k container) *triage.Observation {
 		return nil
 	}
 	pr := k.probe(p, liveness, p.Now)
-	if pr == nil || pr.failureCount() < 2 || !p.Within(pr.failures[0].LastSeen, pr.period()) ||
-		p.Beyond(k.State.Running.StartedAt.Time, pr.window()+time.Minute) || pr.mistake(p) == (diagnosis{}) {
+	if pr == nil || pr.failureCount() < 2 || !p.Within(pr.failures[0].LastSeen, pr.period()+k.lag()) ||
+		p.Beyond(k.State.Running.StartedAt.Time, pr.window()+time.Minute+k.lag()) || pr.mistake(p) == (diagnosis{}) {
 		return nil
 	}
-	return k.observe(p, triage.Cause, pr.explain(p, " and is about to be killed", log{})).
+	return k.observe(p, triage.Cause, pr.explain(p, " and is about to be killed", logTail{})).
 		WithEvidence(pr.evidence(p)...)
 }
 

@@ -99,7 +99,8 @@ func (f pull) sharedFault(p *triage.Pass) diagnosis {
 	node, registry := facts.NodeOf(f.of.Node), f.registry()
 	switch {
 	case f.says("no space left on device", "disk quota exceeded"):
-		return diagnose("the disk of "+node+" is full", "Free or enlarge it; crictl rmi --prune there removes unused images.")
+		return diagnose("the disk of "+node+" is full",
+			"Free or enlarge it; crictl rmi --prune there removes unused images.")
 	case f.says("pull qps exceeded"):
 		return diagnose("the kubelet limits how many pulls start at once", "Wait, or raise its registryPullQPS.")
 	case f.says("no such host", "name resolution", "server misbehaving") || f.says("lookup ") && f.says(":53"):
@@ -120,7 +121,8 @@ func (f pull) sharedFault(p *triage.Pass) diagnosis {
 		return diagnose("registry "+registry+" cannot be reached",
 			"Check that it is up, and the firewall and proxy between it and %s.", node)
 	case f.says("500 internal", "502 bad", "503 service", "504 gateway", "registry is unavailable"):
-		return diagnose("registry "+registry+" is failing", "See to the registry, or pull from another: %s.", f.setImage(p))
+		return diagnose("registry "+registry+" is failing",
+			"See to the registry, or pull from another: %s.", f.setImage(p))
 	}
 	return diagnosis{}
 }
@@ -138,8 +140,10 @@ func (f pull) imageFault(p *triage.Pass) diagnosis {
 	case f.says("no match for platform", "no matching manifest for", "no image found in"):
 		return diagnose("it is not built for the platform of "+facts.NodeOf(f.of.Node)+platformOf(p, f.of.Pod.Node),
 			"Build it for that platform, or select nodes by kubernetes.io/arch: %s.", f.edit(p))
-	case f.waiting().Reason == "SignatureValidationFailed" || f.says("signature validation failed", "source image rejected"):
-		return diagnose("the node's policy rejects its signature", "Sign the image, or use one that is: %s.", f.setImage(p))
+	case f.waiting().Reason == "SignatureValidationFailed" ||
+		f.says("signature validation failed", "source image rejected"):
+		return diagnose("the node's policy rejects its signature",
+			"Sign the image, or use one that is: %s.", f.setImage(p))
 	case f.says("no longer supported since containerd"):
 		return diagnose("its format is too old for the runtime", "Build and push it again.")
 	}
@@ -189,9 +193,10 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 		return nil
 	}
 	f := pullOf(p, k)
+	warnings := k.warnings(p, time.Time{}, "Failed", "FailedToRetrieveImagePullSecret")
 	o := facts.ObservePod(p, k.of.Node, triage.Cause, "cannot pull an image (%s)", reason).
 		WithEvidence(k.evidence()).
-		WithEvidence(phrase.Warnings(p.Clock, k.warnings(p, time.Time{}, "Failed", "FailedToRetrieveImagePullSecret"))...).
+		WithEvidence(phrase.Warnings(p.Clock, warnings)...).
 		WithFix("Read the error in its Events: %s.", phrase.Kubectl("describe", k.of.Ref))
 	if f.image == "" {
 		return o
@@ -215,7 +220,8 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 	case f.answer == "" || f.says("authoriz", "authoris", "authenticat", "denied", "forbidden", "credentials"):
 		f.blameCredentials(p, o)
 	default:
-		o.WithFix("Try the pull on %s, with crictl pull %s, and read the runtime's log.", facts.NodeOf(k.of.Node), f.image)
+		o.WithFix("Try the pull on %s, with crictl pull %s, and read the runtime's log.",
+			facts.NodeOf(k.of.Node), f.image)
 	}
 	return o
 }

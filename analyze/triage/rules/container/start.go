@@ -31,13 +31,17 @@ var refusals = []struct {
 }{
 	{[]string{"executable file", "not found"}, "its command is not in the image", "Correct the command or the image"},
 	{[]string{"exec: ", "no such file"}, "its command is not in the image", "Correct the command or the image"},
-	{[]string{"exec: ", "permission denied"}, "its command is not executable", "Correct the command, or its mode in the image"},
+	{[]string{"exec: ", "permission denied"}, "its command is not executable",
+		"Correct the command, or its mode in the image"},
 	{[]string{"no command specified"}, "neither it nor its image has a command", "Give it a command"},
-	{[]string{"runAsNonRoot", "non-numeric user"}, "its image's user is a name, which may be root's", "Set a numeric runAsUser"},
+	{[]string{"runAsNonRoot", "non-numeric user"}, "its image's user is a name, which may be root's",
+		"Set a numeric runAsUser"},
 	{[]string{"runAsNonRoot"}, "it may not run as root, and its image does", "Set runAsUser to another user"},
 	{[]string{"breaks non-root policy"}, "it may not run as root, and runAsUser is 0", "Set runAsUser to another user"},
-	{[]string{"error mounting", "not a directory"}, "a file and a directory are mounted on each other", "Correct the mountPath or subPath"},
-	{[]string{"error mounting", "read-only file system"}, "a mount point lies in a read-only volume", "Move the mountPath"},
+	{[]string{"error mounting", "not a directory"}, "a file and a directory are mounted on each other",
+		"Correct the mountPath or subPath"},
+	{[]string{"error mounting", "read-only file system"}, "a mount point lies in a read-only volume",
+		"Move the mountPath"},
 	{[]string{"subPath", "for volumeMount"}, "a subPath cannot be prepared in its volume", "Correct the subPath"},
 }
 

@@ -54,8 +54,8 @@ func longInit(p *triage.Pass, k container) *triage.Observation {
 	}
 	text := fmt.Sprintf("the pod waits for %s, which has run for %s", k,
 		duration.HumanDuration(p.Now.Sub(k.State.Running.StartedAt.Time)))
-	made := k.observe(p, triage.Symptom, diagnose(words.Joined(text, said), "See what it waits for: %s.", logsCommand(k))).
-		WithEvidence(log.evidence...)
+	d := diagnose(words.Joined(text, said), "See what it waits for: %s.", logsCommand(k))
+	made := k.observe(p, triage.Symptom, d).WithEvidence(log.evidence...)
 	// One that restores or migrates may rightly take long.
 	if log.reason == "" && !strings.Contains(strings.ToLower(k.Name+" "+said), "wait") {
 		made.Severity = triage.Info

@@ -81,7 +81,8 @@ func attachedElsewhere(p *triage.Pass, o triage.Object, claim *graph.Node) *tria
 func needsNoAttachment(p *triage.Pass, claim *graph.Node) bool {
 	return slices.ContainsFunc(p.Graph.Targets(claim, graph.BoundTo), func(volume *graph.Node) bool {
 		spec := p.Read(volume).Get("spec")
-		if driver, presence := p.Find(snapshot.CSIDriverKind, "", spec.Get("csi.driver").Str); presence == graph.Present {
+		driver, presence := p.Find(snapshot.CSIDriverKind, "", spec.Get("csi.driver").Str)
+		if presence == graph.Present {
 			required := p.Read(driver).Get("spec.attachRequired")
 			return required.Exists() && !required.Bool()
 		}

@@ -42,7 +42,7 @@ func Rules() []triage.Rule {
 		},
 		{
 			Name: "pod-evicted", Kinds: pod, Wants: hasFailed, Check: podEvicted,
-			Description: "The kubelet evicted, preempted or rejected a pod. After an hour, that is history and only info.",
+			Description: "The kubelet evicted, preempted or rejected a pod. After an hour, that is only info.",
 			Precedes:    []string{"pod-failed"},
 		},
 		{

@@ -130,7 +130,8 @@ func exitOf(p *triage.Pass, k container, end corev1.ContainerStateTerminated) (d
 		exit = k.String() + " keeps exiting"
 	}
 	reason := cmp.Or(log.reason, terminationReason(end.Message))
-	d := diagnose(words.Joined(exit, reason)+neighbourError(p, k, reason), "Fix what its log says: %s.", logsCommand(k))
+	d := diagnose(words.Joined(exit, reason)+neighbourError(p, k, reason),
+		"Fix what its log says; 'cmt logs --previous' has more of it, and so has %s.", logsCommand(k))
 	switch {
 	case end.ExitCode == 0 && end.Reason != "":
 		d.fix = "The program ends without an error and is started again. Keep it in the foreground, or run it as a Job."

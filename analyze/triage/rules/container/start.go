@@ -47,7 +47,9 @@ var refusals = []struct {
 
 // runtimeError leaves out the layers that a runtime's error has passed through.
 func runtimeError(message string) string {
-	for _, layer := range []string{"unable to start container process: ", "error during container init: "} {
+	for _, layer := range []string{
+		"failed to create containerd task: ", "unable to start container process: ", "error during container init: ",
+	} {
 		if _, rest, found := strings.Cut(message, layer); found {
 			message = rest
 		}

@@ -1,7 +1,7 @@
 # Two workloads end on one error, and read one ConfigMap. Two others have only their exit status in common.
 # want critical shared-error: 2 workloads .cart, web. fail with one error, and all use ConfigMap common: .*RETRIES
-# want critical crash-loop: .*exit status
-# want critical crash-loop: .*exit status
+# want critical crash-loop: container main exits 1 \(
+# want critical crash-loop: container main exits 1 \(
 # log shop/web/main/current.log fatal: cannot parse the setting RETRIES: invalid syntax
 # log shop/cart/main/current.log fatal: cannot parse the setting RETRIES: invalid syntax
 # log shop/a/main/current.log error: exit status 1

@@ -1,5 +1,5 @@
 # Neither a memory limit nor a network that the pod asks for is the fault of the platform.
-# want critical pod-not-set-up: .*OOM
+# want critical oom-killed: .*as it starts
 # want critical pod-not-set-up: .*fast
 apiVersion: v1
 kind: List

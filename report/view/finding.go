@@ -71,10 +71,14 @@ func impact(f triage.Finding) []string {
 }
 
 func headline(f triage.Finding) string {
+	text := brief(f.Message)
 	if names := impact(f); len(names) > 0 {
-		return brief(f.Message) + " -> " + words.Some(names, 3) + onsetNote(f)
+		text += " -> " + words.Some(names, 3)
 	}
-	return brief(f.Message) + onsetNote(f)
+	if text += onsetNote(f); f.Link != "" {
+		text += "; see " + f.Link
+	}
+	return text
 }
 
 // printBrief gives each finding a row. On a terminal it has enough of the id for "cmt why".
@@ -135,6 +139,14 @@ func affected(f triage.Finding) []string {
 	return []string{text}
 }
 
+// present returns a text as its only line, or if it is empty, none.
+func present(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{text}
+}
+
 func printParticulars(s term.Screen, f triage.Finding, chain, affects []string) {
 	table := term.Table{Wrap: true}
 	add := func(label string, c term.Color, lines ...string) {
@@ -148,7 +160,8 @@ func printParticulars(s term.Screen, f triage.Finding, chain, affects []string) 
 	add("Since", term.Plain, sinceLines(f)...)
 	add("Changed", term.Yellow, suspectLines(f)...)
 	add("Evidence", term.Plain, allQuoted(f.Evidence)...)
-	add("Fix", term.Green, f.Fix)
+	add("Fix", term.Green, present(f.Fix)...)
+	add("Link", term.Plain, present(f.Link)...)
 	add("Rule", term.Dim, f.Rule+", id "+f.ID)
 	table.Print(s)
 }

@@ -11,7 +11,9 @@ import (
 type Failing struct {
 	// Title is "init container migrate", and Log the name under which its log is kept.
 	Title, Log string
-	Status     corev1.ContainerStatus
+	// Rule is the one that sees it fail.
+	Rule   string
+	Status corev1.ContainerStatus
 	// End is how it last ended, if it keeps ending.
 	End *corev1.ContainerStateTerminated
 	// Hangs says that it does not end by itself: it stays unready, or is killed.
@@ -31,10 +33,13 @@ func FailingIn(p *triage.Pass, pod triage.Object) (all []Failing) {
 		switch {
 		case dying && !ranOutOfMemory(k, end):
 			pr = killingProbe(p, k, end)
-			f.End, f.Evidence = &end, terminationEvidence(p, k, end)
+			f.Rule, f.End, f.Evidence = "crash-loop", &end, terminationEvidence(p, k, end)
+			if pr != nil {
+				f.Rule = "probe-kills"
+			}
 			f.Hangs = pr != nil || signalled(end)
 		case pr != nil:
-			f.Hangs, f.Evidence = true, k.evidence()+", and is not ready"
+			f.Rule, f.Hangs, f.Evidence = "probe-fails", true, k.evidence()+", and is not ready"
 		default:
 			continue
 		}

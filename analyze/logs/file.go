@@ -116,8 +116,8 @@ func isStamped(r snapshot.Reader, f File) bool { return r.Manifest().Logs.Timest
 // IsKept reports whether f belongs to no container.
 func (f File) IsKept() bool { return f.Path != "" }
 
-// isDocument reports whether f is named like test results or a report, which have no records.
-func (f File) isDocument() bool {
+// IsDocument reports whether f is named like test results or a report, which have no records.
+func (f File) IsDocument() bool {
 	return slices.Contains([]string{".json", ".xml", ".yaml", ".yml", ".html"}, path.Ext(f.Path))
 }
 

@@ -94,7 +94,7 @@ func (c *census) add(ctx context.Context, r snapshot.Reader, files []Origin, f F
 		workers.Go(func() error {
 			defer close(next)
 			text, err := Open(ctx, r, file.File)
-			if file.isDocument() && text.undated() {
+			if file.IsDocument() && text.undated() {
 				text = Text{}
 			}
 			large := len(text.data) > largeLog

@@ -67,7 +67,7 @@ func mayBeUnhealthy(p *triage.Pass, n *graph.Node) bool {
 	if facts.NodeIsDown(p, pod.Node) {
 		return pod.Failing && pod.Status != string(corev1.PodRunning)
 	}
-	return pod.Failing || pod.Phase == "" || p.Within(pod.LastRestart, facts.Recent)
+	return pod.Failing || pod.Phase == "" || p.Within(pod.LastRestart, facts.Recent) || facts.MayRecur(p, n)
 }
 
 // mayFailProbe also takes a pod that is ready for now, and whose liveness probe has begun to fail.
@@ -173,10 +173,10 @@ func (k container) observe(p *triage.Pass, role triage.Role, d diagnosis) *triag
 func (k container) edit(p *triage.Pass) string { return facts.EditSpec(p, k.of.Node) }
 
 // set gives the command that sets a container's "image" or "resources", or else says where to change them.
-func (k container) set(p *triage.Pass, what, arguments string) string {
+func (k container) set(p *triage.Pass, what string, arguments ...string) string {
 	workload := facts.WorkloadOf(p, k.of.Node)
 	if !k.named() || !facts.HasEditableTemplate(workload) && (what != "image" || workload != k.of.Ref) {
 		return k.edit(p)
 	}
-	return phrase.Kubectl("set "+what, workload) + " " + arguments
+	return phrase.Kubectl("set "+what, workload) + " " + words.Command(arguments...)
 }

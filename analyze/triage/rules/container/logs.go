@@ -16,6 +16,7 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // A logTail is the end of what a container wrote.
@@ -94,9 +95,9 @@ func logName(p *triage.Pass, k container) string {
 
 // logsCommand prints the run that ended last, or else the one that goes on.
 func logsCommand(k container) string {
-	command := fmt.Sprintf("kubectl logs %s -n %s", k.of.Name, k.of.Namespace)
+	command := words.Command("kubectl", "logs", k.of.Name, "-n", k.of.Namespace)
 	if k.named() {
-		command += " -c " + k.Name
+		command += " -c " + words.Command(k.Name)
 	}
 	if k.State.Terminated == nil && (k.State.Running == nil || k.RestartCount > 0) {
 		command += " --previous"

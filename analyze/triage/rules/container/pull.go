@@ -105,7 +105,7 @@ func (f pull) sharedFault(p *triage.Pass) diagnosis {
 		return diagnose("the kubelet limits how many pulls start at once", "Wait, or raise its registryPullQPS.")
 	case f.says("no such host", "name resolution", "server misbehaving") || f.says("lookup ") && f.says(":53"):
 		return diagnose("the name of registry "+registry+" does not resolve in DNS",
-			"Correct the registry's name: %s. If it is right, check the resolver of %s.", f.setImage(p), node)
+			"If the name is right, check the resolver of %s. Otherwise correct it: %s.", node, f.setImage(p))
 	case f.says("x509: "):
 		return diagnose("the certificate of registry "+registry+" is not accepted",
 			"Renew the certificate, or give its CA to the container runtime on each node.")
@@ -163,21 +163,22 @@ func (f pull) setImage(p *triage.Pass) string { return f.set(p, "image", f.Name+
 // blameCredentials words a refusal. The kubelet goes on without a pull Secret that is missing,
 // so that is the cause only if the registry refuses.
 func (f pull) blameCredentials(p *triage.Pass, o *triage.Observation) {
-	const create = "kubectl create secret docker-registry %s -n %s --docker-server=%s --docker-username=USER " +
-		"--docker-password=TOKEN"
+	create := func(name string) string {
+		return words.Command("kubectl", "create", "secret", "docker-registry", name, "-n", f.of.Namespace,
+			"--docker-server="+f.registry(), "--docker-username=USER", "--docker-password=TOKEN")
+	}
 	secrets := p.Graph.Targets(f.of.Node, graph.PullsWith)
 	if at := slices.IndexFunc(secrets, isMissing); at >= 0 {
 		o.Subject, o.SharedCause = secrets[at].Ref, ""
 		o.Message = fmt.Sprintf("cannot pull image %s: pull Secret %s is missing", f.image, o.Subject.Name)
-		o.WithFix("Run "+create+".", o.Subject.Name, f.of.Namespace, f.registry())
+		o.WithFix("Run %s.", create(o.Subject.Name))
 		return
 	}
 	if f.answer == "" {
 		return
 	}
 	o.Message = fmt.Sprintf("cannot pull image %s, for want of credentials: %s", f.image, phrase.Brief(f.answer))
-	o.WithFix("If the name is right, run "+create+", and add that to imagePullSecrets: %s.", "NAME", f.of.Namespace,
-		f.registry(), f.edit(p))
+	o.WithFix("If the name is right, run %s, and add that to imagePullSecrets: %s.", create("NAME"), f.edit(p))
 	if names := phrase.Some(facts.Names(secrets)); names != "" {
 		o.Message += "; it pulls with Secret " + names
 		o.WithFix("If the name is right, renew the credentials for %s in Secret %s, or let them read this image.",
@@ -220,8 +221,8 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 	case f.answer == "" || f.says("authoriz", "authoris", "authenticat", "denied", "forbidden", "credentials"):
 		f.blameCredentials(p, o)
 	default:
-		o.WithFix("Try the pull on %s, with crictl pull %s, and read the runtime's log.",
-			facts.NodeOf(k.of.Node), f.image)
+		o.WithFix("Try the pull on %s, with %s, and read the runtime's log.",
+			facts.NodeOf(k.of.Node), words.Command("crictl", "pull", f.image))
 	}
 	return o
 }

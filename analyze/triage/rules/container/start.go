@@ -69,8 +69,8 @@ func refusal(p *triage.Pass, k container, reason, message string) diagnosis {
 		return diagnose(text, "Read the reason in its Events: %s.", phrase.Kubectl("describe", k.of.Ref))
 	}
 	return diagnose(words.Joined(text, runtimeError(message)),
-		"If the error names something in the spec, correct it: %s. Otherwise read the runtime's log on %s.",
-		k.edit(p), facts.NodeOf(k.of.Node))
+		"Read the runtime's log on %s, or if the error names something in the spec, correct that: %s.",
+		facts.NodeOf(k.of.Node), k.edit(p))
 }
 
 func hookFailure(p *triage.Pass, k container) diagnosis {
@@ -79,7 +79,7 @@ func hookFailure(p *triage.Pass, k container) diagnosis {
 		hook += " (" + phrase.Brief(strings.Join(hooks.PostStart.Exec.Command, " ")) + ")"
 	}
 	return diagnose(fmt.Sprintf("%s is killed because %s fails", k, hook),
-		"Correct the hook: %s. What it printed is in the kubelet's log on %s.", k.edit(p), facts.NodeOf(k.of.Node))
+		"Read what it printed in the kubelet's log on %s, and correct it: %s.", facts.NodeOf(k.of.Node), k.edit(p))
 }
 
 func containerNotCreated(p *triage.Pass, k container) *triage.Observation {

@@ -365,9 +365,12 @@ rules:
   when:
   - log:
     - '(I/O|critical medium|critical target) error,? (on )?dev(ice)? (?P<device>[\w-]+)'
+    # After a final error the kernel says no more, though the filesystem stays dead.
+    - 'EXT4-fs \((?P<device>[\w-]+)\): (?P<final>Remounting filesystem read-only)'
+    - 'XFS \((?P<device>[\w-]+)\): .*(?P<final>Shutting down filesystem|has been shut down)'
+    - 'EXT4-fs warning \(device (?P<device>[\w-]+)\).*(error -5 |I/O error)'
     - '(EXT4-fs|BTRFS) error \(device (?P<device>[\w-]+)'
-    - 'EXT4-fs \((?P<device>[\w-]+)\): Remounting filesystem read-only'
-    - 'XFS \((?P<device>[\w-]+)\): .*(I/O [Ee]rror|Corruption|Shutting down filesystem|has been shut down)'
+    - 'XFS \((?P<device>[\w-]+)\): .*(I/O [Ee]rror|Corruption)'
     - 'Aborting journal on device (?P<device>[\w-]+)'
     - '(?i)[ "''](?P<path>/[^\s:"'']+)["'']?: (input/output error|structure needs cleaning|stale (nfs )?file handle)'
     - '(?i)input/output error|structure needs cleaning|stale (nfs )?file handle'
@@ -385,6 +388,7 @@ rules:
   samples:
   - 'blk_update_request: I/O error, dev sdb, sector 2048 op 0x1:(WRITE)'
   - 'EXT4-fs error (device sdb): ext4_journal_check_start:83: comm etcd: Detected aborted journal'
+  - 'EXT4-fs warning (device sdb): dx_probe:823: inode #2: lblock 0: comm etcd: error -5 reading directory block'
   - 'XFS (dm-3): Log I/O Error Detected. Shutting down filesystem'
   - 'open /data/db: input/output error'
   - 'PANIC:  could not fdatasync file "000000010000000000000001": Input/output error'

@@ -39,7 +39,7 @@ func (a alike) word() {
 			names[i] = f.At.Name
 		}
 		last := slices.MaxFunc(group, func(a, b failure) int { return a.since.Compare(b.since) })
-		fill := strings.NewReplacer("NODES", platform.Nodes(names), "NODE", last.At.Name)
+		fill := strings.NewReplacer("NODES", platform.Nodes(names), "NODE", words.Command(last.At.Name))
 		message, fix := words.Joined(fill.Replace(last.cause), phrase.Brief(last.said)), fill.Replace(last.fix)
 		for _, f := range group {
 			f.Subject, f.Message, f.Fix, f.Evidence = last.At.Ref, message, fix, last.Evidence

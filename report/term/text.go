@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
+
+	"cmt/snapshot/words"
 )
 
 // Safe returns s as one line that can't drive a terminal: control characters,
@@ -57,20 +59,8 @@ func CSVCell(s string) string {
 	return "'" + s
 }
 
-// Command joins words into a line that a shell reads as just those words.
-func Command(words ...string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("@%+=:,./_-", r)
-	}
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		// zsh expands a word that begins with "=".
-		if quoted[i] = word; word == "" || word[0] == '=' || strings.ContainsFunc(word, special) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
+// Command is [words.Command].
+func Command(line ...string) string { return words.Command(line...) }
 
 // widths ignores the locale, so that one snapshot always gives the same bytes.
 var widths = &runewidth.Condition{}

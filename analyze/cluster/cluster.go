@@ -252,6 +252,9 @@ func (c *Cluster) Release() {
 	c.shared.all.forget()
 }
 
+// ReleaseScheduler is Release for what [Cluster.Fit] holds.
+func (c *Cluster) ReleaseScheduler() { c.scheduler.forget() }
+
 // Series returns the snapshot as one of its source's, or nil if its Reader knows no others.
 func (c *Cluster) Series() snapshot.Series {
 	series, _ := c.Reader.(snapshot.Series)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/analyze/pods"
@@ -34,7 +35,7 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 		return nil, err
 	}
 	b := &builder{
-		Graph:  &Graph{byName: map[kind]map[name]*Node{}},
+		Graph:  &Graph{byName: map[kind]roster{}},
 		reader: r, kinds: ks, scanner: newScanner(ks),
 		linkIndex: map[Link]int32{}, listings: map[listKey]snapshot.Listing{}, replaced: map[types.UID]*Node{},
 	}
@@ -102,6 +103,7 @@ func (b *builder) addObjects(ctx context.Context) error {
 		b.nodes = make([]*Node, 0, b.reader.Manifest().Objects())
 	}
 	listed := make([][]Node, len(b.lists))
+	sets := &labelSets{byHash: map[uint64]labels.Set{}}
 	var listing errgroup.Group
 	listing.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	for i, l := range b.lists {
@@ -111,7 +113,7 @@ func (b *builder) addObjects(ctx context.Context) error {
 			q.Namespaces = append([]string{""}, b.namespaces...)
 		}
 		listing.Go(func() (err error) {
-			listed[i], err = b.listNodes(ctx, q)
+			listed[i], err = b.listNodes(ctx, q, sets)
 			return err
 		})
 	}
@@ -121,7 +123,7 @@ func (b *builder) addObjects(ctx context.Context) error {
 	for i, l := range b.lists {
 		nodes := listed[i]
 		first := len(b.nodes)
-		b.byName[l.kind] = make(map[name]*Node, len(nodes))
+		b.byName[l.kind] = make(roster, len(nodes))
 		for j := range nodes {
 			b.addNode(l.kind, &nodes[j])
 		}
@@ -136,7 +138,7 @@ func (b *builder) addObjects(ctx context.Context) error {
 	return nil
 }
 
-func (b *builder) listNodes(ctx context.Context, q snapshot.Query) ([]Node, error) {
+func (b *builder) listNodes(ctx context.Context, q snapshot.Query, sets *labelSets) ([]Node, error) {
 	if q.Kind == snapshot.PodKind {
 		var err error
 		b.pods, err = b.reader.Pods(ctx, q, nil)
@@ -149,6 +151,9 @@ func (b *builder) listNodes(ctx context.Context, q snapshot.Query) ([]Node, erro
 	entries, err := b.reader.List(ctx, q)
 	nodes := make([]Node, len(entries))
 	for i := range entries {
+		if len(entries[i].Labels) > 0 {
+			entries[i].Labels = sets.share(entries[i].Labels)
+		}
 		nodes[i] = Node{Entry: &entries[i], Presence: Present}
 	}
 	return nodes, err
@@ -162,9 +167,11 @@ func (b *builder) addNode(k kind, n *Node) {
 		return
 	}
 	if b.byName[k] == nil {
-		b.byName[k] = map[name]*Node{}
+		b.byName[k] = roster{}
 	}
-	b.byName[k][name{n.Namespace, n.Name}] = n
+	names := b.byName[k]
+	key, _ := names.slot(b.nodes, name{n.Namespace, n.Name})
+	names[key] = n.index
 }
 
 // refer adds the edge for one of n's references, and returns its other node.
@@ -204,7 +211,7 @@ func (b *builder) intern(link Link) int32 {
 // lookUp is as much of resolve as changes nothing. Unless it is sure, it returns
 // any node that has ref's name.
 func (b *builder) lookUp(ref *reference) (n *Node, sure bool) {
-	n = b.byName[ref.kind][name{ref.namespace, ref.name}]
+	n = b.named(ref.kind, name{ref.namespace, ref.name})
 	sure = n != nil && (ref.uid == "" || n.UID == "" || n.UID == ref.uid)
 	if sure && ref.ifPresent && n.Presence != Present {
 		return nil, true

@@ -56,14 +56,12 @@ func (n *Node) Key() string {
 // A Graph is never changed once built, and is safe for concurrent use.
 type Graph struct {
 	nodes   []*Node
-	byName  map[schema.GroupKind]map[name]*Node
+	byName  map[schema.GroupKind]roster
 	links   []*Link
 	out, in adjacency
 	// namespaces is sorted, and empty for the whole cluster.
 	namespaces []string
 }
-
-type name struct{ namespace, name string }
 
 // Nodes returns the objects by group, kind, namespace and name, followed by
 // the nodes that are not Present. The caller must not modify the slice.
@@ -77,7 +75,7 @@ func (g *Graph) Holds(namespace string) bool {
 
 // Find returns the node that ref names, in any version, or nil.
 func (g *Graph) Find(ref snapshot.Ref) *Node {
-	return g.byName[ref.GroupKind()][name{ref.Namespace, ref.Name}]
+	return g.named(ref.GroupKind(), name{ref.Namespace, ref.Name})
 }
 
 // Out yields the edges to what n relies on. Each field that names an object

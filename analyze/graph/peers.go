@@ -121,8 +121,8 @@ func (b *builder) knownNamespaces() []snapshot.Entry {
 	for i := range b.pods {
 		known[b.pods[i].Namespace] = snapshot.Entry{Ref: snapshot.Ref{Name: b.pods[i].Namespace}}
 	}
-	for _, n := range b.byName[snapshot.NamespaceKind] {
-		if n.Presence == Present {
+	for _, at := range b.byName[snapshot.NamespaceKind] {
+		if n := b.nodes[at]; n.Presence == Present {
 			known[n.Name] = *n.Entry
 		}
 	}

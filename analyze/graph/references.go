@@ -108,14 +108,15 @@ func (f *finder) later(add func(holder *Node)) { f.found = append(f.found, lead{
 
 // addImplied adds the edges that follow from the index alone.
 func (b *builder) addImplied(l list) {
-	definition := b.byName[snapshot.CRDKind][name{name: b.kinds.known[l.kind].String()}]
+	definition := b.named(snapshot.CRDKind, name{name: b.kinds.known[l.kind].String()})
+	runsOn := Link{Type: RunsOn, Field: "spec.nodeName"}
+	link := b.intern(runsOn)
 	for _, n := range l.nodes {
 		switch {
 		case definition != nil:
 			b.join(n, definition, Link{Type: InstanceOf})
 		case n.Pod != nil && n.Pod.Node != "":
-			b.refer(n, reference{Link: Link{Type: RunsOn, Field: "spec.nodeName"}, kind: snapshot.NodeKind,
-				name: n.Pod.Node})
+			b.addArc(n, b.resolve(reference{Link: runsOn, kind: snapshot.NodeKind, name: n.Pod.Node}), link)
 		case l.kind == snapshot.SecretKind || l.kind == snapshot.ConfigMapKind:
 			b.addReleaseRecord(n)
 		}

@@ -197,14 +197,15 @@ type subject struct {
 
 func newSubject(o snapshot.Object, m *snapshot.Manifest) *subject {
 	s := &subject{Object: o, clock: snapshot.Clock{Now: m.CapturedAt}, skew: m.ClockSkew()}
-	for key, value := range gjson.ParseBytes(o.JSON).ForEach {
-		switch key.Str {
+	cursor := o.Skim()
+	for key := range cursor.Members() {
+		switch key {
 		case "metadata":
-			s.meta = value
+			s.meta = cursor.Value()
 		case "spec":
-			s.spec = value
+			s.spec = cursor.Value()
 		case "status":
-			s.status = value
+			s.status = cursor.Value()
 		}
 	}
 	s.conditions = snapshot.ReadConditions(s.status.Get("conditions"))

@@ -11,6 +11,7 @@ import (
 // A group is the nodes that fail the same filters, which are in order of stage.
 type group struct {
 	nodes  []*node
+	size   int
 	failed []*filter
 }
 
@@ -42,6 +43,8 @@ func (t *cycle) groups() []*group {
 	byKey := map[string]*group{}
 	var key []byte
 	var failed []*filter
+	// Most nodes are in one group, whose list would be made anew many times as it grew.
+	t.groupOf = t.groupOf[:0]
 	for _, n := range t.candidates {
 		key, failed = key[:0], failed[:0]
 		for i, f := range t.filters {
@@ -58,7 +61,11 @@ func (t *cycle) groups() []*group {
 			g = &group{failed: slices.Clone(failed)}
 			groups, byKey[string(key)] = append(groups, g), g
 		}
-		g.nodes = append(g.nodes, n)
+		g.size++
+		t.groupOf = append(t.groupOf, g)
+	}
+	for i, g := range t.groupOf {
+		g.nodes = append(slices.Grow(g.nodes, g.size-len(g.nodes)), t.candidates[i])
 	}
 	return groups
 }

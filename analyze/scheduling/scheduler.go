@@ -19,6 +19,8 @@ import (
 // and namespaces when a question first needs them, and is not safe for
 // concurrent use.
 type Scheduler struct {
+	// groupOf is room that each explanation uses again.
+	groupOf  []*group
 	r        snapshot.Reader
 	nodes    []*node
 	byName   map[string]*node

@@ -52,7 +52,12 @@ func newFinding(group []*root) Finding {
 		Evidence: evidenceOf(first, group), Refines: first.Refines, FromLog: first.Logged != nil,
 	}
 	var mentions []string
-	seen := map[*graph.Node]bool{}
+	steps := 0
+	for _, r := range group {
+		steps = max(steps, len(r.steps))
+	}
+	f.Chain, f.Affected = slices.Grow(f.Chain, steps), slices.Grow(f.Affected, steps-min(steps, 1))
+	seen := make(map[*graph.Node]bool, steps)
 	for _, r := range group {
 		for _, o := range r.folded {
 			if !r.Capped {

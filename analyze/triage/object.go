@@ -26,12 +26,13 @@ type Object struct {
 
 func newObject(n *graph.Node, body snapshot.Object) Object {
 	o := Object{Node: n, Object: body}
-	for key, value := range body.Value().ForEach {
-		switch key.Str {
+	cursor := body.Skim()
+	for key := range cursor.Members() {
+		switch key {
 		case "spec":
-			o.spec = value
+			o.spec = cursor.Value()
 		case "status":
-			o.status = value
+			o.status = cursor.Value()
 		}
 	}
 	if n.Pod != nil {
@@ -73,6 +74,9 @@ func (o Object) Replicas() workload.Replicas {
 	}
 	return workload.ReplicasIn(o.GroupKind(), o.spec, o.status)
 }
+
+// JobIsIdle is [workload.JobIsIdle].
+func (o Object) JobIsIdle() bool { return workload.JobIsIdleIn(o.spec, o.status) }
 
 // Rollout is [workload.RolloutOf].
 func (o Object) Rollout() workload.Rollout { return workload.RolloutIn(o.spec, o.Conditions()) }

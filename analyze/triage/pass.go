@@ -85,6 +85,18 @@ func (p *Pass) ReadWhole(n *graph.Node) Object { return p.load(n, snapshot.Whole
 // ReadAll is a quicker Read for many nodes. It gives the absent ones first.
 func (p *Pass) ReadAll(nodes []*graph.Node) iter.Seq[Object] { return p.loadAll(nodes) }
 
+// Skim returns what read makes of each node's object, all of which must be Present. For a
+// field or two of very many objects it is far cheaper than ReadAll. It calls read concurrently.
+func Skim[T any](p *Pass, nodes []*graph.Node, read func(snapshot.Borrowed) T) []T {
+	results := make([]T, len(nodes))
+	p.failed(p.cluster.Scan(p.ctx, graph.Entries(nodes), func(objects iter.Seq2[int, snapshot.Borrowed]) {
+		for i, o := range objects {
+			results[i] = read(o)
+		}
+	}))
+	return results
+}
+
 // Health gives an object's own verdict, which is Unknown unless it is Present.
 func (p *Pass) Health(o Object) health.Verdict {
 	if o.Presence != graph.Present {

@@ -18,7 +18,7 @@ import (
 // run reads each object once, and shows it to the rules that want it. It returns
 // the observations in the order of the rules, and by rule what was skipped.
 func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
-	const batchSize = 20_000
+	const batchSize = 5000
 	var batches []*batch
 	var running errgroup.Group
 	running.SetLimit(2 * runtime.GOMAXPROCS(0))
@@ -32,15 +32,22 @@ func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
 			})
 		}
 	}
+	overall := make([][]*Observation, len(rules))
+	for i, rule := range rules {
+		if rule.CheckCluster != nil {
+			running.Go(func() error {
+				overall[i] = rule.CheckCluster(p)
+				return nil
+			})
+		}
+	}
 	_ = running.Wait() // The pass keeps any error.
 
 	var all []*Observation
 	skipped := map[string]*Skipped{}
-	for _, rule := range rules {
+	for i, rule := range rules {
 		first := len(all)
-		if rule.CheckCluster != nil {
-			all = append(all, rule.CheckCluster(p)...)
-		}
+		all = append(all, overall[i]...)
 		skipped[rule.Name] = skipWhole(p, rule)
 		for _, b := range batches {
 			all = append(all, b.observed[rule.Name]...)

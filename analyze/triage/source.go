@@ -92,6 +92,13 @@ func (s *source) failed(err error) bool {
 	return true
 }
 
+// forget lets go of what the rules have worked out, to make room for the findings.
+func (s *source) forget() {
+	s.shared.Clear()
+	clear(s.bodies)
+	s.cluster.ReleaseScheduler()
+}
+
 // holds reports whether the graph has all that the snapshot has of a kind in a
 // namespace, or with "", anywhere. That of a few namespaces leaves others out.
 func (p *Pass) holds(kind schema.GroupKind, namespace string) bool {
@@ -166,9 +173,12 @@ func (s *source) loadAll(nodes []*graph.Node) iter.Seq[Object] {
 }
 
 var readiness = Shared(func(p *Pass) map[string]snapshot.Readiness {
-	all := map[string]snapshot.Readiness{}
-	for node := range p.ReadAll(p.byKind[snapshot.NodeKind]) {
-		all[node.Name] = snapshot.ReadinessOf(node.Conditions())
+	nodes := p.byKind[snapshot.NodeKind]
+	all := make(map[string]snapshot.Readiness, len(nodes))
+	for i, state := range Skim(p, nodes, func(node snapshot.Borrowed) snapshot.Readiness {
+		return snapshot.ReadinessOf(snapshot.ReadConditions(node.Get("status.conditions")))
+	}) {
+		all[nodes[i].Name] = state
 	}
 	return all
 })

@@ -137,6 +137,7 @@ func diagnose(p *Pass, rules []Rule) (*diagnosis, error) {
 	if more := review(p, ordered, roots, effects); len(more) > 0 {
 		roots = fold(p.Graph, append(observations, more...), effects)
 	}
+	p.forget()
 	d := new(diagnosis)
 	for _, r := range roots {
 		if r.Role == Transient {

@@ -104,7 +104,7 @@ func (a api) brokenTypes() []catalog.Type {
 	for _, gv := range slices.SortedFunc(maps.Keys(a.broken), func(a, b schema.GroupVersion) int {
 		return strings.Compare(a.String(), b.String())
 	}) {
-		wellKnown := slices.DeleteFunc(catalog.Builtin(), func(t catalog.Type) bool {
+		wellKnown := slices.DeleteFunc(slices.Clone(catalog.Builtin()), func(t catalog.Type) bool {
 			return t.GroupVersionKind().GroupVersion() != gv
 		})
 		if types = append(types, wellKnown...); len(wellKnown) == 0 {

@@ -13,8 +13,9 @@ import (
 //go:embed builtin.txt
 var builtinTable string
 
-// Builtin returns the types of Kubernetes itself, for sources with no discovery.
-func Builtin() Catalog { return slices.Clone(parseBuiltin()) }
+// Builtin returns the types of Kubernetes itself, for sources with no discovery. The
+// caller must not modify them.
+func Builtin() Catalog { return slices.Clip(parseBuiltin()) }
 
 var parseBuiltin = sync.OnceValue(func() Catalog {
 	list := func(cell string) []string {

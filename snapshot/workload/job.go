@@ -35,6 +35,10 @@ func (e JobEnd) Failed() bool { return e.Failure.IsTrue() }
 func (e JobEnd) Ended() bool { return e.Succeeded || e.Failed() }
 
 // JobIsIdle reports whether a Job starts no pods: it has ended, or is held back.
-func JobIsIdle(o snapshot.Object) bool {
-	return o.Get("spec.suspend").Bool() || o.Get("spec.parallelism").Raw == "0" || JobEndOf(o).Ended()
+func JobIsIdle(o snapshot.Object) bool { return JobIsIdleIn(o.Get("spec"), o.Get("status")) }
+
+// JobIsIdleIn is [JobIsIdle] for a caller that has taken the object apart.
+func JobIsIdleIn(spec, status gjson.Result) bool {
+	return status.Get("completionTime").Str != "" || spec.Get("suspend").Bool() ||
+		spec.Get("parallelism").Raw == "0" || JobEndIn(status, snapshot.ReadConditions(status.Get("conditions"))).Ended()
 }

@@ -86,7 +86,7 @@ func jobFailed(p *triage.Pass, job triage.Object) []*triage.Observation {
 func jobFailing(p *triage.Pass, job triage.Object) []*triage.Observation {
 	failures := int(job.Get("status.failed").Int())
 	running := func(n *graph.Node) bool { return facts.IsReady(n) && !p.Within(n.Created, facts.Grace) }
-	if failures < 2 || job.Get("status.succeeded").Int() > 0 || workload.JobIsIdle(job.Object) ||
+	if failures < 2 || job.Get("status.succeeded").Int() > 0 || job.JobIsIdle() ||
 		slices.ContainsFunc(facts.PodsOf(p, job.Node), running) {
 		return nil
 	}

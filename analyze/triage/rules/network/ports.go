@@ -60,8 +60,11 @@ func withProtocol(name string, port gjson.Result) string {
 var templatePorts = triage.Shared(func(p *triage.Pass) map[*graph.Node]podPorts {
 	all := map[*graph.Node]podPorts{}
 	for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
-		for w := range p.ReadAll(p.List(kind).Items) {
-			all[w.Node] = portsOf(podSpecOf(w))
+		workloads, path := p.List(kind).Items, workload.TemplatePath(kind.Kind)+".spec"
+		for i, ports := range triage.Skim(p, workloads, func(w snapshot.Borrowed) podPorts {
+			return portsOf(w.Get(path))
+		}) {
+			all[workloads[i]] = ports
 		}
 	}
 	return all

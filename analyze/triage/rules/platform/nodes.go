@@ -161,12 +161,16 @@ func waitsForRuntime(p *triage.Pass) []wait {
 var taintedNodes = triage.Shared(func(p *triage.Pass) map[string][]*graph.Node {
 	const joining = 3 * time.Minute
 	all := map[string][]*graph.Node{}
-	for node := range p.ReadAll(p.List(snapshot.NodeKind).Items) {
+	nodes := p.List(snapshot.NodeKind).Items
+	keys := triage.Skim(p, nodes, func(node snapshot.Borrowed) []string {
+		return facts.Texts(node.Get("spec.taints.#.key"))
+	})
+	for i, node := range nodes {
 		if p.Within(node.Created, joining) && p.TrueClock || facts.NodeIsDown(p, node.Name) {
 			continue
 		}
-		for _, key := range facts.Texts(node.Get("spec.taints.#.key")) {
-			all[key] = append(all[key], node.Node)
+		for _, key := range keys[i] {
+			all[key] = append(all[key], node)
 		}
 	}
 	return all

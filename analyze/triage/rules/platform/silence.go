@@ -25,9 +25,17 @@ func waitsForScheduler(p *triage.Pass) []wait {
 	pending := facts.Filter(p.List(snapshot.PodKind).Items, func(n *graph.Node) bool {
 		return facts.Unscheduled(p, n) && n.Pod.Status == string(corev1.PodPending) && p.Beyond(n.Created, facts.Grace)
 	})
+	// Nearly all have the scheduler's verdict, and need not be read in full.
+	judged := triage.Skim(p, pending, func(o snapshot.Borrowed) bool { return o.Get("status.conditions.0").Exists() })
+	var unjudged []*graph.Node
+	for i, n := range pending {
+		if !judged[i] {
+			unjudged = append(unjudged, n)
+		}
+	}
 	var names []string
 	unseen := map[string][]*graph.Node{}
-	for o := range p.ReadAll(pending) {
+	for o := range p.ReadAll(unjudged) {
 		if !isUnseen(p, o) {
 			continue
 		}

@@ -39,7 +39,7 @@ func Replicas(w triage.Object) workload.Replicas {
 		return w.Replicas()
 	}
 	r := workload.Replicas{Current: w.Get("status.active").Int()}
-	if !workload.JobIsIdle(w.Object) {
+	if !w.JobIsIdle() {
 		r.Desired = 1
 	}
 	return r

@@ -33,7 +33,7 @@ race:
 	$(GO) test -race $(TESTFLAGS) ./snapshot/... ./store/... ./analyze/... ./report/...
 
 # Starts real control planes on loopback, from KUBEBUILDER_ASSETS or from
-# programs that it installs with micromamba. Needs chromium on PATH.
+# programs that it installs with micromamba. Needs chromium and firefox-esr on PATH.
 e2e:
 	$(GO) test -tags e2e -count 1 -p 1 -timeout 30m $(TESTFLAGS) ./fixtures/... ./analyze/triage/rules ./report/page ./cmd/internal/e2e
 

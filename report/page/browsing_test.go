@@ -19,12 +19,14 @@ func TestInBrowser(t *testing.T) {
 	for name, test := range map[string]func(*tab){
 		"findings": followFindings, "search and filter": searchAndFilter, "sort": sortColumns, "every link": followEveryLink,
 		"keyboard": useKeyboard, "themes": switchThemes, "narrow": readOnAPhone, "print": readOnPaper,
-		"no scripts": readWithoutScripts, "wrong addresses": openWrongAddresses,
+		"no scripts": readWithoutScripts, "wrong addresses": openWrongAddresses, "printed names": searchPrintedNames,
+		"back": goBack,
 	} {
 		t.Run(name, func(t *testing.T) { test(newTab(t, browser, page)) })
 	}
 	for name, test := range map[string]func(*testing.T, *rod.Browser){
 		"changes": filterChanges, "markup": showMarkup, "policy": injectMarkup, "large": browseLargeCluster,
+		"gaps": searchGaps,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -74,6 +76,45 @@ func searchAndFilter(b *tab) {
 	b.await("200", `s => document.querySelectorAll(s).length`, names)
 }
 
+func searchPrintedNames(b *tab) {
+	b.open("")
+	for search, kinds := range map[string][]string{
+		"deploy/mailer": {"Deployment"}, "mail / deployments.apps/mailer": {"Deployment"}, "pods mailer": {"Pod", "Pod"},
+		"svc/mailer (mail)": {"Service"}, "rs -n mail": {"ReplicaSet"}, "ConfigMap mail/mailer-settings": {"ConfigMap"},
+	} {
+		b.MustEval(`q => { document.getElementById("object-rows").replaceChildren(); location.hash = "objects?q=" + q }`, search)
+		b.shows("#object-rows td:nth-child(2)", kinds...)
+	}
+}
+
+func searchGaps(t *testing.T, browser *rod.Browser) {
+	t.Helper()
+	b := newTab(t, browser, written(t, analyzed(t, clusterInfo(t))))
+	b.open("#objects?q=secrets").says("secrets may be missing (the source holds no list of them)")
+	b.open("#objects?kind=Pod&ns=bank").says("pods in namespace bank may be missing")
+	b.open("#objects?q=nonesuch").says("listed only in namespaces mail, shop")
+	b.open("#objects?q=pod/nonesuch&ns=shop").says("No object matches.")
+	b.shows("#object-gaps p")
+	b.open("#coverage").click("a", "does not hold")
+	b.click(names, "^old$")
+	b.shows("#object .events td:nth-child(2)", "out of disk")
+
+	b = newTab(t, browser, written(t, analyzed(t, clusterInfo(t), "shop")))
+	b.open("#objects?q=pods+-n+mail").says("made with -n, and holds only shop")
+}
+
+func goBack(b *tab) {
+	const place = `s => [document.querySelectorAll(s).length, scrollY, document.activeElement.getAttribute("href")].join()`
+	b.open("#objects").click("button", "Show more")
+	b.Keyboard.MustType('j', 'j')
+	b.MustEval(`() => scrollBy(0, 40)`)
+	left := b.MustEval(place, names).Str()
+	b.Keyboard.MustType(input.Enter)
+	b.says("YAML")
+	b.MustEval(`() => history.back()`)
+	b.await(left, place, names)
+}
+
 func sortColumns(b *tab) {
 	b.open("#objects?kind=Node").shows(names, "worker-3", "control-plane", "gpu-1", "worker-1", "worker-2")
 	b.click("th button", "^Name$")
@@ -102,6 +143,12 @@ func useKeyboard(b *tab) {
 	b.open("").says("Root causes")
 	b.Keyboard.MustType('j', 'j', 'k', input.Enter)
 	b.says("Check that the machine is up")
+	const focused = `() => String([...document.querySelectorAll("#findings summary")].indexOf(document.activeElement))`
+	b.Keyboard.MustType('j', input.Enter, input.Tab, 'j')
+	b.await("2", focused)
+	b.click(".card:nth-child(2) dt", "Evidence")
+	b.Keyboard.MustType('k')
+	b.await("1", focused)
 	b.Keyboard.MustType('2')
 	b.says("rollout of revision 2")
 	b.Keyboard.MustType('3')
@@ -122,6 +169,8 @@ func switchThemes(b *tab) {
 		b.open("").await(fmt.Sprint(dark), isDark)
 		b.MustElement("#theme").MustClick()
 		b.await(fmt.Sprint(!dark), isDark)
+		b.open("").await(fmt.Sprint(!dark), isDark)
+		b.MustElement("#theme").MustClick()
 	}
 }
 
@@ -138,6 +187,10 @@ func readOnAPhone(b *tab) {
 		b.MustEval(`() => document.querySelectorAll("details").forEach(d => d.open = true)`)
 		b.await(view+" fits", `view => view + (document.documentElement.scrollWidth <= innerWidth ? " fits" : " overflows")`, view)
 	}
+	b.open("").click("summary", "mailer-settings is missing")
+	b.await("true", `() => [...document.querySelectorAll("[open] .chain")].every(c => c.scrollWidth <= c.clientWidth)`)
+	b.click("[open] .steps a", "^mailer-.+-.+")
+	b.says("kind: Pod")
 }
 
 func readOnPaper(b *tab) {
@@ -178,6 +231,12 @@ func filterChanges(t *testing.T, browser *rod.Browser) {
 	b.MustElement("#change-q").MustInput("green")
 	b.isAt("#changes?ns=mail&q=green")
 	b.open("#changes?ns=mail&q=green").shows(".edit .who b", "ConfigMap colours")
+	b.click("summary", "web is missing")
+	b.await("true", `() => /^#(new-\w+|changes)\?ns=mail&q=green$/.test(location.hash)`)
+	b.click(".card a", "See the change")
+	b.isAt("#edit-1?ns=mail&q=green")
+	b.shows(".edit .who b", "ConfigMap web", "ConfigMap colours")
+	b.open("#changes?q=cm/colours").shows(".edit .who b", "ConfigMap colours")
 	b.click(".edit a", "mail/colours")
 	b.says("mode: green")
 }

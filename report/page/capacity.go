@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"cmt/analyze/cluster"
 	"cmt/analyze/resources"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // capacity is what the nodes have, and what is asked of them.
@@ -29,14 +30,21 @@ type load struct {
 	Pods        int
 	Unavailable string
 	CPU, Memory *meter
+	// Doubt says why the figures are lower bounds, if they are.
+	Doubt string
 }
 
-func newLoad(kind string, g resources.Group, whole resources.Sums) *load {
+func newLoad(kind string, g resources.Group, whole resources.Sums, doubt string) *load {
 	return &load{
 		Object: snapshot.Ref{APIVersion: "v1", Kind: kind, Name: g.Name}, Pods: g.Pods, Unavailable: g.Unavailable,
-		CPU: newMeter(corev1.ResourceCPU, g.Sums, whole), Memory: newMeter(corev1.ResourceMemory, g.Sums, whole),
+		CPU:    newMeter(corev1.ResourceCPU, g.Sums, whole, doubt != ""),
+		Memory: newMeter(corev1.ResourceMemory, g.Sums, whole, doubt != ""),
+		Doubt:  doubt,
 	}
 }
+
+// PodCount gives "3 pods", or "at least 3 pods".
+func (l *load) PodCount() string { return l.CPU.Requests.bound() + words.Count(l.Pods, "pod") }
 
 // Meters returns the CPU's and the memory's.
 func (l *load) Meters() []*meter { return []*meter{l.CPU, l.Memory} }
@@ -44,7 +52,8 @@ func (l *load) Meters() []*meter { return []*meter{l.CPU, l.Memory} }
 // fullness is the share that is requested of the scarcer resource.
 func (l *load) fullness() float64 { return max(l.CPU.Requests.Share, l.Memory.Requests.Share) }
 
-func readCapacity(ctx context.Context, of *cluster.Cluster, namespaces []string) (*capacity, error) {
+func readCapacity(ctx context.Context, s Subject) (*capacity, error) {
+	of, namespaces := s.Cluster, s.Namespaces
 	byNode, err := of.Resources(ctx, resources.Options{By: resources.ByNode, Namespaces: namespaces})
 	if err != nil {
 		return nil, err
@@ -57,20 +66,40 @@ func readCapacity(ctx context.Context, of *cluster.Cluster, namespaces []string)
 	c := &capacity{Notes: byNode.Notes}
 	for i, name := range total.Names() {
 		if requested := total.Requests[name]; i < 2 || !requested.IsZero() {
-			m := newMeter(name, total, total)
+			m := newMeter(name, total, total, byNode.LowerBound)
 			shareScale([]*meter{m}, 1)
 			c.Totals = append(c.Totals, m)
 		}
 	}
+	var doubt string
+	if byNode.LowerBound {
+		doubt = "Note: " + clip(strings.Join(byNode.Notes, "; ")) + "."
+	}
+	nodeDoubt := doubt
+	if len(namespaces) > 0 {
+		only := "only the pods of " + words.Some(namespaces, 5) + " are counted"
+		c.Notes = append([]string{only}, c.Notes...)
+		nodeDoubt = "Note: " + clip(strings.Join(c.Notes, "; ")) + "."
+	}
 	for _, g := range byNode.Groups {
-		if l := newLoad(snapshot.NodeKind.Kind, g, resources.Sums{Allocatable: g.Allocatable}); g.Name == resources.Unscheduled {
+		l := newLoad(snapshot.NodeKind.Kind, g, resources.Sums{Allocatable: g.Allocatable}, nodeDoubt)
+		if g.Name == resources.Unscheduled {
 			c.Unscheduled = l
 		} else {
 			c.nodes = append(c.nodes, l)
 		}
 	}
+	// A namespace with a list of its own is exact, whatever became of the others.
+	var exact []string
+	if of.Manifest().Partial(snapshot.PodKind) == 0 {
+		exact = completeIn(listsByKind(s)[snapshot.PodKind])
+	}
 	for _, g := range byNamespace.Groups {
-		c.namespaces = append(c.namespaces, newLoad(snapshot.NamespaceKind.Kind, g, total))
+		own := doubt
+		if _, found := slices.BinarySearch(exact, g.Name); found {
+			own = ""
+		}
+		c.namespaces = append(c.namespaces, newLoad(snapshot.NamespaceKind.Kind, g, total, own))
 	}
 	rank(c.nodes, 1)
 	rank(c.namespaces, 0)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"cmt/analyze/triage"
 	"cmt/report/internal/layout"
@@ -32,6 +33,9 @@ type box struct {
 	Severity            triage.Severity
 	Cause               bool
 	Lines               []boxLine
+
+	// Next are the boxes that it leads to, for where the picture is too wide.
+	Next []*box
 
 	steps []triage.Step
 }
@@ -74,7 +78,9 @@ func drawChain(f triage.Finding) *picture {
 				p.LeftOut += len(steps)
 				continue
 			}
-			edges, p.Boxes = append(edges, layout.Edge{From: from, To: len(p.Boxes)}), append(p.Boxes, &box{steps: steps})
+			b := &box{steps: steps}
+			edges = append(edges, layout.Edge{From: from, To: len(p.Boxes)})
+			p.Boxes[from].Next, p.Boxes = append(p.Boxes[from].Next, b), append(p.Boxes, b)
 		}
 	}
 	for _, unreached := range effects {
@@ -164,10 +170,11 @@ func (b *box) label(home string) layout.Box {
 	if more == 1 {
 		named, more = b.steps, 0
 	}
-	for _, step := range named {
+	names := shortNames(named, longest)
+	for i, step := range named {
 		y += lineHeight
 		state, _, _ := strings.Cut(step.State, ": ") // The reason is in the evidence.
-		line := boxLine{y, step.Object, words.Shorten(step.Object.Name, longest), words.Shorten(state, longest), step.Severity}
+		line := boxLine{y, step.Object, names[i], words.Shorten(state, longest), step.Severity}
 		b.Lines, width = append(b.Lines, line), max(width, textWidth(line.Name, nameLetter)+textWidth("  "+line.State, smallLetter))
 	}
 	if more > 0 {
@@ -175,6 +182,22 @@ func (b *box) label(home string) layout.Box {
 		b.Lines = append(b.Lines, boxLine{Y: y, State: "and " + words.Number(more) + " more"})
 	}
 	return layout.Box{Width: max(width+2*boxPadding, 120), Height: float64(y + boxPadding + 1)}
+}
+
+// shortNames cuts the names of some objects to a length, or as little past it as tells them apart.
+func shortNames(steps []triage.Step, longest int) []string {
+	names := make([]string, len(steps))
+	for ; ; longest += 8 {
+		cutAlike := false
+		for i, step := range steps {
+			names[i] = words.Shorten(step.Object.Name, longest)
+			at := slices.Index(names[:i], names[i])
+			cutAlike = cutAlike || at >= 0 && steps[at].Object.Name != step.Object.Name
+		}
+		if !cutAlike || longest > validation.DNS1123SubdomainMaxLength {
+			return names
+		}
+	}
 }
 
 func (b *box) heading(home string) string {

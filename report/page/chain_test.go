@@ -46,3 +46,14 @@ func TestChainOfADeadNode(t *testing.T) {
 		t.Error(d)
 	}
 }
+
+func TestNamesAreNotCutAlike(t *testing.T) {
+	var steps []triage.Step
+	for i := range 2 {
+		name := fmt.Sprintf("kube-controller-manager-master-%d.east.clusters.example.org", i)
+		steps = append(steps, triage.Step{Object: snapshot.Ref{Name: name}})
+	}
+	if names := shortNames(steps, 38); names[0] == names[1] {
+		t.Errorf("both are cut to %s", names[0])
+	}
+}

@@ -3,6 +3,8 @@ package page
 import (
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
@@ -22,10 +24,13 @@ type changes struct {
 	Counts                      []tally
 	// Namespaces are those of Edits.
 	Namespaces  []string
-	Edits       part[edit]
+	Edits       part[*edit]
 	Totals      []movedTotal
 	RoutineWork string
 	Uncompared  part[diff.Uncompared]
+
+	// byObject holds Edits, by [keyOf].
+	byObject map[snapshot.Ref]*edit
 }
 
 // Heading names the count of the objects to which an action applies.
@@ -36,9 +41,9 @@ func (c changes) Heading(action string) string {
 // An edit is what became of one object.
 type edit struct {
 	diff.Change
-	Summary string
-	// Suspect says that it was made next to a new finding.
-	Suspect      bool
+	Anchor, Summary, Byline string
+	// Findings are the new ones next to which it was made.
+	Findings     []*card
 	Open         bool
 	Fields       part[fieldEdit]
 	Consequences string
@@ -70,7 +75,7 @@ func newChanges(c *Comparison, room room) *changes {
 		Undecided:        newDeck(view.Problems(c.Findings.NotCompared), "undecided-", room/8),
 	}
 	for _, card := range out.Resolved.all() {
-		card.Gone, card.Resolved = true, !c.DifferentClusters
+		card.Resolved = !c.DifferentClusters
 	}
 	switch {
 	case len(fresh) > 0:
@@ -81,6 +86,7 @@ func newChanges(c *Comparison, room room) *changes {
 		out.Mood = string(triage.Info)
 	}
 	out.addEdits(room)
+	out.linkSuspects()
 	for _, total := range c.Totals {
 		for _, name := range total.Names() {
 			if before, after := total.Before[name], total.After[name]; before.Cmp(after) != 0 {
@@ -115,9 +121,11 @@ func (c *changes) addEdits(room room) {
 	kept, more := cut(slices.Concat(leading, others), room.changes())
 	c.Edits.More = more
 	namespaces := map[string]bool{}
-	for _, change := range kept {
+	c.byObject = map[snapshot.Ref]*edit{}
+	for i, change := range kept {
 		e := newEdit(change)
-		e.Suspect, e.Open = suspects[change.Object], len(kept) <= fewChanges && len(change.Fields) > 0
+		e.Anchor, e.Open = "edit-"+strconv.Itoa(i+1), len(kept) <= fewChanges && len(change.Fields) > 0
+		c.byObject[keyOf(change.Object)] = e
 		c.Edits.Items = append(c.Edits.Items, e)
 		namespaces[change.Object.Namespace] = true
 	}
@@ -125,14 +133,74 @@ func (c *changes) addEdits(room room) {
 	c.Namespaces = slices.Sorted(maps.Keys(namespaces))
 }
 
-func newEdit(change diff.Change) edit {
+// editOf returns nil for an object that has no card, and on a page that is no comparison.
+func (c *changes) editOf(object snapshot.Ref) *edit {
+	if c == nil {
+		return nil
+	}
+	return c.byObject[keyOf(object)]
+}
+
+// linkSuspects joins each new finding with the changes next to it, and has both tell them in the same words.
+func (c *changes) linkSuspects() {
+	for _, card := range c.New.all() {
+		for i := range card.Changed {
+			s := &card.Changed[i]
+			e := c.editOf(s.Object)
+			if e == nil {
+				continue
+			}
+			s.Anchor, s.Byline = e.Anchor, e.Byline
+			if s.Summary != "was "+e.Verb() {
+				s.Byline = byline(e.Change, s.By)
+				if len(e.Findings) == 0 {
+					e.Summary, e.Byline = s.Summary, s.Byline
+				}
+			}
+			e.Findings = append(e.Findings, card)
+		}
+	}
+}
+
+// lendSuspects gives the new findings their changes in another view too.
+func (c *changes) lendSuspects(to deck) {
+	changed := map[string][]suspect{}
+	for _, card := range c.New.all() {
+		changed[card.ID] = card.Changed
+	}
+	for _, card := range to.all() {
+		card.Changed = changed[card.ID]
+	}
+}
+
+// byline names first the author of the field that is told, if known, and then the change's other authors.
+func byline(change diff.Change, author string) string {
+	var parts []string
+	if author != "" {
+		parts = append(parts, "by "+author)
+	}
+	others := slices.DeleteFunc(slices.Clone(change.By), func(name string) bool { return name == author })
+	switch names := words.Some(others, 3); {
+	case len(others) == 0:
+	case change.Action == diff.Added:
+		parts = append(parts, "added by "+names)
+	case author != "":
+		parts = append(parts, "also changed by "+names)
+	default:
+		parts = append(parts, "changed by "+names)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func newEdit(change diff.Change) *edit {
 	const mostFields = 40
-	e := edit{Change: change, Consequences: view.Tallies(change.Consequences), Cuts: view.Cuts(change, false)}
+	e := &edit{Change: change, Consequences: view.Tallies(change.Consequences), Cuts: view.Cuts(change, false)}
 	e.Gained, e.Lost = view.Excesses(change.Gained, false), view.Excesses(change.Lost, false)
 	changed := slices.Clone(change.Fields)
 	fields.SortByWeight(changed)
+	e.Byline = byline(change, "")
 	if len(changed) > 0 {
-		e.Summary = changed[0].Summary()
+		e.Summary, e.Byline = changed[0].Summary(), byline(change, changed[0].By)
 	}
 	if len(changed) > 1 {
 		e.Summary += ", and " + words.Count(len(changed)-1, "other field")

@@ -17,18 +17,22 @@ import (
 	"cmt/snapshot"
 )
 
-// data is what the page's scripts read: the index, and blocks of details that
-// they unpack one at a time.
+// data is what the page's scripts read: the scope, the index, and blocks of details
+// that they unpack one at a time.
 type data struct {
-	Index  template.JS
-	Blocks []dataBlock
+	Scope, Index template.JS
+	Blocks       []dataBlock
 	// Objects counts those that could be browsed, Listed those that have a row,
 	// and Detailed those that have a detail too.
 	Objects, Listed, Detailed int
 	// Troubled counts the unhealthy objects, and Bare those of them that have no detail.
 	Troubled, Bare int
 
-	hasLogs bool
+	// EventsOnly counts the objects that are known only by their Events, and have a row.
+	EventsOnly int
+
+	// listable holds the IDs of the findings whose affected objects have rows.
+	listable map[string]bool
 	// size counts the bytes so far.
 	size int
 }
@@ -51,7 +55,12 @@ const (
 )
 
 func readData(ctx context.Context, s Subject, inv *inventory, c *capacity) (*data, error) {
-	d := &data{}
+	d := &data{listable: map[string]bool{}}
+	encoded, err := encode(newScope(s, inv.types))
+	if err != nil {
+		return nil, err
+	}
+	d.Scope = d.pack(encoded)
 	listed, err := d.addIndex(s, inv, c)
 	if err != nil {
 		return nil, err
@@ -59,12 +68,7 @@ func readData(ctx context.Context, s Subject, inv *inventory, c *capacity) (*dat
 	if len(inv.items) > largeCluster {
 		listed = slices.DeleteFunc(listed, func(it *item) bool { return it.claim > nearby })
 	}
-	detailer, err := newDetailer(ctx, s, inv)
-	if err != nil {
-		return nil, err
-	}
-	d.hasLogs = len(detailer.logs) > 0
-	detailed, err := d.addDetails(ctx, detailer, listed)
+	detailed, err := d.addDetails(ctx, newDetailer(s.Cluster, inv), listed)
 	d.count(inv, listed[:detailed])
 	return d, err
 }
@@ -84,8 +88,11 @@ func (d *data) addIndex(s Subject, inv *inventory, c *capacity) ([]*item, error)
 		if err != nil {
 			return nil, err
 		}
-		d.size = 0
-		if d.Index = d.pack(encoded); d.size <= budget {
+		d.size = len(d.Scope)
+		if d.Index = d.pack(encoded); d.size <= budget || len(chosen) == 0 {
+			for _, f := range x.Findings {
+				d.listable[f.ID] = len(f.Affected) > 0
+			}
 			return chosen, nil
 		}
 		chosen = chosen[:int(0.9*float64(len(chosen))*float64(budget)/float64(d.size))]
@@ -122,6 +129,9 @@ func (d *data) addDetails(ctx context.Context, detailer *detailer, items []*item
 
 func (d *data) count(inv *inventory, detailed []*item) {
 	for _, it := range inv.items {
+		if it.isEventsOnly() && it.row > 0 {
+			d.EventsOnly++
+		}
 		if it.Presence != graph.Present {
 			continue
 		}
@@ -142,6 +152,9 @@ func (d *data) count(inv *inventory, detailed []*item) {
 		}
 	}
 }
+
+// EventsOnlySearch is the search that finds the objects which EventsOnly counts.
+func (*data) EventsOnlySearch() string { return eventsOnly }
 
 // encode gives JSON that can't end the script element which holds it.
 func encode[T any](v T) ([]byte, error) {

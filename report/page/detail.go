@@ -5,22 +5,18 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"cmt/analyze/cluster"
-	"cmt/analyze/events"
 	"cmt/analyze/graph"
 	"cmt/analyze/logs"
 	"cmt/report/term"
 	"cmt/report/view"
 	"cmt/snapshot"
-	"cmt/snapshot/jsonpath"
-	"cmt/snapshot/words"
 )
 
 // A detail is what the page shows of one item, beyond its row in the index.
 type detail struct {
-	YAML      part[string]    `json:"yaml"`
+	YAML      excerpt         `json:"yaml"`
 	Events    part[eventLine] `json:"events"`
 	DependsOn part[neighbour] `json:"dependsOn"`
 	UsedBy    part[neighbour] `json:"usedBy"`
@@ -61,7 +57,6 @@ type logTail struct {
 
 // The most that is kept of one object.
 const (
-	mostYAMLBytes  = 128 << 10
 	mostEvents     = 30
 	mostNeighbours = 200
 	mostLogs       = 8
@@ -72,31 +67,17 @@ const (
 type detailer struct {
 	cluster *cluster.Cluster
 	inv     *inventory
-	// events and logs are filed by kind, namespace and name. Events have the newest first.
-	events map[snapshot.Ref][]events.Event
-	logs   map[snapshot.Ref][]snapshot.Log
+	// logs are filed by their pods' namespace and name.
+	logs map[snapshot.Ref][]snapshot.Log
 }
 
-func newDetailer(ctx context.Context, s Subject, inv *inventory) (*detailer, error) {
-	d := &detailer{
-		cluster: s.Cluster, inv: inv, events: map[snapshot.Ref][]events.Event{}, logs: map[snapshot.Ref][]snapshot.Log{},
-	}
-	// The Events of a node are in any namespace.
-	all, err := events.List(ctx, s.Cluster, events.Query{})
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range slices.Backward(all) {
-		for _, key := range e.Subjects() {
-			d.events[key] = append(d.events[key], e)
-		}
-	}
-	files, err := logs.List(ctx, s.Cluster, s.Namespaces)
-	for _, log := range files {
-		key := snapshot.Ref{Kind: snapshot.PodKind.Kind, Namespace: log.Namespace, Name: log.Pod}
+func newDetailer(c *cluster.Cluster, inv *inventory) *detailer {
+	d := &detailer{cluster: c, inv: inv, logs: map[snapshot.Ref][]snapshot.Log{}}
+	for _, log := range inv.logs {
+		key := snapshot.Ref{Namespace: log.Namespace, Name: log.Pod}
 		d.logs[key] = append(d.logs[key], log)
 	}
-	return d, err
+	return d
 }
 
 // each yields the detail of each item, in order.
@@ -128,54 +109,43 @@ func (d *detailer) each(ctx context.Context, items []*item) iter.Seq2[detail, er
 }
 
 func (d *detailer) of(ctx context.Context, it *item, body snapshot.Object) (detail, error) {
-	key := snapshot.Ref{Kind: it.Kind, Namespace: it.Namespace, Name: it.Name}
-	dependsOn, usedBy := d.edges(it.Node)
+	dependsOn, usedBy := d.edges(it)
 	out := detail{
-		Events:    first(d.eventLines(it, d.events[key]), mostEvents),
+		Events:    d.eventLines(it),
 		DependsOn: d.neighbours(dependsOn, func(e graph.Edge) *graph.Node { return e.To }),
 		UsedBy:    d.neighbours(usedBy, func(e graph.Edge) *graph.Node { return e.From }),
 	}
 	var err error
 	if body.JSON != nil {
-		if out.YAML, err = yamlLines(body); err != nil {
+		if out.YAML, err = excerptOf(body); err != nil {
 			return out, fmt.Errorf("%s: %w", it.Ref, err)
 		}
 	}
 	// A page goes further than a snapshot, so it takes no logs that explain nothing.
 	if it.Pod != nil && (it.claim <= repeated || it.Pod.Restarts > 0) {
-		out.Logs, err = d.logTails(ctx, d.logs[key])
+		out.Logs, err = d.logTails(ctx, d.logs[snapshot.Ref{Namespace: it.Namespace, Name: it.Name}])
 	}
 	return out, err
 }
 
-func yamlLines(body snapshot.Object) (part[string], error) {
-	data, err := term.YAML(jsonpath.Decode(body.JSON))
-	lines := strings.Split(strings.TrimSuffix(string(data), "\n"), "\n")
-	size := 0
-	for i := range lines {
-		lines[i] = words.Shorten(lines[i], mostYAMLBytes/16)
-		if size += len(lines[i]) + 1; size > mostYAMLBytes {
-			return first(lines, i), err
-		}
-	}
-	return part[string]{Items: lines}, err
-}
-
-func (d *detailer) eventLines(it *item, all []events.Event) (lines []eventLine) {
-	for _, e := range all {
-		if e.FitsGroup(it.GroupKind().Group) {
-			lines = append(lines, eventLine{
-				Type: term.Safe(clip(e.Type)), Reason: term.Safe(clip(e.Reason)), Message: term.SafeLines(clip(e.Message)),
-				Count: e.Count, Age: view.Age(e.LastSeen, d.cluster.Clock.Now),
-			})
-		}
+func (d *detailer) eventLines(it *item) part[eventLine] {
+	kept, more := cut(it.events, mostEvents)
+	lines := part[eventLine]{More: more}
+	for _, e := range kept {
+		lines.Items = append(lines.Items, eventLine{
+			Type: term.Safe(clip(e.Type)), Reason: term.Safe(clip(e.Reason)), Message: term.SafeLines(clip(e.Message)),
+			Count: e.Count, Age: view.Age(e.LastSeen, d.cluster.Clock.Now),
+		})
 	}
 	return lines
 }
 
 // edges gives a workload its pods and what selects them, as users think of it.
-func (d *detailer) edges(n *graph.Node) (out, in []graph.Edge) {
-	g := d.inv.graph
+func (d *detailer) edges(it *item) (out, in []graph.Edge) {
+	if !d.inv.inGraph(it) {
+		return nil, nil
+	}
+	g, n := d.inv.graph, it.Node
 	out, in = slices.Collect(g.Out(n)), slices.Collect(g.In(n))
 	if group := n.GroupKind().Group; group != snapshot.DeploymentKind.Group && group != snapshot.JobKind.Group {
 		return out, in

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cmt/analyze/diff"
 	"cmt/analyze/triage"
 	"cmt/report/view"
 	"cmt/snapshot"
@@ -19,11 +20,19 @@ type card struct {
 	Open   bool
 	// Picture is nil where the cause breaks nothing else, or there is no room.
 	Picture *picture
-	// Gone marks a finding that only the earlier side of a comparison has. It was
-	// Resolved, unless that is another cluster.
-	Gone, Resolved bool
+	// Resolved marks a finding that only an earlier snapshot of the same cluster has.
+	Resolved bool
+	// Changed has the finding's suspects.
+	Changed []suspect
 	// Reason says why a finding was ignored.
 	Reason string
+}
+
+// A suspect is a change next to a finding.
+type suspect struct {
+	triage.Suspect
+	// Byline names its authors, and Anchor is that of its card, if the page has one.
+	Byline, Anchor string
 }
 
 // A deck is a list of findings that one can take in: a long run of one rule is
@@ -58,6 +67,9 @@ func newDeck(findings []triage.Finding, anchorPrefix string, room room) deck {
 	d.LeftOut = leftOut
 	for i, f := range kept {
 		c := &card{Finding: f, Gist: view.GistOf(f), Anchor: anchorPrefix + f.ID}
+		for _, s := range f.Suspects {
+			c.Changed = append(c.Changed, suspect{Suspect: s, Byline: byline(diff.Change{}, s.By)})
+		}
 		if i < room.pictures() {
 			c.Picture = drawChain(f)
 		}
@@ -104,8 +116,8 @@ func (c *card) Breaks() string {
 }
 
 // FirstSuspects returns the changes that show while the card is closed.
-func (c *card) FirstSuspects() []triage.Suspect {
-	suspects, _ := cut(c.Suspects, 2)
+func (c *card) FirstSuspects() []suspect {
+	suspects, _ := cut(c.Changed, 2)
 	return suspects
 }
 

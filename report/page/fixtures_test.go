@@ -124,12 +124,33 @@ func withHistory(t *testing.T, series snapshot.Series) Subject {
 	return s
 }
 
-func compared(t *testing.T, before, after snapshot.Reader) Subject {
+func compared(t *testing.T, before, after snapshot.Reader, namespaces ...string) Subject {
 	t.Helper()
-	s := analyzed(t, after)
-	changes := must(diff.Compare(t.Context(), cluster.New(before, cluster.Options{}), s.Cluster, diff.Options{Rules: rules.All()}))
+	s := analyzed(t, after, namespaces...)
+	opts := diff.Options{Rules: rules.All(), Namespaces: namespaces}
+	changes := must(diff.Compare(t.Context(), cluster.New(before, cluster.Options{}), s.Cluster, opts))
 	s.Comparison = &Comparison{before.Manifest(), changes}
 	return s
+}
+
+// clusterInfo is a dump of two namespaces, which like any such has no Namespace objects. One Event is of a pod that
+// is gone, and one of a kind that was not listed.
+func clusterInfo(t *testing.T) snapshot.Reader {
+	t.Helper()
+	list := func(kind string, items ...string) string {
+		return fmt.Sprintf(`{"kind":"%sList","apiVersion":"v1","items":[%s]}`+"\n", kind, strings.Join(items, ","))
+	}
+	event := func(kind, name, message string) string {
+		return fmt.Sprintf(`{"metadata":{"name":"%[2]s.1","namespace":"shop"},"type":"Warning","reason":"Failed",`+
+			`"message":%[3]q,"lastTimestamp":"2026-01-01T11:59:00Z",`+
+			`"involvedObject":{"kind":%[1]q,"namespace":"shop","name":%[2]q}}`, kind, name, message)
+	}
+	return build.FromYAML(t, list("Node", node("node-0", "a", "True"))+
+		list("Event", event("Pod", "old", "out of disk"), event("Ingress", "front", "no certificate"))+
+		list("Pod", pod("web", "1", false))+
+		list("Pod", strings.Replace(pod("mailer", "1", true), `"shop"`, `"mail"`, 1))+
+		"==== START logs for container app of pod mail/mailer ====\nERROR no relay\n"+
+		"==== END logs for container app of pod mail/mailer ====\nCluster info dumped to standard output\n")
 }
 
 // markup would leave an element of the class "pwned" if it were ever parsed.

@@ -2,14 +2,17 @@ package page
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/triage"
 	"cmt/report/view"
 	"cmt/snapshot"
+	"cmt/snapshot/catalog"
 	"cmt/snapshot/words"
 )
 
@@ -20,12 +23,24 @@ type gaps struct {
 	Complete int
 	// Presumed counts those of the Complete lists that prove no absence.
 	Presumed int
+	// Confined has the types that were listed only in some namespaces, pods first, and Unlisted the usual ones of
+	// which the source has no list at all. The manifest records neither as a gap.
+	Confined part[confinement]
+	Unlisted []string
 	Lists    part[snapshot.Gap]
 	Skipped  part[triage.Skipped]
 	Problems part[snapshot.Problem]
+	// Logs says what logs of pods there are.
+	Logs string
 }
 
-func newGaps(s Subject, hasLogs bool, room room) gaps {
+// A confinement is the types that were listed in the same namespaces, and only there.
+type confinement struct {
+	Resources  []string
+	Namespaces part[snapshot.Ref]
+}
+
+func newGaps(s Subject, inv *inventory, room room) gaps {
 	m := s.Cluster.Manifest()
 	incomplete := func(l snapshot.Listing) bool { return l.State != snapshot.Complete && l.Concerns(s.Namespaces) }
 	problems := slices.DeleteFunc(slices.Clone(m.Problems), func(p snapshot.Problem) bool {
@@ -35,7 +50,9 @@ func newGaps(s Subject, hasLogs bool, room room) gaps {
 	g := gaps{
 		Lists:   first(m.Coverage.Gaps(incomplete), room.notes()),
 		Skipped: first(s.Report.Skipped, room.notes()), Problems: first(problems, room.notes()),
+		Logs: describeLogs(s, inv.logs),
 	}
+	g.addUnrecorded(s, inv.types, room)
 	for _, l := range m.Coverage {
 		if l.State == snapshot.Complete && l.Concerns(s.Namespaces) {
 			g.Complete++
@@ -44,7 +61,15 @@ func newGaps(s Subject, hasLogs bool, room room) gaps {
 			g.Presumed++
 		}
 	}
+	g.addBrief(s, briefLists(m.Coverage, incomplete), problems)
+	if m.Logs.Pods == "none" || len(inv.logs) == 0 && s.Report.Pods.Failing > 0 {
+		g.Brief = append(g.Brief, "there are no logs of pods")
+	}
+	return g
+}
 
+func (g *gaps) addBrief(s Subject, lists []string, problems []snapshot.Problem) {
+	m := s.Cluster.Manifest()
 	if len(m.Coverage) == 0 {
 		g.Brief = append(g.Brief, "the source holds no lists, so other objects may exist")
 	} else if pods := m.Coverage.Of(snapshot.PodKind, s.Namespaces...); pods.State != snapshot.Complete {
@@ -53,7 +78,7 @@ func newGaps(s Subject, hasLogs bool, room room) gaps {
 	if g.Presumed > 0 {
 		g.Brief = append(g.Brief, "kubectl's lists may have been taken with a selector or by name")
 	}
-	g.Brief = append(g.Brief, briefLists(m.Coverage, incomplete)...)
+	g.Brief = append(g.Brief, lists...)
 	if m.Unread.Files > 0 {
 		g.Brief = append(g.Brief, m.Unread.String()+" not read")
 	}
@@ -63,10 +88,65 @@ func newGaps(s Subject, hasLogs bool, room room) gaps {
 	if len(problems) > 0 {
 		g.Brief = append(g.Brief, lostFiles(problems))
 	}
-	if m.Logs.Pods == "none" || !hasLogs && s.Report.Pods.Failing > 0 {
-		g.Brief = append(g.Brief, "there are no logs")
+	if len(g.Brief) == 0 && len(g.Confined.Items)+len(g.Unlisted) > 0 {
+		g.Brief = []string{"some kinds were not listed in every namespace"}
 	}
-	return g
+}
+
+// usualKinds are those that a reader expects of any cluster.
+var usualKinds = []schema.GroupKind{
+	snapshot.PodKind, snapshot.NodeKind, snapshot.NamespaceKind, snapshot.EventKind, snapshot.ServiceKind,
+	snapshot.ConfigMapKind, snapshot.SecretKind, snapshot.PVCKind, snapshot.IngressKind, snapshot.DeploymentKind,
+	snapshot.StatefulSetKind, snapshot.DaemonSetKind, snapshot.JobKind, snapshot.CronJobKind,
+}
+
+// addUnrecorded finds the gaps that lie in lists which were never attempted.
+func (g *gaps) addUnrecorded(s Subject, types catalog.Catalog, room room) {
+	pods, _ := types.ByKind(snapshot.PodKind)
+	lists := listsByKind(s)
+	var confined []confinement
+	places := map[string]int{}
+	for _, t := range (catalog.Catalog{pods}).With(types...) {
+		own := lists[t.GroupKind()]
+		switch names := completeIn(own); {
+		case coverageOf(s, t).State == snapshot.Complete:
+		case len(own) == 0 && slices.Contains(usualKinds, t.GroupKind()):
+			g.Unlisted = append(g.Unlisted, t.Plural)
+		case len(names) > 0 && names[0] != "":
+			key := strings.Join(names, " ")
+			if _, known := places[key]; !known {
+				places[key] = len(confined)
+				confined = append(confined, confinement{Namespaces: first(namespaceRefs(names), room.loads())})
+			}
+			confined[places[key]].Resources = append(confined[places[key]].Resources, t.Plural)
+		}
+	}
+	g.Confined = first(confined, room.notes()/4)
+}
+
+func namespaceRefs(names []string) (refs []snapshot.Ref) {
+	for _, name := range names {
+		refs = append(refs, namespaceRef(name))
+	}
+	return refs
+}
+
+// describeLogs tells the logs of the page's namespaces from those of the snapshot.
+func describeLogs(s Subject, all []snapshot.Log) string {
+	own := 0
+	for _, log := range all {
+		if len(s.Namespaces) == 0 || slices.Contains(s.Namespaces, log.Namespace) {
+			own++
+		}
+	}
+	switch {
+	case len(all) == 0:
+		return "no logs of pods"
+	case own == len(all):
+		return words.Count(own, "log") + " of pods"
+	}
+	return fmt.Sprintf("%s of pods in %s, and %s in other namespaces, which this page leaves out",
+		words.Count(own, "log"), words.Some(s.Namespaces, 5), words.Number(len(all)-own))
 }
 
 const fewResources = 3

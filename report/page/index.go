@@ -24,7 +24,7 @@ type index struct {
 	// Owner and Node are rows. They link what has no detail.
 	Owner []int `json:"owner"`
 	Node  []int `json:"node"`
-	// Loads gives the CPU and memory of nodes and namespaces, by row.
+	// Loads gives the CPU and memory of nodes and namespaces, by row, and why they may be more.
 	Loads    map[int][]string `json:"loads"`
 	Findings []indexedFinding `json:"findings"`
 }
@@ -82,6 +82,9 @@ func (x *index) addLoads(inv *inventory, c *capacity) {
 	for _, l := range slices.Concat(c.nodes, c.namespaces) {
 		if row := rowOf(inv.find(l.Object)); row > 0 {
 			x.Loads[row] = []string{l.CPU.String(), l.Memory.String()}
+			if l.Doubt != "" {
+				x.Loads[row] = append(x.Loads[row], term.Safe(l.Doubt))
+			}
 		}
 	}
 }

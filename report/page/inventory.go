@@ -5,26 +5,35 @@ import (
 	"context"
 	"slices"
 
+	"cmt/analyze/events"
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/analyze/listing"
+	"cmt/analyze/logs"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
+	"cmt/snapshot/catalog"
 )
 
 // An inventory holds what can be browsed: objects, and all that they refer to.
 type inventory struct {
 	graph *graph.Graph
-	// items is in the graph's order.
+	// items is in the graph's order, followed by the traces.
 	items  []*item
 	byNode map[*graph.Node]*item
+	// traces holds the items that the graph lacks, by [keyOf].
+	traces map[snapshot.Ref]*item
+	types  catalog.Catalog
+	// logs are those of all namespaces, as a cause may lie in any.
+	logs []snapshot.Log
 }
 
 // An item is a node of the graph with its health.
 type item struct {
 	*graph.Node
 	health.Verdict
-	claim claim
+	claim  claim
+	events []*events.Event
 	// row is its place in the page's index, from 1, or 0 if it is left out.
 	row int
 }
@@ -51,7 +60,13 @@ func readInventory(ctx context.Context, s Subject) (*inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	inv := &inventory{graph: g, byNode: map[*graph.Node]*item{}}
+	inv := &inventory{graph: g, byNode: map[*graph.Node]*item{}, traces: map[snapshot.Ref]*item{}}
+	if inv.types, err = catalog.Load(ctx, s.Cluster); err != nil {
+		return nil, err
+	}
+	if inv.logs, err = logs.List(ctx, s.Cluster, nil); err != nil {
+		return nil, err
+	}
 	wanted := wantedNodes(g, s)
 	var present []*item
 	var list []listing.Item
@@ -78,7 +93,8 @@ func readInventory(ctx context.Context, s Subject) (*inventory, error) {
 		present[i].Verdict = v.Verdict
 	}
 	inv.weigh(s.Report.Findings)
-	return inv, nil
+	inv.addNamespaces()
+	return inv, inv.addEvents(ctx, s)
 }
 
 // wantedNodes returns nil for all. A report on some namespaces holds nothing
@@ -106,7 +122,15 @@ func wantedNodes(g *graph.Graph, s Subject) map[*graph.Node]bool {
 }
 
 // find returns nil for an object that the inventory lacks.
-func (inv *inventory) find(ref snapshot.Ref) *item { return inv.byNode[inv.graph.Find(ref)] }
+func (inv *inventory) find(ref snapshot.Ref) *item {
+	if it := inv.byNode[inv.graph.Find(ref)]; it != nil {
+		return it
+	}
+	return inv.traces[keyOf(ref)]
+}
+
+// inGraph is false of a trace, which has no edges.
+func (inv *inventory) inGraph(it *item) bool { return inv.byNode[it.Node] != nil }
 
 // weigh gives each item its claim.
 func (inv *inventory) weigh(findings []triage.Finding) {
@@ -174,6 +198,9 @@ var everydayKinds = []string{
 
 // source returns the first item that has an edge of some type to it, or nil.
 func (inv *inventory) source(it *item, t graph.Type) *item {
+	if !inv.inGraph(it) {
+		return nil
+	}
 	for edge := range inv.graph.In(it.Node) {
 		if edge.Type == t {
 			return inv.byNode[edge.From]

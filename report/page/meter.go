@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -29,11 +30,13 @@ type reading struct {
 	Percent string
 	// Share is the fraction of the whole.
 	Share float64
+	// AtLeast says that the amount is a lower bound.
+	AtLeast bool
 }
 
 // newMeter measures s against what is allocatable in whole. Where that is
 // unknown, its bars compare with whole's requests, and it gives no percentages.
-func newMeter(name corev1.ResourceName, s, whole resources.Sums) *meter {
+func newMeter(name corev1.ResourceName, s, whole resources.Sums, atLeast bool) *meter {
 	m := &meter{Name: resourceTitle(name), scale: 1}
 	base := whole.Allocatable[name]
 	if base.Sign() > 0 {
@@ -54,6 +57,7 @@ func newMeter(name corev1.ResourceName, s, whole resources.Sums) *meter {
 		return r
 	}
 	m.Requests, m.Limits = read(s.Requests[name]), read(s.Limits[name])
+	m.Requests.AtLeast, m.Limits.AtLeast = atLeast, atLeast
 	if usage, measured := s.Usage[name]; measured {
 		m.Usage = read(usage)
 	}
@@ -136,7 +140,23 @@ func (m *meter) String() string {
 
 func (r reading) String() string {
 	if r.Percent == "" {
-		return r.Amount
+		return r.bound() + r.Amount
 	}
-	return r.Amount + " (" + r.Percent + ")"
+	return r.bound() + r.Amount + " (" + r.Percent + ")"
+}
+
+func (r reading) bound() string {
+	if r.AtLeast {
+		return "at least "
+	}
+	return ""
+}
+
+// Figure is the reading at its shortest: "50%", or "≥ 2".
+func (r reading) Figure() string {
+	figure := cmp.Or(r.Percent, r.Amount)
+	if r.AtLeast {
+		return "≥\u00a0" + strings.Replace(figure, "<1%", "0%", 1)
+	}
+	return figure
 }

@@ -39,6 +39,8 @@ type model struct {
 	History  *trend
 	Changes  *changes
 	Data     *data
+
+	inventory *inventory
 }
 
 func newModel(s Subject, inv *inventory, c *capacity, d *data, p past, room room) *model {
@@ -47,13 +49,13 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, p past, room room
 		Subject: s, Manifest: manifest, Verdict: view.Verdict(s.Report), Mood: moodOf(s.Report),
 		Cluster:    words.Shorten(cmp.Or(summary.ClusterName(manifest), manifest.Origin+" data"), 100),
 		Unredacted: manifest.Redaction == nil, Redaction: summary.Redaction(manifest),
-		Gaps: newGaps(s, d.hasLogs, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
+		Gaps: newGaps(s, inv, room), Capacity: c, NodeMap: newNodeMap(inv, c, room), Histograms: c.histograms(),
 		Loads: []loadTable{
 			newLoadTable(snapshot.NodeKind.Kind, c.nodes, room),
 			newLoadTable(snapshot.NamespaceKind.Kind, c.namespaces, room),
 		},
 		Timeline: newStory(s, p, room), Logs: newPatternList(p.patterns, room),
-		History: newTrend(s, room), Data: d,
+		History: newTrend(s, room), Data: d, inventory: inv,
 	}
 	if summary.ClusterName(manifest) == "" {
 		m.ShortID, _, _ = strings.Cut(manifest.Cluster.ID, "-")
@@ -61,6 +63,7 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, p past, room room
 	m.addFindings(room)
 	if s.Comparison != nil {
 		m.Changes = newChanges(s.Comparison, room)
+		m.Changes.lendSuspects(m.Causes)
 		m.Unredacted = m.Unredacted || s.Comparison.Before.Redaction == nil
 	}
 	return m

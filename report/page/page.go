@@ -73,7 +73,7 @@ func Write(ctx context.Context, w io.Writer, s Subject) error {
 	if err != nil {
 		return err
 	}
-	c, err := readCapacity(ctx, s.Cluster, s.Namespaces)
+	c, err := readCapacity(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -85,18 +85,17 @@ func Write(ctx context.Context, w io.Writer, s Subject) error {
 	if err != nil {
 		return err
 	}
-	r, err := newRenderer()
-	if err != nil {
-		return err
-	}
 	for room := fullRoom; ; room /= 2 {
-		m := newModel(s, inv, c, d, p, room)
-		markup, err := r.markup(m)
+		r, err := newRenderer(newModel(s, inv, c, d, p, room))
+		if err != nil {
+			return err
+		}
+		markup, err := r.markup()
 		if err != nil {
 			return err
 		}
 		if len(markup) <= markupBudget || room == 0 {
-			return r.document(w, m, markup)
+			return r.document(w, markup)
 		}
 	}
 }

@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"cmt/analyze/diff"
+	"cmt/analyze/triage"
 	"cmt/fixtures/build"
 	"cmt/report/view"
 	"cmt/snapshot"
@@ -87,6 +90,60 @@ func TestAbsentIsNotEmpty(t *testing.T) {
 	wantInOrder(t, prose(written(t, analyzed(t, refused))), "CPU requested, at least", "Not captured: pods may be missing", "pods (forbidden)")
 }
 
+func TestCoverageNamesEachGap(t *testing.T) {
+	dump := build.Edit(t, clusterInfo(t), func(m *snapshot.Manifest) { m.Unread = snapshot.FileCount{Files: 3} })
+	page := written(t, analyzed(t, dump))
+	wantInOrder(t, prose(page), "pods may be missing", "See coverage", "what this report rests on", "Logs 1 log of pods",
+		"Not read 3 files", "also 2 that the snapshot does not hold",
+		"Listed only in some namespaces", "pods mail , shop", "Usual kinds that were not listed", "secrets")
+}
+
+func TestLowerBoundsAreMarked(t *testing.T) {
+	loadOf := func(s Subject, name string) string {
+		x := indexOf(t, written(t, s))
+		return strings.Join(x.Loads[slices.Index(x.Name, name)+1], "\n")
+	}
+	dump := analyzed(t, clusterInfo(t))
+	wantInOrder(t, loadOf(dump, "node-0"), "CPU: requests at least 2 (50%), limits at least 12", "pods may be missing")
+	wantInOrder(t, loadOf(dump, "shop"), "CPU: requests 1 (25%), limits 6")
+	wantInOrder(t, loadOf(analyzed(t, clusterInfo(t), "shop"), "node-0"), "at least 1 (25%)", "only the pods of shop")
+}
+
+func TestEventsOutliveTheirObjects(t *testing.T) {
+	page := written(t, analyzed(t, clusterInfo(t)))
+	x := indexOf(t, page)
+	for name, want := range map[string]string{"old": "Pod deleted", "front": "Ingress.networking.k8s.io not-captured"} {
+		if at := slices.Index(x.Name, name); at < 0 || x.Kind[at]+" "+x.State[at] != want {
+			t.Errorf("%s is not listed as %s: %q, %q, %q", name, want, x.Name, x.Kind, x.State)
+		}
+	}
+	wantInOrder(t, page, `"message":"out of disk"`, `"message":"no certificate"`)
+}
+
+func TestLogsOfOtherNamespacesAreNotDenied(t *testing.T) {
+	text := prose(written(t, analyzed(t, clusterInfo(t), "shop")))
+	wantInOrder(t, text, "holds 0 logs of pods in shop, and 1 in other namespaces")
+	if strings.Contains(text, "no logs") {
+		t.Error("the page says that there are no logs")
+	}
+}
+
+func TestAChangeAndItsFindingAgree(t *testing.T) {
+	web := snapshot.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shop", Name: "web"}
+	for action, want := range map[diff.Action]string{
+		diff.Added: "by kubectl-set; added by helm", diff.Modified: "by kubectl-set; also changed by helm",
+	} {
+		s := analyzed(t, snapshotOf(t, nil))
+		finding := triage.Finding{ID: "f", Severity: triage.Critical, Subject: web, Message: "it fails"}
+		finding.Suspects = []triage.Suspect{{Object: web, Summary: "image changed", By: "kubectl-set"}}
+		s.Comparison = &Comparison{s.Cluster.Manifest(), &diff.Report{
+			Changes:  []diff.Change{{Action: action, Object: web, By: []string{"helm"}}},
+			Findings: diff.Findings{New: []triage.Finding{finding}},
+		}}
+		wantInOrder(t, written(t, s), `id="new-f"`, want, `href="#edit-1"`, `id="edit-1"`, want, `href="#new-f"`)
+	}
+}
+
 func TestCapacity(t *testing.T) {
 	objects := []string{pod("a", "1", true), pod("b", "2", true), node("node-0", "a", "True"), node("node-1", "a", "True")}
 	wantInOrder(t, prose(written(t, analyzed(t, snapshotOf(t, objects)))),
@@ -124,7 +181,7 @@ func TestManyNodes(t *testing.T) {
 func TestHistory(t *testing.T) {
 	wantInOrder(t, prose(written(t, withHistory(t, decline(t)))),
 		"History @1, 2026-01-01 12:00:00 UTC to @3", "CPU requested 1 → 2 (50%)",
-		"New within this history", "since @3", "ConfigMap web is missing", "ConfigMap web was removed", "not at @2",
+		"Only some changes are shown", "cmt diff SOURCE@1 SOURCE@3", "New within this history", "since @3", "ConfigMap web is missing", "ConfigMap web was removed", "not at @2",
 		"Snapshots", "1 (25%)", "2 (50%)", "2 (50%)")
 }
 

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"net/url"
 	"strings"
 
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -22,15 +20,20 @@ var files embed.FS
 // The style sheets and the scripts, in the order in which they apply.
 var (
 	sheets  = []string{"base.css", "findings.css", "charts.css", "timeline.css", "objects.css", "changes.css", "print.css"}
-	scripts = []string{"dom.js", "data.js", "objects.js", "object.js", "changes.js", "tables.js", "main.js"}
+	scripts = []string{
+		"dom.js", "data.js", "search.js", "objects.js", "object.js", "changes.js", "tables.js", "place.js", "main.js",
+	}
 )
 
+// A renderer writes one model.
 type renderer struct {
+	model         *model
 	templates     *template.Template
 	style, script string
 }
 
-func newRenderer() (r renderer, err error) {
+func newRenderer(m *model) (r renderer, err error) {
+	r.model = m
 	if r.style, err = concatenate(sheets); err != nil {
 		return r, err
 	}
@@ -38,7 +41,8 @@ func newRenderer() (r renderer, err error) {
 		return r, err
 	}
 	r.templates, err = template.New("").Funcs(template.FuncMap{
-		"address": address, "clip": clip, "count": words.Count, "number": words.Number, "time": words.Time, "some": words.Some,
+		"address": m.address, "listable": m.isListable,
+		"clip": clip, "count": words.Count, "number": words.Number, "time": words.Time, "some": words.Some,
 	}).ParseFS(files, "templates/*.html")
 	return r, err
 }
@@ -69,13 +73,14 @@ func (r renderer) policy() string {
 
 // markup returns all that can be read without scripts. The templates escape
 // markup; control characters, and those that reorder text, are spelt out here.
-func (r renderer) markup(m *model) (template.HTML, error) {
+func (r renderer) markup() (template.HTML, error) {
 	var b strings.Builder
-	err := r.templates.ExecuteTemplate(&b, "body", m)
+	err := r.templates.ExecuteTemplate(&b, "body", r.model)
 	return template.HTML(term.SafeLines(b.String())), err
 }
 
-func (r renderer) document(w io.Writer, m *model, markup template.HTML) error {
+func (r renderer) document(w io.Writer, markup template.HTML) error {
+	m := r.model
 	return r.templates.ExecuteTemplate(w, "document", struct {
 		Title  string
 		Policy template.HTMLAttr
@@ -95,13 +100,4 @@ func clip(text string) string { return words.Shorten(view.WithoutBase64(text), l
 func cut[T any](items []T, most int) (kept []T, more int) {
 	kept = items[:min(len(items), most)]
 	return kept, len(items) - len(kept)
-}
-
-// address gives the fragment under which the page shows an object.
-func address(ref snapshot.Ref) string {
-	parts := []string{"#object", url.PathEscape(ref.GroupKind().String())}
-	if ref.Namespace != "" {
-		parts = append(parts, url.PathEscape(ref.Namespace))
-	}
-	return strings.Join(append(parts, url.PathEscape(ref.Name)), "/")
 }

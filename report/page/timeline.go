@@ -55,9 +55,6 @@ type storyRow struct {
 	ID, Shape string
 }
 
-// Linked says that the row's object may have a view of its own.
-func (r storyRow) Linked() bool { return r.Object.Kind != timeline.FileKind }
-
 // The shapes of marks, as the style sheet and the icons name them.
 const (
 	shapeChange  = "change"

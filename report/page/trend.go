@@ -60,7 +60,8 @@ func newTrend(s Subject, room room) *trend {
 		middle, total := (float64(i)+0.5)*slot, p.Critical+p.Warnings
 		t.Points = append(t.Points, trendPoint{
 			Point: p, Total: total, X: percent(middle - width/2), Middle: percent(middle), Width: percent(width),
-			CPU: newMeter(corev1.ResourceCPU, p.Resources, p.Resources), Memory: newMeter(corev1.ResourceMemory, p.Resources, p.Resources),
+			CPU:         newMeter(corev1.ResourceCPU, p.Resources, p.Resources, p.LowerBound),
+			Memory:      newMeter(corev1.ResourceMemory, p.Resources, p.Resources, p.LowerBound),
 			CriticalBar: newSpan(0, p.Critical, peak),
 			WarningBar:  newSpan(p.Critical, total, peak),
 			Labelled:    (len(s.Trend)-1-i)%every == 0,
@@ -89,7 +90,7 @@ func (t *trend) line(name corev1.ResourceName) trendLine {
 	for i, p := range t.Points {
 		requested, allocatable := amounts(p)
 		d := dot{
-			Point: p.Point, Meter: newMeter(name, p.Resources, p.Resources), X: p.Middle,
+			Point: p.Point, Meter: newMeter(name, p.Resources, p.Resources, p.LowerBound), X: p.Middle,
 			Y: percent(100 - chartHeight*requested/top), Ceiling: percent(100 - chartHeight*allocatable/top),
 		}
 		if i > 0 {

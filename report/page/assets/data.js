@@ -39,10 +39,11 @@
  */
 
 /**
+ * @typedef {{lines: string[], cut: boolean}} Excerpt
  * @typedef {{row: number, type: string}} Neighbour
  * @typedef {{type: string, reason: string, message: string, count: number, age: string}} EventLine
  * @typedef {{container: string, previous: boolean, earlier: number, lines: string[]}} LogTail
- * @typedef {{yaml: Part<string>, events: Part<EventLine>, dependsOn: Part<Neighbour>, usedBy: Part<Neighbour>, logs: LogTail[]}} Detail
+ * @typedef {{yaml: Excerpt, events: Part<EventLine>, dependsOn: Part<Neighbour>, usedBy: Part<Neighbour>, logs: LogTail[]}} Detail
  */
 
 /**
@@ -113,7 +114,7 @@ async function loadDetail(item) {
 }
 
 /**
- * Gives what address in text.go does.
+ * Gives what address in links.go does.
  * @param {Item} item
  */
 function itemAddress({ type, namespace, name }) {
@@ -136,6 +137,7 @@ const stateNames = new Map([
   ["Suspended", "Suspended"],
   ["Healthy", "Healthy"],
   ["Unknown", "Unknown"],
+  ["deleted", "Deleted"],
   ["not-captured", "Not captured"],
   ["external", "External"],
 ]);

@@ -72,7 +72,7 @@ function currentSettings() {
 function keepSetting(view, name, value) {
   const settings = currentSettings();
   settings.set(name, value);
-  history.replaceState(null, "", viewAddress(view, settings));
+  keepAddress(viewAddress(view, settings));
 }
 
 /**
@@ -104,15 +104,6 @@ function bindFilters(view, prefix, names, update) {
     }
     return settings;
   };
-}
-
-/**
- * Returns a test of whether a text in lower case holds every word of a search.
- * @param {string | null} search
- */
-function matcher(search) {
-  const words = (search ?? "").toLowerCase().split(/\s+/);
-  return (/** @type {string} */ text) => words.every((word) => text.includes(word));
 }
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;

@@ -20,12 +20,14 @@ function decoded(text) {
 
 async function route() {
   const address = location.hash;
+  const place = places.get(history.state);
+  shownAddress = null;
   const [id, ...path] = address.slice(1).split("?", 1)[0].split("/").map(decoded);
   const target = (id && document.getElementById(id)) || views[0];
   const view = target.closest(".view") ?? views[0];
   try {
-    if (view.id === "objects") (await loadObjectList()).update();
-    if (view.id === "changes") filterChanges();
+    if (view.id === "objects") (await loadObjectList()).update(place?.rows);
+    if (view.id === "changes") await filterChanges();
     const content = view.id === "object" && (await objectView(path.length ? path : [""]));
     if (address !== location.hash) return; // The reader has moved on meanwhile.
     if (content) view.replaceChildren(...content);
@@ -33,9 +35,11 @@ async function route() {
     view.replaceChildren(make("p", "panel padded", `The objects cannot be shown. The file may be damaged, or this browser too old: ${error}`));
   }
   show(view);
-  if (view.id === "changes" && address.includes("?")) document.getElementById("edits")?.scrollIntoView();
-  else if (target === view) scrollTo(0, 0);
-  else reveal(target);
+  shownAddress = address;
+  if (place) returnTo(place);
+  else if (target !== view && target.closest(".view")) reveal(target);
+  else if (view.id === "changes" && address.includes("?")) document.getElementById("edits")?.scrollIntoView();
+  else scrollTo(0, 0);
 }
 
 /** @param {Element} view */
@@ -58,13 +62,19 @@ function reveal(target) {
 }
 
 /**
- * Keeps in the address the finding that the reader opens.
+ * Keeps in the address the card that the reader opens. The view's filters stay, also for a link to another of its cards.
  * @param {MouseEvent} event
  */
-function rememberCard({ target }) {
-  const card = target instanceof Element && target.closest("summary")?.parentElement;
+function rememberCard(event) {
+  if (!(event.target instanceof Element)) return;
+  const card = event.target.closest("summary")?.parentElement;
   if (card instanceof HTMLDetailsElement && card.id) {
-    history.replaceState(null, "", `#${card.open ? card.closest(".view")?.id : card.id}`);
+    keepAddress(viewAddress((card.open && card.closest(".view")?.id) || card.id, currentSettings()));
+  }
+  const id = event.target.closest("a")?.getAttribute("href")?.slice(1) ?? "";
+  if (location.hash.includes("?") && document.getElementById(id)?.matches(".view.current .card")) {
+    event.preventDefault();
+    location.hash = viewAddress(id, currentSettings());
   }
 }
 
@@ -81,17 +91,25 @@ async function startSearch(event) {
   input.select();
 }
 
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = dark ? "light" : "dark";
+/**
+ * Sets the theme that the reader chooses now, or else the one that was chosen before.
+ * @param {string} [chosen] Empty for the system's.
+ */
+function setTheme(chosen) {
+  const key = "cmt-theme";
+  try {
+    if (chosen !== undefined) localStorage.setItem(key, chosen);
+    chosen = localStorage.getItem(key) ?? "";
+  } catch {
+    // Not every place that shows an attachment grants storage.
+  }
+  document.documentElement.dataset.theme = chosen ?? "";
 }
 
-/** @param {number} step */
-function moveFocus(step) {
-  const stops = [...document.querySelectorAll(".view.current :is(summary, tbody a, .rows a)")].filter((stop) => stop.checkVisibility());
-  const next = stops[stops.findIndex((stop) => stop === document.activeElement) + step];
-  if (next instanceof HTMLElement) next.focus();
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const other = (document.documentElement.dataset.theme || system) === "dark" ? "light" : "dark";
+  setTheme(other === system ? "" : other);
 }
 
 /** @param {KeyboardEvent} event */
@@ -105,7 +123,7 @@ function onKey(event) {
     const first = document.querySelector(".view.current :is(#object-rows a, .edit:not([hidden]) summary)");
     if (first instanceof HTMLElement) first.focus();
   } else if (key === "/") startSearch(event);
-  else if (key === "j" || key === "k") moveFocus(key === "j" ? 1 : -1);
+  else if (key === "j" || key === "k") moveFocus(key === "j");
   else if (key === "t") switchTheme();
   else if (/^[1-9]$/.test(key)) location.hash = tabs[Number(key) - 1]?.getAttribute("href") ?? location.hash;
 }
@@ -119,8 +137,11 @@ document.querySelector(".skip")?.addEventListener("click", (event) => {
   event.preventDefault();
   byId("main", HTMLElement).focus();
 });
+for (const type of ["scroll", "focusin", "click"]) addEventListener(type, notePlace);
 addEventListener("click", rememberCard);
 addEventListener("keydown", onKey);
 addEventListener("hashchange", route);
+history.scrollRestoration = "manual";
+setTheme();
 document.documentElement.classList.add("live");
 route();

@@ -14,7 +14,11 @@ async function objectView(path) {
   if (namespace) crumbs.append(link(viewAddress("objects", { ns: namespace }), legible(namespace)));
   crumbs.append(link(viewAddress("objects", { kind, ns: namespace }), legible(kind)));
   const title = make("div", "subject", make("h1", "", legible(name)));
-  if (!item) return [crumbs, title, make("p", "", "This page does not hold that object.")];
+  if (!item) {
+    const scope = await loadScope();
+    const gaps = gapNotes(scope, scope.types.find((other) => other.type === type), namespace);
+    return [crumbs, title, make("p", "", "This page does not hold that object."), ...gaps];
+  }
 
   title.append(stateLabel(item.state), make("span", "note", item.age && `${item.age} old`));
   const detail = await loadDetail(item);
@@ -35,7 +39,7 @@ function summaryOf(item, { loads }) {
     ["external", "It is no object of the Kubernetes API."],
   ]);
   /** @type {HTMLElement[]} */
-  const parts = [make("p", "", absences.get(item.state) ?? item.message), ...(loads[item.row] ?? []).map((load) => make("div", "note", load))];
+  const parts = [make("p", "", item.message || (absences.get(item.state) ?? "")), ...(loads[item.row] ?? []).map((load) => make("div", "note", load))];
   if (item.type === "Namespace") parts.push(make("p", "note", link(viewAddress("objects", { ns: item.name }), "List its objects")));
   if (item.findings) parts.push(make("ul", "panel rows concerns", ...item.findings.slice(0, pageSize).map((finding) => concern(finding, item))));
   return parts;
@@ -132,14 +136,14 @@ function logSection({ container, previous, earlier, lines }) {
   return [make("h2", "", `Log of ${container}`, make("small", "", about.filter(Boolean).join(", "))), log];
 }
 
-/** @param {Part<string>} yaml */
-function yamlSection({ items, more }) {
-  if (items.length === 0) return [];
-  const code = make("pre", "panel yaml", ...items.map(yamlLine));
+/** @param {Excerpt} yaml */
+function yamlSection({ lines, cut }) {
+  if (lines.length === 0) return [];
+  const code = make("pre", "panel yaml", ...lines.map(yamlLine));
   const copy = make("button", "copy", "Copy");
   copy.addEventListener("click", async () => {
     try {
-      await navigator.clipboard.writeText(`${items.join("\n")}\n`);
+      await navigator.clipboard.writeText(`${lines.join("\n")}\n`);
       copy.textContent = "Copied";
     } catch {
       // Not every place that shows an attachment grants the clipboard.
@@ -147,7 +151,8 @@ function yamlSection({ items, more }) {
       copy.textContent = "Selected";
     }
   });
-  return [make("h2", "", "YAML", copy), code, ...leftOutNote(more, "further lines")];
+  const note = cut ? [make("p", "gaps", icon("info"), "Parts of this large object are left out; cmt get -o yaml has it whole.")] : [];
+  return [make("h2", "", "YAML", copy), ...note, code];
 }
 
 /**

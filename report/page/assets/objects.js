@@ -50,11 +50,11 @@ function sortItems(items, sort) {
 }
 
 /**
- * What is only referred to is listed if a finding is about it.
+ * What is only referred to is listed if a finding is about it, or more is known of it.
  * @param {Item} item
  */
 function isListed(item) {
-  return !["missing", "not-captured", "external"].includes(item.state) || item.findings !== undefined;
+  return !["missing", "not-captured", "external"].includes(item.state) || item.findings !== undefined || item.message !== "";
 }
 
 /** @param {Item} item */
@@ -77,9 +77,14 @@ class ObjectList {
   #settings = bindFilters("objects", "object", ["q", "kind", "ns"], () => this.update());
   #all;
   #listed;
+  #scope;
 
-  /** @param {Inventory} inventory */
-  constructor({ items }) {
+  /**
+   * @param {Inventory} inventory
+   * @param {Scope} scope
+   */
+  constructor({ items }, scope) {
+    this.#scope = scope;
     this.#all = items;
     this.#listed = items.filter(isListed);
     this.#addOptions("object-kind", (item) => item.kind);
@@ -114,8 +119,8 @@ class ObjectList {
     this.update();
   }
 
-  /** Shows what the address asks for. */
-  update() {
+  /** Shows what the address asks for, with at least as many rows as were shown before. */
+  update(rows = 0) {
     const settings = this.#settings();
     const sort = settings.get("sort") || "health";
     if (this.#sorted.sort !== sort) this.#sorted = { sort, items: sortItems(this.#listed, sort) };
@@ -123,7 +128,8 @@ class ObjectList {
       header.ariaSort = sort === header.dataset.sort ? "ascending" : sort === `-${header.dataset.sort}` ? "descending" : null;
     }
 
-    const matching = this.#sorted.items.filter(this.#filter(settings));
+    const search = new Search(settings.get("q"), this.#scope);
+    const matching = search.filter(this.#sorted.items.filter(this.#filter(settings)), (item) => this.#textOf(item));
     const byState = Map.groupBy(matching, (item) => item.state);
     const health = settings.get("health");
     for (const [state, chip] of this.#chips) {
@@ -134,19 +140,30 @@ class ObjectList {
     byId("object-finding", HTMLElement).hidden = !settings.get("finding");
     this.#found = health ? (byState.get(health) ?? []) : matching;
     this.#rows.replaceChildren();
-    this.#showMore();
+    this.#showMore(Math.max(rows, pageSize));
+    this.#noteGaps(settings, search);
+  }
+
+  /**
+   * Says what was not captured of the kind or namespace that is asked for, or of all if nothing is found.
+   * @param {URLSearchParams} settings
+   * @param {Search} search
+   */
+  #noteGaps(settings, search) {
+    const type = this.#scope.types.find((other) => other.type.split(".", 1)[0] === settings.get("kind")) ?? search.type;
+    const namespace = settings.get("ns") || search.namespace;
+    const asked = type || namespace || this.#found.length === 0;
+    byId("object-gaps", HTMLElement).replaceChildren(...(asked ? gapNotes(this.#scope, type, namespace) : []));
   }
 
   /** @param {URLSearchParams} settings */
   #filter(settings) {
-    const [search, kind, namespace, finding] = ["q", "kind", "ns", "finding"].map((name) => settings.get(name));
+    const [kind, namespace, finding] = ["kind", "ns", "finding"].map((name) => settings.get(name));
     const kinds = kind === "workloads" ? workloadKinds : [kind];
-    const matches = matcher(search);
     return (/** @type {Item} */ item) =>
       (!kind || kinds.includes(item.kind)) &&
       (!namespace || item.namespace === namespace) &&
-      (!finding || item.findings?.some(({ id }) => id === finding)) &&
-      (!search || matches(this.#textOf(item)));
+      (!finding || item.findings?.some(({ id }) => id === finding));
   }
 
   /** @param {Item} item */
@@ -155,10 +172,10 @@ class ObjectList {
     return (item.text ??= `${kind}/${name} ${namespace}/${name} ${state} ${message} ${this.#all[node - 1]?.name ?? ""}`.toLowerCase());
   }
 
-  /** Adds a page of rows, and returns the first of them. */
-  #showMore() {
+  /** Adds some rows, and returns the first of them. */
+  #showMore(count = pageSize) {
     const before = this.#rows.rows.length;
-    this.#rows.append(...this.#found.slice(before, before + pageSize).map(objectRow));
+    this.#rows.append(...this.#found.slice(before, before + count).map(objectRow));
     const shown = this.#rows.rows.length;
     byId("object-count", HTMLElement).textContent = shown ? `${number(shown)} of ${number(this.#found.length)} shown` : "No object matches.";
     byId("object-more", HTMLElement).hidden = shown === this.#found.length;
@@ -166,4 +183,4 @@ class ObjectList {
   }
 }
 
-const loadObjectList = once(async () => new ObjectList(await loadInventory()));
+const loadObjectList = once(async () => new ObjectList(await loadInventory(), await loadScope()));

@@ -38,7 +38,7 @@ func followFindings(b *tab) {
 	b.says("Create ConfigMap mail/mailer-settings")
 	b.open(b.MustEval(`() => location.hash`).Str()).says("Create ConfigMap mail/mailer-settings")
 
-	b.click("[open] .chain a", "^mailer-.+-.+")
+	b.click("[open] .chain a text", "^mailer-.+-.+")
 	b.says("kind: Pod")
 	b.says(`configmap "mailer-settings" not found`)
 	b.click(".neighbours a", "ConfigMap mailer-settings")
@@ -195,7 +195,7 @@ func readOnAPhone(b *tab) {
 
 func readOnPaper(b *tab) {
 	emulate(b, proto.EmulationSetEmulatedMedia{Media: "print"})
-	b.open("").says("Raise the container's memory limit")
+	b.open("").says("Check that the machine is up")
 	b.says("By namespace")
 	b.shows("nav")
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
@@ -175,21 +174,17 @@ func (c *changes) lendSuspects(to deck) {
 
 // byline names first the author of the field that is told, if known, and then the change's other authors.
 func byline(change diff.Change, author string) string {
-	var parts []string
-	if author != "" {
-		parts = append(parts, "by "+author)
-	}
 	others := slices.DeleteFunc(slices.Clone(change.By), func(name string) bool { return name == author })
 	switch names := words.Some(others, 3); {
-	case len(others) == 0:
+	case author == "" && names == "":
+		return ""
+	case author == "" || names == "":
+		return "by " + author + names
 	case change.Action == diff.Added:
-		parts = append(parts, "added by "+names)
-	case author != "":
-		parts = append(parts, "also changed by "+names)
+		return "by " + author + "; added by " + names
 	default:
-		parts = append(parts, "changed by "+names)
+		return "by " + author + "; also changed by " + names
 	}
-	return strings.Join(parts, "; ")
 }
 
 func newEdit(change diff.Change) *edit {

@@ -139,6 +139,9 @@ func (m *meter) String() string {
 }
 
 func (r reading) String() string {
+	if r.AtLeast && r.Amount == "0" {
+		return "none seen"
+	}
 	if r.Percent == "" {
 		return r.bound() + r.Amount
 	}

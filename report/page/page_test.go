@@ -94,7 +94,7 @@ func TestCoverageNamesEachGap(t *testing.T) {
 	dump := build.Edit(t, clusterInfo(t), func(m *snapshot.Manifest) { m.Unread = snapshot.FileCount{Files: 3} })
 	page := written(t, analyzed(t, dump))
 	wantInOrder(t, prose(page), "pods may be missing", "See coverage", "what this report rests on", "Logs 1 log of pods",
-		"Not read 3 files", "also 2 that the snapshot does not hold",
+		"Not read 3 files", "2 objects that the snapshot does not hold",
 		"Listed only in some namespaces", "pods mail , shop", "Usual kinds that were not listed", "secrets")
 }
 

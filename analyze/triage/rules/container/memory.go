@@ -44,7 +44,7 @@ func ranOutOfMemory(k container, end corev1.ContainerStateTerminated) bool {
 
 func outOfMemory(p *triage.Pass, k container, end corev1.ContainerStateTerminated) diagnosis {
 	d := diagnose("", "Raise the limit, or find what needs the memory: %s.",
-		k.set(p, "resources", "-c "+k.Name+" --limits=memory=SIZE"))
+		k.set(p, "resources", "-c", k.Name, "--limits=memory=SIZE"))
 	switch limit, set := k.memoryLimit(); {
 	case end.Reason != reasonOOMKilled:
 		d.cause = fmt.Sprintf("%s is OOMKilled as it starts%s", k, withRestarts(k))
@@ -62,7 +62,7 @@ func outOfMemory(p *triage.Pass, k container, end corev1.ContainerStateTerminate
 	default:
 		d = diagnose(fmt.Sprintf("%s is OOMKilled%s; it has no memory limit, so its node's memory ran out", k,
 			withRestarts(k)), "Request the memory that it uses: %s.",
-			k.set(p, "resources", "-c "+k.Name+" --requests=memory=SIZE"))
+			k.set(p, "resources", "-c", k.Name, "--requests=memory=SIZE"))
 	}
 	if resize, stuck := stuckResize(p, k.of); stuck {
 		d.fix = resize.fix
@@ -89,7 +89,8 @@ func oomKilled(p *triage.Pass, k container) *triage.Observation {
 	if at < 0 {
 		return nil
 	}
-	return k.observe(p, triage.Cause, outOfMemory(p, k, corev1.ContainerStateTerminated{Message: warnings[at].Message})).
+	end := corev1.ContainerStateTerminated{Message: warnings[at].Message}
+	return k.observe(p, triage.Cause, outOfMemory(p, k, end)).
 		WithEvidence(phrase.Warnings(p.Clock, warnings[at:at+1])...)
 }
 

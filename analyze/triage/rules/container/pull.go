@@ -99,12 +99,13 @@ func (f pull) sharedFault(p *triage.Pass) diagnosis {
 	node, registry := facts.NodeOf(f.of.Node), f.registry()
 	switch {
 	case f.says("no space left on device", "disk quota exceeded"):
-		return diagnose("the disk of "+node+" is full", "Free or enlarge it; crictl rmi --prune there removes unused images.")
+		return diagnose("the disk of "+node+" is full",
+			"Free or enlarge it; crictl rmi --prune there removes unused images.")
 	case f.says("pull qps exceeded"):
 		return diagnose("the kubelet limits how many pulls start at once", "Wait, or raise its registryPullQPS.")
 	case f.says("no such host", "name resolution", "server misbehaving") || f.says("lookup ") && f.says(":53"):
 		return diagnose("the name of registry "+registry+" does not resolve in DNS",
-			"Correct the registry's name: %s. If it is right, check the resolver of %s.", f.setImage(p), node)
+			"If the name is right, check the resolver of %s. Otherwise correct it: %s.", node, f.setImage(p))
 	case f.says("x509: "):
 		return diagnose("the certificate of registry "+registry+" is not accepted",
 			"Renew the certificate, or give its CA to the container runtime on each node.")
@@ -120,7 +121,8 @@ func (f pull) sharedFault(p *triage.Pass) diagnosis {
 		return diagnose("registry "+registry+" cannot be reached",
 			"Check that it is up, and the firewall and proxy between it and %s.", node)
 	case f.says("500 internal", "502 bad", "503 service", "504 gateway", "registry is unavailable"):
-		return diagnose("registry "+registry+" is failing", "See to the registry, or pull from another: %s.", f.setImage(p))
+		return diagnose("registry "+registry+" is failing",
+			"See to the registry, or pull from another: %s.", f.setImage(p))
 	}
 	return diagnosis{}
 }
@@ -138,8 +140,10 @@ func (f pull) imageFault(p *triage.Pass) diagnosis {
 	case f.says("no match for platform", "no matching manifest for", "no image found in"):
 		return diagnose("it is not built for the platform of "+facts.NodeOf(f.of.Node)+platformOf(p, f.of.Pod.Node),
 			"Build it for that platform, or select nodes by kubernetes.io/arch: %s.", f.edit(p))
-	case f.waiting().Reason == "SignatureValidationFailed" || f.says("signature validation failed", "source image rejected"):
-		return diagnose("the node's policy rejects its signature", "Sign the image, or use one that is: %s.", f.setImage(p))
+	case f.waiting().Reason == "SignatureValidationFailed" ||
+		f.says("signature validation failed", "source image rejected"):
+		return diagnose("the node's policy rejects its signature",
+			"Sign the image, or use one that is: %s.", f.setImage(p))
 	case f.says("no longer supported since containerd"):
 		return diagnose("its format is too old for the runtime", "Build and push it again.")
 	}
@@ -159,21 +163,22 @@ func (f pull) setImage(p *triage.Pass) string { return f.set(p, "image", f.Name+
 // blameCredentials words a refusal. The kubelet goes on without a pull Secret that is missing,
 // so that is the cause only if the registry refuses.
 func (f pull) blameCredentials(p *triage.Pass, o *triage.Observation) {
-	const create = "kubectl create secret docker-registry %s -n %s --docker-server=%s --docker-username=USER " +
-		"--docker-password=TOKEN"
+	create := func(name string) string {
+		return words.Command("kubectl", "create", "secret", "docker-registry", name, "-n", f.of.Namespace,
+			"--docker-server="+f.registry(), "--docker-username=USER", "--docker-password=TOKEN")
+	}
 	secrets := p.Graph.Targets(f.of.Node, graph.PullsWith)
 	if at := slices.IndexFunc(secrets, isMissing); at >= 0 {
 		o.Subject, o.SharedCause = secrets[at].Ref, ""
 		o.Message = fmt.Sprintf("cannot pull image %s: pull Secret %s is missing", f.image, o.Subject.Name)
-		o.WithFix("Run "+create+".", o.Subject.Name, f.of.Namespace, f.registry())
+		o.WithFix("Run %s.", create(o.Subject.Name))
 		return
 	}
 	if f.answer == "" {
 		return
 	}
 	o.Message = fmt.Sprintf("cannot pull image %s, for want of credentials: %s", f.image, phrase.Brief(f.answer))
-	o.WithFix("If the name is right, run "+create+", and add that to imagePullSecrets: %s.", "NAME", f.of.Namespace,
-		f.registry(), f.edit(p))
+	o.WithFix("If the name is right, run %s, and add that to imagePullSecrets: %s.", create("NAME"), f.edit(p))
 	if names := phrase.Some(facts.Names(secrets)); names != "" {
 		o.Message += "; it pulls with Secret " + names
 		o.WithFix("If the name is right, renew the credentials for %s in Secret %s, or let them read this image.",
@@ -189,9 +194,10 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 		return nil
 	}
 	f := pullOf(p, k)
+	warnings := k.warnings(p, time.Time{}, "Failed", "FailedToRetrieveImagePullSecret")
 	o := facts.ObservePod(p, k.of.Node, triage.Cause, "cannot pull an image (%s)", reason).
 		WithEvidence(k.evidence()).
-		WithEvidence(phrase.Warnings(p.Clock, k.warnings(p, time.Time{}, "Failed", "FailedToRetrieveImagePullSecret"))...).
+		WithEvidence(phrase.Warnings(p.Clock, warnings)...).
 		WithFix("Read the error in its Events: %s.", phrase.Kubectl("describe", k.of.Ref))
 	if f.image == "" {
 		return o
@@ -215,7 +221,8 @@ func imagePull(p *triage.Pass, k container) *triage.Observation {
 	case f.answer == "" || f.says("authoriz", "authoris", "authenticat", "denied", "forbidden", "credentials"):
 		f.blameCredentials(p, o)
 	default:
-		o.WithFix("Try the pull on %s, with crictl pull %s, and read the runtime's log.", facts.NodeOf(k.of.Node), f.image)
+		o.WithFix("Try the pull on %s, with %s, and read the runtime's log.",
+			facts.NodeOf(k.of.Node), words.Command("crictl", "pull", f.image))
 	}
 	return o
 }

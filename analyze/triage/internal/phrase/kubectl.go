@@ -1,11 +1,22 @@
 package phrase
 
 import (
+	"fmt"
 	"strings"
 
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
+
+// Command fills in the format of a command line, with each value quoted if a shell would misread it.
+// The verbs must be %s, and stand outside any quotes.
+func Command(format string, values ...string) string {
+	quoted := make([]any, len(values))
+	for i, value := range values {
+		quoted[i] = words.Command(value)
+	}
+	return fmt.Sprintf(format, quoted...)
+}
 
 // Kubectl gives "kubectl edit deployment web -n shop", with any name quoted that a shell would misread.
 func Kubectl(verb string, r snapshot.Ref) string {

@@ -56,7 +56,7 @@ func observeRefusal(p *triage.Pass, r refused, role triage.Role, format string, 
 
 func limitRangeViolated(p *triage.Pass, r refused) *triage.Observation {
 	fix := "Bring the requests and limits into the range, or widen it: " +
-		"kubectl edit limitrange -n " + r.workload.Namespace + "."
+		phrase.Command("kubectl edit limitrange -n %s.", r.workload.Namespace)
 	switch {
 	case r.saidOtherwise(" usage per ", "limit to request ratio", "must be less than or equal to"):
 		return nil
@@ -71,21 +71,21 @@ func limitRangeViolated(p *triage.Pass, r refused) *triage.Observation {
 }
 
 func podSecurityViolated(p *triage.Pass, r refused) *triage.Observation {
-	const fix = "Make the pod's securityContext meet the level, or lower that: kubectl label namespace %s " +
-		"--overwrite pod-security.kubernetes.io/enforce=LEVEL."
 	if r.saidOtherwise("violates PodSecurity") {
 		return nil
 	}
+	fix := "Make the pod's securityContext meet the level, or lower that: " + phrase.Command(
+		"kubectl label namespace %s --overwrite pod-security.kubernetes.io/enforce=LEVEL.", r.workload.Namespace)
 	level, violations := admission.CheckSecurity(facts.NamespaceLabels(p, r.workload.Namespace), r.pod)
 	if violations != "" && r.workload.Shows(workload.TemplatePath(r.workload.Kind)+".spec.securityContext") {
 		return observeRefusal(p, r, triage.Cause,
 			"the pods violate PodSecurity %q, the Pod Security level of their namespace: %s", level, violations).
-			WithFix(fix, r.workload.Namespace)
+			WithFix("%s", fix)
 	}
 	if r.said == "" {
 		return nil
 	}
-	return observeRefusal(p, r, triage.Cause, "the pod %s", phrase.Brief(r.said)).WithFix(fix, r.workload.Namespace)
+	return observeRefusal(p, r, triage.Cause, "the pod %s", phrase.Brief(r.said)).WithFix("%s", fix)
 }
 
 func podsRefused(p *triage.Pass, r refused) *triage.Observation {

@@ -77,5 +77,5 @@ func skipsClusterDNS(p *triage.Pass, o *triage.Observation) *triage.Observation 
 	}
 	return triage.Remark(o.At, triage.Warning, "%s cannot resolve the DNS name of Service %s, since %s: %s",
 		phrase.Named(o.Subject), service.Name, setting, phrase.Brief(o.Logged.Line)).
-		WithFix("Set dnsPolicy to %s: kubectl edit %s/%s -n %s.", wanted, o.Subject.Kind, o.Subject.Name, o.At.Namespace)
+		WithFix("Set dnsPolicy to %s: %s.", wanted, facts.EditSpec(p, o.At))
 }

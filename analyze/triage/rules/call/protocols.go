@@ -10,6 +10,7 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 )
@@ -35,7 +36,7 @@ func protocolMismatch(p *triage.Pass, service triage.Object) (made []*triage.Obs
 			"Service %s has port %d only for protocol %s, but its pods serve TCP there", service.Name, port.Port,
 			port.Protocol).
 			WithEvidence(fmt.Sprintf("pod %s declares port %d for TCP alone", serving[0].Name, targetOf(port)), sign).
-			WithFix("Set the port's protocol to TCP: kubectl edit service %s -n %s.", service.Name, service.Namespace)
+			WithFix("Set the port's protocol to TCP: %s.", phrase.Kubectl("edit", service.Ref))
 		o.Detail = fmt.Sprint(port.Port)
 		if len(spec.Ports) == 1 {
 			o.Severity, o.Harms, o.State = triage.Critical, []*graph.Node{service.Node}, "wrong protocol"

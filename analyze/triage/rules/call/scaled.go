@@ -47,8 +47,7 @@ func scaledToZero(p *triage.Pass) (made []*triage.Observation) {
 		o := triage.Observe(w, triage.Cause, triage.Warning, "%s is scaled to zero, but %s", phrase.Named(w.Ref), use).
 			WithState("scaled to zero").
 			WithEvidence(fmt.Sprintf("Service %s has no other pods", service.Name)).
-			WithFix("Unless it is meant to be off, run kubectl scale %s -n %s --replicas=1.", w.Kind+"/"+w.Name,
-				w.Namespace)
+			WithFix("Unless it is meant to be off, run %s --replicas=1.", phrase.Kubectl("scale", w.Ref))
 		if isNew {
 			o.WithEvidence("it was scaled down " + phrase.Ago(p.Clock, when))
 		}

@@ -124,7 +124,7 @@ func (e *epidemic) commonGround(p *triage.Pass, workloads int) (at *graph.Node, 
 		return n, "all use " + phrase.Named(n.Ref), fmt.Sprintf("See what changed in %s.", phrase.Named(n.Ref))
 	}
 	if n := e.sharedBy(p, graph.RunsOn); n != nil && workloads >= many && len(p.List(snapshot.NodeKind).Items) > 1 {
-		return n, "all run on node " + n.Name, "Start with kubectl describe node " + n.Name + "."
+		return n, "all run on node " + n.Name, "Start with " + phrase.Kubectl("describe", n.Ref) + "."
 	}
 	lead := cmp.Or(p.Graph.Find(first.Subject), first.At)
 	switch image := e.sharedImage(p); {

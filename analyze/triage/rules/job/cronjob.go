@@ -34,8 +34,8 @@ func cronJobMissed(p *triage.Pass, o triage.Object) []*triage.Observation {
 	case len(active) > 0 && o.Get("spec.concurrencyPolicy").Str == "Forbid":
 		made.Message += fmt.Sprintf(", and Job %s still runs while concurrencyPolicy is Forbid", phrase.Some(active))
 		made.Mention = phrase.Named(o.Ref) + " starts no more runs meanwhile"
-		made.WithFix("See why that Job takes so long, or end it: kubectl delete job %s -n %s. "+
-			"activeDeadlineSeconds would end the next.", active[0], o.Namespace)
+		made.WithFix("See why that Job takes so long, or end it: %s. activeDeadlineSeconds would end the next.",
+			phrase.Command("kubectl delete job %s -n %s", active[0], o.Namespace))
 	case o.Get("spec.startingDeadlineSeconds").Exists():
 		made.Message += fmt.Sprintf(", and startingDeadlineSeconds is %d", o.Get("spec.startingDeadlineSeconds").Int())
 		made.WithFix("Raise startingDeadlineSeconds, since a run that can't start within it is dropped: %s.",
@@ -57,6 +57,9 @@ func cronJobFailing(p *triage.Pass, o triage.Object) []*triage.Observation {
 	return triage.Only(triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
 		verdict.Message).WithState("failing").
 		WithEvidence(facts.Events(p, o.Node)...).
-		WithFix("Start a run, and read its log: kubectl create job %s-retry --from cronjob/%[1]s -n %s.",
-			o.Name, o.Namespace))
+		WithFix("Start a run, and read its log: %s.", startRun(o.Ref)))
+}
+
+func startRun(cronJob snapshot.Ref) string {
+	return phrase.Command("kubectl create job %s-retry --from cronjob/%[1]s -n %s", cronJob.Name, cronJob.Namespace)
 }

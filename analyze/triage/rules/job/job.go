@@ -98,7 +98,7 @@ func jobFailing(p *triage.Pass, job triage.Object) []*triage.Observation {
 }
 
 func logsOf(job triage.Object) string {
-	return fmt.Sprintf("kubectl logs job/%s -n %s --all-containers", job.Name, job.Namespace)
+	return phrase.Command("kubectl logs job/%s -n %s --all-containers", job.Name, job.Namespace)
 }
 
 // explainJob adds how a Job's last pod ended, and returns nil if its CronJob has recovered.
@@ -119,8 +119,8 @@ func explainJob(p *triage.Pass, o *triage.Observation, job triage.Object, verb, 
 			return nil
 		}
 		o.Subject = owner.Ref
-		o.WithFix("Fix what made it fail. The next run that succeeds clears this; to start one now: "+
-			"kubectl create job %s-retry --from cronjob/%[1]s -n %s.", owner.Name, owner.Namespace)
+		o.WithFix("Fix what made it fail. The next run that succeeds clears this; to start one now: %s.",
+			startRun(owner.Ref))
 		// Whatever ails one run most likely ended the others.
 		o.ReliesOn = facts.Filter(runs.latest, func(run *graph.Node) bool { return run.Created.After(job.Created) })
 	}

@@ -69,7 +69,8 @@ func stillCalled(p *triage.Pass, count snapshot.Ref, release string, requests in
 	}
 	made := about(p, count, triage.Info, "the API %s is removed in v%s, and is still called: %s in the last day",
 		count.Name, removedIn, words.Count(int(requests), "request")).
-		WithFix("Upgrade or change its clients, which this lists: kubectl get apirequestcount %s -o yaml.", count.Name)
+		WithFix("Upgrade or change its clients, which this lists: %s.",
+			phrase.Command("kubectl get apirequestcount %s -o yaml", count.Name))
 	if p.TargetVersion != nil && p.TargetVersion.AtLeast(removedIn) {
 		made.Severity = triage.Warning
 	}

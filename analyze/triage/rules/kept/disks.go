@@ -15,6 +15,7 @@ import (
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/analyze/triage/rules/pack"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 const diskFailing = "log-disk-failing"
@@ -44,8 +45,8 @@ func remounted(line string) string {
 func blameDisk(p *triage.Pass, made *triage.Observation, node, who string, m pack.Match) {
 	disk := deviceOf(m)
 	made.Message = fmt.Sprintf("disk %s of %s is failing", disk, who)
-	made.WithFix("See what is on it with lsblk /dev/%s on the node, and check the storage behind it. Once that is "+
-		"well, delete the pods that use it, so that it is mounted anew.", disk)
+	made.WithFix("See what is on it with %s on the node, and check the storage behind it. Once that is "+
+		"well, delete the pods that use it, so that it is mounted anew.", words.Command("lsblk", "/dev/"+disk))
 	_, process, _ := strings.Cut(m.Record.Raw, " comm ")
 	process, _, _ = strings.Cut(process, ":")
 	users := facts.Filter(claimUsers(p)[node], func(n *graph.Node) bool { return runs(p.Read(n), process) })

@@ -78,15 +78,15 @@ func howToRenew(o triage.Object) string {
 	managed := o.Get(`metadata.annotations.cert-manager\.io/certificate-name`).Str
 	switch {
 	case managed != "":
-		return fmt.Sprintf("See why cert-manager has not renewed it: kubectl describe certificate %s -n %s.",
-			managed, o.Namespace)
+		return "See why cert-manager has not renewed it: " +
+			phrase.Command("kubectl describe certificate %s -n %s.", managed, o.Namespace)
 	case o.GroupKind() != snapshot.SecretKind:
 		return "Give the webhook a new certificate, and put its authority in caBundle: " +
 			phrase.Kubectl("edit", o.Ref) + "."
 	case isRenewed(o):
 		return "See why its controller has not renewed it: " + phrase.Kubectl("describe", o.Ref) + "."
 	}
-	return fmt.Sprintf("Store a new certificate: kubectl create secret tls %s -n %s --cert FILE --key FILE "+
+	return "Store a new certificate: " + phrase.Command("kubectl create secret tls %s -n %s --cert FILE --key FILE "+
 		"--dry-run=client -o yaml | kubectl apply -f -", o.Name, o.Namespace)
 }
 

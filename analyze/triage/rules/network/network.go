@@ -77,8 +77,8 @@ func serviceWithoutEndpoints(p *triage.Pass, service triage.Object) []*triage.Ob
 	}
 	return triage.Only(triage.Observe(service.Node, triage.Echo, triage.Critical, "Service %s has no ready pod",
 		service.Name).WithState("no endpoints").
-		WithFix("See why its pods are not ready: kubectl describe pods -l %s -n %s.",
-			metav1.FormatLabelSelector(pods.SelectorOf(service.Object)), service.Namespace))
+		WithFix("See why its pods are not ready: %s.", phrase.Command("kubectl describe pods -l %s -n %s",
+			metav1.FormatLabelSelector(pods.SelectorOf(service.Object)), service.Namespace)))
 }
 
 func crossesNamespaces(e graph.Edge) bool {

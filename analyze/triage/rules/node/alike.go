@@ -40,7 +40,8 @@ func (a alike) word() {
 		}
 		last := slices.MaxFunc(group, func(a, b failure) int { return a.since.Compare(b.since) })
 		fill := strings.NewReplacer("NODES", platform.Nodes(names), "NODE", words.Command(last.At.Name))
-		message, fix := words.Joined(fill.Replace(last.cause), phrase.Brief(last.said)), fill.Replace(last.fix)
+		message := words.Joined(fill.Replace(last.cause), phrase.Brief(last.said))
+		fix := fill.Replace(last.fix) + last.readLog
 		for _, f := range group {
 			f.Subject, f.Message, f.Fix, f.Evidence = last.At.Ref, message, fix, last.Evidence
 			if f.Role == triage.Symptom {

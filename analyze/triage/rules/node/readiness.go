@@ -21,6 +21,8 @@ const kubeletLog = "On node NODE, run journalctl -u kubelet to see why."
 // fail alike, and NODE for one of them.
 type fault struct {
 	cause, fix string
+	// readLog follows the fix. It has names, in which nothing may be filled in.
+	readLog string
 	// said is the kubelet's own word.
 	said string
 	// network says that the node waits for its network plugin.
@@ -91,7 +93,8 @@ func networkFault(p *triage.Pass, node triage.Object, said string) fault {
 		fix: "Get the plugin's pod running there: kubectl get pods -A --field-selector spec.nodeName=NODE.",
 	}
 	if pods := platform.NetworkPlugin.Pods(p, node.Name); len(pods) > 0 {
-		f.fix = "The plugin has not written its configuration to /etc/cni/net.d. " + platform.ReadLog(pods[0])
+		f.fix = "The plugin has not written its configuration to /etc/cni/net.d."
+		f.readLog = " " + platform.ReadLog(pods[0])
 	}
 	if platform.NetworkPlugin.Seen(p) || anyReady(p) {
 		return f

@@ -7,6 +7,7 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
 )
 
 var controlPlaneVersion = triage.Shared((*triage.Pass).ControlPlaneVersion)
@@ -31,7 +32,8 @@ func versionSkew(p *triage.Pass, node triage.Object) []*triage.Observation {
 	case behind > allowed:
 		o.Message = fmt.Sprintf("version skew: kubelet v%s on %s is %d minor versions behind v%s, and %d are "+
 			"supported", kubelet, node.Name, behind, server, allowed)
-		o.WithFix("Run kubectl drain %s --ignore-daemonsets, then upgrade or replace the node.", node.Name)
+		o.WithFix("Run %s, then upgrade or replace the node.",
+			phrase.Command("kubectl drain %s --ignore-daemonsets", node.Name))
 	case behind < 0:
 	case target != nil && target.Major() == kubelet.Major() && int(target.Minor())-int(kubelet.Minor()) > allowed:
 		o.Message = fmt.Sprintf("version skew: kubelet v%s on %s would be %d minor versions behind v%s, and %d are "+

@@ -183,7 +183,7 @@ func (r *Rule) observe(p *triage.Pass, o triage.Object, found *proof, harms bool
 	}
 	values["workload"] = strings.ToLower(made.Subject.Kind) + "/" + made.Subject.Name
 	maps.Copy(values, found.values)
-	made.Message, made.Fix = r.message.fill(values, o.JSON), r.fix.fill(values, o.JSON)
+	made.Message, made.Fix = r.message.fill(values, o.JSON, asProse), r.fix.fill(values, o.JSON, forShell)
 	made.Foreseen = !harms
 	return made.WithEvidence(found.evidence...)
 }

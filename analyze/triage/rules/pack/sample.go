@@ -67,5 +67,5 @@ func (r *Rule) Try(text string) string {
 	if len(unmatched) > 0 {
 		return ""
 	}
-	return r.message.fill(values, []byte("{}"))
+	return r.message.fill(values, []byte("{}"), asProse)
 }

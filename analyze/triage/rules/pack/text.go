@@ -109,7 +109,7 @@ type Match struct {
 func (m Match) Say(values map[string]string) (message, fix string) {
 	all := maps.Clone(values)
 	maps.Copy(all, m.Groups)
-	return m.Rule.message.fill(all, nil), m.Rule.fix.fill(all, nil)
+	return m.Rule.message.fill(all, nil, asProse), m.Rule.fix.fill(all, nil, forShell)
 }
 
 // A Matcher holds logs against the log tests of many rules at once. It is safe for concurrent use.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cmt/snapshot/jsonpath"
+	"cmt/snapshot/words"
 	"cmt/snapshot/yamlfile"
 )
 
@@ -21,6 +22,8 @@ type template struct {
 type part struct {
 	text, name string
 	path       *jsonpath.Path
+	// within is the quotation mark that the template has open around a value.
+	within string
 }
 
 // standardNames are the values that every template has, beside the groups.
@@ -40,6 +43,7 @@ func parseTemplate(text string) (parts []part, err error) {
 	if text, _ = oneLine(text); text == "" {
 		return nil, errors.New("the text is empty")
 	}
+	whole := text
 	for {
 		before, after, found := strings.Cut(text, "{")
 		parts = append(parts, part{text: before})
@@ -50,7 +54,7 @@ func parseTemplate(text string) (parts []part, err error) {
 			parts, text = append(parts, part{text: "{"}), after
 			continue
 		}
-		var p part
+		p := part{within: openQuote(strings.TrimSuffix(whole, after))}
 		if p.name, text, found = strings.Cut(after, "}"); !found {
 			return nil, errors.New("a { is not closed")
 		}
@@ -76,42 +80,76 @@ func (w wording) check(groups []string) error {
 	return nil
 }
 
+// A style writes the values of a part.
+type style func(p part, values []string) string
+
+func asProse(_ part, values []string) string { return strings.Join(values, " ") }
+
+// forShell is the style of a fix, any part of which may be a command.
+func forShell(p part, values []string) string {
+	plain, quoted := asProse(p, values), words.Command(values...)
+	if quoted == plain || p.name == "who" { // That is a phrase of our own.
+		return plain
+	}
+	return p.within + quoted + p.within
+}
+
 // fill gives the first template that lacks nothing, or else the last, with "?" for what it lacks.
-func (w wording) fill(values map[string]string, object []byte) (text string) {
+func (w wording) fill(values map[string]string, object []byte, write style) (text string) {
 	for _, t := range w {
 		var whole bool
-		if text, whole = t.fill(values, object); whole {
+		if text, whole = t.fill(values, object, write); whole {
 			break
 		}
 	}
 	return text
 }
 
-func (t template) fill(values map[string]string, object []byte) (_ string, whole bool) {
+func (t template) fill(values map[string]string, object []byte, write style) (_ string, whole bool) {
 	var text strings.Builder
 	whole = true
 	for _, p := range t.parts {
-		value := p.value(values, object)
-		if value == "" && p.name != "" {
-			value, whole = "?", false
+		if p.name == "" {
+			text.WriteString(p.text)
+		} else if found := p.values(values, object); asProse(p, found) != "" {
+			text.WriteString(write(p, found))
+		} else {
+			text.WriteString("?")
+			whole = false
 		}
-		text.WriteString(value)
 	}
 	return text.String(), whole
 }
 
-func (p part) value(values map[string]string, object []byte) string {
-	switch {
-	case p.path != nil:
-		var found []string
-		for _, value := range p.path.Find(object) {
-			found = append(found, jsonpath.Text(value))
-		}
-		return strings.Join(found, " ")
-	case p.name != "":
-		return values[p.name]
+func (p part) values(named map[string]string, object []byte) []string {
+	if p.path == nil {
+		return []string{named[p.name]}
 	}
-	return p.text
+	var found []string
+	for _, value := range p.path.Find(object) {
+		found = append(found, jsonpath.Text(value))
+	}
+	return found
+}
+
+// openQuote returns the quotation mark that is still open at the end of a text, or "".
+func openQuote(text string) string {
+	var open, last rune
+	for _, r := range text {
+		switch {
+		case last == '\\' && open != '\'':
+			r = 0
+		case r == open:
+			open = 0
+		case open == 0 && (r == '"' || r == '\'' && !isLetter(last) && last != '}'): // Not an apostrophe.
+			open = r
+		}
+		last = r
+	}
+	if open == 0 {
+		return ""
+	}
+	return string(open)
 }
 
 func (w wording) texts() (all []string) {

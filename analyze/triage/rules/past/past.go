@@ -105,9 +105,9 @@ func exitEvidence(p *triage.Pass, o triage.Object) string {
 }
 
 func previousLogCommand(o triage.Object) string {
-	command := fmt.Sprintf("kubectl logs %s -n %s --previous", o.Name, o.Namespace)
+	command := phrase.Command("kubectl logs %s -n %s --previous", o.Name, o.Namespace)
 	if k, end := lastRestarted(o); end != nil && k.Name != snapshot.UnknownContainer {
-		command += " -c " + k.Name
+		command += phrase.Command(" -c %s", k.Name)
 	}
 	return command
 }

@@ -127,7 +127,7 @@ func nodesRebooted(p *triage.Pass) []*triage.Observation {
 			Message:  fmt.Sprintf("node %s rebooted %s", name, phrase.Ago(p.Clock, r.at)),
 			Evidence: r.evidence, Endangers: pods[name],
 		}
-		made.WithFix("If that was not planned, read how the boot before ended: journalctl -b -1 -e on node %s.", name)
+		made.WithFix("If that was not planned, read on node %s how the boot before ended: journalctl -b -1 -e.", name)
 		if made.At = p.Graph.Find(made.Subject); made.At != nil {
 			made.Endangers = append(made.Endangers, made.At)
 		}

@@ -128,7 +128,8 @@ func (s *storm) shared(p *triage.Pass) (cause, fix string) {
 			previousLogCommand(p.Read(s.witnesses[0])))
 	case oneNode && len(p.List(snapshot.NodeKind).Items) > 1:
 		return "their node " + first.Pod.Node + " stalled or was cut off",
-			"Read the node's journal for that time, and see its load: kubectl describe node " + first.Pod.Node + "."
+			"Read the node's journal for that time, and see its load: " +
+				phrase.Kubectl("describe", facts.NodeRef(first.Pod.Node)) + "."
 	}
 	return stall, seeEtcd
 }

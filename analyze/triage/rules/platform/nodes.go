@@ -133,9 +133,9 @@ func RuntimeSilent(message string) bool {
 // RuntimeDown says that a node's container runtime is down, and what to do. The fix holds NODE for its name.
 func RuntimeDown(node triage.Object) (cause, fix string) {
 	name, _, _ := strings.Cut(node.Get("status.nodeInfo.containerRuntimeVersion").Str, ":")
-	unit := cmp.Or(strings.ReplaceAll(name, "cri-o", "crio"), "containerd")
+	unit := cmp.Or(strings.ReplaceAll(strings.ToLower(name), "cri-o", "crio"), "containerd")
 	return strings.TrimSpace("the container runtime "+name) + " is down",
-		fmt.Sprintf("On node NODE, run journalctl -u %s to see why, then systemctl restart %[1]s.", unit)
+		phrase.Command("On node NODE, run journalctl -u %s to see why, then systemctl restart %[1]s.", unit)
 }
 
 func waitsForRuntime(p *triage.Pass) []wait {

@@ -106,8 +106,8 @@ func servicesNotRouted(p *triage.Pass) []*triage.Observation {
 			"Service " + services[local].Name + " runs on the same node, and no NetworkPolicy is in the way",
 			"no pod of another node logs such timeouts",
 		},
-		Fix: fmt.Sprintf("Restart kube-proxy, or what replaces it, on node %s. It is a system service unless "+
-			"kubectl get pods -A --field-selector spec.nodeName=%[1]s shows it.", node),
+		Fix: fmt.Sprintf("Restart kube-proxy, or what replaces it, on node %s. It is a system service unless %s "+
+			"shows it.", node, phrase.Command("kubectl get pods -A --field-selector spec.nodeName=%s", node)),
 		Mention: "the addresses of Services are not routed on its node", ReliesOn: proxy.Suspects(p, node),
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 )
@@ -54,7 +55,8 @@ func waitsForMetrics(p *triage.Pass) []wait {
 			down.fix = "Install metrics-server, or the adapter for these metrics."
 		case strings.Contains(active.Message, "currently unable to handle the request"):
 			down.cause = "the metrics API " + group + " does not answer"
-			down.fix = "Bring back its server, which kubectl describe apiservice v1beta1." + group + " names."
+			down.fix = "Bring back its server, which " +
+				phrase.Command("kubectl describe apiservice %s", "v1beta1."+group) + " names."
 		default:
 			continue
 		}

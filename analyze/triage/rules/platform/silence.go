@@ -82,8 +82,8 @@ func schedulerOutage(p *triage.Pass, name string, unseen []*graph.Node) (outage,
 		return outage{
 			component: Component{title: "another scheduler"}, effect: "a node",
 			cause: "a pod's schedulerName names a scheduler that is not running (the default one places newer pods)",
-			fix: fmt.Sprintf("Run that scheduler, or correct the name: kubectl get pod %s -n %s "+
-				"-o jsonpath={.spec.schedulerName} shows it.", oldest.Name, oldest.Namespace),
+			fix: "Run that scheduler, or correct the name: " + phrase.Kubectl("get", oldest.Ref) +
+				" -o jsonpath={.spec.schedulerName} shows it.",
 		}, p.Read(oldest).Omits("spec.schedulerName")
 	}
 	// Where no pod would fit anyway, that is the more certain thing to say.

@@ -68,7 +68,7 @@ func (g *group) advise(p *triage.Pass, nodes []string) string {
 	fix, node := g.fix, ""
 	if len(nodes) > 0 {
 		node = nodes[0]
-		fix = strings.ReplaceAll(fix, "NODE", node)
+		fix = strings.ReplaceAll(fix, "NODE", words.Command(node))
 	}
 	if pods := g.component.Pods(p, node); len(pods) > 0 {
 		return fix + " " + ReadLog(pods[0])
@@ -87,5 +87,5 @@ func (g *group) advise(p *triage.Pass, nodes []string) string {
 
 // ReadLog is the advice to read the log of a component's pod.
 func ReadLog(pod *graph.Node) string {
-	return fmt.Sprintf("Read its log: kubectl logs %s -n %s --all-containers.", pod.Name, pod.Namespace)
+	return "Read its log: " + phrase.Command("kubectl logs %s -n %s --all-containers.", pod.Name, pod.Namespace)
 }

@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 // howToFit says what would get a workload's pod past a constraint.
@@ -28,7 +29,7 @@ func howToFit(p *triage.Pass, fit scheduling.Explanation, workload snapshot.Ref)
 			"kubectl label node NODE KEY=VALUE."
 	case scheduling.Taint:
 		return "Give it a toleration (" + edit + "), or remove the taint: kubectl taint node " +
-			barredWorkers(p, fit) + " " + cmp.Or(fit.TaintKey, "KEY") + "-"
+			barredWorkers(p, fit) + " " + words.Command(cmp.Or(fit.TaintKey, "KEY")+"-")
 	case scheduling.Cordon:
 		return "Once the maintenance is over, run kubectl uncordon " + barredWorkers(p, fit) + "."
 	case scheduling.NotReady, scheduling.NoNodes:
@@ -45,8 +46,8 @@ func howToFit(p *triage.Pass, fit scheduling.Explanation, workload snapshot.Ref)
 		claim := snapshot.Ref{Kind: "pvc", Namespace: workload.Namespace, Name: cmp.Or(fit.Claim, "CLAIM")}
 		return "Let it run where its volume is, or give the claim another: " + phrase.Kubectl("describe", claim) + "."
 	default:
-		return "Read what the scheduler says: kubectl get events --field-selector reason=FailedScheduling -n " +
-			workload.Namespace + "."
+		return "Read what the scheduler says: " +
+			phrase.Command("kubectl get events --field-selector reason=FailedScheduling -n %s.", workload.Namespace)
 	}
 }
 
@@ -65,9 +66,9 @@ func barredWorkers(p *triage.Pass, fit scheduling.Explanation) string {
 				names = append(names, name)
 			}
 			if len(names) == few {
-				return strings.Join(names, " ")
+				return words.Command(names...)
 			}
 		}
 	}
-	return cmp.Or(strings.Join(names, " "), "NODE")
+	return cmp.Or(words.Command(names...), "NODE")
 }

@@ -80,7 +80,7 @@ var limitOfPool = triage.SharedBy(func(p *triage.Pass, name string) poolLimit {
 	limit := poolLimit{
 		pool: snapshot.Ref{APIVersion: nodePoolKind.Group + "/v1", Kind: nodePoolKind.Kind, Name: name},
 		why:  "NodePool " + name + " is at its limit",
-		fix:  "Raise spec.limits: kubectl edit nodepool " + name + ".",
+		fix:  "Raise spec.limits: " + phrase.Command("kubectl edit nodepool %s.", name),
 	}
 	if pool, presence := p.Find(nodePoolKind, "", name); presence == graph.Present {
 		limit.pool = pool.Ref

@@ -15,6 +15,7 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 	"cmt/snapshot/workload"
 )
 
@@ -123,7 +124,7 @@ func autoscalerWithoutRequests(p *triage.Pass, o triage.Object) []*triage.Observ
 					o.Name, u.resource, name, phrase.Named(target.Ref), u.resource).WithState("cannot scale").
 					WithEvidence(facts.Events(p, o.Node)...).
 					WithFix("Give every container of the pod a %s request: %s -c %s --requests %[1]s=AMOUNT.",
-						u.resource, phrase.Kubectl("set resources", target.Ref), name))
+						u.resource, phrase.Kubectl("set resources", target.Ref), words.Command(name)))
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package release
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
@@ -10,6 +12,7 @@ import (
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 	"cmt/snapshot/helm"
+	"cmt/snapshot/words"
 )
 
 // Rules returns the rules of this topic.
@@ -78,7 +81,7 @@ func failed(p *triage.Pass, r helm.Release) *triage.Observation {
 		// Helm gives up on what does not become ready, and Flux repeats that it did.
 		o.ReliesOn = append(p.Graph.Targets(n, graph.Manages), p.Graph.Sources(n, graph.Manages)...)
 	}
-	o.WithFix("helm history %s %s gives the error. Fix that and upgrade again", r.Name, scope(r))
+	o.WithFix("%s gives the error. Fix that and upgrade again", command("history", r))
 	if r.LastGood > 0 {
 		o.Fix += ", or run " + rollback(r)
 	}
@@ -116,15 +119,16 @@ func recordOf(r helm.Release) snapshot.Ref {
 }
 
 func rollback(r helm.Release) string {
-	return fmt.Sprintf("helm rollback %s %d %s", r.Name, r.LastGood, scope(r))
+	return command("rollback", r, strconv.Itoa(r.LastGood))
 }
 
 // uninstall goes by the name that every version of Helm knows.
-func uninstall(r helm.Release) string { return fmt.Sprintf("helm delete %s %s", r.Name, scope(r)) }
+func uninstall(r helm.Release) string { return command("delete", r) }
 
-func scope(r helm.Release) string {
+func command(verb string, r helm.Release, arguments ...string) string {
+	scope := "-n"
 	if r.Tiller {
-		return "--tiller-namespace " + r.Namespace
+		scope = "--tiller-namespace"
 	}
-	return "-n " + r.Namespace
+	return words.Command(slices.Concat([]string{"helm", verb, r.Name}, arguments, []string{scope, r.Namespace})...)
 }

@@ -10,6 +10,7 @@ import (
 
 	"cmt/analyze/rbac"
 	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
 )
 
 // lackingRule names the rule that a refused request needs, and asks RBAC whether it is still lacking.
@@ -33,7 +34,7 @@ func lackingRule(p *triage.Pass, pod triage.Object, o *triage.Observation) (conf
 	case rbac.Allowed:
 		o.Message = fmt.Sprintf("%s was not allowed to %s, though RBAC now allows it", subject, request)
 		o.WithEvidence(decision.Reasons...).
-			WithFix("If the error stays, restart it: kubectl delete pod %s -n %s", pod.Name, pod.Namespace)
+			WithFix("If the error stays, restart it: %s", phrase.Kubectl("delete", pod.Ref))
 	case rbac.Denied:
 		o.WithEvidence(decision.Reasons...)
 	}
@@ -45,7 +46,7 @@ func lackingRule(p *triage.Pass, pod triage.Object, o *triage.Observation) (conf
 func grantCommands(subject rbac.Subject, r rbac.Request) string {
 	kind, namespace := "clusterrole", ""
 	if r.Namespace != "" {
-		kind, namespace = "role", " -n "+r.Namespace
+		kind, namespace = "role", phrase.Command(" -n %s", r.Namespace)
 	}
 	verbs := r.Verb
 	if verbs == "list" || verbs == "watch" { // An informer needs both.
@@ -62,6 +63,6 @@ func grantCommands(subject rbac.Subject, r rbac.Request) string {
 		grantee = "--serviceaccount=" + subject.Namespace + ":" + subject.Name
 	}
 	name := strings.TrimSuffix(subject.Name+"-"+r.Verb+"-"+r.Resource, "-")
-	return fmt.Sprintf("kubectl create %[1]s %[2]s --verb=%[3]s %[4]s%[6]s && "+
-		"kubectl create %[1]sbinding %[2]s --%[1]s=%[2]s %[5]s%[6]s", kind, name, verbs, target, grantee, namespace)
+	return phrase.Command("kubectl create %s %s --verb=%s %s", kind, name, verbs, target) + namespace + " && " +
+		phrase.Command("kubectl create %sbinding %s --%[1]s=%[2]s %s", kind, name, grantee) + namespace
 }

@@ -95,8 +95,8 @@ func fullVolume(_ *triage.Pass, pod triage.Object, o *triage.Observation) (confi
 		o.Message = fmt.Sprintf("container %s cannot write to %s, because the volume of claim %s is full", c.Name,
 			path, claims[0])
 	}
-	o.WithFix("Free space on the volume, or raise spec.resources.requests.storage: kubectl edit pvc %s -n %s",
-		claims[0], pod.Namespace)
+	o.WithFix("Free space on the volume, or raise spec.resources.requests.storage: %s",
+		phrase.Command("kubectl edit pvc %s -n %s", claims[0], pod.Namespace))
 	return false
 }
 

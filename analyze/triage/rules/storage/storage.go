@@ -144,7 +144,7 @@ func whyPending(p *triage.Pass, claim triage.Object) (Reason, triage.Role) {
 		!slices.ContainsFunc(p.Graph.Sources(claim.Node, graph.Mounts), isWaitingPod):
 		return Reason{
 			Why: "class " + name + " has given it no volume",
-			Fix: "Check that the class exists: kubectl get storageclass " + name + ".",
+			Fix: "Check that the class exists: " + phrase.Command("kubectl get storageclass %s.", name),
 		}, triage.Transient
 	case provisioner == noProvisioner:
 		return NearestVolume(p, claim).or(Reason{
@@ -154,8 +154,8 @@ func whyPending(p *triage.Pass, claim triage.Object) (Reason, triage.Role) {
 	case failure != "":
 		return Reason{
 			Why: fmt.Sprintf("the provisioner of class %s fails to make its volume: %s", name, failure),
-			Fix: "Correct the claim or the class (kubectl describe storageclass " + name + "), or give the " +
-				"provisioner what it lacks.",
+			Fix: "Correct the claim or the class (" + phrase.Command("kubectl describe storageclass %s", name) +
+				"), or give the provisioner what it lacks.",
 		}, triage.Symptom
 	}
 	return Reason{
@@ -205,7 +205,7 @@ func volumeLost(p *triage.Pass, o triage.Object) []*triage.Observation {
 		return triage.Only(triage.Remark(o.Node, triage.Warning, "%s",
 			words.Joined("volume "+o.Name+" has Failed", phrase.Brief(o.Get("status.message").Str))).
 			WithEvidence(facts.Events(p, o.Node)...).
-			WithFix("Delete the disk by hand, and then run kubectl delete pv %s.", o.Name))
+			WithFix("Delete the disk by hand, and then run %s.", phrase.Command("kubectl delete pv %s", o.Name)))
 	case string(corev1.VolumeReleased):
 		return triage.Only(triage.Remark(o.Node, triage.Info, "volume %s is Released: its claim %s is gone", o.Name,
 			o.Get("spec.claimRef.name").Str).

@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -98,7 +99,15 @@ func pair(claim triage.Object, asks *corev1.PersistentVolumeClaim, v volume) pai
 }
 
 func clearClaimRef(volume string) string {
-	return "kubectl patch pv " + volume + ` -p '{"spec":{"claimRef":null}}'`
+	return patchVolume(volume, `{"spec":{"claimRef":null}}`)
+}
+
+func patchVolume(name, patch string) string {
+	return phrase.Command("kubectl patch pv %s -p %s", name, patch)
+}
+
+func compareCommand(claim, namespace, volume string) string {
+	return phrase.Command("kubectl get pvc/%s pv/%s -n %s -o yaml", claim, volume, namespace)
 }
 
 // ownsByName reports whether the volume is, or was, that of a claim of this name.
@@ -142,8 +151,8 @@ func (pr pairing) otherClass() obstacle {
 	}
 	return obstacle{
 		fmt.Sprintf("has a different StorageClass, %q, and the claim asks for %q", pr.class(), wanted),
-		fmt.Sprintf(`Create the claim anew with that class, or change the volume's: kubectl patch pv %s -p `+
-			`'{"spec":{"storageClassName":%q}}'.`, pr.Name, wanted),
+		"Create the claim anew with that class, or change the volume's: " +
+			patchVolume(pr.Name, fmt.Sprintf(`{"spec":{"storageClassName":%q}}`, wanted)) + ".",
 	}
 }
 
@@ -167,8 +176,8 @@ func (pr pairing) accessMode() obstacle {
 		if len(pr.Spec.AccessModes) > 0 && !slices.Contains(pr.Spec.AccessModes, mode) {
 			return obstacle{
 				fmt.Sprintf("lacks the access mode %s, and has only %s", mode, pr.modes()),
-				fmt.Sprintf("Create the claim anew for %s, or if the disk allows %s, add that: kubectl edit pv %s.",
-					pr.Spec.AccessModes[0], mode, pr.Name),
+				fmt.Sprintf("Create the claim anew for %s, or if the disk allows %s, add that: %s.",
+					pr.Spec.AccessModes[0], mode, phrase.Command("kubectl edit pv %s", pr.Name)),
 			}
 		}
 	}
@@ -197,11 +206,14 @@ func (pr pairing) selector() obstacle {
 	if err != nil || selector.Matches(labels.Set(pr.Labels)) {
 		return obstacle{}
 	}
+	var wanted []string
+	for _, key := range slices.Sorted(maps.Keys(pr.claim.Spec.Selector.MatchLabels)) {
+		wanted = append(wanted, key+"="+pr.claim.Spec.Selector.MatchLabels[key])
+	}
 	return obstacle{
 		fmt.Sprintf("does not match the claim's selector %s: it has %s", selector, pr.labelled()),
-		fmt.Sprintf("Create the claim anew with another selector, or label the volume: kubectl label pv %s "+
-			"--overwrite %s.", pr.Name, cmp.Or(strings.ReplaceAll(
-			labels.Set(pr.claim.Spec.Selector.MatchLabels).String(), ",", " "), "KEY=VALUE")),
+		fmt.Sprintf("Create the claim anew with another selector, or label the volume: %s --overwrite %s.",
+			phrase.Command("kubectl label pv %s", pr.Name), cmp.Or(words.Command(wanted...), "KEY=VALUE")),
 	}
 }
 
@@ -236,8 +248,8 @@ func (pr pairing) reason() Reason {
 		return Reason{
 			Why: fmt.Sprintf("%sis free and of its class, so the claim must have a size above %s, an access mode "+
 				"other than %s, or %s", name, pr.Spec.Capacity.Storage(), pr.modes(), selector),
-			Fix: fmt.Sprintf("The text doesn't show which. Compare the two: kubectl get pvc/%s pv/%s -n %s -o yaml.",
-				pr.claim.Name, pr.Name, pr.claim.Namespace),
+			Fix: "The text doesn't show which. Compare the two: " +
+				compareCommand(pr.claim.Name, pr.claim.Namespace, pr.Name) + ".",
 		}
 	}
 	return Reason{}
@@ -313,6 +325,6 @@ func namedVolume(p *triage.Pass, claim triage.Object, failure string) Reason {
 	}
 	return Reason{
 		Why: words.Joined("it cannot be bound to volume "+name, failure),
-		Fix: fmt.Sprintf("Compare the two: kubectl get pvc/%s pv/%s -n %s -o yaml.", claim.Name, name, claim.Namespace),
+		Fix: "Compare the two: " + compareCommand(claim.Name, claim.Namespace, name) + ".",
 	}
 }

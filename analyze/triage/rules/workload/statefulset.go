@@ -14,6 +14,7 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
 const abandonedRevision = "statefulset-revision-abandoned"
@@ -33,7 +34,7 @@ func stuckOnAbandonedRevision(p *triage.Pass, set triage.Object) []*triage.Obser
 		WithEvidence(fmt.Sprintf("pod %s is of revision %s, and the template is %s", pod.Name, revisionOf(pod),
 			wantedRevision(p, set))).
 		WithFix("The controller waits for that pod to be ready. Delete it, and it is made from the present "+
-			"template: kubectl delete pod %s -n %s.", strings.Join(facts.Names(stuck), " "), set.Namespace)
+			"template: kubectl delete pod %s -n %s.", words.Command(facts.Names(stuck)...), words.Command(set.Namespace))
 	o.Harms = stuck
 	return triage.Only(o)
 }

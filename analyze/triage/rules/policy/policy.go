@@ -123,8 +123,9 @@ func autoscalerWithoutRequests(p *triage.Pass, o triage.Object) []*triage.Observ
 					"autoscaler %s goes by %s utilization, and container %s of %s has no %s request",
 					o.Name, u.resource, name, phrase.Named(target.Ref), u.resource).WithState("cannot scale").
 					WithEvidence(facts.Events(p, o.Node)...).
-					WithFix("Give every container of the pod a %s request: %s -c %s --requests %[1]s=AMOUNT.",
-						u.resource, phrase.Kubectl("set resources", target.Ref), words.Command(name)))
+					WithFix("Give every container of the pod a %s request: %s %s.",
+						u.resource, phrase.Kubectl("set resources", target.Ref),
+						words.Command("-c", name, "--requests", u.resource+"=AMOUNT")))
 			}
 		}
 	}

@@ -17,7 +17,6 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/analyze/logs"
-	"cmt/analyze/logs/record"
 	"cmt/analyze/pods"
 	"cmt/analyze/rbac"
 	"cmt/analyze/reach"
@@ -188,13 +187,6 @@ func (c *Cluster) Warnings(ctx context.Context) (*events.Warnings, error) {
 // the log, the error wraps fs.ErrNotExist.
 func (c *Cluster) Log(ctx context.Context, log snapshot.Log, f logs.Filter) ([]logs.Line, error) {
 	return logs.Read(ctx, c.Reader, log, f)
-}
-
-// Records returns the records in the last so many lines of a container's log. If the
-// snapshot lacks the log, the error wraps fs.ErrNotExist.
-func (c *Cluster) Records(ctx context.Context, log snapshot.Log, tail int) ([]record.Record, error) {
-	text, err := logs.Open(ctx, c.Reader, logs.File{Log: log})
-	return text.Tail(tail), err
 }
 
 // Patterns groups the records of files by their templates. [logs.Files] lists all files.

@@ -3,13 +3,11 @@ package triage
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/address"
 	"cmt/analyze/calls"
-	"cmt/analyze/events"
 	"cmt/analyze/graph"
 	"cmt/analyze/reach"
 	"cmt/snapshot"
@@ -123,11 +121,4 @@ func (p *Pass) LookUp(pod *graph.Node) reach.Step {
 	step, err := network.LookUp(p.ctx, *pod.Entry)
 	p.failed(err)
 	return step
-}
-
-// Events reads a namespace's Events of any type, oldest first, but for those known to be older than age.
-func (p *Pass) Events(namespace string, age time.Duration) []events.Event {
-	all, err := events.List(p.ctx, p.cluster, events.Query{Namespaces: []string{namespace}, Since: p.Now.Add(-age)})
-	p.failed(err)
-	return all
 }

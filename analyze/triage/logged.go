@@ -3,10 +3,12 @@ package triage
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"cmt/analyze/events"
 	"cmt/analyze/logs"
+	"cmt/analyze/logs/record"
 	"cmt/analyze/rbac"
 	"cmt/snapshot"
 	"cmt/snapshot/catalog"
@@ -44,6 +46,30 @@ var logsByPod = Shared(func(p *Pass) map[snapshot.Ref][]snapshot.Log {
 func (p *Pass) LogText(log snapshot.Log) (text logs.Text, captured bool) {
 	text, err := logs.Open(p.ctx, p.cluster, logs.File{Log: log})
 	return text, !errors.Is(err, fs.ErrNotExist) && !p.failed(err)
+}
+
+// Logged returns the containers of a pod that have a log, among which may be [snapshot.UnknownContainer].
+func (p *Pass) Logged(pod snapshot.Ref) []string {
+	var containers []string
+	for _, log := range p.LogsOf(pod) {
+		if !slices.Contains(containers, log.Container) {
+			containers = append(containers, log.Container)
+		}
+	}
+	return containers
+}
+
+// Records returns those in the last lines of a log, and whether it was captured. A stack trace is one.
+func (p *Pass) Records(log snapshot.Log, tail int) (records []record.Record, captured bool) {
+	text, captured := p.LogText(log)
+	return text.Tail(tail), captured
+}
+
+// Events reads a namespace's Events of any type, oldest first, but for those known to be older than age.
+func (p *Pass) Events(namespace string, age time.Duration) []events.Event {
+	all, err := events.List(p.ctx, p.cluster, events.Query{Namespaces: []string{namespace}, Since: p.Now.Add(-age)})
+	p.failed(err)
+	return all
 }
 
 // EventsOf returns an object's Events of any type, oldest first. The first call reads all Events.

@@ -1,10 +1,7 @@
 package triage
 
 import (
-	"errors"
-	"io/fs"
 	"iter"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -12,8 +9,6 @@ import (
 	"cmt/analyze/events"
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
-	"cmt/analyze/logs"
-	"cmt/analyze/logs/record"
 	"cmt/analyze/pods"
 	"cmt/analyze/scheduling"
 	"cmt/snapshot"
@@ -118,29 +113,6 @@ func (p *Pass) CollectedReleases() []helm.Release {
 	releases, err := helm.Collected(p.ctx, p.cluster)
 	p.failed(err)
 	return releases
-}
-
-// Log returns the last lines of a container's log, and whether it was captured.
-func (p *Pass) Log(log snapshot.Log, tail int) (lines []logs.Line, captured bool) {
-	lines, err := p.cluster.Log(p.ctx, log, logs.Filter{Tail: &tail})
-	return lines, !errors.Is(err, fs.ErrNotExist) && !p.failed(err)
-}
-
-// Logged returns the containers of a pod that have a log, among which may be [snapshot.UnknownContainer].
-func (p *Pass) Logged(pod snapshot.Ref) []string {
-	var containers []string
-	for _, log := range p.LogsOf(pod) {
-		if !slices.Contains(containers, log.Container) {
-			containers = append(containers, log.Container)
-		}
-	}
-	return containers
-}
-
-// Records is Log for whole records, in which a stack trace is one and has its root exception.
-func (p *Pass) Records(log snapshot.Log, tail int) (records []record.Record, captured bool) {
-	records, err := p.cluster.Records(p.ctx, log, tail)
-	return records, !errors.Is(err, fs.ErrNotExist) && !p.failed(err)
 }
 
 // Fit says where a pod would fit, if nowhere why not, and what can't be judged.

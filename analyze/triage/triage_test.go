@@ -189,7 +189,7 @@ func TestWhatIsNotCoveredIsUnknown(t *testing.T) {
 		secret, _ := p.Find(snapshot.SecretKind, "demo", "tls")
 		say(p.Health(p.Read(secret)).Health)
 		say(p.Readiness("n1") == snapshot.NodeUnreported)
-		_, captured := p.Log(snapshot.Log{Namespace: "demo", Pod: "web", Container: "app"}, 1)
+		_, captured := p.Records(snapshot.Log{Namespace: "demo", Pod: "web", Container: "app"}, 1)
 		say(captured)
 		return nil
 	}}

@@ -46,7 +46,7 @@ var (
 		"can-i DB get secrets --as system:kube-scheduler", "can-i DB --list --as ann", "who-can DB get pods",
 		"timeline DB --limit 0", "files DB", "files LIST", "mcp DB",
 		"installed DB", "analyze DB --no-history --target-version 1.36",
-		"rules", "version", "cache", "cache clear", "help why", "completion bash",
+		"rules", "rules test PACK", "version", "cache", "cache clear", "help why", "completion bash",
 	}
 	objectLines = []string{
 		"why DB OBJECT", "tree DB OBJECT", "graph DB OBJECT", "inspect DB OBJECT", "pods DB OBJECT --all", "history DB OBJECT",
@@ -186,6 +186,8 @@ func newTour(t *testing.T, before, after *content) *tour {
 	list, err := json.Marshal(object{"apiVersion": "v1", "kind": "List", "items": after.objects})
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(r.inputs, "list.json"), list, 0o600))
+	const pack = "rules: [{name: lost, when: {log: is lost}, message: '{line}', samples: [an evil shard is lost]}]"
+	check(t, os.WriteFile(filepath.Join(r.inputs, "pack.yaml"), []byte(pack), 0o600))
 	for i, c := range []*content{before, after} {
 		tarball := filepath.Join(r.inputs, fmt.Sprint(i, ".tar.zst"))
 		saved, err := store.Save(t.Context(), tarball, c.source)
@@ -279,6 +281,8 @@ func (r *tour) arguments(line string, ref snapshot.Ref) (args []string) {
 			word = filepath.Join(r.home, fmt.Sprint(r.runs, word))
 		case word == "LIST":
 			word = filepath.Join(r.inputs, "list.json")
+		case word == "PACK":
+			word = filepath.Join(r.inputs, "pack.yaml")
 		case word == "TYPES":
 			word = r.types
 		case word == "QUERY":

@@ -26,3 +26,15 @@ func Kubectl(verb string, r snapshot.Ref) string {
 	}
 	return command
 }
+
+// KubectlLogs gives the command that prints a log.
+func KubectlLogs(log snapshot.Log) string {
+	line := []string{"kubectl", "logs", log.Pod, "-n", log.Namespace}
+	if log.Container != snapshot.UnknownContainer {
+		line = append(line, "-c", log.Container)
+	}
+	if log.Previous {
+		line = append(line, "--previous")
+	}
+	return words.Command(line...)
+}

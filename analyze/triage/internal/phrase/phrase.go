@@ -46,7 +46,12 @@ func Ago(clock snapshot.Clock, t time.Time) string {
 	case clock.Now.IsZero():
 		return "at " + t.UTC().Format(time.RFC3339)
 	}
-	return duration.HumanDuration(max(0, clock.Now.Sub(t))) + " ago"
+	return Age(clock, t) + " ago"
+}
+
+// Age gives "5m" for the time from t to the capture, both of which must be known.
+func Age(clock snapshot.Clock, t time.Time) string {
+	return duration.HumanDuration(max(0, clock.Now.Sub(t)))
 }
 
 // Warnings gives the first few of an object's warnings as evidence.
@@ -63,3 +68,6 @@ func Warnings(clock snapshot.Clock, warnings []event.Facts) []string {
 	}
 	return lines
 }
+
+// Logged gives a line of a pod's log as evidence.
+func Logged(pod, line string) string { return "pod " + pod + " logs: " + Brief(line) }

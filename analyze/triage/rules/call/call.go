@@ -43,7 +43,8 @@ func Rules() []triage.Rule {
 			Description: "A workload is scaled to zero, and its Service is still in use.",
 		},
 		{
-			Name: "callee-down", Explains: append([]string{refused, unresolved}, failures...), Explain: calleeDown,
+			Name: "callee-down", Explains: facts.Failures("pod-not-ready", refused, unresolved),
+			Explain: calleeDown,
 			Description: "A container fails because a Service that it calls, or cluster DNS, is down. It is " +
 				"folded under the cause of that.",
 		},
@@ -79,9 +80,6 @@ func Rules() []triage.Rule {
 	}
 }
 
-// failures are the rules that see a client fail, and can't say why.
-var failures = []string{"crash-loop", "probe-fails", "probe-kills", "pod-not-ready"}
-
 // A fault is an observation, with the pods whose failure it explains.
 type fault struct {
 	*triage.Observation
@@ -108,7 +106,7 @@ func blaming(find func(*triage.Pass) []fault, rule triage.Rule) triage.Rule {
 		}
 		return made
 	}
-	rule.Explains = failures
+	rule.Explains = facts.Failures("pod-not-ready")
 	rule.Explain = func(p *triage.Pass, o *triage.Observation) []triage.Link { return links(p)[o.At] }
 	return rule
 }

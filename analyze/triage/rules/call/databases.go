@@ -12,7 +12,6 @@ import (
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
-	"cmt/snapshot"
 )
 
 // A database is known by its URLs' scheme, and by the words, in lower case, of its drivers' errors.
@@ -101,7 +100,7 @@ func steadyServers(p *triage.Pass, client *graph.Node, port int32) (names []stri
 }
 
 func settingsOf(p *triage.Pass, pod *graph.Node) string {
-	secrets := facts.Names(facts.OfKind(p.Graph.Targets(pod, graph.Reads), snapshot.SecretKind))
+	secrets := facts.SecretsOf(p, pod)
 	if len(secrets) == 0 {
 		return "its settings"
 	}

@@ -46,7 +46,8 @@ func protocolMismatch(p *triage.Pass, service triage.Object) (made []*triage.Obs
 	return made
 }
 
-func targetOf(port corev1.ServicePort) int32 { return cmp.Or(port.TargetPort.IntVal, port.Port) }
+// targetOf takes a port that has a name for its target to lead to its own number.
+func targetOf(port corev1.ServicePort) int32 { return cmp.Or(facts.TargetPort(port).IntVal, port.Port) }
 
 func isTCP(protocol corev1.Protocol) bool { return protocol == "" || protocol == corev1.ProtocolTCP }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -147,7 +148,9 @@ type complaint struct {
 	record.Record
 }
 
-var unavailable = regexp.MustCompile(`(?i)unavailable|no (\w+ ){1,2}available|no healthy|refused|unreachable`)
+var unavailable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)unavailable|no (\w+ ){1,2}available|no healthy|refused|unreachable`)
+})
 
 // complaints holds those at the end of the logs of a namespace's first pods, by each word that may be a Service's name.
 var complaints = triage.SharedBy(func(p *triage.Pass, namespace string) map[string][]complaint {
@@ -158,7 +161,7 @@ var complaints = triage.SharedBy(func(p *triage.Pass, namespace string) map[stri
 		for _, container := range p.Logged(pod.Ref) {
 			records, _ := p.Records(snapshot.Log{Namespace: namespace, Pod: pod.Name, Container: container}, lines)
 			for _, r := range records {
-				if !r.AtLeast(record.Warning) || !unavailable.MatchString(r.Summary()) {
+				if !r.AtLeast(record.Warning) || !unavailable().MatchString(r.Summary()) {
 					continue
 				}
 				for name := range namesIn(r.Summary(), namespace) {
@@ -184,13 +187,15 @@ func namesIn(text, namespace string) sets.Set[string] {
 }
 
 // lastPodGone matches the Events of the controllers of Deployments and StatefulSets.
-var lastPodGone = regexp.MustCompile(`^Scaled down replica set .* to 0\b|^(?i:delete) Pod \S+-0 in StatefulSet`)
+var lastPodGone = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^Scaled down replica set .* to 0\b|^(?i:delete) Pod \S+-0 in StatefulSet`)
+})
 
 // scaledDown holds, by "Kind/name", when workloads lost their last pod, if that was within the hour.
 var scaledDown = triage.SharedBy(func(p *triage.Pass, namespace string) map[string]time.Time {
 	times := map[string]time.Time{}
 	for _, e := range p.Events(namespace, time.Hour) {
-		if lastPodGone.MatchString(e.Message) {
+		if lastPodGone().MatchString(e.Message) {
 			times[e.About.Kind+"/"+e.About.Name] = e.LastSeen
 		}
 	}

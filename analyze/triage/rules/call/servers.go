@@ -75,6 +75,7 @@ type server struct {
 }
 
 func serversBehind(p *triage.Pass, services []*graph.Node) (servers []server) {
+	seen := map[*graph.Node]bool{}
 	for _, service := range services {
 		for _, pod := range facts.OfKind(p.Graph.Targets(service, graph.Selects), snapshot.PodKind) {
 			w := cmp.Or(p.Graph.Find(facts.WorkloadOf(p, pod)), pod)
@@ -82,7 +83,8 @@ func serversBehind(p *triage.Pass, services []*graph.Node) (servers []server) {
 			if at < 0 {
 				at, servers = len(servers), append(servers, server{Node: w})
 			}
-			if !slices.Contains(servers[at].pods, pod) {
+			if !seen[pod] {
+				seen[pod] = true
 				servers[at].pods = append(servers[at].pods, pod)
 			}
 		}
@@ -110,7 +112,7 @@ func serverOf(p *triage.Pass, o *triage.Observation) (_ *server, evidence string
 	if best == nil {
 		return nil, ""
 	}
-	return best, fmt.Sprintf("pod %s logs: %s", newest.pod.Name, phrase.Brief(newest.Summary()))
+	return best, phrase.Logged(newest.pod.Name, newest.Summary())
 }
 
 // mentions reports whether a line has one of the names as a whole word.
@@ -124,7 +126,7 @@ func serverLinksOf(p *triage.Pass, o *triage.Observation) (links []triage.Link) 
 	if o.Logged == nil || o.Rule != refused && o.Rule != unresolved {
 		return nil
 	}
-	evidence := fmt.Sprintf("pod %s logs: %s", o.At.Name, phrase.Brief(o.Logged.Line))
+	evidence := phrase.Logged(o.At.Name, o.Logged.Line)
 	for _, service := range servicesOf(p, o) {
 		// Only a headless Service loses its name with its pods.
 		if o.Rule == unresolved && proxied(specOf(p, service)) {
@@ -136,86 +138,6 @@ func serverLinksOf(p *triage.Pass, o *triage.Observation) (links []triage.Link) 
 		}
 	}
 	return links
-}
-
-// A refusal is what a database that is up tells its clients, because of its own state.
-type refusal struct {
-	signature, state, fix string
-	// least is how many workloads must hear it for the fault not to be that of one's address.
-	least int
-}
-
-// turnedAway returns the review that moves a refusal from the clients to their server.
-func turnedAway(r refusal) func(*triage.Pass, []*triage.Observation) []*triage.Observation {
-	return func(p *triage.Pass, open []*triage.Observation) (made []*triage.Observation) {
-		var heard []*triage.Observation
-		for _, o := range open {
-			if o.Rule == r.signature && o.Logged != nil && o.At.Pod != nil {
-				heard = append(heard, o)
-			}
-		}
-		for _, g := range byServer(p, heard) {
-			if len(workloadsOf(g.heard)) >= r.least {
-				made = append(made, r.observe(g, open))
-			}
-		}
-		return made
-	}
-}
-
-// A following is a server, with the errors that its clients have logged.
-type following struct {
-	*server
-	heard    []*triage.Observation
-	evidence []string
-}
-
-// byServer groups errors by their server. A client whose own shows nothing goes with the others, if all have one.
-func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following) {
-	var unplaced []*triage.Observation
-	for _, o := range heard {
-		s, evidence := serverOf(p, o)
-		if s == nil {
-			unplaced = append(unplaced, o)
-			continue
-		}
-		at := slices.IndexFunc(groups, func(g *following) bool { return g.Node == s.Node })
-		if at < 0 {
-			at, groups = len(groups), append(groups, &following{server: s, evidence: []string{evidence}})
-		}
-		groups[at].heard = append(groups[at].heard, o)
-	}
-	for _, o := range unplaced {
-		if len(groups) == 1 && slices.ContainsFunc(serversBehind(p, servicesOf(p, o)), groups[0].is) {
-			groups[0].heard = append(groups[0].heard, o)
-		}
-	}
-	return groups
-}
-
-func (g *following) is(s server) bool { return s.Node == g.Node }
-
-func (r refusal) observe(g *following, open []*triage.Observation) *triage.Observation {
-	clients := slices.DeleteFunc(workloadsOf(g.heard), func(w snapshot.Ref) bool { return w == g.Ref })
-	message := fmt.Sprintf("the database of %s %s", phrase.Named(g.Ref), r.state)
-	if len(clients) > 0 {
-		message += ", which fails " + someOf(clients)
-	}
-	// One ready client's word is not enough to call it serious.
-	severity := triage.Info
-	if len(workloadsOf(g.heard)) > 1 || g.evidence[0] != "" {
-		severity = triage.Warning
-	}
-	o := triage.Remark(g.Node, severity, "%s", words.Joined(message, phrase.Brief(g.heard[0].Logged.Line))).
-		WithEvidence(g.evidence...).WithFix("%s", r.fix)
-	o.AccountsFor = g.heard
-	// Its own probe is a client too.
-	for _, other := range open {
-		if r.signature == full && other.Subject == g.Ref && strings.HasPrefix(other.Rule, "probe-") {
-			o.AccountsFor = append(o.AccountsFor, other)
-		}
-	}
-	return o
 }
 
 // workloadsOf returns the subjects of observations, once each.

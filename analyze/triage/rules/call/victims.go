@@ -2,7 +2,6 @@ package call
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,7 +27,7 @@ type victim struct {
 }
 
 func (v *victim) evidence() string {
-	return fmt.Sprintf("pod %s logs: %s", v.pods[0].Name, phrase.Brief(v.line))
+	return phrase.Logged(v.pods[0].Name, v.line)
 }
 
 // A patient is a workload with failing pods, and the last words of one of them.
@@ -108,7 +107,7 @@ func (w *patient) hear(p *triage.Pass, pod *graph.Node) {
 
 // stateOf says whether a container may be why its pod fails, and whether it has been restarted.
 func stateOf(pod *corev1.Pod, container string) (fails, restarted bool) {
-	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+	statuses := facts.Statuses(pod)
 	at := slices.IndexFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Name == container })
 	if at < 0 {
 		return true, true

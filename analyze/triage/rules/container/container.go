@@ -24,11 +24,11 @@ func Rules() []triage.Rule {
 	pod := facts.Kinds(snapshot.PodKind)
 	return []triage.Rule{
 		{
-			Name: "image-pull", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(imagePull),
+			Name: "image-pull", Kinds: pod, Wants: MayFail, Check: perContainer(imagePull),
 			Description: "An image cannot be pulled, for its name, the credentials, the registry or the node.",
 		},
 		{
-			Name: "oom-killed", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(oomKilled),
+			Name: "oom-killed", Kinds: pod, Wants: MayFail, Check: perContainer(oomKilled),
 			Description: "A container is killed for using more memory than its limit, or has too little to start.",
 		},
 		{
@@ -36,16 +36,16 @@ func Rules() []triage.Rule {
 			Description: "A liveness or startup probe fails, and the kubelet keeps restarting the container.",
 		},
 		{
-			Name: "crash-loop", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(crashLoop),
+			Name: "crash-loop", Kinds: pod, Wants: MayFail, Check: perContainer(crashLoop),
 			Description: "A container, init container or sidecar keeps exiting.",
 		},
 		{
-			Name: "container-not-created", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(containerNotCreated),
+			Name: "container-not-created", Kinds: pod, Wants: MayFail, Check: perContainer(containerNotCreated),
 			Description: "The kubelet or the runtime refuses to create a container.",
 			Precedes:    []string{"probe-fails"},
 		},
 		{
-			Name: "probe-fails", Kinds: pod, Wants: mayBeUnhealthy, Check: perContainer(probeFails),
+			Name: "probe-fails", Kinds: pod, Wants: MayFail, Check: perContainer(probeFails),
 			Description: "A container runs, and fails its readiness or startup probe.",
 			Precedes:    []string{"volume-multi-attach"},
 		},
@@ -56,9 +56,9 @@ func Rules() []triage.Rule {
 	}
 }
 
-// mayBeUnhealthy passes over pods that are well, have ended, or are unready only
-// because their node is down: there can be thousands of those.
-func mayBeUnhealthy(p *triage.Pass, n *graph.Node) bool {
+// MayFail says by the index whether a pod may have a [Failing] container. It passes over those that
+// are well, have ended, or are unready only because their node is down: there can be thousands.
+func MayFail(p *triage.Pass, n *graph.Node) bool {
 	pod := n.Pod
 	if pod.Finished() || pod.Terminating ||
 		pod.Node == "" && pod.Phase == corev1.PodPending && pod.Status == string(corev1.PodPending) {
@@ -72,7 +72,7 @@ func mayBeUnhealthy(p *triage.Pass, n *graph.Node) bool {
 
 // mayFailProbe also takes a pod that is ready for now, and whose liveness probe has begun to fail.
 func mayFailProbe(p *triage.Pass, n *graph.Node) bool {
-	return mayBeUnhealthy(p, n) || facts.IsReady(n) && facts.LastWarning(p, n, "Liveness", reasonUnhealthy) != ""
+	return MayFail(p, n) || facts.IsReady(n) && facts.LastWarning(p, n, "Liveness", reasonUnhealthy) != ""
 }
 
 // A container is one that the kubelet has reported on.

@@ -3,7 +3,6 @@ package container
 import (
 	corev1 "k8s.io/api/core/v1"
 
-	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 )
 
@@ -20,9 +19,6 @@ type Failing struct {
 	Hangs    bool
 	Evidence string
 }
-
-// MayFail says by the index whether a pod may have a [Failing] container.
-func MayFail(p *triage.Pass, n *graph.Node) bool { return mayBeUnhealthy(p, n) }
 
 // FailingIn returns the failing containers of a pod.
 func FailingIn(p *triage.Pass, pod triage.Object) (all []Failing) {

@@ -16,7 +16,6 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
-	"cmt/snapshot/words"
 )
 
 // A logTail is the end of what a container wrote.
@@ -67,8 +66,7 @@ func readLog(p *triage.Pass, k container, previous bool) logTail {
 
 func readRun(p *triage.Pass, k container, name string, previous bool) logTail {
 	const searched, shown = 100, 5
-	records, _ := p.Records(
-		snapshot.Log{Namespace: k.of.Namespace, Pod: k.of.Name, Container: name, Previous: previous}, searched)
+	records, _ := p.Records(k.log(name, previous), searched)
 	l := logTail{records: records, reason: reasonIn(records)}
 	for _, r := range records[max(0, len(records)-shown):] {
 		line, _, _ := strings.Cut(r.Text(), "\n")
@@ -95,14 +93,12 @@ func logName(p *triage.Pass, k container) string {
 
 // logsCommand prints the run that ended last, or else the one that goes on.
 func logsCommand(k container) string {
-	command := words.Command("kubectl", "logs", k.of.Name, "-n", k.of.Namespace)
-	if k.named() {
-		command += " -c " + words.Command(k.Name)
-	}
-	if k.State.Terminated == nil && (k.State.Running == nil || k.RestartCount > 0) {
-		command += " --previous"
-	}
-	return command
+	previous := k.State.Terminated == nil && (k.State.Running == nil || k.RestartCount > 0)
+	return phrase.KubectlLogs(k.log(k.Name, previous))
+}
+
+func (k container) log(name string, previous bool) snapshot.Log {
+	return snapshot.Log{Namespace: k.of.Namespace, Pod: k.of.Name, Container: name, Previous: previous}
 }
 
 var (
@@ -192,8 +188,7 @@ func neighbourError(p *triage.Pass, k container, reason string) string {
 		if other.Name == k.Name || other.role == "init container" {
 			continue
 		}
-		records, _ := p.Records(
-			snapshot.Log{Namespace: k.of.Namespace, Pod: k.of.Name, Container: logName(p, other)}, lines)
+		records, _ := p.Records(k.log(logName(p, other), false), lines)
 		if len(records) == 0 {
 			continue
 		}

@@ -9,13 +9,10 @@ import (
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
-	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -138,7 +135,7 @@ func (f pull) isAbsent() bool {
 func (f pull) imageFault(p *triage.Pass) diagnosis {
 	switch {
 	case f.says("no match for platform", "no matching manifest for", "no image found in"):
-		return diagnose("it is not built for the platform of "+facts.NodeOf(f.of.Node)+platformOf(p, f.of.Pod.Node),
+		return diagnose("it is not built for the platform of "+facts.NodeOf(f.of.Node)+platformOf(p, f.of.Node),
 			"Build it for that platform, or select nodes by kubernetes.io/arch: %s.", f.edit(p))
 	case f.waiting().Reason == "SignatureValidationFailed" ||
 		f.says("signature validation failed", "source image rejected"):
@@ -150,12 +147,11 @@ func (f pull) imageFault(p *triage.Pass) diagnosis {
 	return diagnosis{}
 }
 
-func platformOf(p *triage.Pass, node string) string {
-	n, presence := p.Find(snapshot.NodeKind, "", node)
-	if presence != graph.Present || n.Labels[corev1.LabelArchStable] == "" {
-		return ""
+func platformOf(p *triage.Pass, pod *graph.Node) string {
+	if arch := facts.ArchitectureOf(p, pod); arch != "" {
+		return " (" + arch + ")"
 	}
-	return " (" + n.Labels[corev1.LabelArchStable] + ")"
+	return ""
 }
 
 func (f pull) setImage(p *triage.Pass) string { return f.set(p, "image", f.Name+"=IMAGE") }

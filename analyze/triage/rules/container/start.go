@@ -16,10 +16,8 @@ import (
 // IsSetUp reports whether a pod is past the trouble that its Events tell of for another hour.
 // The kubelet mounts the volumes, then makes the sandbox, and only then starts a container.
 func IsSetUp(o triage.Object) bool {
-	status := o.FullPod.Status
 	running := func(s corev1.ContainerStatus) bool { return s.State.Running != nil }
-	return slices.ContainsFunc(status.InitContainerStatuses, running) ||
-		slices.ContainsFunc(status.ContainerStatuses, running) ||
+	return slices.ContainsFunc(facts.Statuses(o.FullPod), running) ||
 		o.Conditions().Get(string(corev1.PodReadyToStartContainers)).IsTrue()
 }
 

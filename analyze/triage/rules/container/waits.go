@@ -7,13 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/duration"
-
-	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
-	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -33,7 +29,7 @@ func Holdup(p *triage.Pass, o triage.Object) *triage.Observation {
 		return k.State.Terminated == nil || dying || end.ExitCode != 0
 	}
 	// A Job's containers are meant to complete, and its pods need not be ready.
-	inJob := len(facts.OfKind(p.Graph.Sources(o.Node, graph.Owns), snapshot.JobKind)) > 0
+	inJob := facts.JobOf(p, o.Node) != nil
 	if inJob || len(unready) == 0 || slices.ContainsFunc(unready, unfinished) ||
 		facts.InGrace(p, unready[0].State.Terminated.FinishedAt.Time) {
 		return nil
@@ -53,7 +49,7 @@ func longInit(p *triage.Pass, k container) *triage.Observation {
 		said = cmp.Or(said, phrase.Brief(log.records[len(log.records)-1].Summary()))
 	}
 	text := fmt.Sprintf("the pod waits for %s, which has run for %s", k,
-		duration.HumanDuration(p.Now.Sub(k.State.Running.StartedAt.Time)))
+		phrase.Age(p.Clock, k.State.Running.StartedAt.Time))
 	d := diagnose(words.Joined(text, said), "See what it waits for: %s.", logsCommand(k))
 	made := k.observe(p, triage.Symptom, d).WithEvidence(log.evidence...)
 	// One that restores or migrates may rightly take long.

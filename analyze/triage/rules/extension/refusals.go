@@ -48,7 +48,7 @@ func webhookError(p *triage.Pass, o triage.Object) string {
 	}
 	warning := ""
 	for _, w := range p.Warnings.Of(*o.Entry) {
-		if strings.Contains(w.Message, "webhook") && !p.Beyond(w.LastSeen, facts.Recent+p.Manifest.ClockSkew()) {
+		if strings.Contains(w.Message, "webhook") && !facts.HasStopped(p, w) {
 			warning = w.Message
 			break
 		}

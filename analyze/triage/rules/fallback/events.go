@@ -30,7 +30,7 @@ func fromEvents(p *triage.Pass) []*triage.Observation {
 			// A probe's failures tell something where a workload is there to show that they last.
 			lasting := w.Reason == "Unhealthy" && !facts.InGrace(p, w.FirstSeen) && ownerByName(p, w.About) != nil
 			return slices.Contains(routine, w.Reason) && !lasting ||
-				p.Beyond(w.LastSeen, facts.Recent+p.Manifest.ClockSkew())
+				facts.HasStopped(p, w)
 		})
 		if len(warnings) > 0 && notCaptured(p, warnings[0].About) {
 			made = append(made, triage.Only(fromWarnings(p, warnings))...)

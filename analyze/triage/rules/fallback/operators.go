@@ -17,12 +17,9 @@ import (
 // blamedByOperator returns the dead nodes, and the workloads and failing pods of its own
 // namespaces, that a cluster operator's message names.
 func blamedByOperator(p *triage.Pass, o triage.Object, message string) []*graph.Node {
-	suspects := facts.Filter(p.List(snapshot.NodeKind).Items, func(n *graph.Node) bool {
-		return facts.NodeIsDown(p, n.Name)
-	})
+	suspects := facts.DownNodes(p)
 	for _, namespace := range namespacesOf(o) {
-		workloads := facts.ListAll(p, namespace, snapshot.DeploymentKind, snapshot.StatefulSetKind,
-			snapshot.DaemonSetKind)
+		workloads := facts.ListAll(p, namespace, facts.AppKinds...)
 		failing := facts.Filter(p.ListIn(snapshot.PodKind, namespace).Items, func(n *graph.Node) bool {
 			return n.Pod.Failing && !n.Pod.Finished()
 		})

@@ -12,27 +12,19 @@ import (
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
-	"cmt/snapshot"
 )
 
 // partlyRuns reports whether a pod is a Job's, and some of its containers may have ended.
 func partlyRuns(p *triage.Pass, n *graph.Node) bool {
 	pod := n.Pod
 	return pod.Phase == corev1.PodRunning && pod.Containers > 1 && pod.ReadyContainers < pod.Containers &&
-		!pod.Terminating && jobOf(p, n) != nil && !facts.NodeIsDown(p, pod.Node)
-}
-
-func jobOf(p *triage.Pass, pod *graph.Node) *graph.Node {
-	for _, job := range facts.OfKind(p.Graph.Sources(pod, graph.Owns), snapshot.JobKind) {
-		return job
-	}
-	return nil
+		!pod.Terminating && facts.JobOf(p, n) != nil && !facts.NodeIsDown(p, pod.Node)
 }
 
 func heldBySidecar(p *triage.Pass, pod triage.Object) []*triage.Observation {
 	// A sidecar that is told to quit takes a while to drain or flush.
 	const patience = 5 * time.Minute
-	job := p.Read(jobOf(p, pod.Node))
+	job := p.Read(facts.JobOf(p, pod.Node))
 	var work corev1.ContainerStatus
 	var end corev1.ContainerStateTerminated
 	var running []string

@@ -28,13 +28,7 @@ import (
 var nodeSource string
 
 // nodeSignatures are the errors of which even one is worth a note.
-var nodeSignatures = sync.OnceValue(func() []*pack.Rule {
-	rules, err := pack.Read(pack.Builtin, strings.NewReader(nodeSource))
-	if err != nil {
-		panic(err) // No test would pass.
-	}
-	return rules
-})
+var nodeSignatures = sync.OnceValue(func() []*pack.Rule { return pack.ReadBuiltin(nodeSource) })
 
 // routineUpTo has the signatures of containers that mean something in a node's log too, and
 // how many of each an hour may bring on a node that is well.
@@ -85,6 +79,9 @@ func readNodeLogs(p *triage.Pass) []*triage.Observation {
 			f.Node = nodes.Items[0].Name
 		}
 		log := nodeLog{File: f, records: text.Tail(tail)}
+		if len(log.records) == 0 {
+			continue
+		}
 		log.setClock(p.Now)
 		for _, s := range log.streaks() {
 			all = append(all, triage.Only(log.observe(p, s))...)

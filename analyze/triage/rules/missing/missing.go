@@ -51,7 +51,7 @@ func Rules() []triage.Rule {
 			Name: quotaRule, Kinds: facts.Kinds(snapshot.ResourceQuotaKind), Check: keptOutByQuota,
 			Description: "A Service, claim, Secret, ConfigMap or ServiceAccount is needed and missing, and a " +
 				"ResourceQuota has no room for it. A quota that is merely full is no finding.",
-			Explains: []string{"crash-loop", "probe-fails", "probe-kills", "pod-not-ready", "call-host-mistyped"},
+			Explains: facts.Failures("pod-not-ready", "call-host-mistyped"),
 			Explain:  callsAbsentService,
 		},
 	}

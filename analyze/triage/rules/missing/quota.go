@@ -189,7 +189,7 @@ var calledServices = triage.Shared(func(p *triage.Pass) map[string][]absence {
 			a.endangers = []*graph.Node{server, caller}
 		}
 		if c.Failure != nil {
-			a.evidence = append(a.evidence, "pod "+c.Failure.Pod+" logs: "+phrase.Brief(c.Failure.Line))
+			a.evidence = append(a.evidence, phrase.Logged(c.Failure.Pod, c.Failure.Line))
 		}
 		byNamespace[c.Name.Namespace] = append(byNamespace[c.Name.Namespace], a)
 	}
@@ -198,7 +198,7 @@ var calledServices = triage.Shared(func(p *triage.Pass) map[string][]absence {
 
 // unserved returns the workload of a name, if it has pods and no Service leads to them.
 func unserved(p *triage.Pass, namespace, name string) *graph.Node {
-	for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
+	for _, kind := range facts.AppKinds {
 		if w, presence := p.Find(kind, namespace, name); presence == graph.Present && lacksService(p, w) {
 			return w
 		}

@@ -59,7 +59,7 @@ func withProtocol(name string, port gjson.Result) string {
 // those of its pods until one seems amiss, which spares reading a pod per Service.
 var templatePorts = triage.Shared(func(p *triage.Pass) map[*graph.Node]podPorts {
 	all := map[*graph.Node]podPorts{}
-	for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
+	for _, kind := range facts.AppKinds {
 		for w := range p.ReadAll(p.List(kind).Items) {
 			all[w.Node] = portsOf(podSpecOf(w))
 		}

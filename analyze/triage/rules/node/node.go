@@ -92,9 +92,7 @@ func pressureOf(node triage.Object, verdict string) (f fault, since time.Time) {
 		if resource, known := pressures[c.Type]; known {
 			lacking = append(lacking, resource)
 		}
-		if c.Since.After(since) {
-			since = c.Since
-		}
+		since = snapshot.MaxTime(since, c.Since)
 	}
 	f = fault{said: verdict}
 	switch {

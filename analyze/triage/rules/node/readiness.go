@@ -122,12 +122,9 @@ func brokenPlugin(p *triage.Pass, node string) []*graph.Node {
 }
 
 func nodesNotReady(p *triage.Pass) []*triage.Observation {
-	down := facts.Filter(p.List(snapshot.NodeKind).Items, func(n *graph.Node) bool {
-		return facts.NodeIsDown(p, n.Name)
-	})
 	var made []*triage.Observation
 	all := alike{}
-	for node := range p.ReadAll(down) {
+	for node := range p.ReadAll(facts.DownNodes(p)) {
 		f, ready := faultOf(p, node), node.Conditions().Get("Ready")
 		o := triage.Observe(node.Node, triage.Cause, triage.Critical, "").WithState("not ready")
 		if f.network {

@@ -61,6 +61,18 @@ func Read(file string, r io.Reader) ([]*Rule, error) {
 	return rules, nil
 }
 
+// Builtin is the File of the rules that come with the program.
+const Builtin = "built-in"
+
+// ReadBuiltin reads a pack that comes with the program.
+func ReadBuiltin(source string) []*Rule {
+	rules, err := Read(Builtin, strings.NewReader(source))
+	if err != nil {
+		panic(err) // No test would pass.
+	}
+	return rules
+}
+
 func read(r io.Reader) (rules []*Rule, _ error) {
 	documents, err := yamlfile.Read(r)
 	if err != nil {

@@ -146,9 +146,8 @@ func fails(p *triage.Pass, h hit) bool {
 	if !h.pod.Pod.Failing && !p.Within(h.pod.Pod.LastRestart, facts.Recent) {
 		return false
 	}
-	status := p.Read(h.pod).FullPod.Status
 	well := func(s corev1.ContainerStatus) bool {
 		return s.Name == h.log.Container && s.Ready && (s.RestartCount == 0 || !h.log.Previous)
 	}
-	return !slices.ContainsFunc(slices.Concat(status.InitContainerStatuses, status.ContainerStatuses), well)
+	return !slices.ContainsFunc(facts.Statuses(p.Read(h.pod).FullPod), well)
 }

@@ -2,6 +2,7 @@
 package past
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -72,7 +73,7 @@ func busiest(pods []*graph.Node) (most []*graph.Node) {
 
 // lastRestarted returns the container of a pod that restarted last. Its end is nil if that is not shown.
 func lastRestarted(o triage.Object) (last corev1.ContainerStatus, end *corev1.ContainerStateTerminated) {
-	for _, k := range slices.Concat(o.FullPod.Status.InitContainerStatuses, o.FullPod.Status.ContainerStatuses) {
+	for _, k := range facts.Statuses(o.FullPod) {
 		if t := k.LastTerminationState.Terminated; t != nil && (end == nil || t.FinishedAt.After(end.FinishedAt.Time)) {
 			last, end = k, t
 		}
@@ -90,7 +91,7 @@ func habitual(n *graph.Node) bool {
 
 // history gives "1,000 restarts in 59d".
 func history(p *triage.Pass, n *graph.Node, restarts int) string {
-	return words.Count(restarts, "restart") + " in " + duration.HumanDuration(p.Now.Sub(n.Created))
+	return words.Count(restarts, "restart") + " in " + phrase.Age(p.Clock, n.Created)
 }
 
 // exitEvidence says how a pod's container last ended.
@@ -104,12 +105,12 @@ func exitEvidence(p *triage.Pass, o triage.Object) string {
 	return fmt.Sprintf("%s %s %s (%s)", who, how, phrase.Ago(p.Clock, o.Pod.LastRestart), history(p, o.Node, restarts))
 }
 
-func previousLogCommand(o triage.Object) string {
-	command := phrase.Command("kubectl logs %s -n %s --previous", o.Name, o.Namespace)
-	if k, end := lastRestarted(o); end != nil && k.Name != snapshot.UnknownContainer {
-		command += phrase.Command(" -c %s", k.Name)
+// lastLog is that of the pod's run which ended last.
+func lastLog(o triage.Object) snapshot.Log {
+	k, _ := lastRestarted(o)
+	return snapshot.Log{
+		Namespace: o.Namespace, Pod: o.Name, Container: cmp.Or(k.Name, snapshot.UnknownContainer), Previous: true,
 	}
-	return command
 }
 
 // oftenRestarted leaves the last minutes to the rules for containers, and shared causes to their own.
@@ -122,16 +123,15 @@ func oftenRestarted(p *triage.Pass, n *graph.Node) bool {
 func restartsOften(p *triage.Pass, o triage.Object) []*triage.Observation {
 	recurs := func(k corev1.ContainerStatus) bool { return facts.Recurs(p, o.Node, k) }
 	_, end := lastRestarted(o)
-	status := o.FullPod.Status
 	if facts.LostWithNode(end) ||
-		slices.ContainsFunc(slices.Concat(status.InitContainerStatuses, status.ContainerStatuses), recurs) {
+		slices.ContainsFunc(facts.Statuses(o.FullPod), recurs) {
 		return nil
 	}
 	usual := meanRun(o.Node)
 	made := facts.ObservePod(p, o.Node, triage.Cause, "is ready, but restarts about every %s (%s)",
 		duration.HumanDuration(usual), history(p, o.Node, o.Pod.Restarts)).
 		WithEvidence(exitEvidence(p, o)).
-		WithFix("See how its last run ended: %s.", previousLogCommand(o))
+		WithFix("See how its last run ended: %s.", phrase.KubectlLogs(lastLog(o)))
 	made.Foreseen = true
 	// A last run that is shown has spoken against the habit. A table has only the count.
 	if !pod.OnlyListed(o.Object) || usual > 2*time.Hour {

@@ -1,7 +1,6 @@
 package past
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -121,22 +120,17 @@ func (s *storm) shared(p *triage.Pass) (cause, fix string) {
 	switch {
 	case slices.ContainsFunc(s.sample(), func(n *graph.Node) bool { return lostLease(p, p.Read(n)) }):
 		return stall + ", and they lost their leader elections", seeEtcd
-	case slices.ContainsFunc(s.pods, isStatic):
+	case slices.ContainsFunc(s.pods, facts.IsStatic):
 		return stall, seeEtcd
 	case oneNamespace && first.Namespace != "kube-system":
 		return "something that they all depend on was away", fmt.Sprintf("See what they could not reach: %s.",
-			previousLogCommand(p.Read(s.witnesses[0])))
+			phrase.KubectlLogs(lastLog(p.Read(s.witnesses[0]))))
 	case oneNode && len(p.List(snapshot.NodeKind).Items) > 1:
 		return "their node " + first.Pod.Node + " stalled or was cut off",
 			"Read the node's journal for that time, and see its load: " +
 				phrase.Kubectl("describe", facts.NodeRef(first.Pod.Node)) + "."
 	}
 	return stall, seeEtcd
-}
-
-// isStatic recognises the pods of the control plane.
-func isStatic(n *graph.Node) bool {
-	return len(n.Owners) > 0 && n.Owners[0].Kind == snapshot.NodeKind.Kind
 }
 
 func restartStorms(p *triage.Pass) []*triage.Observation {
@@ -184,11 +178,7 @@ func lastWords(p *triage.Pass, o triage.Object) string {
 
 func lastRecords(p *triage.Pass, o triage.Object) []record.Record {
 	const tail = 30
-	k, _ := lastRestarted(o)
-	log := snapshot.Log{
-		Namespace: o.Namespace, Pod: o.Name, Container: cmp.Or(k.Name, snapshot.UnknownContainer), Previous: true,
-	}
-	records, _ := p.Records(log, tail)
+	records, _ := p.Records(lastLog(o), tail)
 	return records
 }
 

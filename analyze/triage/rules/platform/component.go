@@ -108,7 +108,7 @@ var partsOf = triage.SharedBy(func(p *triage.Pass, c Component) parts {
 			found.pods[n.Pod.Node] = append(found.pods[n.Pod.Node], n)
 		}
 	}
-	kinds := facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind)
+	kinds := facts.AppKinds
 	if c.perNode {
 		kinds = facts.Kinds(snapshot.DaemonSetKind)
 	}
@@ -119,8 +119,7 @@ var partsOf = triage.SharedBy(func(p *triage.Pass, c Component) parts {
 })
 
 func mayRunOnEachNode(pod *graph.Node) bool {
-	return len(pod.Owners) == 0 || pod.Owners[0].Kind == snapshot.DaemonSetKind.Kind ||
-		pod.Owners[0].Kind == snapshot.NodeKind.Kind
+	return len(pod.Owners) == 0 || pod.Owners[0].Kind == snapshot.DaemonSetKind.Kind || facts.IsStatic(pod)
 }
 
 // Pods returns those of the component's pods that serve a node, or with "", all.

@@ -13,9 +13,8 @@ import (
 const lostElection, restartStorm = "log-leader-election-lost", "restart-storm"
 
 var (
-	podFailures         = []string{"crash-loop", "probe-kills", "probe-fails"}
 	etcdSignatures      = []string{"log-etcd-slow", "log-etcd-full"}
-	controlPlaneVictims = slices.Concat(podFailures, etcdSignatures, []string{lostElection, restartStorm, "leader-lease-stale"})
+	controlPlaneVictims = append(facts.Failures(lostElection, restartStorm, "leader-lease-stale"), etcdSignatures...)
 )
 
 // text is all that an observation says, which quotes the log of a failing pod.

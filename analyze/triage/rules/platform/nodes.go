@@ -34,7 +34,7 @@ var complaints = triage.Shared(func(p *triage.Pass) (all []complaint) {
 			if w.Reason == "BackOff" || strings.HasPrefix(w.Message, "Unable to attach or mount") {
 				continue
 			}
-			if !p.Beyond(w.LastSeen, facts.Recent+p.Manifest.ClockSkew()) {
+			if !facts.HasStopped(p, w) {
 				all = append(all, complaint{n, w})
 			}
 			break
@@ -45,9 +45,7 @@ var complaints = triage.Shared(func(p *triage.Pass) (all []complaint) {
 
 // hasNoSandbox reports whether the pod is still where a failed mount or sandbox leaves it.
 func (c complaint) hasNoSandbox() bool {
-	status := c.pod.Pod.Status
-	return status == "ContainerCreating" || status == "Unknown" || status == string(corev1.PodPending) ||
-		strings.HasPrefix(status, "Init:0/")
+	return facts.NotStarted(c.pod) || c.pod.Pod.Status == "Unknown"
 }
 
 // wait quotes the error from the last of the markers, since what comes before differs from pod to pod.

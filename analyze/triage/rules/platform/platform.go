@@ -12,6 +12,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
@@ -49,7 +50,7 @@ func Rules() []triage.Rule {
 		},
 		{
 			Name: proxyRule, CheckCluster: servicesNotRouted,
-			Explains: append(slices.Clone(podFailures), proxyRule), Explain: explainByProxy,
+			Explains: facts.Failures(proxyRule), Explain: explainByProxy,
 			Description: "Pods of one node time out on the addresses of Services that are well. Those that " +
 				"fail so are folded under that node's kube-proxy, if it fails.",
 		},

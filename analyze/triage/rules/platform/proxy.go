@@ -98,7 +98,7 @@ func servicesNotRouted(p *triage.Pass) []*triage.Observation {
 	}
 	return triage.Only(&triage.Observation{
 		Severity: triage.Warning, Endangers: failed,
-		Subject: snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: node},
+		Subject: facts.NodeRef(node),
 		Message: fmt.Sprintf("kube-proxy on node %s does not route the addresses of Services: pods there time out "+
 			"on %s, which have ready pods", node, phrase.Some(facts.Names(services))),
 		Evidence: []string{
@@ -135,7 +135,7 @@ func timeouts(p *triage.Pass, pod *graph.Node) map[*graph.Node]string {
 			service := serviceIn(p, r.Raw)
 			counts[service]++
 			if service != nil && counts[service] == often && isOpen(p, pod, service) {
-				found[service] = fmt.Sprintf("pod %s logs: %s", pod.Name, phrase.Brief(r.Reason()))
+				found[service] = phrase.Logged(pod.Name, r.Reason())
 			}
 		}
 	}

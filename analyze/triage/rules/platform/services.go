@@ -40,12 +40,7 @@ func waitsForMetrics(p *triage.Pass) []wait {
 		if _, api := p.Find(snapshot.APIServiceKind, "", "v1beta1."+group); group == "" || api != graph.NotCaptured {
 			continue
 		}
-		down := outage{
-			component: metricsAdapter, effect: "metrics",
-			subject: snapshot.Ref{
-				APIVersion: "apiregistration.k8s.io/v1", Kind: snapshot.APIServiceKind.Kind, Name: "v1beta1." + group,
-			},
-		}
+		down := outage{component: metricsAdapter, effect: "metrics", subject: facts.MetricsAPIRef(group)}
 		if group == "metrics.k8s.io" {
 			down.component = metricsServer
 		}
@@ -55,8 +50,7 @@ func waitsForMetrics(p *triage.Pass) []wait {
 			down.fix = "Install metrics-server, or the adapter for these metrics."
 		case strings.Contains(active.Message, "currently unable to handle the request"):
 			down.cause = "the metrics API " + group + " does not answer"
-			down.fix = "Bring back its server, which " +
-				phrase.Command("kubectl describe apiservice %s", "v1beta1."+group) + " names."
+			down.fix = "Bring back its server, which " + phrase.Kubectl("describe", down.subject) + " names."
 		default:
 			continue
 		}

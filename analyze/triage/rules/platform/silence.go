@@ -119,9 +119,7 @@ func lastDecision(p *triage.Pass, name string) (last time.Time) {
 		if decided.IsZero() {
 			decided = n.Created
 		}
-		if decided.After(last) {
-			last = decided
-		}
+		last = snapshot.MaxTime(last, decided)
 	}
 	return last
 }
@@ -129,10 +127,7 @@ func lastDecision(p *triage.Pass, name string) (last time.Time) {
 // newestPlaced leaves out static and bare pods, which often come with their node.
 var newestPlaced = triage.Shared(func(p *triage.Pass) []*graph.Node {
 	placed := facts.Filter(p.List(snapshot.PodKind).Items, func(n *graph.Node) bool {
-		managed := n.Partial // A table shows no owners.
-		if len(n.Owners) > 0 {
-			managed = n.Owners[0].Kind != snapshot.NodeKind.Kind
-		}
+		managed := (len(n.Owners) > 0 || n.Partial) && !facts.IsStatic(n) // A table shows no owners.
 		return managed && facts.HasNode(n) && n.Pod.Phase != ""
 	})
 	slices.SortStableFunc(placed, byCreation)
@@ -155,7 +150,7 @@ func waitsForControllers(p *triage.Pass) []wait {
 			lastMade = n.Created
 		}
 	}
-	for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind) {
+	for _, kind := range facts.AppKinds {
 		childless := facts.Filter(p.List(kind).Items, func(n *graph.Node) bool {
 			return n.Created.After(lastMade) && p.Beyond(n.Created, facts.Grace) && !n.Deleting &&
 				len(p.Graph.Targets(n, graph.Owns)) == 0

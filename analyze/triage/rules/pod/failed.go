@@ -25,9 +25,7 @@ func hasFailed(_ *triage.Pass, n *graph.Node) bool { return n.Pod.Phase == corev
 func endOf(o triage.Object) time.Time {
 	latest := o.Created
 	for _, condition := range o.Conditions() {
-		if condition.Since.After(latest) {
-			latest = condition.Since
-		}
+		latest = snapshot.MaxTime(latest, condition.Since)
 	}
 	return latest
 }
@@ -87,7 +85,7 @@ func podEvicted(p *triage.Pass, o triage.Object) []*triage.Observation {
 		WithEvidence(fmt.Sprintf("pod %s %s %s", o.Name, last, phrase.Ago(p.Clock, endOf(o)))).
 		WithFix("%s. Then run %s.", fix, phrase.Kubectl("delete", o.Ref))
 	var outcome workload.JobEnd
-	for _, job := range facts.OfKind(p.Graph.Sources(o.Node, graph.Owns), snapshot.JobKind) {
+	if job := facts.JobOf(p, o.Node); job != nil {
 		outcome = workload.JobEndOf(p.Read(job).Object)
 	}
 	if len(o.Owners) > 0 && !outcome.Failed() {

@@ -9,16 +9,14 @@ import (
 	"cmt/analyze/scheduling"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
+	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
-// howToFit says what would get a workload's pod past a constraint.
-func howToFit(p *triage.Pass, fit scheduling.Explanation, workload snapshot.Ref) string {
-	edit := phrase.Kubectl("edit", workload)
-	if workload.GroupKind() == snapshot.PodKind || workload.GroupKind() == snapshot.JobKind {
-		edit = "in its manifest, since that can't be changed in place"
-	}
+// howToFit says what would get a pod past a constraint.
+func howToFit(p *triage.Pass, fit scheduling.Explanation, pod *graph.Node) string {
+	edit := facts.EditSpec(p, pod)
 	switch fit.Constraint {
 	case scheduling.Resources:
 		return "Lower its requests (" + edit + "), or free or add a node that has room."
@@ -43,11 +41,11 @@ func howToFit(p *triage.Pass, fit scheduling.Explanation, workload snapshot.Ref)
 	case scheduling.TopologySpread:
 		return "Add a node where it has too few pods, or set whenUnsatisfiable to ScheduleAnyway (" + edit + ")."
 	case scheduling.Volume:
-		claim := snapshot.Ref{Kind: "pvc", Namespace: workload.Namespace, Name: cmp.Or(fit.Claim, "CLAIM")}
+		claim := snapshot.Ref{Kind: "pvc", Namespace: pod.Namespace, Name: cmp.Or(fit.Claim, "CLAIM")}
 		return "Let it run where its volume is, or give the claim another: " + phrase.Kubectl("describe", claim) + "."
 	default:
 		return "Read what the scheduler says: " +
-			phrase.Command("kubectl get events --field-selector reason=FailedScheduling -n %s.", workload.Namespace)
+			phrase.Command("kubectl get events --field-selector reason=FailedScheduling -n %s.", pod.Namespace)
 	}
 }
 

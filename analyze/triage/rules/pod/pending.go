@@ -65,21 +65,15 @@ func whyUnscheduled(p *triage.Pass, o triage.Object) *triage.Observation {
 func refusedBy(p *triage.Pass, o triage.Object, said verdict) *triage.Observation {
 	constraint, why := said.explain(p, o)
 	made := facts.ObservePod(p, o.Node, triage.Symptom, "%s", words.Joined("cannot be scheduled", why))
-	made.Fix = howToFit(p, scheduling.Explanation{Constraint: constraint}, made.Subject)
+	made.Fix = howToFit(p, scheduling.Explanation{Constraint: constraint}, o.Node)
 	made.ReliesOn = siblingsOnLostNode(p, o.Node)
 	crowded := []scheduling.Constraint{scheduling.NotReady, scheduling.PodAntiAffinity, scheduling.TopologySpread}
 	if said.count(scheduling.NotReady) > 0 && slices.Contains(crowded, constraint) {
-		made.ReliesOn = slices.Concat(made.ReliesOn, firstDownNode(p))
+		down := facts.DownNodes(p)
+		made.ReliesOn = slices.Concat(made.ReliesOn, down[:min(1, len(down))])
 	}
 	return made
 }
-
-var firstDownNode = triage.Shared(func(p *triage.Pass) []*graph.Node {
-	down := facts.Filter(p.List(snapshot.NodeKind).Items, func(n *graph.Node) bool {
-		return facts.NodeIsDown(p, n.Name)
-	})
-	return down[:min(1, len(down))]
-})
 
 // siblingsOnLostNode returns a pod that this one may be meant to replace, where
 // no list of nodes can tell.
@@ -99,7 +93,7 @@ var firstMarkedNotReady = triage.SharedBy(func(p *triage.Pass, owner *graph.Node
 func unfit(p *triage.Pass, o triage.Object, fit scheduling.Explanation) *triage.Observation {
 	const mostGroups = 12
 	made := facts.ObservePod(p, o.Node, triage.Cause, "%s", fit.Summary)
-	made.Fix = howToFit(p, fit, made.Subject)
+	made.Fix = howToFit(p, fit, o.Node)
 	made.Detail = string(fit.Constraint)
 	for i, group := range fit.Nodes {
 		if i == mostGroups {
@@ -111,8 +105,9 @@ func unfit(p *triage.Pass, o triage.Object, fit scheduling.Explanation) *triage.
 	// It follows from a node's trouble, or a claim's, if there is any.
 	for _, name := range fit.Blocked[:min(len(fit.Blocked), mostGroups)] {
 		if facts.NodeIsDown(p, name) || fit.Constraint == scheduling.Taint {
-			node, _ := p.Find(snapshot.NodeKind, "", name)
-			made.ReliesOn = append(made.ReliesOn, node)
+			if node, _ := p.Find(snapshot.NodeKind, "", name); node != nil {
+				made.ReliesOn = append(made.ReliesOn, node)
+			}
 			made.Role = triage.Symptom
 			if len(fit.Blocked) < len(p.List(snapshot.NodeKind).Items) {
 				made.Mention = fit.Otherwise.Summary

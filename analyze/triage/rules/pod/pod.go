@@ -3,7 +3,6 @@ package pod
 
 import (
 	"fmt"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -59,8 +58,7 @@ func Rules() []triage.Rule {
 // starting reports whether a pod has a working node, and no container there yet, or none since that rebooted.
 func starting(p *triage.Pass, n *graph.Node) bool {
 	pod := n.Pod
-	isNew := pod.Phase == corev1.PodPending && (pod.Status == "ContainerCreating" ||
-		pod.Status == string(corev1.PodPending) || strings.HasPrefix(pod.Status, "Init:0/"))
+	isNew := pod.Phase == corev1.PodPending && facts.NotStarted(n)
 	return facts.HasNode(n) && !pod.Terminating && (isNew || facts.AwaitsRestart(n)) && !facts.NodeIsDown(p, pod.Node)
 }
 

@@ -19,7 +19,7 @@ func resolverTruncated(p *triage.Pass) (all []*triage.Observation) {
 			continue
 		}
 		warnings := p.Warnings.Of(*n.Entry, "DNSConfigForming")
-		if len(warnings) == 0 || p.Beyond(warnings[0].LastSeen, facts.Recent+p.Manifest.ClockSkew()) {
+		if len(warnings) == 0 || facts.HasStopped(p, warnings[0]) {
 			continue
 		}
 		seen[n.Pod.Node] = true
@@ -37,7 +37,7 @@ func resolverTruncated(p *triage.Pass) (all []*triage.Observation) {
 			made.Message = "its dnsConfig makes too many " + excess + ": " + phrase.Brief(warnings[0].Message)
 			made.WithFix("Shorten dnsConfig: %s.", facts.EditSpec(p, n))
 		} else if n.Pod.Node != "" {
-			made.Subject = snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: n.Pod.Node}
+			made.Subject = facts.NodeRef(n.Pod.Node)
 			made.SharedCause = excess
 		}
 		all = append(all, made)

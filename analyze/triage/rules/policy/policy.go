@@ -161,8 +161,7 @@ func autoscalerWithoutMetrics(p *triage.Pass, o triage.Object) []*triage.Observa
 	if group != "" && len(made.ReliesOn) == 0 && api == graph.Missing {
 		// With no API to ask, the state of its pods is beside the point.
 		made.Role = triage.Cause
-		made.Subject = snapshot.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: snapshot.APIServiceKind.Kind,
-			Name: "v1beta1." + group}
+		made.Subject = facts.MetricsAPIRef(group)
 		made.Message = fmt.Sprintf("nothing serves the metrics API %s, so autoscalers cannot scale by %s", group,
 			cmp.Or(phrase.Some(metricNames(o)), "it"))
 		made.WithFix("Install metrics-server, or the adapter for these metrics.")

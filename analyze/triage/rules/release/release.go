@@ -2,6 +2,7 @@
 package release
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -78,6 +79,7 @@ func failed(p *triage.Pass, r helm.Release) *triage.Observation {
 	o := observe(p, r)
 	o.Role, o.Mention, o.Corroboration = triage.Symptom, o.Message, o.Evidence
 	if n, _ := p.Find(graph.ReleaseKind, r.Namespace, r.Name); n != nil {
+		o.At = cmp.Or(o.At, n)
 		// Helm gives up on what does not become ready, and Flux repeats that it did.
 		o.ReliesOn = append(p.Graph.Targets(n, graph.Manages), p.Graph.Sources(n, graph.Manages)...)
 	}

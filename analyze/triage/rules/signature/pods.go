@@ -31,17 +31,10 @@ func containerOf(pod triage.Object, o *triage.Observation) corev1.Container {
 	return corev1.Container{Name: name}
 }
 
-func architectureOf(p *triage.Pass, pod *graph.Node) string {
-	if node, presence := p.Find(snapshot.NodeKind, "", pod.Pod.Node); presence == graph.Present {
-		return node.Labels[corev1.LabelArchStable]
-	}
-	return ""
-}
-
 // workingArchitectures are those on which a workload has a ready pod.
 var workingArchitectures = triage.SharedBy(func(p *triage.Pass, workload *graph.Node) (all []string) {
 	for _, n := range facts.Filter(facts.PodsOf(p, workload), facts.IsReady) {
-		if arch := architectureOf(p, n); arch != "" && !slices.Contains(all, arch) {
+		if arch := facts.ArchitectureOf(p, n); arch != "" && !slices.Contains(all, arch) {
 			all = append(all, arch)
 		}
 	}
@@ -50,7 +43,7 @@ var workingArchitectures = triage.SharedBy(func(p *triage.Pass, workload *graph.
 
 // architectures names the node's, and those on which the workload does run.
 func architectures(p *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
-	arch, c := architectureOf(p, pod.Node), containerOf(pod, o)
+	arch, c := facts.ArchitectureOf(p, pod.Node), containerOf(pod, o)
 	if arch == "" || !strings.Contains(strings.ToLower(o.Logged.Line), "exec format") {
 		return false
 	}
@@ -116,7 +109,7 @@ func readOnlyMount(_ *triage.Pass, pod triage.Object, o *triage.Observation) (co
 
 // loginSource names the Secrets from which the password may come.
 func loginSource(p *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
-	secrets := facts.Names(facts.OfKind(p.Graph.Targets(pod.Node, graph.Reads), snapshot.SecretKind))
+	secrets := facts.SecretsOf(p, pod.Node)
 	if len(secrets) > 0 {
 		o.Fix = strings.Replace(o.Fix, "that it is given", "in Secret "+phrase.Some(secrets), 1)
 	}

@@ -4,7 +4,6 @@ package signature
 
 import (
 	_ "embed"
-	"strings"
 	"sync"
 
 	"cmt/analyze/triage"
@@ -25,10 +24,7 @@ var enrichers = map[string]func(*triage.Pass, triage.Object, *triage.Observation
 
 // Rules returns the signatures, which callers must not change.
 var Rules = sync.OnceValue(func() []*pack.Rule {
-	rules, err := pack.Read(pack.Builtin, strings.NewReader(source))
-	if err != nil {
-		panic(err) // No test would pass.
-	}
+	rules := pack.ReadBuiltin(source)
 	for _, rule := range rules {
 		rule.Enrich = enrichers[rule.Name]
 	}

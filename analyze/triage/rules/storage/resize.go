@@ -84,8 +84,8 @@ func resizeError(p *triage.Pass, claim triage.Object) (failure string, since tim
 
 // lasting gives " for 15h", if that is known.
 func lasting(p *triage.Pass, since time.Time) string {
-	if span, known := strings.CutSuffix(phrase.Ago(p.Clock, since), " ago"); known {
-		return " for " + span
+	if since.IsZero() || p.Now.IsZero() {
+		return ""
 	}
-	return ""
+	return " for " + phrase.Age(p.Clock, since)
 }

@@ -29,11 +29,8 @@ func Rules() []triage.Rule {
 			Name: abandonedRevision, Kinds: facts.Kinds(snapshot.StatefulSetKind), Check: stuckOnAbandonedRevision,
 			Description: "A StatefulSet's template has been changed or reverted, but it waits for a failing pod of " +
 				"the revision that was given up, and will not replace it.",
-			Explains: []string{
-				"image-pull", "oom-killed", "probe-kills", "crash-loop", "container-not-created", "probe-fails",
-				"unschedulable",
-			},
-			Explain: ofAbandonedRevision,
+			Explains: facts.Failures("image-pull", "oom-killed", "container-not-created", "unschedulable"),
+			Explain:  ofAbandonedRevision,
 		},
 		{
 			Name: "workload-unavailable", Kinds: graph.LongRunning, Wants: hasNoDeployment, Check: workloadUnavailable,

@@ -9,6 +9,7 @@ import (
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot"
+	"cmt/snapshot/event"
 )
 
 // NotFoundMessage matches what the kubelet says of a ConfigMap, Secret or key that it can't find.
@@ -51,4 +52,9 @@ func LastWarning(p *triage.Pass, n *graph.Node, part string, reasons ...string) 
 // Events gives an object's newest warnings as evidence.
 func Events(p *triage.Pass, n *graph.Node, reasons ...string) []string {
 	return phrase.Warnings(p.Clock, p.Warnings.Of(*n.Entry, reasons...))
+}
+
+// HasStopped reports whether a warning that recurs while its cause lasts is known not to any more.
+func HasStopped(p *triage.Pass, w event.Facts) bool {
+	return p.Beyond(w.LastSeen, Recent+p.Manifest.ClockSkew())
 }

@@ -18,7 +18,7 @@ func HasEditableTemplate(workload snapshot.Ref) bool {
 // EditSpec gives the command that changes a pod's spec, or says where that is done.
 func EditSpec(p *triage.Pass, pod *graph.Node) string {
 	switch workload := WorkloadOf(p, pod); {
-	case slices.ContainsFunc(p.Graph.Sources(pod, graph.Owns), isNode):
+	case IsStatic(pod):
 		return "edit the static pod's manifest on " + NodeOf(pod)
 	case workload == pod.Ref || workload.GroupKind() == snapshot.JobKind:
 		return "edit the manifest of " + phrase.Named(workload) + ", and run kubectl replace --force -f on it"
@@ -26,5 +26,3 @@ func EditSpec(p *triage.Pass, pod *graph.Node) string {
 		return phrase.Kubectl("edit", workload)
 	}
 }
-
-func isNode(n *graph.Node) bool { return n.GroupKind() == snapshot.NodeKind }

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -9,9 +10,6 @@ import (
 	"cmt/analyze/triage"
 	"cmt/snapshot"
 )
-
-// NodeIsDown reports whether a node is known not to be ready.
-func NodeIsDown(p *triage.Pass, name string) bool { return p.Readiness(name).Down() }
 
 // ObservePod begins an observation whose cause lies in the pod's workload, so
 // that its replicas make one finding.
@@ -110,4 +108,38 @@ func WorkloadOf(p *triage.Pass, pod *graph.Node) snapshot.Ref {
 		return workload
 	}
 	return pod.Ref // A pod that has made another does not stand for it.
+}
+
+// Failures names the rules that see a container fail and can't say why, and then any others.
+func Failures(others ...string) []string {
+	return append([]string{"crash-loop", "probe-kills", "probe-fails"}, others...)
+}
+
+// Statuses returns those of a pod's init containers, and then of the others.
+func Statuses(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+}
+
+// NotStarted reports whether a pod's STATUS is that of one whose first container is yet to run.
+func NotStarted(pod *graph.Node) bool {
+	status := pod.Pod.Status
+	return status == "ContainerCreating" || status == string(corev1.PodPending) || strings.HasPrefix(status, "Init:0/")
+}
+
+// IsStatic reports whether a pod is one of a kubelet's own, as those of the control plane are.
+func IsStatic(pod *graph.Node) bool {
+	return len(pod.Owners) > 0 && pod.Owners[0].Kind == snapshot.NodeKind.Kind
+}
+
+// JobOf returns the Job that owns a pod, or nil.
+func JobOf(p *triage.Pass, pod *graph.Node) *graph.Node {
+	if jobs := OfKind(p.Graph.Sources(pod, graph.Owns), snapshot.JobKind); len(jobs) > 0 {
+		return jobs[0]
+	}
+	return nil
+}
+
+// SecretsOf names the Secrets that a pod reads.
+func SecretsOf(p *triage.Pass, pod *graph.Node) []string {
+	return Names(OfKind(p.Graph.Targets(pod, graph.Reads), snapshot.SecretKind))
 }

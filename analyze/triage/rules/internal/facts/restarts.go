@@ -7,13 +7,7 @@ import (
 
 	"cmt/analyze/graph"
 	"cmt/analyze/triage"
-	"cmt/snapshot"
 )
-
-// NodeRef refers to a node, be it in the snapshot or not.
-func NodeRef(name string) snapshot.Ref {
-	return snapshot.Ref{APIVersion: "v1", Kind: snapshot.NodeKind.Kind, Name: name}
-}
 
 // LostWithNode recognises the end that containerd gives to each container that it finds
 // gone when it starts. The program had no part in it, and the time is that of the boot.

@@ -61,3 +61,6 @@ func AllPodsOf(p *triage.Pass, w *graph.Node) (pods []*graph.Node) {
 	}
 	return pods
 }
+
+// AppKinds are the workloads that users write to keep pods running.
+var AppKinds = Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind)

@@ -1,0 +1,92 @@
+package call
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cmt/analyze/triage"
+	"cmt/analyze/triage/internal/phrase"
+	"cmt/snapshot"
+	"cmt/snapshot/words"
+)
+
+// A refusal is what a database that is up tells its clients, because of its own state.
+type refusal struct {
+	signature, state, fix string
+	// least is how many workloads must hear it for the fault not to be that of one's address.
+	least int
+}
+
+// turnedAway returns the review that moves a refusal from the clients to their server.
+func turnedAway(r refusal) func(*triage.Pass, []*triage.Observation) []*triage.Observation {
+	return func(p *triage.Pass, open []*triage.Observation) (made []*triage.Observation) {
+		var heard []*triage.Observation
+		for _, o := range open {
+			if o.Rule == r.signature && o.Logged != nil && o.At.Pod != nil {
+				heard = append(heard, o)
+			}
+		}
+		for _, g := range byServer(p, heard) {
+			if len(workloadsOf(g.heard)) >= r.least {
+				made = append(made, r.observe(g, open))
+			}
+		}
+		return made
+	}
+}
+
+// A following is a server, with the errors that its clients have logged.
+type following struct {
+	*server
+	heard    []*triage.Observation
+	evidence []string
+}
+
+// byServer groups errors by their server. A client whose own shows nothing goes with the others, if all have one.
+func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following) {
+	var unplaced []*triage.Observation
+	for _, o := range heard {
+		s, evidence := serverOf(p, o)
+		if s == nil {
+			unplaced = append(unplaced, o)
+			continue
+		}
+		at := slices.IndexFunc(groups, func(g *following) bool { return g.Node == s.Node })
+		if at < 0 {
+			at, groups = len(groups), append(groups, &following{server: s, evidence: []string{evidence}})
+		}
+		groups[at].heard = append(groups[at].heard, o)
+	}
+	for _, o := range unplaced {
+		if len(groups) == 1 && slices.ContainsFunc(serversBehind(p, servicesOf(p, o)), groups[0].is) {
+			groups[0].heard = append(groups[0].heard, o)
+		}
+	}
+	return groups
+}
+
+func (g *following) is(s server) bool { return s.Node == g.Node }
+
+func (r refusal) observe(g *following, open []*triage.Observation) *triage.Observation {
+	clients := slices.DeleteFunc(workloadsOf(g.heard), func(w snapshot.Ref) bool { return w == g.Ref })
+	message := fmt.Sprintf("the database of %s %s", phrase.Named(g.Ref), r.state)
+	if len(clients) > 0 {
+		message += ", which fails " + someOf(clients)
+	}
+	// One ready client's word is not enough to call it serious.
+	severity := triage.Info
+	if len(workloadsOf(g.heard)) > 1 || g.evidence[0] != "" {
+		severity = triage.Warning
+	}
+	o := triage.Remark(g.Node, severity, "%s", words.Joined(message, phrase.Brief(g.heard[0].Logged.Line))).
+		WithEvidence(g.evidence...).WithFix("%s", r.fix)
+	o.AccountsFor = g.heard
+	// Its own probe is a client too.
+	for _, other := range open {
+		if r.signature == full && other.Subject == g.Ref && strings.HasPrefix(other.Rule, "probe-") {
+			o.AccountsFor = append(o.AccountsFor, other)
+		}
+	}
+	return o
+}

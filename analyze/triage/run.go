@@ -6,6 +6,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,28 +21,29 @@ import (
 func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
 	const batchSize = 5000
 	var batches []*batch
-	var running errgroup.Group
-	running.SetLimit(2 * runtime.GOMAXPROCS(0))
+	var forPods, others []func()
 	for nodes := range runsOfAKind(p.Graph.Nodes()) {
 		for nodes := range slices.Chunk(nodes, batchSize) {
 			b := &batch{pass: p, observed: map[string][]*Observation{}, skipped: map[string]*Skipped{}}
 			batches = append(batches, b)
-			running.Go(func() error {
-				b.check(rules, nodes)
-				return nil
-			})
+			if check := func() { b.check(rules, nodes) }; nodes[0].Pod != nil {
+				forPods = append(forPods, check)
+			} else {
+				others = append(others, check)
+			}
 		}
 	}
 	overall := make([][]*Observation, len(rules))
 	for i, rule := range rules {
 		if rule.CheckCluster != nil {
-			running.Go(func() error {
-				overall[i] = rule.CheckCluster(p)
-				return nil
-			})
+			others = append(others, func() { overall[i] = rule.CheckCluster(p) })
 		}
 	}
-	_ = running.Wait() // The pass keeps any error.
+	// Pods take turns at the one scheduler, and in the same queue would keep all else waiting.
+	var queues sync.WaitGroup
+	queues.Go(func() { onAllCores(forPods) })
+	onAllCores(others)
+	queues.Wait()
 
 	var all []*Observation
 	skipped := map[string]*Skipped{}
@@ -58,6 +60,18 @@ func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
 		}
 	}
 	return all, skipped
+}
+
+func onAllCores(jobs []func()) {
+	var running errgroup.Group
+	running.SetLimit(runtime.GOMAXPROCS(0))
+	for _, job := range jobs {
+		running.Go(func() error {
+			job()
+			return nil
+		})
+	}
+	_ = running.Wait() // The pass keeps any error.
 }
 
 // runsOfAKind splits nodes where their kind or presence changes.

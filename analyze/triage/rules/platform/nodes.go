@@ -34,7 +34,7 @@ var complaints = triage.Shared(func(p *triage.Pass) (all []complaint) {
 			if w.Reason == "BackOff" || strings.HasPrefix(w.Message, "Unable to attach or mount") {
 				continue
 			}
-			if !p.Beyond(w.LastSeen, facts.Recent+p.Manifest.ClockSkew()) {
+			if !facts.HasStopped(p, w) {
 				all = append(all, complaint{n, w})
 			}
 			break
@@ -45,9 +45,7 @@ var complaints = triage.Shared(func(p *triage.Pass) (all []complaint) {
 
 // hasNoSandbox reports whether the pod is still where a failed mount or sandbox leaves it.
 func (c complaint) hasNoSandbox() bool {
-	status := c.pod.Pod.Status
-	return status == "ContainerCreating" || status == "Unknown" || status == string(corev1.PodPending) ||
-		strings.HasPrefix(status, "Init:0/")
+	return facts.NotStarted(c.pod) || c.pod.Pod.Status == "Unknown"
 }
 
 // wait quotes the error from the last of the markers, since what comes before differs from pod to pod.
@@ -133,9 +131,9 @@ func RuntimeSilent(message string) bool {
 // RuntimeDown says that a node's container runtime is down, and what to do. The fix holds NODE for its name.
 func RuntimeDown(node triage.Object) (cause, fix string) {
 	name, _, _ := strings.Cut(node.Get("status.nodeInfo.containerRuntimeVersion").Str, ":")
-	unit := cmp.Or(strings.ReplaceAll(name, "cri-o", "crio"), "containerd")
+	unit := cmp.Or(strings.ReplaceAll(strings.ToLower(name), "cri-o", "crio"), "containerd")
 	return strings.TrimSpace("the container runtime "+name) + " is down",
-		fmt.Sprintf("On node NODE, run journalctl -u %s to see why, then systemctl restart %[1]s.", unit)
+		phrase.Command("On node NODE, run journalctl -u %s to see why, then systemctl restart %[1]s.", unit)
 }
 
 func waitsForRuntime(p *triage.Pass) []wait {

@@ -15,6 +15,7 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 	"cmt/snapshot/workload"
 )
 
@@ -122,8 +123,9 @@ func autoscalerWithoutRequests(p *triage.Pass, o triage.Object) []*triage.Observ
 					"autoscaler %s goes by %s utilization, and container %s of %s has no %s request",
 					o.Name, u.resource, name, phrase.Named(target.Ref), u.resource).WithState("cannot scale").
 					WithEvidence(facts.Events(p, o.Node)...).
-					WithFix("Give every container of the pod a %s request: %s -c %s --requests %[1]s=AMOUNT.",
-						u.resource, phrase.Kubectl("set resources", target.Ref), name))
+					WithFix("Give every container of the pod a %s request: %s %s.",
+						u.resource, phrase.Kubectl("set resources", target.Ref),
+						words.Command("-c", name, "--requests", u.resource+"=AMOUNT")))
 			}
 		}
 	}
@@ -159,8 +161,7 @@ func autoscalerWithoutMetrics(p *triage.Pass, o triage.Object) []*triage.Observa
 	if group != "" && len(made.ReliesOn) == 0 && api == graph.Missing {
 		// With no API to ask, the state of its pods is beside the point.
 		made.Role = triage.Cause
-		made.Subject = snapshot.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: snapshot.APIServiceKind.Kind,
-			Name: "v1beta1." + group}
+		made.Subject = facts.MetricsAPIRef(group)
 		made.Message = fmt.Sprintf("nothing serves the metrics API %s, so autoscalers cannot scale by %s", group,
 			cmp.Or(phrase.Some(metricNames(o)), "it"))
 		made.WithFix("Install metrics-server, or the adapter for these metrics.")

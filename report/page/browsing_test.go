@@ -187,6 +187,7 @@ func readOnAPhone(b *tab) {
 		b.MustEval(`() => document.querySelectorAll("details").forEach(d => d.open = true)`)
 		b.await(view+" fits", `view => view + (document.documentElement.scrollWidth <= innerWidth ? " fits" : " overflows")`, view)
 	}
+	b.open("#timeline").await("true", `() => [...document.querySelectorAll(".lane")].every(l => l.offsetWidth < innerWidth)`)
 	b.open("").click("summary", "mailer-settings is missing")
 	b.await("true", `() => [...document.querySelectorAll("[open] .chain")].every(c => c.scrollWidth <= c.clientWidth)`)
 	b.click("[open] .steps a", "^mailer-.+-.+")

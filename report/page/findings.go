@@ -124,9 +124,15 @@ func (c *card) FirstSuspects() []suspect {
 // logPrefix marks the evidence that is a line of a container's log.
 const logPrefix = "log: "
 
-// Facts returns the evidence other than log lines.
-func (c *card) Facts() []string {
-	return slices.DeleteFunc(slices.Clone(c.Evidence), func(text string) bool { return strings.HasPrefix(text, logPrefix) })
+// Facts returns the evidence other than log lines. Some controllers' messages would fill a screen, and bury the fix.
+func (c *card) Facts() (facts []string) {
+	const longestFact = 500
+	for _, text := range c.Evidence {
+		if !strings.HasPrefix(text, logPrefix) {
+			facts = append(facts, words.Shorten(text, longestFact))
+		}
+	}
+	return facts
 }
 
 // Log returns the log lines among the evidence.

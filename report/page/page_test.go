@@ -98,6 +98,10 @@ func TestCoverageNamesEachGap(t *testing.T) {
 		"Listed only in some namespaces", "pods mail , shop", "Usual kinds that were not listed", "secrets")
 }
 
+func TestTextGetsNoMadeUpTime(t *testing.T) {
+	wantInOrder(t, prose(written(t, analyzed(t, build.FromYAML(t, transcript)))), "taken at an unknown time", "From text")
+}
+
 func TestLowerBoundsAreMarked(t *testing.T) {
 	loadOf := func(s Subject, name string) string {
 		x := indexOf(t, written(t, s))

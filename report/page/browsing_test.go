@@ -82,7 +82,8 @@ func searchPrintedNames(b *tab) {
 		"deploy/mailer": {"Deployment"}, "mail / deployments.apps/mailer": {"Deployment"}, "pods mailer": {"Pod", "Pod"},
 		"svc/mailer (mail)": {"Service"}, "rs -n mail": {"ReplicaSet"}, "ConfigMap mail/mailer-settings": {"ConfigMap"},
 	} {
-		b.MustEval(`q => { document.getElementById("object-rows").replaceChildren(); location.hash = "objects?q=" + q }`, search)
+		b.MustEval(`() => document.getElementById("object-rows").replaceChildren()`)
+		b.MustEval(`q => { location.hash = "objects?q=" + q }`, search)
 		b.shows("#object-rows td:nth-child(2)", kinds...)
 	}
 }
@@ -104,7 +105,7 @@ func searchGaps(t *testing.T, browser *rod.Browser) {
 }
 
 func goBack(b *tab) {
-	const place = `s => [document.querySelectorAll(s).length, scrollY, document.activeElement.getAttribute("href")].join()`
+	const place = `s => [document.querySelectorAll(s).length, scrollY, document.activeElement.hash].join()`
 	b.open("#objects").click("button", "Show more")
 	b.Keyboard.MustType('j', 'j')
 	b.MustEval(`() => scrollBy(0, 40)`)
@@ -187,7 +188,8 @@ func readOnAPhone(b *tab) {
 		b.MustEval(`() => document.querySelectorAll("details").forEach(d => d.open = true)`)
 		b.await(view+" fits", `view => view + (document.documentElement.scrollWidth <= innerWidth ? " fits" : " overflows")`, view)
 	}
-	b.open("#timeline").await("true", `() => [...document.querySelectorAll(".lane")].every(l => l.offsetWidth < innerWidth)`)
+	b.open("#timeline").says("rollout of revision 2")
+	b.await("true", `() => [...document.querySelectorAll(".lane")].every(l => l.offsetWidth < innerWidth)`)
 	b.open("").click("summary", "mailer-settings is missing")
 	b.await("true", `() => [...document.querySelectorAll("[open] .chain")].every(c => c.scrollWidth <= c.clientWidth)`)
 	b.click("[open] .steps a", "^mailer-.+-.+")

@@ -50,8 +50,9 @@ func TestInFirefox(t *testing.T) {
 }
 
 func bulk(n int) (objects []string) {
+	text := strings.Repeat("a line of some length\n", 4000)
 	for i := range n {
-		objects = append(objects, configMap("shop", fmt.Sprint("bulk-", i), strings.Repeat("a line of some length\n", 4000)))
+		objects = append(objects, configMap("shop", fmt.Sprint("bulk-", i), text))
 	}
 	return objects
 }
@@ -107,7 +108,8 @@ func startFirefox(t *testing.T) *firefox {
 	watchdog := time.AfterFunc(2*patience, func() { _ = cmd.Process.Kill() })
 	f := &firefox{t: t}
 	t.Cleanup(func() {
-		if f.socket == nil || websocket.JSON.Send(f.socket, object{"id": 0, "method": "browser.close", "params": object{}}) != nil {
+		quit := object{"id": 0, "method": "browser.close", "params": object{}}
+		if f.socket == nil || websocket.JSON.Send(f.socket, quit) != nil {
 			_ = cmd.Process.Kill()
 		}
 		_, _ = io.Copy(io.Discard, stderr) // It ends with the last process that could write to the profile.
@@ -152,7 +154,8 @@ func (f *firefox) call(method string, params object) gjson.Result {
 
 func (f *firefox) evaluate(script string) gjson.Result {
 	f.t.Helper()
-	result := f.call("script.evaluate", object{"expression": script, "target": object{"context": f.context}, "awaitPromise": true})
+	target := object{"context": f.context}
+	result := f.call("script.evaluate", object{"expression": script, "target": target, "awaitPromise": true})
 	if result.Get("type").Str != "success" {
 		f.t.Fatalf("%s: %s", script, result.Get("exceptionDetails.text"))
 	}

@@ -99,7 +99,8 @@ func TestCoverageNamesEachGap(t *testing.T) {
 }
 
 func TestTextGetsNoMadeUpTime(t *testing.T) {
-	wantInOrder(t, prose(written(t, analyzed(t, build.FromYAML(t, transcript)))), "taken at an unknown time", "From text")
+	page := written(t, analyzed(t, build.FromYAML(t, transcript)))
+	wantInOrder(t, prose(page), "taken at an unknown time", "From text")
 }
 
 func TestLowerBoundsAreMarked(t *testing.T) {
@@ -185,7 +186,8 @@ func TestManyNodes(t *testing.T) {
 func TestHistory(t *testing.T) {
 	wantInOrder(t, prose(written(t, withHistory(t, decline(t)))),
 		"History @1, 2026-01-01 12:00:00 UTC to @3", "CPU requested 1 → 2 (50%)",
-		"Only some changes are shown", "cmt diff SOURCE@1 SOURCE@3", "New within this history", "since @3", "ConfigMap web is missing", "ConfigMap web was removed", "not at @2",
+		"Only some changes are shown", "cmt diff SOURCE@1 SOURCE@3",
+		"New within this history", "since @3", "ConfigMap web is missing", "ConfigMap web was removed", "not at @2",
 		"Snapshots", "1 (25%)", "2 (50%)", "2 (50%)")
 }
 

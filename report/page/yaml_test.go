@@ -20,7 +20,8 @@ func TestLargeObjectsAreCutBeforeTheyAreConverted(t *testing.T) {
 		"list": "[" + strings.Repeat(`{"name":"item"},`, megabyte/16) + "{}]",
 		"keys": "{" + strings.Join(keys, ",") + "}",
 	} {
-		body := snapshot.Object{JSON: []byte(`{"data":` + data + `,"metadata":{"name":"big"},"status":{"phase":"Fine"}}`)}
+		const rest = `,"metadata":{"name":"big"},"status":{"phase":"Fine"}}`
+		body := snapshot.Object{JSON: []byte(`{"data":` + data + rest)}
 		if size := len(must(encode(abridge(body.Value(), 1<<16)))); size > 1<<17 {
 			t.Errorf("%s: 64 KiB of it take %d bytes", name, size)
 		}
@@ -30,7 +31,8 @@ func TestLargeObjectsAreCutBeforeTheyAreConverted(t *testing.T) {
 			t.Errorf("%s: cut is %t, and %d bytes end in %q", name, e.Cut, len(text), text[max(0, len(text)-80):])
 		}
 	}
-	if e := must(excerptOf(snapshot.Object{JSON: []byte(`{"b":[1,true],"a":null}`)})); fmt.Sprint(e) != "{[a: null b: - 1 - true] false}" {
+	small := snapshot.Object{JSON: []byte(`{"b":[1,true],"a":null}`)}
+	if e := must(excerptOf(small)); fmt.Sprint(e) != "{[a: null b: - 1 - true] false}" {
 		t.Errorf("a small object gives %v", e)
 	}
 }

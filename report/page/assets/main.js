@@ -3,6 +3,7 @@
 //
 //   #findings, #capacity, ...      a view
 //   #finding-ID                    any element, in its view and opened
+//   #changes?q=&ns=&change=       a card's id may stand for "changes"
 //   #objects?q=&kind=&ns=&health=&finding=&sort=
 //   #object/TYPE[/NAMESPACE]/NAME
 

@@ -98,6 +98,11 @@ func TestCoverageNamesEachGap(t *testing.T) {
 		"Listed only in some namespaces", "pods mail , shop", "Usual kinds that were not listed", "secrets")
 }
 
+func TestTextGetsNoMadeUpTime(t *testing.T) {
+	page := written(t, analyzed(t, build.FromYAML(t, transcript)))
+	wantInOrder(t, prose(page), "taken at an unknown time", "From text")
+}
+
 func TestLowerBoundsAreMarked(t *testing.T) {
 	loadOf := func(s Subject, name string) string {
 		x := indexOf(t, written(t, s))
@@ -181,7 +186,8 @@ func TestManyNodes(t *testing.T) {
 func TestHistory(t *testing.T) {
 	wantInOrder(t, prose(written(t, withHistory(t, decline(t)))),
 		"History @1, 2026-01-01 12:00:00 UTC to @3", "CPU requested 1 → 2 (50%)",
-		"Only some changes are shown", "cmt diff SOURCE@1 SOURCE@3", "New within this history", "since @3", "ConfigMap web is missing", "ConfigMap web was removed", "not at @2",
+		"Only some changes are shown", "cmt diff SOURCE@1 SOURCE@3",
+		"New within this history", "since @3", "ConfigMap web is missing", "ConfigMap web was removed", "not at @2",
 		"Snapshots", "1 (25%)", "2 (50%)", "2 (50%)")
 }
 

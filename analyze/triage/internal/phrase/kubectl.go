@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"cmt/snapshot"
+	"cmt/snapshot/words"
 )
 
-// Kubectl gives "kubectl edit deployment web -n shop".
+// Kubectl gives "kubectl edit deployment web -n shop", with any name quoted that a shell would misread.
 func Kubectl(verb string, r snapshot.Ref) string {
-	command := "kubectl " + verb + " " + strings.ToLower(r.Kind) + " " + r.Name
+	command := "kubectl " + verb + " " + words.Command(strings.ToLower(r.Kind), r.Name)
 	if r.Namespace != "" {
-		command += " -n " + r.Namespace
+		command += " -n " + words.Command(r.Namespace)
 	}
 	return command
 }

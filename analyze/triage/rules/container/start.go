@@ -31,19 +31,25 @@ var refusals = []struct {
 }{
 	{[]string{"executable file", "not found"}, "its command is not in the image", "Correct the command or the image"},
 	{[]string{"exec: ", "no such file"}, "its command is not in the image", "Correct the command or the image"},
-	{[]string{"exec: ", "permission denied"}, "its command is not executable", "Correct the command, or its mode in the image"},
+	{[]string{"exec: ", "permission denied"}, "its command is not executable",
+		"Correct the command, or its mode in the image"},
 	{[]string{"no command specified"}, "neither it nor its image has a command", "Give it a command"},
-	{[]string{"runAsNonRoot", "non-numeric user"}, "its image's user is a name, which may be root's", "Set a numeric runAsUser"},
+	{[]string{"runAsNonRoot", "non-numeric user"}, "its image's user is a name, which may be root's",
+		"Set a numeric runAsUser"},
 	{[]string{"runAsNonRoot"}, "it may not run as root, and its image does", "Set runAsUser to another user"},
 	{[]string{"breaks non-root policy"}, "it may not run as root, and runAsUser is 0", "Set runAsUser to another user"},
-	{[]string{"error mounting", "not a directory"}, "a file and a directory are mounted on each other", "Correct the mountPath or subPath"},
-	{[]string{"error mounting", "read-only file system"}, "a mount point lies in a read-only volume", "Move the mountPath"},
+	{[]string{"error mounting", "not a directory"}, "a file and a directory are mounted on each other",
+		"Correct the mountPath or subPath"},
+	{[]string{"error mounting", "read-only file system"}, "a mount point lies in a read-only volume",
+		"Move the mountPath"},
 	{[]string{"subPath", "for volumeMount"}, "a subPath cannot be prepared in its volume", "Correct the subPath"},
 }
 
 // runtimeError leaves out the layers that a runtime's error has passed through.
 func runtimeError(message string) string {
-	for _, layer := range []string{"unable to start container process: ", "error during container init: "} {
+	for _, layer := range []string{
+		"failed to create containerd task: ", "unable to start container process: ", "error during container init: ",
+	} {
 		if _, rest, found := strings.Cut(message, layer); found {
 			message = rest
 		}
@@ -63,8 +69,8 @@ func refusal(p *triage.Pass, k container, reason, message string) diagnosis {
 		return diagnose(text, "Read the reason in its Events: %s.", phrase.Kubectl("describe", k.of.Ref))
 	}
 	return diagnose(words.Joined(text, runtimeError(message)),
-		"If the error names something in the spec, correct it: %s. Otherwise read the runtime's log on %s.",
-		k.edit(p), facts.NodeOf(k.of.Node))
+		"Read the runtime's log on %s, or if the error names something in the spec, correct that: %s.",
+		facts.NodeOf(k.of.Node), k.edit(p))
 }
 
 func hookFailure(p *triage.Pass, k container) diagnosis {
@@ -73,7 +79,7 @@ func hookFailure(p *triage.Pass, k container) diagnosis {
 		hook += " (" + phrase.Brief(strings.Join(hooks.PostStart.Exec.Command, " ")) + ")"
 	}
 	return diagnose(fmt.Sprintf("%s is killed because %s fails", k, hook),
-		"Correct the hook: %s. What it printed is in the kubelet's log on %s.", k.edit(p), facts.NodeOf(k.of.Node))
+		"Read what it printed in the kubelet's log on %s, and correct it: %s.", facts.NodeOf(k.of.Node), k.edit(p))
 }
 
 func containerNotCreated(p *triage.Pass, k container) *triage.Observation {

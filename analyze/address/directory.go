@@ -21,6 +21,7 @@ type Directory struct {
 	byName     map[string]map[string]*snapshot.Entry
 	namespaces sets.Set[string]
 	bound      func() (map[binding]owner, error)
+	names      func() nameIndex
 }
 
 // Load reads the directory. The Services' addresses are read when one is first asked for.
@@ -38,6 +39,7 @@ func Load(ctx context.Context, r snapshot.Reader) (*Directory, error) {
 		}
 		d.byName[home][e.Name] = &services[i]
 	}
+	d.names = sync.OnceValue(d.indexNames)
 	d.bound = sync.OnceValues(func() (map[binding]owner, error) {
 		return readBindings(context.WithoutCancel(ctx), r, snapshot.Pointers(services))
 	})
@@ -129,22 +131,17 @@ func hasOrdinal(name string) bool {
 // Near returns the Service that a name which leads to none most likely means, or nil:
 // one that is a slip of the hand or a suffix away, or else the only one of that name elsewhere.
 func (d *Directory) Near(n Name) *snapshot.Entry {
-	neighbours := d.byName[n.Namespace]
-	if nearest := spelling.Nearest(n.Name, slices.Sorted(maps.Keys(neighbours))); nearest != "" {
+	neighbours, names := d.byName[n.Namespace], d.names()
+	if nearest := spelling.Nearest(n.Name, names.byNamespace[n.Namespace].Around(n.Name)); nearest != "" {
 		return neighbours[nearest]
 	}
 	if dash := strings.LastIndexByte(n.Name, '-'); dash > 0 && neighbours[n.Name[:dash]] != nil {
 		return neighbours[n.Name[:dash]]
 	}
-	var elsewhere *snapshot.Entry
-	for _, services := range d.byName {
-		if service := services[n.Name]; service != nil && elsewhere != nil {
-			return nil
-		} else if service != nil {
-			elsewhere = service
-		}
+	if homes := names.homes[n.Name]; len(homes) == 1 {
+		return d.byName[homes[0]][n.Name]
 	}
-	return elsewhere
+	return nil
 }
 
 // Mistyped returns the Service that a host such as "db.shpo" or "db-0.db.shpo" would
@@ -155,18 +152,30 @@ func (d *Directory) Mistyped(host string) *snapshot.Entry {
 		return nil
 	}
 	service, namespace := parts[len(parts)-2], parts[len(parts)-1]
-	var homes []string
-	for home, services := range d.byName {
-		if services[service] != nil {
-			homes = append(homes, home)
-		}
-	}
-	slices.Sort(homes)
-	// The Service's name is right, so one slip counts even in a name too short for Nearest.
+	homes := d.names().homes[service]
 	for _, home := range homes {
 		if spelling.Distance(namespace, home) == 1 {
 			return d.byName[home][service]
 		}
 	}
 	return d.byName[spelling.Nearest(namespace, homes)][service]
+}
+
+// A nameIndex serves the search for what a name may have meant.
+type nameIndex struct {
+	byNamespace map[string]spelling.Index
+	// homes holds, in order, the namespaces that have a Service of each name.
+	homes map[string][]string
+}
+
+func (d *Directory) indexNames() nameIndex {
+	x := nameIndex{byNamespace: map[string]spelling.Index{}, homes: map[string][]string{}}
+	for _, home := range slices.Sorted(maps.Keys(d.byName)) {
+		names := slices.Collect(maps.Keys(d.byName[home]))
+		x.byNamespace[home] = spelling.NewIndex(names)
+		for _, name := range names {
+			x.homes[name] = append(x.homes[name], home)
+		}
+	}
+	return x
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/labels"
@@ -180,10 +181,13 @@ func (c *caller) addFailure(failed Call) {
 // doubtRelayed weakens a call that only a log tells of, if the error may have come
 // back from a server further on, which makes that call itself.
 func (f *finder) doubtRelayed(ctx context.Context) error {
-	byNamespace := map[string][]*caller{}
-	for _, c := range f.callers {
-		byNamespace[c.Namespace] = append(byNamespace[c.Namespace], c)
-	}
+	index := sync.OnceValue(func() *pods.Index {
+		templates := make([]snapshot.Pod, len(f.callers))
+		for i, c := range f.callers {
+			templates[i].Namespace, templates[i].Labels = c.Namespace, c.labels
+		}
+		return pods.NewIndex(templates)
+	})
 	known := map[*snapshot.Entry][]*caller{}
 	behind := func(service *snapshot.Entry) []*caller {
 		if _, found := known[service]; !found {
@@ -193,8 +197,10 @@ func (f *finder) doubtRelayed(ctx context.Context) error {
 			if err != nil {
 				selector = labels.Nothing()
 			}
-			known[service] = slices.DeleteFunc(slices.Clone(byNamespace[service.Namespace]),
-				func(c *caller) bool { return !selector.Matches(c.labels) })
+			known[service] = nil
+			for _, at := range index().Positions(service.Namespace, selector) {
+				known[service] = append(known[service], f.callers[at])
+			}
 		}
 		return known[service]
 	}

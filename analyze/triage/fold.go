@@ -15,6 +15,21 @@ type root struct {
 	folded []*Observation
 	// linked holds those of folded that a link led to.
 	linked []effect
+	kin    kin
+}
+
+// Roots of one kin end in one finding, and would walk alike from any point that both reach.
+type kin struct {
+	finding, rule string
+	role          Role
+	capped        bool
+}
+
+// A trail is what the roots of one kin have walked. None walks it again, or each of
+// a thousand replicas would go through all of their thousand clients.
+type trail struct {
+	visited map[*graph.Node]bool
+	taken   map[*Observation]bool
 }
 
 type step struct {
@@ -28,7 +43,7 @@ type step struct {
 // telling, so that of two which reach each other the earlier stays.
 func fold(g *graph.Graph, observations []*Observation, effects map[trouble][]effect) []*root {
 	f := folder{
-		graph: g, effects: effects, explained: map[*Observation]bool{},
+		graph: g, effects: effects, explained: map[*Observation]bool{}, trails: map[kin]trail{},
 		symptoms: map[*graph.Node][]*Observation{}, reliant: map[*graph.Node][]*Observation{},
 	}
 	for _, o := range observations {
@@ -47,8 +62,21 @@ func fold(g *graph.Graph, observations []*Observation, effects map[trouble][]eff
 			roots = append(roots, f.walkFrom(o))
 		}
 	}
-	// One may have been reached by another that came after it.
-	return slices.DeleteFunc(roots, func(r *root) bool { return f.explained[r.Observation] })
+	// One may have been reached by another that came after it. Its kin then walk again, without its trail.
+	bereft := map[kin]bool{}
+	roots = slices.DeleteFunc(roots, func(r *root) bool {
+		if f.explained[r.Observation] {
+			bereft[r.kin] = true
+		}
+		return f.explained[r.Observation]
+	})
+	clear(f.trails)
+	for i, r := range roots {
+		if bereft[r.kin] {
+			roots[i] = f.walkFrom(r.Observation)
+		}
+	}
+	return roots
 }
 
 type folder struct {
@@ -57,6 +85,7 @@ type folder struct {
 	symptoms, reliant map[*graph.Node][]*Observation
 	effects           map[trouble][]effect
 	explained         map[*Observation]bool
+	trails            map[kin]trail
 }
 
 // A walk is a breadth-first search, whose queue is the root's steps.
@@ -65,19 +94,29 @@ type walk struct {
 	*root
 	// reached holds each node's position in steps.
 	reached map[*graph.Node]int
-	taken   map[*Observation]bool
+	trail
 }
 
 func (f *folder) walkFrom(o *Observation) *root {
-	w := walk{folder: f, root: &root{Observation: o}, reached: map[*graph.Node]int{},
-		taken: map[*Observation]bool{o: true}}
+	k := kin{o.findingKey(), o.Rule, o.Role, o.Capped}
+	if _, begun := f.trails[k]; !begun {
+		f.trails[k] = trail{visited: map[*graph.Node]bool{}, taken: map[*Observation]bool{}}
+	}
+	w := walk{folder: f, root: &root{Observation: o, kin: k}, reached: map[*graph.Node]int{}, trail: f.trails[k]}
+	w.taken[o] = true
 	w.reach(nil, o.Harms...)
 	w.reachReliant(o.At)
 	w.takeEffects(trouble{at: o.At, only: o})
 	w.takeEffects(trouble{at: o.At, rule: o.Rule})
 	for i := 0; i < len(w.steps); i++ { //nolint:intrange // Each visit may add steps.
-		w.visit(w.steps[i].node)
+		if n := w.steps[i].node; !w.visited[n] || n == o.At {
+			w.visited[n] = true
+			w.visit(n)
+		}
 	}
+	// The root itself is left for its kin to explain.
+	delete(w.visited, o.At)
+	delete(w.taken, o)
 	for _, folded := range append([]*Observation{o}, w.folded...) {
 		w.reach(nil, folded.Endangers...)
 	}

@@ -22,7 +22,7 @@ func merge(roots []*root) []Finding {
 	var groups [][]*root
 	index := map[string]int{}
 	for _, r := range roots {
-		identity := cmp.Or(r.Likeness, r.identity())
+		identity := r.kin.finding
 		if _, known := index[identity]; !known {
 			index[identity] = len(groups)
 			groups = append(groups, nil)
@@ -35,6 +35,9 @@ func merge(roots []*root) []Finding {
 	}
 	return findings
 }
+
+// findingKey is the same for the roots that make one finding.
+func (o *Observation) findingKey() string { return cmp.Or(o.Likeness, o.identity()) }
 
 func (o *Observation) identity() string {
 	if o.SharedCause != "" {

@@ -186,11 +186,18 @@ func (c call) blame(o *triage.Observation) fault {
 }
 
 // selects reports whether a Service leads to a workload or pod.
-func selects(p *triage.Pass, service, w *graph.Node) bool {
-	return slices.ContainsFunc(p.Graph.Targets(service, graph.Selects), func(n *graph.Node) bool {
-		return n == w || n.Pod != nil && p.Graph.Find(facts.WorkloadOf(p, n)) == w
-	})
-}
+func selects(p *triage.Pass, service, w *graph.Node) bool { return selectedBy(p, service)[w] }
+
+var selectedBy = triage.SharedBy(func(p *triage.Pass, service *graph.Node) map[*graph.Node]bool {
+	selected := map[*graph.Node]bool{}
+	for _, n := range p.Graph.Targets(service, graph.Selects) {
+		selected[n] = true
+		if n.Pod != nil {
+			selected[p.Graph.Find(facts.WorkloadOf(p, n))] = true
+		}
+	}
+	return selected
+})
 
 var serverLinks = triage.Shared(func(p *triage.Pass) map[*graph.Node][]triage.Link {
 	byPod := map[*graph.Node][]triage.Link{}

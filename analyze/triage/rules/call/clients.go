@@ -40,17 +40,15 @@ func callsItself(p *triage.Pass, o *triage.Observation) *triage.Observation {
 		len(spec.Containers) > 1 || slices.ContainsFunc(slices.Concat(spec.Containers, spec.InitContainers), declares) {
 		return nil
 	}
-	serving := facts.Filter(servicesWith(p, portIn{o.At.Namespace, a.Port}), func(service *graph.Node) bool {
-		return facts.AnyServes(p, p.Graph.Targets(service, graph.Selects)) &&
-			!slices.Contains(p.Graph.Sources(o.At, graph.Selects), service)
-	})
-	if len(serving) == 0 {
+	serving, own := servingOn(p, portIn{o.At.Namespace, a.Port}), p.Graph.Sources(o.At, graph.Selects)
+	at := slices.IndexFunc(serving, func(service *graph.Node) bool { return !slices.Contains(own, service) })
+	if at < 0 {
 		return nil
 	}
 	return triage.Remark(o.At, triage.Warning,
 		"%s calls the wrong host: %s is its own pod, where nothing listens, while Service %s has port %d: %s",
-		phrase.Named(o.Subject), a.Host, serving[0].Name, a.Port, phrase.Brief(o.Logged.Line)).
-		WithFix("Set the host to %s in %s.", serving[0].Name, settingsOf(p, o.At))
+		phrase.Named(o.Subject), a.Host, serving[at].Name, a.Port, phrase.Brief(o.Logged.Line)).
+		WithFix("Set the host to %s in %s.", serving[at].Name, settingsOf(p, o.At))
 }
 
 // skipsClusterDNS finds a client that asks another name server for a Service.
@@ -79,3 +77,10 @@ func skipsClusterDNS(p *triage.Pass, o *triage.Observation) *triage.Observation 
 		phrase.Named(o.Subject), service.Name, setting, phrase.Brief(o.Logged.Line)).
 		WithFix("Set dnsPolicy to %s: kubectl edit %s/%s -n %s.", wanted, o.Subject.Kind, o.Subject.Name, o.At.Namespace)
 }
+
+// servingOn returns the Services with a port that have a ready pod.
+var servingOn = triage.SharedBy(func(p *triage.Pass, port portIn) []*graph.Node {
+	return facts.Filter(servicesWith(p, port), func(service *graph.Node) bool {
+		return facts.AnyServes(p, p.Graph.Targets(service, graph.Selects))
+	})
+})

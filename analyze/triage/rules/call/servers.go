@@ -54,7 +54,12 @@ func servicesOf(p *triage.Pass, o *triage.Observation) []*graph.Node {
 	if len(called) > 0 || outside {
 		return called
 	}
-	return servicesWith(p, portIn{o.At.Namespace, d.port()})
+	// Among many, a guess is worth little, and each client would have to be tried on each.
+	const mostGuessed = 50
+	if beside := servicesWith(p, portIn{o.At.Namespace, d.port()}); len(beside) <= mostGuessed {
+		return beside
+	}
+	return nil
 }
 
 type portIn struct {
@@ -74,16 +79,30 @@ type server struct {
 	pods []*graph.Node
 }
 
+// serversAt returns the workloads behind one Service.
+var serversAt = triage.SharedBy(func(p *triage.Pass, service *graph.Node) (servers []server) {
+	positions := map[*graph.Node]int{}
+	for _, pod := range facts.OfKind(p.Graph.Targets(service, graph.Selects), snapshot.PodKind) {
+		w := cmp.Or(p.Graph.Find(facts.WorkloadOf(p, pod)), pod)
+		if _, known := positions[w]; !known {
+			positions[w] = len(servers)
+			servers = append(servers, server{Node: w})
+		}
+		servers[positions[w]].pods = append(servers[positions[w]].pods, pod)
+	}
+	return servers
+})
+
+// serversBehind has each workload once, with its pods behind the Service that selects most of them.
 func serversBehind(p *triage.Pass, services []*graph.Node) (servers []server) {
+	positions := map[*graph.Node]int{}
 	for _, service := range services {
-		for _, pod := range facts.OfKind(p.Graph.Targets(service, graph.Selects), snapshot.PodKind) {
-			w := cmp.Or(p.Graph.Find(facts.WorkloadOf(p, pod)), pod)
-			at := slices.IndexFunc(servers, func(s server) bool { return s.Node == w })
-			if at < 0 {
-				at, servers = len(servers), append(servers, server{Node: w})
-			}
-			if !slices.Contains(servers[at].pods, pod) {
-				servers[at].pods = append(servers[at].pods, pod)
+		for _, s := range serversAt(p, service) {
+			if at, known := positions[s.Node]; !known {
+				positions[s.Node] = len(servers)
+				servers = append(servers, s)
+			} else if len(s.pods) > len(servers[at].pods) {
+				servers[at] = s
 			}
 		}
 	}
@@ -149,14 +168,19 @@ type refusal struct {
 func turnedAway(r refusal) func(*triage.Pass, []*triage.Observation) []*triage.Observation {
 	return func(p *triage.Pass, open []*triage.Observation) (made []*triage.Observation) {
 		var heard []*triage.Observation
+		probes := map[snapshot.Ref][]*triage.Observation{}
 		for _, o := range open {
+			// A server's own probe is a client too.
+			if r.signature == full && strings.HasPrefix(o.Rule, "probe-") {
+				probes[o.Subject] = append(probes[o.Subject], o)
+			}
 			if o.Rule == r.signature && o.Logged != nil && o.At.Pod != nil {
 				heard = append(heard, o)
 			}
 		}
 		for _, g := range byServer(p, heard) {
 			if len(workloadsOf(g.heard)) >= r.least {
-				made = append(made, r.observe(g, open))
+				made = append(made, r.observe(g, probes[g.Ref]))
 			}
 		}
 		return made
@@ -173,17 +197,18 @@ type following struct {
 // byServer groups errors by their server. A client whose own shows nothing goes with the others, if all have one.
 func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following) {
 	var unplaced []*triage.Observation
+	byNode := map[*graph.Node]*following{}
 	for _, o := range heard {
 		s, evidence := serverOf(p, o)
 		if s == nil {
 			unplaced = append(unplaced, o)
 			continue
 		}
-		at := slices.IndexFunc(groups, func(g *following) bool { return g.Node == s.Node })
-		if at < 0 {
-			at, groups = len(groups), append(groups, &following{server: s, evidence: []string{evidence}})
+		if byNode[s.Node] == nil {
+			byNode[s.Node] = &following{server: s, evidence: []string{evidence}}
+			groups = append(groups, byNode[s.Node])
 		}
-		groups[at].heard = append(groups[at].heard, o)
+		byNode[s.Node].heard = append(byNode[s.Node].heard, o)
 	}
 	for _, o := range unplaced {
 		if len(groups) == 1 && slices.ContainsFunc(serversBehind(p, servicesOf(p, o)), groups[0].is) {
@@ -195,7 +220,7 @@ func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following)
 
 func (g *following) is(s server) bool { return s.Node == g.Node }
 
-func (r refusal) observe(g *following, open []*triage.Observation) *triage.Observation {
+func (r refusal) observe(g *following, probes []*triage.Observation) *triage.Observation {
 	clients := slices.DeleteFunc(workloadsOf(g.heard), func(w snapshot.Ref) bool { return w == g.Ref })
 	message := fmt.Sprintf("the database of %s %s", phrase.Named(g.Ref), r.state)
 	if len(clients) > 0 {
@@ -208,13 +233,7 @@ func (r refusal) observe(g *following, open []*triage.Observation) *triage.Obser
 	}
 	o := triage.Remark(g.Node, severity, "%s", words.Joined(message, phrase.Brief(g.heard[0].Logged.Line))).
 		WithEvidence(g.evidence...).WithFix("%s", r.fix)
-	o.AccountsFor = g.heard
-	// Its own probe is a client too.
-	for _, other := range open {
-		if r.signature == full && other.Subject == g.Ref && strings.HasPrefix(other.Rule, "probe-") {
-			o.AccountsFor = append(o.AccountsFor, other)
-		}
-	}
+	o.AccountsFor = slices.Concat(g.heard, probes)
 	return o
 }
 

@@ -138,6 +138,15 @@ func (e *epidemic) commonGround(p *triage.Pass, workloads int) (at *graph.Node, 
 	return nil, "", ""
 }
 
+type use struct {
+	object *graph.Node
+	how    graph.Type
+}
+
+var readyUsers = triage.SharedBy(func(p *triage.Pass, u use) int {
+	return len(facts.Filter(p.Graph.Sources(u.object, u.how), facts.IsReady))
+})
+
 // sharedBy returns an object that all the pods have an edge to, and that few pods which work do, or else nil.
 func (e *epidemic) sharedBy(p *triage.Pass, types ...graph.Type) (best *graph.Node) {
 	users := map[*graph.Node]int{}
@@ -166,7 +175,7 @@ func (e *epidemic) sharedBy(p *triage.Pass, types ...graph.Type) (best *graph.No
 		}
 		working := 0
 		for _, t := range types {
-			working += len(facts.Filter(p.Graph.Sources(n, t), facts.IsReady))
+			working += readyUsers(p, use{n, t})
 		}
 		if working < fewest {
 			best, fewest = n, working

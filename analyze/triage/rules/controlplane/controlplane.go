@@ -4,6 +4,7 @@ package controlplane
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -72,13 +73,7 @@ func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
 		WithState("stale").WithEvidence(fmt.Sprintf("the lease lasts %s", facts.Seconds(length.Int()))).
 		WithFix("See why the controller is not running. If it was removed, run %s.",
 			phrase.Kubectl("delete", lease.Ref))
-	// A holder is named after its pod, and a replacement after the same workload.
-	for _, pod := range p.ListIn(snapshot.PodKind, lease.Namespace).Items {
-		name := facts.WorkloadOf(p, pod).Name
-		if strings.HasPrefix(holder, name) || strings.HasPrefix(name, lease.Name) {
-			o.ReliesOn = append(o.ReliesOn, pod)
-		}
-	}
+	o.ReliesOn = candidatesFor(p, lease.Ref, holder)
 	switch {
 	case lease.Namespace == "kube-system" && (lease.Name == "kube-scheduler" || lease.Name == facts.ControllerManager):
 		o.Severity, o.Mention = triage.Critical, lease.Name+" has no leader"
@@ -91,12 +86,52 @@ func leaseStale(p *triage.Pass, lease triage.Object) []*triage.Observation {
 	return triage.Only(o)
 }
 
+// A member is a pod, with the name of its workload.
+type member struct {
+	workload string
+	pod      *graph.Node
+}
+
+// membersOf returns the pods of a namespace in the order of their workloads' names.
+var membersOf = triage.SharedBy(func(p *triage.Pass, namespace string) (all []member) {
+	for _, pod := range p.ListIn(snapshot.PodKind, namespace).Items {
+		all = append(all, member{facts.WorkloadOf(p, pod).Name, pod})
+	}
+	slices.SortStableFunc(all, func(a, b member) int { return strings.Compare(a.workload, b.workload) })
+	return all
+})
+
+// candidatesFor returns the pods that may be meant to hold a lease. A holder is named
+// after its pod, and a replacement after the same workload.
+func candidatesFor(p *triage.Pass, lease snapshot.Ref, holder string) (pods []*graph.Node) {
+	all := membersOf(p, lease.Namespace)
+	addFrom := func(first string, fits func(workload string) bool) {
+		at := sort.Search(len(all), func(i int) bool { return all[i].workload >= first })
+		for ; at < len(all) && fits(all[at].workload); at++ {
+			pods = append(pods, all[at].pod)
+		}
+	}
+	ofLease := func(workload string) bool { return strings.HasPrefix(workload, lease.Name) }
+	addFrom(lease.Name, ofLease)
+	for end := range len(holder) {
+		start := holder[:end+1]
+		addFrom(start, func(workload string) bool { return workload == start && !ofLease(workload) })
+	}
+	return pods
+}
+
 // scaledToZero reports whether a holder's workload has been scaled to zero.
-func scaledToZero(p *triage.Pass, namespace, holder string) bool {
-	workloads := facts.ListAll(p, namespace, snapshot.DeploymentKind, snapshot.StatefulSetKind)
-	return slices.ContainsFunc(workloads, func(w *graph.Node) bool {
-		return strings.HasPrefix(holder, w.Name+"-") && facts.Replicas(p.Read(w)).Desired == 0
-	})
+func scaledToZero(p *triage.Pass, namespace, name string) bool {
+	for strings.Contains(name, "-") {
+		name = name[:strings.LastIndex(name, "-")]
+		for _, kind := range facts.Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind) {
+			w, presence := p.Find(kind, namespace, name)
+			if presence == graph.Present && facts.Replicas(p.Read(w)).Desired == 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func bindingDangling(p *triage.Pass, binding triage.Object) []*triage.Observation {

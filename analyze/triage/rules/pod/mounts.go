@@ -21,9 +21,8 @@ func multiAttach(p *triage.Pass, o triage.Object) []*triage.Observation {
 		if !slices.Equal(modes, []string{string(corev1.ReadWriteOnce)}) || needsNoAttachment(p, claim) {
 			continue
 		}
-		for _, holder := range p.Graph.Sources(claim, graph.Mounts) {
-			pod := holder.Pod
-			if pod == nil || pod.Node == "" || pod.Node == o.Pod.Node || pod.Phase != corev1.PodRunning {
+		for _, holder := range holdersOf(p, claim) {
+			if holder.Pod.Node == o.Pod.Node {
 				continue
 			}
 			made := facts.ObservePod(p, o.Node, triage.Symptom,
@@ -48,6 +47,13 @@ func multiAttach(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	return nil
 }
+
+// holdersOf returns the running pods that mount a claim.
+var holdersOf = triage.SharedBy(func(p *triage.Pass, claim *graph.Node) []*graph.Node {
+	return facts.Filter(p.Graph.Sources(claim, graph.Mounts), func(n *graph.Node) bool {
+		return n.Pod != nil && n.Pod.Node != "" && n.Pod.Phase == corev1.PodRunning
+	})
+})
 
 // attachedElsewhere finds a volume that no pod holds, and is still attached to another node.
 func attachedElsewhere(p *triage.Pass, o triage.Object, claim *graph.Node) *triage.Observation {

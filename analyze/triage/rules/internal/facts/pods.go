@@ -78,12 +78,15 @@ func SeverityOfPod(p *triage.Pass, n *graph.Node) triage.Severity {
 		return triage.Warning
 	case len(owners) > 0 && owners[0].GroupKind() == snapshot.JobKind:
 		return triage.Warning
-	case len(owners) > 0 && owners[0].GroupKind() != snapshot.NodeKind &&
-		slices.ContainsFunc(PodsOf(p, owners[0]), IsReady):
+	case len(owners) > 0 && owners[0].GroupKind() != snapshot.NodeKind && hasReadyPod(p, owners[0]):
 		return triage.Warning
 	}
 	return triage.Critical
 }
+
+var hasReadyPod = triage.SharedBy(func(p *triage.Pass, owner *graph.Node) bool {
+	return slices.ContainsFunc(PodsOf(p, owner), IsReady)
+})
 
 // AnyServes reports whether one of the nodes is a pod that can answer requests.
 func AnyServes(p *triage.Pass, nodes []*graph.Node) bool {

@@ -23,6 +23,8 @@ type service struct {
 	spec corev1.ServiceSpec
 	// selected holds the pods that its selector matches, or in their place, templates.
 	selected []*member
+	// awaited has them as servers.
+	awaited []server
 	// serving holds those that are sent traffic, and health says so or why there are none.
 	serving []server
 	health  Step
@@ -50,7 +52,7 @@ func (s *service) clusterIPs() []netip.Addr {
 }
 
 func (in *inventory) service(ctx context.Context, e snapshot.Entry) (*service, error) {
-	return remembered(&in.services, e, func() (*service, error) {
+	return remembered(&in.services, e.Ref, func() (*service, error) {
 		o, err := snapshot.LoadOne(ctx, in.reader, e, snapshot.Lean)
 		if err != nil {
 			return nil, err
@@ -61,6 +63,9 @@ func (in *inventory) service(ctx context.Context, e snapshot.Entry) (*service, e
 		}
 		if s.selected, err = in.selectedBy(ctx, s); err != nil {
 			return nil, err
+		}
+		for _, m := range s.selected {
+			s.awaited = append(s.awaited, server{member: m})
 		}
 		return s, in.findServing(ctx, s)
 	})

@@ -131,7 +131,7 @@ const kubeSystem, openShiftDNS = "kube-system", "openshift-dns"
 func HostsDNS(namespace string) bool { return namespace == kubeSystem || namespace == openShiftDNS }
 
 func (n *Network) clusterDNS(ctx context.Context) (*nameServers, error) {
-	return remembered(&n.dns, snapshot.Entry{}, func() (*nameServers, error) {
+	return remembered(&n.dns, snapshot.Ref{}, func() (*nameServers, error) {
 		dns := &nameServers{}
 		if err := n.findDNS(ctx, dns); err != nil {
 			return dns, err

@@ -50,14 +50,14 @@ type inventory struct {
 	groups, services, dns sync.Map
 }
 
-// remembered returns what read gave for an object when it was first asked for.
-func remembered[T any](known *sync.Map, e snapshot.Entry, read func() (T, error)) (T, error) {
-	if value, found := known.Load(e.Ref); found {
+// remembered returns what read gave for a key when it was first asked for.
+func remembered[K comparable, T any](known *sync.Map, key K, read func() (T, error)) (T, error) {
+	if value, found := known.Load(key); found {
 		return value.(T), nil
 	}
 	value, err := read()
 	if err == nil {
-		known.Store(e.Ref, value)
+		known.Store(key, value)
 	}
 	return value, err
 }
@@ -72,7 +72,7 @@ func (in *inventory) groupOf(ctx context.Context, end End) (*group, error) {
 		return &group{members: []*member{m}}, err
 	}
 	e := *end.Object
-	return remembered(&in.groups, e, func() (*group, error) {
+	return remembered(&in.groups, e.Ref, func() (*group, error) {
 		switch kind := e.GroupKind(); {
 		case kind == snapshot.ServiceKind:
 			return in.behind(ctx, e)

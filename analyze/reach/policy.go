@@ -28,22 +28,44 @@ type pair struct {
 	*netpol.Path
 }
 
-func (n *Network) pairs(ctx context.Context, clients, servers []*member) ([]pair, error) {
+// namespacesOf returns those whose policies bear on some members.
+func namespacesOf(members ...[]*member) []string {
 	namespaces := sets.New[string]()
-	for _, m := range slices.Concat(clients, servers) {
+	for _, m := range slices.Concat(members...) {
 		namespaces.Insert(m.Namespace)
 	}
-	from, err := n.classes(ctx, clients, sets.List(namespaces))
+	return sets.List(namespaces)
+}
+
+func (n *Network) pairs(ctx context.Context, clients, servers []*member) ([]pair, error) {
+	to, err := n.sideOf(ctx, clients, servers)
 	if err != nil {
 		return nil, err
 	}
-	to, err := n.classes(ctx, servers, sets.List(namespaces))
+	return n.pairsWith(ctx, clients, to)
+}
+
+// A side is some servers, in the classes that the policies of their namespaces and their clients' make of them.
+type side struct {
+	classes    []class
+	namespaces []string
+	port       netpol.Port
+}
+
+func (n *Network) sideOf(ctx context.Context, clients, servers []*member) (side, error) {
+	namespaces := namespacesOf(clients, servers)
+	classes, err := n.classes(ctx, servers, namespaces)
+	return side{classes: classes, namespaces: namespaces}, err
+}
+
+func (n *Network) pairsWith(ctx context.Context, clients []*member, to side) ([]pair, error) {
+	from, err := n.classes(ctx, clients, to.namespaces)
 	if err != nil {
 		return nil, err
 	}
 	var pairs []pair
 	for _, client := range from {
-		for _, server := range to {
+		for _, server := range to.classes {
 			path, err := n.Policies.Between(ctx, client.Endpoint, server.Endpoint)
 			if err != nil {
 				return nil, err
@@ -80,6 +102,15 @@ func (n *Network) classes(ctx context.Context, members []*member, namespaces []s
 
 // judge returns the steps of egress and ingress from clients to targets.
 func (n *Network) judge(ctx context.Context, clients []*member, targets []target) ([]Step, error) {
+	sides, err := n.sidesOf(ctx, clients, targets)
+	if err != nil {
+		return nil, err
+	}
+	return n.judgeSides(ctx, clients, sides)
+}
+
+// sidesOf returns a side for each port of the targets.
+func (n *Network) sidesOf(ctx context.Context, clients []*member, targets []target) (sides []side, _ error) {
 	var ports []netpol.Port
 	servers := map[netpol.Port][]*member{}
 	for _, t := range targets {
@@ -88,15 +119,27 @@ func (n *Network) judge(ctx context.Context, clients []*member, targets []target
 		}
 		servers[t.port] = append(servers[t.port], t.member)
 	}
-	var egress, ingress []Step
 	for _, port := range ports {
-		pairs, err := n.pairs(ctx, clients, servers[port])
+		to, err := n.sideOf(ctx, clients, servers[port])
+		if err != nil {
+			return nil, err
+		}
+		to.port = port
+		sides = append(sides, to)
+	}
+	return sides, nil
+}
+
+func (n *Network) judgeSides(ctx context.Context, clients []*member, sides []side) ([]Step, error) {
+	var egress, ingress []Step
+	for _, to := range sides {
+		pairs, err := n.pairsWith(ctx, clients, to)
 		if err != nil {
 			return nil, err
 		}
 		for _, p := range pairs {
-			egress = append(egress, p.step(Egress, netpol.Egress, port, len(pairs) > 1))
-			ingress = append(ingress, p.step(Ingress, netpol.Ingress, port, len(pairs) > 1))
+			egress = append(egress, p.step(Egress, netpol.Egress, to.port, len(pairs) > 1))
+			ingress = append(ingress, p.step(Ingress, netpol.Ingress, to.port, len(pairs) > 1))
 		}
 	}
 	return []Step{worst(egress), worst(ingress)}, nil

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"cmt/analyze/address"
 	"cmt/analyze/netpol"
@@ -22,6 +23,8 @@ type Network struct {
 	Policies *netpol.Policies
 	Services *address.Directory
 	*inventory
+	// farEnds holds what lies behind each port of a Service, which all of its clients share.
+	farEnds sync.Map
 }
 
 // Load prepares the network of a snapshot.

@@ -41,9 +41,7 @@ func (w *walker) toService(ctx context.Context, name address.Name, aliases int) 
 	w.add(portStep, health)
 	// What would stop the connection next, once the pods are ready, is worth knowing too.
 	if len(s.serving) == 0 {
-		for _, m := range s.selected {
-			serving = append(serving, server{member: m})
-		}
+		serving = s.awaited
 	}
 	for _, port := range ports {
 		steps, err := w.throughPort(ctx, s, serving, port)
@@ -178,6 +176,35 @@ func (w *walker) throughPort(
 	if len(serving) == 0 {
 		return nil, nil
 	}
+	find := func() (farEnd, error) { return w.farEndOf(ctx, s, serving, port) }
+	type key struct {
+		service *service
+		port    netpol.Port
+		clients string
+	}
+	var b farEnd
+	var err error
+	if len(serving) < len(s.serving) { // Those are these clients' own.
+		b, err = find()
+	} else {
+		b, err = remembered(&w.farEnds, key{s, portOf(port), fmt.Sprint(namespacesOf(w.clients.members))}, find)
+	}
+	if err != nil || len(b.sides) == 0 {
+		return []Step{b.step}, err
+	}
+	policies, err := w.judgeSides(ctx, w.clients.members, b.sides)
+	return append([]Step{b.step}, policies...), err
+}
+
+// A farEnd is where a Service's port leads: the step of the target port, and the servers that have it.
+type farEnd struct {
+	step  Step
+	sides []side
+}
+
+func (w *walker) farEndOf(
+	ctx context.Context, s *service, serving []server, port corev1.ServicePort,
+) (farEnd, error) {
 	var steps []Step
 	var targets []target
 	ips := s.clusterIPs()
@@ -193,14 +220,14 @@ func (w *walker) throughPort(
 	}
 	// A pod that lacks a named port is no endpoint for it, and the others serve.
 	if len(targets) == 0 {
-		return steps[:1], nil
+		return farEnd{step: steps[0]}, nil
 	}
 	steps = make([]Step, len(targets))
 	for i, t := range targets {
 		steps[i] = s.leadsTo(t)
 	}
-	policies, err := w.judge(ctx, w.clients.members, targets)
-	return append([]Step{worst(steps)}, policies...), err
+	sides, err := w.sidesOf(ctx, w.clients.members, targets)
+	return farEnd{worst(steps), sides}, err
 }
 
 // toHeadless is for a name that leads to the pods' own addresses, so that the Service's ports play no part.

@@ -30,7 +30,8 @@ type Network struct {
 // Load prepares the network of a snapshot.
 func Load(ctx context.Context, r snapshot.Reader, services *address.Directory) (*Network, error) {
 	policies, err := netpol.Load(ctx, r)
-	return &Network{Policies: policies, Services: services, inventory: &inventory{reader: r}}, err
+	known := &inventory{reader: &indexingReader{Reader: r}}
+	return &Network{Policies: policies, Services: services, inventory: known}, err
 }
 
 // Under returns n with the policies of another snapshot.

@@ -129,7 +129,7 @@ func serverOf(p *triage.Pass, o *triage.Observation) (_ *server, evidence string
 	if best == nil {
 		return nil, ""
 	}
-	return best, fmt.Sprintf("pod %s logs: %s", newest.pod.Name, phrase.Brief(newest.Summary()))
+	return best, phrase.Logged(newest.pod.Name, newest.Summary())
 }
 
 // mentions reports whether a line has one of the names as a whole word.
@@ -143,7 +143,7 @@ func serverLinksOf(p *triage.Pass, o *triage.Observation) (links []triage.Link) 
 	if o.Logged == nil || o.Rule != refused && o.Rule != unresolved {
 		return nil
 	}
-	evidence := fmt.Sprintf("pod %s logs: %s", o.At.Name, phrase.Brief(o.Logged.Line))
+	evidence := phrase.Logged(o.At.Name, o.Logged.Line)
 	for _, service := range servicesOf(p, o) {
 		// Only a headless Service loses its name with its pods.
 		if o.Rule == unresolved && proxied(specOf(p, service)) {
@@ -155,86 +155,6 @@ func serverLinksOf(p *triage.Pass, o *triage.Observation) (links []triage.Link) 
 		}
 	}
 	return links
-}
-
-// A refusal is what a database that is up tells its clients, because of its own state.
-type refusal struct {
-	signature, state, fix string
-	// least is how many workloads must hear it for the fault not to be that of one's address.
-	least int
-}
-
-// turnedAway returns the review that moves a refusal from the clients to their server.
-func turnedAway(r refusal) func(*triage.Pass, []*triage.Observation) []*triage.Observation {
-	return func(p *triage.Pass, open []*triage.Observation) (made []*triage.Observation) {
-		var heard []*triage.Observation
-		probes := map[snapshot.Ref][]*triage.Observation{}
-		for _, o := range open {
-			// A server's own probe is a client too.
-			if r.signature == full && strings.HasPrefix(o.Rule, "probe-") {
-				probes[o.Subject] = append(probes[o.Subject], o)
-			}
-			if o.Rule == r.signature && o.Logged != nil && o.At.Pod != nil {
-				heard = append(heard, o)
-			}
-		}
-		for _, g := range byServer(p, heard) {
-			if len(workloadsOf(g.heard)) >= r.least {
-				made = append(made, r.observe(g, probes[g.Ref]))
-			}
-		}
-		return made
-	}
-}
-
-// A following is a server, with the errors that its clients have logged.
-type following struct {
-	*server
-	heard    []*triage.Observation
-	evidence []string
-}
-
-// byServer groups errors by their server. A client whose own shows nothing goes with the others, if all have one.
-func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following) {
-	var unplaced []*triage.Observation
-	byNode := map[*graph.Node]*following{}
-	for _, o := range heard {
-		s, evidence := serverOf(p, o)
-		if s == nil {
-			unplaced = append(unplaced, o)
-			continue
-		}
-		if byNode[s.Node] == nil {
-			byNode[s.Node] = &following{server: s, evidence: []string{evidence}}
-			groups = append(groups, byNode[s.Node])
-		}
-		byNode[s.Node].heard = append(byNode[s.Node].heard, o)
-	}
-	for _, o := range unplaced {
-		if len(groups) == 1 && slices.ContainsFunc(serversBehind(p, servicesOf(p, o)), groups[0].is) {
-			groups[0].heard = append(groups[0].heard, o)
-		}
-	}
-	return groups
-}
-
-func (g *following) is(s server) bool { return s.Node == g.Node }
-
-func (r refusal) observe(g *following, probes []*triage.Observation) *triage.Observation {
-	clients := slices.DeleteFunc(workloadsOf(g.heard), func(w snapshot.Ref) bool { return w == g.Ref })
-	message := fmt.Sprintf("the database of %s %s", phrase.Named(g.Ref), r.state)
-	if len(clients) > 0 {
-		message += ", which fails " + someOf(clients)
-	}
-	// One ready client's word is not enough to call it serious.
-	severity := triage.Info
-	if len(workloadsOf(g.heard)) > 1 || g.evidence[0] != "" {
-		severity = triage.Warning
-	}
-	o := triage.Remark(g.Node, severity, "%s", words.Joined(message, phrase.Brief(g.heard[0].Logged.Line))).
-		WithEvidence(g.evidence...).WithFix("%s", r.fix)
-	o.AccountsFor = slices.Concat(g.heard, probes)
-	return o
 }
 
 // workloadsOf returns the subjects of observations, once each.

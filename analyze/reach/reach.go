@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"cmt/analyze/address"
 	"cmt/analyze/netpol"
@@ -22,12 +23,15 @@ type Network struct {
 	Policies *netpol.Policies
 	Services *address.Directory
 	*inventory
+	// farEnds holds what lies behind each port of a Service, which all of its clients share.
+	farEnds sync.Map
 }
 
 // Load prepares the network of a snapshot.
 func Load(ctx context.Context, r snapshot.Reader, services *address.Directory) (*Network, error) {
 	policies, err := netpol.Load(ctx, r)
-	return &Network{Policies: policies, Services: services, inventory: &inventory{reader: r}}, err
+	known := &inventory{reader: &indexingReader{Reader: r}}
+	return &Network{Policies: policies, Services: services, inventory: known}, err
 }
 
 // Under returns n with the policies of another snapshot.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cmt/analyze/graph"
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot"
@@ -22,14 +23,19 @@ type refusal struct {
 func turnedAway(r refusal) func(*triage.Pass, []*triage.Observation) []*triage.Observation {
 	return func(p *triage.Pass, open []*triage.Observation) (made []*triage.Observation) {
 		var heard []*triage.Observation
+		probes := map[snapshot.Ref][]*triage.Observation{}
 		for _, o := range open {
+			// A server's own probe is a client too.
+			if r.signature == full && strings.HasPrefix(o.Rule, "probe-") {
+				probes[o.Subject] = append(probes[o.Subject], o)
+			}
 			if o.Rule == r.signature && o.Logged != nil && o.At.Pod != nil {
 				heard = append(heard, o)
 			}
 		}
 		for _, g := range byServer(p, heard) {
 			if len(workloadsOf(g.heard)) >= r.least {
-				made = append(made, r.observe(g, open))
+				made = append(made, r.observe(g, probes[g.Ref]))
 			}
 		}
 		return made
@@ -46,17 +52,18 @@ type following struct {
 // byServer groups errors by their server. A client whose own shows nothing goes with the others, if all have one.
 func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following) {
 	var unplaced []*triage.Observation
+	byNode := map[*graph.Node]*following{}
 	for _, o := range heard {
 		s, evidence := serverOf(p, o)
 		if s == nil {
 			unplaced = append(unplaced, o)
 			continue
 		}
-		at := slices.IndexFunc(groups, func(g *following) bool { return g.Node == s.Node })
-		if at < 0 {
-			at, groups = len(groups), append(groups, &following{server: s, evidence: []string{evidence}})
+		if byNode[s.Node] == nil {
+			byNode[s.Node] = &following{server: s, evidence: []string{evidence}}
+			groups = append(groups, byNode[s.Node])
 		}
-		groups[at].heard = append(groups[at].heard, o)
+		byNode[s.Node].heard = append(byNode[s.Node].heard, o)
 	}
 	for _, o := range unplaced {
 		if len(groups) == 1 && slices.ContainsFunc(serversBehind(p, servicesOf(p, o)), groups[0].is) {
@@ -68,7 +75,7 @@ func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following)
 
 func (g *following) is(s server) bool { return s.Node == g.Node }
 
-func (r refusal) observe(g *following, open []*triage.Observation) *triage.Observation {
+func (r refusal) observe(g *following, probes []*triage.Observation) *triage.Observation {
 	clients := slices.DeleteFunc(workloadsOf(g.heard), func(w snapshot.Ref) bool { return w == g.Ref })
 	message := fmt.Sprintf("the database of %s %s", phrase.Named(g.Ref), r.state)
 	if len(clients) > 0 {
@@ -81,12 +88,6 @@ func (r refusal) observe(g *following, open []*triage.Observation) *triage.Obser
 	}
 	o := triage.Remark(g.Node, severity, "%s", words.Joined(message, phrase.Brief(g.heard[0].Logged.Line))).
 		WithEvidence(g.evidence...).WithFix("%s", r.fix)
-	o.AccountsFor = g.heard
-	// Its own probe is a client too.
-	for _, other := range open {
-		if r.signature == full && other.Subject == g.Ref && strings.HasPrefix(other.Rule, "probe-") {
-			o.AccountsFor = append(o.AccountsFor, other)
-		}
-	}
+	o.AccountsFor = slices.Concat(g.heard, probes)
 	return o
 }

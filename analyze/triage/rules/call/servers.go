@@ -54,7 +54,12 @@ func servicesOf(p *triage.Pass, o *triage.Observation) []*graph.Node {
 	if len(called) > 0 || outside {
 		return called
 	}
-	return servicesWith(p, portIn{o.At.Namespace, d.port()})
+	// Among many, a guess is worth little, and each client would have to be tried on each.
+	const mostGuessed = 50
+	if beside := servicesWith(p, portIn{o.At.Namespace, d.port()}); len(beside) <= mostGuessed {
+		return beside
+	}
+	return nil
 }
 
 type portIn struct {
@@ -74,18 +79,30 @@ type server struct {
 	pods []*graph.Node
 }
 
+// serversAt returns the workloads behind one Service.
+var serversAt = triage.SharedBy(func(p *triage.Pass, service *graph.Node) (servers []server) {
+	positions := map[*graph.Node]int{}
+	for _, pod := range facts.OfKind(p.Graph.Targets(service, graph.Selects), snapshot.PodKind) {
+		w := cmp.Or(p.Graph.Find(facts.WorkloadOf(p, pod)), pod)
+		if _, known := positions[w]; !known {
+			positions[w] = len(servers)
+			servers = append(servers, server{Node: w})
+		}
+		servers[positions[w]].pods = append(servers[positions[w]].pods, pod)
+	}
+	return servers
+})
+
+// serversBehind has each workload once, with its pods behind the Service that selects most of them.
 func serversBehind(p *triage.Pass, services []*graph.Node) (servers []server) {
-	seen := map[*graph.Node]bool{}
+	positions := map[*graph.Node]int{}
 	for _, service := range services {
-		for _, pod := range facts.OfKind(p.Graph.Targets(service, graph.Selects), snapshot.PodKind) {
-			w := cmp.Or(p.Graph.Find(facts.WorkloadOf(p, pod)), pod)
-			at := slices.IndexFunc(servers, func(s server) bool { return s.Node == w })
-			if at < 0 {
-				at, servers = len(servers), append(servers, server{Node: w})
-			}
-			if !seen[pod] {
-				seen[pod] = true
-				servers[at].pods = append(servers[at].pods, pod)
+		for _, s := range serversAt(p, service) {
+			if at, known := positions[s.Node]; !known {
+				positions[s.Node] = len(servers)
+				servers = append(servers, s)
+			} else if len(s.pods) > len(servers[at].pods) {
+				servers[at] = s
 			}
 		}
 	}

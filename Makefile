@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 BUILD = CGO_ENABLED=0 $(GO)
 BUILDFLAGS = -trimpath -ldflags '-X cmt/cmd/internal/cli.release=$(VERSION)'
 
-.PHONY: build demo install dist test race e2e bench lint lint-js docs record-demo clean
+.PHONY: build demo install dist test race e2e bench lint lint-js record-demo clean
 
 build:
 	$(BUILD) build $(BUILDFLAGS) -o bin/ ./cmd/cmt
@@ -51,9 +51,6 @@ lint-js:
 	npm ci --prefix .ci/js --ignore-scripts --no-audit --no-fund --loglevel error
 	.ci/js/node_modules/.bin/eslint --config .ci/js/eslint.config.js --max-warnings 0 report/page/assets
 	.ci/js/node_modules/.bin/tsc --project .ci/js
-
-docs: build
-	bin/cmt rules -o markdown > docs/rules.md
 
 # Stages the demo cluster on a real control plane and captures it anew.
 record-demo: build

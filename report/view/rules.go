@@ -119,13 +119,11 @@ func Trials(s term.Screen, result ask.Trials) {
 	}
 }
 
-// RulesMarkdown prints the manual's page of rules.
+// RulesMarkdown prints the rules as a Markdown table.
 func RulesMarkdown(w io.Writer, rules []triage.Rule) {
 	fmt.Fprint(w, `# Rules
 
-<!-- Written by "cmt rules -o markdown"; "make docs" renews it. -->
-
-These are the rules of [`+"`cmt analyze`"+`](triage.md). One that needs a complete list is skipped where the snapshot has none.
+A rule that needs a complete list is skipped where the snapshot has none.
 
 | Rule | Finds | Looks at | Needs a complete list of |
 |---|---|---|---|

@@ -10,7 +10,7 @@ import (
 	"cmt/snapshot"
 )
 
-// callRefused is the example of docs/writing-rules.md.
+// callRefused is the example to which docs/writing-rules.md points.
 var callRefused = triage.Rule{
 	Name:        "call-refused",
 	Explains:    []string{"crash-loop"},

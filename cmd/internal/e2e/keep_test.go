@@ -140,11 +140,9 @@ func testOutage(t *testing.T, cluster *controlplane.Cluster) {
 // testCronJob applies the manual's manifest, and runs its command with its rights.
 func testCronJob(t *testing.T, cluster *controlplane.Cluster) {
 	t.Helper()
-	manual, err := os.ReadFile("../../../docs/history.md")
+	manifest, err := os.ReadFile("../../../docs/cronjob.yaml")
 	must(t, err)
-	_, manifest, _ := strings.Cut(string(manual), "```yaml\n")
-	manifest, _, _ = strings.Cut(manifest, "```")
-	must(t, cluster.Apply(t.Context(), manifest))
+	must(t, cluster.Apply(t.Context(), string(manifest)))
 	job := decode[batchv1.CronJob](t, kubectl(t, cluster, "get", "cronjob/capture", "-n", "cmt", "-o", "json"))
 	spec := job.Spec.JobTemplate.Spec.Template.Spec
 	_, err = cluster.Client.CoreV1().Pods("cmt").Create(t.Context(),

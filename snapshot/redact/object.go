@@ -180,6 +180,8 @@ func (s *scrubber) stringValue(value string, in scope) string {
 	case in.order == removeAll:
 		if in.namedByToken {
 			s.learn(value, named)
+		} else if in.configuration && !in.secretData && !in.described {
+			s.learnWithin(value, in)
 		}
 		return s.removeValue(value, in)
 	case (in.identifier || in.identifiers) && isIdentifier(value):

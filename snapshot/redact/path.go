@@ -46,13 +46,28 @@ func pathKeys(path string) ([]string, error) {
 	return keys, nil
 }
 
-// builtinPaths are credentials that neither their name nor their shape gives away.
+// builtinPaths are credentials that neither their name nor their shape gives away, and the
+// values of Helm releases, which controllers keep outside Helm's own Secret.
 var builtinPaths = []pathRule{
 	{"Route", []string{"spec", "tls", "key"}, removeAll},
 	{"OAuthClient", []string{"secret"}, removeAll},
 	{"OAuthClient", []string{"additionalSecrets"}, removeAll},
 	{"BuildConfig", []string{"spec", "triggers", "*", "secret"}, removeAll},
 	{"Build", []string{"spec", "triggeredBy", "*", "secret"}, removeAll},
+
+	{"HelmRelease", []string{"spec", "values"}, removeAll},
+	{"App.catalog.cattle.io", []string{"spec", "values"}, removeAll},
+	{"App.catalog.cattle.io", []string{"spec", "chart", "values"}, removeAll},
+	{"App.catalog.cattle.io", []string{"spec", "info", "notes"}, removeAll}, // Values are rendered into them.
+	{"HelmChart.helm.cattle.io", []string{"spec", "set"}, removeAll},
+	{"HelmChart.helm.cattle.io", []string{"spec", "values"}, removeAll},
+	{"HelmChart.helm.cattle.io", []string{"spec", "valuesContent"}, removeAll},
+	{"HelmChartConfig.helm.cattle.io", []string{"spec", "values"}, removeAll},
+	{"HelmChartConfig.helm.cattle.io", []string{"spec", "valuesContent"}, removeAll},
+	{"ManagedChart.management.cattle.io", []string{"spec", "values"}, removeAll},
+	{"Bundle.fleet.cattle.io", []string{"spec", "helm", "values"}, removeAll},
+	{"Bundle.fleet.cattle.io", []string{"spec", "targets", "helm", "values"}, removeAll},
+	{"BundleDeployment.fleet.cattle.io", []string{"spec", "*", "helm", "values"}, removeAll},
 }
 
 // appendPathsFor appends those of all that start at an object of the given type.

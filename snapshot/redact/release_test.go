@@ -65,3 +65,18 @@ func TestSameRelease(t *testing.T) {
 	checkEqual(t, "other marker", SameRelease(encodeBase64(one), encodeBase64(other+note)), false)
 	checkEqual(t, "other text", SameRelease(encodeBase64(one), encodeBase64(one+" and more")), false)
 }
+
+func TestValuesInControllersObjectsGo(t *testing.T) {
+	custom := func(apiVersion, kind, spec string) string {
+		return `{"apiVersion":"` + apiVersion + `","kind":"` + kind + `","metadata":{"name":"web"},"spec":{` + spec + `}}`
+	}
+	checkSnapshot(t, Config{}, "trying «hunter2026» and «Spruce1999z» on plain-host\n",
+		custom("helm.toolkit.fluxcd.io/v2", "HelmRelease", `"chart":{"spec":{"chart":"redis"}},`+
+			`"values":{"on":true,"hosts":["«plain-host»"],"db":{"password":"«hunter2026»"}}`),
+		custom("catalog.cattle.io/v1", "App", `"chart":{"metadata":{"name":"redis"},"values":{"a":"«one»"}},`+
+			`"info":{"status":"deployed","notes":"«log in with two»"},"values":{"a":"«two»"}`),
+		custom("helm.cattle.io/v1", "HelmChart", `"set":{"a":"«one»"},"valuesContent":"«password: Spruce1999z»"`),
+		custom("fleet.cattle.io/v1alpha1", "BundleDeployment", `"options":{"helm":{"values":{"a":"«one»"}}}`),
+		custom("example.com/v1", "App", `"values":{"a":"one"}`),
+	)
+}

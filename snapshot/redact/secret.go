@@ -81,6 +81,14 @@ func (s *scrubber) learnSecret(value string, in scope) {
 	}
 }
 
+// learnWithin notes the credentials in a value that goes whole, so that their copies go too.
+func (s *scrubber) learnWithin(value string, in scope) {
+	in.order = noOrder
+	inner := scrubber{Redactor: s.Redactor, layers: s.layers, inflating: s.inflating, notes: s.notes}
+	inner.stringValue(value, scope{traits: in.traits})
+	s.credentials = inner.credentials
+}
+
 // isNamedByToken recognises OpenShift's tokens from before 4.6. Since then the
 // name is a hash of the token.
 func isNamedByToken(ref snapshot.Ref) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"cmt/analyze/logs/record"
@@ -110,7 +111,8 @@ func (c *census) patterns(origins []Origin, captured time.Time, wanted func(*tal
 
 func (t *tally) pattern(template string, level record.Level, origins []Origin) Pattern {
 	p := Pattern{
-		Pattern: template, Level: level, Count: t.count, First: t.first, Last: t.last,
+		Pattern: strings.Replace(template, unjudgedMark, t.unjudged, 1),
+		Level:   level, Count: t.count, First: t.first, Last: t.last,
 		Example: t.example, Error: t.reason, Trace: t.trace,
 	}
 	written := map[snapshot.Ref]int{}

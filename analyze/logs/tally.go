@@ -21,8 +21,10 @@ type tally struct {
 	first, last time.Time
 	// example and reason are those of the first record that was read.
 	example, reason string
-	trace           bool
-	histogram       histogram
+	// unjudged is what the records share of the part of their messages for which [unjudgedMark] stands.
+	unjudged  string
+	trace     bool
+	histogram histogram
 	// files has each file that holds such records, in no order, and perhaps twice.
 	files []fileTally
 }
@@ -37,6 +39,7 @@ func (t *tally) Absorb(other *tally) {
 	t.count += other.count
 	t.first, t.last = earlier(t.first, other.first), snapshot.MaxTime(t.last, other.last)
 	t.trace = t.trace || other.trace
+	t.unjudged = template.Shared(t.unjudged, other.unjudged)
 	t.histogram.absorb(other.histogram)
 	t.files = append(t.files, other.files...)
 }
@@ -114,8 +117,6 @@ func (c *census) add(ctx context.Context, r snapshot.Reader, files []Origin, f F
 }
 
 func (t Text) census(index int, f Filter) *census {
-	// A line beyond this is no example for anyone to read.
-	const longestExample = 32 << 10
 	c := &census{files: make([]fileFacts, 1)}
 	facts := &c.files[0]
 	for r := range t.Records() {
@@ -128,13 +129,16 @@ func (t Text) census(index int, f Filter) *census {
 		if !t.passes(r, f) {
 			continue
 		}
-		tally := c.levels[r.Level-record.Debug].Add(summary(r))
+		judged, unjudged := summary(r)
+		tally := c.levels[r.Level-record.Debug].Add(beginning(judged, longestText))
 		if tally.count == 0 {
-			tally.example = strings.Clone(beginning(t.line(0, tellingLine(r)).Text, longestExample))
-			tally.reason = strings.Clone(beginning(r.Error, longestMessage))
+			tally.example = strings.Clone(beginning(t.line(0, tellingLine(r)).Text, longestText))
+			tally.reason = strings.Clone(beginning(r.Error, longestText))
+			tally.unjudged = strings.Clone(unjudged)
 			tally.files = []fileTally{{index: index}}
 		}
 		tally.count++
+		tally.unjudged = template.Shared(tally.unjudged, unjudged)
 		tally.trace = tally.trace || r.Trace
 		tally.first, tally.last = earlier(tally.first, r.Time), snapshot.MaxTime(tally.last, r.Time)
 		tally.files[0].count, tally.files[0].first = tally.count, tally.first
@@ -154,17 +158,27 @@ func tellingLine(r record.Record) string {
 	return first
 }
 
-// longestMessage leaves room in a template for the error after the message.
-const longestMessage = 300
+const (
+	// longestText bounds what is kept of a record. More is nothing for anyone to read.
+	longestText = 32 << 10
+	// longestMessage leaves room for the error after the message, in what a template is judged by.
+	longestMessage = 300
+	// unjudgedMark is no word, and so has no part in grouping.
+	unjudgedMark = "\x00"
+)
 
-func summary(r record.Record) string {
-	switch {
-	case r.Trace && r.Error != "":
-		r.Message = beginning(r.Message, longestMessage/3) // The root exception says more.
-	case r.Error != "":
-		r.Message = beginning(r.Message, longestMessage)
+// summary returns what a record is grouped by, and the end of its message if that had to give way to its error.
+func summary(r record.Record) (judged, unjudged string) {
+	most := longestMessage
+	if r.Trace {
+		most /= 3 // The root exception says more.
 	}
-	return r.Summary()
+	if r.Error != "" && len(r.Message) > most {
+		kept := beginning(r.Message, most)
+		unjudged = strings.TrimSuffix(beginning(r.Message[len(kept):], longestText), r.Error)
+		r.Message = kept + unjudgedMark
+	}
+	return r.Summary(), strings.TrimRight(unjudged, ":. ")
 }
 
 // beginning cuts text to so many bytes, between words if it can.

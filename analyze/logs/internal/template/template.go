@@ -22,10 +22,9 @@ type Tally[T any] interface {
 // A Group is the messages of one template.
 type Group[T any] struct {
 	Tally T
-	// text is the first message, or its beginning if it is cut.
-	text   string
-	cut    bool
-	tokens []token
+	// text is as much of the first message as was judged, and rest what all have [Shared] after that.
+	text, rest string
+	tokens     []token
 }
 
 // A Set gathers groups, in bounded memory. The zero value is empty.
@@ -48,9 +47,9 @@ const crowded, full = 15_000, 20_000
 func (s *Set[T, P]) Add(message string) *T {
 	var length int
 	s.tokens, length = tokenize(s.tokens[:0], message)
-	g, isNew := s.place(Group[T]{text: message[:length], cut: length < len(message), tokens: s.tokens})
+	g, isNew := s.place(Group[T]{text: message[:length], rest: message[length:], tokens: s.tokens})
 	if isNew {
-		g.text, g.tokens = strings.Clone(g.text), slices.Clone(g.tokens)
+		g.text, g.rest, g.tokens = strings.Clone(g.text), strings.Clone(g.rest), slices.Clone(g.tokens)
 	}
 	return &g.Tally
 }
@@ -85,6 +84,7 @@ func (s *Set[T, P]) place(g Group[T]) (_ *Group[T], isNew bool) {
 				own.varies = t.varies || known.at(i) != g.at(i)
 			}
 		}
+		known.rest = Shared(known.rest, g.rest)
 		return known, false
 	}
 	if s.byKey == nil {
@@ -159,10 +159,28 @@ func (g *Group[T]) Template() string {
 		done = int(t.end)
 	}
 	out.WriteString(g.text[done:])
-	if g.cut && !strings.HasSuffix(out.String(), Wildcard) {
-		out.WriteString(Wildcard)
+	if strings.HasSuffix(out.String(), Wildcard) {
+		return out.String() + strings.TrimPrefix(g.rest, Wildcard)
 	}
-	return out.String()
+	return out.String() + g.rest
+}
+
+// Shared returns a text that stands for both: kept if they are equal, or else a [Wildcard]
+// and the words in which both end, since an error ends in its cause.
+func Shared(kept, other string) string {
+	if kept == other {
+		return kept
+	}
+	start := len(kept)
+	for n := 1; n <= min(len(kept), len(other)) && kept[len(kept)-n] == other[len(other)-n]; n++ {
+		if kept[len(kept)-n] == ' ' {
+			start = len(kept) - n
+		}
+	}
+	if kept[:start] == Wildcard {
+		return kept
+	}
+	return Wildcard + kept[start:]
 }
 
 // unpaired returns the brackets in a run of values whose partners are outside it.

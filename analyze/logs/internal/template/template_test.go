@@ -27,6 +27,8 @@ func group(messages []string) map[string]count {
 }
 
 func TestTemplates(t *testing.T) {
+	judged := "no" + strings.Repeat(" no", mostTokens-1)
+	long := judged + " and so on"
 	for _, test := range []struct {
 		name, format string
 		values       []string
@@ -48,6 +50,8 @@ func TestTemplates(t *testing.T) {
 		{"a name among values", "sync of %s is late", []string{"web-1", "web"}, "sync of <*> is late"},
 		{"two places", "no %s left", []string{"a for a", "b for a", "c for a", "d for a", "a for b", "b for b", "c for b",
 			"d for b", "1 for 1"}, "no <*> for <*> left"},
+		{"a long message is whole", "%s " + long + " then refused", []string{"1s", "2s"}, "<*> " + long + " then refused"},
+		{"and keeps its end", long + " by %s: refused", []string{"web-1", "db-11"}, judged + "<*> refused"},
 		{"a few words", "stored as %s in memory", []string{"text", "values"}, ""},
 		{"states", "the VM was %s", []string{"started", "stopped", "paused", "resumed"}, ""},
 		{"too little else", "link %s", []string{"up", "down", "ok", "bad"}, ""},

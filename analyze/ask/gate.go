@@ -43,6 +43,9 @@ func (q *question) failOn(ctx context.Context, report *triage.Report, opts Analy
 	if why == "" && len(report.Undecided) > 0 {
 		why = fmt.Sprintf("the source has no clock to say whether %s is stuck", report.Undecided[0])
 	}
+	if why == "" && len(report.Skipped) == len(opts.Rules) {
+		why = "each rule was skipped"
+	}
 	if why != "" {
 		q.caveats.add(NotCaptured, "--fail-on cannot tell, since %s", why)
 	}

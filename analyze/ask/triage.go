@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cmt/analyze/cluster"
@@ -56,6 +57,7 @@ func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answ
 		if a.Only = opts.Only; len(a.Only) > 0 {
 			q.note("--rule ran only %s", words.Count(len(opts.Rules), "rule"))
 		}
+		q.noteSkipped(a.Skipped, opts)
 		q.noteUnread()
 		q.notePartial()
 		if opts.Baseline != nil {
@@ -98,6 +100,21 @@ func (q *question) keepNew(ctx context.Context, report *triage.Report, opts Anal
 	report.NewSince = &triage.Baseline{Source: opts.BaselineName, Known: len(report.Findings) - len(fresh)}
 	report.Findings = fresh
 	return nil
+}
+
+// noteSkipped names the skipped rules that were asked for by name, or whose type may be misspelt.
+func (q *question) noteSkipped(skipped []triage.Skipped, opts AnalyzeOptions) {
+	const mostNamed = 3
+	var said []string
+	for _, s := range skipped {
+		ofCustomType := func(r triage.Rule) bool { return r.Name == s.Rule && r.Type != "" }
+		if slices.Contains(opts.Only, s.Rule) || slices.ContainsFunc(opts.Rules, ofCustomType) {
+			said = append(said, fmt.Sprintf("%s (%s)", s.Rule, s.Reason))
+		}
+	}
+	if len(said) > 0 {
+		q.note("skipped %s", words.Some(said, mostNamed))
+	}
 }
 
 // noteUnconfirmed names what presumed lists leave open. A gate that it could turn is undecided.

@@ -24,6 +24,8 @@ type Rule struct {
 
 	// Kinds are those whose objects Check gets; none means all.
 	Kinds []schema.GroupKind
+	// Type, with no Kinds, is a user's name for what the rule Wants, which only a snapshot can resolve.
+	Type string
 	// Missing gives Check the objects that are referred to and known not to
 	// exist, in place of those that do. What it makes of an Unlisted one is Unconfirmed.
 	Missing bool

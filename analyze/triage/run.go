@@ -163,6 +163,15 @@ func skipWhole(p *Pass, rule Rule) *Skipped {
 		_, builtin := p.builtin.ByKind(kind)
 		return !builtin // Most clusters don't have any given custom kind.
 	})
+	if rule.Type != "" {
+		types, err := p.Types().Resolve(rule.Type)
+		if err != nil {
+			return &Skipped{Rule: rule.Name, Lacks: rule.Type, Reason: err.Error()}
+		}
+		for _, t := range types {
+			subjects = append(subjects, t.GroupKind())
+		}
+	}
 	known := func(kind schema.GroupKind) bool {
 		state := p.cluster.Coverage(kind, p.Namespaces...).State
 		return state == snapshot.Complete || state == snapshot.Partial || !rule.Missing && p.Manifest.Count(kind) > 0

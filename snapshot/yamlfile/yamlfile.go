@@ -11,6 +11,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -56,7 +57,7 @@ func ReadUpTo(r io.Reader, limit int) ([]Node, error) {
 			err = document.Decode(new(any))
 		}
 		if err != nil {
-			return nil, reworded(err)
+			return nil, located(reworded(err), data)
 		}
 		if root := nodeOf(document.Content[0]); !root.IsNull() {
 			documents = append(documents, root)
@@ -79,6 +80,27 @@ func reworded(err error) error {
 		return errors.New(several.Errors[0])
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+}
+
+// located moves an error of the parser, which names the line on which the enclosing block
+// began, to the first line at which the file has that error.
+func located(err error, data []byte) error {
+	_, problem, _ := strings.Cut(err.Error(), ": ")
+	ofBlock := problem == "did not find expected key" || problem == "did not find expected '-' indicator"
+	if !ofBlock || len(data) > maxSize {
+		return err
+	}
+	lines := bytes.SplitAfter(data, []byte{'\n'})
+	at := sort.Search(len(lines), func(last int) bool {
+		decoder := yaml.NewDecoder(bytes.NewReader(bytes.Join(lines[:last+1], nil)))
+		for {
+			if found := decoder.Decode(new(yaml.Node)); found != nil {
+				return reworded(found).Error() == err.Error()
+			}
+		}
+	})
+	return fmt.Errorf("line %d: %s; check the indentation, and put quotes around text that begins with { [ or a quote",
+		at+1, problem)
 }
 
 func nodeOf(n *yaml.Node) Node {

@@ -53,6 +53,9 @@ func (r *Rule) completePlain(rule *triage.Rule, search search) {
 			rule.Reads = append(rule.Reads, field)
 		}
 	}
+	if len(r.kinds) == 0 {
+		rule.Type = r.typeName
+	}
 	rule.NeedsLogs = len(r.logs) > 0
 	rule.Wants = func(p *triage.Pass, n *graph.Node) bool {
 		return r.chooses(p, n) && (len(r.logs) == 0 || n.Pod == nil || len(p.LogsOf(n.Ref)) > 0)

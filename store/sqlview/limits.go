@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"reflect"
+	"sync"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -40,14 +41,27 @@ func interruptWhenDone(ctx context.Context, conn *sql.Conn) (stop func(), _ erro
 	}, nil
 }
 
-// LimitMemory makes a query fail, rather than the process, if it would take all that
-// SQLite holds beyond so many bytes. It has no effect once a database has been opened.
-func LimitMemory(bytes int64) {
+// CountMemory is needed for [LimitMemory]. It has no effect once a database has been opened.
+func CountMemory() {
 	tls := libc.NewTLS()
 	defer tls.Close()
 	on := libc.NewVaList(int32(1))
 	defer libc.Xfree(tls, on)
-	if sqlite3.Xsqlite3_config(tls, sqlite3.SQLITE_CONFIG_MEMSTATUS, on) == sqlite3.SQLITE_OK {
-		sqlite3.Xsqlite3_hard_heap_limit64(tls, bytes)
+	sqlite3.Xsqlite3_config(tls, sqlite3.SQLITE_CONFIG_MEMSTATUS, on)
+}
+
+// limited is held along with the limit, of which SQLite has one for the whole process.
+var limited sync.Mutex
+
+// LimitMemory makes a query fail, rather than the process, if it takes more than so many
+// bytes. What SQLite holds already, such as snapshots in memory, does not count.
+func LimitMemory(bytes int64) (lift func()) {
+	limited.Lock()
+	tls := libc.NewTLS()
+	sqlite3.Xsqlite3_hard_heap_limit64(tls, sqlite3.Xsqlite3_memory_used(tls)+bytes)
+	return func() {
+		sqlite3.Xsqlite3_hard_heap_limit64(tls, 0)
+		tls.Close()
+		limited.Unlock()
 	}
 }

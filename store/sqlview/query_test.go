@@ -66,7 +66,7 @@ func source(t *testing.T) snapshot.Series {
 }
 
 func TestMain(m *testing.M) {
-	sqlview.LimitMemory(64 << 20)
+	sqlview.CountMemory()
 	m.Run()
 }
 
@@ -126,8 +126,14 @@ func TestCancelEndsAQueryBetweenRows(t *testing.T) {
 func TestMemoryIsLimited(t *testing.T) {
 	const query = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 200)
 		SELECT zeroblob(1000000), i FROM n ORDER BY i DESC`
-	err := sqlview.Query(t.Context(), source(t), query, &lines{})
+	src := source(t)
+	lift := sqlview.LimitMemory(64 << 20)
+	err := sqlview.Query(t.Context(), src, query, &lines{})
+	lift()
 	if !strings.Contains(fmt.Sprint(err), "too much memory") {
 		t.Errorf("sorting 200 MB gave %v", err)
+	}
+	if err := sqlview.Query(t.Context(), src, "SELECT length(hex(zeroblob(40000000)))", &lines{}); err != nil {
+		t.Errorf("80 MB after the limit was lifted gave %v", err)
 	}
 }

@@ -11,19 +11,23 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"cmt/analyze/ask"
 	"cmt/analyze/cluster"
 	"cmt/report/mcpserver"
+	"cmt/report/view"
+	"cmt/snapshot"
 	"cmt/store"
 	"cmt/store/sqlview"
 )
 
 type mcpOptions struct {
 	*app
-	replyBytes byteSize
+	replyBytes, sqlBytes byteSize
 }
 
 func (a *app) mcpCommand() *cobra.Command {
-	o := mcpOptions{app: a, replyBytes: mcpserver.DefaultReplyBytes}
+	const sqlBytes = 512 << 20 // An agent may well sort a cross join by mistake.
+	o := mcpOptions{app: a, replyBytes: mcpserver.DefaultReplyBytes, sqlBytes: sqlBytes}
 	cmd := &cobra.Command{
 		Use:   "mcp SOURCE...",
 		Short: "Answer an AI agent, as an MCP server",
@@ -38,6 +42,7 @@ and all is redacted, even a database that was captured with --no-redact.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
 	}
 	cmd.Flags().Var(&o.replyBytes, "max-reply-size", "the most that a reply may take; a longer one comes in parts")
+	cmd.Flags().Var(&o.sqlBytes, "max-sql-memory", "the most that a query of the tool sql may take")
 	return cmd
 }
 
@@ -54,8 +59,9 @@ func (o *mcpOptions) parse(_ *cobra.Command, args []string) error {
 }
 
 func (o *mcpOptions) run(ctx context.Context, paths []string) error {
-	const sqlBytes = 2 << 30 // An agent may well sort a cross join by mistake.
-	sqlview.LimitMemory(sqlBytes)
+	// The server keeps its models from call to call, so no fixed limit would suit its heap.
+	defer collectOften()()
+	sqlview.CountMemory()
 	prepareDescribers()
 	o.source.readOnly = true
 	if _, err := o.config.clusterOptions(); err != nil {
@@ -72,7 +78,7 @@ func (o *mcpOptions) run(ctx context.Context, paths []string) error {
 
 	opts := mcpserver.Options{
 		Version: version(), Rules: o.config.rules(), ReplyBytes: int(o.replyBytes),
-		SQL: o.query, SQLTables: sqlview.Names(o.sqlTables(ctx, nil)...),
+		SQL: o.limitedQuery, SQLTables: sqlview.Names(o.sqlTables(ctx, nil)...),
 	}
 	for i, path := range paths {
 		open := func(ctx context.Context, selector string) (*cluster.Cluster, error) {
@@ -91,6 +97,13 @@ func (o *mcpOptions) run(ctx context.Context, paths []string) error {
 	transport := &mcp.IOTransport{Reader: io.NopCloser(o.stdin), Writer: messageWriter{o.buffer}}
 	group.Go(func() error { return mcpserver.New(opts).Run(ctx, transport) })
 	return group.Wait()
+}
+
+func (o *mcpOptions) limitedQuery(
+	ctx context.Context, s snapshot.Series, query string, rows view.Rows,
+) (ask.Caveats, error) {
+	defer sqlview.LimitMemory(int64(o.sqlBytes))()
+	return o.query(ctx, s, query, rows)
 }
 
 // openAll uses one redactor, so that the sources can be compared even with a throwaway key.

@@ -16,18 +16,59 @@ func Files(s term.Screen, list ask.FileList) {
 		fmt.Fprint(s, term.SafeLines(*list.Content))
 		return
 	}
-	table := term.Table{Header: []string{"USE", "SIZE", "PATH", "DETAIL"}, Right: []int{1}}
-	for _, f := range list.Files {
+	if len(list.Files) == 0 {
+		return
+	}
+	table := fileTable(list.Files, "", false)
+	if s.Width > 0 && !table.Fits(s) {
+		folder := commonFolder(list.Files)
+		if folder != "" {
+			s.Paragraph(term.Dim, elidedFolder+" is "+folder)
+		}
+		table = fileTable(list.Files, folder, true)
+	}
+	table.Print(s)
+}
+
+const elidedFolder = "…/"
+
+// fileTable elides a folder, if there is one. A terse table doesn't repeat whose log a path names.
+func fileTable(files []ask.File, folder string, terse bool) *term.Table {
+	table := &term.Table{Header: []string{"USE", "SIZE", "PATH", "DETAIL"}, Right: []int{1}}
+	for _, f := range files {
 		use := term.Cell{Text: string(f.Use)}
 		if f.Use == snapshot.NotRead {
 			use.Color = term.Yellow
 		}
+		path, detail := f.Path, fileDetail(f)
+		if rest, found := strings.CutPrefix(path, folder); found && folder != "" {
+			path = elidedFolder + rest
+		}
+		if terse && f.Pod != "" && strings.Contains(path, "/"+f.Pod+"/"+f.Container) {
+			detail = ""
+		}
 		size := term.Cell{Text: words.Bytes(float64(f.Bytes))}
-		table.AddCells(use, size, term.Cell{Text: f.Path}, term.Cell{Text: fileDetail(f), Color: term.Dim})
+		table.AddCells(use, size, term.Cell{Text: path}, term.Cell{Text: detail, Color: term.Dim})
 	}
-	if table.Len() > 0 {
-		table.Print(s)
+	return table
+}
+
+// commonFolder returns the deepest folder that holds most of the files, with its slash, if that is worth eliding.
+func commonFolder(files []ask.File) (folder string) {
+	const shortest = 20
+	holds := map[string]int{}
+	for _, f := range files {
+		for end := shortest; end < len(f.Path); end++ {
+			if f.Path[end] != '/' {
+				continue
+			}
+			above := f.Path[:end+1]
+			if holds[above]++; holds[above] > len(files)/2 && len(above) > len(folder) {
+				folder = above
+			}
+		}
 	}
+	return folder
 }
 
 func fileDetail(f ask.File) string {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -61,7 +62,8 @@ func (a *app) chooseSource(cmd *cobra.Command, args []string, validate cobra.Pos
 		}
 		a.impliedSource = ""
 	}
-	if err == nil && absoluteSource(args[0]) != absoluteSource(source) {
+	mayBeType := !filepath.IsAbs(args[0]) && !strings.Contains(args[0], ".")
+	if err == nil && mayBeType && absoluteSource(args[0]) != absoluteSource(source) {
 		a.note("note: %s exists here, and so is the SOURCE in place of %s", args[0], sourceVariable)
 	}
 	return err

@@ -57,8 +57,6 @@ func (a *app) execute(ctx context.Context, commandLine []string) int {
 	var args []string
 	a.program, args = parseCommandLine(commandLine)
 	defer a.closeSources()
-	result := &watchedWriter{Writer: a.out.Writer}
-	a.out.Writer = result
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -70,13 +68,15 @@ func (a *app) execute(ctx context.Context, commandLine []string) int {
 	if err != nil && ctx.Err() != nil {
 		err = errInterrupted
 	}
-	status := a.exit(cmd, err)
-	if err != nil && err.Error() != "" && !result.written && wantsJSON(cmd, args) {
-		// If this fails too, standard error has said it.
-		_ = term.JSON(a.out, failure{Error: err.Error(), ExitStatus: status, Caveats: a.caveats})
-		_ = a.buffer.Flush()
+	switch {
+	case err == nil:
+		return exitDone
+	case err.Error() != "" && wantsJSON(cmd, args):
+		a.reportAsJSON(err)
+	default:
+		a.report(cmd, err)
 	}
-	return status
+	return exitStatus(err)
 }
 
 // interruptible returns a context that Ctrl-C cancels. A command then has a
@@ -196,17 +196,18 @@ func (a *app) tell(c term.Color, message string) {
 	a.status.paragraph(c, a.program.inProse(message))
 }
 
-// exit reports err, and is the one place where errors become exit statuses.
-func (a *app) exit(cmd *cobra.Command, err error) int {
-	if err == nil {
-		return exitDone
-	}
-	status := exitError
+// exitStatus is the one place where errors become exit statuses.
+func exitStatus(err error) int {
 	if outcome, ok := errors.AsType[outcomeError](err); ok {
-		status = outcome.status
-	} else if ask.IsIncomplete(err) {
-		status = exitIncomplete
+		return outcome.status
 	}
+	if ask.IsIncomplete(err) {
+		return exitIncomplete
+	}
+	return exitError
+}
+
+func (a *app) report(cmd *cobra.Command, err error) {
 	if err.Error() != "" {
 		a.status.println(term.Red, "cmt: "+term.SafeLines(a.program.inProse(err.Error())))
 	}
@@ -215,7 +216,6 @@ func (a *app) exit(cmd *cobra.Command, err error) int {
 	} else if !cmd.HasParent() || cmd.Name() == "help" {
 		a.note("'cmt --help' lists the commands.")
 	}
-	return status
 }
 
 func (a *app) explainUsage(cmd *cobra.Command) {

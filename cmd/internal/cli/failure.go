@@ -4,17 +4,28 @@ import (
 	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"cmt/analyze/ask"
+	"cmt/report/term"
 )
 
-// A failure is the JSON of a command that has no result.
+// A failure is the JSON of an error.
 type failure struct {
 	Error      string      `json:"error"`
 	ExitStatus int         `json:"exitStatus"`
 	Caveats    ask.Caveats `json:"caveats,omitempty"`
+}
+
+// reportAsJSON ends standard error with one line. On standard output, a program
+// could take it for a result with nothing in it.
+func (a *app) reportAsJSON(err error) {
+	line, _ := json.Marshal(failure{a.program.inProse(err.Error()), exitStatus(err), a.caveats},
+		jsontext.AllowInvalidUTF8(true)) // Strings and numbers can't fail.
+	a.status.println(term.Plain, string(term.SafeJSON(line)))
 }
 
 // wantsJSON reports whether a command line has -o json, even if cmd could not parse it that far.
@@ -28,15 +39,4 @@ func wantsJSON(cmd *cobra.Command, args []string) bool {
 	format := flags.StringP("output", "o", "", "")
 	_ = flags.Parse(args) // The mistake is being reported.
 	return strings.EqualFold(*format, formatJSON)
-}
-
-// A watchedWriter knows whether it has been written to.
-type watchedWriter struct {
-	io.Writer
-	written bool
-}
-
-func (w *watchedWriter) Write(data []byte) (int, error) {
-	w.written = w.written || len(data) > 0
-	return w.Writer.Write(data)
 }

@@ -53,17 +53,17 @@ func fileTable(files []ask.File, folder string, terse bool) *term.Table {
 	return table
 }
 
-// commonFolder returns the deepest folder that holds most of the files, with its slash, if that is worth eliding.
+// commonFolder returns the folder, with its slash, whose eliding saves the most, or "" if all are short.
 func commonFolder(files []ask.File) (folder string) {
 	const shortest = 20
-	holds := map[string]int{}
+	saved := map[string]int{}
 	for _, f := range files {
 		for end := shortest; end < len(f.Path); end++ {
 			if f.Path[end] != '/' {
 				continue
 			}
 			above := f.Path[:end+1]
-			if holds[above]++; holds[above] > len(files)/2 && len(above) > len(folder) {
+			if saved[above] += len(above); saved[above] > saved[folder] {
 				folder = above
 			}
 		}

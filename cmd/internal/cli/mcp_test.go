@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -66,7 +65,7 @@ message: "login as postgres://app:CANARY-event-%[1]d@db failed"
 		_, err := store.Save(t.Context(), db, c.source)
 		check(t, err)
 	}
-	check(t, os.WriteFile(dump, append(fmt.Appendf(nil, pod, 2), bytes.Repeat([]byte{'\n'}, 2<<20)...), 0o600))
+	check(t, os.WriteFile(dump, fmt.Appendf(nil, pod+"# %s\n", 2, strings.Repeat(".", 2<<20)), 0o600))
 	before := filesBelow(t, home)
 
 	session := startMCP(t, home, db, dump)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -85,8 +86,9 @@ func ReadConditions(list gjson.Result) Conditions {
 			continue
 		}
 		if i, seen := index[c.Type]; !seen {
+			const usual = 5 // Pods and nodes have so many.
 			index[c.Type] = len(all)
-			all = append(all, c)
+			all = append(slices.Grow(all, max(1, usual-len(all))), c)
 		} else if !c.Updated.Before(all[i].Updated) {
 			all[i] = c
 		}

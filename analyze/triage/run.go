@@ -6,6 +6,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -18,29 +19,37 @@ import (
 // run reads each object once, and shows it to the rules that want it. It returns
 // the observations in the order of the rules, and by rule what was skipped.
 func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
-	const batchSize = 20_000
+	const batchSize = 5000
 	var batches []*batch
-	var running errgroup.Group
-	running.SetLimit(2 * runtime.GOMAXPROCS(0))
+	var forPods, others []func()
 	for nodes := range runsOfAKind(p.Graph.Nodes()) {
 		for nodes := range slices.Chunk(nodes, batchSize) {
 			b := &batch{pass: p, observed: map[string][]*Observation{}, skipped: map[string]*Skipped{}}
 			batches = append(batches, b)
-			running.Go(func() error {
-				b.check(rules, nodes)
-				return nil
-			})
+			if check := func() { b.check(rules, nodes) }; nodes[0].Pod != nil {
+				forPods = append(forPods, check)
+			} else {
+				others = append(others, check)
+			}
 		}
 	}
-	_ = running.Wait() // The pass keeps any error.
+	overall := make([][]*Observation, len(rules))
+	for i, rule := range rules {
+		if rule.CheckCluster != nil {
+			others = append(others, func() { overall[i] = rule.CheckCluster(p) })
+		}
+	}
+	// Pods take turns at the one scheduler, and in the same queue would keep all else waiting.
+	var queues sync.WaitGroup
+	queues.Go(func() { onAllCores(forPods) })
+	onAllCores(others)
+	queues.Wait()
 
 	var all []*Observation
 	skipped := map[string]*Skipped{}
-	for _, rule := range rules {
+	for i, rule := range rules {
 		first := len(all)
-		if rule.CheckCluster != nil {
-			all = append(all, rule.CheckCluster(p)...)
-		}
+		all = append(all, overall[i]...)
 		skipped[rule.Name] = skipWhole(p, rule)
 		for _, b := range batches {
 			all = append(all, b.observed[rule.Name]...)
@@ -51,6 +60,18 @@ func run(p *Pass, rules []Rule) ([]*Observation, map[string]*Skipped) {
 		}
 	}
 	return all, skipped
+}
+
+func onAllCores(jobs []func()) {
+	var running errgroup.Group
+	running.SetLimit(runtime.GOMAXPROCS(0))
+	for _, job := range jobs {
+		running.Go(func() error {
+			job()
+			return nil
+		})
+	}
+	_ = running.Wait() // The pass keeps any error.
 }
 
 // runsOfAKind splits nodes where their kind or presence changes.

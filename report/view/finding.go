@@ -13,12 +13,12 @@ import (
 )
 
 // isPart reports whether users think of an object as part of its workload.
-func isPart(f triage.Finding, r snapshot.Ref) bool {
+func isPart(r snapshot.Ref, ofDeployment bool) bool {
 	switch r.GroupKind() {
 	case snapshot.PodKind:
 		return true
 	case snapshot.ReplicaSetKind:
-		return slices.ContainsFunc(f.Chain, func(s triage.Step) bool { return s.Object.GroupKind() == snapshot.DeploymentKind })
+		return ofDeployment
 	}
 	return false
 }
@@ -56,8 +56,11 @@ func ratio(state string) string {
 // impact lists the rest of what a finding breaks, the worst first.
 func impact(f triage.Finding) []string {
 	face := faceOf(f).Object
+	ofDeployment := slices.ContainsFunc(f.Chain, func(s triage.Step) bool {
+		return s.Object.GroupKind() == snapshot.DeploymentKind
+	})
 	steps := slices.DeleteFunc(slices.Clone(f.Chain), func(s triage.Step) bool {
-		return s.Object == face || s.Object == f.Subject || isPart(f, s.Object)
+		return s.Object == face || s.Object == f.Subject || isPart(s.Object, ofDeployment)
 	})
 	rank := func(s triage.Step) int {
 		return slices.Index([]bool{isWorkload(s.Object) && s.Severity == triage.Critical, true}, true)

@@ -68,7 +68,8 @@ func TestSameRelease(t *testing.T) {
 
 func TestValuesInControllersObjectsGo(t *testing.T) {
 	custom := func(apiVersion, kind, spec string) string {
-		return `{"apiVersion":"` + apiVersion + `","kind":"` + kind + `","metadata":{"name":"web"},"spec":{` + spec + `}}`
+		return `{"apiVersion":"` + apiVersion + `","kind":"` + kind + `","metadata":{"name":"web"},` +
+			`"spec":{` + spec + `}}`
 	}
 	checkSnapshot(t, Config{}, "trying «hunter2026» and «Spruce1999z» on plain-host\n",
 		custom("helm.toolkit.fluxcd.io/v2", "HelmRelease", `"chart":{"spec":{"chart":"redis"}},`+

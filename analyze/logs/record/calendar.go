@@ -27,17 +27,20 @@ const (
 func newCalendar(log string, captured time.Time) calendar {
 	const searched = 50
 	c := calendar{captured: captured.UTC()}
-	for range searched {
-		if log == "" || captured.IsZero() {
-			break
-		}
+	for parsed := 0; parsed < searched && log != "" && !captured.IsZero(); {
 		start := strings.LastIndexByte(log[:len(log)-1], '\n') + 1
-		l, _ := nextLine(log[start:])
+		last := log[start:]
+		log = log[:start]
+		// The stack trace on which a run ends may have hundreds of frames.
+		if strings.HasPrefix(last, "\t") || strings.HasPrefix(last, "  ") {
+			continue
+		}
+		parsed++
+		l, _ := nextLine(last)
 		if s := l.parse().stamp; s.valid && !s.zoned && s.month != 0 {
 			c.zone = zoneFor(c.place(s).Sub(captured))
 			break
 		}
-		log = log[:start]
 	}
 	return c
 }

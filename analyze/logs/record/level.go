@@ -118,8 +118,8 @@ func levelOfWords(text string) Level {
 		length := span(text, isInName)
 		word := text[:length]
 		text = text[length:]
-		// "0 errors", "failed=0" and "error: <nil>" are good news.
-		if said := levelOfWord(before, word); said > level && before != "0" && before != "no" &&
+		// "0 errors", "failed=0" and "error: <nil>" are good news, and -XX:+ExitOnOutOfMemoryError is a flag.
+		if said := levelOfWord(before, word); said > level && before != "0" && before != "no" && before != "-XX" &&
 			!hasAnyPrefix(text, "=", `":`, ": 0,", ": 0 ", ": <nil>", ": null") && text != ": 0" {
 			level = said
 		}

@@ -103,6 +103,8 @@ var styles = []struct{ style, line, want string }{
 	{"a zone at a half hour", `2026-01-02 21:29:00 INFO up`, "15:59:00|info|up|"},
 	{"taken after the capture", `2026-01-02 16:20:00 INFO up`, "16:20:00|info|up|"},
 	{"unknown", `  all 3 done at last`, "|unknown|all 3 done at last|"},
+	{"a flag of the JVM", `java -XX:+HeapDumpOnOutOfMemoryError -jar a`,
+		"|unknown|java -XX:+HeapDumpOnOutOfMemoryError -jar a|"},
 	{"good news", `done, 0 failed, error: <nil>`, "|unknown|done, 0 failed, error: <nil>|"},
 }
 
@@ -206,6 +208,14 @@ func TestALineWithNoTimeTakesItsNeighbours(t *testing.T) {
 	}
 	if want := []string{"10:00AM", "10:00AM", "10:00AM", "11:00AM"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheZoneIsFoundBeforeALongTrace(t *testing.T) {
+	log := "2026-01-02 23:58:00 ERROR failed\na.BException: b\n" + strings.Repeat("\tat a.B.c(B.java:1)\n", 200)
+	records := slices.Collect(record.Read(log, captured))
+	if got, want := records[0].Time, captured.Add(-2*time.Minute); !got.Equal(want) {
+		t.Errorf("the time is %v, want %v", got, want)
 	}
 }
 

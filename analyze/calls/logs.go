@@ -23,7 +23,8 @@ var failureWords = []string{
 	"refused", "no such host", "unknownhost", "enotfound", "eai_again", "etimedout", "i/o timeout", "timed out",
 	"no route to host", "unreachable", "not resolve", "name resolution", "not translate host", "host not found",
 	"name or service not known", "nxdomain", "'t resolve", "'t connect", "not connect", "failed to connect",
-	"unable to connect", "unabletoconnect", "dial tcp",
+	"unable to connect", "unabletoconnect", "dial tcp", "deadline exceeded", "client.timeout", "timeoutexception",
+	"timeouterror", "connecttimeout",
 }
 
 // In such an error, a bare word is a host's name after one of lookUpWords. It may
@@ -147,10 +148,11 @@ func (f *finder) isFailedPeer(line setting, at int, a address.Address) bool {
 	label, _ := line.labelOf(at, a)
 	label = label[strings.LastIndexAny(label, ".(")+1:]
 	quoted := at > 0 && strings.IndexByte(`'"`, line.text[at-1]) >= 0 && slices.Contains(prepositions, label)
+	withPort := strings.HasPrefix(line.text[min(at+len(a.Host), len(line.text)):], " port ")
 	// A program's words for a failed look-up are not the name that it looked up.
 	isProse := slices.Contains([]string{"failed", "error", "for", "of", "timed", "timeout"}, a.Host)
 	return slices.Contains(lookUpWords, label) && !isProse ||
-		name.Service != nil && (a.Port != 0 || quoted || slices.Contains(hostLabels, label))
+		name.Service != nil && (a.Port != 0 || quoted || withPort || slices.Contains(hostLabels, label))
 }
 
 // addFailure lets a failure bear out the calls that it fits, or else adds it as one.

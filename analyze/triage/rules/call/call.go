@@ -30,7 +30,7 @@ func Rules() []triage.Rule {
 		}),
 		blaming(databaseRefuses, triage.Rule{
 			Name: "database-address-suspect",
-			Description: "A container's connection to a database is refused, at an address that the snapshot does " +
+			Description: "A container's connection to a database fails, at an address that the snapshot does " +
 				"not show, while the namespace's databases of that kind are up.",
 		}),
 		{
@@ -50,6 +50,14 @@ func Rules() []triage.Rule {
 		{
 			Name: "call-to-localhost", Review: eachOf(refused, callsItself), Precedes: []string{"shared-error"},
 			Description: "A container calls a port of its own pod, which only a Service beside it has.",
+		},
+		{
+			Name: "call-host-missing", Review: hostsMissing, Precedes: []string{"shared-error"},
+			Description: "A workload is set to call a Service that does not exist, and keeps failing to look it up.",
+		},
+		{
+			Name: "cluster-dns-silent", Review: dnsSilent, Precedes: []string{"shared-error"},
+			Description: "Several workloads get no answer when they look up Services that exist.",
 		},
 		{
 			Name: "cluster-dns-skipped", Review: eachOf(unresolved, skipsClusterDNS), Precedes: []string{"shared-error"},

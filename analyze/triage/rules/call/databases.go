@@ -49,7 +49,8 @@ func (d database) port() int32 { return address.Address{Scheme: d.scheme}.Effect
 func databaseRefuses(p *triage.Pass) (faults []fault) {
 	for _, w := range patients(p) {
 		for _, d := range databases {
-			v, caller := w.refusedBy(d), p.Graph.Find(w.workload)
+			v, how := w.keptFrom(p, d)
+			caller := p.Graph.Find(w.workload)
 			seen := func(c call) bool { return c.Failure != nil || c.Address.EffectivePort() == d.port() }
 			if v == nil || caller == nil || slices.ContainsFunc(callsFrom(p)[caller.Ref], seen) {
 				continue
@@ -59,8 +60,8 @@ func databaseRefuses(p *triage.Pass) (faults []fault) {
 				continue
 			}
 			o := triage.Remark(caller, triage.Warning,
-				"%s probably has the wrong host or port for its %s database: its connection is refused, "+
-					"while those in its namespace are up on port %d", phrase.Named(caller.Ref), d.name, d.port()).
+				"%s probably has the wrong host or port for its %s database: its connection %s, "+
+					"while those in its namespace are up on port %d", phrase.Named(caller.Ref), d.name, how, d.port()).
 				WithEvidence("ready, and started well before it last failed: all pods of Service "+
 					phrase.Some(servers)).
 				WithFix("Compare the host and port in %s with the Service's. If the database is outside the "+
@@ -71,16 +72,20 @@ func databaseRefuses(p *triage.Pass) (faults []fault) {
 	return faults
 }
 
-// refusedBy returns w as a victim if its last words are a driver's error for a connection that was refused.
-func (w *patient) refusedBy(d database) *victim {
-	for _, r := range w.words {
-		if facts.ContainsAny(strings.ToLower(r.Raw), d.drivers...) {
-			return w.saying(func(line string) bool {
-				return facts.ContainsAny(strings.ToLower(line), "connection refused", "econnrefused")
-			})
-		}
+// keptFrom returns w as a victim if its last words are a driver's error for a connection that was not made.
+func (w *patient) keptFrom(p *triage.Pass, d database) (_ *victim, how string) {
+	has := func(parts ...string) func(string) bool {
+		return func(text string) bool { return facts.ContainsAny(strings.ToLower(text), parts...) }
 	}
-	return nil
+	if !slices.ContainsFunc(w.words, func(r record.Record) bool { return has(d.drivers...)(r.Raw) }) {
+		return nil, ""
+	}
+	// Nothing answers at a port that a Service lacks, but a policy has the same effect.
+	v := w.saying(has("connection refused", "econnrefused"))
+	if v != nil || len(p.ListIn(snapshot.NetworkPolicyKind, w.workload.Namespace).Items) > 0 {
+		return v, "is refused"
+	}
+	return w.saying(has("connect timed out", "connection timed out", "connect etimedout")), "times out"
 }
 
 // steadyServers names the Services with a port in a client's namespace, if all were up when that last failed.

@@ -168,6 +168,8 @@ type following struct {
 	*server
 	heard    []*triage.Observation
 	evidence []string
+	// guessed says that only its name points to the server.
+	guessed bool
 }
 
 // byServer groups errors by their server. A client whose own shows nothing goes with the others, if all have one.
@@ -185,6 +187,12 @@ func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following)
 		}
 		groups[at].heard = append(groups[at].heard, o)
 	}
+	if len(groups) == 0 && len(workloadsOf(unplaced)) > 1 {
+		if s := namesake(serversBehind(p, servicesOf(p, unplaced[0])), workloadsOf(unplaced)); s != nil {
+			guess := "no log shows which database they call, and only this one's name begins like theirs"
+			groups = []*following{{server: s, evidence: []string{guess}, guessed: true}}
+		}
+	}
 	for _, o := range unplaced {
 		if len(groups) == 1 && slices.ContainsFunc(serversBehind(p, servicesOf(p, o)), groups[0].is) {
 			groups[0].heard = append(groups[0].heard, o)
@@ -193,11 +201,29 @@ func byServer(p *triage.Pass, heard []*triage.Observation) (groups []*following)
 	return groups
 }
 
+// namesake returns the only server whose name begins like those of all the clients, as the parts of one
+// application's do, or else nil.
+func namesake(servers []server, clients []snapshot.Ref) *server {
+	alike := slices.DeleteFunc(servers, func(s server) bool {
+		return slices.ContainsFunc(clients, func(client snapshot.Ref) bool {
+			stem, _, _ := strings.Cut(client.Name, "-")
+			return !strings.HasPrefix(s.Name, stem)
+		})
+	})
+	if len(alike) != 1 {
+		return nil
+	}
+	return &alike[0]
+}
+
 func (g *following) is(s server) bool { return s.Node == g.Node }
 
 func (r refusal) observe(g *following, open []*triage.Observation) *triage.Observation {
 	clients := slices.DeleteFunc(workloadsOf(g.heard), func(w snapshot.Ref) bool { return w == g.Ref })
 	message := fmt.Sprintf("the database of %s %s", phrase.Named(g.Ref), r.state)
+	if g.guessed {
+		message = fmt.Sprintf("a database, probably that of %s, %s", phrase.Named(g.Ref), r.state)
+	}
 	if len(clients) > 0 {
 		message += ", which fails " + someOf(clients)
 	}

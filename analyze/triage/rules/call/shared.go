@@ -98,6 +98,10 @@ func (e *epidemic) observe(p *triage.Pass) *triage.Observation {
 	// It is as serious as its cases are.
 	o := triage.Remark(at, triage.Info, "%s %s one error, and %s: %s", someOf(workloads), verb, shared,
 		phrase.Brief(e.line)).WithFix("%s", strings.TrimSpace(fix+" "+e.cases[0].Fix))
+	// A database tells several clients the same only if it is so.
+	if rule := e.cases[0].Rule; rule == full || rule == readOnly {
+		o.Severity = triage.Warning
+	}
 	o.Detail, o.AccountsFor, o.Foreseen = e.cases[0].Rule+" "+withoutNumbers(e.line), e.cases, true
 	if len(e.cases[0].Harms) == 0 {
 		for _, c := range e.cases {

@@ -80,7 +80,7 @@ var patientOf = triage.Shared(func(p *triage.Pass) map[*graph.Node]*patient {
 var (
 	connectionError = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)connect|refused|\bdial\b|timed? ?out|unreachable|no route|resol[uv]|` +
-			`no such host|unknownhost|enotfound|eai_again`)
+			`no such host|unknownhost|enotfound|eai_again|deadline exceeded`)
 	})
 	// noAnswer leaves out "no such host", which is a name server's answer.
 	noAnswer = sync.OnceValue(func() *regexp.Regexp {

@@ -51,3 +51,14 @@ func FailingIn(p *triage.Pass, pod triage.Object) (all []Failing) {
 	}
 	return all
 }
+
+// Exited returns the container that failed a finished pod, if it ended of its own accord.
+func Exited(p *triage.Pass, pod triage.Object) (_ Failing, found bool) {
+	for _, k := range containersOf(pod) {
+		if end := k.State.Terminated; end != nil && end.ExitCode != 0 && k.role != "sidecar" {
+			f := Failing{Title: k.String(), Log: logName(p, k), Status: k.ContainerStatus, End: end}
+			return f, Interruption(pod) == "" && !signalled(*end) && !ranOutOfMemory(k, *end)
+		}
+	}
+	return Failing{}, false
+}

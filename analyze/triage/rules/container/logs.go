@@ -116,7 +116,8 @@ var (
 	// complaint matches the errors of shells and tools, which state no level.
 	complaint = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(can't|couldn't|not found|no such|invalid|unknown (flag|option|command)|` +
-			`not set|is required|must be|not permitted|not defined|unrecognized|already in use|read-only file)\b`)
+			`not set|is required|must be|not permitted|not defined|unrecognized|already in use|read-only file|` +
+			`deadline exceeded)\b`)
 	})
 )
 

@@ -191,7 +191,13 @@ func probeFails(p *triage.Pass, k container) *triage.Observation {
 		return nil
 	}
 	log, started := readLog(p, k, false), phrase.Ago(p.Clock, k.State.Running.StartedAt.Time)
-	return k.observe(p, triage.Symptom, pr.explain(p, "", log)).
+	role := triage.Symptom
+	// A program that is still starting does not listen yet, or says that it is unavailable.
+	if facts.StartsBesideOthers(p, k.of.Node) && (pr.unanswered() || pr.status() == "503") &&
+		pr.mistake(p) == (diagnosis{}) {
+		role = triage.Transient
+	}
+	return k.observe(p, role, pr.explain(p, "", log)).
 		WithEvidence(fmt.Sprintf("%s of pod %s started %s and is not ready", k, k.of.Name, started)).
 		WithEvidence(pr.evidence(p)...).WithEvidence(log.evidence...)
 }

@@ -85,6 +85,10 @@ func isPod(n *graph.Node) bool { return n.Pod != nil }
 // tooYoung reports whether a deletion is too young to be called stuck. A pod's
 // is due only after a grace period, which its finalizers have had too.
 func tooYoung(p *triage.Pass, o triage.Object, due time.Time, held bool) bool {
+	// A node is first drained, and its machine shut down.
+	if o.GroupKind() == snapshot.NodeKind {
+		return p.Within(due, facts.Recent)
+	}
 	if o.Pod == nil {
 		return facts.InGrace(p, due)
 	}

@@ -26,8 +26,8 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 		WithEvidence(facts.Events(p, o.Node)...).
 		WithFix("No cause shows in the snapshot. Run %s, and read the kubelet's log on %s.", describe(o.Ref),
 			facts.NodeOf(o.Node))
-	if verdict.Health != health.Degraded || inYoungRollout(p, o.Node) ||
-		!facts.HasNode(o.Node) && facts.InGrace(p, o.Created) {
+	if verdict.Health != health.Degraded || inYoungRollout(p, o.Node) || facts.StartsBesideOthers(p, o.Node) ||
+		facts.NodeIsComing(p, o.Node) || !facts.HasNode(o.Node) && facts.InGrace(p, o.Created) {
 		made.Role = triage.Transient
 	}
 	made.Severity = facts.SeverityOfPod(p, o.Node)

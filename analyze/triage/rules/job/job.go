@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,7 @@ import (
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/container"
 	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/analyze/triage/rules/signature"
 	"cmt/snapshot"
 	"cmt/snapshot/words"
 	"cmt/snapshot/workload"
@@ -106,9 +108,14 @@ func explainJob(p *triage.Pass, o *triage.Observation, job triage.Object, verb, 
 	o.Endangers = facts.Filter(p.Graph.Targets(job.Node, graph.Owns), func(n *graph.Node) bool {
 		return n.Pod != nil && n.Pod.Phase == corev1.PodFailed
 	})
+	var known *triage.Observation
+	again := "Then delete the Job and create it again."
 	if len(o.Endangers) > 0 {
 		last := slices.MaxFunc(o.Endangers, func(a, b *graph.Node) int { return a.Created.Compare(b.Created) })
 		if text, evidence := container.Failure(p, p.Read(last)); text != "" {
+			if known = signature.Matcher().Explain(p, p.Read(last)); known != nil {
+				text = known.Message
+			}
 			o.Message = fmt.Sprintf("%s %s: %s; %s", phrase.Named(job.Ref), verb, text, how)
 			o.WithEvidence(evidence...)
 		}
@@ -121,8 +128,12 @@ func explainJob(p *triage.Pass, o *triage.Observation, job triage.Object, verb, 
 		o.Subject = owner.Ref
 		o.WithFix("Fix what made it fail. The next run that succeeds clears this; to start one now: %s.",
 			startRun(owner.Ref))
+		again = "Then start a run: " + startRun(owner.Ref) + "."
 		// Whatever ails one run most likely ended the others.
 		o.ReliesOn = facts.Filter(runs.latest, func(run *graph.Node) bool { return run.Created.After(job.Created) })
+	}
+	if known != nil && o.Severity != triage.Info {
+		o.Fix = strings.TrimSuffix(known.Fix, ".") + ". " + again
 	}
 	return o
 }

@@ -133,8 +133,8 @@ func nodesNotReady(p *triage.Pass) []*triage.Observation {
 		if f.network {
 			blamePlugin(p, o, "without this network plugin, its node is not ready")
 		}
-		if p.Readiness(node.Name) == snapshot.NodeNotReady && facts.InGrace(p, node.Created) {
-			o.Role = triage.Transient // It is joining.
+		if isJoining(p, node, f) || isLeaving(p, node) {
+			o.Role = triage.Transient
 		}
 		if node.Shows("status.conditions.status") {
 			o.WithEvidence(fmt.Sprintf("%s (%s)", ready, phrase.Ago(p.Clock, ready.Since)))
@@ -146,6 +146,29 @@ func nodesNotReady(p *triage.Pass) []*triage.Observation {
 	}
 	all.word()
 	return made
+}
+
+// isJoining reports whether a node is too new to be ready. Its network plugin, if that
+// works elsewhere, has yet to be pulled and started.
+func isJoining(p *triage.Pass, node triage.Object, f fault) bool {
+	return p.Readiness(node.Name) == snapshot.NodeNotReady &&
+		(facts.InGrace(p, node.Created) || f.network && anyReady(p) && facts.InStartup(p, node.Created))
+}
+
+// removalTaints are those that autoscalers put on a node which they are about to remove.
+var removalTaints = []string{"ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted", "karpenter.sh/disruption"}
+
+// isLeaving reports whether a node has just gone down on purpose: it was drained, and is being removed.
+func isLeaving(p *triage.Pass, node triage.Object) bool {
+	marked := slices.ContainsFunc(facts.Texts(node.Get("spec.taints.#.key")), func(key string) bool {
+		return slices.Contains(removalTaints, key)
+	})
+	stranded := func(n *graph.Node) bool {
+		return n.Pod != nil && !n.Pod.Finished() &&
+			!slices.Contains(facts.Kinds(snapshot.DaemonSetKind, snapshot.NodeKind), facts.WorkloadOf(p, n).GroupKind())
+	}
+	return (marked || node.Deleting) && p.Within(node.Conditions().Get("Ready").Since, facts.Recent) &&
+		!slices.ContainsFunc(p.Graph.Sources(node.Node, graph.RunsOn), stranded)
 }
 
 // blamePlugin has a node's trouble follow from that of its network plugin, if there is any.

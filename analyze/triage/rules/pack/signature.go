@@ -222,10 +222,27 @@ func observeFailing(p *triage.Pass, h hit, k container.Failing) *triage.Observat
 	return o.WithEvidence(k.Evidence)
 }
 
+// Explain words the known error on which a pod has failed for good, or returns nil.
+func (m *Matcher) Explain(p *triage.Pass, pod triage.Object) *triage.Observation {
+	k, exited := container.Exited(p, pod)
+	if !exited {
+		return nil
+	}
+	h, found := scanner{matcher: m}.reasonOf(p, pod.Node, k)
+	if !found {
+		return nil
+	}
+	o, _ := h.observe(p, true, fmt.Sprintf("exit code %d", k.End.ExitCode))
+	return o
+}
+
 // persists reports whether an error has recurred for some time, and still did at the time of the capture.
 func persists(p *triage.Pass, run streak) bool {
 	const leastCount, leastSpan = 5, time.Minute
-	return run.count >= leastCount && run.span >= leastSpan && p.Within(run.last.Record.Time, facts.Recent)
+	// Of a busy pod, the lines that are read cover only seconds.
+	const floodCount, floodSpan, floodAge = 20, 5 * time.Second, 2 * time.Minute
+	return run.count >= leastCount && run.span >= leastSpan && p.Within(run.last.Record.Time, facts.Recent) ||
+		run.count >= floodCount && run.span >= floodSpan && p.Within(run.last.Record.Time, floodAge)
 }
 
 // observeReady makes only a note of an error that nothing else backs.

@@ -24,7 +24,7 @@ func unschedulable(p *triage.Pass, o triage.Object) []*triage.Observation {
 	}
 	if said := p.Warnings.ScaleUp(o.Ref); said.Reason != "" {
 		made.WithEvidence(phrase.Warnings(p.Clock, []event.Facts{said})...)
-		if nodeIsComing(p, o, said) {
+		if facts.NodeIsComing(p, o.Node) {
 			made.Role = triage.Transient
 		}
 	}

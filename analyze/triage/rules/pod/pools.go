@@ -26,11 +26,6 @@ const poolAtLimitRule = "node-pool-at-limit"
 
 var nodePoolKind = schema.GroupKind{Group: "karpenter.sh", Kind: "NodePool"}
 
-// nodeIsComing reports whether an autoscaler is adding a node for a pod, and has not yet taken too long.
-func nodeIsComing(p *triage.Pass, o triage.Object, said event.Facts) bool {
-	return (said.Reason == "TriggeredScaleUp" || said.Reason == "Nominated") && p.Within(o.Created, facts.Recent)
-}
-
 // A poolLimit is why an autoscaler adds no node.
 type poolLimit struct {
 	// pool is unset for the cluster autoscaler, whose Events name none.

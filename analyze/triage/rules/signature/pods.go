@@ -78,9 +78,8 @@ func mountOf(c corev1.Container, path string) (deepest corev1.VolumeMount) {
 	return deepest
 }
 
-// fullVolume names the claim that is full: that of the path, or with no path, the container's only one.
-func fullVolume(_ *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
-	c, path := containerOf(pod, o), o.Logged.Groups["path"]
+// claimUnder returns the claim that holds a path, or with no path, the container's only one, or else "".
+func claimUnder(pod triage.Object, c corev1.Container, path string) string {
 	var claims []string
 	for _, v := range pod.FullPod.Spec.Volumes {
 		mounted := slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == v.Name })
@@ -89,14 +88,40 @@ func fullVolume(_ *triage.Pass, pod triage.Object, o *triage.Observation) (confi
 		}
 	}
 	if len(claims) != 1 {
+		return ""
+	}
+	return claims[0]
+}
+
+// deniedVolume names the claim whose files the container may not use.
+func deniedVolume(_ *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
+	c, path := containerOf(pod, o), o.Logged.Groups["path"]
+	if strings.HasPrefix(path, ".") {
+		path = "" // Only the image knows the working directory.
+	}
+	switch claim := claimUnder(pod, c, path); {
+	case claim == "" || o.Logged.Groups["port"] != "":
+	case path == "":
+		o.Message += ", probably on the mounted volume of claim " + claim
+	default:
+		o.Message += ", on the mounted volume of claim " + claim
+	}
+	return false
+}
+
+// fullVolume names the claim that is full.
+func fullVolume(_ *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
+	c, path := containerOf(pod, o), o.Logged.Groups["path"]
+	claim := claimUnder(pod, c, path)
+	if claim == "" {
 		return false
 	}
 	if path != "" {
 		o.Message = fmt.Sprintf("container %s cannot write to %s, because the volume of claim %s is full", c.Name,
-			path, claims[0])
+			path, claim)
 	}
 	o.WithFix("Free space on the volume, or raise spec.resources.requests.storage: %s",
-		phrase.Command("kubectl edit pvc %s -n %s", claims[0], pod.Namespace))
+		phrase.Command("kubectl edit pvc %s -n %s", claim, pod.Namespace))
 	return false
 }
 
@@ -119,6 +144,9 @@ func loginSource(p *triage.Pass, pod triage.Object, o *triage.Observation) (conf
 	secrets := facts.Names(facts.OfKind(p.Graph.Targets(pod.Node, graph.Reads), snapshot.SecretKind))
 	if len(secrets) > 0 {
 		o.Fix = strings.Replace(o.Fix, "that it is given", "in Secret "+phrase.Some(secrets), 1)
+	}
+	if pod.Pod.Finished() { // A Job has no rollout to restart.
+		o.Fix, _, _ = strings.Cut(o.Fix, " After changing")
 	}
 	return false
 }

@@ -20,6 +20,7 @@ var enrichers = map[string]func(*triage.Pass, triage.Object, *triage.Observation
 	"log-wrong-architecture":   architectures,
 	"log-disk-full":            fullVolume,
 	"log-read-only-filesystem": readOnlyMount,
+	"log-permission-denied":    deniedVolume,
 	"log-database-login":       loginSource,
 }
 

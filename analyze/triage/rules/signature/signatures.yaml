@@ -45,6 +45,47 @@ rules:
   - 'Error creating: pods "web-1" is forbidden: exceeded quota: compute'
   - '10.0.0.1 - - "GET /admin HTTP/1.1" 403 Forbidden'
 
+- name: log-api-not-served
+  description: A container asks the API server for a type or version that it does not serve.
+  signature: true
+  when:
+  - log:
+    - '[Ff]ailed to list \*?(?P<type>[\w.]+): the server could not find the requested resource'
+    - 'no matches for kind "(?P<type>\w+)" in version "(?P<version>[\w./-]+)"'
+    followed_by: '(?i)caches? (to )?(be )?sync|informer|problem running manager|timed out waiting'
+  message:
+  - '{who} asks for {type} in {version}, which the API server does not serve'
+  - '{who} asks for {type}, which the API server does not serve'
+  fix: Install the CRD that it needs, or run a release of it that fits this cluster. kubectl api-resources lists what is served.
+  samples:
+  - 'E0302 11:00:00.000000       1 reflector.go:156] Failed to list *v1beta1.Ingress: the server could not find the requested resource'
+  - 'ERROR setup unable to create controller {"error": "no matches for kind \"Certificate\" in version \"cert-manager.io/v1\""}'
+  look_alikes:
+  - 'Error from server (NotFound): the server could not find the requested resource (get pods web)'
+
+- name: log-database-unknown
+  description: A container names a database that its server lacks, or that its user may not use.
+  signature: true
+  when:
+  - log:
+    - "Unknown database '(?P<database>[^']+)'"
+    - "Access denied for user '(?P<user>[^']*)'@'[^']*' to database '(?P<database>[^']+)'"
+    - '(FATAL: +|pq: |error: |3D000: )database "(?P<database>[^"]+)" does not exist'
+    - 'Cannot open database "(?P<database>[^"]+)" requested by the login'
+    # These are a server's words about its clients.
+    unless: &server '\[\d+\] (\S+ )?FATAL: |\[(Note|Warning)\] (\[MY-\d+\] \[Server\] )?Access denied|Logon +Login failed'
+  message:
+  - '{who} names the database {database}, which does not exist or is not granted to user {user}'
+  - '{who} names the database {database}, which does not exist on its server'
+  fix: Correct the database's name in the settings of {workload}, or create {database} and grant it to the user.
+  samples:
+  - "java.sql.SQLSyntaxErrorException: Unknown database 'shop'"
+  - "Error 1044 (42000): Access denied for user 'web'@'%' to database 'shop'"
+  - 'org.postgresql.util.PSQLException: FATAL: database "shop" does not exist'
+  look_alikes:
+  - '2026-03-02 11:00:00.000 UTC [71] FATAL:  database "root" does not exist'
+  - 'NOTICE:  database "shop" does not exist, skipping'
+
 - name: log-database-login
   description: A database or broker refuses a container's user name or password.
   signature: true
@@ -61,8 +102,7 @@ rules:
     - '(Mongo\w*Error|OperationFailure|\(AuthenticationFailed\)):? (bad auth ?: )?[Aa]uthentication failed'
     - 'ORA-01017'
     - 'ACCESS_REFUSED - Login was refused|Reason: "username or password not allowed"'
-    # These are a server's words about its clients.
-    unless: '\[\d+\] (\S+ )?FATAL: |\[(Note|Warning)\] (\[MY-\d+\] \[Server\] )?Access denied|Logon +Login failed'
+    unless: *server
   message:
   - 'the database at {host} refuses the credentials of {who}, as user {user}'
   - 'its database refuses the credentials of {who}, as user {user}'
@@ -125,6 +165,7 @@ rules:
     - 'NotWritablePrimary|Mongo\w*Error: not (primary|master)\b'
     - 'because the database is read-only|attempt to write a readonly database'
     - 'index has read-only-allow-delete block'
+    - 'MISCONF (Redis is configured to save RDB snapshots|Errors writing to the AOF file)'
   message: '{who} cannot write, because its database is read-only'
   fix: >-
     Point it at the primary. If that is what it calls, see why the database was made read-only, as by a failover or
@@ -134,6 +175,7 @@ rules:
   - 'pq: cannot execute INSERT in a read-only transaction'
   - "ReplyError: READONLY You can't write against a read only replica."
   - 'MongoServerError: not primary'
+  - 'ReplyError: MISCONF Errors writing to the AOF file: Permission denied'
   look_alikes:
   - 'LOG:  database system is ready to accept read-only connections'
   - 'INFO opened a read-only transaction'
@@ -480,6 +522,24 @@ rules:
   - 'Error: ENOSPC: System limit for number of file watchers reached, watch /app'
   look_alikes:
   - '1:M 02 Mar 2026 11:00:00.000 * Increased maximum number of open files to 10032'
+
+- name: log-heap-full
+  description: A program has used up the heap that its runtime allows it.
+  signature: true
+  when:
+  - log:
+    - 'OutOfMemoryError: (Java heap space|GC overhead limit exceeded)'
+    - 'JavaScript heap out of memory'
+    followed_by: *stopping
+  message: '{who} is out of memory, at the limit of its own heap'
+  fix: >-
+    Raise the heap (-Xmx or -XX:MaxRAMPercentage for Java, --max-old-space-size for Node.js) and the container's memory
+    limit with it, or find what needs the memory.
+  samples:
+  - 'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space'
+  - 'FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory'
+  look_alikes:
+  - 'exec java -XX:+ExitOnOutOfMemoryError -jar app.jar'
 
 - name: log-etcd-slow
   description: etcd answers too slowly, most often for want of a fast disk.

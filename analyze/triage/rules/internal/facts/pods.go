@@ -46,6 +46,25 @@ func Unscheduled(_ *triage.Pass, n *graph.Node) bool {
 	return !HasNode(n) && n.Pod.Phase == corev1.PodPending && !n.Pod.Terminating
 }
 
+// NodeIsComing reports whether an autoscaler is adding a node for a pod, and has not yet taken too long.
+func NodeIsComing(p *triage.Pass, n *graph.Node) bool {
+	said := p.Warnings.ScaleUp(n.Ref).Reason
+	return (said == "TriggeredScaleUp" || said == "Nominated") && Unscheduled(p, n) && p.Within(n.Created, Recent)
+}
+
+// StartsBesideOthers reports whether a pod is new and in its first run, while others of its workload serve.
+func StartsBesideOthers(p *triage.Pass, n *graph.Node) bool {
+	if n.Pod.Phase != corev1.PodRunning || n.Pod.Restarts > 0 || !InStartup(p, n.Created) {
+		return false
+	}
+	workload := p.Graph.Find(WorkloadOf(p, n))
+	return workload != nil && serves(p, workload)
+}
+
+var serves = triage.SharedBy(func(p *triage.Pass, workload *graph.Node) bool {
+	return AnyServes(p, PodsOf(p, workload))
+})
+
 // HasNode reports whether a pod is known to be scheduled. A table may show that by its STATUS alone.
 func HasNode(n *graph.Node) bool {
 	waiting := []string{string(corev1.PodPending), corev1.PodReasonSchedulingGated}

@@ -53,10 +53,34 @@ func selectorMatchesNothing(p *triage.Pass, service triage.Object) []*triage.Obs
 	case !isExposed(service) || pod != nil && !orphan:
 		o.Severity = triage.Info // Installers leave Services for parts that are switched off.
 	}
+	if pod != nil && !orphan && len(selector.MatchLabels) > 1 && likeness >= 0.5 {
+		explainRole(p, o, pod, selector.MatchLabels, nearest)
+	}
 	if len(p.Graph.Sources(service.Node, graph.RoutesTo)) > 0 {
 		o.Severity = triage.Critical
 	}
 	return triage.Only(o)
+}
+
+// explainRole is for a Service that lacks only a label which pods are given as they run, such as a database's
+// primary. Its selector is then right, and must stay.
+func explainRole(p *triage.Pass, o *triage.Observation, pod *graph.Node, selector, nearest labels.Set) {
+	w := p.Graph.Find(facts.WorkloadOf(p, pod))
+	if len(nearest) != 1 || w == nil || w.Presence != graph.Present || w.GroupKind() != snapshot.StatefulSetKind {
+		return
+	}
+	template := pods.TemplateLabels(p.Read(w).Object)
+	for key, value := range nearest {
+		// The controller's own labels are not in the template either.
+		if len(template) == 0 || template[key] == value || !selector.Has(key) ||
+			facts.ContainsAny(key, "pod-index", "revision-hash") {
+			return
+		}
+		o.Message = fmt.Sprintf("Service %s has no pod, because none of %s has taken the role %s=%s (pod %s has %s)",
+			o.At.Name, phrase.Named(w.Ref), key, selector[key], pod.Name, nearest)
+		o.WithFix("That label is set at run time. See why in the log of what elects the pods: %s --all-containers.",
+			phrase.Command("kubectl logs %s -n %s", pod.Name, pod.Namespace))
+	}
 }
 
 // knowsLabels reports whether the labels of a namespace's pods are shown, even of those yet to be made.

@@ -12,6 +12,7 @@ import (
 	"cmt/analyze/triage"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/analyze/triage/rules/internal/facts"
+	"cmt/snapshot"
 )
 
 // A database is known by its URLs' scheme, and by the words, in lower case, of its drivers' errors.

@@ -87,7 +87,6 @@ func (d *Directory) Resolve(host, namespace string) Name {
 	return d.resolveShort(parts, namespace)
 }
 
-// resolveShort reads what the search path completes, and may as well be a name outside.
 // Lookup is Resolve for a host that may be an IP address.
 func (d *Directory) Lookup(a Address, namespace string) (Name, error) {
 	ip := a.IP()
@@ -101,6 +100,7 @@ func (d *Directory) Lookup(a Address, namespace string) (Name, error) {
 	return Name{Service: service, Qualified: service != nil}, err
 }
 
+// resolveShort reads what the search path completes, and may as well be a name outside.
 func (d *Directory) resolveShort(parts []string, namespace string) Name {
 	switch {
 	case len(parts) == 2 && d.Service(parts[1], parts[0]) != nil:

@@ -60,15 +60,11 @@ func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answ
 		q.noteSkipped(a.Skipped, opts)
 		q.noteUnread()
 		q.notePartial()
-		if opts.Baseline != nil {
-			if err := q.keepNew(ctx, a.Report, opts); err != nil {
-				return a, err
-			}
+		if err := q.keepNew(ctx, a.Report, opts); err != nil {
+			return a, err
 		}
-		if opts.FailOn != "" {
-			if err := q.failOn(ctx, a.Report, opts); err != nil {
-				return a, err
-			}
+		if err := q.failOn(ctx, a.Report, opts); err != nil {
+			return a, err
 		}
 		q.noteUnconfirmed(a.Unconfirmed, opts.FailOn)
 		if opts.TargetVersion != nil {
@@ -88,7 +84,11 @@ func Analyze(ctx context.Context, c *cluster.Cluster, opts AnalyzeOptions) (Answ
 	})
 }
 
+// keepNew leaves out what the baseline has, if there is one.
 func (q *question) keepNew(ctx context.Context, report *triage.Report, opts AnalyzeOptions) error {
+	if opts.Baseline == nil {
+		return nil
+	}
 	q.caveats = append(q.caveats, Damage(opts.Baseline.Manifest())...)
 	fresh, unsure, err := history.NewSince(ctx, opts.Baseline, q.Cluster, report.Findings, opts.Options)
 	if err != nil {

@@ -48,12 +48,12 @@ func blames(effect, object, rule string) triage.Rule {
 }
 
 // sumsUp is a rule that accounts for all that is left by the trouble of a ConfigMap.
-func sumsUp(name, object string) triage.Rule {
+func sumsUp(name string) triage.Rule {
 	return triage.Rule{Name: name, Review: func(p *triage.Pass, open []*triage.Observation) []*triage.Observation {
 		if len(open) < 2 {
 			return nil
 		}
-		o := triage.Remark(configMap(p, object), triage.Warning, "they share it")
+		o := triage.Remark(configMap(p, "c"), triage.Warning, "they share it")
 		o.AccountsFor = slices.Clone(open)
 		return triage.Only(o)
 	}}
@@ -114,9 +114,9 @@ func TestFolding(t *testing.T) {
 		{"a circle leaves one", []triage.Rule{x, preceding(y, "x"), blames("x", "b", ""), blames("y", "a", "")}, "y>a"},
 		{"no evidence", []triage.Rule{x, y, unfounded}, "rule guess explains ConfigMap demo/a without a cause, or without evidence"},
 
-		{"a review takes the place of what is left", []triage.Rule{x, y, sumsUp("both", "c")}, "both>a>b"},
-		{"and sees nothing that is explained", []triage.Rule{x, y, blames("x", "b", ""), sumsUp("both", "c")}, "y>a"},
-		{"or that another has taken", []triage.Rule{x, y, sumsUp("both", "c"), sumsUp("too", "c")}, "both>a>b"},
+		{"a review takes the place of what is left", []triage.Rule{x, y, sumsUp("both")}, "both>a>b"},
+		{"and sees nothing that is explained", []triage.Rule{x, y, blames("x", "b", ""), sumsUp("both")}, "y>a"},
+		{"or that another has taken", []triage.Rule{x, y, sumsUp("both"), sumsUp("too")}, "both>a>b"},
 
 		{"names decide", []triage.Rule{first, second}, "first"},
 		{"unless one precedes", []triage.Rule{first, preceding(second, "first", "not-given")}, "second"},

@@ -241,13 +241,14 @@ func TestAResultWithNoEndComesInParts(t *testing.T) {
 }
 
 func TestEveryPartHasTheCaveats(t *testing.T) {
-	objects := shop
-	pod := shop[strings.Index(shop, "- apiVersion: v1\n  kind: Pod"):]
+	const head = "- apiVersion: v1\n  kind: Pod"
+	_, rest, _ := strings.Cut(shop, head)
+	objects := []string{shop}
 	for i := range 30 {
 		renamer := strings.NewReplacer("name: web", fmt.Sprint("name: web", i), "settings", fmt.Sprint("settings", i))
-		objects += renamer.Replace(pod)
+		objects = append(objects, renamer.Replace(head+rest))
 	}
-	a := connect(t, build.FromYAML(t, objects))
+	a := connect(t, build.FromYAML(t, strings.Join(objects, "")))
 	for _, output := range []string{"text", "json"} {
 		heads, _ := a.read("analyze", arguments{"all": true, "output": output}, 2)
 		for _, head := range heads {
@@ -257,11 +258,11 @@ func TestEveryPartHasTheCaveats(t *testing.T) {
 		}
 	}
 
-	names := "pod/web"
+	names := []string{"pod/web"}
 	for i := range 500 {
-		names += fmt.Sprint(" pod/gone", i)
+		names = append(names, fmt.Sprint("pod/gone", i))
 	}
-	if text, _ := a.call("get", arguments{"target": names}); !strings.Contains(text, "more caveats left out") {
+	if text, _ := a.call("get", arguments{"target": strings.Join(names, " ")}); !strings.Contains(text, "more caveats left out") {
 		t.Errorf("with 500 names that are not found, got\n%s", text)
 	}
 }

@@ -272,11 +272,12 @@ func TestBadItemWithAnchorsSparesTheOthers(t *testing.T) {
 		"real":               "    a: &same NAME\n    b: *same\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			text := "apiVersion: v1\nitems:\n"
+			var items strings.Builder
 			for _, item := range []string{"one", "bad", "three", "four"} {
-				text += "- apiVersion: v1\n  data:\n" + strings.ReplaceAll(data, "NAME", item) +
-					"  kind: ConfigMap\n  metadata:\n    name: " + item + "\n    namespace: demo\n"
+				items.WriteString("- apiVersion: v1\n  data:\n" + strings.ReplaceAll(data, "NAME", item) +
+					"  kind: ConfigMap\n  metadata:\n    name: " + item + "\n    namespace: demo\n")
 			}
+			text := "apiVersion: v1\nitems:\n" + items.String()
 			got := readBytes(t, []byte(strings.Replace(text, "name: bad", "name: b: ad", 1)+"kind: List\n"))
 			if len(got.objects) != 3 || len(got.Problems) != 1 {
 				t.Fatal(got.names(), got.Problems)

@@ -329,7 +329,7 @@ func TestEveryFailingPodIsAccountedFor(t *testing.T) {
 		for _, pod := range pods {
 			names := func(f triage.Finding) bool { return f.Subject == pod.Ref || slices.Contains(f.Affected, pod.Ref) }
 			if pod.Failing && !pod.Terminating && !slices.ContainsFunc(report.Findings, names) {
-				unnamed = append(unnamed, pod.Ref.String())
+				unnamed = append(unnamed, pod.String())
 			}
 		}
 		if len(unnamed) > report.Pods.Starting {

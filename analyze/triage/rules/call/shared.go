@@ -65,7 +65,7 @@ func particularsOf(p *triage.Pass, o *triage.Observation) string {
 	a := addressOf(o.Logged)
 	switch service := p.ServiceAt(a, o.At.Namespace); {
 	case service != nil:
-		return service.Ref.String()
+		return service.String()
 	case a.Host == "" || a.IsLocal():
 		return fmt.Sprintln(a.Port, withoutNumbers(o.Logged.Line))
 	case !strings.Contains(a.Host, "."):

@@ -180,7 +180,8 @@ func (pr *probe) port() int {
 
 // String gives "liveness probe (GET :8080/healthz)".
 func (pr *probe) String() string {
-	target, action := pr.target(), ""
+	target := pr.target()
+	var action string
 	switch {
 	case pr.HTTPGet != nil:
 		action = fmt.Sprintf("GET :%s%s", &target, pr.HTTPGet.Path)

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/graph"
@@ -72,5 +71,5 @@ func (r *Rule) chooses(p *triage.Pass, n *graph.Node) bool {
 	}
 	return (len(r.kinds) > 0 || slices.Contains(kindsOf(p, r.typeName), n.GroupKind())) &&
 		(len(r.namespaces) == 0 || slices.ContainsFunc(r.namespaces, inNamespace)) &&
-		(r.selector == nil || r.selector.Matches(labels.Set(n.Labels)))
+		(r.selector == nil || r.selector.Matches(n.Labels))
 }

@@ -126,7 +126,7 @@ func (s scanner) examine(p *triage.Pass, n *graph.Node) sighting {
 		if log.Previous {
 			continue
 		}
-		if e, _ := s.endOf(p, n, log, readyLines, false); len(e.records) > 0 {
+		if e := s.endOf(p, n, log, readyLines, false); len(e.records) > 0 {
 			if run := e.streak(); persists(p, run) {
 				return sighting{run.last.Rule, s.observeReady(p, hit{*run.last, n, log, titleOf(log)}, run)}
 			}
@@ -136,12 +136,12 @@ func (s scanner) examine(p *triage.Pass, n *graph.Node) sighting {
 }
 
 // endOf reads the end of a log. Unless it is needed anyway, it is not parsed if no signature can match.
-func (s scanner) endOf(p *triage.Pass, n *graph.Node, log snapshot.Log, lines int, needed bool) (ending, bool) {
+func (s scanner) endOf(p *triage.Pass, n *graph.Node, log snapshot.Log, lines int, needed bool) ending {
 	text, captured := p.LogText(log)
 	if text = text.Last(lines); !captured || !needed && !s.matcher.MayMatch(text.String()) {
-		return ending{}, captured
+		return ending{}
 	}
-	return s.endingOf(p, n, log, slices.Collect(text.Records())), true
+	return s.endingOf(p, n, log, slices.Collect(text.Records()))
 }
 
 func (s scanner) endingOf(p *triage.Pass, n *graph.Node, log snapshot.Log, records []record.Record) ending {
@@ -172,7 +172,7 @@ func (s scanner) reasonOf(p *triage.Pass, n *graph.Node, k container.Failing) (h
 		return e.reasonToExit()
 	}
 	for _, log.Previous = range runs {
-		e, _ := s.endOf(p, n, log, failingLines, !k.Hangs)
+		e := s.endOf(p, n, log, failingLines, !k.Hangs)
 		match, told := judge(e)
 		if match != nil {
 			return hit{*match, n, log, k.Title}, true
@@ -273,7 +273,7 @@ func (s scanner) backing(p *triage.Pass, h hit) []string {
 		return nil
 	}
 	h.log.Previous = true
-	e, _ := s.endOf(p, h.pod, h.log, failingLines, false)
+	e := s.endOf(p, h.pod, h.log, failingLines, false)
 	if reason, _ := e.reasonToExit(); reason != nil && reason.Rule == h.Rule {
 		return []string{"its previous run ended on the same error, " + phrase.Ago(p.Clock, h.pod.Pod.LastRestart)}
 	}

@@ -42,6 +42,8 @@ var workingArchitectures = triage.SharedBy(func(p *triage.Pass, workload *graph.
 })
 
 // architectures names the node's, and those on which the workload does run.
+//
+//nolint:unparam // It is an enricher.
 func architectures(p *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
 	arch, c := facts.ArchitectureOf(p, pod.Node), containerOf(pod, o)
 	if arch == "" || !strings.Contains(strings.ToLower(o.Logged.Line), "exec format") {
@@ -103,6 +105,8 @@ func deniedVolume(_ *triage.Pass, pod triage.Object, o *triage.Observation) (con
 }
 
 // fullVolume names the claim that is full.
+//
+//nolint:unparam // It is an enricher.
 func fullVolume(_ *triage.Pass, pod triage.Object, o *triage.Observation) (confirmed bool) {
 	c, path := containerOf(pod, o), o.Logged.Groups["path"]
 	claim := claimUnder(pod, c, path)

@@ -61,11 +61,10 @@ func review(text []byte, opts Options) ([]byte, error) {
 	switch {
 	case limit.Exceeded(err):
 		return nil, err
-	case err != nil: // The conversion fails in the same way.
-	case quoteText(root, opts.YAML12, opts.YAML12):
+	case err == nil && quoteText(root, opts.YAML12, opts.YAML12):
 		return yamlnode.Marshal(root)
 	}
-	return text, nil
+	return text, nil //nolint:nilerr // The conversion fails in the same way.
 }
 
 // parseTree parses YAML that is within the limits, also with its aliases expanded.

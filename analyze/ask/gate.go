@@ -35,6 +35,9 @@ func (q *question) requireNamespaces(ctx context.Context, namespaces []string) e
 
 // failOn applies FailOn. A lack of findings proves nothing unless the pods were there to be judged.
 func (q *question) failOn(ctx context.Context, report *triage.Report, opts AnalyzeOptions) error {
+	if opts.FailOn == "" {
+		return nil
+	}
 	severe := func(f triage.Finding) bool { return f.Severity.AtLeast(opts.FailOn) }
 	if q.negative = slices.ContainsFunc(report.Findings, severe); q.negative {
 		return nil

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -20,6 +21,25 @@ type Cursor struct {
 // Skim returns a cursor before b.
 func (b Borrowed) Skim() Cursor {
 	return Cursor{skim.Over(unsafe.String(unsafe.SliceData(b.buffer), len(b.buffer))), true}
+}
+
+// Pick returns copies of some members of a field at the top of b, in the order of their
+// keys. Unlike a Get for each, it reads what comes before them only once.
+func (b Borrowed) Pick(field string, keys ...string) []gjson.Result {
+	found, c := make([]gjson.Result, len(keys)), b.Skim()
+	if !c.at.Descend(field) {
+		return found
+	}
+	lacking := len(keys)
+	for key := range c.at.Members() {
+		if at := slices.Index(keys, key); at >= 0 && !found[at].Exists() {
+			found[at] = c.Value()
+			if lacking--; lacking == 0 {
+				break
+			}
+		}
+	}
+	return found
 }
 
 // CursorOver returns a cursor before a value, whose results share its memory.

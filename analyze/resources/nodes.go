@@ -71,16 +71,17 @@ func readNodes(ctx context.Context, r snapshot.Reader, selector labels.Selector)
 		capacities, allocatables := readings{}, readings{}
 		for i, o := range objects {
 			n := node{Ref: o.Ref, labels: entries[i].Labels}
-			n.capacity = capacities.of(o.Get("status.capacity"), "status.capacity")
-			n.allocatable = allocatables.of(o.Get("status.allocatable"), "status.allocatable")
+			status := o.Pick("status", "capacity", "allocatable", "conditions")
+			n.capacity = capacities.of(status[0], "status.capacity")
+			n.allocatable = allocatables.of(status[1], "status.allocatable")
 			if len(n.allocatable.list)+len(n.allocatable.unparsed) == 0 {
 				n.allocatable.list = n.capacity.list
 			}
 			// The other conditions would take longer to read than all the rest.
-			conditions := snapshot.ReadConditions(o.Get(`status.conditions.#(type=="Ready")#`))
+			conditions := snapshot.ReadConditions(status[2].Get(`#(type=="Ready")#`))
 			if snapshot.ReadinessOf(conditions).Down() {
 				n.unavailable = "not ready"
-			} else if o.Get("spec.unschedulable").Bool() {
+			} else if o.Pick("spec", "unschedulable")[0].Bool() {
 				n.unavailable = "cordoned"
 			}
 			nodes[i] = n

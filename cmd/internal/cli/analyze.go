@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
@@ -14,7 +13,6 @@ import (
 	"cmt/report/page"
 	"cmt/report/term"
 	"cmt/report/view"
-	"cmt/snapshot"
 )
 
 const failNever = "none"
@@ -137,14 +135,4 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 		}
 		return nil
 	})
-}
-
-// collectSooner keeps the heap from doubling, as it otherwise would, at the
-// height of a large cluster's triage. The limit is a soft one, well above what
-// triage holds on to, and a lower GOMEMLIMIT stands.
-func collectSooner(m *snapshot.Manifest) {
-	const least, perObject = 400 << 20, 1210
-	const unchanged = -1
-	before := debug.SetMemoryLimit(unchanged)
-	debug.SetMemoryLimit(min(before, max(least, perObject*int64(m.Objects()))))
 }

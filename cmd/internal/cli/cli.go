@@ -44,6 +44,7 @@ type app struct {
 
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
+	collectLater()
 	a := &app{stdin: os.Stdin, out: screenOf(os.Stdout), status: newStatusLine(screenOf(os.Stderr))}
 	a.buffer = bufio.NewWriterSize(os.Stdout, 1<<16)
 	a.out.Writer = a.buffer

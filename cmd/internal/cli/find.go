@@ -38,7 +38,7 @@ An IP address matches only as a whole: 10.0.0.1 is not found in 10.0.0.12.`,
 }
 
 func (o *findOptions) run(ctx context.Context, c *cluster.Cluster, args []string) error {
-	defer collectOften()()
+	collectOften()
 	answer, err := ask.Find(ctx, c, args[0], o.namespaces)
 	return deliver(o.app, answer, err, func(hits *find.Hits) error {
 		if o.format == formatJSON {

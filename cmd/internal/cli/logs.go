@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -112,7 +111,7 @@ func (o *logsOptions) parseFilter(cmd *cobra.Command, _ []string) (err error) {
 }
 
 func (o *logsOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) error {
-	defer collectOften()()
+	collectOften()
 	if o.patterns {
 		answer, err := ask.Patterns(ctx, c, o.logs)
 		return show(o.app, answer, err, o.format, func(s term.Screen, all *logs.Patterns) {
@@ -121,14 +120,6 @@ func (o *logsOptions) run(ctx context.Context, c *cluster.Cluster, _ []string) e
 	}
 	answer, err := ask.Logs(ctx, c, o.logs)
 	return deliver(o.app, answer, err, func(set *ask.LogSet) error { return o.print(ctx, set, answer.Caveats) })
-}
-
-// collectOften is for a command that reads one large log after another, where the
-// heap would otherwise be twice those in hand. Logs hold no pointers, so it costs little.
-func collectOften() (restore func()) {
-	const percent = 30
-	before := debug.SetGCPercent(percent)
-	return func() { debug.SetGCPercent(before) }
 }
 
 // print writes log by log, so that memory stays flat.

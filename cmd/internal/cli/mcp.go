@@ -60,7 +60,7 @@ func (o *mcpOptions) parse(_ *cobra.Command, args []string) error {
 
 func (o *mcpOptions) run(ctx context.Context, paths []string) error {
 	// The server keeps its models from call to call, so no fixed limit would suit its heap.
-	defer collectOften()()
+	collectOften()
 	sqlview.CountMemory()
 	prepareDescribers()
 	o.source.readOnly = true

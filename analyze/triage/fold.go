@@ -162,7 +162,7 @@ func (w *walk) mark(o *Observation) {
 
 func (w *walk) reachReliant(n *graph.Node) {
 	for _, o := range w.reliant[n] {
-		if w.canExplain(o) {
+		if o.At != nil && w.canExplain(o) {
 			w.reach(n, o.At)
 		}
 	}

@@ -1,8 +1,6 @@
 package triage
 
 import (
-	"errors"
-	"io/fs"
 	"slices"
 	"time"
 
@@ -44,8 +42,10 @@ var logsByPod = Shared(func(p *Pass) map[snapshot.Ref][]snapshot.Log {
 
 // LogText returns all of a container's log, unparsed, and whether it was captured.
 func (p *Pass) LogText(log snapshot.Log) (text logs.Text, captured bool) {
-	text, err := logs.Open(p.ctx, p.cluster, logs.File{Log: log})
-	return text, !errors.Is(err, fs.ErrNotExist) && !p.failed(err)
+	if !slices.Contains(p.LogsOf(snapshot.Ref{Namespace: log.Namespace, Name: log.Pod}), log) {
+		return text, false
+	}
+	return p.Open(logs.File{Log: log}), true
 }
 
 // Logged returns the containers of a pod that have a log, among which may be [snapshot.UnknownContainer].

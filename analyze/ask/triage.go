@@ -150,10 +150,14 @@ func Why(ctx context.Context, c *cluster.Cluster, opts WhyOptions) (Answer[*tria
 }
 
 func (q *question) whyObject(ctx context.Context, s Selection, scope triage.Options) (*triage.Explanation, error) {
-	if err := s.checkTyped(); err != nil {
-		return nil, err
+	untyped := s.checkTyped()
+	if untyped != nil { // As for logs, a name by itself is a pod's.
+		s.Args = []string{"pod/" + s.Args[0]}
 	}
 	found, err := q.find(ctx, s)
+	if untyped != nil && (err != nil || len(found.Items) == 0) {
+		return nil, untyped
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/diff/fields"
@@ -200,10 +201,14 @@ func (c *comparison) suspect(ctx context.Context, p *pair, f triage.Finding) (_ 
 	return triage.Suspect{Object: p.Object, Summary: summary, By: lead.By}, nil
 }
 
+func hasRevisions(kind schema.GroupKind) bool {
+	return kind == snapshot.DeploymentKind || kind == snapshot.StatefulSetKind || kind == snapshot.DaemonSetKind
+}
+
 // lastRevision returns what was last changed in a workload that was both made
 // and changed between the two snapshots.
 func (c *comparison) lastRevision(ctx context.Context, p *pair) ([]fields.Change, error) {
-	if kind := p.key.kind; kind != snapshot.DeploymentKind && kind != snapshot.StatefulSetKind && kind != snapshot.DaemonSetKind {
+	if !hasRevisions(p.key.kind) {
 		return nil, nil
 	}
 	history, err := rollout.HistoryOf(ctx, c.after.Reader, *p.after)

@@ -409,3 +409,32 @@ func TestReadsOnlyWhatDiffers(t *testing.T) {
 		t.Error(d)
 	}
 }
+
+func TestAWorkloadThatWasAddedAndThenEditedNamesBothAuthors(t *testing.T) {
+	const managers = `, managedFields: [
+  {manager: helm, time: "2026-01-01T01:00:00Z", fieldsV1: {"f:spec": {"f:template": {"f:metadata": {}}}}},
+  {manager: kubectl-label, time: "2026-01-01T02:00:00Z", fieldsV1: {"f:metadata": {"f:labels": {}}}},
+  {manager: kubectl-set, time: "2026-01-01T03:00:00Z", fieldsV1: {"f:spec": {"f:template": {"f:spec": {}}}}}]`
+	other := configMap("other", "{}")
+	before := snapshotOf(t, []string{other}, snapshot.DeploymentKind)
+	changes := compare(t, before, snapshotOf(t, []string{other, deployment("b", managers)}), diff.Options{}).Changes
+	if len(changes) != 1 || changes[0].Byline() != "by helm (since edited by kubectl-set)" {
+		t.Errorf("got %+v, want web added by helm and edited by kubectl-set", changes)
+	}
+}
+
+func TestTheOldNameOfAFieldIsNoSecondChange(t *testing.T) {
+	runningAs := func(fields string) snapshot.Reader {
+		return snapshotOf(t, []string{object("apps/v1", "Deployment", "web", "spec: {template: {spec: {"+fields+"}}}")})
+	}
+	before := runningAs("serviceAccount: a, serviceAccountName: a")
+	for after, want := range map[string]string{
+		"serviceAccount: b, serviceAccountName: b": "serviceAccountName",
+		"serviceAccount: b, serviceAccountName: a": "serviceAccount",
+	} {
+		got := outline(compare(t, before, runningAs(after), diff.Options{}))
+		if d := cmp.Diff([]string{"modified Deployment web spec.template.spec." + want}, got); d != "" {
+			t.Errorf("%s: -want +got:\n%s", after, d)
+		}
+	}
+}

@@ -71,6 +71,18 @@ func (p *pair) creditCreator(o snapshot.Object) {
 	p.credit(first.Name, p.after.Created)
 }
 
+// creditTemplateEditors adds those who have had a hand in a new workload's pods since it was made.
+func (p *pair) creditTemplateEditors(o snapshot.Object) {
+	if !hasRevisions(p.key.kind) {
+		return
+	}
+	for _, m := range ManagersOf(o) {
+		if m.Fields.Get("f:spec.f:template").Exists() {
+			p.credit(m.Name, time.Time{})
+		}
+	}
+}
+
 // successorOf returns the later entry of a manager that has written since. That
 // is the only trace that the removal of a field leaves.
 func successorOf(was Manager, managers []Manager) Manager {

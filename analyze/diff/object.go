@@ -162,6 +162,7 @@ func (c *comparison) describeAdded(ctx context.Context) error {
 	var judging error
 	err := c.eachBody(ctx, added, snapshot.Whole, func(p *pair, _, after snapshot.Object) {
 		p.creditCreator(after)
+		p.creditTemplateEditors(after)
 		v, err := c.after.Health.Of(ctx, after)
 		judging = cmp.Or(judging, err)
 		if v.Health != health.Healthy && v.Health != health.Unknown {

@@ -64,9 +64,10 @@ type Change struct {
 	// Recreated says that a Modified object was deleted, and made again.
 	Recreated bool            `json:"recreated,omitzero"`
 	Fields    []fields.Change `json:"fields"`
-	// By lists the field managers that made the object or changed its Fields.
+	// By lists the field managers that made the object or changed its Fields. Of an
+	// added workload, the first made it, and the others have edited its pod template since.
 	By []string `json:"by,omitempty"`
-	// At is when the last of them did, if the object says.
+	// At is when it was made, or its Fields last changed, if the object says.
 	At     time.Time     `json:"at,omitzero"`
 	Health *HealthChange `json:"health,omitempty"`
 	// Consequences count what controllers did about it.
@@ -87,6 +88,17 @@ func (c Change) Verb() string {
 		return "only in " + strings.ToUpper(c.OnlyIn)
 	}
 	return string(c.Action)
+}
+
+// Byline gives "by helm, kubectl-set", or "" if no author is known.
+func (c Change) Byline() string {
+	switch {
+	case len(c.By) == 0:
+		return ""
+	case c.Action == Added && len(c.By) > 1:
+		return "by " + c.By[0] + " (since edited by " + strings.Join(c.By[1:], ", ") + ")"
+	}
+	return "by " + strings.Join(c.By, ", ")
 }
 
 // A HealthChange is a change of verdict. An added object has no Before.

@@ -34,6 +34,18 @@ func (p place) name(key string) string {
 	return p.path + "." + key
 }
 
+// label calls the object at p by its kind and name, if it is an item that refers to another.
+func (p place) label(object gjson.Result) string {
+	kind, name := object.Get("kind").Str, object.Get("name").Str
+	switch {
+	case name == "" || !strings.HasSuffix(p.path, "]"):
+		return p.path
+	case kind == "":
+		return p.path + " (" + name + ")"
+	}
+	return kind + " " + name
+}
+
 // A role is what the name of a field suggests that it holds.
 type role int
 
@@ -88,7 +100,7 @@ func (s *subject) signsIn(object gjson.Result, at place) []sign {
 		switch {
 		case r == pastRole || isEmpty(value):
 		case r == conditionsRole:
-			signs = slices.Concat(placed(s.conditionSigns(snapshot.ReadConditions(value)), at), signs)
+			signs = slices.Concat(placed(s.conditionSigns(snapshot.ReadConditions(value)), object, at), signs)
 		case r == errorRole:
 			signs = append(signs, errorSigns(key.Str, value, at)...)
 		case value.Type != gjson.JSON:
@@ -103,10 +115,10 @@ func (s *subject) signsIn(object gjson.Result, at place) []sign {
 
 // placed says where nested conditions were found. Those that hold say nothing
 // for the whole.
-func placed(signs []sign, at place) []sign {
+func placed(signs []sign, holder gjson.Result, at place) []sign {
 	for i, g := range signs {
 		if at.depth > 0 {
-			signs[i].message = at.path + ": " + g.message
+			signs[i].message = at.label(holder) + ": " + g.message
 			signs[i].minor = g.minor || g.weight == fine || g.weight == stopped
 		}
 	}

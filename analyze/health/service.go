@@ -40,6 +40,8 @@ func (e *Evaluator) byPods(ctx context.Context, service snapshot.Object, own Ver
 		return e.byBestPod(ctx, selected)
 	case coverage.State != snapshot.Complete:
 		return Unknown.because("its pods were not captured: %s", coverage.Why()), nil
+	case len(selected) == 0 && own.Health == Healthy:
+		own.Message += ", but selects no pod"
 	}
 	return own, nil
 }

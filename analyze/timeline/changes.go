@@ -130,10 +130,7 @@ func (b *builder) addChange(c diff.Change, captured time.Time) {
 		return
 	}
 	o := Occurrence{Subject: subject, Time: cmp.Or(c.At, captured), estimated: c.At.IsZero(), weight: deliberate}
-	by := ""
-	if len(c.By) > 0 {
-		by = " by " + strings.Join(c.By, ", ")
-	}
+	by := strings.TrimRight(" "+c.Byline(), " ")
 	edits := slices.DeleteFunc(slices.Clone(c.Fields), func(f fields.Change) bool { return f.Path.Under("status") })
 	switch {
 	case c.Action == diff.Removed:

@@ -110,6 +110,8 @@ func (b *builder) addEdits(o object) {
 			continue
 		case strings.Contains(m.Fields.Raw, "control-plane.alpha.kubernetes.io/leader"):
 			continue // A lock, which is renewed all the time.
+		case isHousekeeping(m):
+			continue
 		}
 		edit := Occurrence{
 			Subject: o.subject, entryType: Change, Time: m.At, Message: "edited by " + cmp.Or(m.Name, "a client"),
@@ -128,6 +130,13 @@ func (b *builder) addEdits(o object) {
 		}
 		b.add(edit)
 	}
+}
+
+// isHousekeeping reports whether a write is Kubernetes' own routine, such as binding a volume.
+// Scaling a workload and tainting a node are not.
+func isHousekeeping(m diff.Manager) bool {
+	return slices.Contains([]string{"kube-controller-manager", "kube-scheduler", "kubelet"}, m.Name) &&
+		!m.Fields.Get("f:spec.f:replicas").Exists() && !m.Fields.Get("f:spec.f:taints").Exists()
 }
 
 // ownedFields lists the paths in a field set, as far down as each leads to just one field.

@@ -144,3 +144,11 @@ func TestTopKeepsTroubleAndChangesInOrder(t *testing.T) {
 	top := timeline.Top(2)
 	expect(t, []string{top[0].Message, top[1].Message}, "0", "2")
 }
+
+func TestHousekeepingIsNoEdit(t *testing.T) {
+	const written = `{apiVersion: v1, kind: %s, metadata: {name: %s, creationTimestamp: T10:00:00Z,
+  managedFields: [{manager: kube-controller-manager, time: T11:20:00Z, fieldsV1: {"f:spec": {"f:%s": {}}}}]}}`
+	expect(t, lines(t, lastHour, []string{
+		fmt.Sprintf(written, "PersistentVolume", "ssd", "claimRef"), fmt.Sprintf(written, "Node", "n1", "taints"),
+	}), "11:20:00 change n1 x1 edited by kube-controller-manager, which owns spec.taints")
+}

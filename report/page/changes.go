@@ -40,7 +40,7 @@ func (c changes) Heading(action string) string {
 // An edit is what became of one object.
 type edit struct {
 	diff.Change
-	Anchor, Summary, Byline string
+	Anchor, Summary string
 	// Findings are the new ones next to which it was made.
 	Findings     []*card
 	Open         bool
@@ -140,23 +140,14 @@ func (c *changes) editOf(object snapshot.Ref) *edit {
 	return c.byObject[keyOf(object)]
 }
 
-// linkSuspects joins each new finding with the changes next to it, and has both tell them in the same words.
+// linkSuspects joins each new finding with the changes next to it.
 func (c *changes) linkSuspects() {
 	for _, card := range c.New.all() {
-		for i := range card.Changed {
-			s := &card.Changed[i]
-			e := c.editOf(s.Object)
-			if e == nil {
-				continue
+		for i, s := range card.Changed {
+			if e := c.editOf(s.Object); e != nil {
+				card.Changed[i].Anchor = e.Anchor
+				e.Findings = append(e.Findings, card)
 			}
-			s.Anchor, s.Byline = e.Anchor, e.Byline
-			if s.Summary != "was "+e.Verb() {
-				s.Byline = byline(e.Change, s.By)
-				if len(e.Findings) == 0 {
-					e.Summary, e.Byline = s.Summary, s.Byline
-				}
-			}
-			e.Findings = append(e.Findings, card)
 		}
 	}
 }
@@ -172,30 +163,14 @@ func (c *changes) lendSuspects(to deck) {
 	}
 }
 
-// byline names first the author of the field that is told, if known, and then the change's other authors.
-func byline(change diff.Change, author string) string {
-	others := slices.DeleteFunc(slices.Clone(change.By), func(name string) bool { return name == author })
-	switch names := words.Some(others, 3); {
-	case author == "" && names == "":
-		return ""
-	case author == "" || names == "":
-		return "by " + author + names
-	case change.Action == diff.Added:
-		return "by " + author + "; added by " + names
-	default:
-		return "by " + author + "; also changed by " + names
-	}
-}
-
 func newEdit(change diff.Change) *edit {
 	const mostFields = 40
 	e := &edit{Change: change, Consequences: view.Tallies(change.Consequences), Cuts: view.Cuts(change, false)}
 	e.Gained, e.Lost = view.Excesses(change.Gained, false), view.Excesses(change.Lost, false)
 	changed := slices.Clone(change.Fields)
 	fields.SortByWeight(changed)
-	e.Byline = byline(change, "")
 	if len(changed) > 0 {
-		e.Summary, e.Byline = changed[0].Summary(), byline(change, changed[0].By)
+		e.Summary = changed[0].Summary()
 	}
 	if len(changed) > 1 {
 		e.Summary += ", and " + words.Count(len(changed)-1, "other field")

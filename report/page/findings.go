@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"cmt/analyze/diff"
 	"cmt/analyze/triage"
 	"cmt/report/view"
 	"cmt/snapshot"
@@ -31,8 +30,8 @@ type card struct {
 // A suspect is a change next to a finding.
 type suspect struct {
 	triage.Suspect
-	// Byline names its authors, and Anchor is that of its card, if the page has one.
-	Byline, Anchor string
+	// Anchor is that of its card, if the page has one.
+	Anchor string
 }
 
 // A deck is a list of findings that one can take in: a long run of one rule is
@@ -68,7 +67,7 @@ func newDeck(findings []triage.Finding, anchorPrefix string, room room) deck {
 	for i, f := range kept {
 		c := &card{Finding: f, Gist: view.GistOf(f), Anchor: anchorPrefix + f.ID}
 		for _, s := range f.Suspects {
-			c.Changed = append(c.Changed, suspect{Suspect: s, Byline: byline(diff.Change{}, s.By)})
+			c.Changed = append(c.Changed, suspect{Suspect: s})
 		}
 		if i < room.pictures() {
 			c.Picture = drawChain(f)

@@ -136,16 +136,17 @@ func TestLogsOfOtherNamespacesAreNotDenied(t *testing.T) {
 func TestAChangeAndItsFindingAgree(t *testing.T) {
 	web := snapshot.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shop", Name: "web"}
 	for action, want := range map[diff.Action]string{
-		diff.Added: "by kubectl-set; added by helm", diff.Modified: "by kubectl-set; also changed by helm",
+		diff.Added: "by helm (since edited by kubectl-set)", diff.Modified: "by helm, kubectl-set",
 	} {
 		s := analyzed(t, snapshotOf(t, nil))
 		finding := triage.Finding{ID: "f", Severity: triage.Critical, Subject: web, Message: "it fails"}
 		finding.Suspects = []triage.Suspect{{Object: web, Summary: "image changed", By: "kubectl-set"}}
 		s.Comparison = &Comparison{s.Cluster.Manifest(), &diff.Report{
-			Changes:  []diff.Change{{Action: action, Object: web, By: []string{"helm"}}},
+			Changes:  []diff.Change{{Action: action, Object: web, By: []string{"helm", "kubectl-set"}}},
 			Findings: diff.Findings{New: []triage.Finding{finding}},
 		}}
-		wantInOrder(t, written(t, s), `id="new-f"`, want, `href="#edit-1"`, `id="edit-1"`, want, `href="#new-f"`)
+		wantInOrder(t, written(t, s),
+			`id="new-f"`, "by kubectl-set", `href="#edit-1"`, `id="edit-1"`, want, `href="#new-f"`)
 	}
 }
 

@@ -20,10 +20,7 @@ var changeMarks = map[diff.Action]term.Cell{
 
 // credit gives "modified by kubectl-set at 2026-12-25 10:45:34 UTC".
 func credit(c diff.Change) string {
-	text := c.Verb()
-	if len(c.By) > 0 {
-		text += " by " + strings.Join(c.By, ", ")
-	}
+	text := strings.TrimSpace(c.Verb() + " " + c.Byline())
 	if !c.At.IsZero() {
 		text += " at " + words.Time(c.At)
 	}

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cmt/analyze/ask"
@@ -17,9 +18,13 @@ func Files(s term.Screen, list ask.FileList) {
 		return
 	}
 	table := term.Table{Header: []string{"USE", "SIZE", "PATH", "DETAIL"}, Right: []int{1}}
-	for _, f := range list.Files {
+	// What was not read comes last, where it stays on the screen: other commands send the user here for it.
+	isUnread := func(f ask.File) bool { return f.Use == snapshot.NotRead }
+	read := slices.DeleteFunc(slices.Clone(list.Files), isUnread)
+	unread := slices.DeleteFunc(slices.Clone(list.Files), func(f ask.File) bool { return !isUnread(f) })
+	for _, f := range append(read, unread...) {
 		use := term.Cell{Text: string(f.Use)}
-		if f.Use == snapshot.NotRead {
+		if isUnread(f) {
 			use.Color = term.Yellow
 		}
 		size := term.Cell{Text: words.Bytes(float64(f.Bytes))}

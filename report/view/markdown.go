@@ -79,7 +79,7 @@ func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style T
 			}
 		}
 	}
-	for _, line := range append(leftOut, caveats(m, r)...) {
+	for _, line := range append(leftOut, caveats(m, r, true)...) {
 		fmt.Fprintf(w, "\n%s\n", markdownText(line))
 	}
 }

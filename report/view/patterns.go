@@ -50,7 +50,7 @@ func Patterns(s term.Screen, all *logs.Patterns, limit int) {
 	}
 	if more := len(all.Patterns) - len(shown); more > 0 {
 		fmt.Fprintln(s)
-		s.Footnote("and "+words.Number(more)+" more; --limit 0 shows all, and -o json their whole text")
+		s.Footnote("and " + words.Number(more) + " more; --limit 0 shows all, and -o json their whole text")
 	}
 }
 

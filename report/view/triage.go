@@ -31,6 +31,8 @@ type TriageStyle struct {
 
 const (
 	fewFindings = 3
+	// fewLists are named of those that rules lacked.
+	fewLists = 3
 	// mostAlike findings of one rule are shown, so that a hundred dead nodes
 	// don't push all else off the screen.
 	mostAlike = 10
@@ -57,7 +59,7 @@ func Triage(s term.Screen, m *snapshot.Manifest, r *triage.Report, style TriageS
 		}
 	}
 
-	footer := slices.Concat(leftOut, caveats(m, r))
+	footer := slices.Concat(leftOut, caveats(m, r, style.Details))
 	if !details {
 		footer = append(footer, "Evidence, ids and next steps: -v, or ask why of an object or an id:")
 	}
@@ -103,9 +105,12 @@ func vitals(r *triage.Report) (lines []string) {
 func podHealth(p triage.PodCounts) string {
 	const mostNamed = 3
 	if p.Known() == 0 {
-		return words.Number(p.Unknown) + " whose status is not shown"
+		return words.Number(p.Unknown) + " known by name only"
 	}
 	text := fmt.Sprintf("%s of %s ready", words.Number(p.Ready), words.Number(p.Known()))
+	if p.Completed > 0 && p.Ready+p.Completed == p.Known() {
+		text = words.Number(p.Ready) + " ready" // "29 of 41" would sound like trouble.
+	}
 	if p.Completed > 0 {
 		text += ", " + words.Number(p.Completed) + " completed"
 	}
@@ -122,7 +127,7 @@ func podHealth(p triage.PodCounts) string {
 		text += fmt.Sprintf(", %s failing (%s)", words.Number(p.Failing), strings.Join(statuses, ", "))
 	}
 	if p.Unknown > 0 {
-		text += fmt.Sprintf("; %s more whose status is not shown", words.Number(p.Unknown))
+		text += fmt.Sprintf(" (and %s known by name only)", words.Number(p.Unknown))
 	}
 	return text
 }
@@ -202,7 +207,7 @@ func bySeverity(findings []triage.Finding) (groups [][]triage.Finding) {
 }
 
 // caveats say what the report has not looked at.
-func caveats(m *snapshot.Manifest, r *triage.Report) (lines []string) {
+func caveats(m *snapshot.Manifest, r *triage.Report, whole bool) (lines []string) {
 	if len(r.Ignored) > 0 {
 		lines = append(lines, "Ignored: "+words.Count(len(r.Ignored), "finding")+".")
 	}
@@ -218,7 +223,13 @@ func caveats(m *snapshot.Manifest, r *triage.Report) (lines []string) {
 	for _, gap := range m.Coverage.Gaps(snapshot.Listing.Missed) {
 		lines = append(lines, "Not captured, "+gap.String()+".")
 	}
-	return append(lines, skippedRules(r.Skipped)...)
+	switch {
+	case whole:
+		return append(lines, skippedRules(r.Skipped, len(r.Skipped))...)
+	case len(r.Skipped) > 0 && r.Scope != triage.UnknownScope: // Hardly any collector takes every kind.
+		return append(lines, "Skipped "+words.Count(len(r.Skipped), "rule")+" whose data was not collected (-v).")
+	}
+	return append(lines, skippedRules(r.Skipped, fewLists)...)
 }
 
 // Lacking names, once each, the lists for want of which rules were skipped.
@@ -231,8 +242,7 @@ func Lacking(skipped []triage.Skipped) (lists []string) {
 	return lists
 }
 
-func skippedRules(skipped []triage.Skipped) (lines []string) {
-	const mostNamed = 8
+func skippedRules(skipped []triage.Skipped, mostNamed int) (lines []string) {
 	var unshown []string
 	for _, rule := range skipped {
 		if rule.Field != "" {

@@ -51,7 +51,7 @@ func Why(s term.Screen, e *triage.Explanation) {
 			s.Paragraph(term.Plain, event)
 		}
 	}
-	for _, line := range skippedRules(e.Skipped) {
+	for _, line := range skippedRules(e.Skipped, fewLists) {
 		fmt.Fprintln(s)
 		s.Footnote(line)
 	}

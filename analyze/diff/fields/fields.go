@@ -25,7 +25,23 @@ type Options struct {
 func Compare(before, after gjson.Result, opts Options) []Change {
 	c := comparison{Options: opts}
 	c.values(make(Path, 0, 16), before, after)
-	return c.changes
+	if opts.Literal {
+		return c.changes
+	}
+	return withoutAlias(c.changes)
+}
+
+// withoutAlias drops the change of serviceAccount, which the API server copies from serviceAccountName.
+func withoutAlias(changes []Change) []Change {
+	at := slices.IndexFunc(changes, func(c Change) bool { return c.Path.Back(0) == "serviceAccountName" })
+	if at < 0 {
+		return changes
+	}
+	named := changes[at]
+	return slices.DeleteFunc(changes, func(c Change) bool {
+		return c.Path.Back(0) == "serviceAccount" && len(c.Path) == len(named.Path) &&
+			string(c.Before) == string(named.Before) && string(c.After) == string(named.After)
+	})
 }
 
 // CompareTemplates is [Compare] for the pod templates of two revisions of a

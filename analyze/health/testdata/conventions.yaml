@@ -366,3 +366,8 @@ status: {conditions: [{type: InstallerDegraded, status: "True"}, {type: PodsAvai
 apiVersion: example.com/v1
 kind: Widget
 status: {nodes: [{lastFailedReason: InstallerFailed}]}
+---
+# part that is another object: want Degraded Subscription cache: InstallPlanFailed=True
+apiVersion: example.com/v1
+kind: Widget
+status: {components: {refs: [{kind: Subscription, name: cache, conditions: [{type: InstallPlanFailed, status: "True"}]}]}}

@@ -29,7 +29,8 @@ each node refuses it. The object may be one that is referred to and is missing.
 Where a database holds earlier snapshots, each finding says since when it has
 held, and what changed just before.
 
-ID is the id of a finding, as 'cmt analyze' shows it, or its first few digits.`,
+A pod needs no TYPE. ID is the id of a finding, as 'cmt analyze' shows it, or its
+first few digits.`,
 		Example: `  cmt why snapshot.db deploy/mailer -n mail
   cmt why snapshot.db ingress/gateway -o json`,
 		Args: arguments(1, "SOURCE", "TYPE/NAME or ID"),

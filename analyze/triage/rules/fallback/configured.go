@@ -25,7 +25,7 @@ func degradedByConfig(p *triage.Pass, o triage.Object) []*triage.Observation {
 	reason := phrase.Brief(p.Health(o).Message)
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref), reason).
 		WithState(reason).WithEvidence("it is Degraded by the rules of --health-config, or of health.yaml").
-		WithFix("Fix what the message names.")
+		WithFix("Compare it with your rule for its kind: %s.", describe(o.Ref))
 	if o.Pod != nil {
 		made.Subject = facts.WorkloadOf(p, o.Node)
 	}

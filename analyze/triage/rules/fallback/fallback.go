@@ -86,8 +86,8 @@ func resourceDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "%s: %s", phrase.Named(o.Ref),
 		phrase.Brief(verdict.Message)).WithState(phrase.Brief(verdict.Message)).
 		WithEvidence(facts.Events(p, o.Node)...).
-		WithFix("Fix what the message names; the log of its controller has more. For its whole status: %s.",
-			describe(o.Ref))
+		WithFix("%s For its whole status: %s.",
+			remedyFor(verdict.Message, "Search the log of its controller for "+o.Name+"."), describe(o.Ref))
 	addOwnLog(p, o, made)
 	made.Corroboration = []string{made.Message}
 	if verdict.Health == health.Progressing {

@@ -30,8 +30,7 @@ func blamedByOperator(p *triage.Pass, o triage.Object, message string) []*graph.
 
 func operatorDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	conditions := o.Conditions()
-	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "").
-		WithFix("Fix what the message names. For all of its conditions: %s.", describe(o.Ref))
+	made := triage.Observe(o.Node, triage.Symptom, triage.Warning, "")
 	var condition snapshot.Condition
 	switch available := conditions.Get("Available"); {
 	case available.IsFalse():
@@ -49,6 +48,7 @@ func operatorDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 	if degraded.IsTrue() && degraded.Message != condition.Message {
 		made.Message = words.Joined(made.Message+"; degraded", phrase.Brief(degraded.Explanation()))
 	}
+	made.WithFix("%s For all of its conditions: %s.", remedyFor(made.Message, whereToLook(o)), describe(o.Ref))
 	made.ReliesOn = blamedByOperator(p, o, condition.Message+" "+degraded.Message)
 	made.WithEvidence(fmt.Sprintf("%s turned %s %s", condition.Type, condition.Status,
 		phrase.Ago(p.Clock, condition.Since)))
@@ -69,6 +69,16 @@ func operatorDegraded(p *triage.Pass, o triage.Object) []*triage.Observation {
 		}
 	}
 	return triage.Only(made)
+}
+
+// whereToLook prefers the namespace in which the operator itself runs.
+func whereToLook(operator triage.Object) string {
+	namespaces := namespacesOf(operator)
+	if len(namespaces) == 0 {
+		return "See which operators are unwell: kubectl get clusteroperators."
+	}
+	own := max(0, slices.IndexFunc(namespaces, func(name string) bool { return strings.HasSuffix(name, "-operator") }))
+	return phrase.Command("Read the logs of its pods: kubectl get pods -n %s.", namespaces[own])
 }
 
 // isWell goes by a cluster operator's own summary.

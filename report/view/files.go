@@ -17,22 +17,73 @@ func Files(s term.Screen, list ask.FileList) {
 		fmt.Fprint(s, term.SafeLines(*list.Content))
 		return
 	}
-	table := term.Table{Header: []string{"USE", "SIZE", "PATH", "DETAIL"}, Right: []int{1}}
-	// What was not read comes last, where it stays on the screen: other commands send the user here for it.
-	isUnread := func(f ask.File) bool { return f.Use == snapshot.NotRead }
-	read := slices.DeleteFunc(slices.Clone(list.Files), isUnread)
-	unread := slices.DeleteFunc(slices.Clone(list.Files), func(f ask.File) bool { return !isUnread(f) })
-	for _, f := range append(read, unread...) {
+	if len(list.Files) == 0 {
+		return
+	}
+	list.Files = unreadLast(list.Files)
+	table := fileTable(list.Files, "", false)
+	if s.Width > 0 && !table.Fits(s) {
+		folder := commonFolder(list.Files)
+		if folder != "" {
+			s.Paragraph(term.Dim, elidedFolder+" is "+folder)
+		}
+		table = fileTable(list.Files, folder, true)
+	}
+	table.Print(s)
+}
+
+// unreadLast keeps on the screen what other commands send the user here for.
+func unreadLast(files []ask.File) []ask.File {
+	var read, unread []ask.File
+	for _, f := range files {
+		if f.Use == snapshot.NotRead {
+			unread = append(unread, f)
+		} else {
+			read = append(read, f)
+		}
+	}
+	return slices.Concat(read, unread)
+}
+
+const elidedFolder = "…/"
+
+// fileTable elides a folder, if there is one. A terse table doesn't repeat whose log a path names.
+func fileTable(files []ask.File, folder string, terse bool) *term.Table {
+	table := &term.Table{Header: []string{"USE", "SIZE", "PATH", "DETAIL"}, Right: []int{1}}
+	for _, f := range files {
 		use := term.Cell{Text: string(f.Use)}
-		if isUnread(f) {
+		if f.Use == snapshot.NotRead {
 			use.Color = term.Yellow
 		}
+		path, detail := f.Path, fileDetail(f)
+		if rest, found := strings.CutPrefix(path, folder); found && folder != "" {
+			path = elidedFolder + rest
+		}
+		if terse && f.Pod != "" && strings.Contains(path, "/"+f.Pod+"/"+f.Container) {
+			detail = ""
+		}
 		size := term.Cell{Text: words.Bytes(float64(f.Bytes))}
-		table.AddCells(use, size, term.Cell{Text: f.Path}, term.Cell{Text: fileDetail(f), Color: term.Dim})
+		table.AddCells(use, size, term.Cell{Text: path}, term.Cell{Text: detail, Color: term.Dim})
 	}
-	if table.Len() > 0 {
-		table.Print(s)
+	return table
+}
+
+// commonFolder returns the folder, with its slash, whose eliding saves the most, or "" if all are short.
+func commonFolder(files []ask.File) (folder string) {
+	const shortest = 20
+	saved := map[string]int{}
+	for _, f := range files {
+		for end := shortest; end < len(f.Path); end++ {
+			if f.Path[end] != '/' {
+				continue
+			}
+			above := f.Path[:end+1]
+			if saved[above] += len(above); saved[above] > saved[folder] {
+				folder = above
+			}
+		}
 	}
+	return folder
 }
 
 func fileDetail(f ask.File) string {

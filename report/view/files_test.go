@@ -23,9 +23,9 @@ func TestFilesElideALongFolderOnlyOnATerminal(t *testing.T) {
 	Files(term.Screen{Writer: &narrow, Width: 80}, list)
 	want := "…/ is " + folder + `
 USE        SIZE   PATH                           DETAIL
-not-read      0   timestamp
 objects       0   …/nodes.yaml                   3 objects
 log           0   …/pods/web-0/app/current.log
+not-read      0   timestamp
 `
 	if narrow.String() != want {
 		t.Errorf("got\n%swant\n%s", &narrow, want)

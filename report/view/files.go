@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cmt/analyze/ask"
@@ -19,6 +20,7 @@ func Files(s term.Screen, list ask.FileList) {
 	if len(list.Files) == 0 {
 		return
 	}
+	list.Files = unreadLast(list.Files)
 	table := fileTable(list.Files, "", false)
 	if s.Width > 0 && !table.Fits(s) {
 		folder := commonFolder(list.Files)
@@ -28,6 +30,19 @@ func Files(s term.Screen, list ask.FileList) {
 		table = fileTable(list.Files, folder, true)
 	}
 	table.Print(s)
+}
+
+// unreadLast keeps on the screen what other commands send the user here for.
+func unreadLast(files []ask.File) []ask.File {
+	var read, unread []ask.File
+	for _, f := range files {
+		if f.Use == snapshot.NotRead {
+			unread = append(unread, f)
+		} else {
+			read = append(read, f)
+		}
+	}
+	return slices.Concat(read, unread)
 }
 
 const elidedFolder = "…/"

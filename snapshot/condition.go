@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -86,9 +85,8 @@ func ReadConditions(list gjson.Result) Conditions {
 			continue
 		}
 		if i, seen := index[c.Type]; !seen {
-			const usual = 5 // Pods and nodes have so many.
 			index[c.Type] = len(all)
-			all = append(slices.Grow(all, max(1, usual-len(all))), c)
+			all = append(all, c)
 		} else if !c.Updated.Before(all[i].Updated) {
 			all[i] = c
 		}

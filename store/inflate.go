@@ -72,7 +72,9 @@ type idleInflaters struct {
 	all []*inflater
 }
 
-const mostIdleInflaters = 16
+// Some inflaters are in use at any time. Were new ones made until all the room is
+// taken, there would be no end of making them.
+const enoughInflaters, mostIdleInflaters = 8, 16
 
 // take returns an inflater, if possible one that holds an object's block.
 func (idle *idleInflaters) take(id int64) *inflater {
@@ -80,7 +82,7 @@ func (idle *idleInflaters) take(id int64) *inflater {
 	defer idle.mu.Unlock()
 	blockID, _ := splitID(id)
 	i := slices.IndexFunc(idle.all, func(in *inflater) bool { return in.bodies.holds(blockID) })
-	if i < 0 && len(idle.all) < mostIdleInflaters {
+	if i < 0 && len(idle.all) < enoughInflaters {
 		return new(inflater)
 	}
 	i = max(i, 0)

@@ -71,12 +71,14 @@ func sortByRef[T any](items []T, ref func(*T) *snapshot.Ref) {
 	}
 }
 
+// entryConverter copies what it takes of a row, so that no entry holds on to all the text of its block.
 func entryConverter() func(row) (snapshot.Entry, error) {
+	namespaceOf := match.Remembering(strings.Clone)
 	labelsOf := match.Remembering(parseLabels)
 	ownersOf := match.Remembering(parseOwners)
 	return func(r row) (snapshot.Entry, error) {
 		return snapshot.Entry{
-			Ref: r.ref(r.Namespace, r.Name), ID: r.id, UID: unpackUID(r.UID),
+			Ref: r.ref(namespaceOf(r.Namespace), strings.Clone(r.Name)), ID: r.id, UID: unpackUID(r.UID),
 			Created: r.Created.UTC(), Deleting: r.Deleted != 0, Labels: labelsOf(r.Labels), Owners: ownersOf(r.Owners),
 			Partial: r.Known != block.Full, LabelsUnknown: r.Known == block.PartialWithoutLabels,
 		}, nil
@@ -85,7 +87,7 @@ func entryConverter() func(row) (snapshot.Entry, error) {
 
 func parseLabels(text string) labels.Set {
 	set := make(labels.Set, min(64, strings.Count(text, ":")))
-	for key, value := range gjson.Parse(text).ForEach {
+	for key, value := range gjson.Parse(strings.Clone(text)).ForEach {
 		set[key.Str] = value.String()
 	}
 	return set
@@ -93,7 +95,7 @@ func parseLabels(text string) labels.Set {
 
 func parseOwners(text string) []metav1.OwnerReference {
 	var owners []metav1.OwnerReference
-	for _, fields := range gjson.Parse(text).ForEach {
+	for _, fields := range gjson.Parse(strings.Clone(text)).ForEach {
 		var owner metav1.OwnerReference
 		for key, value := range fields.ForEach {
 			switch isBool := value.IsBool(); {

@@ -87,7 +87,7 @@ func (f *finder) leads(n *Node, body snapshot.Borrowed) []lead {
 	}
 	leads := slices.Clone(f.found)
 	if shareable {
-		f.last = newReplica(body, leads)
+		f.last.become(body, leads)
 	}
 	return leads
 }

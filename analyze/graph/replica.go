@@ -16,6 +16,8 @@ type replica struct {
 	// pieces is the pod's spec, cut at the values in which replicas differ.
 	pieces []string
 	leads  []lead
+	// json holds the pieces, and is used again for the next pod.
+	json []byte
 }
 
 const specKey = `"spec":`
@@ -34,8 +36,15 @@ func hasReplicas(pod *Node) bool {
 	return len(pod.Owners) > 0 && pod.Owners[0].Kind != snapshot.StatefulSetKind.Kind
 }
 
-func newReplica(pod snapshot.Borrowed, leads []lead) replica {
-	return replica{namespace: pod.Namespace, pieces: cutSpec(pod.Get("spec").Raw), leads: leads}
+func (r *replica) become(pod snapshot.Borrowed, leads []lead) {
+	pod.Match(func(json []byte) bool {
+		r.json = append(r.json[:0], json...)
+		return true
+	})
+	r.namespace, r.leads, r.pieces = pod.Namespace, leads, nil
+	if c := (snapshot.Object{JSON: r.json}).Skim(); c.Descend("spec") {
+		r.pieces = cutSpec(c.Value().Raw)
+	}
 }
 
 // cutSpec returns nothing for a spec whose references can't be shared: the

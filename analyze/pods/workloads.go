@@ -14,8 +14,8 @@ import (
 
 // Workloads knows which workload each pod belongs to.
 type Workloads struct {
-	// between holds the controllers that may have a controller of their own.
-	between       map[ownerKey]snapshot.Entry
+	// managers holds the controller, or nil, of each controller that may have one.
+	managers      map[ownerKey]*metav1.OwnerReference
 	recordsOwners bool
 }
 
@@ -26,14 +26,16 @@ type ownerKey struct {
 
 // NewWorkloads prepares for pods of the given namespaces, or of all.
 func NewWorkloads(ctx context.Context, r snapshot.Reader, namespaces []string) (*Workloads, error) {
-	w := &Workloads{between: map[ownerKey]snapshot.Entry{}, recordsOwners: r.Manifest().Origin == snapshot.CaptureOrigin}
+	w := &Workloads{
+		managers: map[ownerKey]*metav1.OwnerReference{}, recordsOwners: r.Manifest().Origin == snapshot.CaptureOrigin,
+	}
 	for _, kind := range []schema.GroupKind{snapshot.ReplicaSetKind, snapshot.JobKind, snapshot.ReplicationControllerKind} {
 		entries, err := r.List(ctx, snapshot.Query{Kind: kind, Namespaces: namespaces})
 		if err != nil {
 			return nil, err
 		}
 		for _, e := range entries {
-			w.between[ownerKey{kind, e.Namespace, e.Name}] = e
+			w.managers[ownerKey{kind, e.Namespace, e.Name}] = controllerOf(e)
 			w.recordsOwners = w.recordsOwners || len(e.Owners) > 0
 		}
 	}
@@ -59,8 +61,8 @@ func (w *Workloads) managerOf(namespace string, controller *metav1.OwnerReferenc
 		return nil
 	}
 	kind := ownerKind(controller)
-	if between, known := w.between[ownerKey{kind, namespace, controller.Name}]; known {
-		return controllerOf(between)
+	if manager, known := w.managers[ownerKey{kind, namespace, controller.Name}]; known {
+		return manager
 	}
 	if manager, found := workload.ManagerByName(kind, controller.Name); found {
 		return &metav1.OwnerReference{APIVersion: manager.APIVersion, Kind: manager.Kind, Name: manager.Name}

@@ -135,7 +135,7 @@ func (s *source) load(n *graph.Node, detail snapshot.Detail) Object {
 }
 
 func (s *source) cached(n *graph.Node) Object {
-	const maxCached = 4096
+	const maxCached = 1024
 	s.mu.Lock()
 	o, known := s.bodies[n]
 	s.mu.Unlock()

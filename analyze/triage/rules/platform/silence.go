@@ -23,9 +23,10 @@ const sample = 16
 // scheduler sets at once even on a pod that fits nowhere.
 func waitsForScheduler(p *triage.Pass) []wait {
 	pending := facts.Filter(p.List(snapshot.PodKind).Items, func(n *graph.Node) bool {
-		return facts.Unscheduled(p, n) && n.Pod.Status == string(corev1.PodPending) && p.Beyond(n.Created, facts.Grace)
+		return facts.Unscheduled(p, n) && n.Pod.Status == string(corev1.PodPending) && p.Beyond(n.Created, facts.Grace) &&
+			len(p.Warnings.Of(*n.Entry, "FailedScheduling")) == 0
 	})
-	// Nearly all have the scheduler's verdict, and need not be read in full.
+	// Events expire, but nearly all still have the scheduler's verdict, and need not be read in full.
 	judged := triage.Skim(p, pending, func(o snapshot.Borrowed) bool { return o.Get("status.conditions.0").Exists() })
 	var unjudged []*graph.Node
 	for i, n := range pending {
@@ -36,7 +37,7 @@ func waitsForScheduler(p *triage.Pass) []wait {
 	var names []string
 	unseen := map[string][]*graph.Node{}
 	for o := range p.ReadAll(unjudged) {
-		if !isUnseen(p, o) {
+		if !isUnseen(o) {
 			continue
 		}
 		name := schedulerOf(o)
@@ -62,12 +63,11 @@ func waitsForScheduler(p *triage.Pass) []wait {
 	return waits
 }
 
-func isUnseen(p *triage.Pass, pod triage.Object) bool {
+func isUnseen(pod triage.Object) bool {
 	spec := pod.FullPod.Spec
 	// Gates, and claims for devices that do not exist yet, keep a pod out of the scheduler's queue.
 	return pod.Shows("status.conditions.status") && len(pod.FullPod.Status.Conditions) == 0 &&
-		len(spec.SchedulingGates)+len(spec.ResourceClaims) == 0 &&
-		len(p.Warnings.Of(*pod.Entry, "FailedScheduling")) == 0
+		len(spec.SchedulingGates)+len(spec.ResourceClaims) == 0
 }
 
 func schedulerOf(pod triage.Object) string {

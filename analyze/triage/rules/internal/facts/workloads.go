@@ -51,7 +51,9 @@ func PodsOf(p *triage.Pass, w *graph.Node) []*graph.Node {
 }
 
 // AllPodsOf is [PodsOf] with those that have finished.
-func AllPodsOf(p *triage.Pass, w *graph.Node) (pods []*graph.Node) {
+func AllPodsOf(p *triage.Pass, w *graph.Node) []*graph.Node { return slices.Clone(ownedPods(p, w)) }
+
+var ownedPods = triage.SharedBy(func(p *triage.Pass, w *graph.Node) (pods []*graph.Node) {
 	// In a source that records no owners, a workload selects its pods.
 	owns := func(e graph.Edge) bool { return e.Type == graph.Owns || e.Type == graph.Selects && RunsPods(e.From) }
 	for edge := range p.Graph.Dependencies(w, owns) {
@@ -60,7 +62,7 @@ func AllPodsOf(p *triage.Pass, w *graph.Node) (pods []*graph.Node) {
 		}
 	}
 	return pods
-}
+})
 
 // AppKinds are the workloads that users write to keep pods running.
 var AppKinds = Kinds(snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind)

@@ -100,9 +100,10 @@ func TestStagedFaults(t *testing.T) {
 var unshown = map[string]string{
 	// Kinds that are not described.
 	"attach": "", "broken-api": "", "leader": "",
-	"hook-gone": "pods-refused", "hook-parked": "pods-refused", "hooked": "pods-refused", "no-runtime": "pods-refused",
+	"hook-gone": "webhook-fails", "hook-parked": "webhook-fails", "no-runtime": "pods-refused",
+	"hpa-metrics": "metrics-api-down",
 	// Fields that describe leaves out.
-	"expired": "", "finalizer": "", "no-scheduler": "", "projected-key": "pod-not-set-up",
+	"expired": "", "finalizer": "", "projected-key": "pod-not-set-up",
 }
 
 // checkDescribedFaults wants the text to give each fault the rule that the objects do.
@@ -114,7 +115,11 @@ func checkDescribedFaults(t *testing.T, text snapshot.Reader) {
 		if !isUnshown {
 			want = f.rule
 		}
-		if got := serious(findings, f.namespace); want != "" && (len(got) != 1 || got[0].Rule != want) {
+		// No metrics API is served, which the text tells of every autoscaler.
+		got := slices.DeleteFunc(serious(findings, f.namespace), func(found triage.Finding) bool {
+			return found.Rule == "metrics-api-down" && want == "autoscaler-without-requests"
+		})
+		if want != "" && (len(got) != 1 || got[0].Rule != want) {
 			t.Errorf("%s: want one %s, got %s", f.namespace, want, brieflyAll(got))
 		}
 	}

@@ -98,12 +98,21 @@ func schedulerOutage(p *triage.Pass, name string, unseen []*graph.Node) (outage,
 	fits := slices.ContainsFunc(unseen[:min(sample, len(unseen))], func(n *graph.Node) bool {
 		return p.Fit(p.Read(n)).Constraint == ""
 	})
-	return outage{
+	down := outage{
 		component: scheduler, cause: "the scheduler is down", effect: "a node",
 		subject: scheduler.leaseRef(), critical: true,
 		fix: "Start kube-scheduler on the control plane. kubectl get lease kube-scheduler -n kube-system -o yaml " +
 			"shows where and when it last ran.",
-	}, fits
+	}
+	// It was at work when the pods came, and text doesn't say that they were its own.
+	if last.After(newest.Created.Add(-facts.Grace)) && p.Read(oldest).Omits("spec.schedulerName") &&
+		len(scheduler.Suspects(p, "")) == 0 {
+		down.cause = "the scheduler has stopped, or schedulerName names one that is not running"
+		down.subject = snapshot.Ref{}
+		down.fix = "See which is meant: " + phrase.Kubectl("get", oldest.Ref) + " -o jsonpath={.spec.schedulerName}. " +
+			"If that is default-scheduler: " + down.fix
+	}
+	return down, fits
 }
 
 // schedulerPods returns the name if it is that of a scheduler's pods, and not a word such as "batch".

@@ -55,6 +55,7 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 	if b.namespaces, err = b.widen(ctx, opts.Namespaces); err != nil {
 		return nil, err
 	}
+	defer b.beside.Wait()
 	passes := []func(context.Context) error{
 		b.addObjects, b.addOwners, b.addReferences, b.addIntendedWorkloads, b.addProvided,
 	}
@@ -63,8 +64,11 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 			return nil, err
 		}
 	}
-	b.out = newAdjacency(len(b.nodes), b.arcs, func(a arc) (int32, int32) { return a.from, a.to })
+	b.beside.Go(func() {
+		b.out = newAdjacency(len(b.nodes), b.arcs, func(a arc) (int32, int32) { return a.from, a.to })
+	})
 	b.in = newAdjacency(len(b.nodes), b.arcs, func(a arc) (int32, int32) { return a.to, a.from })
+	b.beside.Wait()
 	return b.Graph, b.confirmAbsences(ctx)
 }
 
@@ -77,6 +81,8 @@ type builder struct {
 	provided []Relation
 	selection
 
+	// beside does work on the cores that a pass leaves free.
+	beside    sync.WaitGroup
 	arcs      []arc
 	linking   sync.Mutex
 	linkIndex map[Link]int32
@@ -123,15 +129,22 @@ func (b *builder) addObjects(ctx context.Context) error {
 	for i, l := range b.lists {
 		nodes := listed[i]
 		first := len(b.nodes)
-		b.byName[l.kind] = make(roster, len(nodes))
 		for j := range nodes {
-			b.addNode(l.kind, &nodes[j])
+			nodes[j].index = int32(len(b.nodes))
+			b.nodes = append(b.nodes, &nodes[j])
 		}
 		if b.lists[i].nodes = b.nodes[first:]; l.kind == snapshot.PodKind {
 			b.podNodes = b.lists[i].nodes
 		}
 	}
+	for _, l := range b.lists {
+		names := make(roster, len(l.nodes))
+		b.byName[l.kind] = names
+		b.beside.Go(func() { names.add(b.nodes, l.nodes...) })
+	}
+	b.beside.Wait()
 	b.index = sync.OnceValue(func() *pods.Index { return pods.NewIndex(b.pods) })
+	b.beside.Go(func() { b.index() })
 	// A pod has about this many edges, and growing their list would double its peak.
 	const edgesPerPod = 10
 	b.arcs = make([]arc, 0, edgesPerPod*len(b.pods))
@@ -169,9 +182,7 @@ func (b *builder) addNode(k kind, n *Node) {
 	if b.byName[k] == nil {
 		b.byName[k] = roster{}
 	}
-	names := b.byName[k]
-	key, _ := names.slot(b.nodes, name{n.Namespace, n.Name})
-	names[key] = n.index
+	b.byName[k].add(b.nodes, n)
 }
 
 // refer adds the edge for one of n's references, and returns its other node.

@@ -29,6 +29,14 @@ func (r roster) slot(nodes []*Node, n name) (uint64, *Node) {
 	}
 }
 
+// add takes in nodes that are among all.
+func (r roster) add(all []*Node, nodes ...*Node) {
+	for _, n := range nodes {
+		key, _ := r.slot(all, name{n.Namespace, n.Name})
+		r[key] = n.index
+	}
+}
+
 func (g *Graph) named(k kind, n name) *Node {
 	_, found := g.byName[k].slot(g.nodes, n)
 	return found

@@ -112,7 +112,7 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 	if o.format == formatHTML {
 		o.analyze.TrendPoints = page.TrendPoints(c.Manifest())
 	} else {
-		collectSooner(c.Manifest()) // A page holds on to much more.
+		collectSooner(c.Manifest(), o.snapshotsAtOnce(ctx, c)) // A page holds on to much more.
 	}
 	o.style.Details = o.style.Details || len(o.analyze.Namespaces) > 0
 	answer, err := ask.Analyze(ctx, c, o.analyze)
@@ -135,4 +135,13 @@ func (o *analyzeOptions) run(ctx context.Context, c *cluster.Cluster, _ []string
 		}
 		return nil
 	})
+}
+
+// snapshotsAtOnce is 2 if the findings are held against another snapshot, and otherwise 1.
+func (o *analyzeOptions) snapshotsAtOnce(ctx context.Context, c *cluster.Cluster) int64 {
+	past, _ := c.Past(ctx) // The analysis meets the same error.
+	if o.analyze.Baseline != nil || !o.analyze.NoHistory && len(past) > 1 {
+		return 2
+	}
+	return 1
 }

@@ -22,14 +22,17 @@ func collectLater() {
 	}, struct{}{})
 }
 
-// collectSooner keeps the heap from doubling, as it otherwise would, at the
-// height of a large cluster's triage. The limit is a soft one, well above what
-// triage holds on to, and a lower GOMEMLIMIT stands.
-func collectSooner(m *snapshot.Manifest) {
-	const least, perObject = 400 << 20, 1210
+// collectSooner keeps the heap from doubling, as it otherwise would, at the height of a large
+// cluster's triage. The limit is a soft one, with room for so many snapshots, and a lower GOMEMLIMIT stands.
+func collectSooner(m *snapshot.Manifest, snapshots int64) {
+	const least, perObject, large = 400 << 20, 1210, 250_000
 	const unchanged = -1
 	before := debug.SetMemoryLimit(unchanged)
-	debug.SetMemoryLimit(min(before, max(least, perObject*int64(m.Objects()))))
+	debug.SetMemoryLimit(min(before, snapshots*max(least, perObject*int64(m.Objects()))))
+	if m.Objects() > large {
+		// Until then nearly all of the heap is the index, which stays.
+		debug.SetGCPercent(-1)
+	}
 }
 
 // collectOften is for a command that reads one large log after another, where the

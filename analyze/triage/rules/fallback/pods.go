@@ -89,6 +89,9 @@ func unmetGates(o triage.Object) []string {
 
 func inYoungRollout(p *triage.Pass, n *graph.Node) bool {
 	w := p.Graph.Find(facts.WorkloadOf(p, n))
-	return w != nil && w.GroupKind() == snapshot.DeploymentKind && w.Presence == graph.Present &&
-		facts.WithinDeadline(p, p.Read(w))
+	return w != nil && w.GroupKind() == snapshot.DeploymentKind && w.Presence == graph.Present && isYoung(p, w)
 }
+
+var isYoung = triage.SharedBy(func(p *triage.Pass, deployment *graph.Node) bool {
+	return facts.WithinDeadline(p, p.Read(deployment))
+})

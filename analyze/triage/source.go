@@ -176,7 +176,7 @@ var readiness = Shared(func(p *Pass) map[string]snapshot.Readiness {
 	nodes := p.byKind[snapshot.NodeKind]
 	all := make(map[string]snapshot.Readiness, len(nodes))
 	for i, state := range Skim(p, nodes, func(node snapshot.Borrowed) snapshot.Readiness {
-		return snapshot.ReadinessOf(snapshot.ReadConditions(node.Get("status.conditions")))
+		return snapshot.ReadinessOf(snapshot.ReadConditions(node.Pick("status", "conditions")[0]))
 	}) {
 		all[nodes[i].Name] = state
 	}

@@ -60,7 +60,8 @@ func Rules() []triage.Rule {
 // are well, have ended, or are unready only because their node is down: there can be thousands.
 func MayFail(p *triage.Pass, n *graph.Node) bool {
 	pod := n.Pod
-	if pod.Finished() || pod.Terminating ||
+	untroubled := !pod.Failing && pod.Phase != "" && pod.Restarts == 0 && pod.LastRestart.IsZero()
+	if untroubled || pod.Finished() || pod.Terminating ||
 		pod.Node == "" && pod.Phase == corev1.PodPending && pod.Status == string(corev1.PodPending) {
 		return false
 	}

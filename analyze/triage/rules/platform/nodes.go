@@ -161,7 +161,7 @@ var taintedNodes = triage.Shared(func(p *triage.Pass) map[string][]*graph.Node {
 	all := map[string][]*graph.Node{}
 	nodes := p.List(snapshot.NodeKind).Items
 	keys := triage.Skim(p, nodes, func(node snapshot.Borrowed) []string {
-		return facts.Texts(node.Get("spec.taints.#.key"))
+		return facts.Texts(node.Pick("spec", "taints")[0].Get("#.key"))
 	})
 	for i, node := range nodes {
 		if p.Within(node.Created, joining) && p.TrueClock || facts.NodeIsDown(p, node.Name) {

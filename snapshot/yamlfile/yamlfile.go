@@ -82,25 +82,43 @@ func reworded(err error) error {
 	return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 }
 
-// located moves an error of the parser, which names the line on which the enclosing block
-// began, to the first line at which the file has that error.
+// located gives an error of the parser the first line at which the file has it, and the likely cause.
+// The parser names no line for the first, and for some errors the one on which the enclosing block began.
 func located(err error, data []byte) error {
-	_, problem, _ := strings.Cut(err.Error(), ": ")
-	ofBlock := problem == "did not find expected key" || problem == "did not find expected '-' indicator"
-	if !ofBlock || len(data) > maxSize {
+	if len(data) > maxSize {
 		return err
 	}
 	lines := bytes.SplitAfter(data, []byte{'\n'})
-	at := sort.Search(len(lines), func(last int) bool {
-		decoder := yaml.NewDecoder(bytes.NewReader(bytes.Join(lines[:last+1], nil)))
-		for {
-			if found := decoder.Decode(new(yaml.Node)); found != nil {
-				return reworded(found).Error() == err.Error()
-			}
+	problem, number := err.Error(), 0
+	if _, scanErr := fmt.Sscanf(problem, "line %d:", &number); scanErr == nil {
+		_, problem, _ = strings.Cut(problem, ": ")
+	}
+	ofBlock := problem == "did not find expected key" || problem == "did not find expected '-' indicator"
+	if ofBlock || number == 0 {
+		number = 1 + sort.Search(len(lines), func(last int) bool { return fails(lines[:last+1], err) })
+	}
+	if number > len(lines) {
+		return err
+	}
+	switch around := bytes.Join(lines[max(0, number-2):number], nil); {
+	case bytes.HasPrefix(lines[number-1], []byte("```")):
+		problem += "; remove the Markdown fence"
+	case bytes.ContainsRune(around, '\u00a0'):
+		problem += "; replace the no-break space on or before this line"
+	case ofBlock:
+		problem += "; check the indentation, and put quotes around text that begins with { [ or a quote"
+	}
+	return fmt.Errorf("line %d: %s", number, problem)
+}
+
+// fails reports whether parsing some lines gives an error.
+func fails(lines [][]byte, err error) bool {
+	decoder := yaml.NewDecoder(bytes.NewReader(bytes.Join(lines, nil)))
+	for {
+		if found := decoder.Decode(new(yaml.Node)); found != nil {
+			return reworded(found).Error() == err.Error()
 		}
-	})
-	return fmt.Errorf("line %d: %s; check the indentation, and put quotes around text that begins with { [ or a quote",
-		at+1, problem)
+	}
 }
 
 func nodeOf(n *yaml.Node) Node {

@@ -41,6 +41,10 @@ func Compile(rules []*Rule) []triage.Rule {
 		} else {
 			r.completePlain(&rule, search)
 			rule.Explains = facts.Failures("oom-killed")
+			if len(r.events) > 0 {
+				// Of a pod that has not started, only Events can tell.
+				rule.Explains = append(rule.Explains, "image-pull", "container-not-created", "pod-not-set-up")
+			}
 		}
 		compiled[i] = rule
 	}

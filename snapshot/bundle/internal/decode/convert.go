@@ -64,7 +64,7 @@ func review(text []byte, opts Options) ([]byte, error) {
 	case err == nil && quoteText(root, opts.YAML12, opts.YAML12):
 		return yamlnode.Marshal(root)
 	}
-	return text, nil //nolint:nilerr // The conversion fails in the same way.
+	return text, nil // The conversion fails in the same way.
 }
 
 // parseTree parses YAML that is within the limits, also with its aliases expanded.

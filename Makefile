@@ -28,9 +28,11 @@ dist:
 test:
 	$(GO) test $(TESTFLAGS) ./...
 
-# Needs a C compiler. The commands' own tests would take six minutes more.
+# Needs a C compiler. The commands' own tests would take six minutes more, and
+# those that are skipped only run the rules' cases again.
+REPEATS = TestTheOrderOfRulesDoesNotMatter|TestASliceGivesTheSameFindings|TestCommandsQuoteNames|TestDamagedObjectsStill
 race:
-	$(GO) test -race $(TESTFLAGS) ./snapshot/... ./store/... ./analyze/... ./report/...
+	$(GO) test -race -skip '$(REPEATS)' $(TESTFLAGS) ./snapshot/... ./store/... ./analyze/... ./report/...
 
 # Starts real control planes on loopback, from KUBEBUILDER_ASSETS or from
 # programs that it installs with micromamba. Needs chromium and firefox-esr on PATH.

@@ -13,7 +13,7 @@ var keptFiles = Shared(func(p *Pass) []logs.File {
 	return files
 })
 
-// Open reads one of the kept files.
+// Open reads a kept file, or a log that is known to be there.
 func (p *Pass) Open(f logs.File) logs.Text {
 	text, err := logs.Open(p.ctx, p.cluster, f)
 	p.failed(err)

@@ -65,8 +65,8 @@ type NodeCounts struct {
 }
 
 func countNodes(p *Pass) NodeCounts {
-	counts := NodeCounts{Total: len(readiness(p))}
-	for _, state := range readiness(p) {
+	counts := NodeCounts{Total: len(p.readiness())}
+	for _, state := range p.readiness() {
 		if state == snapshot.NodeReady {
 			counts.Ready++
 		}

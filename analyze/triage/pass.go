@@ -111,7 +111,7 @@ func (p *Pass) HasHealthConfig(kinds ...schema.GroupKind) bool {
 func (p *Pass) DegradedByConfig(o Object) bool { return p.cluster.Health.DegradedByTable(o.Object) }
 
 // Readiness gives a node's state, which is NodeUnreported unless it is Present.
-func (p *Pass) Readiness(node string) snapshot.Readiness { return readiness(p)[node] }
+func (p *Pass) Readiness(node string) snapshot.Readiness { return p.readiness()[node] }
 
 // ControlPlaneVersion gives the API server's version, or nil if nothing tells. Each call works it out anew.
 func (p *Pass) ControlPlaneVersion() *version.Version {

@@ -14,6 +14,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/logs"
 	"cmt/snapshot"
+	"cmt/snapshot/catalog"
 )
 
 // run reads each object once, and shows it to the rules that want it. It returns
@@ -146,7 +147,7 @@ func (b *batch) check(rules []Rule, nodes []*graph.Node) {
 func (b *batch) omitted(rule *Rule, o Object) bool {
 	at := slices.IndexFunc(rule.Reads, o.Omits)
 	if at >= 0 && b.skipped[rule.Name] == nil {
-		t, _ := b.pass.builtin.ByKind(o.GroupKind())
+		t, _ := catalog.Builtin().ByKind(o.GroupKind())
 		name, field := cmp.Or(t.Plural, o.Kind), rule.Reads[at]
 		b.skipped[rule.Name] = &Skipped{
 			Rule: rule.Name, Lacks: name, Field: field,
@@ -181,7 +182,7 @@ func skipWhole(p *Pass, rule Rule) *Skipped {
 		return &Skipped{Rule: rule.Name, Lacks: "logs", Reason: "logs were not captured: " + logs.WhyNone(p.Manifest)}
 	}
 	subjects := slices.DeleteFunc(slices.Clone(rule.Kinds), func(kind schema.GroupKind) bool {
-		_, builtin := p.builtin.ByKind(kind)
+		_, builtin := catalog.Builtin().ByKind(kind)
 		return !builtin // Most clusters don't have any given custom kind.
 	})
 	if rule.Type != "" {
@@ -204,7 +205,7 @@ func skipWhole(p *Pass, rule Rule) *Skipped {
 }
 
 func skip(p *Pass, rule Rule, lacking schema.GroupKind) *Skipped {
-	t, _ := p.builtin.ByKind(lacking)
+	t, _ := catalog.Builtin().ByKind(lacking)
 	name, listing := cmp.Or(t.Plural, lacking.String()), p.cluster.Coverage(lacking)
 	verb := "were not captured"
 	if listing.State == snapshot.Partial || listing.State == snapshot.Filtered || p.Manifest.Count(lacking) > 0 {

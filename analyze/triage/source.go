@@ -14,7 +14,6 @@ import (
 	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
 	"cmt/snapshot"
-	"cmt/snapshot/catalog"
 )
 
 // A source is the part of a [Pass] that rules don't see.
@@ -23,9 +22,10 @@ type source struct {
 	reached []string
 	ctx     context.Context
 	cluster *cluster.Cluster
-	builtin catalog.Catalog
 	byKind  map[schema.GroupKind][]*graph.Node
 	shared  sync.Map
+	// readiness is not among the shared, since the report needs it after those are forgotten.
+	readiness func() map[string]snapshot.Readiness
 
 	mu     sync.Mutex
 	err    error
@@ -52,10 +52,11 @@ func passOver(ctx context.Context, c *cluster.Cluster, opts Options, reached []s
 	p := &Pass{
 		Clock: c.Clock, Manifest: c.Manifest(), Namespaces: opts.Namespaces, TargetVersion: opts.TargetVersion,
 		source: source{
-			ctx: ctx, cluster: c, builtin: catalog.Builtin(), reached: reached,
+			ctx: ctx, cluster: c, reached: reached,
 			byKind: map[schema.GroupKind][]*graph.Node{}, bodies: map[*graph.Node]Object{},
 		},
 	}
+	p.readiness = sync.OnceValue(p.readReadiness)
 	// Parts of building the graph leave a core free for these.
 	var beside errgroup.Group
 	beside.Go(func() (err error) {
@@ -172,7 +173,7 @@ func (s *source) loadAll(nodes []*graph.Node) iter.Seq[Object] {
 	}
 }
 
-var readiness = Shared(func(p *Pass) map[string]snapshot.Readiness {
+func (p *Pass) readReadiness() map[string]snapshot.Readiness {
 	nodes := p.byKind[snapshot.NodeKind]
 	all := make(map[string]snapshot.Readiness, len(nodes))
 	for i, state := range Skim(p, nodes, func(node snapshot.Borrowed) snapshot.Readiness {
@@ -181,4 +182,4 @@ var readiness = Shared(func(p *Pass) map[string]snapshot.Readiness {
 		all[nodes[i].Name] = state
 	}
 	return all
-})
+}

@@ -132,13 +132,16 @@ func lastLines(p *triage.Pass, pods []*graph.Node) (all []serverLine) {
 var endOfServer = triage.SharedBy(func(p *triage.Pass, pod *graph.Node) (lines []serverLine) {
 	const tail = 200
 	for _, log := range p.LogsOf(pod.Ref) {
+		if log.Previous {
+			continue
+		}
 		records, _ := p.Records(log, tail)
 		for _, r := range records {
 			line := serverLine{Record: r, pod: pod}
 			if facts.ContainsAny(strings.ToLower(r.Raw), "too many connections", "too many clients", "max_user_conn") {
 				line.rule = full
 			}
-			if !log.Previous && !p.Beyond(r.Time, time.Hour) {
+			if !p.Beyond(r.Time, time.Hour) {
 				lines = append(lines, line)
 			}
 		}

@@ -4,7 +4,6 @@ package facts
 import (
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -72,17 +71,15 @@ func Kinds(list ...schema.GroupKind) []schema.GroupKind { return list }
 // ControllerManager is the name of that component's leader lease.
 const ControllerManager = "kube-controller-manager"
 
-var builtin = sync.OnceValue(catalog.Builtin)
-
 // IsBuiltin reports whether a kind is one of Kubernetes' own.
 func IsBuiltin(kind schema.GroupKind) bool {
-	_, found := builtin().ByKind(kind)
+	_, found := catalog.Builtin().ByKind(kind)
 	return found
 }
 
 // IsClusterScoped reports whether a kind is built in, and has no namespace.
 func IsClusterScoped(kind schema.GroupKind) bool {
-	t, found := builtin().ByKind(kind)
+	t, found := catalog.Builtin().ByKind(kind)
 	return found && !t.Namespaced
 }
 

@@ -68,6 +68,7 @@ func TestStagedFaults(t *testing.T) {
 	s.must(cluster.Kubelet.KillNode(t.Context(), "edge-1"))
 	s.kubectl("dead-node", "scale deploy/app --replicas 3")
 	time.Sleep(facts.Grace + 10*time.Second)
+	s.must(cluster.Pause())
 
 	opts := capture.DefaultOptions()
 	opts.Exclude = []string{"*.flowcontrol.apiserver.k8s.io", "clusterroles", "clusterrolebindings"}

@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/http"
 	"os"
 	"slices"
@@ -30,6 +29,7 @@ func TestDemoCluster(t *testing.T) {
 	t.Parallel()
 	cluster := startCluster(t, controlplane.Options{})
 	must(t, demo.Stage(t.Context(), cluster))
+	must(t, cluster.Pause())
 	proxy, kubeconfig := startProxy(t, cluster)
 	w := newWorkstation(t, kubeconfig)
 	w.expect(t, 0, "capture")
@@ -48,6 +48,7 @@ func TestDemoCluster(t *testing.T) {
 	}
 
 	t.Run("serve", func(t *testing.T) { testServe(t, cluster) })
+	must(t, cluster.Resume())
 	t.Run("rollout", func(t *testing.T) { testRollout(t, cluster) })
 	t.Run("rbac", func(t *testing.T) { testRBAC(t, cluster) })
 
@@ -118,8 +119,6 @@ func testObjects(t *testing.T, cluster *controlplane.Cluster, w *workstation) {
 	args := []string{strings.Join(types, ","), "-A", "-o", "json", "--show-managed-fields"}
 	want := byName(kubectl(t, cluster, append([]string{"get"}, args...)...))
 	got := byName(w.expect(t, 0, append([]string{"get", "raw.db"}, args...)...).stdout)
-	// The controllers may have added an Event since.
-	maps.DeleteFunc(want, func(name string, _ map[string]any) bool { return strings.HasPrefix(name, "Event ") && got[name] == nil })
 	if diff := cmp.Diff(want, got); diff != "" || len(got) < 400 {
 		t.Errorf("%d objects (-kubectl +cmt):\n%s", len(got), diff)
 	}

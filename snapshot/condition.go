@@ -76,7 +76,8 @@ func (cs Conditions) Get(conditionType string) Condition {
 // ReadConditions reads a list of conditions, or a map of them by type. Where an
 // operator keeps a history there, the latest of each type counts.
 func ReadConditions(list gjson.Result) Conditions {
-	var all Conditions
+	const usual = 8
+	all := make(Conditions, 0, usual)
 	index := map[string]int{}
 	for key, entry := range list.ForEach {
 		c := readCondition(entry)
@@ -91,7 +92,7 @@ func ReadConditions(list gjson.Result) Conditions {
 			all[i] = c
 		}
 	}
-	return all
+	return append(Conditions(nil), all...)
 }
 
 func readCondition(entry gjson.Result) Condition {

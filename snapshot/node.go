@@ -1,5 +1,7 @@
 package snapshot
 
+import "github.com/tidwall/gjson"
+
 // Readiness is what a node's Ready condition says.
 type Readiness int
 
@@ -24,6 +26,11 @@ func ReadinessOf(node Conditions) Readiness {
 		return NodeNotReady
 	}
 	return NodeUnreachable
+}
+
+// ReadinessIn is [ReadinessOf] for a node's status.conditions, the others of which take long to read.
+func ReadinessIn(conditions gjson.Result) Readiness {
+	return ReadinessOf(ReadConditions(conditions.Get(`#(type=="Ready")#`)))
 }
 
 // Down reports whether the node is known not to be ready.

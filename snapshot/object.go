@@ -119,6 +119,11 @@ func (b Borrowed) Object() Object { return Object{Ref: b.Ref, JSON: bytes.Clone(
 // Get returns a copy of the value at a gjson path.
 func (b Borrowed) Get(path string) gjson.Result { return gjson.GetBytes(b.buffer, path) }
 
+// Contains reports whether the JSON has one of the texts in it, as it is written there.
+func (b Borrowed) Contains(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(b.buffer, []byte(text)) })
+}
+
 // Match runs a quick test on the JSON, such as a search, which must not keep it.
 func (b Borrowed) Match(test func(json []byte) bool) bool { return test(b.buffer) }
 

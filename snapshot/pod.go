@@ -59,6 +59,8 @@ type PodState struct {
 type Demand struct {
 	Requests corev1.ResourceList `json:"requests,omitempty"`
 	Limits   corev1.ResourceList `json:"limits,omitempty"`
+	// AntiAffinity says that it requires some other pods to keep away.
+	AntiAffinity bool `json:"antiAffinity,omitzero"`
 	// Unparsed lists the values that are no quantity and so were left out.
 	Unparsed []Unparsed `json:"unparsed,omitempty"`
 }

@@ -83,7 +83,7 @@ type Entry struct {
 	Partial bool
 	// LabelsUnknown says that the object is partial and does not show its labels.
 	LabelsUnknown bool
-	Labels        labels.Set
+	Labels        Labels
 	Owners        []metav1.OwnerReference
 }
 
@@ -97,6 +97,16 @@ func Pointers(entries []Entry) []*Entry {
 		pointers[i] = &entries[i]
 	}
 	return pointers
+}
+
+// ScanEach is [Reader.Scan] for work that keeps nothing from one object to the next.
+// It calls visit concurrently.
+func ScanEach(ctx context.Context, r Reader, entries []*Entry, visit func(i int, o Borrowed)) error {
+	return r.Scan(ctx, entries, func(objects iter.Seq2[int, Borrowed]) {
+		for i, o := range objects {
+			visit(i, o)
+		}
+	})
 }
 
 // Detail says how much of an object to load.

@@ -19,8 +19,8 @@ type podEncoder struct {
 	encoded  block.Facts
 }
 
-func (e *podEncoder) facts(o snapshot.Borrowed) block.Facts {
-	f := e.sequence.Facts(o.Object())
+func (e *podEncoder) facts(o snapshot.Object) block.Facts {
+	f := e.sequence.Facts(o)
 	encoded := block.Facts{
 		Namespace: o.Namespace, Node: f.Node, Phase: string(f.Phase), IP: f.IP,
 		LastRestart: block.TimeOf(f.LastRestart), State: e.encoded.State, Demand: e.encoded.Demand,
@@ -48,7 +48,7 @@ func deriveFacts(ctx context.Context, q sqlfile.Querier, blockID int64) ([]byte,
 	facts := make([]block.Facts, len(bodies.lines))
 	for line, body := range bodies.lines {
 		if len(body) > 0 {
-			o := snapshot.Borrow(snapshot.Ref{}, body)
+			o := snapshot.Object{JSON: body}
 			o.Namespace = o.Get("metadata.namespace").String()
 			facts[line] = pods.facts(o)
 		}

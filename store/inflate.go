@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"sync"
@@ -21,10 +22,8 @@ type half struct {
 	buffer  []byte
 }
 
-// object returns an object's JSON, in buffer if it fits.
-func (in *inflater) object(
-	ctx context.Context, q sqlfile.Querier, id int64, detail snapshot.Detail, buffer []byte,
-) ([]byte, error) {
+// object returns a copy of an object's JSON.
+func (in *inflater) object(ctx context.Context, q sqlfile.Querier, id int64, detail snapshot.Detail) ([]byte, error) {
 	blockID, line := splitID(id)
 	if detail == snapshot.Whole && !in.managed.holds(blockID) {
 		if err := in.managed.read(ctx, q, sqlfile.ManagedFields, blockID); err != nil {
@@ -33,24 +32,36 @@ func (in *inflater) object(
 		// Only bodies that are read afterwards show that a prune has emptied a line.
 		in.bodies.lines = nil
 	}
+	body, err := in.lean(ctx, q, id)
+	if err != nil || detail == snapshot.Lean {
+		return bytes.Clone(body), err
+	}
+	if line >= len(in.managed.lines) {
+		return nil, errNoLine(id)
+	}
+	if body, err = block.Join(body, in.managed.lines[line]); err != nil {
+		return nil, sqlfile.ManagedFields.Damaged(blockID, err)
+	}
+	return body, nil
+}
+
+// lean returns an object's JSON without managedFields, which is valid until another block is read.
+func (in *inflater) lean(ctx context.Context, q sqlfile.Querier, id int64) ([]byte, error) {
+	blockID, line := splitID(id)
 	if !in.bodies.holds(blockID) {
 		if err := in.bodies.read(ctx, q, sqlfile.Bodies, blockID); err != nil {
 			return nil, err
 		}
 	}
-	if line >= len(in.bodies.lines) || len(in.bodies.lines[line]) == 0 ||
-		detail == snapshot.Whole && line >= len(in.managed.lines) {
-		return nil, sqlfile.Damaged("block %d has no line %d", blockID, line)
+	if line >= len(in.bodies.lines) || len(in.bodies.lines[line]) == 0 {
+		return nil, errNoLine(id)
 	}
-	var managed []byte
-	if detail == snapshot.Whole {
-		managed = in.managed.lines[line]
-	}
-	body, err := block.Join(buffer, in.bodies.lines[line], managed)
-	if err != nil {
-		return nil, sqlfile.ManagedFields.Damaged(blockID, err)
-	}
-	return body, nil
+	return in.bodies.lines[line], nil
+}
+
+func errNoLine(id int64) error {
+	blockID, line := splitID(id)
+	return sqlfile.Damaged("block %d has no line %d", blockID, line)
 }
 
 func (h *half) holds(blockID int64) bool { return h.lines != nil && h.blockID == blockID }

@@ -3,12 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
 	"cmt/store/internal/block"
@@ -69,51 +63,4 @@ func sortByRef[T any](items []T, ref func(*T) *snapshot.Ref) {
 		}
 		items[at], from[at] = first, at
 	}
-}
-
-// entryConverter copies what it takes of a row, so that no entry holds on to all the text of its block.
-func entryConverter() func(row) (snapshot.Entry, error) {
-	namespaceOf := match.Remembering(strings.Clone)
-	labelsOf := match.Remembering(parseLabels)
-	ownersOf := match.Remembering(parseOwners)
-	return func(r row) (snapshot.Entry, error) {
-		return snapshot.Entry{
-			Ref: r.ref(namespaceOf(r.Namespace), strings.Clone(r.Name)), ID: r.id, UID: unpackUID(r.UID),
-			Created: r.Created.UTC(), Deleting: r.Deleted != 0, Labels: labelsOf(r.Labels), Owners: ownersOf(r.Owners),
-			Partial: r.Known != block.Full, LabelsUnknown: r.Known == block.PartialWithoutLabels,
-		}, nil
-	}
-}
-
-func parseLabels(text string) labels.Set {
-	set := make(labels.Set, min(64, strings.Count(text, ":")))
-	for key, value := range gjson.Parse(strings.Clone(text)).ForEach {
-		set[key.Str] = value.String()
-	}
-	return set
-}
-
-func parseOwners(text string) []metav1.OwnerReference {
-	var owners []metav1.OwnerReference
-	for _, fields := range gjson.Parse(strings.Clone(text)).ForEach {
-		var owner metav1.OwnerReference
-		for key, value := range fields.ForEach {
-			switch isBool := value.IsBool(); {
-			case key.Str == "apiVersion":
-				owner.APIVersion = value.Str
-			case key.Str == "kind":
-				owner.Kind = value.Str
-			case key.Str == "name":
-				owner.Name = value.Str
-			case key.Str == "uid":
-				owner.UID = types.UID(value.Str)
-			case key.Str == "controller" && isBool:
-				owner.Controller = new(value.Bool())
-			case key.Str == "blockOwnerDeletion" && isBool:
-				owner.BlockOwnerDeletion = new(value.Bool())
-			}
-		}
-		owners = append(owners, owner)
-	}
-	return owners
 }

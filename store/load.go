@@ -135,7 +135,7 @@ func (l *loader) load(ctx context.Context, position int) ([]byte, error) {
 func (l *loader) readAhead(ctx context.Context, blockID int64) error {
 	waiting := l.waiting[blockID]
 	for len(waiting) > 0 {
-		body, err := l.blocks.object(ctx, l.q, l.ids[waiting[0]], l.detail, nil)
+		body, err := l.blocks.object(ctx, l.q, l.ids[waiting[0]], l.detail)
 		if err != nil {
 			return err
 		}
@@ -162,7 +162,7 @@ func (s *Snapshot) Scan(
 			var body []byte
 			for i, more := next(); more; i, more = next() {
 				for _, at := range blocks[i] {
-					body, err = in.object(ctx, s.db, entries[at].ID, snapshot.Lean, body)
+					body, err = in.lean(ctx, s.db, entries[at].ID)
 					if err != nil || !yield(int(at), snapshot.Borrow(entries[at].Ref, body)) {
 						return
 					}

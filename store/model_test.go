@@ -159,7 +159,7 @@ func (s state) wantList(t *testing.T, r snapshot.Reader, q snapshot.Query) {
 	got := make([]string, len(entries))
 	check(t, r.Scan(t.Context(), snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Borrowed]) {
 		for i, o := range objects {
-			got[i] = fmt.Sprint(entries[i].Ref, entries[i].Labels["v"], entries[i].Owners[0].UID, string(o.Object().JSON))
+			got[i] = fmt.Sprint(entries[i].Ref, entries[i].Labels.Get("v"), entries[i].Owners[0].UID, string(o.Object().JSON))
 		}
 	}))
 	var want []string

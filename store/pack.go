@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
-	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
 	"cmt/snapshot/skim"
@@ -53,7 +52,7 @@ func (b *batch) pack() packed {
 		p.entries, p.resourceVersions = append(p.entries, m.Entry), append(p.resourceVersions, m.resourceVersion)
 		p.hashes, hashes = append(p.hashes, hash), append(hashes, hash[:]...)
 		if lean := builder.Add(o.JSON, m.managedFields); o.GroupKind() == snapshot.PodKind {
-			facts = append(facts, pods.facts(snapshot.Borrow(o.Ref, lean)))
+			facts = append(facts, pods.facts(snapshot.Borrow(o.Ref, lean).Object()))
 		}
 	}
 	p.parts[sqlfile.Bodies], p.parts[sqlfile.ManagedFields] = builder.Seal()
@@ -132,12 +131,12 @@ func packUID(uid string) string {
 	return uid
 }
 
-func unpackUID(packed string) types.UID {
+func unpackUID(packed string) string {
 	switch size := len(uuid.Nil); {
 	case len(packed) == size:
-		return types.UID(uuid.UUID([]byte(packed)).String())
+		return uuid.UUID([]byte(packed)).String()
 	case len(packed) > size:
-		return types.UID(packed[:len(packed)-1])
+		return packed[:len(packed)-1]
 	}
-	return types.UID(packed)
+	return packed
 }

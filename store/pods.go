@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
@@ -37,15 +36,14 @@ func (s *Snapshot) Pods(ctx context.Context, q snapshot.Query, where fields.Sele
 	states := sharedJSON[snapshot.PodState]{adjust: func(state *snapshot.PodState) { state.AsShownBy(server) }}
 	var demands sharedJSON[snapshot.Demand]
 	pods, err := gather(ctx, s.db, search, func() func(row) (snapshot.Pod, error) {
-		entryOf, phaseOf := entryConverter(), match.Remembering(strings.Clone)
+		kept := new(arena)
+		entryOf, phaseOf := entryConverter(), match.Remembering(kept.copy)
 		stateOf, demandOf := match.Remembering(states.parse), match.Remembering(demands.parse)
 		return func(r row) (snapshot.Pod, error) {
 			entry, err := entryOf(r)
 			f := r.facts
-			// Copies, so that the pods don't hold on to all the facts of their block.
-			place := f.Node + " " + f.IP
 			p := snapshot.Pod{Entry: entry, PodFacts: snapshot.PodFacts{
-				Node: place[:len(f.Node)], IP: place[len(f.Node)+1:], Phase: corev1.PodPhase(phaseOf(f.Phase)),
+				Node: kept.copy(f.Node), IP: kept.copy(f.IP), Phase: corev1.PodPhase(phaseOf(f.Phase)),
 				LastRestart: f.LastRestart.UTC(),
 				PodState:    stateOf(f.State), Demand: demandOf(f.Demand),
 			}}

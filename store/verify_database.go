@@ -167,7 +167,7 @@ func (b *storedBlock) read(ctx context.Context, s *blockInfo) error {
 
 // check derives all that is stored about one object again from its body.
 func (b *storedBlock) check(ctx context.Context, s *blockInfo, line int) error {
-	body, err := b.objects.object(ctx, b.q, joinID(s.block, line), snapshot.Whole, nil)
+	body, err := b.objects.object(ctx, b.q, joinID(s.block, line), snapshot.Whole)
 	if err != nil {
 		return err
 	}
@@ -178,7 +178,7 @@ func (b *storedBlock) check(ctx context.Context, s *blockInfo, line int) error {
 	if typeOf(o.Ref) != b.objectType || readMetadata(o, new(skim.Memo)).Entry != b.entries[line] ||
 		digestOf(body) != b.hashes[line] ||
 		!s.mayHold(snapshot.Query{Namespaces: []string{o.Namespace}, Name: o.Name}) ||
-		b.hasFacts && b.pods.facts(snapshot.Borrow(o.Ref, b.objects.bodies.lines[line])) != b.facts[line] {
+		b.hasFacts && b.pods.facts(o) != b.facts[line] {
 		return sqlfile.Damaged("the index is wrong about %s", o.Ref)
 	}
 	return nil

@@ -3,7 +3,6 @@ package address
 import (
 	"cmp"
 	"context"
-	"iter"
 	"net/netip"
 	"slices"
 
@@ -40,10 +39,8 @@ func (d *Directory) AtNodePort(port int32, protocol corev1.Protocol) (*snapshot.
 
 func readBindings(ctx context.Context, r snapshot.Reader, services []*snapshot.Entry) (map[binding]owner, error) {
 	found := make([]map[binding]int32, len(services))
-	err := r.Scan(ctx, services, func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for i, o := range objects {
-			found[i] = bindingsOf(o)
-		}
+	err := snapshot.ScanEach(ctx, r, services, func(i int, o snapshot.Borrowed) {
+		found[i] = bindingsOf(o)
 	})
 	bound := make(map[binding]owner, len(services))
 	for i, bindings := range slices.Backward(found) {

@@ -3,14 +3,12 @@ package calls
 import (
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/address"
@@ -44,7 +42,7 @@ func keyOf(r snapshot.Ref) key { return key{r.Kind, r.Namespace, r.Name} }
 // A caller is a workload with its settings.
 type caller struct {
 	*snapshot.Entry
-	labels labels.Set
+	labels snapshot.Labels
 	// spec is the path of its pod spec. Unless shown, the source has none of that.
 	spec       string
 	shown      bool
@@ -113,10 +111,8 @@ func (f *finder) read(ctx context.Context, entries []*snapshot.Entry) error {
 		return owner != nil
 	})
 	read := make([]*caller, len(entries))
-	err := f.reader.Scan(ctx, entries, func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for i, o := range objects {
-			read[i] = readCaller(entries[i], o)
-		}
+	err := snapshot.ScanEach(ctx, f.reader, entries, func(i int, o snapshot.Borrowed) {
+		read[i] = readCaller(entries[i], o)
 	})
 	if err != nil {
 		return err
@@ -136,10 +132,7 @@ func readCaller(e *snapshot.Entry, o snapshot.Borrowed) *caller {
 	} else {
 		c.spec = workload.TemplatePath(e.Kind) + ".spec"
 		template := o.Get(workload.TemplatePath(e.Kind))
-		spec, c.labels = template.Get("spec"), labels.Set{}
-		for name, value := range template.Get("metadata.labels").ForEach {
-			c.labels[strings.Clone(name.Str)] = strings.Clone(value.Str)
-		}
+		spec, c.labels = template.Get("spec"), snapshot.ParseLabels(template.Get("metadata.labels").Raw)
 	}
 	if e.Kind == snapshot.JobKind.Kind {
 		c.ended = o.Get("status.completionTime").Exists()

@@ -157,7 +157,7 @@ func (c *caller) add(call Call) {
 	}
 	// A workload's own name is in its settings for many reasons.
 	if call.Confidence == graph.Weak &&
-		slices.Contains(slices.AppendSeq([]string{c.Name}, maps.Values(c.labels)), call.Address.Host) {
+		slices.Contains(slices.AppendSeq([]string{c.Name}, maps.Values(c.labels.Set())), call.Address.Host) {
 		return
 	}
 	c.calls = append(c.calls, call)

@@ -3,7 +3,6 @@ package calls
 import (
 	"context"
 	"fmt"
-	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -44,10 +43,8 @@ func (f *finder) readConfigMaps(ctx context.Context) error {
 	used := slices.DeleteFunc(snapshot.Pointers(entries), func(e *snapshot.Entry) bool {
 		return f.configMaps[keyOf(e.Ref)] == nil
 	})
-	return f.reader.Scan(ctx, used, func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for _, o := range objects {
-			f.readConfigMap(f.configMaps[keyOf(o.Ref)], o)
-		}
+	return snapshot.ScanEach(ctx, f.reader, used, func(_ int, o snapshot.Borrowed) {
+		f.readConfigMap(f.configMaps[keyOf(o.Ref)], o)
 	})
 }
 

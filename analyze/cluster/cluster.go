@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"cmt/analyze/address"
@@ -47,8 +46,8 @@ type Cluster struct {
 	Health *health.Evaluator
 
 	opts Options
-	// shared is the Reader for the parts that each want all pods.
-	shared *sharedPods
+	// shared is the Reader for the parts that each want all objects of a kind.
+	shared *sharedIndex
 
 	graph     lazy[graphKey, *graph.Graph]
 	faults    lazy[string, health.Faults]
@@ -75,7 +74,7 @@ func New(r snapshot.Reader, opts Options) *Cluster {
 		Clock:  snapshot.Clock{Now: r.Manifest().CapturedAt},
 		Health: health.NewEvaluator(r, *opts.Health),
 		opts:   opts,
-		shared: &sharedPods{Reader: r},
+		shared: &sharedIndex{Reader: r},
 	}
 }
 
@@ -128,12 +127,19 @@ func (c *Cluster) Graph(ctx context.Context, opts graph.Options) (*graph.Graph, 
 		opts.Providers = append(slices.Clone(opts.Providers), provider)
 	}
 	key := graphKey{strings.Join(opts.Namespaces, "/"), opts.Events, opts.Calls}
-	return c.graph.get(key, func() (*graph.Graph, error) { return graph.Build(ctx, c.shared, opts) })
+	return c.graph.get(key, func() (*graph.Graph, error) {
+		c.shared.graph.Store(nil)
+		g, err := graph.Build(ctx, c.shared, opts)
+		if err == nil && len(opts.Namespaces) == 0 {
+			c.shared.graph.Store(g)
+		}
+		return g, err
+	})
 }
 
 // Workloads says which workload each pod belongs to.
 func (c *Cluster) Workloads(ctx context.Context) (*pods.Workloads, error) {
-	return c.workloads.get(none{}, func() (*pods.Workloads, error) { return pods.NewWorkloads(ctx, c.Reader, nil) })
+	return c.workloads.get(none{}, func() (*pods.Workloads, error) { return pods.NewWorkloads(ctx, c.shared, nil) })
 }
 
 // Network says whether connections get through, and what the policies make of them.
@@ -154,7 +160,7 @@ func (c *Cluster) Authorizer(ctx context.Context) (*rbac.Authorizer, error) {
 
 // Services finds Services by their DNS names and addresses.
 func (c *Cluster) Services(ctx context.Context) (*address.Directory, error) {
-	return c.services.get(none{}, func() (*address.Directory, error) { return address.Load(ctx, c.Reader) })
+	return c.services.get(none{}, func() (*address.Directory, error) { return address.Load(ctx, c.shared) })
 }
 
 // Calls returns the addresses that all workloads are given. It adds those in the
@@ -213,7 +219,7 @@ func (c *Cluster) Resources(ctx context.Context, opts resources.Options) (*resou
 }
 
 // Fit says where a pod without a node would fit, and if nowhere, why not.
-func (c *Cluster) Fit(ctx context.Context, pod *corev1.Pod) (scheduling.Explanation, error) {
+func (c *Cluster) Fit(ctx context.Context, pod snapshot.Object) (scheduling.Explanation, error) {
 	scheduler, err := c.scheduler.get(none{}, func() (*scheduling.Scheduler, error) {
 		return scheduling.Load(ctx, c.shared)
 	})
@@ -241,7 +247,7 @@ func (c *Cluster) Release() {
 	c.rbac.forget()
 	c.warnings.forget()
 	c.scheduler.forget()
-	c.shared.all.forget()
+	c.shared.forget()
 }
 
 // ReleaseScheduler is Release for what [Cluster.Fit] holds.

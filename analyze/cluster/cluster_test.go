@@ -2,6 +2,7 @@ package cluster_test
 
 import (
 	"context"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
+	"cmt/analyze/resources"
 	"cmt/fixtures/build"
 	"cmt/snapshot"
 )
@@ -32,6 +34,26 @@ func TestCoverage(t *testing.T) {
 	}
 	if !c.Covered(snapshot.NodeKind, "shop") {
 		t.Error("a namespace narrows nodes")
+	}
+}
+
+// What is asked after the graph is built is answered from its index.
+func TestTheGraphChangesNoSum(t *testing.T) {
+	r := build.FromPath(t, "../../fixtures/demo/snapshot.db")
+	sum := func(c *cluster.Cluster) *resources.Report {
+		report, err := c.Resources(t.Context(), resources.Options{By: resources.ByNode})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report
+	}
+	c := cluster.New(r, cluster.Options{})
+	want := sum(c)
+	if _, err := c.Graph(t.Context(), graph.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	if got := sum(c); len(want.Groups) < 5 || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 

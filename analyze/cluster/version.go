@@ -38,7 +38,7 @@ func (c *Cluster) ControlPlaneVersion(ctx context.Context) (*version.Version, er
 	if newest != nil {
 		return newest, nil
 	}
-	nodes, err := c.List(ctx, snapshot.Query{Kind: snapshot.NodeKind})
+	nodes, err := c.shared.List(ctx, snapshot.Query{Kind: snapshot.NodeKind})
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +46,12 @@ func (c *Cluster) ControlPlaneVersion(ctx context.Context) (*version.Version, er
 	if own := slices.DeleteFunc(slices.Clone(nodes), isWorker); len(own) > 0 {
 		nodes = own
 	}
-	for node, err := range c.Load(ctx, nodes, snapshot.Lean) {
-		if err != nil {
-			return nil, err
-		}
-		consider(node.Get("status.nodeInfo.kubeletVersion").Str)
+	kubelets := make([]string, len(nodes))
+	err = snapshot.ScanEach(ctx, c, snapshot.Pointers(nodes), func(i int, node snapshot.Borrowed) {
+		kubelets[i] = node.Pick("status", "nodeInfo")[0].Get("kubeletVersion").Str
+	})
+	for _, kubelet := range slices.Compact(kubelets) {
+		consider(kubelet)
 	}
-	return newest, nil
+	return newest, err
 }

@@ -91,7 +91,7 @@ func printsAlike(f fields.Change) bool {
 // showsNewStatus reports whether something that both objects show of their status differs.
 func showsNewStatus(before, after snapshot.Object) bool {
 	if before.GroupKind() == snapshot.PodKind {
-		if was, is := pod.Facts(before), pod.Facts(after); was.Status != is.Status ||
+		if was, is := pod.State(before), pod.State(after); was.Status != is.Status ||
 			was.ReadyContainers != is.ReadyContainers {
 			return true
 		}

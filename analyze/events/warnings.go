@@ -1,10 +1,10 @@
 package events
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -34,30 +34,40 @@ type warning struct {
 
 // ReadWarnings reads the warnings of a snapshot.
 func ReadWarnings(ctx context.Context, r snapshot.Reader) (*Warnings, error) {
-	all, scaleUps := map[objectKey][]warning{}, map[objectKey]event.Facts{}
-	for o, err := range snapshot.Objects(ctx, r, snapshot.Query{Kind: snapshot.EventKind}, snapshot.Lean) {
-		if err != nil {
-			return nil, err
-		}
-		if bytes.Contains(o.JSON, []byte("ScaleUp")) || bytes.Contains(o.JSON, []byte("karpenter")) {
-			if e := event.Read(o); isScaleUp(e) && !e.LastSeen.Before(scaleUps[keyOf(e.About)].LastSeen) {
-				scaleUps[keyOf(e.About)] = e
-			}
-		}
+	entries, err := r.List(ctx, snapshot.Query{Kind: snapshot.EventKind})
+	if err != nil {
+		return nil, err
+	}
+	read := make([]*warning, len(entries))
+	err = snapshot.ScanEach(ctx, r, snapshot.Pointers(entries), func(i int, o snapshot.Borrowed) {
 		// Most Events are Normal, and not worth decoding.
-		if !bytes.Contains(o.JSON, []byte(corev1.EventTypeWarning)) &&
-			!bytes.Contains(o.JSON, []byte(" failed liveness probe")) &&
-			!bytes.Contains(o.JSON, []byte(" failed startup probe")) {
-			continue
+		if o.Contains(corev1.EventTypeWarning, livenessKill, startupKill, "ScaleUp", "karpenter") {
+			read[i] = &warning{event.Read(o.Object()), o.Get("involvedObject.uid").Str}
 		}
-		if e := event.Read(o); e.Type == corev1.EventTypeWarning || e.Reason == Killing {
-			all[keyOf(e.About)] = append(all[keyOf(e.About)], warning{e, o.Get("involvedObject.uid").Str})
+	})
+	if err != nil {
+		return nil, err
+	}
+	all, scaleUps := map[objectKey][]warning{}, map[objectKey]event.Facts{}
+	for _, w := range slices.DeleteFunc(read, func(w *warning) bool { return w == nil }) {
+		key := keyOf(w.About)
+		if isScaleUp(w.Facts) && !w.LastSeen.Before(scaleUps[key].LastSeen) {
+			scaleUps[key] = w.Facts
+		}
+		if w.Type == corev1.EventTypeWarning || isProbeKill(w.Facts) {
+			all[key] = append(all[key], *w)
 		}
 	}
 	for _, list := range all {
 		slices.SortStableFunc(list, func(a, b warning) int { return b.LastSeen.Compare(a.LastSeen) })
 	}
 	return &Warnings{all, scaleUps}, nil
+}
+
+const livenessKill, startupKill = " failed liveness probe", " failed startup probe"
+
+func isProbeKill(e event.Facts) bool {
+	return e.Reason == Killing && (strings.Contains(e.Message, livenessKill) || strings.Contains(e.Message, startupKill))
 }
 
 func isScaleUp(e event.Facts) bool {

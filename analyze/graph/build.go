@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/analyze/pods"
@@ -35,7 +34,7 @@ func Build(ctx context.Context, r snapshot.Reader, opts Options) (*Graph, error)
 		return nil, err
 	}
 	b := &builder{
-		Graph:  &Graph{byName: map[kind]roster{}},
+		Graph:  &Graph{byName: map[kind]*roster{}},
 		reader: r, kinds: ks, scanner: newScanner(ks),
 		linkIndex: map[Link]int32{}, listings: map[listKey]snapshot.Listing{}, replaced: map[types.UID]*Node{},
 	}
@@ -109,7 +108,6 @@ func (b *builder) addObjects(ctx context.Context) error {
 		b.nodes = make([]*Node, 0, b.reader.Manifest().Objects())
 	}
 	listed := make([][]Node, len(b.lists))
-	sets := &labelSets{byHash: map[uint64]labels.Set{}}
 	var listing errgroup.Group
 	listing.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	for i, l := range b.lists {
@@ -119,7 +117,7 @@ func (b *builder) addObjects(ctx context.Context) error {
 			q.Namespaces = append([]string{""}, b.namespaces...)
 		}
 		listing.Go(func() (err error) {
-			listed[i], err = b.listNodes(ctx, q, sets)
+			listed[i], err = b.listNodes(ctx, q)
 			return err
 		})
 	}
@@ -136,22 +134,17 @@ func (b *builder) addObjects(ctx context.Context) error {
 		if b.lists[i].nodes = b.nodes[first:]; l.kind == snapshot.PodKind {
 			b.podNodes = b.lists[i].nodes
 		}
+		b.byName[l.kind] = newRoster(b.lists[i].nodes)
 	}
-	for _, l := range b.lists {
-		names := make(roster, len(l.nodes))
-		b.byName[l.kind] = names
-		b.beside.Go(func() { names.add(b.nodes, l.nodes...) })
-	}
-	b.beside.Wait()
 	b.index = sync.OnceValue(func() *pods.Index { return pods.NewIndex(b.pods) })
 	b.beside.Go(func() { b.index() })
 	// A pod has about this many edges, and growing their list would double its peak.
-	const edgesPerPod = 10
+	const edgesPerPod = 12
 	b.arcs = make([]arc, 0, edgesPerPod*len(b.pods))
 	return nil
 }
 
-func (b *builder) listNodes(ctx context.Context, q snapshot.Query, sets *labelSets) ([]Node, error) {
+func (b *builder) listNodes(ctx context.Context, q snapshot.Query) ([]Node, error) {
 	if q.Kind == snapshot.PodKind {
 		var err error
 		b.pods, err = b.reader.Pods(ctx, q, nil)
@@ -164,9 +157,6 @@ func (b *builder) listNodes(ctx context.Context, q snapshot.Query, sets *labelSe
 	entries, err := b.reader.List(ctx, q)
 	nodes := make([]Node, len(entries))
 	for i := range entries {
-		if len(entries[i].Labels) > 0 {
-			entries[i].Labels = sets.share(entries[i].Labels)
-		}
 		nodes[i] = Node{Entry: &entries[i], Presence: Present}
 	}
 	return nodes, err
@@ -180,9 +170,9 @@ func (b *builder) addNode(k kind, n *Node) {
 		return
 	}
 	if b.byName[k] == nil {
-		b.byName[k] = roster{}
+		b.byName[k] = newRoster(nil)
 	}
-	b.byName[k].add(b.nodes, n)
+	b.byName[k].absent[name{n.Namespace, n.Name}] = n
 }
 
 // refer adds the edge for one of n's references, and returns its other node.

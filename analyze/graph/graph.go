@@ -56,7 +56,7 @@ func (n *Node) Key() string {
 // A Graph is never changed once built, and is safe for concurrent use.
 type Graph struct {
 	nodes   []*Node
-	byName  map[schema.GroupKind]roster
+	byName  map[schema.GroupKind]*roster
 	links   []*Link
 	out, in adjacency
 	// namespaces is sorted, and empty for the whole cluster.
@@ -66,6 +66,14 @@ type Graph struct {
 // Nodes returns the objects by group, kind, namespace and name, followed by
 // the nodes that are not Present. The caller must not modify the slice.
 func (g *Graph) Nodes() []*Node { return g.nodes }
+
+// OfKind returns the nodes of a kind that are Present, in order. The caller must not modify the slice.
+func (g *Graph) OfKind(k schema.GroupKind) []*Node {
+	if r := g.byName[k]; r != nil {
+		return slices.Clip(r.listed)
+	}
+	return nil
+}
 
 // Holds reports whether the objects of a namespace are in the graph.
 func (g *Graph) Holds(namespace string) bool {

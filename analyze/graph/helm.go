@@ -10,7 +10,7 @@ const managedByLabel, helm = "app.kubernetes.io/managed-by", "Helm"
 
 // installedByHelm passes over pods and ReplicaSets, which inherit Helm's label.
 func installedByHelm(e *snapshot.Entry) bool {
-	return len(e.Owners) == 0 && e.Labels[managedByLabel] == helm
+	return len(e.Owners) == 0 && e.Labels.Get(managedByLabel) == helm
 }
 
 // releaseOf returns the reference to the release that installed an object, if any.
@@ -32,10 +32,10 @@ func releaseOf(e *snapshot.Entry, o snapshot.Borrowed) []reference {
 
 // addReleaseRecord joins a release to a Secret or ConfigMap that holds one of its revisions.
 func (b *builder) addReleaseRecord(n *Node) {
-	if n.Labels["owner"] == "helm" && n.Labels["name"] != "" {
+	if n.Labels.Get("owner") == "helm" && n.Labels.Get("name") != "" {
 		b.refer(n, reference{
 			Link: Link{Type: Uses, Field: "metadata.labels.name", Reversed: true, Loose: true},
-			kind: ReleaseKind, namespace: n.Namespace, name: n.Labels["name"],
+			kind: ReleaseKind, namespace: n.Namespace, name: n.Labels.Get("name"),
 		})
 	}
 }

@@ -1,63 +1,43 @@
 package graph
 
 import (
-	"hash/maphash"
-	"maps"
-	"sync"
-
-	"k8s.io/apimachinery/pkg/labels"
+	"slices"
+	"strings"
 )
-
-var seed = maphash.MakeSeed()
 
 type name struct{ namespace, name string }
 
-// A roster finds the nodes of one kind by name. It holds hashes and positions, which take a third
-// of the room that names and pointers would, and which the garbage collector need not look at.
-type roster map[uint64]int32
+// A roster finds the nodes of one kind by name.
+type roster struct {
+	listed []*Node
+	// present holds the nodes of each namespace, sorted. References mostly stay in their
+	// namespace, and a search among neighbours is quicker than a map of the whole cluster.
+	present map[string][]*Node
+	absent  map[name]*Node
+}
 
-// slot returns the key that holds a name, or else would, and the node that has it.
-func (r roster) slot(nodes []*Node, n name) (uint64, *Node) {
-	for key := maphash.String(seed, n.namespace)*31 + maphash.String(seed, n.name); ; key++ {
-		at, taken := r[key]
-		if !taken {
-			return key, nil
+// newRoster takes the nodes that are Present, in the order of a Reader's list.
+func newRoster(nodes []*Node) *roster {
+	r := &roster{listed: nodes, present: map[string][]*Node{}, absent: map[name]*Node{}}
+	first := 0
+	for i, n := range nodes {
+		if i+1 == len(nodes) || nodes[i+1].Namespace != n.Namespace {
+			r.present[n.Namespace] = nodes[first : i+1]
+			first = i + 1
 		}
-		if found := nodes[at]; found.Name == n.name && found.Namespace == n.namespace {
-			return key, found
-		}
 	}
+	return r
 }
 
-// add takes in nodes that are among all.
-func (r roster) add(all []*Node, nodes ...*Node) {
-	for _, n := range nodes {
-		key, _ := r.slot(all, name{n.Namespace, n.Name})
-		r[key] = n.index
+func (g *Graph) named(k kind, wanted name) *Node {
+	r := g.byName[k]
+	if r == nil {
+		return nil
 	}
-}
-
-func (g *Graph) named(k kind, n name) *Node {
-	_, found := g.byName[k].slot(g.nodes, n)
-	return found
-}
-
-// labelSets lets objects with equal labels share them, as those of one application mostly have.
-type labelSets struct {
-	mu     sync.Mutex
-	byHash map[uint64]labels.Set
-}
-
-func (s *labelSets) share(set labels.Set) labels.Set {
-	var sum uint64
-	for key, value := range set {
-		sum += maphash.String(seed, key) * (maphash.String(seed, value) | 1)
+	nodes := r.present[wanted.namespace]
+	byName := func(n *Node, name string) int { return strings.Compare(n.Name, name) }
+	if at, found := slices.BinarySearchFunc(nodes, wanted.name, byName); found {
+		return nodes[at]
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if known, found := s.byHash[sum]; found && maps.Equal(known, set) {
-		return known
-	}
-	s.byHash[sum] = set
-	return set
+	return r.absent[wanted]
 }

@@ -64,9 +64,9 @@ func namespacesMatching(written *metav1.LabelSelector, namespaces []snapshot.Ent
 	}
 	var names []string
 	for _, n := range namespaces {
-		set := n.Labels
+		var set labels.Labels = n.Labels
 		if !set.Has(corev1.LabelMetadataName) {
-			set = labels.Merge(set, labels.Set{corev1.LabelMetadataName: n.Name})
+			set = labels.Merge(n.Labels.Set(), labels.Set{corev1.LabelMetadataName: n.Name})
 		}
 		if selector.Matches(set) {
 			names = append(names, n.Name)
@@ -121,10 +121,8 @@ func (b *builder) knownNamespaces() []snapshot.Entry {
 	for i := range b.pods {
 		known[b.pods[i].Namespace] = snapshot.Entry{Ref: snapshot.Ref{Name: b.pods[i].Namespace}}
 	}
-	for _, at := range b.byName[snapshot.NamespaceKind] {
-		if n := b.nodes[at]; n.Presence == Present {
-			known[n.Name] = *n.Entry
-		}
+	for _, n := range b.OfKind(snapshot.NamespaceKind) {
+		known[n.Name] = *n.Entry
 	}
 	byName := func(a, b snapshot.Entry) int { return snapshot.CompareRefs(a.Ref, b.Ref) }
 	return slices.SortedFunc(maps.Values(known), byName)

@@ -96,7 +96,8 @@ func (b *builder) addIntendedWorkloads(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		templates = append(templates, snapshot.Pod{Entry: snapshot.Entry{Ref: o.Ref, Labels: pods.TemplateLabels(o)}})
+		template := snapshot.Entry{Ref: o.Ref, Labels: snapshot.LabelsOf(pods.TemplateLabels(o))}
+		templates = append(templates, snapshot.Pod{Entry: template})
 	}
 	index := pods.NewIndex(templates)
 	for _, service := range b.idle {

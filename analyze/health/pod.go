@@ -36,7 +36,7 @@ func plainlyHealthy(f snapshot.PodFacts) (Verdict, bool) {
 }
 
 func evaluatePod(s *subject) Verdict {
-	facts := pod.Facts(s.Object)
+	facts := pod.State(s.Object)
 	if v, ok := plainlyHealthy(facts); ok {
 		return v
 	}

@@ -50,7 +50,7 @@ func Object(ctx context.Context, r snapshot.Reader, entry snapshot.Entry) (*Insp
 	if err != nil {
 		return nil, err
 	}
-	in := &Inspection{Object: o.Ref, Labels: entry.Labels}
+	in := &Inspection{Object: o.Ref, Labels: entry.Labels.Set()}
 	if err := in.setSelector(o); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -76,10 +75,8 @@ func (s *survey) addOns(ctx context.Context) ([]Item, error) {
 		entries[i] = r.Entry
 	}
 	seen := make([][]sighting, len(runners))
-	err = s.Scan(ctx, entries, func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for i, o := range objects {
-			seen[i] = sightingsIn(o)
-		}
+	err = snapshot.ScanEach(ctx, s, entries, func(i int, o snapshot.Borrowed) {
+		seen[i] = sightingsIn(o)
 	})
 	var items []Item
 	places := map[[2]string]int{}

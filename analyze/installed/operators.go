@@ -141,14 +141,14 @@ func (s *survey) serviceVersions(ctx context.Context) (map[csvKey]Item, error) {
 	const copiedFrom = "olm.copiedFrom"
 	labelled := map[csvKey]bool{}
 	entries = slices.DeleteFunc(entries, func(e *snapshot.Entry) bool { // They are large, and there may be thousands.
-		key := csvKey{e.Labels[copiedFrom], e.Name}
+		key := csvKey{e.Labels.Get(copiedFrom), e.Name}
 		repeated := key.namespace != "" && labelled[key]
 		labelled[key] = true
 		return repeated
 	})
 	items := map[csvKey]Item{}
 	return items, s.each(ctx, entries, func(i int, o snapshot.Object) {
-		home := cmp.Or(entries[i].Labels[copiedFrom], o.Get(`metadata.annotations.olm\.operatorNamespace`).Str,
+		home := cmp.Or(entries[i].Labels.Get(copiedFrom), o.Get(`metadata.annotations.olm\.operatorNamespace`).Str,
 			o.Namespace)
 		key := csvKey{home, o.Name}
 		if _, known := items[key]; known && home != o.Namespace {

@@ -155,9 +155,9 @@ func (s *survey) addObjects(ctx context.Context, set releaseSet) error {
 				r := set.at(n.Namespace, n.Name)
 				r.objects = append(r.objects, object.Entry)
 			}
-		case n.Presence == graph.Present && n.Labels["heritage"] == "Tiller" && n.Labels["release"] != "" &&
+		case n.Presence == graph.Present && n.Labels.Get("heritage") == "Tiller" && n.Labels.Get("release") != "" &&
 			runsPods(n.Entry):
-			r := set.at(n.Namespace, n.Labels["release"])
+			r := set.at(n.Namespace, n.Labels.Get("release"))
 			set.moveRecord(ofTiller[r.Name], r)
 			r.objects = append(r.objects, n.Entry)
 		}
@@ -223,7 +223,7 @@ var chartLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 func (r *release) labelledChart() helm.Chart {
 	charts := map[string]helm.Chart{}
 	for _, e := range r.objects {
-		match := chartLabel().FindStringSubmatch(cmp.Or(e.Labels["helm.sh/chart"], e.Labels["chart"]))
+		match := chartLabel().FindStringSubmatch(cmp.Or(e.Labels.Get("helm.sh/chart"), e.Labels.Get("chart")))
 		if match == nil {
 			continue
 		}
@@ -231,7 +231,7 @@ func (r *release) labelledChart() helm.Chart {
 		if _, known := charts[match[1]]; !known || runsPods(e) {
 			charts[match[1]] = helm.Chart{
 				Name: match[1], Version: strings.ReplaceAll(match[2], "_", "+"), // A label can hold no plus.
-				AppVersion: e.Labels["app.kubernetes.io/version"],
+				AppVersion: e.Labels.Get("app.kubernetes.io/version"),
 			}
 		}
 	}

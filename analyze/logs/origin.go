@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/pods"
@@ -19,7 +18,7 @@ type Origin struct {
 	// Workload is the pod's workload, or else the file's [File.Object].
 	Workload snapshot.Ref
 	// Labels are the pod's.
-	Labels labels.Set
+	Labels snapshot.Labels
 
 	role role
 	// replicas counts the pods for which a log of that role was read.

@@ -111,7 +111,7 @@ func labelsOf(ctx context.Context, r snapshot.Reader, kind schema.GroupKind) (ma
 	byName := make(map[string]labels.Set, len(entries))
 	for _, e := range entries {
 		if !e.LabelsUnknown {
-			byName[e.Name] = e.Labels
+			byName[e.Name] = e.Labels.Set()
 		}
 	}
 	return byName, err

@@ -24,18 +24,25 @@ type indexKey struct{ namespace, label, value string }
 // NewIndex indexes pods, which it keeps.
 func NewIndex(pods []snapshot.Pod) *Index {
 	x := &Index{pods: pods, positions: map[indexKey][]int32{}, unlabelled: map[string]bool{}}
-	add := func(key indexKey, i int) { x.positions[key] = append(x.positions[key], int32(i)) }
+	// Replicas are neighbours, and are added together.
+	var replicas []int32
+	add := func(key indexKey) { x.positions[key] = append(x.positions[key], replicas...) }
 	for i := range pods {
 		p := &pods[i]
-		add(indexKey{namespace: p.Namespace}, i)
 		if p.LabelsUnknown {
 			x.unlabelled[p.Namespace] = true
 		}
-		for label, value := range p.Labels {
+		replicas = append(replicas, int32(i))
+		if i+1 < len(pods) && pods[i+1].Namespace == p.Namespace && pods[i+1].Labels == p.Labels {
+			continue
+		}
+		add(indexKey{namespace: p.Namespace})
+		for label, value := range p.Labels.All() {
 			if label != "" {
-				add(indexKey{p.Namespace, label, value}, i)
+				add(indexKey{p.Namespace, label, value})
 			}
 		}
+		replicas = replicas[:0]
 	}
 	return x
 }
@@ -70,6 +77,6 @@ func (x *Index) Positions(namespace string, selector labels.Selector) []int32 {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(narrowest), func(i int32) bool {
-		return !selector.Matches(x.pods[i].Labels) || x.pods[i].LabelsUnknown && len(requirements) > 0
+		return !selector.Matches(&x.pods[i].Labels) || x.pods[i].LabelsUnknown && len(requirements) > 0
 	})
 }

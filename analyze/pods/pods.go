@@ -131,8 +131,8 @@ func In(namespace string) []string {
 }
 
 // ServesDNS reports whether a pod's labels are those of the cluster's DNS.
-func ServesDNS(set labels.Set) bool {
-	return set["k8s-app"] == "kube-dns" || set["k8s-app"] == "coredns" ||
+func ServesDNS(set labels.Labels) bool {
+	return set.Get("k8s-app") == "kube-dns" || set.Get("k8s-app") == "coredns" ||
 		set.Has("dns.operator.openshift.io/daemonset-dns")
 }
 

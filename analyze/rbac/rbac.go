@@ -133,16 +133,14 @@ func readAll[T any](
 		entries = append(entries, listed...)
 	}
 	all := make([]T, len(entries))
-	err := r.Scan(ctx, snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for i, o := range objects {
-			all[i] = read(entries[i], o.Object())
-		}
+	err := snapshot.ScanEach(ctx, r, snapshot.Pointers(entries), func(i int, o snapshot.Borrowed) {
+		all[i] = read(entries[i], o.Object())
 	})
 	return all, err
 }
 
 func readRole(e snapshot.Entry, o snapshot.Object) *role {
-	r := &role{Ref: e.Ref, labels: e.Labels, applied: e.Applied(), opaque: !o.Shows("rules")}
+	r := &role{Ref: e.Ref, labels: e.Labels.Set(), applied: e.Applied(), opaque: !o.Shows("rules")}
 	if r.opaque {
 		return r
 	}

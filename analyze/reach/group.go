@@ -141,7 +141,7 @@ func (in *inventory) readPods(ctx context.Context, list []snapshot.Pod) ([]*memb
 func podMember(p *snapshot.Pod, o snapshot.Object) *member {
 	m := specMember(o, "spec")
 	m.name, m.facts = "pod "+p.Name, &p.PodFacts
-	m.Pod, m.Labels, m.MoreLabels, m.Node = p.Name, p.Labels, p.LabelsUnknown, p.Node
+	m.Pod, m.Labels, m.MoreLabels, m.Node = p.Name, p.Labels.Set(), p.LabelsUnknown, p.Node
 	m.hostname = cmp.Or(m.hostname, p.Name)
 	status := o.Get("status")
 	m.IPs = parseIPs(status.Get("podIPs.#.ip").Array())

@@ -98,8 +98,8 @@ func (c *selection) byNodeLabel(key string) grouper {
 	return c.byNode(func(n *node) groupKey { return labelGroup(n.labels, key) })
 }
 
-func labelGroup(labels map[string]string, key string) groupKey {
-	if value, has := labels[key]; has {
+func labelGroup(labels snapshot.Labels, key string) groupKey {
+	if value, has := labels.Lookup(key); has {
 		return groupKey{name: value}
 	}
 	return groupKey{name: NoLabel}

@@ -14,7 +14,7 @@ import (
 
 type node struct {
 	snapshot.Ref
-	labels                labels.Set
+	labels                snapshot.Labels
 	unavailable           string
 	capacity, allocatable reading
 	usage                 corev1.ResourceList
@@ -77,9 +77,7 @@ func readNodes(ctx context.Context, r snapshot.Reader, selector labels.Selector)
 			if len(n.allocatable.list)+len(n.allocatable.unparsed) == 0 {
 				n.allocatable.list = n.capacity.list
 			}
-			// The other conditions would take longer to read than all the rest.
-			conditions := snapshot.ReadConditions(status[2].Get(`#(type=="Ready")#`))
-			if snapshot.ReadinessOf(conditions).Down() {
+			if snapshot.ReadinessIn(status[2]).Down() {
 				n.unavailable = "not ready"
 			} else if o.Pick("spec", "unschedulable")[0].Bool() {
 				n.unavailable = "cordoned"

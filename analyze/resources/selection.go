@@ -154,10 +154,8 @@ func (c *selection) readUsage(ctx context.Context, r snapshot.Reader, q snapshot
 		return err
 	}
 	found := make([]reading, len(entries))
-	err = r.Scan(ctx, snapshot.Pointers(entries), func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for i, o := range objects {
-			found[i] = usageIn(o)
-		}
+	err = snapshot.ScanEach(ctx, r, snapshot.Pointers(entries), func(i int, o snapshot.Borrowed) {
+		found[i] = usageIn(o)
 	})
 	for i, usage := range found {
 		c.noteUnparsed(entries[i].Ref, usage.unparsed)

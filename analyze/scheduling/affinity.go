@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"cmt/snapshot"
 	"cmt/snapshot/words"
@@ -26,7 +27,7 @@ func (t *cycle) addPodAffinity(ctx context.Context) error {
 	own := slices.Clone(t.filters[first:])
 	reach := t.boundPods.termsByNamespace
 	for _, r := range slices.Concat(reach[t.pod.Namespace], reach[""]) {
-		if t.selects(r.term, t.pod.Namespace, t.pod.Labels) {
+		if t.selects(r.term, t.pod.Namespace, labels.Set(t.pod.Labels)) {
 			t.addExistingAntiAffinity(r, own)
 		}
 	}
@@ -84,12 +85,12 @@ func (o occupied) has(n *node) bool { return o.near(n) != nil }
 // addAffinity follows the scheduler in counting only pods that match all
 // terms, and in letting the first pod of a group that attracts itself go anywhere.
 func (t *cycle) addAffinity(terms []term) {
-	matchesAll := func(namespace string, set map[string]string) bool {
+	matchesAll := func(namespace string, set labels.Labels) bool {
 		return !slices.ContainsFunc(terms, func(term term) bool { return !t.selects(term, namespace, set) })
 	}
 	peers := slices.DeleteFunc(t.selected(terms[0]),
-		func(r *boundPod) bool { return !matchesAll(r.Namespace, r.labels) })
-	first := matchesAll(t.pod.Namespace, t.pod.Labels)
+		func(r *boundPod) bool { return !matchesAll(r.Namespace, r.Labels) })
+	first := matchesAll(t.pod.Namespace, labels.Set(t.pod.Labels))
 	var selectors []string
 	domains := make([]occupied, len(terms))
 	for i, term := range terms {

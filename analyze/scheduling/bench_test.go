@@ -21,13 +21,13 @@ func BenchmarkExplain(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	var pods []*corev1.Pod
+	var pods []snapshot.Object
 	for i := range workloads {
 		o, err := snapshot.LoadOne(b.Context(), s, entries[i*len(entries)/workloads], snapshot.Lean)
 		if err != nil {
 			b.Fatal(err)
 		}
-		pods = append(pods, harder(snapshot.Decode[corev1.Pod](o), i))
+		pods = append(pods, build.Pod(b, harder(snapshot.Decode[corev1.Pod](o), i)))
 	}
 	b.ReportAllocs()
 	for b.Loop() {

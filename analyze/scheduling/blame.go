@@ -18,15 +18,15 @@ func (t *cycle) blame(e *Explanation, groups []*group) {
 		}
 		return
 	}
-	var available, unavailable []*node
-	var suspects []*group
+	var meant, suspects []*group
 	for _, g := range groups {
 		if g.failed[0].stage == availability {
-			unavailable, suspects = append(unavailable, g.nodes...), append(suspects, g)
+			suspects = append(suspects, g)
 		} else if g.meant() {
-			available = append(available, g.nodes...)
+			meant = append(meant, g)
 		}
 	}
+	available, unavailable := nodesOf(meant), nodesOf(suspects)
 	if f, blocked := t.blocked(suspects, len(available) == 0); f != nil {
 		if others := t.besideControlPlane(f, blocked, available); len(others) > 0 {
 			f, last := t.narrow(others)
@@ -55,7 +55,7 @@ func (t *cycle) blame(e *Explanation, groups []*group) {
 // besideControlPlane returns the nodes on which the blame lies if only a cordon of the control plane
 // blocks the pod. Some installers keep pods from it that way, in place of a taint.
 func (t *cycle) besideControlPlane(f *filter, blocked, available []*node) []*node {
-	isWorker := func(n *node) bool { return !IsControlPlane(n.Labels) }
+	isWorker := func(n *node) bool { return !IsControlPlane(labels.Set(n.Labels)) }
 	if f.constraint != Cordon || slices.ContainsFunc(blocked, isWorker) {
 		return nil
 	}
@@ -68,9 +68,9 @@ func (t *cycle) besideControlPlane(f *filter, blocked, available []*node) []*nod
 }
 
 // IsControlPlane reports whether a node's labels give it that role.
-func IsControlPlane(node labels.Set) bool {
+func IsControlPlane(node labels.Labels) bool {
 	return slices.ContainsFunc([]string{"control-plane", "master"}, func(role string) bool {
-		return node.Has("node-role.kubernetes.io/"+role) || node["kubernetes.io/role"] == role
+		return node.Has("node-role.kubernetes.io/"+role) || node.Get("kubernetes.io/role") == role
 	})
 }
 
@@ -99,7 +99,7 @@ func (t *cycle) replacesPodOn(n *node) bool {
 	owner := metav1.GetControllerOfNoCopy(t.pod)
 	isOwner := func(o metav1.OwnerReference) bool { return o.UID == owner.UID }
 	return owner != nil && slices.ContainsFunc(n.boundPods, func(r *boundPod) bool {
-		return r.terminating && slices.ContainsFunc(r.owners, isOwner)
+		return r.Terminating && slices.ContainsFunc(r.Owners, isOwner)
 	})
 }
 

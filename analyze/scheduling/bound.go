@@ -1,46 +1,37 @@
 package scheduling
 
 import (
-	"bytes"
 	"context"
 	"iter"
+	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
-	resourcehelper "k8s.io/component-helpers/resource"
 
 	"cmt/snapshot"
 )
 
 // A boundPod is a pod that holds room on a node.
 type boundPod struct {
-	types.NamespacedName
-	labels      labels.Set
-	owners      []metav1.OwnerReference
-	terminating bool
+	*snapshot.Pod
 	// node is nil once the pod has been removed.
 	node *node
 	*footprint
 }
 
-// A footprint is what a pod takes from others.
-type footprint struct {
-	requests amounts
-	ports    []hostPort
-	// claims holds the names of claims, and ephemeral those of volumes.
-	claims, ephemeral []string
-	antiAffinity      []*antiAffinityTerm
-}
+func (r *boundPod) String() string { return r.Namespace + "/" + r.Name }
 
 // boundPods holds the pods of all nodes, with indexes that grow as pods are placed.
 type boundPods struct {
+	// stored are those of the snapshot, and models has one of each footprint among them.
+	stored []boundPod
+	models []*boundPod
+
 	byNamespace map[string][]*boundPod
 	// byLabel is filled for a namespace and key when a selector first names them.
 	byLabel map[string]map[string]map[string][]*boundPod
+	// byClaim is nil until ports and claims are read.
 	byClaim map[types.NamespacedName][]*boundPod
 	// termsByText is keyed by a pod's namespace and the JSON of its term.
 	termsByText map[[2]string]*antiAffinityTerm
@@ -49,32 +40,8 @@ type boundPods struct {
 	termsByNamespace map[string][]*antiAffinityTerm
 }
 
-// A likeness is equal for the pods of one template that request the same. It has
-// no uid for a pod that may be like no other.
-type likeness struct {
-	uid      types.UID
-	revision string
-	demand   *snapshot.Demand
-}
-
-func likenessOf(p *snapshot.Pod) likeness {
-	like := likeness{demand: p.Demand}
-	if len(p.Owners) != 1 {
-		return like
-	}
-	switch owner := p.Owners[0]; owner.Kind {
-	case snapshot.ReplicaSetKind.Kind, snapshot.JobKind.Kind:
-		like.uid = owner.UID
-	case snapshot.DaemonSetKind.Kind:
-		if like.revision = p.Labels[appsv1.DefaultDaemonSetUniqueLabelKey]; like.revision != "" {
-			like.uid = owner.UID
-		}
-	}
-	return like
-}
-
-// readBoundPods takes all it can from the index of pods, and skims a body for
-// the rest: one for all the pods of one likeness.
+// readBoundPods takes all it can from the index of pods, and reads a body only
+// for anti-affinity or a resize.
 func (c *Scheduler) readBoundPods(ctx context.Context) error {
 	if c.boundPods != nil {
 		return nil
@@ -83,86 +50,93 @@ func (c *Scheduler) readBoundPods(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var models []*snapshot.Entry
-	var footprints []*footprint
+	b := &boundPods{
+		byNamespace: map[string][]*boundPod{}, byLabel: map[string]map[string]map[string][]*boundPod{},
+		termsByText: map[[2]string]*antiAffinityTerm{}, termsByNamespace: map[string][]*antiAffinityTerm{},
+	}
+	b.store(all, c.byName)
+	plain := func(r *boundPod) bool { return !r.AntiAffinity && !r.Resizing }
+	models := slices.DeleteFunc(slices.Clone(b.models), plain)
+	terms := make([][]string, len(models))
+	err = c.scan(ctx, models, func(i int, o snapshot.Borrowed) {
+		if models[i].Resizing {
+			models[i].requests = requestsInResize(o)
+		}
+		terms[i] = antiAffinityTerms(o)
+	})
+	if err != nil {
+		return err
+	}
+	for i, r := range models {
+		for _, term := range terms[i] {
+			r.antiAffinity = append(r.antiAffinity, b.intern(r.Namespace, term))
+		}
+	}
+	c.boundPods = b
+	for i := range b.stored {
+		c.addBoundPod(&b.stored[i])
+	}
+	return nil
+}
+
+// store keeps the pods that hold room on one of the nodes. Those of one likeness share a footprint.
+func (b *boundPods) store(pods []snapshot.Pod, nodes map[string]*node) {
+	b.stored = make([]boundPod, 0, len(pods))
 	shared, requests := map[likeness]*footprint{}, map[*snapshot.Demand]amounts{}
-	found := make([]boundPod, 0, len(all))
-	for i := range all {
-		p := &all[i]
-		n := c.byName[p.Node]
+	for i := range pods {
+		p := &pods[i]
+		n := nodes[p.Node]
 		if p.Finished() || n == nil {
+			continue
+		}
+		like := likenessOf(p)
+		b.stored = append(b.stored, boundPod{Pod: p, node: n, footprint: shared[like]})
+		r := &b.stored[len(b.stored)-1]
+		if r.footprint != nil {
 			continue
 		}
 		if requests[p.Demand] == nil {
 			requests[p.Demand] = amountsOf(p.Requests)
 		}
-		like := likenessOf(p)
-		if like.uid == "" || shared[like] == nil {
-			shared[like] = &footprint{requests: requests[p.Demand]}
-			models, footprints = append(models, &p.Entry), append(footprints, shared[like])
+		r.footprint = &footprint{requests: requests[p.Demand]}
+		b.models = append(b.models, r)
+		if like.uid != "" {
+			shared[like] = r.footprint
 		}
-		found = append(found, boundPod{
-			NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name},
-			labels:         p.Labels, owners: p.Owners, terminating: p.Terminating, node: n, footprint: shared[like],
-		})
 	}
-	b := &boundPods{
-		byNamespace: map[string][]*boundPod{}, byLabel: map[string]map[string]map[string][]*boundPod{},
-		byClaim:     map[types.NamespacedName][]*boundPod{},
-		termsByText: map[[2]string]*antiAffinityTerm{}, termsByNamespace: map[string][]*antiAffinityTerm{},
+}
+
+// readPortsAndClaims completes the footprints. It opens nearly every block of
+// pods, and so waits for a pod that has ports or claims of its own.
+func (c *Scheduler) readPortsAndClaims(ctx context.Context) error {
+	b := c.boundPods
+	if b.byClaim != nil {
+		return nil
 	}
-	antiAffinity := make([][]string, len(models))
-	err = c.r.Scan(ctx, models, func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for i, o := range objects {
-			antiAffinity[i] = footprints[i].skim(o)
-		}
-	})
+	err := c.scan(ctx, b.models, func(i int, o snapshot.Borrowed) { b.models[i].readPortsAndClaims(o) })
 	if err != nil {
 		return err
 	}
-	for i, f := range footprints {
-		for _, term := range antiAffinity[i] {
-			f.antiAffinity = append(f.antiAffinity, b.intern(models[i].Namespace, term))
-		}
-	}
-	c.boundPods = b
-	for i := range found {
-		c.addBoundPod(&found[i])
+	b.byClaim = map[types.NamespacedName][]*boundPod{}
+	for i := range b.stored {
+		b.indexClaims(&b.stored[i])
 	}
 	return nil
 }
 
-// skim copies from a pod's body what the index lacks, and returns its terms of
-// anti-affinity. Most pods have none of it, which a search for bytes finds out far
-// faster than a parser.
-func (f *footprint) skim(o snapshot.Borrowed) (antiAffinity []string) {
-	has := func(needle string) bool {
-		return o.Match(func(json []byte) bool { return bytes.Contains(json, []byte(needle)) })
+// scan shows read the body of each pod, on all cores.
+func (c *Scheduler) scan(ctx context.Context, pods []*boundPod, read func(int, snapshot.Borrowed)) error {
+	entries := make([]*snapshot.Entry, len(pods))
+	for i, r := range pods {
+		entries[i] = &r.Entry
 	}
-	if has(`Network"`) || has(`hostPort"`) {
-		f.ports = hostPorts(&snapshot.Decode[corev1.Pod](o.Object()).Spec)
+	return snapshot.ScanEach(ctx, c.r, entries, read)
+}
+
+func (b *boundPods) indexClaims(r *boundPod) {
+	for _, key := range r.claimKeys() {
+		b.byClaim[key] = append(b.byClaim[key], r)
 	}
-	if has(`VolumeClaim"`) || has(`ClaimTemplate"`) {
-		for _, v := range o.Get("spec.volumes").Array() {
-			if name := v.Get("persistentVolumeClaim.claimName").Str; name != "" {
-				f.claims = append(f.claims, name)
-			} else if v.Get("ephemeral").IsObject() {
-				f.ephemeral = append(f.ephemeral, v.Get("name").Str)
-			}
-		}
-	}
-	if has(`AntiAffinity"`) {
-		required := o.Get("spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution")
-		for _, term := range required.Array() {
-			antiAffinity = append(antiAffinity, term.Raw)
-		}
-	}
-	// In mid-resize a pod holds the larger of what it has and what it wants.
-	if has(`PodResize`) || has(`ze":"`) && o.Get("status.resize").Exists() {
-		options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
-		f.requests = amountsOf(resourcehelper.PodRequests(snapshot.Decode[corev1.Pod](o.Object()), options))
-	}
-	return antiAffinity
 }
 
 // claimKeys names the claims that r mounts.
@@ -183,16 +157,14 @@ func (c *Scheduler) addBoundPod(r *boundPod) {
 	b := c.boundPods
 	b.byNamespace[r.Namespace] = append(b.byNamespace[r.Namespace], r)
 	for key, byValue := range b.byLabel[r.Namespace] {
-		if value, has := r.labels[key]; has {
+		if value, has := r.Labels.Lookup(key); has {
 			byValue[value] = append(byValue[value], r)
 		}
 	}
 	for _, term := range r.antiAffinity {
 		term.pods = append(term.pods, r)
 	}
-	for _, key := range r.claimKeys() {
-		b.byClaim[key] = append(b.byClaim[key], r)
-	}
+	b.indexClaims(r)
 }
 
 // matching yields the pods of a namespace that selector matches.
@@ -212,7 +184,7 @@ func (b *boundPods) matching(namespace string, selector labels.Selector) iter.Se
 	}
 	return func(yield func(*boundPod) bool) {
 		for _, r := range candidates {
-			if r.node != nil && selector.Matches(r.labels) && !yield(r) {
+			if r.node != nil && selector.Matches(&r.Labels) && !yield(r) {
 				return
 			}
 		}
@@ -225,7 +197,7 @@ func (b *boundPods) labelled(namespace, key string) map[string][]*boundPod {
 	}
 	byValue := map[string][]*boundPod{}
 	for _, r := range b.byNamespace[namespace] {
-		if value, has := r.labels[key]; has {
+		if value, has := r.Labels.Lookup(key); has {
 			byValue[value] = append(byValue[value], r)
 		}
 	}

@@ -76,7 +76,7 @@ func (c *Scheduler) newCycle(ctx context.Context, a *pendingPod) (*cycle, error)
 		return nil, err
 	}
 	if anyLeft {
-		if err := c.readBoundPods(ctx); err != nil {
+		if err := t.readRivals(ctx); err != nil {
 			return nil, err
 		}
 		if err := t.addPodAffinity(ctx); err != nil {
@@ -90,6 +90,14 @@ func (c *Scheduler) newCycle(ctx context.Context, a *pendingPod) (*cycle, error)
 	}
 	slices.SortStableFunc(t.filters, func(a, b *filter) int { return cmp.Compare(a.stage, b.stage) })
 	return t, nil
+}
+
+// readRivals reads as much of the bound pods as can stand in this one's way.
+func (t *cycle) readRivals(ctx context.Context) error {
+	if err := t.readBoundPods(ctx); err != nil || len(t.claims)+len(hostPorts(&t.pod.Spec)) == 0 {
+		return err
+	}
+	return t.readPortsAndClaims(ctx)
 }
 
 func (t *cycle) add(f filter) {

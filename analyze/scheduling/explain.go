@@ -21,6 +21,18 @@ func (g *group) fails(s stage) bool {
 	return slices.ContainsFunc(g.failed, func(f *filter) bool { return f.stage == s })
 }
 
+// nodesOf may return a group's own list.
+func nodesOf(groups []*group) []*node {
+	if len(groups) == 1 {
+		return groups[0].nodes
+	}
+	var nodes []*node
+	for _, g := range groups {
+		nodes = append(nodes, g.nodes...)
+	}
+	return nodes
+}
+
 func (t *cycle) explain() Explanation {
 	var e Explanation
 	groups := t.groups()

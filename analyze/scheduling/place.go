@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"cmt/snapshot"
 )
@@ -94,7 +93,7 @@ func (c *Scheduler) Place(ctx context.Context, pod *corev1.Pod) (string, Explana
 	}
 	n, choices := t.choose((*cycle).leastAllocated)
 	if n == nil {
-		return "", c.remember(a, t.explain()), nil
+		return "", c.remember(t.explain(), string(a.json)), nil
 	}
 	t.covered(snapshot.PodKind, "pods")
 	t.noteUnsized(n)
@@ -131,10 +130,9 @@ func (t *cycle) choose(score scorer) (best *node, found int) {
 }
 
 func (t *cycle) bind(name string, n *node) (*boundPod, error) {
-	r := &boundPod{
-		NamespacedName: types.NamespacedName{Namespace: t.pod.Namespace, Name: name}, labels: t.pod.Labels,
-		node: n, footprint: &footprint{requests: t.requests, ports: hostPorts(&t.pod.Spec)},
-	}
+	placed := &snapshot.Pod{PodFacts: snapshot.PodFacts{PodState: new(snapshot.PodState)}}
+	placed.Namespace, placed.Name, placed.Labels = t.pod.Namespace, name, snapshot.LabelsOf(t.pod.Labels)
+	r := &boundPod{Pod: placed, node: n, footprint: &footprint{requests: t.requests, ports: hostPorts(&t.pod.Spec)}}
 	for _, c := range t.claims {
 		r.claims = append(r.claims, c.Name)
 		t.storage.claims[keyOf(c)] = c

@@ -64,6 +64,22 @@ func newPendingPod(p *corev1.Pod) (*pendingPod, error) {
 	return &pendingPod{slim, data}, nil
 }
 
+// replicaText holds all that [newPendingPod] reads of a pod, and is the same for most replicas.
+// It is had far quicker than by decoding.
+func replicaText(pod snapshot.Object) string {
+	const tokenVolume = `"kube-api-access-`
+	meta, spec := pod.Get("metadata"), pod.Get("spec").Raw
+	if strings.Contains(spec, "ephemeral\"") {
+		return string(pod.JSON) // Its claims are named after it.
+	}
+	if _, rest, found := strings.Cut(spec, tokenVolume); found {
+		suffix, _, _ := strings.Cut(rest, `"`)
+		spec = strings.ReplaceAll(spec, tokenVolume+suffix, tokenVolume)
+	}
+	return fmt.Sprintln(pod.Namespace, meta.Get("labels").Raw, meta.Get("ownerReferences").Raw, meta.Get("uid").Str != "",
+		spec, strings.Contains(pod.Get("status.conditions").Raw, noVolumeFound))
+}
+
 func slimContainers(containers []corev1.Container) []corev1.Container {
 	slim := make([]corev1.Container, len(containers))
 	for i, c := range containers {

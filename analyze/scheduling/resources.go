@@ -192,8 +192,16 @@ func (s *supply) holders(n *node) string {
 
 // extremes returns the first nodes with the least and the most of something.
 func extremes(nodes []*node, measure func(*node) int64) (least, most *node) {
-	compare := func(a, b *node) int { return cmp.Compare(measure(a), measure(b)) }
-	return slices.MinFunc(nodes, compare), slices.MaxFunc(nodes, compare)
+	least, most = nodes[0], nodes[0]
+	low, high := measure(least), measure(most)
+	for _, n := range nodes[1:] {
+		if amount := measure(n); amount < low {
+			least, low = n, amount
+		} else if amount > high {
+			most, high = n, amount
+		}
+	}
+	return least, most
 }
 
 func span(from, to string) string {

@@ -46,6 +46,8 @@ type Scheduler struct {
 type node struct {
 	// Node holds only the name and the labels.
 	*corev1.Node
+	// name is at hand for the lists that name every node.
+	name   string
 	index  int
 	taints []corev1.Taint
 	// sized says that the node states what it has to give.
@@ -57,63 +59,80 @@ type node struct {
 
 // Load reads the nodes of a snapshot.
 func Load(ctx context.Context, r snapshot.Reader) (*Scheduler, error) {
-	entries, err := r.List(ctx, snapshot.Query{Kind: snapshot.NodeKind})
+	listed, err := r.List(ctx, snapshot.Query{Kind: snapshot.NodeKind})
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(entries, func(a, b snapshot.Entry) int { return natural.Compare(a.Name, b.Name) })
+	entries := snapshot.Pointers(listed)
+	slices.SortFunc(entries, func(a, b *snapshot.Entry) int { return natural.Compare(a.Name, b.Name) })
+	bodies := make([]nodeBody, len(entries))
+	err = snapshot.ScanEach(ctx, r, entries, func(i int, o snapshot.Borrowed) { bodies[i] = readNode(entries[i], o) })
+	if err != nil {
+		return nil, err
+	}
 	c := &Scheduler{
 		r: r, nodes: make([]*node, len(entries)), byName: map[string]*node{},
 		supplies: map[corev1.ResourceName]*supply{}, taints: map[corev1.Taint]bool{},
 		listings: map[listKey]snapshot.Listing{}, explained: map[string]Explanation{}, domains: map[string]*domains{},
 	}
-	i := 0
-	for o, err := range r.Load(ctx, entries, snapshot.Lean) {
-		if err != nil {
-			return nil, err
-		}
-		n := &node{Node: &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: o.Name, Labels: entries[i].Labels}}, index: i}
+	// Every pod is held against all nodes, which is far quicker if they lie together.
+	nodes := make([]node, len(entries))
+	for i, e := range entries {
+		n, body := &nodes[i], bodies[i]
+		n.Node = &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: e.Name, Labels: e.Labels.Set()}}
+		n.name, n.index, n.sized, n.unlabelled = e.Name, i, len(body.size) > 0, e.LabelsUnknown
 		c.nodes[i], c.byName[n.Name] = n, n
-		n.unlabelled = entries[i].LabelsUnknown
-		c.abridged = c.abridged || o.Omits("spec.taints")
-		status := o.Get("status")
-		c.readSize(n, status)
-		c.readTaints(n, o.Get("spec"), status)
-		i++
+		c.abridged = c.abridged || body.abridged
+		// Only an abridged node lacks a limit on pods.
+		c.supply(corev1.ResourcePods).allocatable[i] = maxAmount
+		for name, amount := range body.size {
+			c.supply(name).allocatable[i] = amount
+		}
+		for _, t := range body.taints {
+			c.taint(n, t)
+		}
 	}
 	return c, nil
 }
 
-func (c *Scheduler) readSize(n *node, status gjson.Result) {
-	size, _ := snapshot.Quantities(status.Get("allocatable"), "")
+// A nodeBody is what the index lacks of a node.
+type nodeBody struct {
+	size     amounts
+	taints   []corev1.Taint
+	abridged bool
+}
+
+func readNode(e *snapshot.Entry, o snapshot.Borrowed) nodeBody {
+	status := o.Pick("status", "allocatable", "capacity", "conditions")
+	size, _ := snapshot.Quantities(status[0], "")
 	if len(size) == 0 {
-		size, _ = snapshot.Quantities(status.Get("capacity"), "")
+		size, _ = snapshot.Quantities(status[1], "")
 	}
-	n.sized = len(size) > 0
-	// Only an abridged node lacks a limit on pods.
-	c.supply(corev1.ResourcePods).allocatable[n.index] = maxAmount
-	for name, amount := range amountsOf(size) {
-		c.supply(name).allocatable[n.index] = amount
+	return nodeBody{
+		size:     amountsOf(size),
+		taints:   taintsOf(o.Get("spec"), snapshot.ReadinessIn(status[2])),
+		abridged: e.Partial && o.Object().Omits("spec.taints"),
 	}
 }
 
-// readTaints also adds those that the node controller would, since a snapshot
+// taintsOf also gives those that the node controller would add, since a snapshot
 // may have been taken before it did.
-func (c *Scheduler) readTaints(n *node, spec, status gjson.Result) {
+func taintsOf(spec gjson.Result, state snapshot.Readiness) (taints []corev1.Taint) {
 	for _, t := range spec.Get("taints").Array() {
 		effect := corev1.TaintEffect(t.Get("effect").Str)
-		c.taint(n, corev1.Taint{Key: t.Get("key").Str, Value: t.Get("value").String(), Effect: effect})
+		taints = append(taints, corev1.Taint{Key: t.Get("key").Str, Value: t.Get("value").String(), Effect: effect})
 	}
-	switch snapshot.ReadinessOf(snapshot.ReadConditions(status.Get("conditions"))) {
+	switch state {
 	case snapshot.NodeNotReady:
-		c.taint(n, corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule})
+		taints = append(taints, corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule})
 	case snapshot.NodeUnreachable:
-		c.taint(n, corev1.Taint{Key: corev1.TaintNodeUnreachable, Effect: corev1.TaintEffectNoSchedule})
+		taints = append(taints, corev1.Taint{Key: corev1.TaintNodeUnreachable, Effect: corev1.TaintEffectNoSchedule})
 	case snapshot.NodeReady, snapshot.NodeUnreported:
 	}
 	if spec.Get("unschedulable").Bool() {
-		c.taint(n, cordonTaint)
+		taints = append(taints, cordonTaint)
 	}
+	return taints
 }
 
 func (c *Scheduler) taint(n *node, t corev1.Taint) {
@@ -133,7 +152,7 @@ func (c *Scheduler) readNamespaces(ctx context.Context) error {
 	}
 	c.namespaces = make(map[string]labels.Set, len(entries))
 	for _, e := range entries {
-		c.namespaces[e.Name] = labels.Merge(e.Labels, labels.Set{corev1.LabelMetadataName: e.Name})
+		c.namespaces[e.Name] = labels.Merge(e.Labels.Set(), labels.Set{corev1.LabelMetadataName: e.Name})
 	}
 	return nil
 }
@@ -162,7 +181,7 @@ func (c *Scheduler) listing(kind schema.GroupKind, namespace string) snapshot.Li
 func nodeNames(nodes []*node) []string {
 	names := make([]string, len(nodes))
 	for i, n := range nodes {
-		names[i] = n.Name
+		names[i] = n.name
 	}
 	return names
 }

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"cmt/snapshot"
 	"cmt/snapshot/words"
 )
 
@@ -80,8 +81,12 @@ const mostNamed = 3
 
 // Explain judges a pod that has no node yet. One with no UID is taken to be a
 // pod that is still to be created, and so are its ephemeral claims.
-func (c *Scheduler) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, error) {
-	a, err := newPendingPod(pod)
+func (c *Scheduler) Explain(ctx context.Context, pod snapshot.Object) (Explanation, error) {
+	text := replicaText(pod)
+	if e, known := c.explained[text]; known {
+		return e, nil
+	}
+	a, err := newPendingPod(snapshot.Decode[corev1.Pod](pod))
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -92,15 +97,17 @@ func (c *Scheduler) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, 
 	if err != nil {
 		return Explanation{}, err
 	}
-	return c.remember(a, t.explain()), nil
+	return c.remember(t.explain(), text, string(a.json)), nil
 }
 
-func (c *Scheduler) remember(a *pendingPod, e Explanation) Explanation {
+func (c *Scheduler) remember(e Explanation, keys ...string) Explanation {
 	// Each explanation names every node, so few are kept. Replicas come together.
 	const mostKept = 32
-	if len(c.explained) == mostKept {
+	if len(c.explained) >= mostKept {
 		clear(c.explained)
 	}
-	c.explained[string(a.json)] = e
+	for _, key := range keys {
+		c.explained[key] = e
+	}
 	return e
 }

@@ -118,6 +118,12 @@ func TestExplain(t *testing.T) {
 			cpu("500m"), "resources []: 400m CPU short on n1, the only node that it may use", nil,
 		},
 		{
+			"one replica is in mid-resize, on a kubelet before 1.33",
+			[]string{n1, running("a", "n1", ownedByWeb, cpu("100m"), ""),
+				running("b", "n1", ownedByWeb, cpu("100m"), "resize: InProgress, containerStatuses: [{name: c, resources: {requests: {cpu: 800m}}}]")},
+			cpu("300m"), "resources []: 200m CPU short on n1, the only node that it may use", nil,
+		},
+		{
 			"a resize that can't be had holds nothing",
 			[]string{n1, running("hog", "n1", "", cpu("9"),
 				"conditions: [{type: PodResizePending, status: 'True', reason: Infeasible}], containerStatuses: [{name: c, resources: {requests: {cpu: 100m}}}]")},
@@ -204,7 +210,7 @@ func TestExplain(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			e, err := load(t, tt.objects...).Explain(t.Context(), pending(t, tt.spec))
+			e, err := load(t, tt.objects...).Explain(t.Context(), build.Pod(t, pending(t, tt.spec)))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -232,7 +238,7 @@ func TestWhatIsNotKnownIsNoObstacle(t *testing.T) {
 		"schedulerName: volcano": "scheduler volcano",
 		"resourceClaims: [{name: gpu, resourceClaimName: gpu}]": "ResourceClaims",
 	} {
-		e, err := load(t, node("n1", "", "", "")).Explain(t.Context(), pending(t, spec))
+		e, err := load(t, node("n1", "", "", "")).Explain(t.Context(), build.Pod(t, pending(t, spec)))
 		if err != nil || len(e.Fits) != 1 || len(e.Unknown) != 1 || !strings.Contains(e.Unknown[0], want) {
 			t.Errorf("%s: %+v, %v; want a fit, and a doubt about %q", spec, e, err, want)
 		}
@@ -248,7 +254,7 @@ func TestNoNodesNeedsProof(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if e, err := cluster.Explain(t.Context(), pending(t, "")); err != nil || e.Constraint != want || (want == "") != (len(e.Unknown) > 0) {
+		if e, err := cluster.Explain(t.Context(), build.Pod(t, pending(t, ""))); err != nil || e.Constraint != want || (want == "") != (len(e.Unknown) > 0) {
 			t.Errorf("%s: %+v, %v", source, e, err)
 		}
 	}
@@ -273,6 +279,31 @@ func TestPlacedPodsTakeRoom(t *testing.T) {
 		}
 		if want := []string{"n1", "n2", string(last)}; !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", spec, got, want)
+		}
+	}
+}
+
+// A scheduler remembers its verdicts, and reads ports and claims only for a pod that has some.
+func TestEarlierQuestionsChangeNoAnswer(t *testing.T) {
+	token := func(suffix string) string { return "volumes: [{name: kube-api-access-" + suffix + "}], " }
+	cluster := load(t, node("n1", "", "", ""),
+		running("web", "n1", "", port80, ""), running("db", "n1", "", mountsData, ""), running("shy", "n1", "", apart, ""),
+		claim("data", "", "accessModes: [ReadWriteOncePod], volumeName: pv", "Bound"), localVolume("pv", "n1", "Bound"))
+	for _, tt := range []struct {
+		app, spec string
+		want      scheduling.Constraint
+	}{
+		{"api", token("aaaaa") + cpu("1"), ""},
+		{"api", token("bbbbb") + cpu("1"), ""},
+		{"api", token("ccccc") + cpu("2"), scheduling.Resources},
+		{"web", token("ddddd") + cpu("1"), scheduling.PodAntiAffinity},
+		{"api", port80, scheduling.HostPort},
+		{"api", mountsData, scheduling.Volume},
+	} {
+		pod := pending(t, tt.spec)
+		pod.Labels["app"] = tt.app
+		if e, err := cluster.Explain(t.Context(), build.Pod(t, pod)); err != nil || e.Constraint != tt.want {
+			t.Errorf("app=%s, %s: got %+v, %v; want the constraint %q", tt.app, tt.spec, e, err, tt.want)
 		}
 	}
 }

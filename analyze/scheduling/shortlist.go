@@ -15,25 +15,28 @@ import (
 func (t *cycle) narrow(nodes []*node) (*filter, shortlist) {
 	s := shortlist{nodes: inOrder(nodes)}
 	for i, f := range t.filters {
-		if f.stage == availability {
+		switch {
+		case f.stage == availability:
 			continue
-		}
-		left := slices.DeleteFunc(slices.Clone(s.nodes), f.rejects)
-		if len(left) == 0 {
+		case f.rejectsAll(s.nodes):
 			return f, s.blaming(f)
-		}
-		if len(left) < len(s.nodes) && f.stage > availability {
+		case !slices.ContainsFunc(s.nodes, f.rejects):
+			continue
+		case f.stage > availability:
 			for _, later := range t.filters[i+1:] {
-				if later.stage == f.stage &&
-					!slices.ContainsFunc(s.nodes, func(n *node) bool { return !later.rejects(n) }) {
+				if later.stage == f.stage && later.rejectsAll(s.nodes) {
 					return later, s.blaming(later)
 				}
 			}
 			s.leftBy = append(s.leftBy, f.name)
 		}
-		s.nodes = left
+		s.nodes = slices.DeleteFunc(slices.Clone(s.nodes), f.rejects)
 	}
 	panic("scheduling: a node that was refused passes every filter")
+}
+
+func (f *filter) rejectsAll(nodes []*node) bool {
+	return !slices.ContainsFunc(nodes, func(n *node) bool { return !f.rejects(n) })
 }
 
 func inOrder(nodes []*node) []*node {

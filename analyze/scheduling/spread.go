@@ -88,7 +88,7 @@ func (t *cycle) addSkew(c corev1.TopologySpreadConstraint, d *domains) {
 	counts := map[string]int{}
 	for r := range t.boundPods.matching(t.pod.Namespace, selector) {
 		// To the scheduler, an empty selector matches the new pod but counts no other.
-		if d.counts[r.node.index] && !r.terminating && !selector.Empty() {
+		if d.counts[r.node.index] && !r.Terminating && !selector.Empty() {
 			counts[r.node.Labels[c.TopologyKey]]++
 		}
 	}

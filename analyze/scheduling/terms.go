@@ -82,7 +82,7 @@ func (c *Scheduler) spans(t term, namespace string) bool {
 		t.namespaceSelector != nil && t.namespaceSelector.Matches(c.namespaceLabels(namespace))
 }
 
-func (c *Scheduler) selects(t term, namespace string, set labels.Set) bool {
+func (c *Scheduler) selects(t term, namespace string, set labels.Labels) bool {
 	return t.selector.Matches(set) && c.spans(t, namespace)
 }
 

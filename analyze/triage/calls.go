@@ -39,7 +39,7 @@ var followed = Shared(func(p *Pass) []string {
 	for _, kind := range []schema.GroupKind{
 		snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
 	} {
-		for _, n := range p.byKind[kind] {
+		for _, n := range p.Graph.OfKind(kind) {
 			if n.Namespace == "" || len(p.reached) > 0 && !slices.Contains(p.reached, n.Namespace) {
 				continue
 			}

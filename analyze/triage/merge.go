@@ -55,12 +55,15 @@ func newFinding(group []*root) Finding {
 		Evidence: evidenceOf(first, group), Refines: first.Refines, FromLog: first.Logged != nil,
 	}
 	var mentions []string
-	steps := 0
+	// A dead rack has tens of thousands of steps, whose list would be made anew many times as it grew.
+	unlisted := map[*graph.Node]bool{}
 	for _, r := range group {
-		steps = max(steps, len(r.steps))
+		for _, step := range r.steps {
+			unlisted[step.node] = true
+		}
 	}
+	steps := len(unlisted)
 	f.Chain, f.Affected = slices.Grow(f.Chain, steps), slices.Grow(f.Affected, steps-min(steps, 1))
-	seen := make(map[*graph.Node]bool, steps)
 	for _, r := range group {
 		for _, o := range r.folded {
 			if !r.Capped {
@@ -69,8 +72,8 @@ func newFinding(group []*root) Finding {
 			mentions = appendNew(mentions, maxMentions, o.Mention)
 		}
 		for _, step := range r.steps {
-			if !seen[step.node] {
-				seen[step.node] = true
+			if unlisted[step.node] {
+				unlisted[step.node] = false
 				f.add(step, r.Subject)
 			}
 		}

@@ -2,6 +2,7 @@ package triage
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	appsv1 "k8s.io/api/apps/v1"
@@ -16,8 +17,8 @@ import (
 type Object struct {
 	*graph.Node
 	snapshot.Object
-	// FullPod is set where Node.Pod is, which has only what the index holds.
-	FullPod *corev1.Pod
+	// FullPod is set where Node.Pod is, which has only what the index holds. It decodes the body when first called.
+	FullPod func() *corev1.Pod
 
 	// Several rules ask for these, and each means a pass over the body.
 	spec, status gjson.Result
@@ -36,7 +37,7 @@ func newObject(n *graph.Node, body snapshot.Object) Object {
 		}
 	}
 	if n.Pod != nil {
-		o.FullPod = snapshot.Decode[corev1.Pod](body)
+		o.FullPod = sync.OnceValue(func() *corev1.Pod { return snapshot.Decode[corev1.Pod](body) })
 	}
 	if n.GroupKind().Group == appsv1.GroupName {
 		o.replicas = new(o.Replicas())
@@ -65,6 +66,11 @@ func (o Object) Get(path string) gjson.Result {
 // Conditions is [snapshot.Object.Conditions].
 func (o Object) Conditions() snapshot.Conditions {
 	return snapshot.ReadConditions(o.status.Get("conditions"))
+}
+
+// ReportsContainers reports whether a pod has the status of any, which spares decoding one that waits for a node.
+func (o Object) ReportsContainers() bool {
+	return o.status.Get("containerStatuses").Exists() || o.status.Get("initContainerStatuses").Exists()
 }
 
 // Replicas is [workload.ReplicasOf].

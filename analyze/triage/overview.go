@@ -93,7 +93,7 @@ func (c PodCounts) Known() int { return c.Total - c.Unknown }
 
 func countPods(p *Pass) PodCounts {
 	counts := PodCounts{FailingAs: map[string]int{}}
-	for _, n := range p.byKind[snapshot.PodKind] {
+	for _, n := range p.Graph.OfKind(snapshot.PodKind) {
 		if len(p.Namespaces) > 0 && !slices.Contains(p.Namespaces, n.Namespace) {
 			continue
 		}

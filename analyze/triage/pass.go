@@ -45,11 +45,11 @@ type List struct {
 func (l List) Proven() bool { return l.Complete && !l.Presumed }
 
 // List returns the objects of a kind in the whole cluster.
-func (p *Pass) List(kind schema.GroupKind) List { return p.list(kind, "", p.byKind[kind]) }
+func (p *Pass) List(kind schema.GroupKind) List { return p.list(kind, "", p.Graph.OfKind(kind)) }
 
 // ListIn returns the objects of a kind in one namespace.
 func (p *Pass) ListIn(kind schema.GroupKind, namespace string) List {
-	return p.list(kind, namespace, inNamespace(p.byKind[kind], namespace))
+	return p.list(kind, namespace, inNamespace(p.Graph.OfKind(kind), namespace))
 }
 
 // Find says whether an object is Present, Missing or, where that is unknown,
@@ -84,10 +84,8 @@ func (p *Pass) ReadAll(nodes []*graph.Node) iter.Seq[Object] { return p.loadAll(
 // field or two of very many objects it is far cheaper than ReadAll. It calls read concurrently.
 func Skim[T any](p *Pass, nodes []*graph.Node, read func(snapshot.Borrowed) T) []T {
 	results := make([]T, len(nodes))
-	p.failed(p.cluster.Scan(p.ctx, graph.Entries(nodes), func(objects iter.Seq2[int, snapshot.Borrowed]) {
-		for i, o := range objects {
-			results[i] = read(o)
-		}
+	p.failed(snapshot.ScanEach(p.ctx, p.cluster, graph.Entries(nodes), func(i int, o snapshot.Borrowed) {
+		results[i] = read(o)
 	}))
 	return results
 }
@@ -132,7 +130,7 @@ func (p *Pass) Fit(pod Object) scheduling.Explanation {
 	if pod.Omits("spec.tolerations") {
 		return scheduling.Explanation{Unknown: []string{"the text doesn't show what the pod asks for"}}
 	}
-	explanation, err := p.cluster.Fit(p.ctx, pod.FullPod)
+	explanation, err := p.cluster.Fit(p.ctx, pod.Object)
 	p.failed(err)
 	// What is not shown can bar further nodes, but opens none.
 	if len(explanation.Fits) > 0 && !pod.Shows("spec.affinity") {

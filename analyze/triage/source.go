@@ -22,7 +22,6 @@ type source struct {
 	reached []string
 	ctx     context.Context
 	cluster *cluster.Cluster
-	byKind  map[schema.GroupKind][]*graph.Node
 	shared  sync.Map
 	// readiness is not among the shared, since the report needs it after those are forgotten.
 	readiness func() map[string]snapshot.Readiness
@@ -51,10 +50,7 @@ func newPass(ctx context.Context, c *cluster.Cluster, opts Options) (*Pass, erro
 func passOver(ctx context.Context, c *cluster.Cluster, opts Options, reached []string) (*Pass, error) {
 	p := &Pass{
 		Clock: c.Clock, Manifest: c.Manifest(), Namespaces: opts.Namespaces, TargetVersion: opts.TargetVersion,
-		source: source{
-			ctx: ctx, cluster: c, reached: reached,
-			byKind: map[schema.GroupKind][]*graph.Node{}, bodies: map[*graph.Node]Object{},
-		},
+		source: source{ctx: ctx, cluster: c, reached: reached, bodies: map[*graph.Node]Object{}},
 	}
 	p.readiness = sync.OnceValue(p.readReadiness)
 	// Parts of building the graph leave a core free for these.
@@ -73,11 +69,6 @@ func passOver(ctx context.Context, c *cluster.Cluster, opts Options, reached []s
 	p.Graph, err = c.Graph(ctx, graph.Options{Namespaces: reached})
 	if err = cmp.Or(err, beside.Wait()); err != nil {
 		return nil, err
-	}
-	for nodes := range runsOfAKind(p.Graph.Nodes()) {
-		if nodes[0].Presence == graph.Present {
-			p.byKind[nodes[0].GroupKind()] = nodes
-		}
 	}
 	return p, nil
 }
@@ -109,7 +100,7 @@ func (p *Pass) holds(kind schema.GroupKind, namespace string) bool {
 	if namespace != "" {
 		return p.Graph.Holds(namespace)
 	}
-	return len(p.byKind[kind]) == p.Manifest.Count(kind)
+	return len(p.Graph.OfKind(kind)) == p.Manifest.Count(kind)
 }
 
 func (p *Pass) list(kind schema.GroupKind, namespace string, items []*graph.Node) List {
@@ -174,10 +165,10 @@ func (s *source) loadAll(nodes []*graph.Node) iter.Seq[Object] {
 }
 
 func (p *Pass) readReadiness() map[string]snapshot.Readiness {
-	nodes := p.byKind[snapshot.NodeKind]
+	nodes := p.Graph.OfKind(snapshot.NodeKind)
 	all := make(map[string]snapshot.Readiness, len(nodes))
 	for i, state := range Skim(p, nodes, func(node snapshot.Borrowed) snapshot.Readiness {
-		return snapshot.ReadinessOf(snapshot.ReadConditions(node.Pick("status", "conditions")[0]))
+		return snapshot.ReadinessIn(node.Pick("status", "conditions")[0])
 	}) {
 		all[nodes[i].Name] = state
 	}

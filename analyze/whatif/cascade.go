@@ -130,7 +130,7 @@ func (d *deletion) collect(owns graph.Edge) {
 // prune removes what a Flux object has applied, by itself or through a Helm release.
 func (d *deletion) prune(applied, by *graph.Node) {
 	if applied.Presence != graph.External {
-		if applied.Labels["kustomize.toolkit.fluxcd.io/prune"] != "disabled" {
+		if applied.Labels.Get("kustomize.toolkit.fluxcd.io/prune") != "disabled" {
 			d.remove(applied, by, "applied by "+nameOf(by))
 		}
 		return

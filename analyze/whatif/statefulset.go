@@ -76,7 +76,7 @@ func (s *statefulSet) template(ctx context.Context, c *cluster.Cluster, revision
 	return workload.Template(o), err
 }
 
-func revisionOf(p snapshot.Pod) string { return p.Labels[appsv1.ControllerRevisionHashLabelKey] }
+func revisionOf(p snapshot.Pod) string { return p.Labels.Get(appsv1.ControllerRevisionHashLabelKey) }
 
 // ofRevision returns the pods that were made from a revision.
 func ofRevision(all []snapshot.Pod, revision string) []snapshot.Pod {

@@ -76,7 +76,7 @@ func byZone(cells []cell) []zone {
 	const mostZones = 12
 	grouped := map[string][]cell{}
 	for _, c := range cells {
-		name := c.Labels[corev1.LabelTopologyZone]
+		name := c.Labels.Get(corev1.LabelTopologyZone)
 		grouped[name] = append(grouped[name], c)
 	}
 	if len(cells) <= fewNodes || len(grouped) > mostZones {

@@ -70,10 +70,10 @@ func (s sheet) eachRow(ctx context.Context, visit func(item listing.Item, row []
 			row = append(row, text)
 		}
 		for _, key := range s.LabelColumns {
-			row = append(row, item.Labels[key])
+			row = append(row, item.Labels.Get(key))
 		}
 		if s.ShowLabels {
-			row = append(row, labels.FormatLabels(item.Labels))
+			row = append(row, labels.FormatLabels(item.Labels.Set()))
 		}
 		return visit(item, row)
 	})

@@ -34,7 +34,7 @@ func (c *capture) wantLogs(o snapshot.Object) {
 	if c.opts.Logs == LogsNone {
 		return
 	}
-	facts := pod.Facts(o)
+	facts := pod.State(o)
 	if c.opts.Logs == LogsFailing && !facts.Failing && c.now().Sub(facts.LastRestart) > recentRestart {
 		return
 	}

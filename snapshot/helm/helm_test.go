@@ -61,7 +61,7 @@ func FuzzReadChart(f *testing.F) {
 func TestReleasesOfTillerAndOfTables(t *testing.T) {
 	tiller := func(version, status string) *snapshot.Entry {
 		labels := map[string]string{"OWNER": "TILLER", "NAME": "a", "VERSION": version, "STATUS": status}
-		return &snapshot.Entry{Labels: labels}
+		return &snapshot.Entry{Labels: snapshot.LabelsOf(labels)}
 	}
 	row := &snapshot.Entry{Ref: snapshot.Ref{Name: RecordPrefix + "b.v2.v12"}, LabelsUnknown: true}
 	got := Releases([]*snapshot.Entry{row, tiller("9", "DEPLOYED"), tiller("10", "PENDING_UPGRADE"), {}}, nil)

@@ -102,12 +102,12 @@ func newest(revisions []Release) []Release {
 func revisionOf(e *snapshot.Entry) (r Release, isRecord bool) {
 	var revision, modified string
 	switch l := e.Labels; {
-	case l["owner"] == "helm":
-		r.Name, r.Status = l["name"], ParseStatus(l["status"])
-		revision, modified = l["version"], l["modifiedAt"]
-	case l["OWNER"] == "TILLER":
-		r.Name, r.Status, r.Tiller = l["NAME"], ParseStatus(l["STATUS"]), true
-		revision, modified = l["VERSION"], l["MODIFIED_AT"]
+	case l.Get("owner") == "helm":
+		r.Name, r.Status = l.Get("name"), ParseStatus(l.Get("status"))
+		revision, modified = l.Get("version"), l.Get("modifiedAt")
+	case l.Get("OWNER") == "TILLER":
+		r.Name, r.Status, r.Tiller = l.Get("NAME"), ParseStatus(l.Get("STATUS")), true
+		revision, modified = l.Get("VERSION"), l.Get("MODIFIED_AT")
 	case e.LabelsUnknown && strings.HasPrefix(e.Name, RecordPrefix): // a row of kubectl's table
 		name := strings.TrimPrefix(e.Name, RecordPrefix)
 		if at := strings.LastIndex(name, ".v"); at > 0 {

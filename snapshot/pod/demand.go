@@ -16,15 +16,17 @@ import (
 func (p *slimPod) demand() *snapshot.Demand {
 	pod, unparsed := p.resources()
 	return &snapshot.Demand{
-		Requests: resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{}),
-		Limits:   resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{}),
-		Unparsed: unparsed,
+		Requests:     resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{}),
+		Limits:       resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{}),
+		AntiAffinity: p.antiAffinity,
+		Unparsed:     unparsed,
 	}
 }
 
 // asksSameAs reports whether p is sure to have other's demand.
 func (p *slimPod) asksSameAs(other *slimPod) bool {
 	return p.podLevel == nil && other.podLevel == nil && p.overhead == other.overhead &&
+		p.antiAffinity == other.antiAffinity &&
 		slices.Equal(p.initContainers, other.initContainers) && slices.Equal(p.containers, other.containers)
 }
 

@@ -8,6 +8,9 @@ import "cmt/snapshot"
 // in them needs a new factsVersion there.
 func Facts(o snapshot.Object) snapshot.PodFacts { return new(Sequence).Facts(o) }
 
+// State is a quicker [Facts] that leaves out the Demand.
+func State(o snapshot.Object) snapshot.PodFacts { return readPod(o).facts(o) }
+
 // A Sequence derives the facts of one pod after another. Replicas follow each
 // other in a list, and share the work of adding up their demand.
 type Sequence struct {
@@ -21,6 +24,12 @@ func (s *Sequence) Facts(o snapshot.Object) snapshot.PodFacts {
 	if s.last == nil || !p.asksSameAs(s.last) {
 		s.last, s.demand = p, p.demand()
 	}
+	facts := p.facts(o)
+	facts.Demand = s.demand
+	return facts
+}
+
+func (p *slimPod) facts(o snapshot.Object) snapshot.PodFacts {
 	state, lastRestart := p.state()
 	facts := snapshot.PodFacts{
 		Node:        p.nodeName,
@@ -28,7 +37,6 @@ func (s *Sequence) Facts(o snapshot.Object) snapshot.PodFacts {
 		IP:          p.ip,
 		LastRestart: lastRestart,
 		PodState:    state,
-		Demand:      s.demand,
 	}
 	if facts.IP == "" && len(p.ips) > 0 {
 		facts.IP = p.ips[0]

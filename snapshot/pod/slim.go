@@ -26,6 +26,7 @@ type spec struct {
 	podLevel                   *requirements
 	overhead                   rawResources
 	readinessGates             []corev1.PodConditionType
+	antiAffinity               bool
 }
 
 type container struct {
@@ -41,9 +42,11 @@ type requirements struct{ requests, limits rawResources }
 type rawResources = string
 
 type status struct {
-	phase                           corev1.PodPhase
-	reason, nominatedNode, ip       string
-	ips                             []string
+	phase                     corev1.PodPhase
+	reason, nominatedNode, ip string
+	ips                       []string
+	// resize is what kubelets before 1.33 set in place of conditions.
+	resize                          string
 	conditions                      []condition
 	initStatuses, containerStatuses []containerStatus
 }
@@ -107,6 +110,8 @@ func readSpec(c *skim.Cursor) (s spec) {
 			}
 		case "overhead":
 			s.overhead = raw(c)
+		case "affinity":
+			s.antiAffinity = c.Value().Get("podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution.0").Exists()
 		case "readinessGates":
 			s.readinessGates = list(c, func(c *skim.Cursor) corev1.PodConditionType {
 				return corev1.PodConditionType(member(c, "conditionType"))
@@ -151,6 +156,8 @@ func readStatus(c *skim.Cursor) (s status) {
 			s.reason = text(c)
 		case "nominatedNodeName":
 			s.nominatedNode = text(c)
+		case "resize":
+			s.resize = text(c)
 		case "podIP":
 			s.ip = text(c)
 		case "podIPs":

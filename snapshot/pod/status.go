@@ -22,7 +22,7 @@ func (p *slimPod) state() (*snapshot.PodState, time.Time) {
 		Containers:    len(p.containers),
 		Gates:         len(p.readinessGates),
 		NominatedNode: p.nominatedNode,
-		Resizing:      p.holds(corev1.PodResizePending) || p.holds(corev1.PodResizeInProgress),
+		Resizing:      p.holds(corev1.PodResizePending) || p.holds(corev1.PodResizeInProgress) || p.resize != "",
 	}
 	for _, gate := range p.readinessGates {
 		if p.holds(gate) {

@@ -3,7 +3,6 @@ package sqlview
 import (
 	"context"
 	"database/sql"
-	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -150,8 +149,8 @@ func fillNodes(ctx context.Context, src snapshot.Series, add addRow) error {
 
 func fillLabels(ctx context.Context, src snapshot.Series, add addRow) error {
 	return eachEntry(ctx, src, func(e snapshot.Entry) {
-		for _, key := range slices.Sorted(maps.Keys(e.Labels)) {
-			add(e.ID, e.Kind, text(e.Namespace), e.Name, key, e.Labels[key])
+		for key, value := range e.Labels.All() {
+			add(e.ID, e.Kind, text(e.Namespace), e.Name, key, value)
 		}
 	})
 }

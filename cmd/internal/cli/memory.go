@@ -25,7 +25,7 @@ func collectLater() {
 // collectSooner keeps the heap from doubling, as it otherwise would, at the height of a large
 // cluster's triage. The limit is a soft one, with room for so many snapshots, and a lower GOMEMLIMIT stands.
 func collectSooner(m *snapshot.Manifest, snapshots int64) {
-	const least, perObject, large = 410 << 20, 1240, 250_000
+	const least, perObject, large = 392 << 20, 1185, 250_000
 	const unchanged = -1
 	before := debug.SetMemoryLimit(unchanged)
 	debug.SetMemoryLimit(min(before, snapshots*max(least, perObject*int64(m.Objects()))))

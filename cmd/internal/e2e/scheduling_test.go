@@ -42,9 +42,9 @@ func TestSchedulerAgrees(t *testing.T) {
 		manifest := d.probe(i)
 		pod, err := cluster.Client.CoreV1().Pods(manifest.Namespace).Create(t.Context(), manifest, metav1.CreateOptions{})
 		must(t, err)
-		got, err := model.Explain(t.Context(), pod)
+		got, err := model.Explain(t.Context(), build.Pod(t, pod))
 		must(t, err)
-		unadmitted, err := model.Explain(t.Context(), manifest)
+		unadmitted, err := model.Explain(t.Context(), build.Pod(t, manifest))
 		must(t, err)
 		node, message := schedulersVerdict(t, cluster, changes, pod)
 		blamed[got.Constraint]++

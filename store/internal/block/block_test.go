@@ -40,7 +40,7 @@ func TestSplitAndJoin(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, c := range cases {
-		if whole, err := Join(nil, bodies[i], managed[i]); string(whole) != c[0] {
+		if whole, err := Join(bodies[i], managed[i]); string(whole) != c[0] {
 			t.Errorf("%s came back as %s, %v", c[0], whole, err)
 		}
 	}

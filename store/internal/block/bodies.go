@@ -69,16 +69,15 @@ func Split(data []byte) ([][]byte, error) {
 	return lines, nil
 }
 
-// Join puts a body and its managedFields together again, in buffer if they fit.
-func Join(buffer, body, managed []byte) ([]byte, error) {
+// Join puts a body and its managedFields together again, in new memory.
+func Join(body, managed []byte) ([]byte, error) {
 	if len(managed) == 0 {
-		return append(buffer[:0], body...), nil
+		return bytes.Clone(body), nil
 	}
 	offset, member, _ := bytes.Cut(managed, []byte(":"))
 	at, err := strconv.Atoi(string(offset))
 	if err != nil || at < 0 || at > len(body) {
 		return nil, fmt.Errorf("managedFields have the offset %.20q", offset)
 	}
-	buffer = slices.Grow(buffer[:0], len(body)+len(member))
-	return append(append(append(buffer, body[:at]...), member...), body[at:]...), nil
+	return slices.Concat(body[:at], member, body[at:]), nil
 }

@@ -4,7 +4,7 @@ import "cmt/store/internal/wire"
 
 // factsVersion must change whenever this encoding or the results of pod.Facts
 // do. That needs no migration, since facts follow from the bodies.
-const factsVersion = 3
+const factsVersion = 4
 
 // Facts are a [cmt/snapshot.PodFacts], with the parts that replicas share as JSON.
 type Facts struct {

@@ -31,7 +31,7 @@ func node() []Column {
 
 func nodeStatus(r Row) string {
 	status := "Unknown"
-	switch readiness := snapshot.ReadinessOf(snapshot.ReadConditions(r.get("status.conditions"))); {
+	switch readiness := snapshot.ReadinessIn(r.get("status.conditions")); {
 	case readiness == snapshot.NodeReady:
 		status = "Ready"
 	case readiness.Down():
@@ -45,7 +45,7 @@ func nodeStatus(r Row) string {
 
 func nodeRoles(r Row) string {
 	var roles []string
-	for key, value := range r.Labels {
+	for key, value := range r.Labels.All() {
 		role, isRole := strings.CutPrefix(key, "node-role.kubernetes.io/")
 		if key == "kubernetes.io/role" {
 			role, isRole = value, true

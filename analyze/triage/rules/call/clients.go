@@ -38,7 +38,7 @@ func callsItself(p *triage.Pass, o *triage.Observation) *triage.Observation {
 		return slices.ContainsFunc(c.Ports, func(port corev1.ContainerPort) bool { return port.ContainerPort == a.Port })
 	}
 	// A sidecar may be meant to listen there, or on the host, anything.
-	spec := pod.FullPod.Spec
+	spec := pod.FullPod().Spec
 	if !a.IsLocal() || a.Port == 0 || spec.HostNetwork || pod.Omits("spec.containers") ||
 		len(spec.Containers) > 1 || slices.ContainsFunc(slices.Concat(spec.Containers, spec.InitContainers), declares) {
 		return nil
@@ -86,7 +86,7 @@ func skipsClusterDNS(p *triage.Pass, o *triage.Observation) *triage.Observation 
 	if service == nil || pod.Omits("spec.dnsPolicy") {
 		return nil
 	}
-	spec, wanted := pod.FullPod.Spec, corev1.DNSClusterFirst
+	spec, wanted := pod.FullPod().Spec, corev1.DNSClusterFirst
 	if spec.HostNetwork {
 		wanted = corev1.DNSClusterFirstWithHostNet
 	}

@@ -62,7 +62,7 @@ func leadsByTCP(spec *corev1.ServiceSpec, target int32) bool {
 // it so is not enough, since that is the default, and UDP arrives all the same.
 func signOfTCP(p *triage.Pass, pod *graph.Node, port corev1.ServicePort) string {
 	target, declared, probed := targetOf(port), false, false
-	for _, container := range p.Read(pod).FullPod.Spec.Containers {
+	for _, container := range p.Read(pod).FullPod().Spec.Containers {
 		for _, own := range container.Ports {
 			if own.ContainerPort == target && !isTCP(own.Protocol) {
 				return ""

@@ -91,7 +91,7 @@ var (
 // hear takes in, newest first, what a pod's failing containers logged last.
 func (w *patient) hear(p *triage.Pass, pod *graph.Node) {
 	for _, container := range p.Logged(pod.Ref) {
-		fails, ended := stateOf(p.Read(pod).FullPod, container)
+		fails, ended := stateOf(p.Read(pod).FullPod(), container)
 		if !fails {
 			continue
 		}

@@ -99,6 +99,9 @@ func (k container) String() string {
 func (k container) named() bool { return k.Name != snapshot.UnknownContainer }
 
 func containersOf(o triage.Object) []container {
+	if !o.ReportsContainers() {
+		return nil
+	}
 	var all []container
 	add := func(role string, specs []corev1.Container, statuses []corev1.ContainerStatus) {
 		for _, status := range statuses {
@@ -112,8 +115,8 @@ func containersOf(o triage.Object) []container {
 			all = append(all, k)
 		}
 	}
-	add("init container", o.FullPod.Spec.InitContainers, o.FullPod.Status.InitContainerStatuses)
-	add("container", o.FullPod.Spec.Containers, o.FullPod.Status.ContainerStatuses)
+	add("init container", o.FullPod().Spec.InitContainers, o.FullPod().Status.InitContainerStatuses)
+	add("container", o.FullPod().Spec.Containers, o.FullPod().Status.ContainerStatuses)
 	return all
 }
 

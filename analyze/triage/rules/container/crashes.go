@@ -30,7 +30,7 @@ const (
 // restart, or many long ago, is no loop.
 func lastTermination(p *triage.Pass, k container) (end corev1.ContainerStateTerminated, dying bool) {
 	if ended := k.State.Terminated; ended != nil {
-		policy := cmp.Or(k.of.FullPod.Spec.RestartPolicy, corev1.RestartPolicyAlways)
+		policy := cmp.Or(k.of.FullPod().Spec.RestartPolicy, corev1.RestartPolicyAlways)
 		if own := k.spec.RestartPolicy; own != nil {
 			policy = corev1.RestartPolicy(*own)
 		}

@@ -43,7 +43,7 @@ var disruptions = map[string]string{
 // Interruption says what ended a pod from outside, if anything did. Its containers were
 // then killed, and their exit codes tell nothing.
 func Interruption(o triage.Object) string {
-	status := o.FullPod.Status
+	status := o.FullPod().Status
 	said := phrase.Brief(status.Message)
 	switch status.Reason {
 	case "":
@@ -55,7 +55,7 @@ func Interruption(o triage.Object) string {
 		return words.Joined(facts.NodeOf(o.Node)+" shut down", said)
 	case "DeadlineExceeded":
 		deadline := "it ran past its activeDeadlineSeconds"
-		if seconds := o.FullPod.Spec.ActiveDeadlineSeconds; seconds != nil {
+		if seconds := o.FullPod().Spec.ActiveDeadlineSeconds; seconds != nil {
 			deadline += fmt.Sprintf(" of %d", *seconds)
 		}
 		return words.Joined(deadline, said)

@@ -56,9 +56,9 @@ func outOfMemory(p *triage.Pass, k container, end corev1.ContainerStateTerminate
 		d.cause = fmt.Sprintf("%s is OOMKilled at its memory limit of %s%s", k, &limit, withRestarts(k))
 	case k.of.Omits("spec.containers.resources.limits") || !k.named():
 		d.cause = fmt.Sprintf("%s is OOMKilled%s", k, withRestarts(k))
-	case k.of.FullPod.Spec.Resources != nil && !k.of.FullPod.Spec.Resources.Limits.Memory().IsZero():
+	case k.of.FullPod().Spec.Resources != nil && !k.of.FullPod().Spec.Resources.Limits.Memory().IsZero():
 		d = diagnose(fmt.Sprintf("%s is OOMKilled at its pod's memory limit of %s%s", k,
-			k.of.FullPod.Spec.Resources.Limits.Memory(), withRestarts(k)), "Raise the pod's limit: %s.", k.edit(p))
+			k.of.FullPod().Spec.Resources.Limits.Memory(), withRestarts(k)), "Raise the pod's limit: %s.", k.edit(p))
 	default:
 		d = diagnose(fmt.Sprintf("%s is OOMKilled%s; it has no memory limit, so its node's memory ran out", k,
 			withRestarts(k)), "Request the memory that it uses: %s.",

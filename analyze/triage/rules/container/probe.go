@@ -93,7 +93,7 @@ var (
 
 // mayGive reports whether a result that names no container can be this probe's.
 func (pr *probe) mayGive(result string) bool {
-	if len(pr.k.of.FullPod.Spec.Containers)+len(pr.k.of.FullPod.Spec.InitContainers) == 1 {
+	if len(pr.k.of.FullPod().Spec.Containers)+len(pr.k.of.FullPod().Spec.InitContainers) == 1 {
 		return true
 	}
 	if asked := askedAddress().FindStringSubmatch(result); asked != nil && pr.Exec == nil && pr.port() != 0 {

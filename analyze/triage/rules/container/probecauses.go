@@ -156,7 +156,7 @@ func (pr *probe) wrongPort(p *triage.Pass) diagnosis {
 
 // mentionsPort reports whether a container of the pod declares a port, or is told of it by an argument or variable.
 func mentionsPort(o triage.Object, port int) bool {
-	for _, c := range slices.Concat(o.FullPod.Spec.InitContainers, o.FullPod.Spec.Containers) {
+	for _, c := range slices.Concat(o.FullPod().Spec.InitContainers, o.FullPod().Spec.Containers) {
 		if slices.ContainsFunc(c.Ports, func(d corev1.ContainerPort) bool { return int(d.ContainerPort) == port }) {
 			return true
 		}

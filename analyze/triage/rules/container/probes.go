@@ -31,7 +31,7 @@ func (pr *probe) ranOut(end corev1.ContainerStateTerminated) bool {
 	// The last probe may time out, and the program takes a moment to stop.
 	latest := pr.window() + pr.period() + facts.Seconds(pr.TimeoutSeconds)*time.Duration(pr.threshold()) + time.Second
 	if end.ExitCode == exitKilled {
-		grace := cmp.Or(pr.TerminationGracePeriodSeconds, pr.k.of.FullPod.Spec.TerminationGracePeriodSeconds)
+		grace := cmp.Or(pr.TerminationGracePeriodSeconds, pr.k.of.FullPod().Spec.TerminationGracePeriodSeconds)
 		latest += facts.Seconds(ptr.Deref(grace, corev1.DefaultTerminationGracePeriodSeconds))
 	}
 	took, known := lasted(end)

@@ -17,7 +17,7 @@ import (
 // The kubelet mounts the volumes, then makes the sandbox, and only then starts a container.
 func IsSetUp(o triage.Object) bool {
 	running := func(s corev1.ContainerStatus) bool { return s.State.Running != nil }
-	return slices.ContainsFunc(facts.Statuses(o.FullPod), running) ||
+	return slices.ContainsFunc(facts.Statuses(o.FullPod()), running) ||
 		o.Conditions().Get(string(corev1.PodReadyToStartContainers)).IsTrue()
 }
 

@@ -42,7 +42,7 @@ func Rules() []triage.Rule {
 // mayElectLeader passes over the leases that are heartbeats.
 func mayElectLeader(_ *triage.Pass, n *graph.Node) bool {
 	return n.Namespace != corev1.NamespaceNodeLease && !n.Labels.Has("apiserver.kubernetes.io/identity") &&
-		n.Labels["k8s.io/component"] == ""
+		n.Labels.Get("k8s.io/component") == ""
 }
 
 // leaseClock is when the leases were listed, which the newest renewal tells

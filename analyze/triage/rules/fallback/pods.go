@@ -35,7 +35,7 @@ func podNotReady(p *triage.Pass, o triage.Object) []*triage.Observation {
 		made.WithFix("The text shows only its row in a table. Run %s, and read its log.", describe(o.Ref))
 	}
 	lost := func(k corev1.ContainerStatus) bool { return facts.LostWithNode(k.State.Terminated) }
-	if slices.ContainsFunc(o.FullPod.Status.ContainerStatuses, lost) {
+	if o.ReportsContainers() && slices.ContainsFunc(o.FullPod().Status.ContainerStatuses, lost) {
 		made.Message = fmt.Sprintf("pod %s has not started again since %s rebooted", o.Name, facts.NodeOf(o.Node))
 	}
 	gates := unmetGates(o)

@@ -28,13 +28,13 @@ func heldBySidecar(p *triage.Pass, pod triage.Object) []*triage.Observation {
 	var work corev1.ContainerStatus
 	var end corev1.ContainerStateTerminated
 	var running []string
-	for _, c := range pod.FullPod.Status.ContainerStatuses {
+	for _, c := range pod.FullPod().Status.ContainerStatuses {
 		ended := c.State.Terminated
 		switch sidecar := isSidecar(job, c.Name); {
 		case sidecar && c.State.Running != nil:
 			running = append(running, c.Name)
 		case sidecar:
-		case ended == nil || ended.ExitCode != 0 && pod.FullPod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure:
+		case ended == nil || ended.ExitCode != 0 && pod.FullPod().Spec.RestartPolicy == corev1.RestartPolicyOnFailure:
 			return nil
 		case !ended.FinishedAt.Before(&end.FinishedAt):
 			work, end = c, *ended

@@ -87,7 +87,7 @@ var claimUsers = triage.Shared(func(p *triage.Pass) map[string][]*graph.Node {
 // runs reports whether a process is named after one of a pod's containers, as "mysqld" is.
 func runs(pod triage.Object, process string) bool {
 	const shortest = 4
-	return slices.ContainsFunc(pod.FullPod.Spec.Containers, func(c corev1.Container) bool {
+	return slices.ContainsFunc(pod.FullPod().Spec.Containers, func(c corev1.Container) bool {
 		return min(len(c.Name), len(process)) >= shortest &&
 			(strings.HasPrefix(process, c.Name) || strings.HasPrefix(c.Name, process))
 	})

@@ -114,7 +114,7 @@ func testsFailed(p *triage.Pass) []*triage.Observation {
 		made.Detail = plugin
 		// The pod that ran them exits with an error for that reason alone.
 		made.Harms = facts.Filter(pluginPods(p), func(n *graph.Node) bool {
-			return n.Labels[pluginLabel] == plugin && n.Pod.Failing
+			return n.Labels.Get(pluginLabel) == plugin && n.Pod.Failing
 		})
 		if len(made.Harms) > 0 {
 			made.At, made.Subject = made.Harms[0], made.Harms[0].Ref

@@ -67,8 +67,8 @@ var balancerPods = triage.Shared(func(p *triage.Pass) map[types.NamespacedName][
 	const prefix = "svccontroller.k3s.cattle.io/"
 	byService := map[types.NamespacedName][]*graph.Node{}
 	for _, pod := range p.List(snapshot.PodKind).Items {
-		if name := pod.Labels[prefix+"svcname"]; name != "" {
-			namespace := cmp.Or(pod.Labels[prefix+"svcnamespace"], pod.Namespace)
+		if name := pod.Labels.Get(prefix + "svcname"); name != "" {
+			namespace := cmp.Or(pod.Labels.Get(prefix+"svcnamespace"), pod.Namespace)
 			service := types.NamespacedName{Namespace: namespace, Name: name}
 			byService[service] = append(byService[service], pod)
 		}

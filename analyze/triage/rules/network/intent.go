@@ -83,13 +83,13 @@ func servedOtherwise(p *triage.Pass, pod *graph.Node, declared, port gjson.Resul
 // meantForPod reports whether a Service that selects nothing was evidently meant for the nearest pod.
 // To share most labels is not enough: so do the parts of one application, and a primary and its replicas.
 func meantForPod(p *triage.Pass, service triage.Object, selector labels.Set, pod *graph.Node) bool {
-	if facts.WorkloadOf(p, pod).Name == service.Name || isMisspelt(selector, pod.Labels) {
+	if facts.WorkloadOf(p, pod).Name == service.Name || isMisspelt(selector, pod.Labels.Set()) {
 		return true
 	}
 	if facts.HasService(p, pod) {
 		return false
 	}
-	differing, likeness := compareLabels(selector, pod.Labels)
+	differing, likeness := compareLabels(selector, pod.Labels.Set())
 	declared := declaredPorts(p, pod)
 	if len(declared) == 0 {
 		return likeness >= 0.5

@@ -35,7 +35,7 @@ var labelIndexOf = triage.SharedBy(func(p *triage.Pass, namespace string) labelI
 		at := len(x.pods)
 		seen[workload], x.byWorkload[workload.Name] = true, at
 		x.pods, served = append(x.pods, pod), append(served, facts.HasService(p, pod))
-		for _, value := range pod.Labels {
+		for _, value := range pod.Labels.All() {
 			if first, known := x.byValue[value]; !known || served[first] && !served[at] {
 				x.byValue[value] = at
 			}

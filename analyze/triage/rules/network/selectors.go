@@ -131,7 +131,7 @@ func nearestLabels(
 	const forOrphan = 0.3
 	best := -1.0
 	for _, n := range labelIndexOf(p, service.Namespace).candidates(service.Name, selector) {
-		differing, score := compareLabels(selector, n.Labels)
+		differing, score := compareLabels(selector, n.Labels.Set())
 		rank := score
 		if len(differing) > 0 && !facts.HasService(p, n) {
 			rank += forOrphan

@@ -138,7 +138,7 @@ func (t *textTest) reads(log snapshot.Log) bool {
 // titled tells an init container from the others, which takes the pod's body.
 func titled(p *triage.Pass, h hit) hit {
 	isInit := func(c corev1.Container) bool { return c.Name == h.log.Container && c.RestartPolicy == nil }
-	if slices.ContainsFunc(p.Read(h.pod).FullPod.Spec.InitContainers, isInit) {
+	if slices.ContainsFunc(p.Read(h.pod).FullPod().Spec.InitContainers, isInit) {
 		h.who = "init " + h.who
 	}
 	return h
@@ -152,5 +152,5 @@ func fails(p *triage.Pass, h hit) bool {
 	well := func(s corev1.ContainerStatus) bool {
 		return s.Name == h.log.Container && s.Ready && (s.RestartCount == 0 || !h.log.Previous)
 	}
-	return !slices.ContainsFunc(facts.Statuses(p.Read(h.pod).FullPod), well)
+	return !slices.ContainsFunc(facts.Statuses(p.Read(h.pod).FullPod()), well)
 }

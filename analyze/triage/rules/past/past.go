@@ -73,7 +73,7 @@ func busiest(pods []*graph.Node) (most []*graph.Node) {
 
 // lastRestarted returns the container of a pod that restarted last. Its end is nil if that is not shown.
 func lastRestarted(o triage.Object) (last corev1.ContainerStatus, end *corev1.ContainerStateTerminated) {
-	for _, k := range facts.Statuses(o.FullPod) {
+	for _, k := range facts.Statuses(o.FullPod()) {
 		if t := k.LastTerminationState.Terminated; t != nil && (end == nil || t.FinishedAt.After(end.FinishedAt.Time)) {
 			last, end = k, t
 		}
@@ -124,7 +124,7 @@ func restartsOften(p *triage.Pass, o triage.Object) []*triage.Observation {
 	recurs := func(k corev1.ContainerStatus) bool { return facts.Recurs(p, o.Node, k) }
 	_, end := lastRestarted(o)
 	if facts.LostWithNode(end) ||
-		slices.ContainsFunc(facts.Statuses(o.FullPod), recurs) {
+		slices.ContainsFunc(facts.Statuses(o.FullPod()), recurs) {
 		return nil
 	}
 	usual := meanRun(o.Node)

@@ -64,14 +64,14 @@ func waitsForScheduler(p *triage.Pass) []wait {
 }
 
 func isUnseen(pod triage.Object) bool {
-	spec := pod.FullPod.Spec
+	spec := pod.FullPod().Spec
 	// Gates, and claims for devices that do not exist yet, keep a pod out of the scheduler's queue.
-	return pod.Shows("status.conditions.status") && len(pod.FullPod.Status.Conditions) == 0 &&
+	return pod.Shows("status.conditions.status") && len(pod.FullPod().Status.Conditions) == 0 &&
 		len(spec.SchedulingGates)+len(spec.ResourceClaims) == 0
 }
 
 func schedulerOf(pod triage.Object) string {
-	return cmp.Or(pod.FullPod.Spec.SchedulerName, corev1.DefaultSchedulerName)
+	return cmp.Or(pod.FullPod().Spec.SchedulerName, corev1.DefaultSchedulerName)
 }
 
 // schedulerOutage says why a scheduler has not looked at some pods, unless it is only behind.

@@ -45,7 +45,7 @@ func requiredTerms(o triage.Object) []corev1.NodeSelectorTerm {
 // selection names what a pod chooses its nodes by. The scheduler doesn't tell the two apart,
 // and text never shows an affinity.
 func selection(p *triage.Pass, o triage.Object) string {
-	selector := labels.Set(o.FullPod.Spec.NodeSelector)
+	selector := labels.Set(o.FullPod().Spec.NodeSelector)
 	bySelector := "its node selector " + selector.String()
 	byAffinity := strings.TrimSpace("its required node affinity " + scheduling.TermsText(requiredTerms(o)))
 	switch {
@@ -98,7 +98,7 @@ func portTaken(p *triage.Pass, o triage.Object, nodes string) string {
 	if named := scheduling.NamedNodes(requiredTerms(o)); len(named) == 1 {
 		node = named[0]
 	}
-	ports := scheduling.HostPorts(&o.FullPod.Spec)
+	ports := scheduling.HostPorts(&o.FullPod().Spec)
 	for _, port := range ports {
 		switch holder := portHolders(p)[nodePort{node, port}]; {
 		case holder == nil:
@@ -123,7 +123,7 @@ var portHolders = triage.Shared(func(p *triage.Pass) map[nodePort]*graph.Node {
 	})
 	holders := map[nodePort]*graph.Node{}
 	for pod := range p.ReadAll(bound[:min(len(bound), mostPods)]) {
-		for _, port := range scheduling.HostPorts(&pod.FullPod.Spec) {
+		for _, port := range scheduling.HostPorts(&pod.FullPod().Spec) {
 			for _, key := range []nodePort{{pod.Pod.Node, port}, {"", port}} {
 				holders[key] = cmp.Or(holders[key], pod.Node)
 			}

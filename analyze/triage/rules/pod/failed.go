@@ -33,12 +33,12 @@ func endOf(o triage.Object) time.Time {
 // turnedOut is false for a pod that ran out of time, or whose node shut down in good order.
 func turnedOut(o triage.Object) bool {
 	return !slices.Contains([]string{"", "DeadlineExceeded", "Terminated", "Shutdown", "NodeShutdown"},
-		o.FullPod.Status.Reason)
+		o.FullPod().Status.Reason)
 }
 
 // eviction words the kubelet's reason to end a pod, or not to admit it.
 func eviction(p *triage.Pass, o triage.Object) (cause, fix string) {
-	reason, message := o.FullPod.Status.Reason, o.FullPod.Status.Message
+	reason, message := o.FullPod().Status.Reason, o.FullPod().Status.Message
 	node, edit := facts.NodeOf(o.Node), facts.EditSpec(p, o.Node)
 	rejected := fmt.Sprintf("a pod was rejected (%s) by %s", reason, node)
 	switch {
@@ -76,7 +76,7 @@ func podEvicted(p *triage.Pass, o triage.Object) []*triage.Observation {
 	if !turnedOut(o) {
 		return nil
 	}
-	status, last := o.FullPod.Status, "ended"
+	status, last := o.FullPod().Status, "ended"
 	if !o.Shows("status.conditions.lastTransitionTime") {
 		last = "was created"
 	}

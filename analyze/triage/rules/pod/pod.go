@@ -64,7 +64,7 @@ func starting(p *triage.Pass, n *graph.Node) bool {
 
 func isGated(o triage.Object) bool {
 	status, _ := o.Column("STATUS")
-	return len(o.FullPod.Spec.SchedulingGates) > 0 || status == corev1.PodReasonSchedulingGated
+	return o.Get("spec.schedulingGates.0").Exists() || status == corev1.PodReasonSchedulingGated
 }
 
 func schedulingGated(p *triage.Pass, o triage.Object) []*triage.Observation {

@@ -136,7 +136,7 @@ func poolAtLimit(p *triage.Pass, o triage.Object) []*triage.Observation {
 	if limit.pool.Name != "" {
 		made.Subject = limit.pool
 	} else {
-		made.SharedCause = limit.why + " " + labels.Set(o.FullPod.Spec.NodeSelector).String()
+		made.SharedCause = limit.why + " " + labels.Set(o.FullPod().Spec.NodeSelector).String()
 	}
 	return triage.Only(made.WithEvidence(waits.Evidence...))
 }

@@ -39,7 +39,7 @@ func lackingRule(p *triage.Pass, pod triage.Object, o *triage.Observation) (conf
 		o.WithEvidence(decision.Reasons...)
 	}
 	// A server may also log what its clients are refused.
-	own := subject.Namespace == pod.Namespace && subject.Name == cmp.Or(pod.FullPod.Spec.ServiceAccountName, "default")
+	own := subject.Namespace == pod.Namespace && subject.Name == cmp.Or(pod.FullPod().Spec.ServiceAccountName, "default")
 	return own && decision.Result == rbac.Denied
 }
 

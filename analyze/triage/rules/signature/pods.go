@@ -23,7 +23,7 @@ func containerOf(pod triage.Object, o *triage.Observation) corev1.Container {
 	if declared := logs.Containers(pod.Object); name == snapshot.UnknownContainer && len(declared) > 0 {
 		name = declared[0]
 	}
-	for _, c := range slices.Concat(pod.FullPod.Spec.Containers, pod.FullPod.Spec.InitContainers) {
+	for _, c := range slices.Concat(pod.FullPod().Spec.Containers, pod.FullPod().Spec.InitContainers) {
 		if c.Name == name {
 			return c
 		}
@@ -76,7 +76,7 @@ func mountOf(c corev1.Container, path string) (deepest corev1.VolumeMount) {
 // claimUnder returns the claim that holds a path, or with no path, the container's only one, or else "".
 func claimUnder(pod triage.Object, c corev1.Container, path string) string {
 	var claims []string
-	for _, v := range pod.FullPod.Spec.Volumes {
+	for _, v := range pod.FullPod().Spec.Volumes {
 		mounted := slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == v.Name })
 		if v.PersistentVolumeClaim != nil && (path == "" && mounted || mountOf(c, path).Name == v.Name) {
 			claims = append(claims, v.PersistentVolumeClaim.ClaimName)

@@ -35,9 +35,9 @@ func PortConflict() triage.Rule {
 }
 
 func portConflict(p *triage.Pass, pod triage.Object) []*triage.Observation {
-	for _, c := range pod.FullPod.Spec.Containers {
+	for _, c := range pod.FullPod().Spec.Containers {
 		for _, port := range portsOf(c) {
-			holder, sign := holderIn(pod.FullPod, c.Name, port)
+			holder, sign := holderIn(pod.FullPod(), c.Name, port)
 			if holder == "" {
 				continue
 			}
@@ -67,7 +67,7 @@ func portHolder(p *triage.Pass, pod triage.Object, o *triage.Observation) (confi
 		ports = []string{logged}
 	}
 	for _, port := range ports {
-		if holder, sign := holderIn(pod.FullPod, loser.Name, port); holder != "" {
+		if holder, sign := holderIn(pod.FullPod(), loser.Name, port); holder != "" {
 			o.Message = fmt.Sprintf("container %s cannot listen on port %s, which is in use by container %s of the "+
 				"same pod", loser.Name, port, holder)
 			o.WithEvidence(sign).WithFix(movePort, holder, loser.Name)
@@ -141,13 +141,13 @@ var podsByNode = triage.Shared(func(p *triage.Pass) map[string][]*graph.Node {
 })
 
 func holderOnNode(p *triage.Pass, pod triage.Object, port string) *graph.Node {
-	if !pod.FullPod.Spec.HostNetwork || pod.Pod.Node == "" {
+	if !pod.FullPod().Spec.HostNetwork || pod.Pod.Node == "" {
 		return nil
 	}
 	// The pods on a node's network have its address, which spares reading the others.
 	alike := func(n *graph.Node) bool { return n != pod.Node && n.Pod.IP == pod.Pod.IP }
 	for other := range p.ReadAll(facts.Filter(podsByNode(p)[pod.Pod.Node], alike)) {
-		if holder, _ := holderIn(other.FullPod, "", port); holder != "" && other.FullPod.Spec.HostNetwork {
+		if holder, _ := holderIn(other.FullPod(), "", port); holder != "" && other.FullPod().Spec.HostNetwork {
 			return other.Node
 		}
 	}

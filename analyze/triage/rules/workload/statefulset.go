@@ -53,7 +53,7 @@ func ofAbandonedRevision(p *triage.Pass, o *triage.Observation) []triage.Link {
 	return nil
 }
 
-func revisionOf(pod *graph.Node) string { return pod.Labels[appsv1.StatefulSetRevisionLabel] }
+func revisionOf(pod *graph.Node) string { return pod.Labels.Get(appsv1.StatefulSetRevisionLabel) }
 
 // abandonedPods returns the failing pods that are of neither the revision which last worked nor the wanted one.
 // A StatefulSet that goes in order touches no pod until all are ready (kubernetes/kubernetes#67250).

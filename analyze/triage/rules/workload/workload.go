@@ -91,7 +91,7 @@ func workloadUnavailable(p *triage.Pass, w triage.Object) []*triage.Observation 
 		o.Severity = triage.Critical
 	case r.Ready >= r.Desired && !stalled:
 		o.Role = triage.Transient
-	case !stalled && p.Health(w).Health != health.Degraded && !p.ListIn(snapshot.PodKind, w.Namespace).Complete:
+	case !stalled && !p.ListIn(snapshot.PodKind, w.Namespace).Complete && p.Health(w).Health != health.Degraded:
 		o.Role = triage.Transient // It is under way, and its pods are not here to say otherwise.
 	}
 	if !stalled && settling(p, w) {

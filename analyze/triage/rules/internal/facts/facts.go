@@ -23,7 +23,7 @@ func Seconds[N int32 | int64](n N) time.Duration { return time.Duration(n) * tim
 // NamespaceLabels returns a namespace's labels, or for an absent one, the label that all have.
 func NamespaceLabels(p *triage.Pass, name string) labels.Set {
 	if n, presence := p.Find(snapshot.NamespaceKind, "", name); presence == graph.Present {
-		return n.Labels
+		return n.Labels.Set()
 	}
 	return labels.Set{corev1.LabelMetadataName: name}
 }

@@ -26,7 +26,7 @@ var DownNodes = triage.Shared(func(p *triage.Pass) []*graph.Node {
 // ArchitectureOf returns that of a pod's node, or "".
 func ArchitectureOf(p *triage.Pass, pod *graph.Node) string {
 	if node, presence := p.Find(snapshot.NodeKind, "", pod.Pod.Node); presence == graph.Present {
-		return node.Labels[corev1.LabelArchStable]
+		return node.Labels.Get(corev1.LabelArchStable)
 	}
 	return ""
 }

@@ -21,7 +21,7 @@ func RunsPods(n *graph.Node) bool {
 
 // HasRun tells a workload from a manifest, which says nothing of how it does.
 func HasRun(w triage.Object) bool {
-	return len(w.Get("status").Map()) > 0 || w.Partial() && !w.Omits("status")
+	return w.Get("status.*").Exists() || w.Partial() && !w.Omits("status")
 }
 
 // WithinDeadline reports whether a Deployment's rollout is provably young.

@@ -100,3 +100,6 @@ func (l Labels) Equal(other Labels) bool { return l == other }
 
 // Set returns the labels in a new map.
 func (l Labels) Set() labels.Set { return maps.Collect(l.All()) }
+
+// String gives "app=web,tier=front".
+func (l Labels) String() string { return l.Set().String() }

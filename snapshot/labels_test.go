@@ -43,6 +43,12 @@ func TestLabelsAnswerAsAMap(t *testing.T) {
 	}
 }
 
+func TestLabelsPrintAsASelector(t *testing.T) {
+	if got := snapshot.ParseLabels(`{"tier": "front", "app": "web"}`).String(); got != "app=web,tier=front" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLabelsAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]map[string]string{
 		`{"b":"1","a":"2","b":"3"}`:        {"a": "2", "b": "3"},

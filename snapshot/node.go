@@ -28,9 +28,13 @@ func ReadinessOf(node Conditions) Readiness {
 	return NodeUnreachable
 }
 
-// ReadinessIn is [ReadinessOf] for a node's status.conditions, the others of which take long to read.
+// ReadinessIn is [ReadinessOf] for a node's status.conditions. It spares reading the
+// others where Ready is written as the kubelet does.
 func ReadinessIn(conditions gjson.Result) Readiness {
-	return ReadinessOf(ReadConditions(conditions.Get(`#(type=="Ready")#`)))
+	if r := ReadinessOf(ReadConditions(conditions.Get(`#(type=="Ready")#`))); r != NodeUnreported {
+		return r
+	}
+	return ReadinessOf(ReadConditions(conditions))
 }
 
 // Down reports whether the node is known not to be ready.

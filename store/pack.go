@@ -52,7 +52,7 @@ func (b *batch) pack() packed {
 		p.entries, p.resourceVersions = append(p.entries, m.Entry), append(p.resourceVersions, m.resourceVersion)
 		p.hashes, hashes = append(p.hashes, hash), append(hashes, hash[:]...)
 		if lean := builder.Add(o.JSON, m.managedFields); o.GroupKind() == snapshot.PodKind {
-			facts = append(facts, pods.facts(snapshot.Borrow(o.Ref, lean).Object()))
+			facts = append(facts, pods.facts(snapshot.Object{Ref: o.Ref, JSON: bytes.Clone(lean)}))
 		}
 	}
 	p.parts[sqlfile.Bodies], p.parts[sqlfile.ManagedFields] = builder.Seal()

@@ -76,8 +76,9 @@ func replicaText(pod snapshot.Object) string {
 		suffix, _, _ := strings.Cut(rest, `"`)
 		spec = strings.ReplaceAll(spec, tokenVolume+suffix, tokenVolume)
 	}
+	verdict := pod.Get(`status.conditions.#(type=="PodScheduled").message`).Str
 	return fmt.Sprintln(pod.Namespace, meta.Get("labels").Raw, meta.Get("ownerReferences").Raw, meta.Get("uid").Str != "",
-		spec, strings.Contains(pod.Get("status.conditions").Raw, noVolumeFound))
+		spec, strings.Contains(verdict, noVolumeFound))
 }
 
 func slimContainers(containers []corev1.Container) []corev1.Container {

@@ -49,12 +49,12 @@ func eachObject(
 func objectValues(e snapshot.Entry) []any {
 	return []any{
 		e.ID, e.APIVersion, e.GroupKind().Group, e.Kind, text(e.Namespace), e.Name, text(string(e.UID)),
-		timestamp(e.Created), asJSON(e.Labels),
+		timestamp(e.Created), asJSON(e.Labels.Set()),
 	}
 }
 
 // asJSON is for maps of text and numbers, which always encode.
-func asJSON[T any](v T) string {
+func asJSON[K ~string, V any](v map[K]V) string {
 	data, _ := json.Marshal(v, snapshot.Tolerant, json.Deterministic(true))
 	return string(data)
 }

@@ -79,6 +79,7 @@ func TestViews(t *testing.T) {
 		`SELECT name, type, state, exit_code, cpu_request FROM containers`:                          "[proxy sidecar <nil> <nil> 50][app app terminated 2 100]",
 		`SELECT n.ready, cpu_allocatable - cpu_request FROM nodes n JOIN pods p ON node = n.name`:   "[1 1350]",
 		`SELECT key, value FROM pods JOIN labels ON object_id = id ORDER BY key`:                    "[app web][tier front]",
+		`SELECT labels ->> 'tier', json_type(labels) FROM objects ORDER BY kind`:                    "[<nil> object][<nil> object][front object]",
 		`SELECT owner_kind, controller FROM owners`:                                                 "[ReplicaSet 1][Tenant 0]",
 		`SELECT count, unixepoch(last_seen) - unixepoch(first_seen) FROM events`:                    "[7 540]",
 		`SELECT id, selected FROM snapshots`:                                                        "[1 1]",

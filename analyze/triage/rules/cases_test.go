@@ -96,7 +96,18 @@ func TestCases(t *testing.T) {
 	for _, c := range readCases(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(c.path), ".yaml"), func(t *testing.T) {
 			t.Parallel()
-			c.check(t, analyze(t, c.open(t), triage.Options{}).Findings)
+			findings := analyze(t, c.open(t), triage.Options{}).Findings
+			for _, f := range findings {
+				for _, text := range append([]string{f.Message, f.Fix}, f.Evidence...) {
+					if misprinted.MatchString(text) {
+						t.Errorf("%s prints a Go value: %q", f.Rule, text)
+					}
+				}
+			}
+			c.check(t, findings)
 		})
 	}
 }
+
+// misprinted matches what fmt makes of a wrong verb, a map, a pointer or packed bytes.
+var misprinted = regexp.MustCompile(`%!|\bmap\[|<nil>|&\{|\b0xc000|[\x00-\x08]`)

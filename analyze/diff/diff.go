@@ -120,6 +120,7 @@ func Compare(ctx context.Context, before, after *cluster.Cluster, opts Options) 
 		if report.Findings, err = c.findings(ctx); err != nil {
 			return nil, err
 		}
+		report.retractRecoveries()
 	}
 	return report, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"testing"
 
@@ -379,6 +380,19 @@ func TestFindingOutOfSightIsNotResolved(t *testing.T) {
 	}
 	if f := compare(t, snapshotOf(t, before), snapshotOf(t, before[1:], snapshot.PodKind), diff.Options{}).Findings; len(f.Resolved) != 1 {
 		t.Errorf("with the pod gone: %+v", f)
+	}
+}
+
+func TestAServiceThatLosesItsFailingPodsHasNotRecovered(t *testing.T) {
+	selecting := func(app string) snapshot.Reader {
+		return snapshotOf(t, []string{
+			object("v1", "Service", "web", "spec: {selector: {app: "+app+"}, ports: [{port: 80}]}"),
+			object("v1", "Pod", "web, labels: {app: storefront}", "spec: {containers: [{name: app}]}\nstatus: "+crashing),
+		})
+	}
+	got := outline(compare(t, selecting("storefront"), selecting("storefrnt"), diff.Options{}))
+	if want := []string{"modified Service web spec.selector.app Degraded"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"cmt/analyze/cluster"
+	"cmt/analyze/health"
 	"cmt/analyze/triage"
 	"cmt/snapshot"
 )
@@ -25,6 +26,17 @@ func (c *comparison) findings(ctx context.Context) (Findings, error) {
 	found, err := c.compareFindings(ctx, reports[0].Findings, reports[1].Findings)
 	found.After = reports[1]
 	return found, err
+}
+
+// retractRecoveries corrects the health of what has become Healthy only by itself,
+// such as a Service whose failing pods it no longer selects.
+func (r *Report) retractRecoveries() {
+	for _, c := range r.Changes {
+		fault, broken := r.Findings.After.Faults[c.Object]
+		if broken && c.Health != nil && c.Health.After == health.Healthy {
+			c.Health.After, c.Health.Message = fault.Health, fault.Message
+		}
+	}
 }
 
 // CompareFindings is the part of [Compare] that gives Findings, for a caller that

@@ -12,6 +12,7 @@ import (
 	"cmt/snapshot"
 	"cmt/snapshot/bundle/internal/layout"
 	"cmt/snapshot/catalog"
+	"cmt/snapshot/spelling"
 )
 
 // An Index completes the little that a path or an error says about a type.
@@ -63,6 +64,25 @@ func (x *Index) Named(name string) catalog.Type {
 		return t
 	}
 	return x.Resource(group, plural)
+}
+
+// Meant returns the kind of the same group that an unknown one is a slip for, or "".
+func (x *Index) Meant(kind schema.GroupKind) string {
+	kind = snapshot.Canonical(kind)
+	if _, known := x.ByKind[kind]; known || catalog.IsCustomGroup(kind.Group) {
+		return ""
+	}
+	var kinds []string
+	for _, t := range x.All {
+		switch {
+		case t.Group != kind.Group:
+		case strings.EqualFold(t.Kind, kind.Kind):
+			return t.Kind
+		default:
+			kinds = append(kinds, t.Kind)
+		}
+	}
+	return spelling.Nearest(kind.Kind, kinds)
 }
 
 // Kind returns the type of objects that say they are of the given one.

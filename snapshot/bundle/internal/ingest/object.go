@@ -96,7 +96,16 @@ func (c *conversion) add(data []byte, list decode.Header) {
 	case c.file.LiveOnly && !isLive(o):
 		c.manifests++
 	default:
+		c.checkKind(o)
 		c.objects = append(c.objects, c.file.reading.examine(o, c.part, c.file.Options.Verbatim))
+	}
+}
+
+// checkKind warns of a kind that somebody mistyped, since no question about the right one will find its object.
+// A tarball, which is read verbatim, has the warning from when it was made.
+func (c *conversion) checkKind(o snapshot.Object) {
+	if meant := apitypes.Builtin().Meant(o.GroupKind()); meant != "" && !isLive(o) && !c.file.Options.Verbatim {
+		c.fault(c.item.Line, fmt.Sprintf("%s has no kind %s; did you mean %s?", o.APIVersion, o.Kind, meant))
 	}
 }
 

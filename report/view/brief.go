@@ -21,12 +21,25 @@ func quoted(message string) string {
 	return abridged(message, longest)
 }
 
-func allQuoted(messages []string) []string {
+// quotedUnder quotes the messages that follow one which has been printed.
+func quotedUnder(above string, messages []string) []string {
 	lines := make([]string, len(messages))
 	for i, message := range messages {
-		lines[i] = quoted(message)
+		lines[i] = quoted(unrepeated(message, above))
 	}
 	return lines
+}
+
+// unrepeated leaves out the long error with which both a line and the message above it end.
+// Controllers pass one on from object to object, each adding a reason in front.
+func unrepeated(line, message string) string {
+	const shortest = 160
+	for rest, found := line, true; found && len(rest) >= shortest; _, rest, found = strings.Cut(rest, ": ") {
+		if strings.HasSuffix(message, rest) {
+			return strings.TrimSuffix(line, rest) + "(as above)"
+		}
+	}
+	return line
 }
 
 // abridged keeps both ends, since a wrapped error has its cause last.

@@ -158,11 +158,11 @@ func printParticulars(s term.Screen, f triage.Finding, chain, affects []string) 
 			label = ""
 		}
 	}
-	add("Chain", term.Plain, chain...)
+	add("Chain", term.Plain, quotedUnder(f.Message, chain)...)
 	add("Affects", term.Plain, affects...)
 	add("Since", term.Plain, sinceLines(f)...)
 	add("Changed", term.Yellow, suspectLines(f)...)
-	add("Evidence", term.Plain, allQuoted(f.Evidence)...)
+	add("Evidence", term.Plain, quotedUnder(f.Message, f.Evidence)...)
 	add("Fix", term.Green, present(f.Fix)...)
 	add("Link", term.Plain, present(f.Link)...)
 	add("Rule", term.Dim, f.Rule+", id "+f.ID)

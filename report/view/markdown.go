@@ -75,7 +75,7 @@ func TriageMarkdown(w io.Writer, m *snapshot.Manifest, r *triage.Report, style T
 			}
 			fmt.Fprintf(w, "- **Rule:** %s, id %s\n", markdownText(f.Rule), f.ID)
 			if len(f.Evidence) > 0 {
-				codeBlock(w, allQuoted(f.Evidence))
+				codeBlock(w, quotedUnder(f.Message, f.Evidence))
 			}
 		}
 	}

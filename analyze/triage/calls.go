@@ -32,13 +32,24 @@ var foundCalls = Shared(func(p *Pass) calls.Calls {
 	return found
 })
 
+// mostCallers is how many objects of the callerKinds have their calls looked for.
+const mostCallers = 5000
+
+var callerKinds = []schema.GroupKind{
+	snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
+}
+
+func callers(m *snapshot.Manifest) (count int) {
+	for _, kind := range callerKinds {
+		count += m.Count(kind)
+	}
+	return count
+}
+
 // followed holds, sorted, all namespaces if they are small enough, or else those with failing pods that fit.
 var followed = Shared(func(p *Pass) []string {
-	const mostObjects = 5000
 	size, failing, total := map[string]int{}, map[string]bool{}, 0
-	for _, kind := range []schema.GroupKind{
-		snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
-	} {
+	for _, kind := range callerKinds {
 		for _, n := range p.Graph.OfKind(kind) {
 			if n.Namespace == "" || len(p.reached) > 0 && !slices.Contains(p.reached, n.Namespace) {
 				continue
@@ -51,9 +62,9 @@ var followed = Shared(func(p *Pass) []string {
 		}
 	}
 	var chosen []string
-	room := mostObjects
+	room := mostCallers
 	for _, namespace := range slices.Sorted(maps.Keys(size)) {
-		if (total <= mostObjects || failing[namespace]) && size[namespace] <= room {
+		if (total <= mostCallers || failing[namespace]) && size[namespace] <= room {
 			chosen = append(chosen, namespace)
 			room -= size[namespace]
 		}

@@ -146,7 +146,7 @@ func (b *batch) check(rules []Rule, nodes []*graph.Node) {
 // omitted reports whether text has left out a field of o that the rule reads.
 func (b *batch) omitted(rule *Rule, o Object) bool {
 	at := slices.IndexFunc(rule.Reads, o.Omits)
-	if at >= 0 && b.skipped[rule.Name] == nil {
+	if at >= 0 && b.isFirstSkip(rule, o.Node) {
 		t, _ := catalog.Builtin().ByKind(o.GroupKind())
 		name, field := cmp.Or(t.Plural, o.Kind), rule.Reads[at]
 		b.skipped[rule.Name] = &Skipped{
@@ -155,6 +155,11 @@ func (b *batch) omitted(rule *Rule, o Object) bool {
 		}
 	}
 	return at >= 0
+}
+
+// isFirstSkip reports whether n is the first object that was asked about and that the rule must skip.
+func (b *batch) isFirstSkip(rule *Rule, n *graph.Node) bool {
+	return b.skipped[rule.Name] == nil && (n.Namespace == "" || Finding{Subject: n.Ref}.Touches(b.pass.Namespaces))
 }
 
 func (b *batch) applies(rule *Rule, n *graph.Node) bool {
@@ -166,7 +171,7 @@ func (b *batch) applies(rule *Rule, n *graph.Node) bool {
 	}
 	for _, kind := range rule.Needs {
 		if !b.pass.ListIn(kind, n.Namespace).Complete {
-			if b.skipped[rule.Name] == nil {
+			if b.isFirstSkip(rule, n) {
 				b.skipped[rule.Name] = skip(b.pass, *rule, kind)
 			}
 			return false

@@ -18,7 +18,7 @@ import (
 
 // A source is the part of a [Pass] that rules don't see.
 type source struct {
-	// reached are the namespaces that were asked about and those that they fail to call; none means all.
+	// reached are the namespaces that the graph was built for; none means all.
 	reached []string
 	ctx     context.Context
 	cluster *cluster.Cluster
@@ -31,8 +31,12 @@ type source struct {
 	bodies map[*graph.Node]Object
 }
 
-// newPass widens a pass over some namespaces to those that their pods fail to call, where the cause may lie.
+// newPass looks at all of a cluster whose calls can all be followed, since a cause in one namespace may
+// show only in another. In a larger one it takes the namespaces asked about, and those that they fail to call.
 func newPass(ctx context.Context, c *cluster.Cluster, opts Options) (*Pass, error) {
+	if callers(c.Manifest()) <= mostCallers {
+		return passOver(ctx, c, opts, nil)
+	}
 	reached := opts.Namespaces
 	for {
 		p, err := passOver(ctx, c, opts, reached)
@@ -94,7 +98,7 @@ func (s *source) forget() {
 // holds reports whether the graph has all that the snapshot has of a kind in a
 // namespace, or with "", anywhere. That of a few namespaces leaves others out.
 func (p *Pass) holds(kind schema.GroupKind, namespace string) bool {
-	if len(p.Namespaces) == 0 {
+	if len(p.reached) == 0 {
 		return true
 	}
 	if namespace != "" {

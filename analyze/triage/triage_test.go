@@ -199,9 +199,9 @@ func TestWhatIsNotCoveredIsUnknown(t *testing.T) {
 			return triage.Only(triage.Remark(o.Node, triage.Warning, "it has no Secret"))
 		},
 	}
-	// The namespace other is in the snapshot, and not in this analysis.
+	// The namespace other is in the snapshot, and in a large cluster not in this analysis.
 	opts := triage.Options{Rules: []triage.Rule{ask, needy}, Namespaces: []string{"demo"}}
-	report, err := triage.Analyze(t.Context(), cluster.New(build.FromYAML(t, objects), cluster.Options{}), opts)
+	report, err := triage.Analyze(t.Context(), cluster.New(build.AsLarge(build.FromYAML(t, objects)), cluster.Options{}), opts)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -91,7 +91,9 @@ func TestOneNamespaceGivesTheSameFindings(t *testing.T) {
 	r := build.FromPath(t, recording)
 	all := analyze(t, r, triage.Options{})
 	for _, namespace := range []string{"hooked", "dead-node", "no-priority", "broken-api", "hpa-metrics", "healthy"} {
-		got, want := serious(analyze(t, r, triage.Options{Namespaces: []string{namespace}}).Findings), serious(all.Findings, namespace)
+		// Only in a large cluster are the other namespaces left unread.
+		got := serious(analyze(t, build.AsLarge(r), triage.Options{Namespaces: []string{namespace}}).Findings)
+		want := serious(all.Findings, namespace)
 		if !slices.EqualFunc(got, want, func(a, b triage.Finding) bool { return a.ID == b.ID && a.Message == b.Message }) {
 			t.Errorf("%s alone gives %s\nand as part of all %s", namespace, brieflyAll(got), brieflyAll(want))
 		}

@@ -30,6 +30,8 @@ type mapping struct {
 	// keys are all in the kind's description, and those without are not. A line with
 	// no colon counts by its first word.
 	keys, without []string
+	// censored are the keys that still tell the kind where someone took out the lines with addresses.
+	censored []string
 	// last is a key that shows, as Events do, that the description was not cut short.
 	last        string
 	description []rule
@@ -149,6 +151,9 @@ func Describe(lines []string, hint Hint) (drafts []*draft.Draft, damaged bool) {
 			return nil, false
 		}
 		m, d = custom, draft.New(ref, draft.Described)
+	}
+	if d == nil {
+		m, d = hint.choose("", func(m mapping) bool { return len(m.censored) > 0 && keys.HasAll(m.censored...) })
 	}
 	if d == nil {
 		return nil, false

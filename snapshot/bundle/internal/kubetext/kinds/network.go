@@ -22,7 +22,7 @@ const balancer = "status.loadBalancer.ingress"
 
 var service = mapping{
 	kind: "Service",
-	keys: []string{"Selector", "Type", "IP"}, last: "Session Affinity",
+	keys: []string{"Selector", "Type", "IP"}, censored: []string{"Selector", "Type"}, last: "Session Affinity",
 	description: []rule{
 		servicePorts, serviceEndpoints,
 		field("Selector", "spec.selector", pairs),
@@ -77,7 +77,7 @@ var endpointSlice = mapping{
 
 var ingress = mapping{
 	kind: "Ingress",
-	keys: []string{"Address", "Rules"},
+	keys: []string{"Address", "Rules"}, censored: []string{"Namespace", "Rules", "Annotations"},
 	description: []rule{
 		field("Address", balancer, list(balancerAddresses), "ip"),
 		field("Ingress Class", "spec.ingressClassName", text),

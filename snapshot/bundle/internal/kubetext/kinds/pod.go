@@ -14,7 +14,7 @@ import (
 
 var pod = mapping{
 	kind: "Pod",
-	keys: []string{"Node", "Status", "IP"}, last: "Tolerations",
+	keys: []string{"Node", "Status", "IP"}, censored: []string{"Status", "Containers"}, last: "Tolerations",
 	description: slices.Concat(podSpec("spec"), []rule{
 		controlledBy, podPhase, podNode, conditions,
 		optional("Priority", "spec.priority", integer),

@@ -263,18 +263,21 @@ func (q *question) chooseLogs(ctx context.Context, opts LogsOptions, set *LogSet
 			return own, nil
 		}
 	}
-	if len(found.Items) == 0 {
-		return nil, cmp.Or(q.require(found), errors.New("no pod has these labels"))
+	holders := found.Entries()
+	if len(holders) == 0 {
+		if holders, err = q.podHolders(ctx, found, opts.Namespaces); err != nil || len(holders) == 0 {
+			return nil, cmp.Or(err, errors.New("no pod has these labels"))
+		}
 	}
-	candidates, err := pods.Of(ctx, q.Cluster, found.Entries()...)
+	candidates, err := pods.Of(ctx, q.Cluster, holders...)
 	if err != nil {
 		return nil, err
 	}
-	if err := q.checkPodLinks(ctx, found.Entries(), pods.Namespaces(found.Entries()), len(candidates) == 0); err != nil {
+	if err := q.checkPodLinks(ctx, holders, pods.Namespaces(holders), len(candidates) == 0); err != nil {
 		return nil, err
 	}
 	if len(candidates) == 0 {
-		err := q.checkCoverage(ctx, snapshot.PodKind, pods.Namespaces(found.Entries()), true)
+		err := q.checkCoverage(ctx, snapshot.PodKind, pods.Namespaces(holders), true)
 		return nil, cmp.Or(err, fmt.Errorf("%s has no pods", opts.subject()))
 	}
 	return logs.OfAny(available, candidates), set.pick(ctx, opts, available, candidates)

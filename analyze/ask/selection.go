@@ -3,6 +3,7 @@ package ask
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cmt/analyze/listing"
@@ -54,29 +55,62 @@ func (s Selection) checkTyped() error {
 	return nil
 }
 
-// findPodHolders is findAll for a question about the objects' pods. Pods name
-// their namespace and node, so those need not have been captured.
+// findPodHolders is findAll for a question about the objects' pods.
 func (q *question) findPodHolders(ctx context.Context, s Selection) ([]snapshot.Entry, error) {
 	found, err := q.find(ctx, s)
 	if err != nil {
 		return nil, err
 	}
+	return q.podHolders(ctx, found, s.Namespaces)
+}
+
+// podHolders returns what was found, and a stand-in for each miss that has pods.
+func (q *question) podHolders(
+	ctx context.Context, found *listing.Result, namespaces []string,
+) ([]snapshot.Entry, error) {
 	holders, misses := found.Entries(), found.Misses
 	found.Misses = nil
 	for _, miss := range misses {
-		var own []snapshot.Pod
-		standIn := snapshot.Entry{Ref: snapshot.Ref{APIVersion: "v1", Kind: miss.Type.Kind, Name: miss.Name}}
-		if kind := miss.Type.GroupKind(); kind == snapshot.NamespaceKind || kind == snapshot.NodeKind {
-			if own, err = pods.Of(ctx, q.Cluster, standIn); err != nil {
-				return nil, err
-			}
-		}
-		if len(own) == 0 {
+		ref, named, err := q.namedByPods(ctx, miss, namespaces)
+		switch {
+		case err != nil:
+			return nil, err
+		case named:
+			q.note("%s is not in the snapshot, but pods name it", ref)
+			holders = append(holders, pods.StandIn(ref))
+		default:
 			found.Misses = append(found.Misses, miss)
-			continue
 		}
-		q.note("%s is not in the snapshot, but pods name it", standIn.Ref)
-		holders = append(holders, standIn)
 	}
 	return holders, q.require(found)
+}
+
+// namedByPods reports whether pods name a miss as their namespace, node or workload.
+// They also tell in which namespace a workload is.
+func (q *question) namedByPods(
+	ctx context.Context, miss listing.Miss, namespaces []string,
+) (ref snapshot.Ref, named bool, err error) {
+	ref = listing.RefTo(miss.Type, miss.Name, namespaces)
+	kind := ref.GroupKind()
+	if kind != snapshot.NamespaceKind && kind != snapshot.NodeKind && (!pods.IsWorkload(kind) || miss.Absent()) {
+		return ref, false, nil
+	}
+	own, err := pods.Of(ctx, q.Cluster, pods.StandIn(ref))
+	if err != nil || !miss.Type.Namespaced {
+		return ref, len(own) > 0, err
+	}
+	var homes []string
+	for _, p := range own {
+		if len(namespaces) == 0 || slices.Contains(namespaces, p.Namespace) {
+			homes = append(homes, p.Namespace)
+		}
+	}
+	switch homes = slices.Compact(homes); len(homes) {
+	case 0:
+		return ref, false, nil
+	case 1:
+		ref.Namespace = homes[0]
+		return ref, true, nil
+	}
+	return ref, false, listing.Ambiguous(miss.Type, miss.Name, homes)
 }

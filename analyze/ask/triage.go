@@ -181,7 +181,11 @@ func (q *question) whyObject(ctx context.Context, s Selection, scope triage.Opti
 	if !found.Single {
 		return nil, UsageError("name one object, as in deploy/web")
 	}
-	explanation, err := triage.Why(ctx, q.Cluster, subjectOf(found, s.Namespaces), scope)
+	subject, err := q.subjectOf(ctx, found, s.Namespaces)
+	if err != nil {
+		return nil, err
+	}
+	explanation, err := triage.Why(ctx, q.Cluster, subject, scope)
 	if err == nil && explanation == nil {
 		err = cmp.Or(q.require(found), fmt.Errorf("%s is no part of the graph", strings.Join(s.Args, " ")))
 	}
@@ -203,9 +207,10 @@ func isFindingID(arg string) bool {
 }
 
 // subjectOf returns the one object that was asked for, found or not.
-func subjectOf(found *listing.Result, namespaces []string) snapshot.Ref {
+func (q *question) subjectOf(ctx context.Context, found *listing.Result, namespaces []string) (snapshot.Ref, error) {
 	if len(found.Items) > 0 {
-		return found.Items[0].Ref
+		return found.Items[0].Ref, nil
 	}
-	return listing.RefTo(found.Misses[0].Type, found.Misses[0].Name, namespaces)
+	ref, _, err := q.namedByPods(ctx, found.Misses[0], namespaces)
+	return ref, err
 }

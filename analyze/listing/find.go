@@ -69,6 +69,12 @@ func RefTo(t catalog.Type, name string, namespaces []string) snapshot.Ref {
 	return ref
 }
 
+// Ambiguous is the error for a name that several namespaces have.
+func Ambiguous(t catalog.Type, name string, namespaces []string) error {
+	return fmt.Errorf("%s %q is in several namespaces; pick one with -n: %s",
+		t.Singular, name, strings.Join(namespaces, ", "))
+}
+
 // Find returns the objects that kubectl's arguments name: "TYPE[,TYPE] [NAME...]"
 // or "TYPE/NAME...". A name that is in several namespaces is an error.
 func Find(ctx context.Context, r snapshot.Reader, args []string, q Query) (*Result, error) {
@@ -150,8 +156,7 @@ func (result *Result) findNamed(ctx context.Context, r snapshot.Reader, t target
 		result.Misses = append(result.Misses, Miss{Type: t.Type, Name: t.name, Coverage: t.coverage(r, q), Elsewhere: anywhere.namespaces()})
 	case 1:
 	default:
-		return nil, fmt.Errorf("%s %q is in several namespaces; pick one with -n: %s",
-			t.Singular, t.name, strings.Join(l.namespaces(), ", "))
+		return nil, Ambiguous(t.Type, t.name, l.namespaces())
 	}
 	l.ordered = true
 	return l, nil

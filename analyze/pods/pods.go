@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,11 +20,19 @@ import (
 // Of returns the pods of all targets, in any phase, each once and in the API
 // server's order.
 func Of(ctx context.Context, r snapshot.Reader, targets ...snapshot.Entry) ([]snapshot.Pod, error) {
+	var all []snapshot.Pod
 	byKind := map[schema.GroupKind][]snapshot.Entry{}
 	for _, t := range targets {
-		byKind[t.GroupKind()] = append(byKind[t.GroupKind()], t)
+		if t.ID != noID || !IsWorkload(t.GroupKind()) {
+			byKind[t.GroupKind()] = append(byKind[t.GroupKind()], t)
+			continue
+		}
+		found, err := naming(ctx, r, t)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
 	}
-	var all []snapshot.Pod
 	for kind, targets := range byKind {
 		find := finderFor(kind)
 		if find == nil {
@@ -37,6 +46,29 @@ func Of(ctx context.Context, r snapshot.Reader, targets ...snapshot.Entry) ([]sn
 		all = append(all, found...)
 	}
 	return inOrder(all), nil
+}
+
+const noID = -1
+
+// StandIn lets [Of] take a namespace, node or workload that the snapshot lacks, since
+// pods name those. A workload with no namespace may be in any.
+func StandIn(ref snapshot.Ref) snapshot.Entry { return snapshot.Entry{Ref: ref, ID: noID} }
+
+// naming returns the pods whose controller, or its controller, has a workload's kind and name.
+func naming(ctx context.Context, r snapshot.Reader, workload snapshot.Entry) ([]snapshot.Pod, error) {
+	namespaces := Namespaces([]snapshot.Entry{workload})
+	workloads, err := NewWorkloads(ctx, r, namespaces)
+	if err != nil {
+		return nil, err
+	}
+	is := func(owner *metav1.OwnerReference) bool {
+		return owner != nil && ownerKind(owner) == workload.GroupKind() && owner.Name == workload.Name
+	}
+	all, err := r.Pods(ctx, snapshot.Query{Namespaces: namespaces}, nil)
+	return slices.DeleteFunc(all, func(p snapshot.Pod) bool {
+		controller := controllerOf(p.Entry)
+		return !is(controller) && !is(workloads.managerOf(p.Namespace, controller))
+	}), err
 }
 
 // inOrder sorts pods as the API server does, and drops repetitions.

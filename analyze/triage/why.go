@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
 	"cmt/analyze/listing"
+	"cmt/analyze/pods"
 	"cmt/analyze/reach"
 	"cmt/analyze/triage/internal/phrase"
 	"cmt/snapshot"
@@ -44,9 +45,9 @@ func Why(ctx context.Context, c *cluster.Cluster, ref snapshot.Ref, opts Options
 	if err != nil {
 		return nil, err
 	}
-	n := locate(p.Graph, ref)
+	n, own := p.resolve(ref)
 	if n == nil {
-		return nil, nil
+		return nil, p.err
 	}
 	d, err := diagnose(p, opts.Rules)
 	if err != nil {
@@ -56,13 +57,16 @@ func Why(ctx context.Context, c *cluster.Cluster, ref snapshot.Ref, opts Options
 	if err != nil {
 		return nil, err
 	}
-	reliedOn := map[*graph.Node]bool{}
-	for edge := range p.Graph.Dependencies(n, graph.Edge.Needed) {
-		reliedOn[edge.To] = true
+	isOwn, reliedOn := map[*graph.Node]bool{}, map[*graph.Node]bool{}
+	for _, part := range own {
+		isOwn[part] = true
+		for edge := range p.Graph.Dependencies(part, graph.Edge.Needed) {
+			reliedOn[edge.To] = true
+		}
 	}
 	for _, f := range d.findings {
 		switch {
-		case f.concerns(func(r snapshot.Ref) bool { return sameObject(r, n.Ref) }),
+		case f.concerns(func(r snapshot.Ref) bool { return sameObject(r, n.Ref) || isOwn[p.Graph.Find(r)] }),
 			n.GroupKind() == snapshot.NamespaceKind && f.Touches([]string{n.Name}):
 			e.Findings = append(e.Findings, f)
 		case f.Severity != Info && f.concerns(func(r snapshot.Ref) bool { return reliedOn[p.Graph.Find(r)] }):
@@ -92,7 +96,7 @@ func WhyFinding(ctx context.Context, c *cluster.Cluster, id string, opts Options
 	}
 	n := p.Graph.Find(found[0].Subject)
 	if n == nil {
-		n = &graph.Node{Entry: &snapshot.Entry{Ref: found[0].Subject}, Presence: graph.NotCaptured}
+		n = notCaptured(found[0].Subject)
 	}
 	e, err := d.explanation(ctx, c, p, n)
 	if err != nil {
@@ -117,6 +121,27 @@ func (d *diagnosis) explanation(
 	e := &Explanation{Object: n.Ref, Presence: n.Presence, Verdict: judged[0].Verdict, Skipped: d.skipped}
 	e.Events = phrase.Warnings(p.Clock, p.Warnings.Of(*n.Entry))
 	return e, nil
+}
+
+// resolve returns the node that ref names, and those whose trouble is its own. A workload that is
+// known only from its pods' names for their owners is not in the graph, and they stand for it.
+func (p *Pass) resolve(ref snapshot.Ref) (n *graph.Node, own []*graph.Node) {
+	if n = locate(p.Graph, ref); n != nil {
+		return n, []*graph.Node{n}
+	}
+	if !pods.IsWorkload(ref.GroupKind()) || ref.Namespace == "" {
+		return nil, nil
+	}
+	for _, pod := range p.ListIn(snapshot.PodKind, ref.Namespace).Items {
+		if sameObject(p.Workloads.Of(*pod.Entry), ref) {
+			n, own = notCaptured(ref), append(own, pod)
+		}
+	}
+	return n, own
+}
+
+func notCaptured(ref snapshot.Ref) *graph.Node {
+	return &graph.Node{Entry: &snapshot.Entry{Ref: ref}, Presence: graph.NotCaptured}
 }
 
 func locate(g *graph.Graph, ref snapshot.Ref) *graph.Node {

@@ -78,8 +78,11 @@ func (o *analyzeOptions) parse(_ *cobra.Command, args []string) error {
 	}
 	o.analyze.Rules = o.config.rules()
 	o.style.WhyCommand = o.program.command("why", args[0])
-	if o.impliedSource != "" {
+	switch {
+	case o.impliedSource != "":
 		o.style.WhyCommand = o.program.command("why")
+	case args[0] == "-": // It has been read, and must be given again.
+		o.style.WhyCommand = "... | " + o.style.WhyCommand
 	}
 	for _, path := range o.config.packs {
 		o.style.WhyCommand += " " + term.Command("--rules", path)

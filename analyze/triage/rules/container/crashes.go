@@ -146,7 +146,7 @@ func exitOf(p *triage.Pass, k container, end corev1.ContainerStateTerminated) (d
 	}
 	reason := cmp.Or(log.reason, terminationReason(end.Message))
 	d := diagnose(words.Joined(exit, reason)+neighbourError(p, k, reason),
-		"Fix what its log says (%s); 'cmt logs --previous' has more of it.", logsCommand(k))
+		"Fix what its log says (%s); 'cmt logs' takes the same arguments.", logsCommand(k))
 	switch {
 	case end.ExitCode == 0 && end.Reason != "":
 		d.fix = "The program ends without an error and is started again. Keep it in the foreground, or run it as a Job."

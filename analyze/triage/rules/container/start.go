@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -91,8 +92,8 @@ func containerNotCreated(p *triage.Pass, k container) *triage.Observation {
 	if waiting.Message == "" || facts.NotFoundMessage().MatchString(waiting.Message) {
 		role = triage.Symptom
 	}
-	// A description has the reason only in its Events.
-	for _, w := range k.warnings(p, p.Now, "Failed") {
+	// A description has the reason only in its Events. However old the last is, the container still waits.
+	for _, w := range k.warnings(p, time.Time{}, "Failed") {
 		if said, found := strings.CutPrefix(w.Message, "Error: "); found && waiting.Message == "" &&
 			!slices.Contains(pullReasons, said) {
 			waiting.Message = said

@@ -56,7 +56,7 @@ func (it *item) troubled() bool {
 }
 
 func readInventory(ctx context.Context, s Subject) (*inventory, error) {
-	g, err := s.Cluster.Graph(ctx, graph.Options{Namespaces: s.Namespaces})
+	g, err := s.Cluster.Graph(ctx, graph.Options{Namespaces: graphNamespaces(s)})
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +93,19 @@ func readInventory(ctx context.Context, s Subject) (*inventory, error) {
 		present[i].Verdict = v.Verdict
 	}
 	inv.weigh(s.Report.Findings)
-	inv.addNamespaces()
+	inv.addNamespaces(s)
 	return inv, inv.addEvents(ctx, s)
+}
+
+// graphNamespaces adds those of the causes, to which no edge need lead: a policy elsewhere may block a call.
+func graphNamespaces(s Subject) []string {
+	namespaces := slices.Clone(s.Namespaces)
+	for _, ref := range s.causes() {
+		if ref.Namespace != "" && !s.covers(ref.Namespace) && !slices.Contains(namespaces, ref.Namespace) {
+			namespaces = append(namespaces, ref.Namespace)
+		}
+	}
+	return namespaces
 }
 
 // wantedNodes returns nil for all. A report on some namespaces holds nothing
@@ -115,8 +126,8 @@ func wantedNodes(g *graph.Graph, s Subject) map[*graph.Node]bool {
 			}
 		}
 	}
-	for _, f := range s.Report.Findings {
-		wanted[g.Find(f.Subject)] = true
+	for _, ref := range s.causes() {
+		wanted[g.Find(ref)] = true
 	}
 	return wanted
 }

@@ -8,6 +8,7 @@ package page
 import (
 	"context"
 	"io"
+	"slices"
 
 	"cmt/analyze/cluster"
 	"cmt/analyze/diff"
@@ -29,6 +30,37 @@ type Subject struct {
 	Upgrade *upgrade.Verdict
 	// Comparison, if set, leads the page.
 	Comparison *Comparison
+}
+
+// suspects returns the changes next to each finding, by its ID.
+func (s Subject) suspects() map[string][]triage.Suspect {
+	suspects := map[string][]triage.Suspect{}
+	for _, f := range s.Report.Findings {
+		suspects[f.ID] = f.Suspects
+	}
+	if s.Comparison != nil {
+		for _, f := range s.Comparison.Findings.New {
+			suspects[f.ID] = f.Suspects
+		}
+	}
+	return suspects
+}
+
+// causes returns the subjects of the findings, and the objects that changed next to them.
+func (s Subject) causes() (objects []snapshot.Ref) {
+	suspects := s.suspects()
+	for _, f := range s.Report.Findings {
+		objects = append(objects, f.Subject)
+		for _, suspect := range suspects[f.ID] {
+			objects = append(objects, suspect.Object)
+		}
+	}
+	return objects
+}
+
+// covers reports whether the page is about a namespace.
+func (s Subject) covers(namespace string) bool {
+	return len(s.Namespaces) == 0 || slices.Contains(s.Namespaces, namespace)
 }
 
 // A Comparison is what changed from an earlier snapshot to the subject.

@@ -70,6 +70,18 @@ func TestOneNamespaceHoldsNothingOfAnother(t *testing.T) {
 	}
 }
 
+func TestOneNamespaceHoldsItsCausesElsewhere(t *testing.T) {
+	page := written(t, demo(t, "orders"))
+	const link = `href="#object/NetworkPolicy.networking.k8s.io/warehouse/same-namespace-only"`
+	wantInOrder(t, page, `class="chain"`, link, "<dt>Cause", link)
+	x := indexOf(t, page)
+	for i, name := range x.Name {
+		if name == "warehouse" || x.Namespace[i] == "warehouse" && name != "same-namespace-only" {
+			t.Errorf("the page holds %s %s", x.Kind[i], name)
+		}
+	}
+}
+
 func TestSecretsAreAnnounced(t *testing.T) {
 	redacted := snapshotOf(t, []string{configMap("shop", "a", "b")})
 	open := build.Edit(t, redacted, func(m *snapshot.Manifest) { m.Redaction = nil })

@@ -30,10 +30,10 @@ func namespaceRef(name string) snapshot.Ref {
 }
 
 // addNamespaces gives an item to each namespace of which the snapshot has only the content.
-func (inv *inventory) addNamespaces() {
+func (inv *inventory) addNamespaces(s Subject) {
 	seen := map[string]bool{"": true}
 	for _, it := range inv.items {
-		if it.Presence != graph.Present || seen[it.Namespace] {
+		if it.Presence != graph.Present || seen[it.Namespace] || !s.covers(it.Namespace) {
 			continue
 		}
 		seen[it.Namespace] = true
@@ -102,7 +102,7 @@ func (inv *inventory) placeStray(s Subject, e *events.Event) {
 	if ref.Kind == "" || ref.Name == "" {
 		ref = e.Ref // It names no object, and so stands for itself.
 	}
-	if len(s.Namespaces) > 0 && !slices.Contains(s.Namespaces, ref.Namespace) {
+	if !s.covers(ref.Namespace) {
 		return
 	}
 	it := inv.find(ref)

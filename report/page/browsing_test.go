@@ -20,7 +20,7 @@ func TestInBrowser(t *testing.T) {
 		"findings": followFindings, "search and filter": searchAndFilter, "sort": sortColumns, "every link": followEveryLink,
 		"keyboard": useKeyboard, "themes": switchThemes, "narrow": readOnAPhone, "print": readOnPaper,
 		"no scripts": readWithoutScripts, "wrong addresses": openWrongAddresses, "printed names": searchPrintedNames,
-		"back": goBack,
+		"back": goBack, "links to lists": followLinksToLists,
 	} {
 		t.Run(name, func(t *testing.T) { test(newTab(t, browser, page)) })
 	}
@@ -138,6 +138,29 @@ func followEveryLink(b *tab) {
 		b.MustEval(`hash => { document.getElementById("object").replaceChildren(); location.hash = hash }`, link.Str())
 		b.shows("#object h1:has(+ .status)", link.Str()[strings.LastIndex(link.Str(), "/")+1:])
 	}
+}
+
+// followLinksToLists follows the links that only the scripts make, from one object of each kind in each namespace.
+func followLinksToLists(b *tab) {
+	const deadEnds = `async () => {
+		const { items } = await loadInventory();
+		const links = new Set();
+		for (const [{ type, namespace, name }] of Map.groupBy(items, i => i.type + "/" + i.namespace).values()) {
+			const view = make("div", "", ...await objectView([type, namespace, name]));
+			view.querySelectorAll('a[href^="#objects?"]').forEach(a => links.add(a.getAttribute("href")));
+		}
+		const list = await loadObjectList();
+		const isEmpty = address => {
+			history.replaceState(null, "", address);
+			list.update();
+			return !document.querySelector("#object-rows a");
+		};
+		return links.size < 30 ? "few links" : [...links].filter(isEmpty).join(" ");
+	}`
+	if found := b.open("").MustEval(deadEnds).Str(); found != "" {
+		b.t.Errorf("these lead to no object: %s", found)
+	}
+	b.open("#object/Image/nonesuch").shows(".crumbs > span", "Image")
 }
 
 func useKeyboard(b *tab) {

@@ -11,8 +11,8 @@ async function objectView(path) {
   const kind = type.split(".", 1)[0];
   const item = inventory.items.find((other) => other.name === name && other.namespace === namespace && other.type === type);
   const crumbs = make("p", "crumbs", link("#objects", "Objects"));
-  if (namespace) crumbs.append(link(viewAddress("objects", { ns: namespace }), legible(namespace)));
-  crumbs.append(link(viewAddress("objects", { kind, ns: namespace }), legible(kind)));
+  if (namespace) crumbs.append(listLink(inventory, "", namespace, namespace) ?? make("span", "", legible(namespace)));
+  crumbs.append(listLink(inventory, kind, namespace, kind) ?? make("span", "", legible(kind)));
   const title = make("div", "subject", make("h1", "", legible(name)));
   if (!item) {
     const scope = await loadScope();
@@ -29,10 +29,23 @@ async function objectView(path) {
 }
 
 /**
+ * Links to the list of a kind in a namespace, unless that would be empty. Either may be "" for all.
+ * @param {Inventory} inventory
+ * @param {string} kind
+ * @param {string} ns
+ * @param {string} text
+ */
+function listLink({ items }, kind, ns, text) {
+  const any = items.some((item) => (!kind || item.kind === kind) && (!ns || item.namespace === ns) && isListed(item));
+  return any ? link(viewAddress("objects", { kind, ns }), legible(text)) : undefined;
+}
+
+/**
  * @param {Item} item
  * @param {Inventory} inventory
  */
-function summaryOf(item, { loads }) {
+function summaryOf(item, inventory) {
+  const { loads } = inventory;
   const absences = new Map([
     ["missing", "Other objects refer to it, and it does not exist."],
     ["not-captured", "Other objects refer to it. It was not captured, and may well exist."],
@@ -40,7 +53,8 @@ function summaryOf(item, { loads }) {
   ]);
   /** @type {HTMLElement[]} */
   const parts = [make("p", "", item.message || (absences.get(item.state) ?? "")), ...(loads[item.row] ?? []).map((load) => make("div", "note", load))];
-  if (item.type === "Namespace") parts.push(make("p", "note", link(viewAddress("objects", { ns: item.name }), "List its objects")));
+  const content = item.type === "Namespace" && listLink(inventory, "", item.name, "List its objects");
+  if (content) parts.push(make("p", "note", content));
   if (item.findings) parts.push(make("ul", "panel rows concerns", ...item.findings.slice(0, pageSize).map((finding) => concern(finding, item))));
   return parts;
 }

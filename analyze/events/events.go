@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"cmt/analyze/listing"
 	"cmt/analyze/pods"
@@ -28,10 +30,31 @@ type Event struct {
 // Subjects returns the kind, namespace and name that e's object may have. Recorders
 // leave the namespace out, or give a cluster-scoped object one.
 func (e Event) Subjects() []snapshot.Ref {
+	namespace := cmp.Or(e.About.Namespace, e.namespaceInMessage(), e.Namespace)
 	return slices.Compact([]snapshot.Ref{
-		{Kind: e.About.Kind, Namespace: cmp.Or(e.About.Namespace, e.Namespace), Name: e.About.Name},
+		{Kind: e.About.Kind, Namespace: namespace, Name: e.About.Name},
 		{Kind: e.About.Kind, Name: e.About.Name},
 	})
+}
+
+// GuessesNamespace reports whether e leaves its object's namespace open. Recorders put such Events in default.
+func (e Event) GuessesNamespace() bool {
+	return e.About.Namespace == "" && e.Namespace == metav1.NamespaceDefault
+}
+
+// namespaceInMessage reads "shop/web" in the message of an Event about web that states no namespace.
+func (e Event) namespaceInMessage() string {
+	// kubectl's text never shows one, and its "bitnami/web" is more likely an image.
+	if !e.GuessesNamespace() || e.Partial {
+		return ""
+	}
+	for word := range strings.FieldsSeq(e.Message) {
+		namespace, found := strings.CutSuffix(strings.Trim(word, `"'().,:;`), "/"+e.About.Name)
+		if found && !strings.EqualFold(namespace, e.About.Kind) && len(validation.IsDNS1123Label(namespace)) == 0 {
+			return namespace
+		}
+	}
+	return ""
 }
 
 // FitsGroup reports whether e's object may be of an API group. The kubelet's Events state none.

@@ -137,6 +137,24 @@ func TestEventsOutliveTheirObjects(t *testing.T) {
 	wantInOrder(t, page, `"message":"out of disk"`, `"message":"no certificate"`)
 }
 
+func TestAnEventWithNoNamespaceProvesNoDeletion(t *testing.T) {
+	event := func(name, message string) string {
+		return fmt.Sprintf(`{"kind":"Event","metadata":{"name":"%s.1","namespace":"default"},"message":%q,`+
+			`"involvedObject":{"kind":"ConfigMap","name":%[1]q}}`, name, message)
+	}
+	objects := []string{configMap("shop", "web", "a"), event("web", "shop/web is stale"), event("lost", "it is stale")}
+	x := indexOf(t, written(t, analyzed(t, snapshotOf(t, objects))))
+	var got []string
+	for i, kind := range x.Kind {
+		if kind == "ConfigMap" {
+			got = append(got, x.Namespace[i]+"/"+x.Name[i]+" "+x.State[i])
+		}
+	}
+	if want := []string{"shop/web Healthy", "default/lost not-captured"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestLogsOfOtherNamespacesAreNotDenied(t *testing.T) {
 	text := prose(written(t, analyzed(t, clusterInfo(t), "shop")))
 	wantInOrder(t, text, "holds 0 logs of pods in shop, and 1 in other namespaces")

@@ -108,7 +108,9 @@ func (inv *inventory) placeStray(s Subject, e *events.Event) {
 	it := inv.find(ref)
 	if it == nil {
 		presence := graph.NotCaptured
-		if ref != e.Ref && s.Cluster.Coverage(ref.GroupKind(), ref.Namespace).RulesOut(ref.Name) {
+		// No list rules out an object whose namespace is a guess.
+		located := ref.Namespace == "" || !e.GuessesNamespace()
+		if ref != e.Ref && located && s.Cluster.Coverage(ref.GroupKind(), ref.Namespace).RulesOut(ref.Name) {
 			presence = deleted
 		}
 		it = inv.addTrace(ref, presence)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
@@ -41,8 +42,9 @@ func (c changes) Heading(action string) string {
 type edit struct {
 	diff.Change
 	Anchor, Summary string
-	// Findings are the new ones next to which it was made.
+	// Findings lie in the object, or began next to the change. Suspect says that one of them is new.
 	Findings     []*card
+	Suspect      bool
 	Open         bool
 	Fields       part[fieldEdit]
 	Consequences string
@@ -85,7 +87,9 @@ func newChanges(c *Comparison, room room) *changes {
 		out.Mood = string(triage.Info)
 	}
 	out.addEdits(room)
-	out.linkSuspects()
+	out.link(out.New)
+	out.link(out.Resolved)
+	out.link(out.Undecided)
 	for _, total := range c.Totals {
 		for _, name := range total.Names() {
 			if before, after := total.Before[name], total.After[name]; before.Cmp(after) != 0 {
@@ -101,14 +105,15 @@ func (c *changes) addEdits(room room) {
 	const fewChanges = 8
 	suspects := map[snapshot.Ref]bool{}
 	for _, f := range view.Problems(c.Findings.New) {
+		suspects[keyOf(f.Subject)] = true
 		for _, s := range f.Suspects {
-			suspects[s.Object] = true
+			suspects[keyOf(s.Object)] = true
 		}
 	}
 	var leading, others []diff.Change
 	counts := map[diff.Action]int{}
 	for _, change := range c.Changes {
-		if counts[change.Action]++; suspects[change.Object] {
+		if counts[change.Action]++; suspects[keyOf(change.Object)] {
 			leading = append(leading, change)
 		} else {
 			others = append(others, change)
@@ -124,6 +129,7 @@ func (c *changes) addEdits(room room) {
 	for i, change := range kept {
 		e := newEdit(change)
 		e.Anchor, e.Open = "edit-"+strconv.Itoa(i+1), len(kept) <= fewChanges && len(change.Fields) > 0
+		e.Suspect = suspects[keyOf(change.Object)]
 		c.byObject[keyOf(change.Object)] = e
 		c.Edits.Items = append(c.Edits.Items, e)
 		namespaces[change.Object.Namespace] = true
@@ -140,16 +146,26 @@ func (c *changes) editOf(object snapshot.Ref) *edit {
 	return c.byObject[keyOf(object)]
 }
 
-// linkSuspects joins each new finding with the changes next to it.
-func (c *changes) linkSuspects() {
-	for _, card := range c.New.all() {
-		for i, s := range card.Changed {
-			if e := c.editOf(s.Object); e != nil {
-				card.Changed[i].Anchor = e.Anchor
-				e.Findings = append(e.Findings, card)
-			}
+// link joins each finding with the cards of its subject and of the changes next to it.
+func (c *changes) link(findings deck) {
+	for _, f := range findings.all() {
+		f.SubjectEdit = c.editOf(f.Subject).link(f)
+		for i, s := range f.Changed {
+			f.Changed[i].Anchor = c.editOf(s.Object).link(f)
 		}
 	}
+}
+
+// link names a finding on the card, which may be nil, and returns the card's anchor.
+func (e *edit) link(f *card) string {
+	if e == nil {
+		return ""
+	}
+	// A new finding is in two views.
+	if !slices.ContainsFunc(e.Findings, func(other *card) bool { return other.ID == f.ID }) {
+		e.Findings = append(e.Findings, f)
+	}
+	return e.Anchor
 }
 
 // lendSuspects gives the new findings their changes in another view too.
@@ -163,12 +179,27 @@ func (c *changes) lendSuspects(to deck) {
 	}
 }
 
+// putReadyFirst moves Ready ahead of the other conditions, as it sums them up.
+func putReadyFirst(changed []fields.Change) {
+	under := func(prefix string) int {
+		return slices.IndexFunc(changed, func(f fields.Change) bool {
+			return strings.HasPrefix(f.Path.String(), prefix)
+		})
+	}
+	if ready := under("status.conditions[type=Ready]"); ready >= 0 {
+		for i := under("status.conditions["); i < ready; i++ {
+			changed[i], changed[ready] = changed[ready], changed[i]
+		}
+	}
+}
+
 func newEdit(change diff.Change) *edit {
 	const mostFields = 40
 	e := &edit{Change: change, Consequences: view.Tallies(change.Consequences), Cuts: view.Cuts(change, false)}
 	e.Gained, e.Lost = view.Excesses(change.Gained, false), view.Excesses(change.Lost, false)
 	changed := slices.Clone(change.Fields)
 	fields.SortByWeight(changed)
+	putReadyFirst(changed)
 	if len(changed) > 0 {
 		e.Summary = changed[0].Summary()
 	}

@@ -23,6 +23,8 @@ type card struct {
 	Resolved bool
 	// Changed has the finding's suspects.
 	Changed []suspect
+	// SubjectEdit is the anchor of the change to its subject, if the page has one.
+	SubjectEdit string
 	// Reason says why a finding was ignored.
 	Reason string
 }

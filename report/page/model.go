@@ -64,6 +64,7 @@ func newModel(s Subject, inv *inventory, c *capacity, d *data, p past, room room
 	if s.Comparison != nil {
 		m.Changes = newChanges(s.Comparison, room)
 		m.Changes.lendSuspects(m.Causes)
+		m.Changes.link(m.Causes)
 		m.Unredacted = m.Unredacted || s.Comparison.Before.Redaction == nil
 	}
 	return m

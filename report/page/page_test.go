@@ -180,6 +180,23 @@ func TestAChangeAndItsFindingAgree(t *testing.T) {
 	}
 }
 
+func TestAFindingAndItsSubjectsCardLink(t *testing.T) {
+	with := func(pressure, ready string) snapshot.Reader {
+		conditions := fmt.Sprintf(`[{"type":"MemoryPressure","status":%q},{`, pressure)
+		return snapshotOf(t, []string{strings.Replace(node("node-0", "a", ready), "[{", conditions, 1)})
+	}
+	up := with("False", "True")
+	down := with("Unknown", "Unknown")
+	wantInOrder(t, written(t, compared(t, up, down)), `id="new-`, `href="#edit-1"`, `id="edit-1"`,
+		"next to a new finding", `"message">status.conditions[type=Ready].status went from True`, `href="#new-`,
+		`id="finding-`, `href="#edit-1"`)
+	back := written(t, compared(t, down, up))
+	wantInOrder(t, back, `id="resolved-`, `href="#edit-1"`, `id="edit-1"`, `href="#resolved-`)
+	if strings.Contains(back, "next to a new finding") {
+		t.Error("a resolved finding is called new")
+	}
+}
+
 func TestCapacity(t *testing.T) {
 	objects := []string{pod("a", "1", true), pod("b", "2", true), node("node-0", "a", "True"), node("node-1", "a", "True")}
 	wantInOrder(t, prose(written(t, analyzed(t, snapshotOf(t, objects)))),

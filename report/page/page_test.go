@@ -248,6 +248,16 @@ func TestComparison(t *testing.T) {
 	wantInOrder(t, prose(written(t, compared(t, after, before))), "Resolved", "ConfigMap web is missing")
 }
 
+func TestResolvedFindingsAreOfThePast(t *testing.T) {
+	broken := build.FromPath(t, "../../fixtures/demo/snapshot.db")
+	healthy := build.FromPath(t, "../../fixtures/demo/snapshot.db@1")
+	resolved, _, _ := strings.Cut(prose(written(t, compared(t, broken, healthy, "mail"))), "What changed")
+	wantInOrder(t, resolved, "Resolved", "deploy/mailer was 0/2 ready affected 2 pods", "As it was", "Evidence")
+	if strings.Contains(resolved, "Fix") {
+		t.Error("a resolved finding offers a fix")
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	page := written(t, hostile(t))
 	for _, raw := range []string{"<img", "<!--", "\x1b", "\u202e"} {

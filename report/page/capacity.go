@@ -43,8 +43,18 @@ func newLoad(kind string, g resources.Group, whole resources.Sums, doubt string)
 	}
 }
 
-// PodCount gives "3 pods", or "at least 3 pods".
-func (l *load) PodCount() string { return l.CPU.Requests.bound() + words.Count(l.Pods, "pod") }
+// PodReading is the number of pods.
+func (l *load) PodReading() reading {
+	return reading{Amount: words.Number(l.Pods), AtLeast: l.Doubt != ""}
+}
+
+// PodCount gives "3 pods", "at least 3 pods", or "no pods seen".
+func (l *load) PodCount() string {
+	if l.PodReading().isUnseen() {
+		return "no pods seen"
+	}
+	return l.PodReading().bounded("at least ", words.Count(l.Pods, "pod"))
+}
 
 // Meters returns the CPU's and the memory's.
 func (l *load) Meters() []*meter { return []*meter{l.CPU, l.Memory} }

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -138,28 +137,40 @@ func (m *meter) String() string {
 	return m.Name + ": " + strings.Join(parts, ", ")
 }
 
-func (r reading) String() string {
-	if r.AtLeast && r.Amount == "0" {
+// isUnseen is true of a lower bound of zero, which as a number would say nothing.
+func (r reading) isUnseen() bool { return r.AtLeast && r.Amount == "0" }
+
+// Telling says that there is a percentage worth giving. "At least less than 1%" is not.
+func (r reading) Telling() bool { return r.Percent != "" && (!r.AtLeast || r.Share >= 0.01) }
+
+// bounded gives a figure of the reading, after a sign if that is a lower bound.
+func (r reading) bounded(sign, figure string) string {
+	switch {
+	case r.isUnseen():
 		return "none seen"
-	}
-	if r.Percent == "" {
-		return r.bound() + r.Amount
-	}
-	return r.bound() + r.Amount + " (" + r.Percent + ")"
-}
-
-func (r reading) bound() string {
-	if r.AtLeast {
-		return "at least "
-	}
-	return ""
-}
-
-// Figure is the reading at its shortest: "50%", or "≥ 2".
-func (r reading) Figure() string {
-	figure := cmp.Or(r.Percent, r.Amount)
-	if r.AtLeast {
-		return "≥\u00a0" + strings.Replace(figure, "<1%", "0%", 1)
+	case r.AtLeast:
+		return sign + figure
 	}
 	return figure
+}
+
+func (r reading) String() string {
+	if r.Telling() {
+		return r.bounded("at least ", r.Amount+" ("+r.Percent+")")
+	}
+	return r.bounded("at least ", r.Amount)
+}
+
+// Brief gives the amount alone: "2", or "≥ 2".
+func (r reading) Brief() string { return r.bounded("≥\u00a0", r.Amount) }
+
+// Figure is the reading at its shortest: "50%", "≥ 50%", "≥ 65m", or a dash.
+func (r reading) Figure() string {
+	switch {
+	case r.isUnseen():
+		return "–"
+	case r.Telling():
+		return r.bounded("≥\u00a0", r.Percent)
+	}
+	return r.Brief()
 }

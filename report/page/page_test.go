@@ -99,7 +99,8 @@ func TestAbsentIsNotEmpty(t *testing.T) {
 	refused := build.Edit(t, snapshotOf(t, []string{node("node-0", "a", "True")}), func(m *snapshot.Manifest) {
 		m.Coverage = snapshot.Coverage{{Kind: "Pod", Resource: "pods", State: snapshot.Forbidden}}
 	})
-	wantInOrder(t, prose(written(t, analyzed(t, refused))), "CPU requested, at least", "Not captured: pods may be missing", "pods (forbidden)")
+	wantInOrder(t, prose(written(t, analyzed(t, refused))), "CPU requested –",
+		"Not captured: pods may be missing", "pods (forbidden)")
 }
 
 func TestCoverageNamesEachGap(t *testing.T) {
@@ -124,6 +125,16 @@ func TestLowerBoundsAreMarked(t *testing.T) {
 	wantInOrder(t, loadOf(dump, "node-0"), "CPU: requests at least 2 (50%), limits at least 12", "pods may be missing")
 	wantInOrder(t, loadOf(dump, "shop"), "CPU: requests 1 (25%), limits 6")
 	wantInOrder(t, loadOf(analyzed(t, clusterInfo(t), "shop"), "node-0"), "at least 1 (25%)", "only the pods of shop")
+}
+
+func TestNoLowerBoundIsZero(t *testing.T) {
+	objects := []string{pod("a", "25m", true), node("node-0", "a", "True"), node("node-1", "a", "True")}
+	text := prose(written(t, analyzed(t, snapshotOf(t, objects), "shop")))
+	wantInOrder(t, text, "at least 1 pod", "no pods seen")
+	wantInOrder(t, text, "By node", "node-0 ≥ 1 ≥ 25m", "node-1 – –", "requests none seen")
+	if zero := regexp.MustCompile(`(≥|at least) (0\b|<|\S+ \(<)`).FindString(text); zero != "" {
+		t.Errorf("the page says %q", zero)
+	}
 }
 
 func TestEventsOutliveTheirObjects(t *testing.T) {

@@ -81,6 +81,8 @@ func searchPrintedNames(b *tab) {
 	for search, kinds := range map[string][]string{
 		"deploy/mailer": {"Deployment"}, "mail / deployments.apps/mailer": {"Deployment"}, "pods mailer": {"Pod", "Pod"},
 		"svc/mailer (mail)": {"Service"}, "rs -n mail": {"ReplicaSet"}, "ConfigMap mail/mailer-settings": {"ConfigMap"},
+		"orders/deploy/orders": {"Deployment"}, "svc/stock:8080": {"Service"}, "warehouse/svc/stock:8080": {"Service"},
+		"pods mailer -A": {"Pod", "Pod"}, "rs --namespace=mail": {"ReplicaSet"}, "deploy/mailer:": {"Deployment"},
 	} {
 		b.MustEval(`() => document.getElementById("object-rows").replaceChildren()`)
 		b.MustEval(`q => { location.hash = "objects?q=" + q }`, search)

@@ -15,7 +15,21 @@
 
 const loadScope = once(async () => /** @type {Scope} */ (await unpack(document.getElementById("scope"))));
 
-/** Some words, which may name objects as the page or kubectl does: "deploy/web", "pods web -n shop". */
+/**
+ * Returns the ways in which a word may name objects: TYPE, TYPE/NAME, TYPE/NAMESPACE/NAME or NAMESPACE/TYPE/NAME.
+ * A port may follow. Each way has a type, and a part of NAMESPACE/NAME.
+ * @param {string} word
+ * @param {Scope} scope
+ */
+function readingsOf(word, { types }) {
+  const parts = word.replace(/:(\d+(\/tcp|\/udp)?)?$/, "").split("/");
+  return (parts.length > 2 ? [0, 1] : [0]).flatMap((at) => {
+    const rest = parts.toSpliced(at, 1).join("/");
+    return types.filter(({ names }) => names.includes(parts[at])).map((type) => ({ type, rest }));
+  });
+}
+
+/** Some words, which may name objects as the page, cmt or kubectl does: "deploy/web", "pods web -n shop". */
 class Search {
   #terms;
 
@@ -24,14 +38,15 @@ class Search {
    * @param {Scope} scope
    */
   constructor(text, scope) {
-    const words = (text ?? "").toLowerCase().split(/[\s"(),\u2026]+/).filter((word) => word && word !== "/");
+    const words = (text ?? "")
+      .toLowerCase()
+      .replace(/(?<!\S)(-n=|--namespace=?)/, "-n ")
+      .split(/[\s"(),\u2026]+/)
+      .filter((word) => !["", "/", ":", "-a", "--all-namespaces"].includes(word));
     this.namespace = words.includes("-n") ? (words.splice(words.indexOf("-n"), 2)[1] ?? "") : "";
-    this.#terms = words.map((word) => {
-      const [head, ...rest] = word.split("/");
-      return { word, rest: rest.join("/"), types: scope.types.filter(({ names }) => names.includes(head)) };
-    });
+    this.#terms = words.map((word) => ({ word, readings: readingsOf(word, scope) }));
     /** The first type that a word names. Where a name fits several, the earliest wins, as with kubectl. */
-    this.type = this.#terms.flatMap(({ types }) => types).at(0);
+    this.type = this.#terms.flatMap(({ readings }) => readings).at(0)?.type;
   }
 
   /**
@@ -46,10 +61,10 @@ class Search {
       items.filter(
         (item) =>
           item.namespace.includes(this.namespace) &&
-          this.#terms.every(({ word, rest, types }) => {
-            if (types.length === 0) return textOf(item).includes(word);
+          this.#terms.every(({ word, readings }) => {
+            if (readings.length === 0) return textOf(item).includes(word);
             const path = `${item.namespace}/${item.name}`.toLowerCase();
-            if (types.some(({ type }) => type === item.type) && path.includes(rest)) return true;
+            if (readings.some(({ type, rest }) => type.type === item.type && path.includes(rest))) return true;
             return (loosely ? textOf(item) : path).includes(word);
           }),
       );

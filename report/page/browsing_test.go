@@ -10,6 +10,8 @@ import (
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
+
+	"cmt/fixtures/build"
 )
 
 const names = "#object-rows a"
@@ -104,6 +106,11 @@ func searchGaps(t *testing.T, browser *rod.Browser) {
 
 	b = newTab(t, browser, written(t, analyzed(t, clusterInfo(t), "shop")))
 	b.open("#objects?q=pods+-n+mail").says("made with -n, and holds only shop")
+
+	b = newTab(t, browser, written(t, analyzed(t, build.FromYAML(t, described))))
+	b.open("#objects?q=deploy/web").click(names, "^web$")
+	b.says("the cause is here")
+	b.shows(".neighbours a", "Pod web-7d4b9c8f6d-x2x9z")
 }
 
 func goBack(b *tab) {

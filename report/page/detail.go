@@ -143,7 +143,10 @@ func (d *detailer) eventLines(it *item) part[eventLine] {
 // edges gives a workload its pods and what selects them, as users think of it.
 func (d *detailer) edges(it *item) (out, in []graph.Edge) {
 	if !d.inv.inGraph(it) {
-		return nil, nil
+		for _, pod := range it.pods {
+			out = append(out, graph.Edge{From: it.Node, To: pod.Node, Link: &graph.Link{Type: graph.Owns}})
+		}
+		return out, nil
 	}
 	g, n := d.inv.graph, it.Node
 	out, in = slices.Collect(g.Out(n)), slices.Collect(g.In(n))

@@ -34,6 +34,8 @@ type item struct {
 	health.Verdict
 	claim  claim
 	events []*events.Event
+	// pods are those of a workload that was not captured.
+	pods []*item
 	// row is its place in the page's index, from 1, or 0 if it is left out.
 	row int
 }
@@ -91,6 +93,9 @@ func readInventory(ctx context.Context, s Subject) (*inventory, error) {
 	s.Report.Faults.Overrule(verdicts)
 	for i, v := range verdicts {
 		present[i].Verdict = v.Verdict
+	}
+	if err := inv.addWorkloads(ctx, s); err != nil {
+		return nil, err
 	}
 	inv.weigh(s.Report.Findings)
 	inv.addNamespaces(s)
@@ -165,7 +170,7 @@ func (inv *inventory) weigh(findings []triage.Finding) {
 		}
 	}
 	for _, it := range inv.items {
-		if it.claim <= repeated {
+		if it.claim <= repeated && inv.inGraph(it) {
 			for edge := range inv.graph.Out(it.Node) {
 				if edge.To.Pod == nil {
 					inv.byNode[edge.To].raise(nearby)

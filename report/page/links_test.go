@@ -28,6 +28,35 @@ LAST SEEN   TYPE      REASON              OBJECT                     MESSAGE
 30m         Normal    ScalingReplicaSet   deployment/web             Scaled up replica set web-7d4b9c8f6d to 1
 `
 
+// described has a pod, and nothing of its Deployment.
+const described = `$ kubectl describe pods -n shop
+Name:           web-7d4b9c8f6d-x2x9z
+Namespace:      shop
+Node:           node-0/10.0.0.1
+Labels:         pod-template-hash=7d4b9c8f6d
+Annotations:    <none>
+Status:         Running
+IP:             10.0.0.5
+Controlled By:  ReplicaSet/web-7d4b9c8f6d
+Containers:
+  app:
+    Image:          web:1
+    State:          Waiting
+      Reason:       CrashLoopBackOff
+    Last State:     Terminated
+      Reason:       Error
+      Exit Code:    1
+    Ready:          False
+    Restart Count:  9
+Events:             <none>
+`
+
+func TestWorkloadsNeedNoObjectToBeLinked(t *testing.T) {
+	page := written(t, analyzed(t, build.FromYAML(t, described)))
+	wantInOrder(t, page, "<dt>Cause", `href="#object/Deployment.apps/shop/web"`, "known only by its pods")
+	checkLinks(t, page)
+}
+
 func TestEveryLinkResolves(t *testing.T) {
 	series := decline(t)
 	broken := snapshotOf(t, []string{node("node-0", "a", "True"), pod("web", "1", false)})

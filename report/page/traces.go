@@ -29,6 +29,34 @@ func namespaceRef(name string) snapshot.Ref {
 	return snapshot.Ref{APIVersion: "v1", Kind: snapshot.NamespaceKind.Kind, Name: name}
 }
 
+// addWorkloads gives an item to each workload of which the snapshot has only pods. The page names them all the same.
+func (inv *inventory) addWorkloads(ctx context.Context, s Subject) error {
+	workloads, err := s.Cluster.Workloads(ctx)
+	if err != nil {
+		return err
+	}
+	for _, it := range inv.items {
+		if it.Pod == nil {
+			continue
+		}
+		ref := workloads.Of(*it.Entry)
+		workload := inv.find(ref)
+		if workload == nil {
+			// The graph has the owners that are stated, and this one is guessed from a ReplicaSet's or Job's name.
+			owner := inv.source(it, graph.Owns)
+			if owner == nil || owner.Presence == graph.Present || owner.Kind == ref.Kind {
+				continue
+			}
+			workload = inv.addTrace(ref, graph.NotCaptured)
+		}
+		if workload.Presence == graph.NotCaptured {
+			workload.Message = "known only by its pods"
+			workload.pods = append(workload.pods, it)
+		}
+	}
+	return nil
+}
+
 // addNamespaces gives an item to each namespace of which the snapshot has only the content.
 func (inv *inventory) addNamespaces(s Subject) {
 	seen := map[string]bool{"": true}

@@ -62,6 +62,29 @@ func (b *builder) fold() []Entry {
 	return entries
 }
 
+// IsEdit reports whether e tells that objects were created, changed or deleted.
+func (e Entry) IsEdit() bool { return e.Type == Created || e.Type == Change || e.Type == Deleted }
+
+// Unfold takes the edits of some objects out of the entries that they share with others.
+func (t *Timeline) Unfold(objects []snapshot.Ref) {
+	apart := map[id]id{}
+	for _, object := range objects {
+		apart[idOf(object)] = idOf(object)
+	}
+	var entries []Entry
+	for _, e := range t.Entries {
+		if !e.IsEdit() {
+			entries = append(entries, e)
+			continue
+		}
+		for _, g := range groupBy(e.Occurrences, func(o *Occurrence) id { return apart[idOf(o.Object)] }) {
+			entries = append(entries, group(g).entry())
+		}
+	}
+	sortByTime(entries)
+	t.Entries = entries
+}
+
 // likeOthers is the same for groups that may be said together. One that lasts happened
 // at no one moment, and stays apart unless it is an Event, for which that is usual.
 func (g group) likeOthers() likeness {

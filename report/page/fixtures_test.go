@@ -44,9 +44,14 @@ func written(t *testing.T, s Subject) string {
 
 func demo(t *testing.T, namespaces ...string) Subject {
 	t.Helper()
+	return analyzed(t, demoSeries(t), namespaces...)
+}
+
+func demoSeries(t *testing.T) snapshot.Series {
+	t.Helper()
 	s := must(store.Open(t.Context(), "../../fixtures/demo/snapshot.db", store.Options{}))
 	t.Cleanup(func() { _ = s.Close() })
-	return analyzed(t, s, namespaces...)
+	return s
 }
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cmt/analyze/timeline"
+	"cmt/analyze/triage"
 	"cmt/report/view"
 	"cmt/snapshot"
 )
@@ -19,6 +20,9 @@ type lane struct {
 	Marks []*mark
 	// Caption has the marks that tell its story.
 	Caption []*mark
+
+	// finding is the one for which it was chosen, if any.
+	finding triage.Finding
 }
 
 // A mark is a lane's part in an entry.
@@ -52,24 +56,25 @@ func chooseLanes(s Subject, t *timeline.Timeline, ranked []int) (lanes []*lane) 
 			}
 		}
 	}
-	add := func(object snapshot.Ref, mood string) {
+	add := func(object snapshot.Ref, f triage.Finding) {
 		if waiting[laneKey(object)] {
 			delete(waiting, laneKey(object))
-			lanes = append(lanes, &lane{Object: object, Name: view.ShortName(object), Mood: mood})
+			name := view.ShortName(object)
+			lanes = append(lanes, &lane{Object: object, Name: name, Mood: string(f.Severity), finding: f})
 		}
 	}
 	for _, f := range view.Problems(s.Report.Findings) {
 		const mostOfOne = 4
 		before := len(lanes)
-		add(f.Subject, string(f.Severity))
+		add(f.Subject, f)
 		for _, object := range f.Affected {
 			if len(lanes)-before < mostOfOne {
-				add(object, string(f.Severity))
+				add(object, f)
 			}
 		}
 	}
 	for _, object := range troubled {
-		add(object, "")
+		add(object, triage.Finding{})
 	}
 	return lanes
 }
@@ -91,11 +96,20 @@ func newLanes(s Subject, t *timeline.Timeline, ranked []int, room room) part[*la
 	lanes := first(chooseLanes(s, t, ranked), room.lanes())
 	elsewhere := &lane{Name: "Changes elsewhere"}
 	byObject := map[snapshot.Ref]*lane{}
+	suspects := s.suspects()
+	blamed := map[int]bool{}
 	for _, l := range lanes.Items {
 		byObject[laneKey(l.Object)] = l
+		from, until := onset(s, t, l.finding)
+		for _, suspect := range suspects[l.finding.ID] {
+			l.blame(t, suspect, from, until)
+		}
+		for _, m := range l.Marks {
+			blamed[m.position] = true
+		}
 	}
 	for rank, position := range ranked {
-		taken := offer(byObject, t, position)
+		taken := offer(byObject, t, position) || blamed[position]
 		isChange := shapeOf(t.Entries[position]) == shapeChange
 		if !taken && isChange && len(elsewhere.Marks) < mostElsewhere && rank < room.moments() {
 			elsewhere.Marks = append(elsewhere.Marks, newMark(t, position, elsewhere))
@@ -119,6 +133,37 @@ func newLanes(s Subject, t *timeline.Timeline, ranked []int, room room) part[*la
 	return lanes
 }
 
+// onset returns the times of the snapshots between which a finding began.
+func onset(s Subject, t *timeline.Timeline, f triage.Finding) (from, until time.Time) {
+	switch {
+	case s.Comparison != nil:
+		return s.Comparison.Before.CapturedAt, t.End
+	case f.Since != nil && f.Since.Absent != nil:
+		return f.Since.Absent.CapturedAt, f.Since.CapturedAt
+	}
+	return time.Time{}, t.End
+}
+
+// blame marks a change next to the lane's finding: its object's last edit
+// between two times. If the timeline has none, the change is only a caption.
+func (l *lane) blame(t *timeline.Timeline, s triage.Suspect, from, until time.Time) {
+	const mostCaptions = 2
+	m := &mark{When: "by " + view.Moment(t, until)}
+	for position, e := range slices.Backward(t.Entries) {
+		within := e.Time.Unix() >= from.Unix() && !e.Time.After(until)
+		if within && e.IsEdit() && keyOf(e.Object) == keyOf(s.Object) {
+			m = newMark(t, position, l)
+			l.Marks = append(l.Marks, m)
+			break
+		}
+	}
+	m.Shape = shapeChange
+	m.Text = view.ShortName(s.Object) + " " + s.Summary
+	if len(l.Caption) < mostCaptions {
+		l.Caption = append(l.Caption, m)
+	}
+}
+
 // offer marks an entry in the lanes that it concerns and that have room, and reports whether it concerns any.
 func offer(lanes map[snapshot.Ref]*lane, t *timeline.Timeline, position int) bool {
 	const mostMarks = 12
@@ -139,7 +184,7 @@ func offer(lanes map[snapshot.Ref]*lane, t *timeline.Timeline, position int) boo
 
 func (m *mark) isTrouble() bool { return m.Shape != shapeChange && m.Shape != shapeRoutine }
 
-// caption picks the trouble that tells most, with the change before it and the last words of a container.
+// caption adds the trouble that tells most and the last words of a container, and unless one is blamed, a change.
 func (l *lane) caption() {
 	find := func(test func(*mark) bool) *mark {
 		if i := slices.IndexFunc(l.Marks, test); i >= 0 {
@@ -152,11 +197,13 @@ func (l *lane) caption() {
 	shortlyBefore := func(m *mark, limit time.Duration) bool {
 		return m.first.Unix() <= lead.first.Unix() && lead.first.Sub(m.first) <= limit
 	}
-	change := find(func(m *mark) bool { return m.deliberate && shortlyBefore(m, 10*time.Minute) })
+	if len(l.Caption) == 0 {
+		l.Caption = []*mark{find(func(m *mark) bool { return m.deliberate && shortlyBefore(m, 10*time.Minute) })}
+	}
 	lastWords := find(func(m *mark) bool {
 		return lead.Shape == shapeEnded && m.Shape == shapeLogged && shortlyBefore(m, time.Minute)
 	})
-	l.Caption = slices.DeleteFunc([]*mark{change, lead, lastWords}, func(m *mark) bool { return m == nil })
+	l.Caption = slices.DeleteFunc(append(l.Caption, lead, lastWords), func(m *mark) bool { return m == nil })
 }
 
 // arrange puts the marks of one second side by side, one of each shape.

@@ -260,8 +260,8 @@ func TestComparison(t *testing.T) {
 }
 
 func TestResolvedFindingsAreOfThePast(t *testing.T) {
-	broken := build.FromPath(t, "../../fixtures/demo/snapshot.db")
-	healthy := build.FromPath(t, "../../fixtures/demo/snapshot.db@1")
+	broken := demoSeries(t)
+	healthy := must(broken.At(t.Context(), 1))
 	resolved, _, _ := strings.Cut(prose(written(t, compared(t, broken, healthy, "mail"))), "What changed")
 	wantInOrder(t, resolved, "Resolved", "deploy/mailer was 0/2 ready affected 2 pods", "As it was", "Evidence")
 	if strings.Contains(resolved, "Fix") {

@@ -8,6 +8,7 @@ import (
 	"cmt/analyze/logs"
 	"cmt/analyze/timeline"
 	"cmt/report/view"
+	"cmt/snapshot"
 )
 
 // A past is what the Timeline and Logs views are made of.
@@ -37,8 +38,17 @@ func readPast(ctx context.Context, s Subject) (p past, _ error) {
 			return p, nil
 		}
 	}
-	p.timeline, err = timeline.Of(ctx, s.Cluster, opts)
-	return p, err
+	if p.timeline, err = timeline.Of(ctx, s.Cluster, opts); err != nil {
+		return p, err
+	}
+	var changed []snapshot.Ref
+	for _, suspects := range s.suspects() {
+		for _, suspect := range suspects {
+			changed = append(changed, suspect.Object)
+		}
+	}
+	p.timeline.Unfold(changed)
+	return p, nil
 }
 
 // A story is a timeline as lanes above a list.

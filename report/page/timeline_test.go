@@ -10,6 +10,7 @@ import (
 	"cmt/analyze/logs"
 	"cmt/analyze/logs/record"
 	"cmt/fixtures/build"
+	"cmt/snapshot"
 )
 
 func TestLanesTellTheDemosStory(t *testing.T) {
@@ -37,6 +38,34 @@ func TestLanesTellTheDemosStory(t *testing.T) {
 	}
 	if _, has := captions["deploy/web"]; has {
 		t.Error("a workload with no trouble has a lane")
+	}
+}
+
+func TestALaneShowsTheChangeNextToItsFinding(t *testing.T) {
+	const policy = "netpol/same-namespace-only"
+	after := demoSeries(t)
+	before := must(after.At(t.Context(), 1))
+	q := snapshot.Query{Kind: snapshot.NetworkPolicyKind, Namespaces: []string{"warehouse"}}
+	created := must(after.List(t.Context(), q))[0].Created.UTC().Format(time.TimeOnly)
+	captured := after.Manifest().CapturedAt.UTC().Format(time.TimeOnly)
+	for name, c := range map[string]struct {
+		subject Subject
+		when    string
+	}{
+		"history":               {withHistory(t, after), created},
+		"comparison":            {compared(t, before, after), created},
+		"outside the namespace": {compared(t, before, after, "orders"), "by " + captured},
+	} {
+		st := newStory(c.subject, must(readPast(t.Context(), c.subject)), fullRoom)
+		at := slices.IndexFunc(st.Lanes.Items, func(l *lane) bool { return l.Name == "deploy/orders" })
+		m := st.Lanes.Items[at].Caption[0]
+		if m.Text != policy+" was added" || m.When != c.when {
+			t.Errorf("%s: the caption begins %q %q", name, m.When, m.Text)
+		}
+		hasRow := slices.ContainsFunc(st.Rows.Items, func(r storyRow) bool { return r.ID == m.Row && r.Who == policy })
+		if c.when == created && (!hasRow || !slices.Contains(st.Lanes.Items[at].Marks, m)) {
+			t.Errorf("%s: the change has no mark, or no row of its own", name)
+		}
 	}
 }
 

@@ -98,6 +98,7 @@ func (c *comparison) symptoms(a, b gjson.Result) []fields.Change {
 			path.Under("status", "conditions") && (len(path) < 4 || path.Back(0) == "status"))
 	}
 	changes := fields.Compare(a, b, fields.Options{Skip: func(path fields.Path) bool { return len(path) > 0 && (!telling(path) || c.ignores(path)) }})
+	fields.SortByWeight(changes)
 	return slices.DeleteFunc(changes, func(f fields.Change) bool { return f.Path[len(f.Path)-1].Item })
 }
 

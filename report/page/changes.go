@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"cmt/analyze/diff"
 	"cmt/analyze/diff/fields"
@@ -179,27 +178,12 @@ func (c *changes) lendSuspects(to deck) {
 	}
 }
 
-// putReadyFirst moves Ready ahead of the other conditions, as it sums them up.
-func putReadyFirst(changed []fields.Change) {
-	under := func(prefix string) int {
-		return slices.IndexFunc(changed, func(f fields.Change) bool {
-			return strings.HasPrefix(f.Path.String(), prefix)
-		})
-	}
-	if ready := under("status.conditions[type=Ready]"); ready >= 0 {
-		for i := under("status.conditions["); i < ready; i++ {
-			changed[i], changed[ready] = changed[ready], changed[i]
-		}
-	}
-}
-
 func newEdit(change diff.Change) *edit {
 	const mostFields = 40
 	e := &edit{Change: change, Consequences: view.Tallies(change.Consequences), Cuts: view.Cuts(change, false)}
 	e.Gained, e.Lost = view.Excesses(change.Gained, false), view.Excesses(change.Lost, false)
 	changed := slices.Clone(change.Fields)
 	fields.SortByWeight(changed)
-	putReadyFirst(changed)
 	if len(changed) > 0 {
 		e.Summary = changed[0].Summary()
 	}

@@ -128,10 +128,18 @@ func (c Change) Summary() string {
 }
 
 // SortByWeight puts first the changes that most often break things, images,
-// and last the labels and annotations.
+// and last the conditions that Ready sums up, and then labels and annotations.
 func SortByWeight(changes []Change) {
 	weight := func(c Change) int {
-		return slices.Index([]bool{c.IsImage(), !slices.Contains(c.Path, Step{Name: "metadata"}), true}, true)
+		switch {
+		case c.IsImage():
+			return 0
+		case slices.Contains(c.Path, Step{Name: "metadata"}):
+			return 3
+		case c.Path.Under("status", "conditions") && !slices.Contains(c.Path, Step{Name: "type=Ready", Item: true}):
+			return 2
+		}
+		return 1
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return weight(a) - weight(b) })
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"unique"
 
 	"cmt/analyze/cluster"
 	"cmt/analyze/logs"
@@ -170,6 +171,10 @@ func (b *builder) add(o Occurrence) {
 		o.weight = trouble
 	}
 	o.count = max(o.count, 1)
+	// A part of an object's JSON would keep all of it in memory.
+	for _, text := range []*string{&o.Message, &o.key, &o.gist, &o.reason, &o.container} {
+		*text = unique.Make(*text).Value()
+	}
 	b.occurrences = append(b.occurrences, &o)
 }
 

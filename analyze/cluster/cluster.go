@@ -163,6 +163,23 @@ func (c *Cluster) Services(ctx context.Context) (*address.Directory, error) {
 	return c.services.get(none{}, func() (*address.Directory, error) { return address.Load(ctx, c.shared) })
 }
 
+// MostCallers is how many objects of the [CallerKinds] triage follows the calls of.
+const MostCallers = 5000
+
+// CallerKinds returns the kinds that count towards [MostCallers].
+func CallerKinds() []schema.GroupKind {
+	return []schema.GroupKind{snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind}
+}
+
+// IsSmall reports whether triage can follow all calls. It then reads all namespaces, whichever are asked about.
+func (c *Cluster) IsSmall() bool {
+	callers := 0
+	for _, kind := range CallerKinds() {
+		callers += c.Manifest().Count(kind)
+	}
+	return callers <= MostCallers
+}
+
 // Calls returns the addresses that all workloads are given. It adds those in the
 // connection errors of the namespaces' logs, or with none, of all.
 func (c *Cluster) Calls(ctx context.Context, namespaces []string) (calls.Calls, error) {

@@ -30,7 +30,7 @@ func (c *Cluster) AllVerdicts(ctx context.Context, q listing.Query) ([]health.It
 	return items, c.overrule(ctx, items)
 }
 
-// overrule runs triage where some of the items seem Healthy, and nowhere else.
+// overrule runs triage if some of the items seem Healthy, and in a large cluster only where they do.
 func (c *Cluster) overrule(ctx context.Context, items []health.Item) error {
 	var namespaces []string
 	for _, item := range items {
@@ -43,7 +43,7 @@ func (c *Cluster) overrule(ctx context.Context, items []health.Item) error {
 	}
 	slices.Sort(namespaces)
 	const many = 20 // Beyond this, picking them out saves nothing.
-	if namespaces = slices.Compact(namespaces); namespaces[0] == "" || len(namespaces) > many {
+	if namespaces = slices.Compact(namespaces); namespaces[0] == "" || len(namespaces) > many || c.IsSmall() {
 		namespaces = nil
 	}
 	faults, err := c.faults.get(strings.Join(namespaces, "/"), func() (health.Faults, error) {

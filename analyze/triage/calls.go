@@ -4,13 +4,11 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"cmt/analyze/address"
 	"cmt/analyze/calls"
+	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
 	"cmt/analyze/reach"
-	"cmt/snapshot"
 )
 
 // Calls returns the addresses that workloads are given, and those that failing pods log
@@ -32,26 +30,12 @@ var foundCalls = Shared(func(p *Pass) calls.Calls {
 	return found
 })
 
-// mostCallers is how many objects of the callerKinds have their calls looked for.
-const mostCallers = 5000
-
-var callerKinds = []schema.GroupKind{
-	snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
-}
-
-func callers(m *snapshot.Manifest) (count int) {
-	for _, kind := range callerKinds {
-		count += m.Count(kind)
-	}
-	return count
-}
-
 // followed holds, sorted, all namespaces if they are small enough, or else those with failing pods that fit.
 var followed = Shared(func(p *Pass) []string {
 	size, failing, total := map[string]int{}, map[string]bool{}, 0
-	for _, kind := range callerKinds {
+	for _, kind := range cluster.CallerKinds() {
 		for _, n := range p.Graph.OfKind(kind) {
-			if n.Namespace == "" || len(p.reached) > 0 && !slices.Contains(p.reached, n.Namespace) {
+			if n.Namespace == "" || !p.Reaches(n.Namespace) {
 				continue
 			}
 			size[n.Namespace]++
@@ -62,9 +46,9 @@ var followed = Shared(func(p *Pass) []string {
 		}
 	}
 	var chosen []string
-	room := mostCallers
+	room := cluster.MostCallers
 	for _, namespace := range slices.Sorted(maps.Keys(size)) {
-		if (total <= mostCallers || failing[namespace]) && size[namespace] <= room {
+		if (total <= cluster.MostCallers || failing[namespace]) && size[namespace] <= room {
 			chosen = append(chosen, namespace)
 			room -= size[namespace]
 		}

@@ -89,10 +89,13 @@ func (f Finding) concerns(test func(snapshot.Ref) bool) bool {
 
 // Touches reports whether f lies in one of the namespaces or affects it, or there are none.
 func (f Finding) Touches(namespaces []string) bool {
-	return len(namespaces) == 0 || f.concerns(func(r snapshot.Ref) bool {
-		return slices.Contains(namespaces, r.Namespace) ||
-			r.GroupKind() == snapshot.NamespaceKind && slices.Contains(namespaces, r.Name)
-	})
+	return f.concerns(func(r snapshot.Ref) bool { return liesIn(r, namespaces) })
+}
+
+// liesIn reports whether r is one of the namespaces or in it, or there are none.
+func liesIn(r snapshot.Ref, namespaces []string) bool {
+	return len(namespaces) == 0 || slices.Contains(namespaces, r.Namespace) ||
+		r.GroupKind() == snapshot.NamespaceKind && slices.Contains(namespaces, r.Name)
 }
 
 // Path returns the steps that lead from the subject to one affected object.

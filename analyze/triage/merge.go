@@ -17,12 +17,17 @@ const (
 )
 
 // merge makes one finding of the roots that have the same cause, such as the
-// replicas of one workload.
-func merge(roots []*root) []Finding {
+// replicas of one workload. Those that touch none of the namespaces stay apart, lest
+// they give their subject and severity to a finding that is only like theirs.
+func merge(roots []*root, namespaces []string) []Finding {
+	type key struct {
+		finding string
+		touches bool
+	}
 	var groups [][]*root
-	index := map[string]int{}
+	index := map[key]int{}
 	for _, r := range roots {
-		identity := r.kin.finding
+		identity := key{r.kin.finding, r.touches(namespaces)}
 		if _, known := index[identity]; !known {
 			index[identity] = len(groups)
 			groups = append(groups, nil)
@@ -34,6 +39,11 @@ func merge(roots []*root) []Finding {
 		findings[i] = newFinding(group)
 	}
 	return findings
+}
+
+func (r *root) touches(namespaces []string) bool {
+	return liesIn(r.Subject, namespaces) ||
+		slices.ContainsFunc(r.steps, func(s step) bool { return liesIn(s.node.Ref, namespaces) })
 }
 
 // findingKey is the same for the roots that make one finding.

@@ -120,7 +120,7 @@ func countPods(p *Pass) PodCounts {
 func (d *diagnosis) starting(p *Pass) int {
 	young := map[*graph.Node]bool{}
 	for _, r := range d.transients {
-		if r.At != nil && r.At.Pod != nil && r.At.Pod.Failing && (Finding{Subject: r.At.Ref}).Touches(p.Namespaces) {
+		if r.At != nil && r.At.Pod != nil && r.At.Pod.Failing && liesIn(r.At.Ref, p.Namespaces) {
 			young[r.At] = true
 		}
 	}

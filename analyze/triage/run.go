@@ -159,7 +159,7 @@ func (b *batch) omitted(rule *Rule, o Object) bool {
 
 // isFirstSkip reports whether n is the first object that was asked about and that the rule must skip.
 func (b *batch) isFirstSkip(rule *Rule, n *graph.Node) bool {
-	return b.skipped[rule.Name] == nil && (n.Namespace == "" || Finding{Subject: n.Ref}.Touches(b.pass.Namespaces))
+	return b.skipped[rule.Name] == nil && (n.Namespace == "" || liesIn(n.Ref, b.pass.Namespaces))
 }
 
 func (b *batch) applies(rule *Rule, n *graph.Node) bool {

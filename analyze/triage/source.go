@@ -31,10 +31,10 @@ type source struct {
 	bodies map[*graph.Node]Object
 }
 
-// newPass looks at all of a cluster whose calls can all be followed, since a cause in one namespace may
-// show only in another. In a larger one it takes the namespaces asked about, and those that they fail to call.
+// newPass looks at all of a small cluster, since a cause in one namespace may show only in
+// another. In a larger one it takes the namespaces asked about, and those that they fail to call.
 func newPass(ctx context.Context, c *cluster.Cluster, opts Options) (*Pass, error) {
-	if callers(c.Manifest()) <= mostCallers {
+	if c.IsSmall() {
 		return passOver(ctx, c, opts, nil)
 	}
 	reached := opts.Namespaces
@@ -93,6 +93,11 @@ func (s *source) forget() {
 	s.shared.Clear()
 	clear(s.bodies)
 	s.cluster.ReleaseScheduler()
+}
+
+// Reaches reports whether the pass has a namespace in view, which it may though that was not asked about.
+func (p *Pass) Reaches(namespace string) bool {
+	return len(p.reached) == 0 || slices.Contains(p.reached, namespace)
 }
 
 // holds reports whether the graph has all that the snapshot has of a kind in a

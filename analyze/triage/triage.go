@@ -146,9 +146,9 @@ func diagnose(p *Pass, rules []Rule) (*diagnosis, error) {
 			d.causes = append(d.causes, r)
 		}
 	}
-	d.findings = merge(d.causes)
+	d.findings = merge(d.causes, p.Namespaces)
 	rank(p, d.findings)
-	d.unconfirmed = merge(fold(p.Graph, unconfirmed, nil))
+	d.unconfirmed = merge(fold(p.Graph, unconfirmed, nil), p.Namespaces)
 	rank(p, d.unconfirmed)
 	for _, rule := range rules {
 		if skip := skips[rule.Name]; skip != nil {
@@ -170,7 +170,7 @@ func (d *diagnosis) undecided(p *Pass, faults health.Faults) []snapshot.Ref {
 	var objects []snapshot.Ref
 	for _, n := range p.Graph.Nodes() {
 		leaving := n.Presence == graph.Present && n.Deleting && faults[n.Ref].Health != health.Degraded
-		if (excused[n] || leaving) && (Finding{Subject: n.Ref}).Touches(p.Namespaces) {
+		if (excused[n] || leaving) && liesIn(n.Ref, p.Namespaces) {
 			objects = append(objects, n.Ref)
 		}
 	}

@@ -87,7 +87,9 @@ func WhyFinding(ctx context.Context, c *cluster.Cluster, id string, opts Options
 	if err != nil {
 		return nil, err
 	}
-	found := slices.DeleteFunc(d.findings, func(f Finding) bool { return !strings.HasPrefix(f.ID, id) })
+	found := slices.DeleteFunc(d.findings, func(f Finding) bool {
+		return !strings.HasPrefix(f.ID, id) || !f.Touches(opts.Namespaces)
+	})
 	switch {
 	case len(found) == 0:
 		return nil, nil
@@ -129,7 +131,8 @@ func (p *Pass) resolve(ref snapshot.Ref) (n *graph.Node, own []*graph.Node) {
 	if n = locate(p.Graph, ref); n != nil {
 		return n, []*graph.Node{n}
 	}
-	if !pods.IsWorkload(ref.GroupKind()) || ref.Namespace == "" {
+	kind := ref.GroupKind()
+	if !pods.IsWorkload(kind) || ref.Namespace == "" || p.cluster.Coverage(kind, ref.Namespace).RulesOut(ref.Name) {
 		return nil, nil
 	}
 	for _, pod := range p.ListIn(snapshot.PodKind, ref.Namespace).Items {

@@ -44,7 +44,8 @@ func (inv *inventory) addWorkloads(ctx context.Context, s Subject) error {
 		if workload == nil {
 			// The graph has the owners that are stated, and this one is guessed from a ReplicaSet's or Job's name.
 			owner := inv.source(it, graph.Owns)
-			if owner == nil || owner.Presence == graph.Present || owner.Kind == ref.Kind {
+			if owner == nil || owner.Presence == graph.Present || owner.Kind == ref.Kind ||
+				s.Cluster.Coverage(ref.GroupKind(), ref.Namespace).RulesOut(ref.Name) {
 				continue
 			}
 			workload = inv.addTrace(ref, graph.NotCaptured)

@@ -49,7 +49,7 @@ func notCaptured(p *triage.Pass, ref snapshot.Ref) bool {
 		ref.Namespace = ""
 	}
 	_, presence := p.Find(kind, ref.Namespace, ref.Name)
-	return presence == graph.NotCaptured && (len(p.Namespaces) == 0 || slices.Contains(p.Namespaces, ref.Namespace))
+	return presence == graph.NotCaptured && p.Reaches(ref.Namespace)
 }
 
 // fromWarnings takes one object's warnings, and returns nil if its workload

@@ -390,9 +390,12 @@ func TestAServiceThatLosesItsFailingPodsHasNotRecovered(t *testing.T) {
 			object("v1", "Pod", "web, labels: {app: storefront}", "spec: {containers: [{name: app}]}\nstatus: "+crashing),
 		})
 	}
-	got := outline(compare(t, selecting("storefront"), selecting("storefrnt"), diff.Options{}))
-	if want := []string{"modified Service web spec.selector.app Degraded"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	report := compare(t, selecting("storefront"), selecting("storefrnt"), diff.Options{})
+	if got, want := outline(report), []string{"modified Service web spec.selector.app Degraded"}; !slices.Equal(got, want) {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+	if got := report.Changes[0].Health.Transition("->"); got != "still Degraded" {
+		t.Errorf("its health reads %q", got)
 	}
 }
 

@@ -101,12 +101,23 @@ func (c Change) Byline() string {
 	return "by " + strings.Join(c.By, ", ")
 }
 
-// A HealthChange is a change of verdict. An added object has no Before.
+// A HealthChange is a change of verdict, or if Before is After, of its reason. An added object has no Before.
 type HealthChange struct {
 	Before health.Status `json:"before,omitempty"`
 	After  health.Status `json:"after"`
 	// Message is the reason for After.
 	Message string `json:"message,omitempty"`
+}
+
+// Transition gives "Healthy -> Degraded", with that arrow.
+func (h HealthChange) Transition(arrow string) string {
+	switch h.Before {
+	case "":
+		return string(h.After)
+	case h.After:
+		return "still " + string(h.After)
+	}
+	return string(h.Before) + " " + arrow + " " + string(h.After)
 }
 
 // An Activity is what controllers did for one object, such as the runs of a

@@ -57,7 +57,7 @@ func changeLines(c diff.Change, whole bool) (lines []term.Cell) {
 		lines = append(append(lines, term.Cell{Text: strings.TrimSpace(text)}), lineDiff(f.Lines, whole)...)
 	}
 	if h := c.Health; h != nil {
-		text := strings.TrimPrefix(fmt.Sprintf("%s -> %s", h.Before, h.After), " -> ")
+		text := h.Transition("->")
 		if h.Message != "" {
 			text += " (" + brief(h.Message) + ")"
 		}

@@ -50,7 +50,10 @@ func (e Event) namespaceInMessage() string {
 	}
 	for word := range strings.FieldsSeq(e.Message) {
 		namespace, found := strings.CutSuffix(strings.Trim(word, `"'().,:;`), "/"+e.About.Name)
-		if found && !strings.EqualFold(namespace, e.About.Kind) && len(validation.IsDNS1123Label(namespace)) == 0 {
+		if !found || len(validation.IsDNS1123Label(namespace)) > 0 || strings.EqualFold(namespace, e.About.Kind) {
+			continue
+		}
+		if _, err := catalog.Builtin().Resolve(namespace); err != nil { // "svc/web" has a type there.
 			return namespace
 		}
 	}

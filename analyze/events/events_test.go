@@ -14,6 +14,7 @@ func TestNamespaceOfTheSubject(t *testing.T) {
 		{"mail", "", "service shop/web failed", "mail"},
 		{"default", "", "service shop/web-2 failed", "default"},
 		{"default", "", "endpoints/web failed", "default"},
+		{"default", "", "cannot sync svc/web", "default"},
 		{"default", "", "cannot pull example.com/shop/web", "default"},
 	} {
 		var e Event

@@ -66,16 +66,16 @@ func (x *Index) Named(name string) catalog.Type {
 	return x.Resource(group, plural)
 }
 
-// Meant returns the kind of the same group that an unknown one is a slip for, or "".
-func (x *Index) Meant(kind schema.GroupKind) string {
-	kind = snapshot.Canonical(kind)
-	if _, known := x.ByKind[kind]; known || catalog.IsCustomGroup(kind.Group) {
+// Meant returns the kind that an unknown one is a slip for, or "". It must be of the same
+// version, since earlier ones had kinds that are gone.
+func (x *Index) Meant(kind schema.GroupVersionKind) string {
+	if _, known := x.ByKind[kind.GroupKind()]; known || catalog.IsCustomGroup(kind.Group) {
 		return ""
 	}
 	var kinds []string
 	for _, t := range x.All {
 		switch {
-		case t.Group != kind.Group:
+		case t.Group != kind.Group || t.Version != kind.Version:
 		case strings.EqualFold(t.Kind, kind.Kind):
 			return t.Kind
 		default:

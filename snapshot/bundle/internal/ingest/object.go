@@ -104,7 +104,8 @@ func (c *conversion) add(data []byte, list decode.Header) {
 // checkKind warns of a kind that somebody mistyped, since no question about the right one will find its object.
 // A tarball, which is read verbatim, has the warning from when it was made.
 func (c *conversion) checkKind(o snapshot.Object) {
-	if meant := apitypes.Builtin().Meant(o.GroupKind()); meant != "" && !isLive(o) && !c.file.Options.Verbatim {
+	kind := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
+	if meant := apitypes.Builtin().Meant(kind); meant != "" && !isLive(o) && !c.file.Options.Verbatim {
 		c.fault(c.item.Line, fmt.Sprintf("%s has no kind %s; did you mean %s?", o.APIVersion, o.Kind, meant))
 	}
 }

@@ -138,9 +138,7 @@ func Describe(lines []string, hint Hint) (drafts []*draft.Draft, damaged bool) {
 	if !flattened {
 		keys = keysOf(lines)
 	}
-	fits := func(m mapping) bool {
-		return len(m.keys) > 0 && keys.HasAll(m.keys...) && !keys.HasAny(m.without...)
-	}
+	fits := func(m mapping) bool { return hasAll(keys, m.keys) && !keys.HasAny(m.without...) }
 	m, d := hint.choose(hint.resource(), fits)
 	if !fits(m) && fits(pod) {
 		return nil, true
@@ -153,7 +151,7 @@ func Describe(lines []string, hint Hint) (drafts []*draft.Draft, damaged bool) {
 		m, d = custom, draft.New(ref, draft.Described)
 	}
 	if d == nil {
-		m, d = hint.choose("", func(m mapping) bool { return len(m.censored) > 0 && keys.HasAll(m.censored...) })
+		m, d = hint.choose("", func(m mapping) bool { return hasAll(keys, m.censored) })
 	}
 	if d == nil {
 		return nil, false
@@ -176,13 +174,22 @@ func Describe(lines []string, hint Hint) (drafts []*draft.Draft, damaged bool) {
 	r.apply(root, metadata...)
 	r.apply(root, m.description...)
 	if doubtful {
-		for path := range d.Fields {
-			d.Doubt(path)
-		}
+		doubtAll(d)
 	}
 	d.Pack()
 	isNameless := func(other *draft.Draft) bool { return !IsEvent(other) && !isName(other.Name) }
 	return slices.Insert(slices.DeleteFunc(r.others, isNameless), 0, d), damaged
+}
+
+func doubtAll(d *draft.Draft) {
+	for path := range d.Fields {
+		d.Doubt(path)
+	}
+}
+
+// hasAll is false if nothing is wanted.
+func hasAll(keys sets.Set[string], wanted []string) bool {
+	return len(wanted) > 0 && keys.HasAll(wanted...)
 }
 
 // IsEventsHeading recognises the last key of a description.

@@ -168,7 +168,9 @@ const MostCallers = 5000
 
 // CallerKinds returns the kinds that count towards [MostCallers].
 func CallerKinds() []schema.GroupKind {
-	return []schema.GroupKind{snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind}
+	return []schema.GroupKind{
+		snapshot.PodKind, snapshot.DeploymentKind, snapshot.StatefulSetKind, snapshot.DaemonSetKind,
+	}
 }
 
 // IsSmall reports whether triage can follow all calls. It then reads all namespaces, whichever are asked about.

@@ -7,7 +7,9 @@ import (
 	"cmt/analyze/cluster"
 	"cmt/analyze/graph"
 	"cmt/analyze/health"
+	"cmt/analyze/pods"
 	"cmt/analyze/triage/internal/phrase"
+	"cmt/snapshot"
 )
 
 // Diagnoser returns the [cluster.Options.Diagnose] that applies the rules.
@@ -25,8 +27,9 @@ func Diagnoser(rules []Rule) func(context.Context, *cluster.Cluster, []string) (
 	}
 }
 
-// faults gives a verdict to each object that an observation calls broken, and to
-// the routes that lead to it. What is only endangered, or about to break, has none.
+// faults gives a verdict to each object that an observation calls broken, to the
+// routes that lead to it, and to the workloads that run it. What is only endangered,
+// or about to break, has none.
 func (d *diagnosis) faults(g *graph.Graph) health.Faults {
 	faults := health.Faults{}
 	var mark func(n *graph.Node, v health.Verdict)
@@ -36,7 +39,7 @@ func (d *diagnosis) faults(g *graph.Graph) health.Faults {
 		}
 		faults[n.Ref] = v
 		for edge := range g.In(n) {
-			if edge.Type == graph.RoutesTo && edge.Needed() {
+			if passesOn(edge, v) {
 				mark(edge.From, v)
 			}
 		}
@@ -58,12 +61,23 @@ func (d *diagnosis) faults(g *graph.Graph) health.Faults {
 	return faults
 }
 
-// breaksSubject reports whether the trouble is also that of the object in which
-// its cause lies. A workload has left a pod behind once that has ended.
-func (r *root) breaksSubject() bool {
-	ended := r.At != nil && r.At.Pod != nil && (r.At.Pod.Finished() || r.At.Pod.Terminating)
-	return len(r.broken()) > 0 && !r.Foreseen && !ended
+// passesOn reports whether the verdict on an edge's target is also that on its source.
+// A workload counts a ready pod as available, whatever is wrong inside it.
+func passesOn(edge graph.Edge, v health.Verdict) bool {
+	if edge.Type == graph.Owns {
+		runs := edge.To.Pod != nil && !hasEnded(edge.To) || edge.To.GroupKind() == snapshot.ReplicaSetKind
+		return runs && v.Health == health.Degraded && pods.IsWorkload(edge.From.GroupKind())
+	}
+	return edge.Type == graph.RoutesTo && edge.Needed()
 }
+
+// breaksSubject reports whether the trouble is also that of the object in which its cause lies.
+func (r *root) breaksSubject() bool {
+	return len(r.broken()) > 0 && !r.Foreseen && (r.At == nil || !hasEnded(r.At))
+}
+
+// hasEnded reports whether n is a pod that its workload has left behind.
+func hasEnded(n *graph.Node) bool { return n.Pod != nil && (n.Pod.Finished() || n.Pod.Terminating) }
 
 // broken returns the objects that o says do not work.
 func (o *Observation) broken() []*graph.Node {

@@ -40,3 +40,21 @@ func TestHealthAgreesWithTriage(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkloadIsAsBrokenAsItsReadyPod(t *testing.T) {
+	r := readCase(t, "kept/testdata/dead-filesystem.yaml").open(t)
+	c := cluster.New(r, cluster.Options{Diagnose: triage.Diagnoser(rules.All())})
+	items, err := c.AllVerdicts(t.Context(), listing.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	byKind := map[string]health.Status{}
+	for _, item := range items {
+		byKind[item.Object.Kind] = item.Health
+	}
+	for _, kind := range []string{"Pod", "ReplicaSet", "Deployment"} {
+		if byKind[kind] != health.Degraded {
+			t.Errorf("the %s is %v, want Degraded", kind, byKind[kind])
+		}
+	}
+}

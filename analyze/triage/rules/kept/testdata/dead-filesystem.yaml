@@ -8,9 +8,27 @@ kind: List
 items:
 - {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: n1, namespace: kube-node-lease}, spec: {renewTime: '2026-03-01T12:00:00.000000Z'}}
 - {apiVersion: v1, kind: Node, metadata: {name: n1}, status: {conditions: [{type: Ready, status: 'True'}]}}
+- apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: db, namespace: shop, uid: db}
+  spec: {replicas: 1}
+  status: {replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}
+- apiVersion: apps/v1
+  kind: ReplicaSet
+  metadata:
+    name: db-1
+    namespace: shop
+    uid: db-1
+    ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: db, uid: db, controller: true}]
+  spec: {replicas: 1}
+  status: {replicas: 1, readyReplicas: 1, availableReplicas: 1}
 - apiVersion: v1
   kind: Pod
-  metadata: {name: db, namespace: shop, creationTimestamp: '2026-01-01T00:00:00Z'}
+  metadata:
+    name: db
+    namespace: shop
+    creationTimestamp: '2026-01-01T00:00:00Z'
+    ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: db-1, uid: db-1, controller: true}]
   spec: {nodeName: n1, containers: [{name: mysql, image: app}], volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}
   status:
     phase: Running

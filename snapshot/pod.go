@@ -77,6 +77,9 @@ func (f PodFacts) Finished() bool {
 	return f.Phase == corev1.PodSucceeded || f.Phase == corev1.PodFailed
 }
 
+// Retired reports whether the pod has finished or is being deleted, so that its workload has left it behind.
+func (f PodFacts) Retired() bool { return f.Finished() || f.Terminating }
+
 // PodFields returns the fields by which [Reader.Pods] can select, with the
 // values that they have in f.
 func PodFields(f PodFacts) fields.Set {

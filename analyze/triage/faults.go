@@ -65,7 +65,7 @@ func (d *diagnosis) faults(g *graph.Graph) health.Faults {
 // A workload counts a ready pod as available, whatever is wrong inside it.
 func passesOn(edge graph.Edge, v health.Verdict) bool {
 	if edge.Type == graph.Owns {
-		runs := edge.To.Pod != nil && !hasEnded(edge.To) || edge.To.GroupKind() == snapshot.ReplicaSetKind
+		runs := edge.To.Pod != nil && !edge.To.Pod.Retired() || edge.To.GroupKind() == snapshot.ReplicaSetKind
 		return runs && v.Health == health.Degraded && pods.IsWorkload(edge.From.GroupKind())
 	}
 	return edge.Type == graph.RoutesTo && edge.Needed()
@@ -73,11 +73,9 @@ func passesOn(edge graph.Edge, v health.Verdict) bool {
 
 // breaksSubject reports whether the trouble is also that of the object in which its cause lies.
 func (r *root) breaksSubject() bool {
-	return len(r.broken()) > 0 && !r.Foreseen && (r.At == nil || !hasEnded(r.At))
+	retired := r.At != nil && r.At.Pod != nil && r.At.Pod.Retired()
+	return len(r.broken()) > 0 && !r.Foreseen && !retired
 }
-
-// hasEnded reports whether n is a pod that its workload has left behind.
-func hasEnded(n *graph.Node) bool { return n.Pod != nil && (n.Pod.Finished() || n.Pod.Terminating) }
 
 // broken returns the objects that o says do not work.
 func (o *Observation) broken() []*graph.Node {

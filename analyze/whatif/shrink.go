@@ -89,7 +89,7 @@ func (s *scale) checkBudgets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all = slices.DeleteFunc(all, func(p snapshot.Pod) bool { return p.Finished() || p.Terminating })
+	all = slices.DeleteFunc(all, snapshot.Pod.Retired)
 	budgets, err := readBudgets(ctx, s.c, namespaces, all)
 	if err != nil {
 		return err

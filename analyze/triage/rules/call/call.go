@@ -170,7 +170,7 @@ var runs = triage.SharedBy(func(p *triage.Pass, n *graph.Node) bool {
 	case n == nil || n.Presence != graph.Present:
 		return false
 	case n.Pod != nil:
-		return n.Pod.Phase != "" && !n.Pod.Finished() && !n.Pod.Terminating
+		return n.Pod.Phase != "" && !n.Pod.Retired()
 	}
 	return facts.RunsPods(n) && facts.HasRun(p.Read(n)) && facts.Replicas(p.Read(n)).Desired > 0
 })

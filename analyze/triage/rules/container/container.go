@@ -61,7 +61,7 @@ func Rules() []triage.Rule {
 func MayFail(p *triage.Pass, n *graph.Node) bool {
 	pod := n.Pod
 	untroubled := !pod.Failing && pod.Phase != "" && pod.Restarts == 0 && pod.LastRestart.IsZero()
-	if untroubled || pod.Finished() || pod.Terminating ||
+	if untroubled || pod.Retired() ||
 		pod.Node == "" && pod.Phase == corev1.PodPending && pod.Status == string(corev1.PodPending) {
 		return false
 	}

@@ -95,7 +95,7 @@ func oomKilled(p *triage.Pass, k container) *triage.Observation {
 }
 
 func resizing(_ *triage.Pass, n *graph.Node) bool {
-	return n.Pod.Resizing && !n.Pod.Finished() && !n.Pod.Terminating
+	return n.Pod.Resizing && !n.Pod.Retired()
 }
 
 // stuckResize says why a pod's resize in place is not made, unless it may be on its way.

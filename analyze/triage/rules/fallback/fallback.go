@@ -45,7 +45,7 @@ func Rules() []triage.Rule {
 		{
 			Name: "pod-not-ready", Kinds: facts.Kinds(snapshot.PodKind), Check: podNotReady,
 			Wants: func(p *triage.Pass, n *graph.Node) bool {
-				return n.Pod.Failing && !n.Pod.Finished() && !n.Pod.Terminating && !facts.NodeIsDown(p, n.Pod.Node)
+				return n.Pod.Failing && !n.Pod.Retired() && !facts.NodeIsDown(p, n.Pod.Node)
 			},
 			Description: "A pod has been starting or unready for too long, and no other rule says why.",
 			Fallback:    true,

@@ -54,7 +54,7 @@ func podsNeed(n need) (need, bool) {
 	}
 	// A mirror pod's references are never resolved, and a priority is copied at creation.
 	mirror := len(n.From.Owners) > 0 && n.From.Owners[0].Kind == snapshot.NodeKind.Kind
-	return n, !pod.Finished() && !pod.Terminating && !mirror && n.Type != graph.HasClass
+	return n, !pod.Retired() && !mirror && n.Type != graph.HasClass
 }
 
 func workloadsNeed(p *triage.Pass, n need) (need, bool) {

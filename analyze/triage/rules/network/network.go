@@ -68,7 +68,7 @@ func serviceWithoutEndpoints(p *triage.Pass, service triage.Object) []*triage.Ob
 	}
 	wanted := slices.ContainsFunc(selected, func(n *graph.Node) bool {
 		if n.Pod != nil {
-			return !n.Pod.Finished() && !n.Pod.Terminating
+			return !n.Pod.Retired()
 		}
 		return facts.Replicas(p.Read(n)).Desired > 0 && facts.HasRun(p.Read(n))
 	})

@@ -25,7 +25,7 @@ type complaint struct {
 var complaints = triage.Shared(func(p *triage.Pass) (all []complaint) {
 	for _, n := range p.List(snapshot.PodKind).Items {
 		pod := n.Pod
-		if !pod.Failing || pod.Finished() || pod.Terminating || !facts.HasNode(n) || facts.NodeIsDown(p, pod.Node) ||
+		if !pod.Failing || pod.Retired() || !facts.HasNode(n) || facts.NodeIsDown(p, pod.Node) ||
 			pod.Status == string(corev1.PodRunning) || facts.InGrace(p, n.Created) {
 			continue
 		}

@@ -112,7 +112,7 @@ func AnyServes(p *triage.Pass, nodes []*graph.Node) bool {
 
 // IsReady reports whether n is a pod that is ready, and is to stay.
 func IsReady(n *graph.Node) bool {
-	return n.Pod != nil && !n.Pod.Failing && !n.Pod.Finished() && !n.Pod.Terminating
+	return n.Pod != nil && !n.Pod.Failing && !n.Pod.Retired()
 }
 
 // WorkloadOf returns the workload that a user would name for a pod, or the pod itself.
